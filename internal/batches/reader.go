@@ -73,7 +73,6 @@ func (r *Reader[T]) deal(ctx context.Context, rows Block[T], shuffle bool, size 
 		some := r.order[from:min(from+size, len(r.order))]
 		block := r.block.Slice(0, len(some))
 		block.gather(rows, some)
-		kernel.Prefetch(block.X)
 		if err := visit(block); err != nil {
 			return err
 		}

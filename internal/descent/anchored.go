@@ -24,7 +24,7 @@ type anchored[T kernel.Float] struct {
 
 func newAnchored[T kernel.Float](r *run[T], size int) *anchored[T] {
 	a := &anchored[T]{
-		run: r, stepper: newStepper[T](&r.Options, r.terms, size), rate: 1,
+		run: r, stepper: newStepper[T](&r.Options, size), rate: 1,
 		sum: kernel.Aligned[T](size), sumAtAnchor: kernel.Aligned[T](size), drift: kernel.Aligned[T](size),
 	}
 	if r.Method.NeedsRows() {

@@ -20,10 +20,12 @@ type RowStepper[T kernel.Float] interface {
 	StepRows(w []T, rows batches.Block[T], rate float64) (sse float64)
 }
 
-// Sharer is Terms with threads that stand ready, and can help with a step.
-type Sharer interface {
-	// Share calls the job on ranges that together make up n items, and waits for them.
-	Share(n int, job func(from, to int))
+// Sharer is Terms with threads, each of which can take a step on the part of
+// the gradient that it has just summed. Its penalty must not be dense.
+type Sharer[T kernel.Float] interface {
+	// SumAndStep is Sum, and then step on ranges of whole vectors that make up w.
+	// From one such call straight to the next, nothing else may change w.
+	SumAndStep(gradient, w []T, rows batches.Block[T], add bool, step func(from, to int)) (sse float64)
 }
 
 // Penalty is ½ wᵀPw. P is a diagonal, a dense symmetric matrix, or neither.
@@ -33,10 +35,14 @@ func (p *Penalty[T]) none() bool { return p.Diagonal == nil && p.Dense == nil }
 
 // addGradient adds share·Pw to gradient.
 func (p *Penalty[T]) addGradient(gradient, w []T, share float64) {
+	p.addRange(gradient, w, share, 0, len(w))
+}
+
+func (p *Penalty[T]) addRange(gradient, w []T, share float64, from, to int) {
 	if p.Diagonal != nil {
-		kernel.AddWeighted(gradient, w, p.Diagonal, T(share))
+		kernel.AddWeighted(gradient[from:], w[from:to], p.Diagonal[from:], T(share))
 	}
-	for i := 0; p.Dense != nil && i < len(w); i++ {
+	for i := from; p.Dense != nil && i < to; i++ {
 		gradient[i] += T(share * dot(p.Dense[i*len(w):][:len(w)], w))
 	}
 }

@@ -33,6 +33,7 @@ type scheduled[T kernel.Float] struct {
 	stepper     *stepper[T]
 	shape       schedule
 
+	batch       int // the rows of the step in hand
 	epoch       int
 	epochSSE    float64
 	reference   float64 // the mean squared error of the start or of predicting 0, whichever is worse
@@ -44,7 +45,7 @@ type scheduled[T kernel.Float] struct {
 
 func (r *run[T]) follow(ctx context.Context, w []T, shape schedule, stop Stop) (Result, error) {
 	s := &scheduled[T]{
-		run: r, w: w, gradient: kernel.Aligned[T](len(w)), stepper: newStepper[T](&r.Options, r.terms, len(w)),
+		run: r, w: w, gradient: kernel.Aligned[T](len(w)), stepper: newStepper[T](&r.Options, len(w)),
 		shape: shape, toSee: float64(r.rows) * float64(*r.Epochs), lowestJ: math.Inf(1),
 	}
 	start, err := s.probe(ctx)
@@ -129,11 +130,17 @@ func (s *scheduled[T]) choosePass() func(context.Context) error {
 			})
 		}
 	}
+	sharer, _ := s.terms.(Sharer[T])
+	move := s.move
 	visit := func(piece batches.Block[T], add bool, complete int) error {
-		sse := s.terms.Sum(s.gradient, s.w, piece, add)
-		if complete > 0 {
-			s.step(complete, s.rate(piece.Len()))
+		if complete == 0 {
+			return s.watch(s.terms.Sum(s.gradient, s.w, piece, add), piece.Len())
 		}
+		if s.begin(complete, piece.Len()); sharer != nil {
+			return s.watch(sharer.SumAndStep(s.gradient, s.w, piece, add, move), piece.Len())
+		}
+		sse := s.terms.Sum(s.gradient, s.w, piece, add)
+		s.move(0, len(s.w))
 		return s.watch(sse, piece.Len())
 	}
 	return func(ctx context.Context) error { return b.epoch(ctx, visit) }
@@ -145,7 +152,8 @@ func (s *scheduled[T]) fullPass(ctx context.Context) error {
 		return err
 	}
 	s.lowestJ = min(s.lowestJ, s.objectiveAt(sse))
-	s.step(s.rows, s.rate(s.rows))
+	s.begin(s.rows, s.rows)
+	s.move(0, len(s.w))
 	return s.watch(sse, s.rows)
 }
 
@@ -154,12 +162,19 @@ func (s *scheduled[T]) rate(count int) float64 {
 	return *s.Rate * s.shape((s.seen+float64(count)/2)/s.toSee)
 }
 
-// step follows the gradient of J/n, as a batch of count rows estimates it.
-func (s *scheduled[T]) step(count int, rate float64) {
+// begin starts a step along the gradient of J/n, as a batch of count rows
+// estimates it, of which some are still unseen.
+func (s *scheduled[T]) begin(count, unseen int) {
+	s.batch = count
+	s.stepper.begin(1/float64(count), s.rate(unseen))
+}
+
+// move takes that step on a range of the parameters.
+func (s *scheduled[T]) move(from, to int) {
 	if !s.penalty.none() {
-		s.penalty.addGradient(s.gradient, s.w, float64(count)/float64(s.rows))
+		s.penalty.addRange(s.gradient, s.w, float64(s.batch)/float64(s.rows), from, to)
 	}
-	s.stepper.step(s.w, s.gradient, 1/float64(count), rate)
+	s.stepper.move(s.w, s.gradient, from, to)
 }
 
 // watch takes note of the error on count more rows.

@@ -16,57 +16,50 @@ type stepper[T kernel.Float] struct {
 	mean, square []T        // mean is the velocity, under momentum
 	filled       [2]float64 // 1 − βᵗ, the weight that each average has gathered
 
-	sharer  Sharer // nil if Adam's step is too short to share
-	adamJob func(from, to int)
-	w, sum  []T // of the step in hand
-	factors kernel.AdamFactors[T]
+	// These are for the step in hand.
+	scale, rate float64
+	factors     kernel.AdamFactors[T]
 }
 
-// stretch is how many parameters are shared out as one: whole vectors, so that no result depends on the threads.
-const stretch = 1024
-
-func newStepper[T kernel.Float](o *Options, terms Terms[T], size int) *stepper[T] {
-	s := &stepper[T]{
+func newStepper[T kernel.Float](o *Options, size int) *stepper[T] {
+	return &stepper[T]{
 		adam: o.Method == Adam, momentum: o.Momentum, betas: valueOr(o.Betas, [2]float64{0.9, 0.999}), epsilon: 1e-8,
 		mean: kernel.Aligned[T](size), square: kernel.Aligned[T](size),
 	}
-	if size > 16*stretch {
-		s.sharer, _ = terms.(Sharer)
-		s.adamJob = s.adamOn
-	}
-	return s
-}
-
-// adamOn takes Adam's step on a range of stretches.
-func (s *stepper[T]) adamOn(from, to int) {
-	from, to = from*stretch, min(to*stretch, len(s.w))
-	kernel.Adam(s.w[from:to], s.mean[from:], s.square[from:], s.sum[from:], &s.factors)
 }
 
 // step moves w against the gradient scale·sum.
 func (s *stepper[T]) step(w, sum []T, scale, rate float64) {
+	s.begin(scale, rate)
+	s.move(w, sum, 0, len(w))
+}
+
+// begin starts a step, which move then takes range by range.
+func (s *stepper[T]) begin(scale, rate float64) {
+	if s.scale, s.rate = scale, rate; !s.adam {
+		return
+	}
+	keep1, keep2 := s.betas[0], s.betas[1]
+	s.filled[0] = keep1*s.filled[0] + (1 - keep1)
+	s.filled[1] = keep2*s.filled[1] + (1 - keep2)
+	root := math.Sqrt(s.filled[1])
+	s.factors = kernel.AdamFactors[T]{
+		Keep1: T(keep1), Gain1: T((1 - keep1) * scale),
+		Keep2: T(keep2), Gain2: T((1 - keep2) * scale * scale),
+		Rate: T(rate * root / s.filled[0]), Epsilon: T(s.epsilon * root),
+	}
+}
+
+func (s *stepper[T]) move(w, sum []T, from, to int) {
+	w, sum, mean := w[from:to], sum[from:to], s.mean[from:to]
 	switch {
 	case s.adam:
-		keep1, keep2 := s.betas[0], s.betas[1]
-		s.filled[0] = keep1*s.filled[0] + (1 - keep1)
-		s.filled[1] = keep2*s.filled[1] + (1 - keep2)
-		root := math.Sqrt(s.filled[1])
-		s.factors = kernel.AdamFactors[T]{
-			Keep1: T(keep1), Gain1: T((1 - keep1) * scale),
-			Keep2: T(keep2), Gain2: T((1 - keep2) * scale * scale),
-			Rate: T(rate * root / s.filled[0]), Epsilon: T(s.epsilon * root),
-		}
-		if s.sharer == nil {
-			kernel.Adam(w, s.mean, s.square, sum, &s.factors)
-		} else {
-			s.w, s.sum = w, sum
-			s.sharer.Share((len(w)+stretch-1)/stretch, s.adamJob)
-		}
+		kernel.Adam(w, mean, s.square[from:to], sum, &s.factors)
 	case s.momentum > 0:
-		kernel.Blend(s.mean, sum, T(s.momentum), T(scale))
-		kernel.Blend(w, s.mean, 1, T(-rate))
+		kernel.Blend(mean, sum, T(s.momentum), T(s.scale))
+		kernel.Blend(w, mean, 1, T(-s.rate))
 	default:
-		kernel.Blend(w, sum, 1, T(-rate*scale))
+		kernel.Blend(w, sum, 1, T(-s.rate*s.scale))
 	}
 }
 

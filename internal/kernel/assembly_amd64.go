@@ -122,6 +122,9 @@ func addWeightedSIMD(dst *float32, x *float32, weight *float32, n int, a float32
 func addWeightedAVX512(dst *float32, x *float32, weight *float32, n int, a float32)
 
 //go:noescape
+func publishSIMD(dst *float32, x *float32, n int)
+
+//go:noescape
 func prefetchSIMD(rows *[]float32, n int)
 
 //go:noescape

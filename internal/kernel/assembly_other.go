@@ -130,6 +130,8 @@ func addWeightedAVX512(dst *float32, x *float32, weight *float32, n int, a float
 	panic("unreachable")
 }
 
+func publishSIMD(dst *float32, x *float32, n int) { panic("unreachable") }
+
 func prefetchSIMD(rows *[]float32, n int) { panic("unreachable") }
 
 func rowStepsSIMD(w *float64, n int, tail *int64, rows *[]float64, count int, y *float64, weight *float64, intercept *float64, rate float64, interceptRate float64) (sse float64) {

@@ -33,11 +33,12 @@ func Bytes[T Float](x []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(x))), len(x)*int(unsafe.Sizeof(T(0))))
 }
 
+const cacheLine = 64 // bytes
+
 // Aligned returns n zeros that start on a cache line.
 func Aligned[T Float](n int) []T {
-	const line = 64
 	data := make([]T, n+singleLanes)
-	skip := int(-uintptr(unsafe.Pointer(&data[0])) % line / unsafe.Sizeof(T(0)))
+	skip := int(-uintptr(unsafe.Pointer(&data[0])) % cacheLine / unsafe.Sizeof(T(0)))
 	return data[skip : skip+n : skip+n]
 }
 

@@ -1,35 +1,34 @@
 package kernel
 
 // MatMul describes the product C = A·B, where B is Depth × Columns. An element
-// is summed in the order of depth, so it does not depend on how a caller
-// divides the rows among threads.
+// is summed in the order of depth, so a row is the same alone as among others.
 type MatMul[T Float] struct {
 	C, A, B        Grid[T]
 	Columns, Depth int
 
 	Transposed bool // A is stored with its depth down the rows
-	Gate       []T  // if not nil, laid out as C: it multiplies the product, element by element
+	Gate       []T  // if not nil, laid out as C, or C itself: it multiplies the product, element by element
 	Add        bool // add to C instead of replacing it
 }
 
-// Run computes the given number of rows of C, from row first.
-func (m *MatMul[T]) Run(first, rows int) {
+// Run computes the given number of rows of C.
+func (m *MatMul[T]) Run(rows int) {
 	down, along := m.A.Stride, 1
 	if m.Transposed {
 		down, along = along, down
-		m.A.check(m.Depth, first+rows)
+		m.A.check(m.Depth, rows)
 	} else {
-		m.A.check(first+rows, m.Depth)
+		m.A.check(rows, m.Depth)
 	}
 	m.B.check(m.Depth, m.Columns)
-	m.C.check(first+rows, m.Columns)
-	c, a, gate := m.C.Data[first*m.C.Stride:], m.A.Data[first*down:], m.Gate
+	m.C.check(rows, m.Columns)
+	c, a, gate := m.C.Data, m.A.Data, m.Gate
 	if gate != nil {
-		gate = gate[first*m.C.Stride:][:(rows-1)*m.C.Stride+m.Columns]
+		Grid[T]{gate, m.C.Stride}.check(rows, m.Columns)
 	}
 	switch {
 	case !inVectors[T](m.Columns):
-		m.runGo(first, rows, down, along)
+		m.runGo(rows, down, along)
 	case active == avx512:
 		matMulAVX512(single(c), single(a), single(m.B.Data), single(gate), rows, m.Columns, m.Depth, m.C.Stride, down, along, m.B.Stride, m.Add)
 	default:
@@ -37,9 +36,9 @@ func (m *MatMul[T]) Run(first, rows int) {
 	}
 }
 
-func (m *MatMul[T]) runGo(first, rows, down, along int) {
+func (m *MatMul[T]) runGo(rows, down, along int) {
 	b, stride := m.B.Data, m.B.Stride
-	for i := first; i < first+rows; i++ {
+	for i := range rows {
 		a, j := m.A.Data[i*down:], 0
 		for ; j+4 <= m.Columns; j += 4 { // four sums at once hide each other's latency
 			var s0, s1, s2, s3 T

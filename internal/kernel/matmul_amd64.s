@@ -3,7 +3,7 @@
 //go:build !purego
 
 // func matMulSIMD(c *float32, a *float32, b *float32, gate *float32, rows int, n int, depth int, strideC int, downA int, alongA int, strideB int, add bool)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·matMulSIMD(SB), $0-89
 	XORL AX, AX
 
@@ -46,10 +46,14 @@ next3:
 	ADDQ   AX, R8
 	LEAQ   (DI)(DX*2), R9
 	ADDQ   DX, R9
-	XORL   R10, R10
-	MOVQ   depth+48(FP), R11
+	MOVQ   CX, R10
+	SHLQ   $0x05, R10
+	ANDQ   $0x000000c0, R10
+	XORL   R11, R11
+	MOVQ   depth+48(FP), R12
 
 loop5:
+	PREFETCHT1   64(R8)(R10*1)
 	VMOVUPD      (R8), Y12
 	VMOVUPD      32(R8), Y13
 	VBROADCASTSS (DI), Y14
@@ -73,8 +77,8 @@ loop5:
 	ADDQ         BX, DI
 	ADDQ         BX, R9
 	ADDQ         SI, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, R11
+	ADDQ         $+1, R11
+	CMPQ         R11, R12
 	JLT          loop5
 	MOVQ         strideC+56(FP), DX
 	SHLQ         $0x02, DX
@@ -181,10 +185,14 @@ next8:
 	ADDQ   AX, R8
 	LEAQ   (DI)(DX*2), R9
 	ADDQ   DX, R9
-	XORL   R10, R10
-	MOVQ   depth+48(FP), R11
+	MOVQ   CX, R10
+	SHLQ   $0x05, R10
+	ANDQ   $0x000000c0, R10
+	XORL   R11, R11
+	MOVQ   depth+48(FP), R12
 
 loop10:
+	PREFETCHT1   64(R8)(R10*1)
 	VMOVUPD      (R8), Y8
 	VMOVUPD      32(R8), Y9
 	VBROADCASTSS (DI), Y10
@@ -202,8 +210,8 @@ loop10:
 	ADDQ         BX, DI
 	ADDQ         BX, R9
 	ADDQ         SI, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, R11
+	ADDQ         $+1, R11
+	CMPQ         R11, R12
 	JLT          loop10
 	MOVQ         strideC+56(FP), DX
 	SHLQ         $0x02, DX
@@ -284,10 +292,14 @@ next13:
 	MOVQ   a+8(FP), DX
 	ADDQ   DX, DI
 	ADDQ   AX, R8
-	XORL   DX, DX
-	MOVQ   depth+48(FP), R9
+	MOVQ   CX, DX
+	SHLQ   $0x05, DX
+	ANDQ   $0x000000c0, DX
+	XORL   R9, R9
+	MOVQ   depth+48(FP), R10
 
 loop15:
+	PREFETCHT1   64(R8)(DX*1)
 	VMOVUPD      (R8), Y2
 	VMOVUPD      32(R8), Y3
 	VBROADCASTSS (DI), Y4
@@ -295,8 +307,8 @@ loop15:
 	VFMADD231PS  Y4, Y3, Y1
 	ADDQ         BX, DI
 	ADDQ         SI, R8
-	ADDQ         $+1, DX
-	CMPQ         DX, R9
+	ADDQ         $+1, R9
+	CMPQ         R9, R10
 	JLT          loop15
 	MOVQ         strideC+56(FP), DX
 	SHLQ         $0x02, DX
@@ -339,7 +351,7 @@ done2:
 	RET
 
 // func matMulAVX512(c *float32, a *float32, b *float32, gate *float32, rows int, n int, depth int, strideC int, downA int, alongA int, strideB int, add bool)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·matMulAVX512(SB), $0-89
 	XORL AX, AX
 
@@ -394,10 +406,14 @@ next20:
 	ADDQ   AX, R8
 	LEAQ   (DI)(DX*2), R9
 	ADDQ   DX, R9
-	XORL   R10, R10
-	MOVQ   depth+48(FP), R11
+	MOVQ   CX, R10
+	SHLQ   $0x05, R10
+	ANDQ   $0x000000c0, R10
+	XORL   R11, R11
+	MOVQ   depth+48(FP), R12
 
 loop22:
+	PREFETCHT1   256(R8)(R10*1)
 	VMOVUPD      (R8), Z24
 	VMOVUPD      64(R8), Z25
 	VMOVUPD      128(R8), Z26
@@ -435,8 +451,8 @@ loop22:
 	ADDQ         BX, DI
 	ADDQ         BX, R9
 	ADDQ         SI, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, R11
+	ADDQ         $+1, R11
+	CMPQ         R11, R12
 	JLT          loop22
 	MOVQ         strideC+56(FP), DX
 	SHLQ         $0x02, DX
@@ -587,10 +603,14 @@ next25:
 	ADDQ   AX, R8
 	LEAQ   (DI)(DX*2), R9
 	ADDQ   DX, R9
-	XORL   R10, R10
-	MOVQ   depth+48(FP), R11
+	MOVQ   CX, R10
+	SHLQ   $0x05, R10
+	ANDQ   $0x000000c0, R10
+	XORL   R11, R11
+	MOVQ   depth+48(FP), R12
 
 loop27:
+	PREFETCHT1   256(R8)(R10*1)
 	VMOVUPD      (R8), Z16
 	VMOVUPD      64(R8), Z17
 	VMOVUPD      128(R8), Z18
@@ -618,8 +638,8 @@ loop27:
 	ADDQ         BX, DI
 	ADDQ         BX, R9
 	ADDQ         SI, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, R11
+	ADDQ         $+1, R11
+	CMPQ         R11, R12
 	JLT          loop27
 	MOVQ         strideC+56(FP), DX
 	SHLQ         $0x02, DX
@@ -726,10 +746,14 @@ next30:
 	MOVQ   a+8(FP), DX
 	ADDQ   DX, DI
 	ADDQ   AX, R8
-	XORL   DX, DX
-	MOVQ   depth+48(FP), R9
+	MOVQ   CX, DX
+	SHLQ   $0x05, DX
+	ANDQ   $0x000000c0, DX
+	XORL   R9, R9
+	MOVQ   depth+48(FP), R10
 
 loop32:
+	PREFETCHT1   256(R8)(DX*1)
 	VMOVUPD      (R8), Z4
 	VMOVUPD      64(R8), Z5
 	VMOVUPD      128(R8), Z6
@@ -741,8 +765,8 @@ loop32:
 	VFMADD231PS  Z8, Z7, Z3
 	ADDQ         BX, DI
 	ADDQ         SI, R8
-	ADDQ         $+1, DX
-	CMPQ         DX, R9
+	ADDQ         $+1, R9
+	CMPQ         R9, R10
 	JLT          loop32
 	MOVQ         strideC+56(FP), DX
 	SHLQ         $0x02, DX
@@ -820,10 +844,14 @@ next37:
 	ADDQ   AX, R8
 	LEAQ   (DI)(DX*2), R9
 	ADDQ   DX, R9
-	XORL   R10, R10
-	MOVQ   depth+48(FP), R11
+	MOVQ   CX, R10
+	SHLQ   $0x05, R10
+	ANDQ   $0x000000c0, R10
+	XORL   R11, R11
+	MOVQ   depth+48(FP), R12
 
 loop39:
+	PREFETCHT1   64(R8)(R10*1)
 	VMOVUPD      (R8), Z6
 	VBROADCASTSS (DI), Z7
 	VFMADD231PS  Z7, Z6, Z0
@@ -840,8 +868,8 @@ loop39:
 	ADDQ         BX, DI
 	ADDQ         BX, R9
 	ADDQ         SI, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, R11
+	ADDQ         $+1, R11
+	CMPQ         R11, R12
 	JLT          loop39
 	MOVQ         strideC+56(FP), DX
 	SHLQ         $0x02, DX
@@ -926,10 +954,14 @@ next42:
 	ADDQ   AX, R8
 	LEAQ   (DI)(DX*2), R9
 	ADDQ   DX, R9
-	XORL   R10, R10
-	MOVQ   depth+48(FP), R11
+	MOVQ   CX, R10
+	SHLQ   $0x05, R10
+	ANDQ   $0x000000c0, R10
+	XORL   R11, R11
+	MOVQ   depth+48(FP), R12
 
 loop44:
+	PREFETCHT1   64(R8)(R10*1)
 	VMOVUPD      (R8), Z4
 	VBROADCASTSS (DI), Z5
 	VFMADD231PS  Z5, Z4, Z0
@@ -942,8 +974,8 @@ loop44:
 	ADDQ         BX, DI
 	ADDQ         BX, R9
 	ADDQ         SI, R8
-	ADDQ         $+1, R10
-	CMPQ         R10, R11
+	ADDQ         $+1, R11
+	CMPQ         R11, R12
 	JLT          loop44
 	MOVQ         strideC+56(FP), DX
 	SHLQ         $0x02, DX
@@ -1011,17 +1043,21 @@ next47:
 	MOVQ   a+8(FP), DX
 	ADDQ   DX, DI
 	ADDQ   AX, R8
-	XORL   DX, DX
-	MOVQ   depth+48(FP), R9
+	MOVQ   CX, DX
+	SHLQ   $0x05, DX
+	ANDQ   $0x000000c0, DX
+	XORL   R9, R9
+	MOVQ   depth+48(FP), R10
 
 loop49:
+	PREFETCHT1   64(R8)(DX*1)
 	VMOVUPD      (R8), Z1
 	VBROADCASTSS (DI), Z2
 	VFMADD231PS  Z2, Z1, Z0
 	ADDQ         BX, DI
 	ADDQ         SI, R8
-	ADDQ         $+1, DX
-	CMPQ         DX, R9
+	ADDQ         $+1, R9
+	CMPQ         R9, R10
 	JLT          loop49
 	MOVQ         strideC+56(FP), DX
 	SHLQ         $0x02, DX

@@ -59,10 +59,16 @@ next3:
 	ADD     R0, R8
 	ADD     R2<<1, R7, R9
 	ADD     R2, R9
-	EORW    R10, R10
-	MOVD    depth+48(FP), R11
+	MOVD    R1, R10
+	LSL     $0x05, R10
+	ANDS    $0x000000c0, R10
+	EORW    R11, R11
+	MOVD    depth+48(FP), R12
 
 loop5:
+	ADD     R10, R8, R16
+	ADD     $64, R16, R16
+	PRFM    (R16), PLDL2KEEP
 	FMOVQ   (R8), F24
 	FMOVQ   16(R8), F25
 	FMOVQ   32(R8), F26
@@ -104,8 +110,8 @@ loop5:
 	ADD     R3, R7
 	ADD     R3, R9
 	ADD     R6, R8
-	ADD     $1, R10
-	CMP     R11, R10
+	ADD     $1, R11
+	CMP     R12, R11
 	BLT     loop5
 	MOVD    strideC+56(FP), R2
 	LSL     $0x02, R2
@@ -305,10 +311,16 @@ next8:
 	ADD     R0, R8
 	ADD     R2<<1, R7, R9
 	ADD     R2, R9
-	EORW    R10, R10
-	MOVD    depth+48(FP), R11
+	MOVD    R1, R10
+	LSL     $0x05, R10
+	ANDS    $0x000000c0, R10
+	EORW    R11, R11
+	MOVD    depth+48(FP), R12
 
 loop10:
+	ADD     R10, R8, R16
+	ADD     $64, R16, R16
+	PRFM    (R16), PLDL2KEEP
 	FMOVQ   (R8), F16
 	FMOVQ   16(R8), F17
 	FMOVQ   32(R8), F18
@@ -338,8 +350,8 @@ loop10:
 	ADD     R3, R7
 	ADD     R3, R9
 	ADD     R6, R8
-	ADD     $1, R10
-	CMP     R11, R10
+	ADD     $1, R11
+	CMP     R12, R11
 	BLT     loop10
 	MOVD    strideC+56(FP), R2
 	LSL     $0x02, R2
@@ -479,10 +491,16 @@ next13:
 	MOVD    a+8(FP), R2
 	ADD     R2, R7
 	ADD     R0, R8
-	EORW    R2, R2
-	MOVD    depth+48(FP), R9
+	MOVD    R1, R2
+	LSL     $0x05, R2
+	ANDS    $0x000000c0, R2
+	EORW    R9, R9
+	MOVD    depth+48(FP), R10
 
 loop15:
+	ADD     R2, R8, R16
+	ADD     $64, R16, R16
+	PRFM    (R16), PLDL2KEEP
 	FMOVQ   (R8), F4
 	FMOVQ   16(R8), F5
 	FMOVQ   32(R8), F6
@@ -494,8 +512,8 @@ loop15:
 	VFMLA   V8.S4, V7.S4, V3.S4
 	ADD     R3, R7
 	ADD     R6, R8
-	ADD     $1, R2
-	CMP     R9, R2
+	ADD     $1, R9
+	CMP     R10, R9
 	BLT     loop15
 	MOVD    strideC+56(FP), R2
 	LSL     $0x02, R2

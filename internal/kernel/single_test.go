@@ -48,10 +48,7 @@ func TestMatMulAndItsKin(t *testing.T) {
 				Flip(m.A, a, rows, depth)
 			}
 			before, flipped, dots := slices.Clone(m.C.Data), grid(columns, rows), fencedSingles(t, rng, rows)
-			if half := rows / 2; half > 0 {
-				m.Run(0, half)
-			}
-			m.Run(rows/2, rows-rows/2)
+			m.Run(rows)
 			Flip(flipped, m.C, rows, columns)
 			MatVec(dots, m.C, m.B.Row(0, columns))
 			for i := range rows {

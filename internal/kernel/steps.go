@@ -71,6 +71,21 @@ func AddWeighted[T Float](dst, x, weight []T, a T) {
 	}
 }
 
+// Publish copies src for another core to read. It writes around the caches: an
+// ordinary store would first have to win each line back from its last reader,
+// which takes five times as long if the two cores share no cache. The copy is
+// visible after the next atomic write, which also orders such stores.
+func Publish[T Float](dst, src []T) {
+	dst = dst[:len(src)]
+	n := singlesVectorised[T](len(src))
+	if n == 0 || uintptr(unsafe.Pointer(&dst[0]))%cacheLine != 0 {
+		n = 0
+	} else {
+		publishSIMD(single(dst), single(src), n)
+	}
+	copy(dst[n:], src[n:])
+}
+
 // Prefetch asks for both ends of each float32 row, so that the waits for rows
 // scattered in memory overlap. It changes nothing else.
 func Prefetch[T Float](rows [][]T) {

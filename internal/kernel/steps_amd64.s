@@ -202,6 +202,24 @@ loop6:
 	VZEROUPPER
 	RET
 
+// func publishSIMD(dst *float32, x *float32, n int)
+// Requires: AVX
+TEXT ·publishSIMD(SB), $0-24
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	XORL DX, DX
+	MOVQ n+16(FP), BX
+	SHLQ $0x02, BX
+
+loop7:
+	VMOVUPD  (CX)(DX*1), Y0
+	VMOVNTPS Y0, (AX)(DX*1)
+	ADDQ     $+32, DX
+	CMPQ     DX, BX
+	JLT      loop7
+	VZEROUPPER
+	RET
+
 // func prefetchSIMD(rows *[]float32, n int)
 // Requires: AVX, MMX+
 TEXT ·prefetchSIMD(SB), $0-16
@@ -209,15 +227,21 @@ TEXT ·prefetchSIMD(SB), $0-16
 	XORL CX, CX
 	MOVQ n+8(FP), DX
 
-loop7:
-	MOVQ       (AX), BX
-	MOVQ       8(AX), SI
+loop8:
+	MOVQ (AX), BX
+	MOVQ 8(AX), SI
+	LEAQ (BX)(SI*4), SI
+	ANDQ $-64, BX
+
+loop9:
 	PREFETCHT1 (BX)
-	PREFETCHT1 -1(BX)(SI*4)
+	ADDQ       $+64, BX
+	CMPQ       BX, SI
+	JLT        loop9
 	ADDQ       $0x18, AX
 	ADDQ       $+1, CX
 	CMPQ       CX, DX
-	JLT        loop7
+	JLT        loop8
 	VZEROUPPER
 	RET
 
@@ -238,7 +262,7 @@ TEXT ·rowStepsSIMD(SB), $0-88
 	VMOVUPD (DI), Y4
 	XORL    DI, DI
 
-loop8:
+loop10:
 	LEAQ       (DI)(DI*2), R8
 	MOVQ       (CX)(R8*8), R8
 	MOVQ       DI, R9
@@ -259,9 +283,9 @@ loop8:
 	SHLQ       $0x03, R12
 	MOVQ       R12, R13
 	ANDQ       $-128, R13
-	JZ         rest9
+	JZ         rest11
 
-loop11:
+loop13:
 	VMOVUPD     (R8)(R11*1), Y10
 	VFMADD231PD (AX)(R11*1), Y10, Y6
 	VMOVUPD     32(R8)(R11*1), Y10
@@ -272,19 +296,19 @@ loop11:
 	VFMADD231PD 96(AX)(R11*1), Y10, Y9
 	ADDQ        $+128, R11
 	CMPQ        R11, R13
-	JLT         loop11
+	JLT         loop13
 	CMPQ        R11, R12
-	JEQ         done10
+	JEQ         done12
 
-rest9:
-loop12:
+rest11:
+loop14:
 	VMOVUPD     (R8)(R11*1), Y10
 	VFMADD231PD (AX)(R11*1), Y10, Y6
 	ADDQ        $+32, R11
 	CMPQ        R11, R12
-	JLT         loop12
+	JLT         loop14
 
-done10:
+done12:
 	VMOVSD       (BX)(DI*8), X10
 	VSUBSD       X2, X10, X10
 	VADDPD       Y7, Y6, Y6
@@ -304,21 +328,21 @@ done10:
 	MOVQ         n+8(FP), R12
 	SHLQ         $0x03, R12
 
-loop13:
+loop15:
 	VMOVUPD     (R8)(R11*1), Y7
 	PREFETCHT0  (R9)(R11*1)
 	VFMADD213PD (AX)(R11*1), Y6, Y7
 	VMOVUPD     Y7, (AX)(R11*1)
 	ADDQ        $+32, R11
 	CMPQ        R11, R12
-	JLT         loop13
+	JLT         loop15
 	PREFETCHT0  (R9)(R10*1)
 	VFMADD213PD (AX)(R10*1), Y6, Y5
 	VMOVUPD     Y5, (AX)(R10*1)
 	PREFETCHT0  24(R9)(R10*1)
 	ADDQ        $+1, DI
 	CMPQ        DI, DX
-	JLT         loop8
+	JLT         loop10
 	MOVQ        intercept+56(FP), AX
 	VMOVSD      X2, (AX)
 	MOVSD       X3, sse+80(FP)
@@ -343,7 +367,7 @@ TEXT ·rowStepsAVX512(SB), $0-88
 	VPMOVQ2M Z4, K1
 	XORL     DI, DI
 
-loop14:
+loop16:
 	LEAQ      (DI)(DI*2), R8
 	MOVQ      (CX)(R8*8), R8
 	MOVQ      DI, R9
@@ -364,9 +388,9 @@ loop14:
 	SHLQ      $0x03, R12
 	MOVQ      R12, R13
 	ANDQ      $-256, R13
-	JZ        rest15
+	JZ        rest17
 
-loop17:
+loop19:
 	VMOVUPD     (R8)(R11*1), Z9
 	VFMADD231PD (AX)(R11*1), Z9, Z5
 	VMOVUPD     64(R8)(R11*1), Z9
@@ -377,19 +401,19 @@ loop17:
 	VFMADD231PD 192(AX)(R11*1), Z9, Z8
 	ADDQ        $+256, R11
 	CMPQ        R11, R13
-	JLT         loop17
+	JLT         loop19
 	CMPQ        R11, R12
-	JEQ         done16
+	JEQ         done18
 
-rest15:
-loop18:
+rest17:
+loop20:
 	VMOVUPD     (R8)(R11*1), Z9
 	VFMADD231PD (AX)(R11*1), Z9, Z5
 	ADDQ        $+64, R11
 	CMPQ        R11, R12
-	JLT         loop18
+	JLT         loop20
 
-done16:
+done18:
 	VMOVSD        (BX)(DI*8), X9
 	VSUBSD        X2, X9, X9
 	VADDPD        Z6, Z5, Z5
@@ -411,21 +435,21 @@ done16:
 	MOVQ          n+8(FP), R12
 	SHLQ          $0x03, R12
 
-loop19:
+loop21:
 	VMOVUPD     (R8)(R11*1), Z6
 	PREFETCHT0  (R9)(R11*1)
 	VFMADD213PD (AX)(R11*1), Z5, Z6
 	VMOVUPD     Z6, (AX)(R11*1)
 	ADDQ        $+64, R11
 	CMPQ        R11, R12
-	JLT         loop19
+	JLT         loop21
 	PREFETCHT0  (R9)(R10*1)
 	VFMADD213PD (AX)(R10*1), Z5, Z4
 	VMOVUPD     Z4, (AX)(R10*1)
 	PREFETCHT0  56(R9)(R10*1)
 	ADDQ        $+1, DI
 	CMPQ        DI, DX
-	JLT         loop14
+	JLT         loop16
 	MOVQ        intercept+56(FP), AX
 	VMOVSD      X2, (AX)
 	MOVSD       X3, sse+80(FP)

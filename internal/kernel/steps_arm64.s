@@ -101,23 +101,43 @@ loop3:
 	BLT     loop3
 	RET
 
+// func publishSIMD(dst *float32, x *float32, n int)
+TEXT ·publishSIMD(SB), NOSPLIT, $0-24
+	MOVD    dst+0(FP), R0
+	MOVD    x+8(FP), R1
+	EORW    R2, R2
+	MOVD    n+16(FP), R3
+	LSL     $0x02, R3
+
+loop4:
+	WORD    $0x3ce26820 // ldr q0, [x1, x2]
+	WORD    $0x3ca26800 // str q0, [x0, x2]
+	ADD     $16, R2
+	CMP     R3, R2
+	BLT     loop4
+	RET
+
 // func prefetchSIMD(rows *[]float32, n int)
 TEXT ·prefetchSIMD(SB), NOSPLIT, $0-16
 	MOVD    rows+0(FP), R0
 	EORW    R1, R1
 	MOVD    n+8(FP), R2
 
-loop4:
+loop5:
 	MOVD    (R0), R3
 	MOVD    8(R0), R6
+	ADD     R6<<2, R3, R6
+	ANDS    $-64, R3
+
+loop6:
 	PRFM    (R3), PLDL2KEEP
-	ADD     R6<<2, R3, R16
-	ADD     $-1, R16, R16
-	PRFM    (R16), PLDL2KEEP
+	ADD     $64, R3
+	CMP     R6, R3
+	BLT     loop6
 	ADD     $0x18, R0
 	ADD     $1, R1
 	CMP     R2, R1
-	BLT     loop4
+	BLT     loop5
 	RET
 
 // func rowStepsSIMD(w *float64, n int, tail *int64, rows *[]float64, count int, y *float64, weight *float64, intercept *float64, rate float64, interceptRate float64) (sse float64)
@@ -136,7 +156,7 @@ TEXT ·rowStepsSIMD(SB), NOSPLIT, $0-88
 	FMOVQ   (R7), F4
 	EORW    R7, R7
 
-loop5:
+loop7:
 	ADD     R7<<1, R7, R8
 	ADD     R8<<3, R1, R16
 	MOVD    (R16), R8
@@ -152,11 +172,11 @@ loop5:
 	VEOR    V5.B16, V5.B16, V5.B16
 	FMOVD   F4, R11
 	TST     R11, R11
-	BEQ     none6
+	BEQ     none8
 	ADD     R10, R8, R16
 	FMOVD   (R16), F5
 
-none6:
+none8:
 	VEOR    V6.B16, V6.B16, V6.B16
 	VEOR    V7.B16, V7.B16, V7.B16
 	VEOR    V8.B16, V8.B16, V8.B16
@@ -167,9 +187,9 @@ none6:
 	LSL     $0x03, R12
 	MOVD    R12, R13
 	ANDS    $-64, R13
-	BEQ     rest7
+	BEQ     rest9
 
-loop9:
+loop11:
 	WORD    $0x3ceb690a // ldr q10, [x8, x11]
 	WORD    $0x3ceb681f // ldr q31, [x0, x11]
 	VFMLA   V31.D2, V10.D2, V6.D2
@@ -190,21 +210,21 @@ loop9:
 	VFMLA   V31.D2, V10.D2, V9.D2
 	ADD     $64, R11
 	CMP     R13, R11
-	BLT     loop9
+	BLT     loop11
 	CMP     R12, R11
-	BEQ     done8
+	BEQ     done10
 
-rest7:
+rest9:
 
-loop10:
+loop12:
 	WORD    $0x3ceb690a // ldr q10, [x8, x11]
 	WORD    $0x3ceb681f // ldr q31, [x0, x11]
 	VFMLA   V31.D2, V10.D2, V6.D2
 	ADD     $16, R11
 	CMP     R12, R11
-	BLT     loop10
+	BLT     loop12
 
-done8:
+done10:
 	ADD     R7<<3, R3, R16
 	FMOVD   (R16), F10
 	FSUBD   F2, F10, F10
@@ -225,7 +245,7 @@ done8:
 	MOVD    n+8(FP), R12
 	LSL     $0x03, R12
 
-loop11:
+loop13:
 	WORD    $0x3ceb6907 // ldr q7, [x8, x11]
 	ADD     R11, R9, R16
 	PRFM    (R16), PLDL1KEEP
@@ -235,7 +255,7 @@ loop11:
 	WORD    $0x3cab6807 // str q7, [x0, x11]
 	ADD     $16, R11
 	CMP     R12, R11
-	BLT     loop11
+	BLT     loop13
 	ADD     R10, R9, R16
 	PRFM    (R16), PLDL1KEEP
 	WORD    $0x3cea681f // ldr q31, [x0, x10]
@@ -247,7 +267,7 @@ loop11:
 	PRFM    (R16), PLDL1KEEP
 	ADD     $1, R7
 	CMP     R2, R7
-	BLT     loop5
+	BLT     loop7
 	MOVD    intercept+56(FP), R0
 	FMOVD   F2, (R0)
 	FMOVD   F3, sse+80(FP)

@@ -18,7 +18,7 @@ func CheckGradient(ctx context.Context, rows *batches.Store[float32], options Op
 	}
 	t := &trainer{Options: options, rows: rows}
 	r := t.newRun(t.firstRecipe(), 0, false)
-	sample, err := rows.Pick(rows.Sample(tripRows, options.Seed))
+	sample, err := rows.Pick(rows.Sample(passRows, options.Seed))
 	if err != nil {
 		return descent.Check{}, err
 	}
@@ -26,5 +26,5 @@ func CheckGradient(ctx context.Context, rows *batches.Store[float32], options Op
 	if err != nil {
 		return descent.Check{}, err
 	}
-	return descent.CheckGradient(ctx, objectiveOf(newPass[float64](r.shape, tripRows, 1), r.recipe, store), r.start(r.Seed))
+	return descent.CheckGradient(ctx, objectiveOf(newCrew[float64](r.shape, 1), r.recipe, store), r.start(r.Seed))
 }

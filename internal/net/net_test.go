@@ -43,8 +43,8 @@ func TestGradients(t *testing.T) {
 			s := shape{5, hidden, activation}
 			w := s.random(1)
 			want, got := make([]float64, len(w)), pack[float32](s, w)
-			newPass[float64](s, 300, 1).Sum(want, w, rows, false)
-			newPass[float32](s, passRows, 1).Sum(got, pack[float32](s, w), batches.Convert[float32](rows), false)
+			newCrew[float64](s, 1).Sum(want, w, rows, false)
+			newCrew[float32](s, 1).Sum(got, pack[float32](s, w), batches.Convert[float32](rows), false)
 			if floats.Distance(unpack(s, got), want, 2) > 1e-5*floats.Norm(want, 2) || !slices.Equal(got, pack[float32](s, unpack(s, got))) {
 				t.Errorf("%s %v: the float32 gradient differs, or leaks into the padding", activation, hidden)
 			}

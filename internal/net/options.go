@@ -75,16 +75,21 @@ func (o *Options) checkMemory(s shape) error {
 
 func (o *Options) memory() float64 { return float64(cmp.Or(o.MemoryLimit, 1<<30)) }
 
+// affordableThreads counts a thread as dear as a run of its own.
+func (o *Options) affordableThreads(s shape) int {
+	return max(1, min(o.Threads, int(o.memory()/o.bytes(s))))
+}
+
 // bytes estimates the memory that one run takes.
 func (o *Options) bytes(s shape) (total float64) {
 	const padding = 32
-	copies := 24.0 // in float32: the weights, the optimiser's state, and results in float64
+	copies := 24.0 // in float32: the weights, partial sums, the optimiser's state, and results in float64
 	if o.Method == descent.LBFGS {
 		copies += 2 * descent.LBFGSMemory
 	}
 	inputs := float64(s.inputs)
 	for _, units := range s.hidden {
-		total += 4 * (float64(units) + padding) * (copies*(inputs+1) + 3*passRows)
+		total += 4 * (float64(units) + padding) * (copies*(inputs+1) + 2*passRows)
 		inputs = float64(units)
 	}
 	return total

@@ -5,16 +5,13 @@ import (
 	"github.com/regress/regress/internal/kernel"
 )
 
-const (
-	passRows = 256 // rows whose values are kept for the gradient
-	tripRows = 48  // rows that go forward and back together, while they are in cache
-)
+// passRows go forward and back together, while they are in cache.
+const passRows = 64
 
 // pass is the forward and backward pass of one shape, with all its memory.
 //
 // Each row of values has a 1 just before its first unit, so that a bias is one
-// more weight. Threads divide first the rows of the batch, then the rows of the
-// gradient; no sum is ever split, so their number changes no result.
+// more weight.
 type pass[T kernel.Float] struct {
 	curve  kernel.Curve
 	lead   int // the columns before the first unit
@@ -26,33 +23,24 @@ type pass[T kernel.Float] struct {
 	outputs, delta []T // ŷ, and weight·(ŷ − y)
 	outputGradient kernel.MatMul[T]
 
-	team                             *team
-	rows                             batches.Block[T] // of the call in hand
-	w                                []T
-	backward                         bool
-	flipJob, propagateJob, gatherJob func(part int)
+	w []T
+	flipped bool // the backward pass has been readied for w
 }
 
 // stage is a hidden layer.
 type stage[T kernel.Float] struct {
-	at       int // where its parameters start in w
-	values   kernel.Grid[T]
+	at       int              // where its parameters start in w
 	forward  kernel.MatMul[T] // values = [1, inputs]·W
-	back     kernel.MatMul[T] // δ = (the next δ · the next Wᵀ) ∘ slopes
+	back     kernel.MatMul[T] // δ = (the next δ · the next Wᵀ) ∘ slopes, in place of the slopes
 	gradient kernel.MatMul[T] // ∇W = [1, inputs]ᵀ·δ
 }
 
-// newPass returns a pass for up to capacity rows at once. With more than one
-// thread, it must be closed.
-func newPass[T kernel.Float](s shape, capacity, threads int) *pass[T] {
-	p := &pass[T]{
-		curve: curves[s.activation], lead: kernel.GridUnit[T](), team: newTeam(threads),
-		outputs: make([]T, capacity), delta: make([]T, capacity),
-	}
-	p.flipJob, p.propagateJob, p.gatherJob = p.flip, p.propagate, p.gather
+// newPass returns a pass for up to passRows at once.
+func newPass[T kernel.Float](s shape) *pass[T] {
+	p := &pass[T]{curve: curves[s.activation], lead: kernel.GridUnit[T](), outputs: make([]T, passRows), delta: make([]T, passRows)}
 	newValues := func(units int) kernel.Grid[T] {
-		g := kernel.NewGrid[T](capacity, p.lead+padded[T](units))
-		for i := range capacity {
+		g := kernel.NewGrid[T](passRows, p.lead+padded[T](units))
+		for i := range passRows {
 			g.Data[i*g.Stride+p.lead-1] = 1
 		}
 		return g
@@ -61,16 +49,14 @@ func newPass[T kernel.Float](s shape, capacity, threads int) *pass[T] {
 	below, inputs := p.inputs, s.inputs
 	for l, units := range s.hidden {
 		values, width := newValues(units), padded[T](units)
-		delta, a := kernel.NewGrid[T](capacity, values.Stride), below.From(0, p.lead-1)
-		back := kernel.MatMul[T]{
-			C: delta, A: kernel.Grid[T]{Data: p.delta, Stride: 1}, Columns: width, Depth: 1, Gate: kernel.Aligned[T](len(delta.Data)),
-		}
+		delta, a := kernel.NewGrid[T](passRows, values.Stride), below.From(0, p.lead-1)
+		back := kernel.MatMul[T]{C: delta, A: kernel.Grid[T]{Data: p.delta, Stride: 1}, Columns: width, Depth: 1, Gate: delta.Data}
 		if l > 0 {
 			lower := &p.layers[l-1].back
 			lower.A, lower.B, lower.Depth = delta, kernel.NewGrid[T](width, lower.C.Stride), units
 		}
 		p.layers = append(p.layers, stage[T]{
-			at: p.outputAt, values: values, back: back,
+			at: p.outputAt, back: back,
 			forward:  kernel.MatMul[T]{C: values.From(0, p.lead), A: a, B: kernel.Grid[T]{Stride: width}, Columns: width, Depth: inputs + 1},
 			gradient: kernel.MatMul[T]{C: kernel.Grid[T]{Stride: width}, A: a, B: delta, Columns: width, Transposed: true},
 		})
@@ -84,28 +70,21 @@ func newPass[T kernel.Float](s shape, capacity, threads int) *pass[T] {
 
 // use points the forward pass at packed parameters.
 func (p *pass[T]) use(w []T) {
-	p.w = w
+	p.w, p.flipped = w, false
 	for l := range p.layers {
 		p.layers[l].forward.B.Data = w[p.layers[l].at:]
 	}
 }
 
-// useBackward readies the backward pass, which needs the weights transposed.
-func (p *pass[T]) useBackward() {
+// flip readies the backward pass, which needs the weights transposed. It waits
+// until the forward pass has brought them into cache.
+func (p *pass[T]) flip() {
+	p.flipped = true
 	last := len(p.layers) - 1
 	p.layers[last].back.B.Data = p.w[p.outputAt+p.lead:]
-	if last > 0 {
-		p.team.run(p.flipJob)
-	}
-}
-
-// flip transposes a thread's share of the weights between hidden layers.
-func (p *pass[T]) flip(part int) {
-	for l := range len(p.layers) - 1 {
+	for l := range last {
 		above := &p.layers[l+1].forward
-		if from, to := p.team.share(part, above.Columns/p.lead); from < to {
-			kernel.Flip(p.layers[l].back.B.From(from*p.lead, 0), above.B.From(1, from*p.lead), above.Depth-1, (to-from)*p.lead)
-		}
+		kernel.Flip(p.layers[l].back.B, above.B.From(1, 0), above.Depth-1, above.Columns)
 	}
 }
 
@@ -113,80 +92,49 @@ func (p *pass[T]) flip(part int) {
 func (p *pass[T]) input(i int) []T { return p.inputs.Data[i*p.inputs.Stride+p.lead:] }
 
 // forward turns count rows of inputs into outputs.
-func (p *pass[T]) forward(first, count int) {
+func (p *pass[T]) forward(count int) {
 	for l := range p.layers {
 		s := &p.layers[l]
-		s.forward.Run(first, count)
-		values := s.forward.C.From(first, 0)
-		kernel.Activate(p.curve, values, s.back.Gate[first*values.Stride:], count, s.forward.Columns)
+		s.forward.Run(count)
+		kernel.Activate(p.curve, s.forward.C, s.back.Gate, count, s.forward.Columns)
 	}
-	kernel.MatVec(p.outputs[first:first+count], p.outputGradient.B.From(first, 0), p.w[p.outputAt:])
+	kernel.MatVec(p.outputs[:count], p.outputGradient.B, p.w[p.outputAt:])
 }
 
 // back carries p.delta down to every hidden layer.
-func (p *pass[T]) back(first, count int) {
+func (p *pass[T]) back(count int) {
+	if !p.flipped {
+ p.flip()
+}
 	for l := len(p.layers) - 1; l >= 0; l-- {
-		p.layers[l].back.Run(first, count)
+		p.layers[l].back.Run(count)
 	}
 }
 
-// Sum implements descent.Terms.
-func (p *pass[T]) Sum(gradient, w []T, rows batches.Block[T], add bool) (sse float64) {
-	p.team.pace()
-	p.use(w)
-	if p.backward = gradient != nil; p.backward {
-		p.useBackward()
+// sum is descent.Terms.Sum, at the parameters in use.
+func (p *pass[T]) sum(gradient []T, rows batches.Block[T], add bool) (sse float64) {
+	for i, x := range rows.X {
+		copy(p.input(i), x)
 	}
-	for from := 0; from < rows.Len(); from += len(p.outputs) {
-		p.rows = rows.Slice(from, min(from+len(p.outputs), rows.Len()))
-		p.team.run(p.propagateJob)
-		for i, y := range p.rows.Y {
-			sse += float64(p.delta[i]) * float64(p.outputs[i]-y)
-		}
-		if p.backward {
-			p.sumGradient(gradient, add || from > 0)
-		}
+	p.forward(rows.Len())
+	for i, y := range rows.Y {
+		residual := p.outputs[i] - y
+		p.delta[i] = rows.WeightAt(i) * residual
+		sse += float64(p.delta[i]) * float64(residual)
 	}
+	if gradient == nil {
+		return sse
+	}
+	p.back(rows.Len())
+	collect := func(g *kernel.MatMul[T], at, inputs int) {
+		g.C.Data, g.Depth, g.Add = gradient[at:], rows.Len(), add
+		g.Run(inputs)
+	}
+	for l := range p.layers {
+		s := &p.layers[l]
+		collect(&s.gradient, s.at, s.forward.Depth)
+	}
+	collect(&p.outputGradient, p.outputAt, 1)
+	clear(gradient[p.outputAt+p.lead+p.lastUnits:]) // padding units must stay out of the net
 	return sse
 }
-
-// propagate takes a thread's share of the rows forward and back.
-func (p *pass[T]) propagate(part int) {
-	for first, end := p.team.share(part, p.rows.Len()); first < end; first += tripRows {
-		count := min(tripRows, end-first)
-		for i := first; i < first+count; i++ {
-			copy(p.input(i), p.rows.X[i])
-		}
-		p.forward(first, count)
-		for i := first; i < first+count; i++ {
-			p.delta[i] = p.rows.WeightAt(i) * (p.outputs[i] - p.rows.Y[i])
-		}
-		if p.backward {
-			p.back(first, count)
-		}
-	}
-}
-
-func (p *pass[T]) sumGradient(gradient []T, add bool) {
-	for l := range p.layers {
-		g := &p.layers[l].gradient
-		g.C.Data, g.Depth, g.Add = gradient[p.layers[l].at:], p.rows.Len(), add
-	}
-	p.team.run(p.gatherJob)
-	g := &p.outputGradient
-	g.C.Data, g.Depth, g.Add = gradient[p.outputAt:], p.rows.Len(), add
-	g.Run(0, 1)
-	clear(g.C.Data[p.lead+p.lastUnits:]) // padding units must stay out of the net
-}
-
-// gather computes a thread's share of each hidden layer's gradient.
-func (p *pass[T]) gather(part int) {
-	for l := range p.layers {
-		if from, to := p.team.share(part, p.layers[l].forward.Depth); from < to {
-			p.layers[l].gradient.Run(from, to-from)
-		}
-	}
-}
-
-// Share implements descent.Sharer.
-func (p *pass[T]) Share(n int, job func(from, to int)) { p.team.Share(n, job) }

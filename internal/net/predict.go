@@ -32,7 +32,7 @@ type predictor[T kernel.Float] struct {
 }
 
 func newPredictor[T kernel.Float](m *Model) *predictor[T] {
-	p := &predictor[T]{pass: newPass[T](m.shape(), tripRows, 1), inputs: m.Inputs, warps: m.Warps, line: m.Line}
+	p := &predictor[T]{pass: newPass[T](m.shape()), inputs: m.Inputs, warps: m.Warps, line: m.Line}
 	for _, layers := range m.Nets {
 		var flat []float64
 		for _, layer := range layers {
@@ -50,8 +50,8 @@ func (p *predictor[T]) Row(x []float64) float64 {
 }
 
 func (p *predictor[T]) Panel(dst []float64, x kernel.Panel) {
-	for first := 0; first < len(dst); first += tripRows {
-		mean := dst[first:min(first+tripRows, len(dst))]
+	for first := 0; first < len(dst); first += passRows {
+		mean := dst[first:min(first+passRows, len(dst))]
 		for i := range mean {
 			row := p.pass.input(i)[:p.inputs]
 			for j := range row {
@@ -64,7 +64,7 @@ func (p *predictor[T]) Panel(dst []float64, x kernel.Panel) {
 		}
 		for _, w := range p.nets {
 			p.pass.use(w)
-			p.pass.forward(0, len(mean))
+			p.pass.forward(len(mean))
 			for i := range mean {
 				mean[i] += float64(p.pass.outputs[i]) / float64(len(p.nets))
 			}

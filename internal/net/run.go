@@ -46,12 +46,12 @@ func (r *run) start(seed uint64) []float64 {
 	return r.random(seed)
 }
 
-func objectiveOf[T kernel.Float](p *pass[T], r recipe, rows *batches.Store[T]) *descent.Objective[T] {
+func objectiveOf[T kernel.Float](terms descent.Terms[T], r recipe, rows *batches.Store[T]) *descent.Objective[T] {
 	var penalty descent.Penalty[T]
 	if r.ridge > 0 {
 		penalty.Diagonal = pack[T](r.shape, r.shape.ridge(r.ridge))
 	}
-	return descent.OverRows(p, rows, penalty)
+	return descent.OverRows(terms, rows, penalty)
 }
 
 // secondOrder reports whether Levenberg–Marquardt is affordable.
@@ -83,12 +83,9 @@ func (r *run) descend(ctx context.Context) (fitted, error) {
 	if r.Method.NeedsRows() {
 		rows = cmp.Or(options.Batch, 32)
 	}
-	// A thread is worth its synchronisation only with this many multiply-adds to do.
-	const threadWork = 1 << 20
-	threads := max(1, min(r.threads, int(r.rowCost()*float64(min(rows, n, passRows))/threadWork)))
-	p := newPass[float32](r.shape, min(n, passRows), threads)
-	defer p.team.close()
-	objective, minimise := objectiveOf(p, r.recipe, r.rows), descent.Minimise[float32]
+	c := newCrew[float32](r.shape, min(r.threads, r.usefulThreads(min(rows, n))))
+	defer c.close()
+	objective, minimise := objectiveOf(c, r.recipe, r.rows), descent.Minimise[float32]
 	if annealed {
 		minimise = descent.Anneal[float32]
 	}

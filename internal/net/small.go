@@ -35,8 +35,8 @@ func (r *run) trainFromSeveralStarts(ctx context.Context) (fitted, error) {
 	if err != nil {
 		return fitted{}, err
 	}
-	p := newPass[float64](r.shape, tripRows, 1)
-	objective, curvature := objectiveOf(p, r.recipe, store), curvatureOf(p, rows, int(r.parameters()))
+	objective := objectiveOf(newCrew[float64](r.shape, 1), r.recipe, store)
+	curvature := curvatureOf(newPass[float64](r.shape), rows, int(r.parameters()))
 	iterations := int(r.effort / r.iterationCost(rows.Len()))
 	limit := *cmp.Or(r.Epochs, new(scouting+min(max(iterations/2, 100), 5000)))
 
@@ -93,12 +93,11 @@ func curvatureOf(p *pass[float64], rows batches.Block[float64], size int) descen
 	gram, slope := leastsq.NewGram(size), make([]float64, 0, size)
 	return func(dst, w []float64) {
 		p.use(w)
-		p.useBackward()
 		p.delta[0] = 1
 		for i, x := range rows.X {
 			copy(p.input(0), x)
-			p.forward(0, 1)
-			p.back(0, 1)
+			p.forward(1)
+			p.back(1)
 			slope = slope[:0]
 			for l := range p.layers {
 				s := &p.layers[l]

@@ -4,52 +4,55 @@ import (
 	"runtime"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sys/cpu"
 )
 
 // team runs the parts of a job at once. A job lasts microseconds, less than it
 // takes to wake a thread, so the helpers spin between jobs.
 type team struct {
-	size   int
-	job    func(part int)
-	next   atomic.Int32 // the first part that nobody has claimed
-	done   atomic.Int32
+	desks  []desk // one for each part; the first is the caller's
 	closed atomic.Bool
+	_      cpu.CacheLinePad
 
-	// These are for Share.
-	items    int
-	rangeJob func(from, to int)
-	ownRange func(part int)
-
-	solo     bool // the caller does whole jobs itself
+	solo     bool // the caller should do whole jobs itself
 	steps    int  // in this round
 	round    int
 	lapStart time.Time
 	usualLap time.Duration
 }
 
+// desk is where a part waits for its helper, who thus always meets the same data.
+type desk struct {
+	state atomic.Int32
+	job   func(part int)
+	_     cpu.CacheLinePad
+}
+
+// The states of a desk.
+const (
+	idle = iota
+	offered
+	taken
+)
+
 func newTeam(size int) *team {
-	t := &team{size: size, solo: size == 1, round: shortestRound}
-	t.ownRange = func(part int) {
-		if from, to := t.share(part, t.items); from < to {
-			t.rangeJob(from, to)
-		}
-	}
-	t.next.Store(int32(size))
-	for range size - 1 {
-		go t.workUntil(t.closed.Load)
+	t := &team{desks: make([]desk, size), solo: size == 1, round: shortestRound}
+	for part := 1; part < size; part++ {
+		go t.workUntil(part, t.closed.Load)
 	}
 	return t
 }
 
 // These count steps.
-const lap, shortestRound, longestRound = 8, 128, 1024
+const lap, shortestRound, longestRound = 4, 128, 2048
 
 // pace is called before each step. Cores that are busy or share no cache can
 // make a team slower than one thread, so now and then it times a lap each way
 // and keeps the faster, and asks less often while the team wins. The results are
 // the same either way.
 func (t *team) pace() {
-	if t.size == 1 {
+	if len(t.desks) == 1 {
 		return
 	}
 	switch t.steps = (t.steps + 1) % t.round; t.steps {
@@ -61,48 +64,35 @@ func (t *team) pace() {
 		if time.Since(t.lapStart) > t.usualLap {
 			t.solo = !t.solo
 		}
-		if t.round = min(2*t.round, longestRound); t.solo {
+		if t.round = min(4*t.round, longestRound); t.solo {
 			t.round = shortestRound
 		}
 	}
 }
 
-// run returns when every part is done. Parts go to whoever is free, so a helper
-// that has no processor delays nothing.
-func (t *team) run(job func(part int)) {
-	if t.solo {
-		job(0)
-		return
+// run returns when the given number of parts are done. The caller takes up any
+// that is still waiting, so a helper that has no processor delays nothing.
+func (t *team) run(parts int, job func(part int)) {
+	for part := 1; part < parts; part++ {
+		t.desks[part].job = job
+		t.desks[part].state.Store(offered)
 	}
-	t.job = job
-	t.done.Store(0)
-	t.next.Store(0)
-	t.workUntil(func() bool { return int(t.done.Load()) == t.size })
+	job(0)
+	for part := 1; part < parts; part++ {
+		t.workUntil(part, func() bool { return t.desks[part].state.Load() == idle })
+	}
 }
 
-func (t *team) workUntil(finished func() bool) {
+func (t *team) workUntil(part int, finished func() bool) {
+	d := &t.desks[part]
 	for spins := 1; !finished(); spins++ {
-		if part := t.next.Load(); int(part) < t.size && t.next.CompareAndSwap(part, part+1) {
-			t.job(int(part))
-			t.done.Add(1)
+		if d.state.Load() == offered && d.state.CompareAndSwap(offered, taken) {
+			d.job(part)
+			d.state.Store(idle)
 		} else if spins%4096 == 0 {
 			runtime.Gosched()
 		}
 	}
-}
-
-// share returns the range of n items that falls to a part.
-func (t *team) share(part, n int) (from, to int) {
-	if t.solo {
-		return 0, n
-	}
-	return n * part / t.size, n * (part + 1) / t.size
-}
-
-// Share implements descent.Sharer.
-func (t *team) Share(n int, job func(from, to int)) {
-	t.items, t.rangeJob = n, job
-	t.run(t.ownRange)
 }
 
 func (t *team) close() { t.closed.Store(true) }

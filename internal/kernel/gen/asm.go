@@ -18,6 +18,8 @@ const (
 	avx512 = 64
 )
 
+const cacheLine = 64
+
 type vec = reg.VecVirtual
 
 // asm writes a kernel once for any vector width.

@@ -58,7 +58,12 @@ func (s singles) tile(row, column reg.GPVirtual, height, vectors int) [][]vec {
 	s.ADDQ(s.arg("a"), first)
 	s.ADDQ(column, b)
 	a := s.columnsFrom(first, down, height)
+	// The tiles of a strip take turns to fetch the cache lines of the next.
+	ahead := s.copyOf(row)
+	s.SHLQ(op.U8(5), ahead)
+	s.ANDQ(op.U32(3*64), ahead)
 	s.loop(s.counter(), 1, s.arg("depth"), func() {
+		s.PREFETCHT1(at(b, ahead).Offset(vectors * s.width))
 		right := make([]vec, vectors)
 		for j := range right {
 			right[j] = s.load(op.Mem{Base: b, Disp: j * s.width})

@@ -31,7 +31,7 @@ var rules = map[string]rule{
 	"MOVSS": move("FMOVS"), "VMOVSS": move("FMOVS"),
 	"VSUBSD": scalarwise("FSUBD"), "VMULSD": scalarwise("FMULD"), "VFMADD231SD": addScalarProduct,
 
-	"VMOVUPD": moveVector, "VMOVUPS": moveVector, "VMOVAPD": moveVector, "VMOVHPD": loadUpperLane,
+	"VMOVUPD": moveVector, "VMOVUPS": moveVector, "VMOVAPD": moveVector, "VMOVNTPS": moveVector, "VMOVHPD": loadUpperLane,
 	"VMOVDDUP": d2.broadcast, "VBROADCASTSS": s4.broadcast, "VPBROADCASTB": b16.broadcast,
 	"VUNPCKLPD": d2.named("VZIP1"), "VUNPCKLPS": s4.named("VZIP1"),
 	"VUNPCKHPD": d2.named("VZIP2"), "VUNPCKHPS": s4.named("VZIP2"),

@@ -21,14 +21,19 @@ func init() {
 				s.VMOVUPS(s.add(s.mul(s.mul(scale, at(weight, i)), at(x, i)), at(dst, i)), at(dst, i))
 			})
 		})
+		a.simd("publish", "func(dst, x *float32, n int)", func() {
+			dst, x := s.arg("dst"), s.arg("x")
+			s.each(func(i reg.Register) { s.VMOVNTPS(s.load(at(x, i)), at(dst, i)) })
+		})
 		a.simd("prefetch", "func(rows *[]float32, n int)", func() {
 			rows := a.arg("rows")
 			a.loop(a.counter(), 1, a.arg("n"), func() {
-				first, length := a.GP64(), a.GP64()
+				first, end := a.GP64(), a.GP64()
 				a.MOVQ(op.Mem{Base: rows}, first)
-				a.MOVQ(op.Mem{Base: rows, Disp: 8}, length)
-				a.PREFETCHT1(op.Mem{Base: first})
-				a.PREFETCHT1(op.Mem{Base: first, Index: length, Scale: 4, Disp: -1})
+				a.MOVQ(op.Mem{Base: rows, Disp: 8}, end)
+				a.LEAQ(op.Mem{Base: first, Index: end, Scale: 4}, end)
+				a.ANDQ(op.I32(-cacheLine), first)
+				a.loop(first, cacheLine, end, func() { a.PREFETCHT1(op.Mem{Base: first}) })
 				a.ADDQ(op.U8(sliceHeader), rows)
 			})
 		})

@@ -1,0 +1,198 @@
+package net
+
+import (
+	"math/bits"
+
+	"golang.org/x/sys/cpu"
+
+	"github.com/regress/regress/internal/batches"
+	"github.com/regress/regress/internal/kernel"
+)
+
+// crew is descent.Terms and descent.Sharer for a net, on one thread or several.
+//
+// The rows are cut into a power of two of slabs, each of which fits a pass, and
+// the slabs' gradients are added in pairs, pairs of pairs, and so on. A thread
+// takes one branch of that tree, so the number of threads changes no result.
+// Then each completes its share of the gradient, and steps on it. Threads write
+// to no memory that another reads, except through kernel.Publish.
+type crew[T kernel.Float] struct {
+	team    *team
+	members []*member[T]
+	size    int // of the packed parameters
+
+	posted  []T  // the parameters, for all to read
+	current bool // posted is as the last step left w
+
+	call                            call[T]
+	postJob, branchJob, completeJob func(part int)
+}
+
+// call is the sum in hand.
+type call[T kernel.Float] struct {
+	gradient, w    []T
+	rows           batches.Block[T]
+	add            bool
+	step           func(from, to int)
+	slabs, threads int
+}
+
+// member is the memory of one thread.
+type member[T kernel.Float] struct {
+	pass   *pass[T]
+	spare  [][]T // a partial sum for each level of the tree, made when first needed
+	branch []T   // the gradient of its slabs,
+	posted []T   // and a copy for the others
+	_      cpu.CacheLinePad
+	sse    []float64 // of each of its slabs
+	_      cpu.CacheLinePad
+}
+
+// slabsOf returns the least power of two of slabs that hold the rows.
+func slabsOf(rows int) int { return 1 << bits.Len(uint(rows-1)/passRows) }
+
+// usefulThreads returns how many threads are worth their synchronisation on a batch.
+func (s shape) usefulThreads(batch int) int {
+	const threadWork, mostThreads = 1 << 20, 16 // in multiply-adds; the slabs of a block
+	return max(1, min(int(s.rowCost()*float64(batch)/threadWork), slabsOf(batch), mostThreads))
+}
+
+// newCrew returns a crew of at most so many threads. With more than one, it must be closed.
+func newCrew[T kernel.Float](s shape, threads int) *crew[T] {
+	threads = 1 << (bits.Len(uint(threads)) - 1)
+	c := &crew[T]{team: newTeam(threads), size: eachRun[T](s, func(_, _, _ int) {})}
+	c.postJob, c.branchJob, c.completeJob = c.post, c.sumBranch, c.complete
+	for range threads {
+		m := &member[T]{pass: newPass[T](s)}
+		if c.members = append(c.members, m); threads > 1 {
+			m.branch, m.posted = kernel.Aligned[T](c.size), kernel.Aligned[T](c.size)
+		}
+	}
+	if threads > 1 {
+		c.posted = kernel.Aligned[T](c.size)
+	}
+	return c
+}
+
+func (c *crew[T]) close() { c.team.close() }
+
+// Sum implements descent.Terms.
+func (c *crew[T]) Sum(gradient, w []T, rows batches.Block[T], add bool) (sse float64) {
+	return c.SumAndStep(gradient, w, rows, add, nil)
+}
+
+// SumAndStep implements descent.Sharer.
+func (c *crew[T]) SumAndStep(gradient, w []T, rows batches.Block[T], add bool, step func(from, to int)) (sse float64) {
+	slabs := slabsOf(rows.Len())
+	threads := min(slabs, len(c.members))
+	if c.team.pace(); c.team.solo {
+		threads = 1
+	}
+	c.call = call[T]{gradient, w, rows, add, step, slabs, threads}
+	if threads == 1 {
+		c.alone()
+	} else {
+		if !c.current || step == nil {
+			c.team.run(threads, c.postJob)
+		}
+		if c.team.run(threads, c.branchJob); gradient != nil {
+			c.team.run(threads, c.completeJob)
+		}
+	}
+	c.current = threads > 1 && step != nil
+	for _, m := range c.members[:threads] {
+		for _, part := range m.sse {
+			sse += part
+		}
+	}
+	return sse
+}
+
+func (c *crew[T]) alone() {
+	c.sumSlabs(0, c.call.gradient, c.call.w, c.call.add)
+	if c.call.step != nil {
+		c.call.step(0, c.size)
+	}
+}
+
+// sumSlabs stores or adds the gradient of a thread's slabs.
+func (c *crew[T]) sumSlabs(part int, dst, w []T, add bool) {
+	m, rows, slabs := c.members[part], c.call.rows, c.call.slabs
+	m.pass.use(w)
+	m.sse = m.sse[:0]
+	count := slabs / c.call.threads
+	kernel.Prefetch(rows.X[rows.Len()*part/c.call.threads : rows.Len()*(part+1)/c.call.threads])
+	c.inPairs(m, dst, part*count, count, add, func(dst []T, slab int, add bool) {
+		m.sse = append(m.sse, m.pass.sum(dst, rows.Slice(rows.Len()*slab/slabs, rows.Len()*(slab+1)/slabs), add))
+	})
+}
+
+// inPairs stores or adds the sum of a power of two of terms, from the first on.
+func (c *crew[T]) inPairs(m *member[T], dst []T, first, count int, add bool, term func(dst []T, i int, add bool)) {
+	switch {
+	case count == 1:
+		term(dst, first, add)
+	case add && dst != nil:
+		level := bits.Len(uint(count))
+		for len(m.spare) <= level {
+			m.spare = append(m.spare, nil)
+		}
+		if m.spare[level] == nil {
+			m.spare[level] = kernel.Aligned[T](c.size)
+		}
+		sum := m.spare[level][:len(dst)]
+		c.inPairs(m, sum, first, count, false, term)
+		kernel.Blend(dst, sum, 1, 1)
+	default:
+		c.inPairs(m, dst, first, count/2, false, term)
+		c.inPairs(m, dst, first+count/2, count/2, true, term)
+	}
+}
+
+// share returns a thread's range of the parameters.
+func (c *crew[T]) share(part int) (from, to int) {
+	unit := kernel.GridUnit[T]()
+	return c.size / unit * part / c.call.threads * unit, c.size / unit * (part + 1) / c.call.threads * unit
+}
+
+func (c *crew[T]) post(part int) {
+	from, to := c.share(part)
+	kernel.Publish(c.posted[from:], c.call.w[from:to])
+}
+
+func (c *crew[T]) sumBranch(part int) {
+	if c.call.gradient == nil {
+		c.sumSlabs(part, nil, c.posted, false)
+		return
+	}
+	m := c.members[part]
+	c.sumSlabs(part, m.branch, c.posted, false)
+	from, to := c.share(part)
+	kernel.Publish(m.posted, m.branch[:from])
+	kernel.Publish(m.posted[to:], m.branch[to:])
+}
+
+// complete adds the branches on a thread's share, and takes the step there. It
+// goes by short stretches, so that reading, arithmetic and writing overlap.
+func (c *crew[T]) complete(part int) {
+	const stretch = 512
+	for from, end := c.share(part); from < end; from += stretch {
+		to := min(from+stretch, end)
+		c.inPairs(c.members[part], c.call.gradient[from:to], 0, c.call.threads, c.call.add, func(dst []T, i int, add bool) {
+			branch := c.members[i].branch
+			if i != part {
+				branch = c.members[i].posted
+				kernel.Prefetch([][]T{branch[min(to+stretch, end):min(to+2*stretch, end)]})
+			}
+			if add {
+				kernel.Blend(dst, branch[from:to], 1, 1)
+			} else {
+				copy(dst, branch[from:to])
+			}
+		})
+		if c.call.step != nil {
+			c.call.step(from, to)
+			kernel.Publish(c.posted[from:], c.call.w[from:to])
+		}
+	}
+}
