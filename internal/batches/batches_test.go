@@ -41,9 +41,10 @@ func eachStore(t *testing.T, test func(t *testing.T, s *Store[float32])) {
 }
 
 func positions(t *testing.T, b Block[float32]) (all []int) {
-	for i, y := range b.Y {
-		if !slices.Equal(b.X[i], []float32{y, -y}) || b.Weight[i] != 2*y {
-			t.Fatalf("row %v came with %v and weight %v", y, b.X[i], b.Weight[i])
+	for i := range b.Len() {
+		x, y, weight := b.Row(i)
+		if !slices.Equal(x, []float32{y, -y}) || weight != 2*y {
+			t.Fatalf("row %v came with %v and weight %v", y, x, weight)
 		}
 		all = append(all, int(y))
 	}
@@ -119,7 +120,7 @@ func TestMapCopiesAView(t *testing.T) {
 			t.Fatal(err)
 		}
 		got, err := mapped.Pick([]int{1})
-		if err != nil || mapped.Rows() != 2 || mapped.Spooled() != s.Spooled() || got.X[0][0] != 4 || got.Y[0] != -30 || got.Weight[0] != 6 {
+		if err != nil || mapped.Rows() != 2 || mapped.Spooled() != s.Spooled() || !slices.Equal(got.Record(0), []float32{4, -30, 6}) {
 			t.Errorf("budget %d: the last of %d rows is %v, %v", budget, mapped.Rows(), got, err)
 		}
 		if err := errors.Join(mapped.Close(), s.Close()); err != nil {

@@ -23,10 +23,8 @@ type Reader[T kernel.Float] struct {
 	random   *rand.PCG
 	order    []int32 // of the rows in memory, or in the window
 	shuffled bool    // order is no longer the stored one
-	block    Block[T]
 
-	window Block[T]
-	buffer []T
+	window kernel.Table[T]
 	pages  []int32
 }
 
@@ -42,38 +40,22 @@ func (r *Reader[T]) Epoch(ctx context.Context, shuffle bool, size int, visit fun
 	switch {
 	case s.spool != nil:
 		return r.readSpool(ctx, shuffle, size, visit)
-	case !shuffle && len(s.without) == 0:
-		for from := 0; from < s.count; from += size {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			if err := visit(s.memory.Slice(from, min(from+size, s.count))); err != nil {
-				return err
-			}
-		}
-		return nil
 	case r.order == nil || r.shuffled && !shuffle:
 		r.order = s.appendKept(r.order[:0], 0, 0, s.count)
 	}
-	return r.deal(ctx, s.memory, shuffle, size, visit)
+	return r.deal(ctx, &s.memory, shuffle, size, visit)
 }
 
 // deal visits the rows that r.order lists.
-func (r *Reader[T]) deal(ctx context.Context, rows Block[T], shuffle bool, size int, visit func(Block[T]) error) error {
+func (r *Reader[T]) deal(ctx context.Context, table *kernel.Table[T], shuffle bool, size int, visit func(Block[T]) error) error {
 	if r.shuffled = shuffle; shuffle {
 		r.shuffle(r.order)
-	}
-	if room := min(size, len(r.order)); r.block.Len() < room {
-		r.block = newBlock[T](room, r.store.weighted)
 	}
 	for from := 0; from < len(r.order); from += size {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		some := r.order[from:min(from+size, len(r.order))]
-		block := r.block.Slice(0, len(some))
-		block.gather(rows, some)
-		if err := visit(block); err != nil {
+		if err := visit(Block[T]{Table: table, Order: r.order[from:min(from+size, len(r.order))]}); err != nil {
 			return err
 		}
 	}
@@ -85,8 +67,7 @@ func (r *Reader[T]) readSpool(ctx context.Context, shuffle bool, size int, visit
 	pageRows := int(max(1, min(max(s.budget, minWindowBytes), maxWindowBytes)/windowPages/s.rowBytes()))
 	if r.pages == nil {
 		r.pages = make([]int32, (s.count+pageRows-1)/pageRows)
-		r.window = newBlock[T](windowPages*pageRows, s.weighted)
-		r.buffer = make([]T, r.window.Len()*s.spool.width())
+		r.window = kernel.Table[T]{Data: make([]T, windowPages*pageRows*s.width()), Columns: s.Columns()}
 	}
 	for i := range r.pages {
 		r.pages[i] = int32(i)
@@ -101,12 +82,12 @@ func (r *Reader[T]) readSpool(ctx context.Context, shuffle bool, size int, visit
 		for slot, page := range pages {
 			index, first := slot*pageRows, int(page)*pageRows
 			count := min(pageRows, s.count-first)
-			if err := s.spool.read(r.window.Slice(index, index+count), r.buffer[index*s.spool.width():], first); err != nil {
+			if err := s.read(r.window.Data[index*s.width():][:count*s.width()], first); err != nil {
 				return err
 			}
 			r.order = s.appendKept(r.order, index, first, count)
 		}
-		if err := r.deal(ctx, r.window, shuffle, size, visit); err != nil {
+		if err := r.deal(ctx, &r.window, shuffle, size, visit); err != nil {
 			return err
 		}
 	}

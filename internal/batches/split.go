@@ -1,6 +1,7 @@
 package batches
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 )
@@ -21,18 +22,27 @@ func (s *Store[T]) Sample(count int, seed uint64) []int {
 	return positions
 }
 
-// Pick returns the rows at the given positions.
+// Pick returns a copy of the rows at the given positions.
 func (s *Store[T]) Pick(positions []int) (Block[T], error) {
-	picked := newBlock[T](len(positions), s.weighted)
+	records := make([]T, len(positions)*s.width())
 	for i, position := range positions {
-		row := picked.Slice(i, i+1)
-		if s.spool == nil {
-			row.gather(s.memory.Slice(position, position+1), []int32{0})
-		} else if err := s.spool.read(row, make([]T, s.spool.width()), position); err != nil {
+		if err := s.read(records[i*s.width():][:s.width()], position); err != nil {
 			return Block[T]{}, err
 		}
 	}
-	return picked, nil
+	return blockOf(s.Columns(), records), nil
+}
+
+// All returns the rows that a view keeps, in memory.
+func (s *Store[T]) All(ctx context.Context) (Block[T], error) {
+	var records []T
+	err := s.NewReader(0).Epoch(ctx, false, blockRows, func(rows Block[T]) error {
+		for i := range rows.Len() {
+			records = append(records, rows.Record(i)...)
+		}
+		return nil
+	})
+	return blockOf(s.Columns(), records), err
 }
 
 // Without returns a view whose epochs leave out the given positions. It needs

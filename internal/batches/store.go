@@ -4,7 +4,7 @@ package batches
 
 import (
 	"errors"
-	"slices"
+	"math"
 
 	"github.com/regress/regress/internal/kernel"
 )
@@ -15,12 +15,11 @@ var ErrShape = errors.New("the rows, responses and weights do not match in size"
 // Store holds rows of a design with their responses and weights. Once the last
 // row is appended, any number of Readers may use it at once.
 type Store[T kernel.Float] struct {
-	columns  int
 	weighted bool
 	budget   int64
 
-	memory Block[T]
-	spool  *spool[T] // holds all the rows instead, once they exceed the budget
+	memory kernel.Table[T]
+	spool  *spool // holds all the records instead, once they exceed the budget
 
 	count               int
 	sumWeight, sumOfYSq float64
@@ -29,7 +28,7 @@ type Store[T kernel.Float] struct {
 
 // New returns an empty store that keeps up to budget bytes in memory.
 func New[T kernel.Float](columns int, weighted bool, budget int64) *Store[T] {
-	return &Store[T]{columns: columns, weighted: weighted, budget: budget}
+	return &Store[T]{memory: kernel.Table[T]{Columns: columns}, weighted: weighted, budget: budget}
 }
 
 // Expect says how many rows will be appended, so that none is moved later.
@@ -38,75 +37,79 @@ func (s *Store[T]) Expect(rows int) {
 		s.budget = 0
 		return
 	}
-	s.memory = newBlock[T](rows, s.weighted).Slice(0, 0)
+	s.memory.Data = make([]T, 0, rows*s.width())
 }
 
-// Wrap returns a store of existing rows, without copying them.
-func Wrap[T kernel.Float](columns int, rows Block[T]) (*Store[T], error) {
-	ragged := slices.ContainsFunc(rows.X, func(x []T) bool { return len(x) != columns })
-	if ragged || len(rows.X) != rows.Len() || rows.Weight != nil && len(rows.Weight) != rows.Len() {
-		return nil, ErrShape
+// Copy returns a store in memory of the rows, in any precision.
+func Copy[To, From kernel.Float](rows Block[From]) *Store[To] {
+	s := New[To](rows.Columns, true, math.MaxInt64)
+	s.Expect(rows.Len())
+	for i := range rows.Len() {
+		s.memory.Data = AppendAs(s.memory.Data, rows.Record(i))
+		s.tally()
 	}
-	s := &Store[T]{columns: columns, weighted: rows.Weight != nil, memory: rows}
-	s.tally(rows)
-	return s, nil
+	return s
 }
 
 // Append copies len(y) rows, which lie one after another in x. An unweighted
 // store ignores weight.
 func (s *Store[T]) Append(x, y, weight []float64) error {
-	if len(x) != len(y)*s.columns || s.weighted && len(weight) != len(y) {
+	if len(x) != len(y)*s.Columns() || s.weighted && len(weight) != len(y) {
 		return ErrShape
 	}
-	rows, data := newBlock[T](len(y), s.weighted), AppendAs(make([]T, 0, len(x)), x)
-	for i := range y {
-		rows.X[i], rows.Y[i] = data[i*s.columns:][:s.columns], T(y[i])
-	}
-	for i := range rows.Weight {
-		rows.Weight[i] = T(weight[i])
-	}
-	s.tally(rows)
-	if s.spool == nil && int64(s.count)*s.rowBytes() > s.budget {
-		if err := s.spill(); err != nil {
-			return err
+	for i, response := range y {
+		w := 1.0
+		if s.weighted {
+			w = weight[i]
 		}
+		s.memory.Data = append(AppendAs(s.memory.Data, x[i*s.Columns():][:s.Columns()]), T(response), T(w))
+		s.tally()
 	}
-	if s.spool != nil {
-		return s.spool.write(rows)
+	if int64(s.count)*s.rowBytes() > s.budget {
+		return s.spill()
 	}
-	s.memory = Block[T]{append(s.memory.X, rows.X...), append(s.memory.Y, rows.Y...), append(s.memory.Weight, rows.Weight...)}
 	return nil
 }
 
-func (s *Store[T]) tally(rows Block[T]) {
-	s.count += rows.Len()
-	for i, y := range rows.Y {
-		weight := float64(rows.WeightAt(i))
-		s.sumWeight += weight
-		s.sumOfYSq += weight * float64(y) * float64(y)
-	}
+// tally counts the last record in memory.
+func (s *Store[T]) tally() {
+	y, weight := float64(s.memory.Data[len(s.memory.Data)-2]), float64(s.memory.Data[len(s.memory.Data)-1])
+	s.count, s.sumWeight, s.sumOfYSq = s.count+1, s.sumWeight+weight, s.sumOfYSq+weight*y*y
 }
 
-// rowBytes is the memory that a row takes, with its slice header and its place
-// in a reader's order.
-func (s *Store[T]) rowBytes() int64 { return int64((s.columns+2)*valueBytes[T]() + 24 + 4) }
-
-func valueBytes[T kernel.Float]() int { return len(kernel.Bytes(make([]T, 1))) }
-
+// spill moves the records in memory to the spool.
 func (s *Store[T]) spill() (err error) {
-	if s.spool, err = newSpool[T](s.columns); err != nil {
-		return err
+	records := s.memory.Data
+	if s.memory.Data = records[:0]; s.spool == nil {
+		s.memory.Data = nil // it may be as large as the budget
+		if s.spool, err = newSpool(); err != nil {
+			return err
+		}
 	}
-	rows := s.memory
-	s.memory = Block[T]{}
-	return s.spool.write(rows)
+	return s.spool.write(kernel.Bytes(records))
 }
+
+// read fills dst with the records from position first on.
+func (s *Store[T]) read(dst []T, first int) error {
+	if s.spool == nil {
+		copy(dst, s.memory.Data[first*s.width():])
+		return nil
+	}
+	return s.spool.read(kernel.Bytes(dst), int64(first)*s.recordBytes())
+}
+
+func (s *Store[T]) width() int { return s.memory.Width() }
+
+func (s *Store[T]) recordBytes() int64 { return int64(s.width() * len(kernel.Bytes(make([]T, 1)))) }
+
+// rowBytes is the memory that a row takes, with its place in two readers' orders.
+func (s *Store[T]) rowBytes() int64 { return s.recordBytes() + 8 }
 
 // Rows returns the number of rows in an epoch.
 func (s *Store[T]) Rows() int { return s.count - len(s.without) }
 
 // Columns returns the length of a row.
-func (s *Store[T]) Columns() int { return s.columns }
+func (s *Store[T]) Columns() int { return s.memory.Columns }
 
 // Spooled reports whether the rows are in a file.
 func (s *Store[T]) Spooled() bool { return s.spool != nil }

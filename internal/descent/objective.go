@@ -20,6 +20,12 @@ type RowStepper[T kernel.Float] interface {
 	StepRows(w []T, rows batches.Block[T], rate float64) (sse float64)
 }
 
+// Holder is Terms with a fast path for summing the same few rows again and again.
+type Holder[T kernel.Float] interface {
+	// Hold returns Sum over the rows.
+	Hold(rows batches.Block[T]) func(gradient, w []T) (sse float64)
+}
+
 // Sharer is Terms with threads, each of which can take a step on the part of
 // the gradient that it has just summed. Its penalty must not be dense.
 type Sharer[T kernel.Float] interface {

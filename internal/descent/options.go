@@ -1,6 +1,7 @@
 package descent
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 )
@@ -46,6 +47,9 @@ type Options struct {
 // Textbook reports whether the run is fully prescribed: a constant rate for
 // exactly so many epochs.
 func (o *Options) Textbook() bool { return o.Rate != nil && o.Epochs != nil }
+
+// BatchSize returns the rows in a step of a run with a rate and epochs, or 0 for all.
+func (o *Options) BatchSize() int { return cmp.Or(o.Batch, map[Method]int{SGD: 1, Adam: 32}[o.Method]) }
 
 // OptionError is an option out of range, or in conflict with another.
 type OptionError struct {

@@ -56,7 +56,11 @@ func (r *run[T]) follow(ctx context.Context, w []T, shape schedule, stop Stop) (
 		return Result{}, ErrOverflow
 	}
 	s.reference, s.epochSSE = max(start, r.baseline), start*float64(r.rows)
-	for pass := s.choosePass(); ; {
+	pass, err := s.choosePass(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	for {
 		if err := s.traceEpoch(ctx); err != nil {
 			return Result{}, err
 		}
@@ -64,7 +68,7 @@ func (r *run[T]) follow(ctx context.Context, w []T, shape schedule, stop Stop) (
 			break
 		}
 		s.epoch++
-		if err := pass(ctx); err != nil {
+		if err := pass(); err != nil {
 			return Result{}, err
 		}
 	}
@@ -118,21 +122,35 @@ func (s *scheduled[T]) traceEpoch(ctx context.Context) error {
 }
 
 // choosePass returns the function that runs one epoch.
-func (s *scheduled[T]) choosePass() func(context.Context) error {
+func (s *scheduled[T]) choosePass(ctx context.Context) (func() error, error) {
 	if s.Method == GD {
-		return s.fullPass
+		return func() error { return s.fullPass(ctx) }, nil
 	}
-	b := s.newBatcher(cmp.Or(s.Batch, map[Method]int{SGD: 1, Adam: 32}[s.Method]))
+	b := s.newBatcher(s.BatchSize())
 	if fused, ok := s.terms.(RowStepper[T]); ok && s.Method == SGD && b.size == 1 && s.Momentum == 0 && s.penalty.none() {
-		return func(ctx context.Context) error {
+		return func() error {
 			return b.reader.Epoch(ctx, b.shuffle, blockRows, func(rows batches.Block[T]) error {
 				return s.watch(fused.StepRows(s.w, rows, s.rate(rows.Len())), rows.Len())
 			})
-		}
+		}, nil
 	}
+	if holder, ok := s.terms.(Holder[T]); ok && b.size == s.rows && s.rows <= blockRows {
+		rows, err := s.store.All(ctx)
+		if err != nil {
+			return nil, err
+		}
+		sum := holder.Hold(rows)
+		return func() error { return cmp.Or(s.fullStep(sum(s.gradient, s.w)), ctx.Err()) }, nil
+	}
+	visit := s.visitor()
+	return func() error { return b.epoch(ctx, visit) }, nil
+}
+
+// visitor returns what to do with each piece of a batch.
+func (s *scheduled[T]) visitor() func(piece batches.Block[T], add bool, complete int) error {
 	sharer, _ := s.terms.(Sharer[T])
 	move := s.move
-	visit := func(piece batches.Block[T], add bool, complete int) error {
+	return func(piece batches.Block[T], add bool, complete int) error {
 		if complete == 0 {
 			return s.watch(s.terms.Sum(s.gradient, s.w, piece, add), piece.Len())
 		}
@@ -143,7 +161,6 @@ func (s *scheduled[T]) choosePass() func(context.Context) error {
 		s.move(0, len(s.w))
 		return s.watch(sse, piece.Len())
 	}
-	return func(ctx context.Context) error { return b.epoch(ctx, visit) }
 }
 
 func (s *scheduled[T]) fullPass(ctx context.Context) error {
@@ -152,6 +169,11 @@ func (s *scheduled[T]) fullPass(ctx context.Context) error {
 		return err
 	}
 	s.lowestJ = min(s.lowestJ, s.objectiveAt(sse))
+	return s.fullStep(sse)
+}
+
+// fullStep follows the gradient on all the rows, whose error is sse.
+func (s *scheduled[T]) fullStep(sse float64) error {
 	s.begin(s.rows, s.rows)
 	s.move(0, len(s.w))
 	return s.watch(sse, s.rows)

@@ -104,6 +104,24 @@ func productsDDAVX512(sumsHi *float64, sumsLo *float64, sumsStride int, x *float
 func scatterSIMD(sumsHi *float64, sumsLo *float64, sumsStride int, cell *int32, x *float64, n int, y *float64, stride int, columns int)
 
 //go:noescape
+func spreadSIMD(columns *float32, data *float32, order *int32, rows int, width int)
+
+//go:noescape
+func spreadAVX512(columns *float32, data *float32, order *int32, rows int, width int)
+
+//go:noescape
+func shallowSIMD(sums *float32, columns *float32, hidden *float32, w *float32, vectors int, inputs int, units int, curve int) (sse float32)
+
+//go:noescape
+func shallowAVX512(sums *float32, columns *float32, hidden *float32, w *float32, vectors int, inputs int, units int, curve int) (sse float32)
+
+//go:noescape
+func totalsSIMD(dst *float32, sums *float32, n int, add bool)
+
+//go:noescape
+func totalsAVX512(dst *float32, sums *float32, n int, add bool)
+
+//go:noescape
 func adamSIMD(w *float32, mean *float32, square *float32, gradient *float32, n int, keep1 float32, gain1 float32, keep2 float32, gain2 float32, rate float32, epsilon float32)
 
 //go:noescape
@@ -125,13 +143,13 @@ func addWeightedAVX512(dst *float32, x *float32, weight *float32, n int, a float
 func publishSIMD(dst *float32, x *float32, n int)
 
 //go:noescape
-func prefetchSIMD(rows *[]float32, n int)
+func prefetchSIMD(data *byte, order *int32, count int, size int)
 
 //go:noescape
-func rowStepsSIMD(w *float64, n int, tail *int64, rows *[]float64, count int, y *float64, weight *float64, intercept *float64, rate float64, interceptRate float64) (sse float64)
+func rowStepsSIMD(w *float64, n int, tail *int64, data *float64, order *int32, count int, width int, intercept *float64, rate float64, interceptRate float64) (sse float64)
 
 //go:noescape
-func rowStepsAVX512(w *float64, n int, tail *int64, rows *[]float64, count int, y *float64, weight *float64, intercept *float64, rate float64, interceptRate float64) (sse float64)
+func rowStepsAVX512(w *float64, n int, tail *int64, data *float64, order *int32, count int, width int, intercept *float64, rate float64, interceptRate float64) (sse float64)
 
 //go:noescape
 func rangeSIMD(x *float64, n int) (low float64, high float64, poison float64)

@@ -110,6 +110,26 @@ func scatterSIMD(sumsHi *float64, sumsLo *float64, sumsStride int, cell *int32, 
 	panic("unreachable")
 }
 
+func spreadSIMD(columns *float32, data *float32, order *int32, rows int, width int) {
+	panic("unreachable")
+}
+
+func spreadAVX512(columns *float32, data *float32, order *int32, rows int, width int) {
+	panic("unreachable")
+}
+
+func shallowSIMD(sums *float32, columns *float32, hidden *float32, w *float32, vectors int, inputs int, units int, curve int) (sse float32) {
+	panic("unreachable")
+}
+
+func shallowAVX512(sums *float32, columns *float32, hidden *float32, w *float32, vectors int, inputs int, units int, curve int) (sse float32) {
+	panic("unreachable")
+}
+
+func totalsSIMD(dst *float32, sums *float32, n int, add bool) { panic("unreachable") }
+
+func totalsAVX512(dst *float32, sums *float32, n int, add bool) { panic("unreachable") }
+
 func adamSIMD(w *float32, mean *float32, square *float32, gradient *float32, n int, keep1 float32, gain1 float32, keep2 float32, gain2 float32, rate float32, epsilon float32) {
 	panic("unreachable")
 }
@@ -132,13 +152,13 @@ func addWeightedAVX512(dst *float32, x *float32, weight *float32, n int, a float
 
 func publishSIMD(dst *float32, x *float32, n int) { panic("unreachable") }
 
-func prefetchSIMD(rows *[]float32, n int) { panic("unreachable") }
+func prefetchSIMD(data *byte, order *int32, count int, size int) { panic("unreachable") }
 
-func rowStepsSIMD(w *float64, n int, tail *int64, rows *[]float64, count int, y *float64, weight *float64, intercept *float64, rate float64, interceptRate float64) (sse float64) {
+func rowStepsSIMD(w *float64, n int, tail *int64, data *float64, order *int32, count int, width int, intercept *float64, rate float64, interceptRate float64) (sse float64) {
 	panic("unreachable")
 }
 
-func rowStepsAVX512(w *float64, n int, tail *int64, rows *[]float64, count int, y *float64, weight *float64, intercept *float64, rate float64, interceptRate float64) (sse float64) {
+func rowStepsAVX512(w *float64, n int, tail *int64, data *float64, order *int32, count int, width int, intercept *float64, rate float64, interceptRate float64) (sse float64) {
 	panic("unreachable")
 }
 

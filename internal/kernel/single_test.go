@@ -116,7 +116,7 @@ func TestSteps(t *testing.T) {
 				want[i] = 2*(w[i]-0.5*m/(float32(math.Sqrt(float64(v)))+0.01)) + 3*m + 4*v*g[i]
 			}
 			Adam(w, mean, square, g, &AdamFactors[float32]{0.9, 0.1, 0.8, 0.2, 0.5, 0.01})
-			Prefetch([][]float32{w, nil, g}) // which must neither fault nor write
+			Prefetch(w) // which must neither fault nor write
 			Blend(w, mean, 2, 3)
 			AddWeighted(w, g, square, 4)
 			for i := range n {
@@ -130,20 +130,72 @@ func TestRowSteps(t *testing.T) {
 	eachSet(t, func(t *testing.T, rng *rand.Rand) {
 		const count, rate = 30, 0.001
 		for _, n := range append(lengths, 2, 3, 4, 5) {
-			y, weight, rows := fenced(t, rng, count), fenced(t, rng, count), make([][]float64, count)
+			rows := Records[float64]{Table: &Table[float64]{fenced(t, rng, count*(n+2)), n}}
 			want := make([]float64, n+2) // then the intercept and the sse
-			for i := range rows {
-				rows[i] = fenced(t, rng, n)
-				residual := y[i] - want[n] - Dot(rows[i], want)
-				AddScaled(want, rows[i], rate*weight[i]*residual)
-				want[n] += 2 * rate * weight[i] * residual
-				want[n+1] += weight[i] * residual * residual
+			for i, index := range rng.Perm(count) {
+				rows.Order = append(rows.Order, int32(index))
+				x, y, weight := rows.Row(i)
+				residual := y - want[n] - Dot(x, want)
+				AddScaled(want, x, rate*weight*residual)
+				want[n] += 2 * rate * weight * residual
+				want[n+1] += weight * residual * residual
 			}
+			rows.Prefetch()
 			w, intercept := make([]float64, n, n+Lanes), 0.0
-			sse := RowSteps(w, &intercept, rows, y, weight, rate, 2*rate)
+			sse := RowSteps(w, &intercept, rows, rate, 2*rate)
 			for j, got := range append(w, intercept, sse) {
 				if !(math.Abs(got-want[j]) < 1e-12) {
 					t.Fatalf("n=%d, element %d: got %g, want %g", n, j, got, want[j])
+				}
+			}
+		}
+	})
+}
+
+func TestShallowAgainstFiniteDifferences(t *testing.T) {
+	eachSet(t, func(t *testing.T, rng *rand.Rand) {
+		for trial := 0; trial < 60 && active != plainGo; trial++ {
+			curve, inputs, units, count := Curve(trial%int(SiLU+1)), 1+rng.IntN(5), 1+rng.IntN(9), 1+rng.IntN(40)
+			rows := Records[float32]{Table: &Table[float32]{fencedSingles(t, rng, count*(inputs+2)), inputs}}
+			for _, index := range rng.Perm(count) {
+				rows.Order = append(rows.Order, int32(index))
+			}
+			s, w := NewShallow(curve, inputs, units), fencedSingles(t, rng, (inputs+2)*units+1)
+			sse := func(moved int, by float64) (sum float64) {
+				at := func(k int) float64 { return float64(w[k]) + map[int]float64{moved: by}[k] }
+				for r := range count {
+					x, y, weight := rows.Row(r)
+					miss := at((inputs+1)*units) - float64(y)
+					for j := range units {
+						z := at(j)
+						for i, input := range x {
+							z += at((i+1)*units+j) * float64(input)
+						}
+						value, _ := curve.at(z)
+						miss += value * at((inputs+1)*units+1+j)
+					}
+					sum += float64(weight) * miss * miss
+				}
+				return sum
+			}
+			gradient := fencedSingles(t, rng, s.Size())
+			s.Load(rows)
+			s.Sum(gradient, w, false)
+			assertSingle(t, "sse", float32(s.Sum(gradient, w, true))/100, float32(sse(0, 0))/100)
+			for k, twice := range gradient {
+				assertSingle(t, "gradient", twice/100, float32((sse(k, 1e-7)-sse(k, -1e-7))/2e-7)/100)
+			}
+		}
+	})
+}
+
+func TestPublish(t *testing.T) {
+	eachSet(t, func(t *testing.T, rng *rand.Rand) {
+		for _, n := range lengths {
+			for skip := range 2 {
+				src, dst := fencedSingles(t, rng, n), Aligned[float32](n + 2)[skip:]
+				if Publish(dst, src); !slices.Equal(dst[:n], src) || dst[n] != 0 {
+					t.Errorf("%d values, %d past a cache line: got %v", n, skip, dst)
 				}
 			}
 		}

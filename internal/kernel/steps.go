@@ -86,14 +86,6 @@ func Publish[T Float](dst, src []T) {
 	copy(dst[n:], src[n:])
 }
 
-// Prefetch asks for both ends of each float32 row, so that the waits for rows
-// scattered in memory overlap. It changes nothing else.
-func Prefetch[T Float](rows [][]T) {
-	if isSingle[T]() && active != plainGo && len(rows) > 0 {
-		prefetchSIMD((*[]float32)(unsafe.Pointer(&rows[0])), len(rows))
-	}
-}
-
 // tailMasks, read from Lanes − k, selects the first k lanes.
 var tailMasks = [2 * Lanes]int64{-1, -1, -1, -1, -1, -1, -1, -1}
 
@@ -104,25 +96,23 @@ var tailMasks = [2 * Lanes]int64{-1, -1, -1, -1, -1, -1, -1, -1}
 //	intercept += interceptRate·weight·residual
 //
 // It returns Σ weight·residual². w needs Lanes zeros of spare capacity.
-func RowSteps(w []float64, intercept *float64, rows [][]float64, y, weight []float64, rate, interceptRate float64) (sse float64) {
-	y, weight, _ = y[:len(rows)], weight[:len(rows)], w[:len(w)+Lanes]
-	for _, x := range rows {
-		_ = x[:len(w)]
+func RowSteps(w []float64, intercept *float64, rows Records[float64], rate, interceptRate float64) (sse float64) {
+	w = w[: rows.Columns : rows.Columns+Lanes]
+	if n := len(w); rows.Len() > 0 && active != plainGo && n >= simdLanes {
+		steps, lanes := rowStepsSIMD, simdLanes
+		if active == avx512 && n >= Lanes {
+			steps, lanes = rowStepsAVX512, Lanes
+		}
+		rows.check()
+		return steps(&w[0], n-n%lanes, &tailMasks[Lanes-n%lanes], &rows.Data[0], &rows.Order[0], rows.Len(), rows.Width(), intercept, rate, interceptRate)
 	}
-	switch n := len(w); {
-	case len(rows) == 0:
-	case active == avx512 && n >= 8:
-		return rowStepsAVX512(&w[0], n&^7, &tailMasks[Lanes-n%8], &rows[0], len(rows), &y[0], &weight[0], intercept, rate, interceptRate)
-	case active != plainGo && n >= simdLanes:
-		return rowStepsSIMD(&w[0], n&^(simdLanes-1), &tailMasks[Lanes-n%simdLanes], &rows[0], len(rows), &y[0], &weight[0], intercept, rate, interceptRate)
-	}
-	for i, x := range rows {
-		x = x[:len(w)]
-		residual := y[i] - *intercept
+	for i := range rows.Len() {
+		x, y, weight := rows.Row(i)
+		residual := y - *intercept
 		for j := range w {
 			residual -= w[j] * x[j]
 		}
-		weighted := weight[i] * residual
+		weighted := weight * residual
 		sse += weighted * residual
 		*intercept += interceptRate * weighted
 		for j := range w {

@@ -220,39 +220,42 @@ loop7:
 	VZEROUPPER
 	RET
 
-// func prefetchSIMD(rows *[]float32, n int)
+// func prefetchSIMD(data *byte, order *int32, count int, size int)
 // Requires: AVX, MMX+
-TEXT ·prefetchSIMD(SB), $0-16
-	MOVQ rows+0(FP), AX
-	XORL CX, CX
-	MOVQ n+8(FP), DX
+TEXT ·prefetchSIMD(SB), $0-32
+	MOVQ data+0(FP), AX
+	MOVQ order+8(FP), CX
+	MOVQ size+24(FP), DX
+	XORL BX, BX
+	MOVQ count+16(FP), SI
 
 loop8:
-	MOVQ (AX), BX
-	MOVQ 8(AX), SI
-	LEAQ (BX)(SI*4), SI
-	ANDQ $-64, BX
+	MOVL  (CX)(BX*4), DI
+	IMULQ DX, DI
+	ADDQ  AX, DI
+	LEAQ  (DI)(DX*1), R8
+	ANDQ  $-64, DI
 
 loop9:
-	PREFETCHT1 (BX)
-	ADDQ       $+64, BX
-	CMPQ       BX, SI
+	PREFETCHT1 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
 	JLT        loop9
-	ADDQ       $0x18, AX
-	ADDQ       $+1, CX
-	CMPQ       CX, DX
+	ADDQ       $+1, BX
+	CMPQ       BX, SI
 	JLT        loop8
 	VZEROUPPER
 	RET
 
-// func rowStepsSIMD(w *float64, n int, tail *int64, rows *[]float64, count int, y *float64, weight *float64, intercept *float64, rate float64, interceptRate float64) (sse float64)
+// func rowStepsSIMD(w *float64, n int, tail *int64, data *float64, order *int32, count int, width int, intercept *float64, rate float64, interceptRate float64) (sse float64)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+, SSE2
 TEXT ·rowStepsSIMD(SB), $0-88
 	MOVQ    w+0(FP), AX
-	MOVQ    rows+24(FP), CX
-	MOVQ    count+32(FP), DX
-	MOVQ    y+40(FP), BX
-	MOVQ    weight+48(FP), SI
+	MOVQ    data+24(FP), CX
+	MOVQ    order+32(FP), DX
+	MOVQ    count+40(FP), BX
+	MOVQ    width+48(FP), SI
+	SHLQ    $0x03, SI
 	MOVSD   rate+64(FP), X0
 	MOVSD   interceptRate+72(FP), X1
 	MOVQ    intercept+56(FP), DI
@@ -263,14 +266,16 @@ TEXT ·rowStepsSIMD(SB), $0-88
 	XORL    DI, DI
 
 loop10:
-	LEAQ       (DI)(DI*2), R8
-	MOVQ       (CX)(R8*8), R8
+	MOVL       (DX)(DI*4), R8
+	IMULQ      SI, R8
+	ADDQ       CX, R8
 	MOVQ       DI, R9
 	ADDQ       $0x0c, R9
-	CMPQ       R9, DX
+	CMPQ       R9, BX
 	CMOVQGE    DI, R9
-	LEAQ       (R9)(R9*2), R9
-	MOVQ       (CX)(R9*8), R9
+	MOVL       (DX)(R9*4), R9
+	IMULQ      SI, R9
+	ADDQ       CX, R9
 	MOVQ       n+8(FP), R10
 	SHLQ       $0x03, R10
 	VMASKMOVPD (R8)(R10*1), Y4, Y5
@@ -309,7 +314,7 @@ loop14:
 	JLT         loop14
 
 done12:
-	VMOVSD       (BX)(DI*8), X10
+	VMOVSD       -16(R8)(SI*1), X10
 	VSUBSD       X2, X10, X10
 	VADDPD       Y7, Y6, Y6
 	VADDPD       Y9, Y8, Y7
@@ -319,7 +324,7 @@ done12:
 	VUNPCKHPD    X7, X7, X6
 	VADDPD       X6, X7, X6
 	VSUBSD       X6, X10, X10
-	VMULSD       (SI)(DI*8), X10, X6
+	VMULSD       -8(R8)(SI*1), X10, X6
 	VFMADD231SD  X6, X10, X3
 	VFMADD231SD  X6, X1, X2
 	VMULSD       X0, X6, X6
@@ -339,9 +344,9 @@ loop15:
 	PREFETCHT0  (R9)(R10*1)
 	VFMADD213PD (AX)(R10*1), Y6, Y5
 	VMOVUPD     Y5, (AX)(R10*1)
-	PREFETCHT0  24(R9)(R10*1)
+	PREFETCHT0  -8(R9)(SI*1)
 	ADDQ        $+1, DI
-	CMPQ        DI, DX
+	CMPQ        DI, BX
 	JLT         loop10
 	MOVQ        intercept+56(FP), AX
 	VMOVSD      X2, (AX)
@@ -349,14 +354,15 @@ loop15:
 	VZEROUPPER
 	RET
 
-// func rowStepsAVX512(w *float64, n int, tail *int64, rows *[]float64, count int, y *float64, weight *float64, intercept *float64, rate float64, interceptRate float64) (sse float64)
+// func rowStepsAVX512(w *float64, n int, tail *int64, data *float64, order *int32, count int, width int, intercept *float64, rate float64, interceptRate float64) (sse float64)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+, SSE2
 TEXT ·rowStepsAVX512(SB), $0-88
 	MOVQ     w+0(FP), AX
-	MOVQ     rows+24(FP), CX
-	MOVQ     count+32(FP), DX
-	MOVQ     y+40(FP), BX
-	MOVQ     weight+48(FP), SI
+	MOVQ     data+24(FP), CX
+	MOVQ     order+32(FP), DX
+	MOVQ     count+40(FP), BX
+	MOVQ     width+48(FP), SI
+	SHLQ     $0x03, SI
 	MOVSD    rate+64(FP), X0
 	MOVSD    interceptRate+72(FP), X1
 	MOVQ     intercept+56(FP), DI
@@ -368,14 +374,16 @@ TEXT ·rowStepsAVX512(SB), $0-88
 	XORL     DI, DI
 
 loop16:
-	LEAQ      (DI)(DI*2), R8
-	MOVQ      (CX)(R8*8), R8
+	MOVL      (DX)(DI*4), R8
+	IMULQ     SI, R8
+	ADDQ      CX, R8
 	MOVQ      DI, R9
 	ADDQ      $0x0c, R9
-	CMPQ      R9, DX
+	CMPQ      R9, BX
 	CMOVQGE   DI, R9
-	LEAQ      (R9)(R9*2), R9
-	MOVQ      (CX)(R9*8), R9
+	MOVL      (DX)(R9*4), R9
+	IMULQ     SI, R9
+	ADDQ      CX, R9
 	MOVQ      n+8(FP), R10
 	SHLQ      $0x03, R10
 	VMOVUPD.Z (R8)(R10*1), K1, Z4
@@ -414,7 +422,7 @@ loop20:
 	JLT         loop20
 
 done18:
-	VMOVSD        (BX)(DI*8), X9
+	VMOVSD        -16(R8)(SI*1), X9
 	VSUBSD        X2, X9, X9
 	VADDPD        Z6, Z5, Z5
 	VADDPD        Z8, Z7, Z6
@@ -426,7 +434,7 @@ done18:
 	VUNPCKHPD     X5, X5, X6
 	VADDPD        X6, X5, X5
 	VSUBSD        X5, X9, X9
-	VMULSD        (SI)(DI*8), X9, X5
+	VMULSD        -8(R8)(SI*1), X9, X5
 	VFMADD231SD   X5, X9, X3
 	VFMADD231SD   X5, X1, X2
 	VMULSD        X0, X5, X5
@@ -446,9 +454,9 @@ loop21:
 	PREFETCHT0  (R9)(R10*1)
 	VFMADD213PD (AX)(R10*1), Z5, Z4
 	VMOVUPD     Z4, (AX)(R10*1)
-	PREFETCHT0  56(R9)(R10*1)
+	PREFETCHT0  -8(R9)(SI*1)
 	ADDQ        $+1, DI
-	CMPQ        DI, DX
+	CMPQ        DI, BX
 	JLT         loop16
 	MOVQ        intercept+56(FP), AX
 	VMOVSD      X2, (AX)

@@ -117,36 +117,40 @@ loop4:
 	BLT     loop4
 	RET
 
-// func prefetchSIMD(rows *[]float32, n int)
-TEXT ·prefetchSIMD(SB), NOSPLIT, $0-16
-	MOVD    rows+0(FP), R0
-	EORW    R1, R1
-	MOVD    n+8(FP), R2
+// func prefetchSIMD(data *byte, order *int32, count int, size int)
+TEXT ·prefetchSIMD(SB), NOSPLIT, $0-32
+	MOVD    data+0(FP), R0
+	MOVD    order+8(FP), R1
+	MOVD    size+24(FP), R2
+	EORW    R3, R3
+	MOVD    count+16(FP), R6
 
 loop5:
-	MOVD    (R0), R3
-	MOVD    8(R0), R6
-	ADD     R6<<2, R3, R6
-	ANDS    $-64, R3
+	ADD     R3<<2, R1, R16
+	MOVWU   (R16), R7
+	MUL     R2, R7
+	ADD     R0, R7
+	ADD     R2, R7, R8
+	ANDS    $-64, R7
 
 loop6:
-	PRFM    (R3), PLDL2KEEP
-	ADD     $64, R3
-	CMP     R6, R3
+	PRFM    (R7), PLDL2KEEP
+	ADD     $64, R7
+	CMP     R8, R7
 	BLT     loop6
-	ADD     $0x18, R0
-	ADD     $1, R1
-	CMP     R2, R1
+	ADD     $1, R3
+	CMP     R6, R3
 	BLT     loop5
 	RET
 
-// func rowStepsSIMD(w *float64, n int, tail *int64, rows *[]float64, count int, y *float64, weight *float64, intercept *float64, rate float64, interceptRate float64) (sse float64)
+// func rowStepsSIMD(w *float64, n int, tail *int64, data *float64, order *int32, count int, width int, intercept *float64, rate float64, interceptRate float64) (sse float64)
 TEXT ·rowStepsSIMD(SB), NOSPLIT, $0-88
 	MOVD    w+0(FP), R0
-	MOVD    rows+24(FP), R1
-	MOVD    count+32(FP), R2
-	MOVD    y+40(FP), R3
-	MOVD    weight+48(FP), R6
+	MOVD    data+24(FP), R1
+	MOVD    order+32(FP), R2
+	MOVD    count+40(FP), R3
+	MOVD    width+48(FP), R6
+	LSL     $0x03, R6
 	FMOVD   rate+64(FP), F0
 	FMOVD   interceptRate+72(FP), F1
 	MOVD    intercept+56(FP), R7
@@ -157,16 +161,18 @@ TEXT ·rowStepsSIMD(SB), NOSPLIT, $0-88
 	EORW    R7, R7
 
 loop7:
-	ADD     R7<<1, R7, R8
-	ADD     R8<<3, R1, R16
-	MOVD    (R16), R8
+	ADD     R7<<2, R2, R16
+	MOVWU   (R16), R8
+	MUL     R6, R8
+	ADD     R1, R8
 	MOVD    R7, R9
 	ADD     $0x0c, R9
-	CMP     R2, R9
+	CMP     R3, R9
 	CSEL    GE, R7, R9, R9
-	ADD     R9<<1, R9, R9
-	ADD     R9<<3, R1, R16
-	MOVD    (R16), R9
+	ADD     R9<<2, R2, R16
+	MOVWU   (R16), R9
+	MUL     R6, R9
+	ADD     R1, R9
 	MOVD    n+8(FP), R10
 	LSL     $0x03, R10
 	VEOR    V5.B16, V5.B16, V5.B16
@@ -225,8 +231,8 @@ loop12:
 	BLT     loop12
 
 done10:
-	ADD     R7<<3, R3, R16
-	FMOVD   (R16), F10
+	ADD     R6, R8, R16
+	FMOVD   -16(R16), F10
 	FSUBD   F2, F10, F10
 	WORD    $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD    $0x4e69d507 // fadd v7.2d, v8.2d, v9.2d
@@ -234,8 +240,8 @@ done10:
 	VZIP2   V6.D2, V6.D2, V7.D2
 	WORD    $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	FSUBD   F6, F10, F10
-	ADD     R7<<3, R6, R16
-	FMOVD   (R16), F31
+	ADD     R6, R8, R16
+	FMOVD   -8(R16), F31
 	FMULD   F31, F10, F6
 	FMADDD  F6, F3, F10, F3
 	FMADDD  F6, F2, F1, F2
@@ -262,11 +268,11 @@ loop13:
 	VFMLA   V6.D2, V5.D2, V31.D2
 	VMOV    V31.B16, V5.B16
 	WORD    $0x3caa6805 // str q5, [x0, x10]
-	ADD     R10, R9, R16
-	ADD     $8, R16, R16
+	ADD     R6, R9, R16
+	ADD     $-8, R16, R16
 	PRFM    (R16), PLDL1KEEP
 	ADD     $1, R7
-	CMP     R2, R7
+	CMP     R3, R7
 	BLT     loop7
 	MOVD    intercept+56(FP), R0
 	FMOVD   F2, (R0)

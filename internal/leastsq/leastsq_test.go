@@ -19,10 +19,12 @@ import (
 	"github.com/regress/regress/internal/descent"
 )
 
-type (
-	block   = batches.Block[float64]
-	penalty = descent.Penalty[float64]
-)
+type penalty = descent.Penalty[float64]
+
+type block struct {
+	X         [][]float64
+	Y, Weight []float64
+}
 
 func must(t testing.TB, err error) {
 	t.Helper()
@@ -32,8 +34,8 @@ func must(t testing.TB, err error) {
 }
 
 func objective(t testing.TB, rows block, intercept bool, p penalty) *descent.Objective[float64] {
-	store, err := batches.Wrap(len(rows.X[0]), rows)
-	must(t, err)
+	store := batches.New[float64](len(rows.X[0]), rows.Weight != nil, 1<<30)
+	must(t, store.Append(slices.Concat(rows.X...), rows.Y, rows.Weight))
 	return OverRows(store, intercept, p)
 }
 

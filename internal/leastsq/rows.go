@@ -3,8 +3,6 @@
 package leastsq
 
 import (
-	"slices"
-
 	"github.com/regress/regress/internal/batches"
 	"github.com/regress/regress/internal/descent"
 	"github.com/regress/regress/internal/kernel"
@@ -24,7 +22,6 @@ func OverRows(store *batches.Store[float64], addIntercept bool, penalty descent.
 type terms struct {
 	first  int       // the index in w of the first stored column
 	slopes []float64 // an aligned copy of that part of w
-	ones   []float64
 }
 
 func (t *terms) intercept(w []float64) float64 {
@@ -40,9 +37,11 @@ func (t *terms) Sum(gradient, w []float64, rows batches.Block[float64], add bool
 		clear(gradient)
 	}
 	intercept, slopes := t.intercept(w), w[t.first:]
-	for i, x := range rows.X {
-		miss := intercept + kernel.Dot(x, slopes) - rows.Y[i]
-		weighted := rows.WeightAt(i) * miss
+	rows.Prefetch()
+	for i := range rows.Len() {
+		x, y, weight := rows.Row(i)
+		miss := intercept + kernel.Dot(x, slopes) - y
+		weighted := weight * miss
 		sse += weighted * miss
 		if gradient == nil {
 			continue
@@ -57,15 +56,9 @@ func (t *terms) Sum(gradient, w []float64, rows batches.Block[float64], add bool
 
 // StepRows implements descent.RowStepper.
 func (t *terms) StepRows(w []float64, rows batches.Block[float64], rate float64) (sse float64) {
-	if rows.Weight == nil {
-		if len(t.ones) < rows.Len() {
-			t.ones = slices.Repeat([]float64{1}, rows.Len())
-		}
-		rows.Weight = t.ones
-	}
 	intercept := t.intercept(w)
 	copy(t.slopes, w[t.first:])
-	sse = kernel.RowSteps(t.slopes, &intercept, rows.X, rows.Y, rows.Weight, rate, rate*float64(t.first))
+	sse = kernel.RowSteps(t.slopes, &intercept, rows, rate, rate*float64(t.first))
 	copy(w[t.first:], t.slopes)
 	if t.first > 0 {
 		w[0] = intercept

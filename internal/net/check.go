@@ -22,9 +22,5 @@ func CheckGradient(ctx context.Context, rows *batches.Store[float32], options Op
 	if err != nil {
 		return descent.Check{}, err
 	}
-	store, err := batches.Wrap(r.inputs, batches.Convert[float64](sample))
-	if err != nil {
-		return descent.Check{}, err
-	}
-	return descent.CheckGradient(ctx, objectiveOf(newCrew[float64](r.shape, 1), r.recipe, store), r.start(r.Seed))
+	return descent.CheckGradient(ctx, r.exactObjective(sample), r.start(r.Seed))
 }

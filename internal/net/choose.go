@@ -44,9 +44,7 @@ func (t *trainer) choose(ctx context.Context) (recipe, error) {
 		if err != nil {
 			return recipe{}, err
 		}
-		if s.sample, err = batches.Wrap(t.rows.Columns(), sample); err != nil {
-			return recipe{}, err
-		}
+		s.sample = batches.Copy[float32](sample)
 	}
 	s.lowest = s.score(ctx, s.best)
 	if len(t.Hidden) == 0 {

@@ -60,7 +60,7 @@ func (s shape) usefulThreads(batch int) int {
 // newCrew returns a crew of at most so many threads. With more than one, it must be closed.
 func newCrew[T kernel.Float](s shape, threads int) *crew[T] {
 	threads = 1 << (bits.Len(uint(threads)) - 1)
-	c := &crew[T]{team: newTeam(threads), size: eachRun[T](s, func(_, _, _ int) {})}
+	c := &crew[T]{team: newTeam(threads), size: inVectors[T](s).size()}
 	c.postJob, c.branchJob, c.completeJob = c.post, c.sumBranch, c.complete
 	for range threads {
 		m := &member[T]{pass: newPass[T](s)}
@@ -121,7 +121,6 @@ func (c *crew[T]) sumSlabs(part int, dst, w []T, add bool) {
 	m.pass.use(w)
 	m.sse = m.sse[:0]
 	count := slabs / c.call.threads
-	kernel.Prefetch(rows.X[rows.Len()*part/c.call.threads : rows.Len()*(part+1)/c.call.threads])
 	c.inPairs(m, dst, part*count, count, add, func(dst []T, slab int, add bool) {
 		m.sse = append(m.sse, m.pass.sum(dst, rows.Slice(rows.Len()*slab/slabs, rows.Len()*(slab+1)/slabs), add))
 	})
@@ -182,7 +181,7 @@ func (c *crew[T]) complete(part int) {
 			branch := c.members[i].branch
 			if i != part {
 				branch = c.members[i].posted
-				kernel.Prefetch([][]T{branch[min(to+stretch, end):min(to+2*stretch, end)]})
+				kernel.Prefetch(branch[min(to+stretch, end):min(to+2*stretch, end)])
 			}
 			if add {
 				kernel.Blend(dst, branch[from:to], 1, 1)

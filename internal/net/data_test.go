@@ -3,11 +3,13 @@ package net
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/regress/regress/internal/batches"
+	"github.com/regress/regress/internal/kernel"
 )
 
 func must(t testing.TB, err error) {
@@ -18,8 +20,8 @@ func must(t testing.TB, err error) {
 }
 
 type data struct {
-	x [][]float64
-	y []float64
+	x         [][]float64
+	y, weight []float64
 }
 
 // generate draws y = f(x) + noise, for x uniform on the unit cube.
@@ -51,9 +53,16 @@ func (d data) split() (train, test data) {
 
 func (d data) store(t testing.TB) *batches.Store[float32] {
 	t.Helper()
-	s, err := batches.Wrap(len(d.x[0]), batches.Convert[float32](batches.Block[float64]{X: d.x, Y: d.y}))
-	must(t, err)
+	s := batches.New[float32](len(d.x[0]), d.weight != nil, 1<<30)
+	must(t, s.Append(slices.Concat(d.x...), d.y, d.weight))
 	return s
+}
+
+func all[T kernel.Float](t testing.TB, s *batches.Store[T]) batches.Block[T] {
+	t.Helper()
+	rows, err := s.All(t.Context())
+	must(t, err)
+	return rows
 }
 
 // fit trains on standardised data, and returns a predictor in the original units.

@@ -20,9 +20,10 @@ type HeldOut struct {
 func residuals(predict func(x []float64) float64, rows batches.Block[float32]) []float64 {
 	var x []float64
 	all := make([]float64, rows.Len())
-	for i, row := range rows.X {
+	for i := range all {
+		row, y, weight := rows.Row(i)
 		x = batches.AppendAs(x[:0], row)
-		all[i] = math.Sqrt(float64(rows.WeightAt(i))) * math.Abs(float64(rows.Y[i])-predict(x))
+		all[i] = math.Sqrt(float64(weight)) * math.Abs(float64(y)-predict(x))
 	}
 	return all
 }
@@ -32,7 +33,8 @@ func sumOfSquares(x []float64) float64 { return kernel.Dot(x, x) }
 func totalWeight(trials []trial) (sum float64) {
 	for _, trial := range trials {
 		for i := range trial.held.Len() {
-			sum += float64(trial.held.WeightAt(i))
+			_, _, weight := trial.held.Row(i)
+			sum += float64(weight)
 		}
 	}
 	return sum

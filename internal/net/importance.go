@@ -15,7 +15,9 @@ func (t *Trained) Importance(ctx context.Context, groups [][]int, seed uint64, t
 	const effort, fewestRows = 2e9, 128
 	var donors [][]float32
 	for _, w := range t.witnesses {
-		donors = append(donors, w.held.X...)
+		for i := range w.held.Len() {
+			donors = append(donors, w.held.Record(i))
+		}
 	}
 	s := t.recipe
 	rows := min(max(int(effort/s.parameters()/float64(len(groups)+1)), fewestRows), mostHeldOut, 32*len(donors))
@@ -46,8 +48,8 @@ func (w trial) shuffled(ctx context.Context, s recipe, groups [][]int, donors []
 	predictor, x, predicted := s.model(w.fitted).NewPredictor(), kernel.NewPanel(rows, s.inputs), make([]float64, rows)
 	rng, own, other := rand.New(rand.NewPCG(seed, 4)), make([][]float32, rows), make([][]float32, rows)
 	for r := range rows {
-		own[r], other[r] = w.held.X[r%w.held.Len()], donors[rng.IntN(len(donors))]
-		weight += float64(w.held.WeightAt(r % w.held.Len()))
+		row, _, rowWeight := w.held.Row(r % w.held.Len())
+		own[r], other[r], weight = row, donors[rng.IntN(len(donors))], weight+float64(rowWeight)
 	}
 	fill := func(from [][]float32, columns ...int) {
 		for _, j := range columns {
@@ -65,8 +67,9 @@ func (w trial) shuffled(ctx context.Context, s recipe, groups [][]int, donors []
 		predictor.Panel(predicted, x)
 		fill(own, groups[g]...)
 		for r, value := range predicted {
-			miss := float64(w.held.Y[r%w.held.Len()]) - value
-			sse[g] += float64(w.held.WeightAt(r%w.held.Len())) * miss * miss
+			_, y, rowWeight := w.held.Row(r % w.held.Len())
+			miss := float64(y) - value
+			sse[g] += float64(rowWeight) * miss * miss
 		}
 	}
 	return sse, weight, ctx.Err()

@@ -42,13 +42,14 @@ func sumForLine(ctx context.Context, rows *batches.Store[float32]) (*lineSums, e
 }
 
 func (s *lineSums) add(rows batches.Block[float32]) {
-	for i, x := range rows.X {
-		s.row = append(batches.AppendAs(append(s.row[:0], 1), x), float64(rows.Y[i]))
+	for i := range rows.Len() {
+		x, y, weight := rows.Row(i)
+		s.row = append(batches.AppendAs(append(s.row[:0], 1), x), float64(y))
 		if s.origin == nil {
 			s.origin = slices.Clone(s.row[1:])
 		}
 		kernel.AddScaled(s.row[1:], s.origin, -1)
-		s.gram.Add(s.row, math.Sqrt(float64(rows.WeightAt(i))))
+		s.gram.Add(s.row, math.Sqrt(float64(weight)))
 	}
 }
 

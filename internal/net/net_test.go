@@ -31,24 +31,37 @@ func needsSpeed(t *testing.T) {
 
 func TestGradients(t *testing.T) {
 	d := generate(1, 300, 5, 0.1, wave)
-	rows := batches.Block[float64]{X: d.x, Y: d.y, Weight: generate(2, 300, 1, 0, func(x []float64) float64 { return x[0] }).y}
-	store, err := batches.Wrap(5, batches.Convert[float32](rows))
-	must(t, err)
+	d.weight = generate(2, 300, 1, 0, func(x []float64) float64 { return x[0] }).y
+	store := d.store(t)
+	rows := all(t, store)
 	for activation := range curves {
-		for _, hidden := range [][]int{{3}, {17, 4}, {9, 16, 2, 5}} {
+		for _, hidden := range [][]int{{1}, {3}, {8}, {17, 4}, {9, 16, 2, 5}} {
 			c, err := CheckGradient(t.Context(), store, Options{Hidden: hidden, Activation: activation})
 			if err != nil || !c.Agrees() {
 				t.Errorf("%s %v: finite differences are off by %g, %v", activation, hidden, c.Error, err)
 			}
 			s := shape{5, hidden, activation}
 			w := s.random(1)
-			want, got := make([]float64, len(w)), pack[float32](s, w)
-			newCrew[float64](s, 1).Sum(want, w, rows, false)
-			newCrew[float32](s, 1).Sum(got, pack[float32](s, w), batches.Convert[float32](rows), false)
-			if floats.Distance(unpack(s, got), want, 2) > 1e-5*floats.Norm(want, 2) || !slices.Equal(got, pack[float32](s, unpack(s, got))) {
-				t.Errorf("%s %v: the float32 gradient differs, or leaks into the padding", activation, hidden)
+			want := make([]float64, len(w))
+			sse := newCrew[float64](s, 1).Sum(want, w, all(t, batches.Copy[float64](rows)), false)
+			assertGradient(t, newCrew[float32](s, 1), inVectors[float32](s), w, rows, sse, want)
+			if narrow := newShallow(s, 300); narrow != nil {
+				assertGradient(t, narrow, packing[float32]{s, 1}, w, rows, sse, want)
 			}
 		}
+	}
+}
+
+// assertGradient sums the rows in two pieces.
+func assertGradient(t *testing.T, terms descent.Terms[float32], p packing[float32], flat []float64, rows batches.Block[float32], sse float64, want []float64) {
+	t.Helper()
+	w, got := p.pack(flat), p.pack(flat)
+	sum := terms.Sum(got, w, rows.Slice(0, 101), false) + terms.Sum(got, w, rows.Slice(101, rows.Len()), true)
+	if floats.Distance(p.unpack(got), want, 2) > 1e-5*floats.Norm(want, 2) || !slices.Equal(got, p.pack(p.unpack(got))) {
+		t.Errorf("%T %v: the float32 gradient differs, or leaks into the padding", terms, p.shape)
+	}
+	if alone := terms.Sum(nil, w, rows, false); math.Abs(sum/sse-1) > 1e-5 || math.Abs(alone/sse-1) > 1e-5 {
+		t.Errorf("%T %v: the sse is %g, and %g without the gradient; want %g", terms, p.shape, sum, alone, sse)
 	}
 }
 
@@ -90,13 +103,18 @@ func TestPredictorFollowsTheLayers(t *testing.T) {
 }
 
 func TestThreadsChangeNothing(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
-	d, o := generate(1, 300, 20, 0.1, wave), adam(15, 256, 100, 100)
-	o.Threads, o.NoHeldOut = 1, false
-	_, one := d.fit(t, o)
-	o.Threads = 3
-	if _, three := d.fit(t, o); !reflect.DeepEqual(one, three) {
-		t.Error("three threads give another result than one")
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(8))
+	d := generate(1, 1300, 20, 0.1, wave)
+	ridged, long, full := adam(2, 200, 60, 60), adam(3, 1200, 60, 60), adam(3, 0, 60, 60)
+	ridged.Ridge, ridged.NoHeldOut, full.Method = new(0.1), false, descent.GD
+	for _, o := range []Options{ridged, long, full} {
+		o.Threads = 1
+		_, one := d.fit(t, o)
+		for _, o.Threads = range []int{3, 4, 8} {
+			if _, many := d.fit(t, o); !reflect.DeepEqual(one, many) {
+				t.Errorf("%s, batch %d: %d threads give another result than one", o.Method, o.Batch, o.Threads)
+			}
+		}
 	}
 }
 
@@ -195,9 +213,7 @@ func TestIntervalsCover(t *testing.T) {
 			o.Rate, o.NoHeldOut = new(0.03), false
 			trained, err := Train(t.Context(), generate(seed, rows, 1, 0.3, wave).store(t), o)
 			must(t, err)
-			fresh := batches.Convert[float32](func(d data) batches.Block[float64] {
-				return batches.Block[float64]{X: d.x, Y: d.y}
-			}(generate(seed+tables, 200, 1, 0.3, wave)))
+			fresh := all(t, generate(seed+tables, 200, 1, 0.3, wave).store(t))
 			for _, miss := range residuals(trained.Model.NewPredictor().Row, fresh) {
 				if sizes := trained.HeldOut.Residuals; miss <= sizes[int(math.Ceil(level*float64(len(sizes)+1)))-1] {
 					covered += 1.0 / (tables * 200)

@@ -18,12 +18,12 @@ type pass[T kernel.Float] struct {
 	inputs kernel.Grid[T]
 	layers []stage[T]
 
-	outputAt       int // where the output layer starts in w
-	lastUnits      int
-	outputs, delta []T // ŷ, and weight·(ŷ − y)
-	outputGradient kernel.MatMul[T]
+	outputAt                  int // where the output layer starts in w
+	lastUnits                 int
+	responses, outputs, delta []T // y, ŷ, and weight·(ŷ − y)
+	outputGradient            kernel.MatMul[T]
 
-	w []T
+	w       []T
 	flipped bool // the backward pass has been readied for w
 }
 
@@ -37,7 +37,10 @@ type stage[T kernel.Float] struct {
 
 // newPass returns a pass for up to passRows at once.
 func newPass[T kernel.Float](s shape) *pass[T] {
-	p := &pass[T]{curve: curves[s.activation], lead: kernel.GridUnit[T](), outputs: make([]T, passRows), delta: make([]T, passRows)}
+	p := &pass[T]{
+		curve: curves[s.activation], lead: kernel.GridUnit[T](),
+		responses: make([]T, passRows), outputs: make([]T, passRows), delta: make([]T, passRows),
+	}
 	newValues := func(units int) kernel.Grid[T] {
 		g := kernel.NewGrid[T](passRows, p.lead+padded[T](units))
 		for i := range passRows {
@@ -104,8 +107,8 @@ func (p *pass[T]) forward(count int) {
 // back carries p.delta down to every hidden layer.
 func (p *pass[T]) back(count int) {
 	if !p.flipped {
- p.flip()
-}
+		p.flip()
+	}
 	for l := len(p.layers) - 1; l >= 0; l-- {
 		p.layers[l].back.Run(count)
 	}
@@ -113,13 +116,16 @@ func (p *pass[T]) back(count int) {
 
 // sum is descent.Terms.Sum, at the parameters in use.
 func (p *pass[T]) sum(gradient []T, rows batches.Block[T], add bool) (sse float64) {
-	for i, x := range rows.X {
+	rows.Prefetch()
+	for i := range rows.Len() {
+		x, y, weight := rows.Row(i)
 		copy(p.input(i), x)
+		p.responses[i], p.delta[i] = y, weight
 	}
 	p.forward(rows.Len())
-	for i, y := range rows.Y {
+	for i, y := range p.responses[:rows.Len()] {
 		residual := p.outputs[i] - y
-		p.delta[i] = rows.WeightAt(i) * residual
+		p.delta[i] *= residual
 		sse += float64(p.delta[i]) * float64(residual)
 	}
 	if gradient == nil {

@@ -38,7 +38,7 @@ func newPredictor[T kernel.Float](m *Model) *predictor[T] {
 		for _, layer := range layers {
 			flat = slices.Concat(flat, layer.Bias, layer.Weights)
 		}
-		p.nets = append(p.nets, pack[T](m.shape(), flat))
+		p.nets = append(p.nets, inVectors[T](m.shape()).pack(flat))
 	}
 	return p
 }

@@ -46,12 +46,26 @@ func (r *run) start(seed uint64) []float64 {
 	return r.random(seed)
 }
 
-func objectiveOf[T kernel.Float](terms descent.Terms[T], r recipe, rows *batches.Store[T]) *descent.Objective[T] {
+func objectiveOf[T kernel.Float](terms descent.Terms[T], p packing[T], ridge float64, rows *batches.Store[T]) *descent.Objective[T] {
 	var penalty descent.Penalty[T]
-	if r.ridge > 0 {
-		penalty.Diagonal = pack[T](r.shape, r.shape.ridge(r.ridge))
+	if ridge > 0 {
+		penalty.Diagonal = p.pack(p.ridge(ridge))
 	}
 	return descent.OverRows(terms, rows, penalty)
+}
+
+// exactObjective is in float64, on a copy of the rows.
+func (r recipe) exactObjective(rows batches.Block[float32]) *descent.Objective[float64] {
+	return objectiveOf(newCrew[float64](r.shape, 1), inVectors[float64](r.shape), r.ridge, batches.Copy[float64](rows))
+}
+
+// terms returns the quickest way to sum batches of the given size, and a function that releases it.
+func (r *run) terms(batch int) (descent.Terms[float32], packing[float32], func()) {
+	if s := newShallow(r.shape, batch); s != nil && r.Method.NeedsRows() {
+		return s, packing[float32]{r.shape, 1}, func() {}
+	}
+	c := newCrew[float32](r.shape, min(r.threads, r.usefulThreads(batch)))
+	return c, inVectors[float32](r.shape), c.close
 }
 
 // secondOrder reports whether Levenberg–Marquardt is affordable.
@@ -70,7 +84,7 @@ func (r *run) descend(ctx context.Context) (fitted, error) {
 	if r.Method == descent.LBFGS && r.secondOrder(n) {
 		return r.trainFromSeveralStarts(ctx)
 	}
-	options, rows := r.Options, n
+	options := r.Options
 	affordable := int(r.effort / (r.rowCost() * float64(n)))
 	annealed := r.Method.NeedsRows() && !r.Textbook()
 	if annealed {
@@ -80,20 +94,17 @@ func (r *run) descend(ctx context.Context) (fitted, error) {
 		options.Epochs = cmp.Or(r.Epochs, new(max(2, min(affordable, mostSteps*options.Batch/n, 2000))))
 	}
 	options.Epochs = cmp.Or(options.Epochs, new(min(max(affordable, 200), 10_000)))
-	if r.Method.NeedsRows() {
-		rows = cmp.Or(options.Batch, 32)
-	}
-	c := newCrew[float32](r.shape, min(r.threads, r.usefulThreads(min(rows, n))))
-	defer c.close()
-	objective, minimise := objectiveOf(c, r.recipe, r.rows), descent.Minimise[float32]
+	terms, packing, release := r.terms(min(cmp.Or(options.BatchSize(), n), n))
+	defer release()
+	objective, minimise := objectiveOf(terms, packing, r.ridge, r.rows), descent.Minimise[float32]
 	if annealed {
 		minimise = descent.Anneal[float32]
 	}
 	for retries := 0; ; retries++ {
-		w := pack[float32](r.shape, r.start(r.Seed))
+		w := packing.pack(r.start(r.Seed))
 		result, err := minimise(ctx, objective, w, options)
 		if _, diverged := errors.AsType[*descent.DivergedError](err); !diverged || r.Rate != nil || retries == 12 {
-			return fitted{w: unpack(r.shape, w), result: result}, err
+			return fitted{w: packing.unpack(w), result: result}, err
 		}
 		options.Rate = new(*options.Rate / 8)
 	}

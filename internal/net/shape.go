@@ -4,9 +4,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-
-	"github.com/regress/regress/internal/batches"
-	"github.com/regress/regress/internal/kernel"
 )
 
 // shape is a net's architecture. A flat list of its parameters goes layer by
@@ -66,39 +63,5 @@ func (s shape) ridge(strength float64) []float64 {
 	for _, layer := range s.layers(flat) {
 		clear(layer.Bias)
 	}
-	return flat
-}
-
-// Training keeps parameters packed: each row of a hidden layer is padded with
-// zeros to whole vectors, and the output layer is laid out as a row of the
-// values that it weighs. In float64 nothing is padded, and packed is flat.
-
-// padded returns n rounded up to whole vectors.
-func padded[T kernel.Float](n int) int { return kernel.RoundUp(n, kernel.GridUnit[T]()) }
-
-// eachRun visits the runs of a flat list with their places in the packed one,
-// and returns the packed length.
-func eachRun[T kernel.Float](s shape, visit func(from, to, packed int)) int {
-	flat, packed, inputs := 0, 0, s.inputs
-	for _, units := range s.hidden {
-		for range inputs + 1 {
-			visit(flat, flat+units, packed)
-			flat, packed = flat+units, packed+padded[T](units)
-		}
-		inputs = units
-	}
-	packed += kernel.GridUnit[T]()
-	visit(flat, flat+inputs+1, packed-1)
-	return packed + padded[T](inputs)
-}
-
-func pack[T kernel.Float](s shape, flat []float64) []T {
-	w := kernel.Aligned[T](eachRun[T](s, func(_, _, _ int) {}))
-	eachRun[T](s, func(from, to, packed int) { batches.AppendAs(w[packed:packed], flat[from:to]) })
-	return w
-}
-
-func unpack[T kernel.Float](s shape, w []T) (flat []float64) {
-	eachRun[T](s, func(from, to, packed int) { flat = batches.AppendAs(flat, w[packed:][:to-from]) })
 	return flat
 }

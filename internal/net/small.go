@@ -22,20 +22,11 @@ func (s shape) iterationCost(rows int) float64 {
 // a small net often settles in a poor minimum.
 func (r *run) trainFromSeveralStarts(ctx context.Context) (fitted, error) {
 	const scouting, mostStarts = 60, 48
-	var rows batches.Block[float64]
-	err := r.rows.NewReader(0).Epoch(ctx, false, passRows, func(b batches.Block[float32]) error {
-		c := batches.Convert[float64](b)
-		rows.X, rows.Y, rows.Weight = append(rows.X, c.X...), append(rows.Y, c.Y...), append(rows.Weight, c.Weight...)
-		return nil
-	})
+	rows, err := r.rows.All(ctx)
 	if err != nil {
 		return fitted{}, err
 	}
-	store, err := batches.Wrap(r.inputs, rows)
-	if err != nil {
-		return fitted{}, err
-	}
-	objective := objectiveOf(newCrew[float64](r.shape, 1), r.recipe, store)
+	objective := r.exactObjective(rows)
 	curvature := curvatureOf(newPass[float64](r.shape), rows, int(r.parameters()))
 	iterations := int(r.effort / r.iterationCost(rows.Len()))
 	limit := *cmp.Or(r.Epochs, new(scouting+min(max(iterations/2, 100), 5000)))
@@ -89,13 +80,14 @@ func continuing(options descent.Options, before []float64, limit int) (descent.O
 }
 
 // curvatureOf builds ∇ŷ for each row from a backward pass that starts from 1.
-func curvatureOf(p *pass[float64], rows batches.Block[float64], size int) descent.Curvature {
+func curvatureOf(p *pass[float64], rows batches.Block[float32], size int) descent.Curvature {
 	gram, slope := leastsq.NewGram(size), make([]float64, 0, size)
 	return func(dst, w []float64) {
 		p.use(w)
 		p.delta[0] = 1
-		for i, x := range rows.X {
-			copy(p.input(0), x)
+		for i := range rows.Len() {
+			x, _, weight := rows.Row(i)
+			batches.AppendAs(p.input(0)[:0], x)
 			p.forward(1)
 			p.back(1)
 			slope = slope[:0]
@@ -107,7 +99,7 @@ func curvatureOf(p *pass[float64], rows batches.Block[float64], size int) descen
 					}
 				}
 			}
-			gram.Add(append(slope, p.outputGradient.B.Row(0, p.lastUnits+1)...), math.Sqrt(rows.WeightAt(i)))
+			gram.Add(append(slope, p.outputGradient.B.Row(0, p.lastUnits+1)...), math.Sqrt(float64(weight)))
 		}
 		gram.Take(dst)
 	}

@@ -32,9 +32,9 @@ func warpsFor(rows batches.Block[float32]) (warps []Warp) {
 		far      = 3   // standard deviations from the mean
 	)
 	x := make([]float64, rows.Len())
-	for input := range rows.X[0] {
-		for i, row := range rows.X {
-			x[i] = float64(row[input])
+	for input := range rows.Columns {
+		for i := range x {
+			x[i] = float64(rows.Record(i)[input])
 		}
 		slices.Sort(x)
 		last, quartile := len(x)-1, len(x)/4

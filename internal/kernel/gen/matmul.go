@@ -114,9 +114,7 @@ func (s singles) matVec() {
 	s.eachRow([]reg.GPVirtual{a}, func() {
 		sum := s.zero()
 		s.each(func(i reg.Register) { s.VFMADD231PS(at(a, i), s.load(at(x, i)), sum) })
-		two, second := s.fold(s.VADDPS, sum), s.XMM()
-		s.VMOVSHDUP(two, second)
-		s.VMOVSS(s.add(two, second), op.Mem{Base: dst})
+		s.VMOVSS(s.total(sum), op.Mem{Base: dst})
 		s.ADDQ(op.U8(4), dst)
 	})
 }

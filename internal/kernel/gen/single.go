@@ -49,6 +49,13 @@ func (s singles) sub(x vec, y op.Op) vec { return s.do(s.VSUBPS, x, y) }
 func (s singles) mul(x vec, y op.Op) vec { return s.do(s.VMULPS, x, y) }
 func (s singles) div(x vec, y op.Op) vec { return s.do(s.VDIVPS, x, y) }
 
+// total returns the sum of a vector's lanes, in the lowest.
+func (s singles) total(v vec) vec {
+	two, second := s.fold(s.VADDPS, v), s.XMM()
+	s.VMOVSHDUP(two, second)
+	return s.add(two, second)
+}
+
 // clamp limits x to a range. NaN stays NaN.
 func (s singles) clamp(x vec, low, high float32) vec {
 	return s.do(s.VMINPS, s.constant(high), s.do(s.VMAXPS, s.constant(low), x))

@@ -25,21 +25,27 @@ func init() {
 			dst, x := s.arg("dst"), s.arg("x")
 			s.each(func(i reg.Register) { s.VMOVNTPS(s.load(at(x, i)), at(dst, i)) })
 		})
-		a.simd("prefetch", "func(rows *[]float32, n int)", func() {
-			rows := a.arg("rows")
-			a.loop(a.counter(), 1, a.arg("n"), func() {
-				first, end := a.GP64(), a.GP64()
-				a.MOVQ(op.Mem{Base: rows}, first)
-				a.MOVQ(op.Mem{Base: rows, Disp: 8}, end)
-				a.LEAQ(op.Mem{Base: first, Index: end, Scale: 4}, end)
-				a.ANDQ(op.I32(-cacheLine), first)
-				a.loop(first, cacheLine, end, func() { a.PREFETCHT1(op.Mem{Base: first}) })
-				a.ADDQ(op.U8(sliceHeader), rows)
+		a.simd("prefetch", "func(data *byte, order *int32, count, size int)", func() {
+			data, order, size, r := a.arg("data"), a.arg("order"), a.arg("size"), a.counter()
+			a.loop(r, 1, a.arg("count"), func() {
+				line, end := a.record(data, order, r, size), a.GP64()
+				a.LEAQ(at(line, size), end)
+				a.ANDQ(op.I32(-cacheLine), line)
+				a.loop(line, cacheLine, end, func() { a.PREFETCHT1(op.Mem{Base: line}) })
 			})
 		})
-		a.both("rowSteps", "func(w *float64, n int, tail *int64, rows *[]float64, count int, y, weight *float64, "+
+		a.both("rowSteps", "func(w *float64, n int, tail *int64, data *float64, order *int32, count, width int, "+
 			"intercept *float64, rate, interceptRate float64) (sse float64)", a.rowSteps)
 	}
+}
+
+// record returns the address of row r, in records of the given size in bytes.
+func (a *asm) record(data, order, r, size reg.GPVirtual) reg.GPVirtual {
+	p := a.GP64()
+	a.MOVL(op.Mem{Base: order, Index: r, Scale: 4}, p.As32())
+	a.IMULQ(size, p)
+	a.ADDQ(data, p)
+	return p
 }
 
 // blend returns keep·x + gain·y.
@@ -76,24 +82,18 @@ const rowsAhead = 12
 // those that the mask at tail selects.
 func (a *asm) rowSteps() {
 	scalar := func(name string) reg.Register { return a.Load(a.Param(name), a.XMM()) }
-	w, rows, count, y, weight := a.arg("w"), a.arg("rows"), a.arg("count"), a.arg("y"), a.arg("weight")
+	w, data, order, count, size := a.arg("w"), a.arg("data"), a.arg("order"), a.arg("count"), a.bytesArg("width")
 	rate, interceptRate, intercept, sse := scalar("rate"), scalar("interceptRate"), a.XMM(), a.XMM()
 	a.VMOVSD(op.Mem{Base: a.arg("intercept")}, intercept)
 	a.VXORPD(sse, sse, sse)
 	loadTail := a.maskedLoader(a.load(op.Mem{Base: a.arg("tail")}))
 	r := a.counter()
-	row := func(index reg.GPVirtual) reg.GPVirtual {
-		p := a.GP64()
-		a.LEAQ(op.Mem{Base: index, Index: index, Scale: 2}, p)
-		a.MOVQ(op.Mem{Base: rows, Index: p, Scale: 8}, p)
-		return p
-	}
 	a.loop(r, 1, count, func() {
-		x, later := row(r), a.copyOf(r)
+		x, later := a.record(data, order, r, size), a.copyOf(r)
 		a.ADDQ(op.U8(rowsAhead), later)
 		a.CMPQ(later, count)
 		a.CMOVQGE(r, later)
-		next, end := row(later), a.bytesArg("n")
+		next, end := a.record(data, order, later, size), a.bytesArg("n")
 
 		tail := loadTail(at(x, end))
 		sums := [chains]vec{a.zero(), a.zero(), a.zero(), a.mul(tail, at(w, end))}
@@ -101,10 +101,10 @@ func (a *asm) rowSteps() {
 			a.VFMADD231PD(at(w, i).Offset(c*a.width), a.load(at(x, i).Offset(c*a.width)), sums[c])
 		})
 		residual, weighted := a.XMM(), a.XMM()
-		a.VMOVSD(op.Mem{Base: y, Index: r, Scale: 8}, residual)
+		a.VMOVSD(at(x, size).Offset(-16), residual)
 		a.VSUBSD(intercept, residual, residual)
 		a.VSUBSD(a.fold(a.VADDPD, a.add(a.add(sums[0], sums[1]), a.add(sums[2], sums[3]))), residual, residual)
-		a.VMULSD(op.Mem{Base: weight, Index: r, Scale: 8}, residual, weighted)
+		a.VMULSD(at(x, size).Offset(-8), residual, weighted)
 		a.VFMADD231SD(weighted, residual, sse)
 		a.VFMADD231SD(weighted, interceptRate, intercept)
 		a.VMULSD(rate, weighted, weighted)
@@ -117,7 +117,7 @@ func (a *asm) rowSteps() {
 		}
 		a.each(func(i reg.Register) { update(a.load(at(x, i)), i) })
 		update(tail, end)
-		a.PREFETCHT0(at(next, end).Offset(a.width - 8))
+		a.PREFETCHT0(at(next, size).Offset(-8))
 	})
 	a.VMOVSD(intercept, op.Mem{Base: a.arg("intercept")})
 	a.Store(sse, a.Return("sse"))
