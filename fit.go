@@ -16,6 +16,9 @@ import (
 // FitXY fits y on the rows of x and an intercept, by least squares. The
 // columns are called x1, x2, and so on. Rows that hold NaN are left out.
 func FitXY(x [][]float64, y []float64) (*Model, error) {
+	if fit, described := train.FitFew(x, y, defaultLevel); fit != nil {
+		return &Model{fitted: fit.Model, summary: described}, nil
+	}
 	return Fit(context.Background(), table.Rows(x, nil, table.Numbers("y", y)), Spec{Formula: "y ~ .", Checks: NoChecks})
 }
 

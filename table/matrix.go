@@ -2,6 +2,7 @@ package table
 
 import (
 	"reflect"
+	"slices"
 	"strconv"
 )
 
@@ -9,8 +10,8 @@ import (
 type matrix struct {
 	names  []string
 	length int
-	// rows returns the rows from one on, in scratch unless it has them at hand.
-	rows func(scratch [][]float64, from int) [][]float64
+	// rows returns some rows. Unless it has them at hand, it overwrites the last that it returned.
+	rows func(last [][]float64, from, count int) [][]float64
 }
 
 // Rows returns a table of rows of numbers, and of any further columns beside
@@ -19,8 +20,8 @@ func Rows(rows [][]float64, names []string, beside ...Series) Source {
 	if names == nil && len(rows) > 0 {
 		names = Numbered("x", len(rows[0]))
 	}
-	return inMemory(matrix{names, len(rows), func(scratch [][]float64, from int) [][]float64 {
-		return rows[from:][:len(scratch)]
+	return inMemory(matrix{names, len(rows), func(_ [][]float64, from, count int) [][]float64 {
+		return rows[from:][:count]
 	}}, beside)
 }
 
@@ -40,7 +41,8 @@ func Matrix(m Grid, names []string, beside ...Series) Source {
 		names = Numbered("x", width)
 	}
 	dense, isDense := m.(interface{ RawRowView(i int) []float64 })
-	return inMemory(matrix{names, length, func(scratch [][]float64, from int) [][]float64 {
+	return inMemory(matrix{names, length, func(last [][]float64, from, count int) [][]float64 {
+		scratch := slices.Grow(last[:0], count)[:count]
 		for r := range scratch {
 			if isDense {
 				scratch[r] = dense.RawRowView(from + r)

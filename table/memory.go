@@ -99,6 +99,8 @@ func (p *memoryPiece) Claim() (bool, error) {
 	return p.to < p.part.length, nil
 }
 
+func (p *memoryPiece) release() { p.panel.Release() }
+
 func (p *memoryPiece) Count() (int, error) { return p.to - p.from, nil }
 func (p *memoryPiece) Line(int) int64      { return 0 }
 
@@ -107,7 +109,7 @@ func (p *memoryPiece) Fill(b *Block, from int) error {
 	width := len(p.part.matrix.names)
 	if p.panel.Stride < b.Rows {
 		p.panel = kernel.NewPanel(b.Rows, width+len(p.fields))
-		p.columns, p.rows = make([][]float64, width), make([][]float64, p.panel.Stride)
+		p.columns = make([][]float64, width)
 	}
 	if err := p.transpose(b, from); err != nil {
 		return err
@@ -137,12 +139,12 @@ func (p *memoryPiece) transpose(b *Block, from int) error {
 	if p.part.matrix.rows == nil {
 		return nil
 	}
-	rows := p.part.matrix.rows(p.rows[:b.Rows], from)
+	p.rows = p.part.matrix.rows(p.rows, from, b.Rows)
 	for j := range p.columns {
 		p.columns[j] = p.panel.Column(j, b.Rows)
 	}
-	if r := kernel.Transpose(p.columns, rows); r >= 0 {
-		return &Error{Place: b.Place(r), Problem: fmt.Sprintf("the row has %d values, but the table has %d columns", len(rows[r]), len(p.columns))}
+	if r := kernel.Transpose(p.columns, p.rows); r >= 0 {
+		return &Error{Place: b.Place(r), Problem: fmt.Sprintf("the row has %d values, but the table has %d columns", len(p.rows[r]), len(p.columns))}
 	}
 	return nil
 }

@@ -125,8 +125,8 @@ func (s *scan) worker(i int) Worker {
 
 func (s *scan) work(ctx context.Context, w Worker) {
 	b := &Block{Columns: make([]Column, s.fields), name: s.name, base: s.base, piece: s.newPiece()}
-	if text, ok := b.piece.(*textPiece); ok {
-		defer text.release()
+	if piece, ok := b.piece.(interface{ release() }); ok {
+		defer piece.release()
 	}
 	for {
 		s.running <- struct{}{}

@@ -215,3 +215,38 @@ func TestBadInput(t *testing.T) {
 	_, err = regress.FitXY(nil, nil)
 	fails(t, err, "no rows")
 }
+
+// FitXY has a short cut for few rows, which must change nothing, and keep nothing from call to call.
+func TestFitXYIsFit(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 7))
+	var models []*regress.Model
+	var wants []string
+	for trial := range 300 {
+		rows, width := 1+rng.IntN([]int{5, 40, 600}[trial%3]), 1+rng.IntN(4)
+		x, y, scale := make([][]float64, rows), make([]float64, rows), math.Pow(10, float64(rng.IntN(9)-4)*float64(1+trial%2*70))
+		for i := range x {
+			for range width {
+				x[i] = append(x[i], scale*(float64(trial%4*1000)+rng.NormFloat64()))
+			}
+			if y[i] = rng.NormFloat64() / scale; trial%5 == 0 {
+				x[i][width-1] = 2 * x[i][0]
+			}
+		}
+		if trial%7 == 0 {
+			y[rows-1] = []float64{nan, math.Inf(1)}[trial%2]
+		}
+		got, err := regress.FitXY(x, y)
+		want, wantErr := regress.Fit(t.Context(), table.Rows(x, nil, table.Numbers("y", y)), regress.Spec{Formula: "y ~ .", Checks: regress.NoChecks})
+		if fmt.Sprint(err) != fmt.Sprint(wantErr) {
+			t.Fatalf("trial %d: got %v, want %v", trial, err, wantErr)
+		}
+		if err == nil {
+			models, wants = append(models, got), append(wants, saved(t, want))
+		}
+	}
+	for i, m := range models {
+		if got := saved(t, m); got != wants[i] {
+			t.Fatalf("got %s\nwant %s", got, wants[i])
+		}
+	}
+}

@@ -38,6 +38,7 @@ func (d *Dataset) Sum(ctx context.Context, job Summing) (*Summed, error) {
 		}
 	}
 	total := job.newSummed()
+	var encoders []*design.Encoder
 	var err error
 	total.Tally, err = d.Run(ctx, job.Pass, func(filter *design.Filter) Worker {
 		s := &summer{Dataset: d, job: &job, total: total, own: job.newSummed(), splitter: fold.NewSplitter(job.Folds), filter: filter}
@@ -49,8 +50,12 @@ func (d *Dataset) Sum(ctx context.Context, job Summing) (*Summed, error) {
 			}
 			s.encoders = append(s.encoders, plan.NewEncoder(job.Inputs, purpose))
 		}
+		encoders = append(encoders, s.encoders...)
 		return Worker{s.take, s.commit}
 	})
+	for _, encoder := range encoders {
+		encoder.Release()
+	}
 	return total, err
 }
 

@@ -155,6 +155,12 @@ func (e *Encoder) Encode(v *Values) (*Rows, error) {
 	return r, nil
 }
 
+// Release gives up the memory of the rows last encoded.
+func (e *Encoder) Release() {
+	e.rows.Hi.Release()
+	e.rows.Lo.Release()
+}
+
 var ones = slices.Repeat([]float64{1}, table.BlockRows)
 
 func (e *Encoder) run(s step) {

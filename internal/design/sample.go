@@ -61,15 +61,17 @@ func (s *Sample) Complete() bool { return s.bar == math.MaxUint64 }
 // Add offers rows to the sample.
 func (s *Sample) Add(v *Values) {
 	var buffer [table.BlockRows]int32
-	rows := buffer[:0]
-	first, bar := v.First, s.bar
-	for r, row := range v.Kept {
-		if hash(first+int64(row)) <= bar {
-			rows, s.indices = append(rows, int32(r)), append(s.indices, v.Index(r))
-		}
+	rows := s.under(buffer[:0], v)
+	for s.Len()+len(rows) > s.room {
+		s.thin(s.bar / 2)
+		rows = s.under(buffer[:0], v)
 	}
 	if len(rows) == 0 {
 		return
+	}
+	s.indices = slices.Grow(s.indices, len(rows))
+	for _, r := range rows {
+		s.indices = append(s.indices, v.Index(int(r)))
 	}
 	for i, in := range s.rules.Inputs {
 		if in.Kind.Numeric() {
@@ -81,7 +83,17 @@ func (s *Sample) Add(v *Values) {
 			s.Levels[i] = append(s.Levels[i], v.Dictionaries[i].Levels[v.Levels[i][r]])
 		}
 	}
-	s.thin(s.bar)
+}
+
+// under appends the rows that are under the bar.
+func (s *Sample) under(rows []int32, v *Values) []int32 {
+	first, bar := v.First, s.bar
+	for r, row := range v.Kept {
+		if hash(first+int64(row)) <= bar {
+			rows = append(rows, int32(r))
+		}
+	}
+	return rows
 }
 
 // reserve makes room for more numbers. It triples, since append's small steps would leave much garbage.

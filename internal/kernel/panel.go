@@ -1,6 +1,9 @@
 package kernel
 
-import "unsafe"
+import (
+	"math/bits"
+	"sync"
+)
 
 // PanelUnit is the number of columns that the tiles of every product kernel
 // divide. A Panel's width is a multiple of it, so that no tile is partial.
@@ -17,9 +20,25 @@ func NewPanel(rows, columns int) Panel {
 	// An odd number of cache lines keeps neighbouring columns in different cache sets.
 	stride := RoundUp(rows, Lanes) | Lanes
 	size := stride * RoundUp(columns, PanelUnit)
-	data := make([]float64, size+Lanes)
-	skip := int(-uintptr(unsafe.Pointer(&data[0])) / 8 % Lanes) // to the start of a cache line
-	return Panel{data[skip : skip+size], stride}
+	if class := bits.Len(uint(size)); class < len(sparePanels) {
+		if spare, ok := sparePanels[class].Get().(*Panel); ok && cap(spare.Data) >= size {
+			clear(spare.Data[:size])
+			return Panel{spare.Data[:size], stride}
+		}
+	}
+	return Panel{Aligned[float64](size), stride}
+}
+
+// sparePanels are kept by the logarithm of their size, up to a megabyte: to a small
+// fit, fresh memory costs more than the arithmetic.
+var sparePanels [18]sync.Pool
+
+// Release lets NewPanel use the memory again. Nothing may still refer to it.
+func (p *Panel) Release() {
+	if class := bits.Len(uint(cap(p.Data))); p.Data != nil && class < len(sparePanels) {
+		sparePanels[class].Put(new(*p))
+	}
+	*p = Panel{}
 }
 
 // Like returns a zeroed panel of the same shape.

@@ -24,7 +24,11 @@ func (m *Moments) Merge(other *Moments) { NewLink(other, m).add() }
 // Move adds the rows of the first moments to the second, and empties the first.
 func (l *Link) Move() {
 	l.add()
-	m := l.from
+	l.from.Clear()
+}
+
+// Clear forgets the rows, and keeps the levels.
+func (m *Moments) Clear() {
 	m.Rows, m.LogWeights, m.Rough = 0, 0, false
 	m.dense.Clear()
 	for _, c := range m.crossings {

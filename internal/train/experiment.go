@@ -160,8 +160,11 @@ const narrow = 200
 // Wide reports whether a penalised design would be fitted from the rows, and not from its moments.
 func (e *Experiment) Wide(d *design.Design) bool { return e.wide && len(d.Effects) >= narrow }
 
+// framingRows are enough for a rough median.
+const framingRows = 128
+
 func (e *Experiment) survey(ctx context.Context, whole bool) (err error) {
-	room := 128 // for a rough median
+	room := framingRows
 	switch {
 	case e.wide:
 		room = int(e.estimate)

@@ -2,6 +2,7 @@ package train
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -22,8 +23,8 @@ func (e *Experiment) Final(ctx context.Context, c *Candidate) (fit *Fit, cv *Val
 	if fit, err = e.Fit(ctx, c, nil); err != nil {
 		return nil, nil, err
 	}
-	if j := slices.IndexFunc(fit.Estimates, func(x float64) bool { return math.IsInf(x, 0) }); j >= 0 {
-		return nil, nil, e.Fault("the coefficient of %s is beyond the range of a float64; rescale that column or the response", c.Layout.Names()[j])
+	if err := fit.checkRange(); err != nil {
+		return nil, nil, e.Fault("%v", err)
 	}
 	if fit.Model.Extents = e.Tally.ExtentsOf(c.Layout.Inputs[:c.Layout.Predictors]); c.byMoments() {
 		fit.Model.Moments, fit.Model.NoScale = c.sums.Total, c.NoScale
@@ -49,6 +50,13 @@ func (e *Experiment) Final(ctx context.Context, c *Candidate) (fit *Fit, cv *Val
 		cv, err = e.Validate(ctx, trial)
 	}
 	return fit, cv, err
+}
+
+func (f *Fit) checkRange() error {
+	if j := slices.IndexFunc(f.Estimates, func(x float64) bool { return math.IsInf(x, 0) }); j >= 0 {
+		return fmt.Errorf("the coefficient of %s is beyond the range of a float64; rescale that column or the response", f.Model.Layout.Names()[j])
+	}
+	return nil
 }
 
 // Validate judges a trial. Where the sample is all the rows, it does so on those, which also gives the MAE.

@@ -9,6 +9,7 @@ import (
 	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/formula"
+	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/internal/linear"
 	"github.com/regress/regress/table"
 )
@@ -75,11 +76,11 @@ func (o *Online) flush() {
 		return
 	}
 	for i, numbers := range v.Numbers {
-		v.Extents[i] = design.Extent{Low: slices.Min(numbers), High: slices.Max(numbers)}
+		v.Extents[i].Low, v.Extents[i].High, _ = kernel.Range(numbers)
 	}
 	o.tally.Extents.Include(v.Extents)
 	if o.moments.Rows == 0 || o.plan.Misfit(o.tally.Extents) != "" {
-		sample, before := design.NewSample(design.Rules{Inputs: o.plan.Inputs}, v.N), slices.Clone(o.plan.Arguments)
+		sample, before := design.NewSample(design.Rules{Inputs: o.plan.Inputs}, framingRows), slices.Clone(o.plan.Arguments)
 		sample.Add(v)
 		_ = design.NewTeacher(sample, o.tally.Extents).Teach(o.plan) // plain columns that are finite cannot fail
 		o.reframe(o.moments, before)
@@ -129,6 +130,9 @@ func (o *Online) Solve() (*Fit, *dataset.Tally, error) {
 		return nil, nil, err
 	}
 	fit := leastSquares(linear.Solve(moments.Sums(layout), 0))
+	if err := fit.checkRange(); err != nil {
+		return nil, nil, err
+	}
 	fit.Model.Moments, fit.Model.Extents = moments, o.tally.ExtentsOf(layout.Inputs[:layout.Predictors])
 	o.tally.Rows = moments.Rows
 	return fit, o.tally, nil
