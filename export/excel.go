@@ -25,8 +25,6 @@ const (
 // excelEpoch is the serial number of 1970-01-01.
 const excelEpoch = "25569"
 
-var cellReference = regexp.MustCompile(`^\$?[A-Za-z]{1,3}\$?[1-9][0-9]*$`)
-
 // excelPrinter writes a formula for row 2 of a sheet that has its headings in row 1.
 type excelPrinter struct {
 	infix
@@ -67,7 +65,7 @@ func (p *excelPrinter) locate(columns []*expr.Column, given map[string]string) e
 		if !slices.Contains(names, name) {
 			return badOption("--cell", "names %s, which the model does not use; %s", table.Quote(name), table.Suggest(name, names, "columns"))
 		}
-		if !cellReference.MatchString(given[name]) {
+		if !regexp.MustCompile(`^\$?[A-Za-z]{1,3}\$?[1-9][0-9]*$`).MatchString(given[name]) {
 			return badOption("--cell", "must give a cell such as B2, but gives %s", table.Quote(given[name]))
 		}
 	}

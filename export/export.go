@@ -43,8 +43,6 @@ var printers = map[Format]func(*expr.Program, Options) ([]byte, error){
 	ONNX: printONNX, Go: golang.print, C: c.print, Python: python.print, JavaScript: javaScript.print, SQL: printSQL, Excel: printExcel,
 }
 
-var plainName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*$`)
-
 // Write writes a model in a format. If the format cannot hold the model, it writes nothing.
 func Write(w io.Writer, m *regress.Model, format Format, options Options) error {
 	switch name := options.Name; {
@@ -52,7 +50,7 @@ func Write(w io.Writer, m *regress.Model, format Format, options Options) error 
 		return badOption("--to", "must be onnx, go, c, python, js, sql or excel, but is %q", format)
 	case name != "" && format != Go && format != C:
 		return badOption("--name", "is only for --to go and --to c")
-	case name != "" && (!plainName.MatchString(name) || token.IsKeyword(name)):
+	case name != "" && (!regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*$`).MatchString(name) || token.IsKeyword(name)):
 		return badOption("--name", "must be a word of letters, digits and _ that is no keyword, but is %q", name)
 	case len(options.Cells) > 0 && format != Excel:
 		return badOption("--cell", "is only for --to excel")

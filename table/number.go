@@ -37,15 +37,6 @@ func formatNumber(value float64) []byte {
 	return AppendNumber(nil, value+0) // −0 + 0 is 0
 }
 
-// AppendNumber appends the shortest decimal that reads back as the value, with
-// an exponent only where the number is very large or very small.
-func AppendNumber(dst []byte, value float64) []byte {
-	if size := math.Abs(value); size != 0 && (size < 1e-5 || size >= 1e21) {
-		return strconv.AppendFloat(dst, value, 'e', -1, 64)
-	}
-	return strconv.AppendFloat(dst, value, 'f', -1, 64)
-}
-
 // figure is a number as people write it, taken apart.
 type figure struct {
 	negative bool

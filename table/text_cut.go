@@ -96,9 +96,9 @@ func (c *cutter) read(k *chunk, size int) (more bool, err error) {
 	if known := c.part.size(); known >= 0 {
 		room = int(min(int64(size), known+1))
 	}
-	for end := len(k.text) + size; len(k.text) < end && err == nil; room = end - len(k.text) {
+	for end := len(k.text) + size; len(k.text) < end && err == nil; {
 		if cap(k.text)-len(k.text) <= slack {
-			k.text = slices.Grow(k.text, room+room/16+2*slack)
+			k.text = slices.Grow(k.text, min(room, end-len(k.text))+room/16+2*slack)
 		}
 		var n int
 		n, err = c.r.Read(k.text[len(k.text):min(end, cap(k.text)-slack)])

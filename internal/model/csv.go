@@ -75,7 +75,23 @@ func (c CSV) appendRows(text []byte, b *Batch) []byte {
 // needsQuotes marks the bytes that a reader might take for the end of a cell.
 var needsQuotes = [256]bool{',': true, '"': true, '\r': true, '\n': true, ';': true, '\t': true}
 
+// isPlainNumber reports whether a cell is only digits and points, after any minus sign.
+func isPlainNumber(cell []byte) bool {
+	if len(cell) == 0 || cell[0]-'-' > '9'-'-' {
+		return false
+	}
+	for _, b := range cell[1:] {
+		if b-'0' > 9 && b != '.' {
+			return false
+		}
+	}
+	return true
+}
+
 func (c CSV) appendCell(text, cell []byte) []byte {
+	if isPlainNumber(cell) {
+		return append(text, cell...)
+	}
 	quoted := slices.ContainsFunc(cell, func(b byte) bool { return needsQuotes[b] })
 	if quoted {
 		text, cell = append(text, '"'), bytes.ReplaceAll(cell, []byte(`"`), []byte(`""`))
