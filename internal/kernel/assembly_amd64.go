@@ -35,6 +35,12 @@ func expSIMD(x *float32, slopes *float32, rows int, n int, stride int)
 func expAVX512(x *float32, slopes *float32, rows int, n int, stride int)
 
 //go:noescape
+func shortDecimalsSIMD(dst *float64, shapes *uint64, text *byte, ends *uint32, rows *uint32, n int, point uint64) (failed int)
+
+//go:noescape
+func shortDecimalsAVX512(dst *float64, shapes *uint64, text *byte, ends *uint32, rows *uint32, n int, point uint64) (failed int)
+
+//go:noescape
 func decimalsAVX2(dst *float64, text *byte, ends *uint32, rows *uint32, n int, point uint64, powers *float64) (failed int)
 
 //go:noescape

@@ -29,6 +29,13 @@ func expSIMD(x *float32, slopes *float32, rows int, n int, stride int)
 
 func expAVX512(x *float32, slopes *float32, rows int, n int, stride int) { panic("unreachable") }
 
+//go:noescape
+func shortDecimalsSIMD(dst *float64, shapes *uint64, text *byte, ends *uint32, rows *uint32, n int, point uint64) (failed int)
+
+func shortDecimalsAVX512(dst *float64, shapes *uint64, text *byte, ends *uint32, rows *uint32, n int, point uint64) (failed int) {
+	panic("unreachable")
+}
+
 func decimalsAVX2(dst *float64, text *byte, ends *uint32, rows *uint32, n int, point uint64, powers *float64) (failed int) {
 	panic("unreachable")
 }

@@ -44,18 +44,31 @@ func ParseDecimals(dst []float64, text []byte, ends, rows []uint32, point byte) 
 	dst = dst[:len(rows)]
 	powers := powersOfTen()
 	all = true
-	n := 0
-	if active >= avx2 {
-		n = vectorised(min(len(rows), DecimalsRun))
-	}
+	n := vectorised(min(len(rows), DecimalsRun))
 	if n > 0 {
-		all = decimalsAVX2(&dst[0], &text[0], &ends[0], &rows[0], n, uint64(point), &powers[maxPower].Hi) == 0
+		switch failed := shortDecimals(dst, text, ends, rows[:n], point); {
+		case failed < n/8:
+			all = failed == 0
+		case active >= avx2:
+			all = decimalsAVX2(&dst[0], &text[0], &ends[0], &rows[0], n, uint64(point), &powers[maxPower].Hi) == 0
+		default:
+			n = 0
+		}
 	}
 	for i := n; i < len(rows); i++ {
 		dst[i] = decimalGo(text[:ends[rows[i]+1]], int(ends[rows[i]])+1, point, powers)
 		all = all && !math.IsNaN(dst[i])
 	}
 	return all
+}
+
+// shortDecimals takes whole vectors of cells of up to eight digits, and returns how many it left.
+func shortDecimals(dst []float64, text []byte, ends, rows []uint32, point byte) (failed int) {
+	var shapes [DecimalsRun]uint64
+	if active == avx512 {
+		return shortDecimalsAVX512(&dst[0], &shapes[0], &text[0], &ends[0], &rows[0], len(rows), uint64(point))
+	}
+	return shortDecimalsSIMD(&dst[0], &shapes[0], &text[0], &ends[0], &rows[0], len(rows), uint64(point))
 }
 
 // decimalGo parses the cell text[start:].

@@ -4,109 +4,423 @@
 
 #include "textflag.h"
 
-// func decimalsAVX2(dst *float64, text *byte, ends *uint32, rows *uint32, n int, point uint64, powers *float64) (failed int)
-// Requires: AVX, AVX2, BMI, BMI2, FMA3, LZCNT, POPCNT
-TEXT ·decimalsAVX2(SB), $2560-64
-	MOVQ text+8(FP), AX
-	MOVQ ends+16(FP), CX
-	MOVQ rows+24(FP), DX
-	XORL BX, BX
-	MOVQ n+32(FP), SI
+// func shortDecimalsSIMD(dst *float64, shapes *uint64, text *byte, ends *uint32, rows *uint32, n int, point uint64) (failed int)
+// Requires: AVX, AVX2
+TEXT ·shortDecimalsSIMD(SB), $0-64
+	MOVQ dst+0(FP), AX
+	MOVQ shapes+8(FP), CX
+	MOVQ n+40(FP), DX
+	MOVQ text+16(FP), BX
+	MOVQ ends+24(FP), SI
+	MOVQ rows+32(FP), DI
+	XORL R8, R8
 
 loop2:
-	MOVL         (DX)(BX*4), R8
-	MOVL         (CX)(R8*4), DI
-	MOVL         4(CX)(R8*4), R8
-	MOVQ         -8(AX)(R8*1), R9
-	MOVQ         R9, (SP)(BX*8)
-	MOVBLZX      1(AX)(DI*1), R9
-	MOVQ         R9, 2048(SP)(BX*8)
-	SUBQ         DI, R8
-	MOVQ         R8, 512(SP)(BX*8)
-	CMPQ         R8, $0x0a
-	JHI          general1
-	ADDQ         $+1, BX
-	CMPQ         BX, SI
+	MOVL         (DI)(R8*4), R10
+	MOVL         (SI)(R10*4), R9
+	MOVL         4(SI)(R10*4), R10
+	MOVQ         -8(BX)(R10*1), R11
+	MOVQ         R11, (AX)(R8*8)
+	MOVBQZX      1(BX)(R9*1), R11
+	SUBQ         R9, R10
+	CMPQ         R10, $0x0a
+	JGT          failed1
+	SHLQ         $0x20, R11
+	ORQ          R11, R10
+	MOVQ         R10, (CX)(R8*8)
+	MOVL         4(DI)(R8*4), R10
+	MOVL         (SI)(R10*4), R9
+	MOVL         4(SI)(R10*4), R10
+	MOVQ         -8(BX)(R10*1), R11
+	MOVQ         R11, 8(AX)(R8*8)
+	MOVBQZX      1(BX)(R9*1), R11
+	SUBQ         R9, R10
+	CMPQ         R10, $0x0a
+	JGT          failed1
+	SHLQ         $0x20, R11
+	ORQ          R11, R10
+	MOVQ         R10, 8(CX)(R8*8)
+	MOVL         8(DI)(R8*4), R10
+	MOVL         (SI)(R10*4), R9
+	MOVL         4(SI)(R10*4), R10
+	MOVQ         -8(BX)(R10*1), R11
+	MOVQ         R11, 16(AX)(R8*8)
+	MOVBQZX      1(BX)(R9*1), R11
+	SUBQ         R9, R10
+	CMPQ         R10, $0x0a
+	JGT          failed1
+	SHLQ         $0x20, R11
+	ORQ          R11, R10
+	MOVQ         R10, 16(CX)(R8*8)
+	MOVL         12(DI)(R8*4), R10
+	MOVL         (SI)(R10*4), R9
+	MOVL         4(SI)(R10*4), R10
+	MOVQ         -8(BX)(R10*1), R11
+	MOVQ         R11, 24(AX)(R8*8)
+	MOVBQZX      1(BX)(R9*1), R11
+	SUBQ         R9, R10
+	CMPQ         R10, $0x0a
+	JGT          failed1
+	SHLQ         $0x20, R11
+	ORQ          R11, R10
+	MOVQ         R10, 24(CX)(R8*8)
+	ADDQ         $+4, R8
+	CMPQ         R8, DX
 	JLT          loop2
-	MOVQ         dst+0(FP), AX
-	XORL         CX, CX
-	MOVQ         point+40(FP), DX
+	MOVQ         point+48(FP), DX
 	VMOVQ        DX, X0
 	VPBROADCASTB X0, Y0
-	VPSUBB       shortConstants<>+0(SB), Y0, Y0
+	VBROADCASTSD word3<>+0(SB), Y1
+	VPSUBB       Y1, Y0, Y0
 	VXORPD       Y1, Y1, Y1
-	VMOVUPD      shortConstants<>+32(SB), Y2
-	VMOVUPD      shortConstants<>+64(SB), Y3
-	VMOVUPD      shortConstants<>+96(SB), Y4
+	VBROADCASTSD word4<>+0(SB), Y2
+	VXORPD       Y3, Y3, Y3
 	XORL         DX, DX
-	MOVQ         n+32(FP), BX
+	MOVQ         n+40(FP), BX
 	SHLQ         $0x03, BX
 
-loop3:
-	VMOVUPD  2048(SP)(DX*1), Y5
-	VPCMPEQQ shortConstants<>+128(SB), Y5, Y5
-	VPADDQ   Y2, Y5, Y6
-	VPADDQ   512(SP)(DX*1), Y6, Y6
-	VPSLLQ   $0x03, Y6, Y7
-	VPSRLVQ  Y7, Y2, Y7
-	VMOVUPD  (SP)(DX*1), Y8
-	VPSUBB   shortConstants<>+160(SB), Y8, Y8
-	VANDNPD  Y8, Y7, Y7
+loop5:
+	VMOVUPD      (CX)(DX*1), Y4
+	VPSRLQ       $0x20, Y4, Y5
+	VBROADCASTSD word6<>+0(SB), Y6
+	VPCMPEQQ     Y6, Y5, Y5
+	VPADDQ       Y2, Y5, Y6
+	VBROADCASTSD word7<>+0(SB), Y7
+	VANDPD       Y7, Y4, Y4
+	VPADDQ       Y4, Y6, Y4
+	VPSLLQ       $0x03, Y4, Y6
+	VPSRLVQ      Y6, Y2, Y6
+	VMOVUPD      (AX)(DX*1), Y7
+	VBROADCASTSD word3<>+0(SB), Y8
+	VPSUBB       Y8, Y7, Y7
+	VANDNPD      Y7, Y6, Y6
 
-	// Close the gap that the point leaves.
-	VPCMPEQB  Y0, Y7, Y8
-	VPCMPEQQ  Y1, Y8, Y9
-	VXORPD    Y2, Y9, Y9
-	VPADDQ    Y2, Y8, Y10
-	VORPD     Y8, Y10, Y10
-	VANDPD    Y9, Y10, Y10
-	VPSLLQ    $0x08, Y7, Y11
-	VPBLENDVB Y10, Y11, Y7, Y7
+	// Close the gap that the first point leaves.
+	VPCMPEQB     Y0, Y6, Y7
+	VPCMPEQQ     Y1, Y7, Y8
+	VBROADCASTSD word8<>+0(SB), Y9
+	VANDPD       Y9, Y7, Y7
+	VPADDQ       Y2, Y7, Y9
+	VXORPD       Y7, Y9, Y9
+	VANDNPD      Y9, Y8, Y9
+	VPSLLQ       $0x08, Y6, Y10
+	VXORPD       Y10, Y6, Y10
+	VANDPD       Y9, Y10, Y9
+	VXORPD       Y9, Y6, Y6
 
-	// A plain cell has only digits, at least one, and at most one point, in eight bytes.
-	VPSUBUSB   shortConstants<>+192(SB), Y7, Y11
-	VPCMPEQQ   Y1, Y11, Y11
-	VPADDQ     Y9, Y6, Y9
-	VPCMPGTQ   Y1, Y9, Y9
-	VANDPD     Y9, Y11, Y11
-	VPSADBW    Y1, Y8, Y8
-	VPCMPGTQ   shortConstants<>+224(SB), Y8, Y8
-	VPCMPGTQ   shortConstants<>+256(SB), Y6, Y6
-	VORPD      Y6, Y8, Y6
-	VXORPD     Y2, Y11, Y8
-	VORPD      Y8, Y6, Y6
-	VPMADDUBSW shortConstants<>+288(SB), Y7, Y7
-	VPMADDWD   shortConstants<>+320(SB), Y7, Y7
-	VPMULUDQ   shortConstants<>+352(SB), Y7, Y8
-	VPSRLQ     $0x20, Y7, Y7
-	VPADDQ     Y7, Y8, Y7
-	VANDNPD    shortConstants<>+384(SB), Y10, Y8
-	VPSADBW    Y1, Y8, Y8
-	VPERMD     Y4, Y8, Y8
-	VANDPD     shortConstants<>+416(SB), Y8, Y8
-	VORPD      Y3, Y7, Y7
-	VSUBPD     Y3, Y7, Y7
-	VORPD      Y3, Y8, Y8
-	VSUBPD     Y3, Y8, Y8
-	VDIVPD     Y8, Y7, Y7
-	VPSLLQ     $0x3f, Y5, Y5
-	VORPD      Y5, Y7, Y5
-	VORPD      Y6, Y5, Y5
-	VMOVUPD    Y5, (AX)(DX*1)
-	VMOVMSKPD  Y6, SI
-	POPCNTQ    SI, SI
-	LEAQ       (CX)(SI*8), CX
-	ADDQ       $+32, DX
-	CMPQ       DX, BX
-	JLT        loop3
-	MOVQ       n+32(FP), AX
-	CMPQ       CX, AX
-	JGE        general1
-	MOVQ       CX, failed+56(FP)
+	// A plain cell is left with only digits, at least one, in eight bytes.
+	VBROADCASTSD word9<>+0(SB), Y9
+	VPSUBUSB     Y9, Y6, Y9
+	VPCMPEQQ     Y1, Y9, Y9
+	VPSUBQ       Y8, Y4, Y10
+	VBROADCASTSD word10<>+0(SB), Y11
+	VPCMPGTQ     Y11, Y10, Y10
+	VANDPD       Y10, Y9, Y9
+	VXORPD       Y2, Y9, Y9
+	VBROADCASTSD word11<>+0(SB), Y10
+	VPCMPGTQ     Y10, Y4, Y4
+	VORPD        Y4, Y9, Y4
+	VPSUBQ       Y4, Y3, Y3
+
+	// A digit 1 in the place of the point, or else in the last, spells the divisor.
+	VPSRLQ       $0x07, Y7, Y7
+	VBROADCASTSD word12<>+0(SB), Y9
+	VANDPD       Y9, Y8, Y8
+	VORPD        Y8, Y7, Y7
+	VBROADCASTSD word13<>+0(SB), Y8
+	VPMADDUBSW   Y8, Y6, Y6
+	VBROADCASTSD word14<>+0(SB), Y8
+	VPMADDWD     Y8, Y6, Y6
+	VBROADCASTSD word15<>+0(SB), Y8
+	VPMULUDQ     Y8, Y6, Y8
+	VPSRLQ       $0x20, Y6, Y6
+	VPADDQ       Y6, Y8, Y6
+	VBROADCASTSD word16<>+0(SB), Y8
+	VORPD        Y8, Y6, Y6
+	VSUBPD       Y8, Y6, Y6
+	VBROADCASTSD word13<>+0(SB), Y8
+	VPMADDUBSW   Y8, Y7, Y7
+	VBROADCASTSD word14<>+0(SB), Y8
+	VPMADDWD     Y8, Y7, Y7
+	VBROADCASTSD word15<>+0(SB), Y8
+	VPMULUDQ     Y8, Y7, Y8
+	VPSRLQ       $0x20, Y7, Y7
+	VPADDQ       Y7, Y8, Y7
+	VBROADCASTSD word16<>+0(SB), Y8
+	VORPD        Y8, Y7, Y7
+	VSUBPD       Y8, Y7, Y7
+	VDIVPD       Y7, Y6, Y6
+	VPSLLQ       $0x3f, Y5, Y5
+	VORPD        Y5, Y6, Y5
+	VORPD        Y4, Y5, Y4
+	VMOVUPD      Y4, (AX)(DX*1)
+	ADDQ         $+32, DX
+	CMPQ         DX, BX
+	JLT          loop5
+	VEXTRACTF128 $0x01, Y3, X0
+	VPADDQ       X3, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VPADDQ       X1, X0, X0
+	VMOVQ        X0, DX
+
+failed1:
+	MOVQ DX, failed+56(FP)
 	VZEROUPPER
 	RET
 
-general1:
+DATA word3<>+0(SB)/8, $0x3030303030303030
+GLOBL word3<>(SB), RODATA|NOPTR, $8
+
+DATA word4<>+0(SB)/8, $0xffffffffffffffff
+GLOBL word4<>(SB), RODATA|NOPTR, $8
+
+DATA word6<>+0(SB)/8, $0x000000000000002d
+GLOBL word6<>(SB), RODATA|NOPTR, $8
+
+DATA word7<>+0(SB)/8, $0x00000000ffffffff
+GLOBL word7<>(SB), RODATA|NOPTR, $8
+
+DATA word8<>+0(SB)/8, $0x8080808080808080
+GLOBL word8<>(SB), RODATA|NOPTR, $8
+
+DATA word9<>+0(SB)/8, $0x0909090909090909
+GLOBL word9<>(SB), RODATA|NOPTR, $8
+
+DATA word10<>+0(SB)/8, $0x0000000000000001
+GLOBL word10<>(SB), RODATA|NOPTR, $8
+
+DATA word11<>+0(SB)/8, $0x0000000000000008
+GLOBL word11<>(SB), RODATA|NOPTR, $8
+
+DATA word12<>+0(SB)/8, $0x0100000000000000
+GLOBL word12<>(SB), RODATA|NOPTR, $8
+
+DATA word13<>+0(SB)/8, $0x010a010a010a010a
+GLOBL word13<>(SB), RODATA|NOPTR, $8
+
+DATA word14<>+0(SB)/8, $0x0001006400010064
+GLOBL word14<>(SB), RODATA|NOPTR, $8
+
+DATA word15<>+0(SB)/8, $0x0000000000002710
+GLOBL word15<>(SB), RODATA|NOPTR, $8
+
+DATA word16<>+0(SB)/8, $0x4330000000000000
+GLOBL word16<>(SB), RODATA|NOPTR, $8
+
+// func shortDecimalsAVX512(dst *float64, shapes *uint64, text *byte, ends *uint32, rows *uint32, n int, point uint64) (failed int)
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F
+TEXT ·shortDecimalsAVX512(SB), $0-64
+	MOVQ dst+0(FP), AX
+	MOVQ shapes+8(FP), CX
+	MOVQ n+40(FP), DX
+	MOVQ text+16(FP), BX
+	MOVQ ends+24(FP), SI
+	MOVQ rows+32(FP), DI
+	XORL R8, R8
+
+loop18:
+	MOVL         (DI)(R8*4), R10
+	MOVL         (SI)(R10*4), R9
+	MOVL         4(SI)(R10*4), R10
+	MOVQ         -8(BX)(R10*1), R11
+	MOVQ         R11, (AX)(R8*8)
+	MOVBQZX      1(BX)(R9*1), R11
+	SUBQ         R9, R10
+	CMPQ         R10, $0x0a
+	JGT          failed17
+	SHLQ         $0x20, R11
+	ORQ          R11, R10
+	MOVQ         R10, (CX)(R8*8)
+	MOVL         4(DI)(R8*4), R10
+	MOVL         (SI)(R10*4), R9
+	MOVL         4(SI)(R10*4), R10
+	MOVQ         -8(BX)(R10*1), R11
+	MOVQ         R11, 8(AX)(R8*8)
+	MOVBQZX      1(BX)(R9*1), R11
+	SUBQ         R9, R10
+	CMPQ         R10, $0x0a
+	JGT          failed17
+	SHLQ         $0x20, R11
+	ORQ          R11, R10
+	MOVQ         R10, 8(CX)(R8*8)
+	MOVL         8(DI)(R8*4), R10
+	MOVL         (SI)(R10*4), R9
+	MOVL         4(SI)(R10*4), R10
+	MOVQ         -8(BX)(R10*1), R11
+	MOVQ         R11, 16(AX)(R8*8)
+	MOVBQZX      1(BX)(R9*1), R11
+	SUBQ         R9, R10
+	CMPQ         R10, $0x0a
+	JGT          failed17
+	SHLQ         $0x20, R11
+	ORQ          R11, R10
+	MOVQ         R10, 16(CX)(R8*8)
+	MOVL         12(DI)(R8*4), R10
+	MOVL         (SI)(R10*4), R9
+	MOVL         4(SI)(R10*4), R10
+	MOVQ         -8(BX)(R10*1), R11
+	MOVQ         R11, 24(AX)(R8*8)
+	MOVBQZX      1(BX)(R9*1), R11
+	SUBQ         R9, R10
+	CMPQ         R10, $0x0a
+	JGT          failed17
+	SHLQ         $0x20, R11
+	ORQ          R11, R10
+	MOVQ         R10, 24(CX)(R8*8)
+	ADDQ         $+4, R8
+	CMPQ         R8, DX
+	JLT          loop18
+	MOVQ         point+48(FP), DX
+	VMOVQ        DX, X0
+	VPBROADCASTB X0, Z0
+	VBROADCASTSD word19<>+0(SB), Z1
+	VPSUBB       Z1, Z0, Z0
+	VXORPD       Z1, Z1, Z1
+	VBROADCASTSD word20<>+0(SB), Z2
+	VXORPD       Z3, Z3, Z3
+	XORL         DX, DX
+	MOVQ         n+40(FP), BX
+	SHLQ         $0x03, BX
+
+loop21:
+	VMOVUPD      (CX)(DX*1), Z4
+	VPSRLQ       $0x20, Z4, Z5
+	VBROADCASTSD word22<>+0(SB), Z6
+	VPCMPEQQ     Z6, Z5, K1
+	VPMOVM2Q     K1, Z5
+	VPADDQ       Z2, Z5, Z6
+	VBROADCASTSD word23<>+0(SB), Z7
+	VANDPD       Z7, Z4, Z4
+	VPADDQ       Z4, Z6, Z4
+	VPSLLQ       $0x03, Z4, Z6
+	VPSRLVQ      Z6, Z2, Z6
+	VMOVUPD      (AX)(DX*1), Z7
+	VBROADCASTSD word19<>+0(SB), Z8
+	VPSUBB       Z8, Z7, Z7
+	VANDNPD      Z7, Z6, Z6
+
+	// Close the gap that the first point leaves.
+	VPCMPEQB     Z0, Z6, K1
+	VPMOVM2B     K1, Z7
+	VPCMPEQQ     Z1, Z7, K1
+	VPMOVM2Q     K1, Z8
+	VBROADCASTSD word24<>+0(SB), Z9
+	VANDPD       Z9, Z7, Z7
+	VPADDQ       Z2, Z7, Z9
+	VXORPD       Z7, Z9, Z9
+	VANDNPD      Z9, Z8, Z9
+	VPSLLQ       $0x08, Z6, Z10
+	VXORPD       Z10, Z6, Z10
+	VANDPD       Z9, Z10, Z9
+	VXORPD       Z9, Z6, Z6
+
+	// A plain cell is left with only digits, at least one, in eight bytes.
+	VBROADCASTSD word25<>+0(SB), Z9
+	VPSUBUSB     Z9, Z6, Z9
+	VPCMPEQQ     Z1, Z9, K1
+	VPMOVM2Q     K1, Z9
+	VPSUBQ       Z8, Z4, Z10
+	VBROADCASTSD word26<>+0(SB), Z11
+	VPCMPGTQ     Z11, Z10, K1
+	VPMOVM2Q     K1, Z10
+	VANDPD       Z10, Z9, Z9
+	VXORPD       Z2, Z9, Z9
+	VBROADCASTSD word27<>+0(SB), Z10
+	VPCMPGTQ     Z10, Z4, K1
+	VPMOVM2Q     K1, Z4
+	VORPD        Z4, Z9, Z4
+	VPSUBQ       Z4, Z3, Z3
+
+	// A digit 1 in the place of the point, or else in the last, spells the divisor.
+	VPSRLQ        $0x07, Z7, Z7
+	VBROADCASTSD  word28<>+0(SB), Z9
+	VANDPD        Z9, Z8, Z8
+	VORPD         Z8, Z7, Z7
+	VBROADCASTSD  word29<>+0(SB), Z8
+	VPMADDUBSW    Z8, Z6, Z6
+	VBROADCASTSD  word30<>+0(SB), Z8
+	VPMADDWD      Z8, Z6, Z6
+	VBROADCASTSD  word31<>+0(SB), Z8
+	VPMULUDQ      Z8, Z6, Z8
+	VPSRLQ        $0x20, Z6, Z6
+	VPADDQ        Z6, Z8, Z6
+	VBROADCASTSD  word32<>+0(SB), Z8
+	VORPD         Z8, Z6, Z6
+	VSUBPD        Z8, Z6, Z6
+	VBROADCASTSD  word29<>+0(SB), Z8
+	VPMADDUBSW    Z8, Z7, Z7
+	VBROADCASTSD  word30<>+0(SB), Z8
+	VPMADDWD      Z8, Z7, Z7
+	VBROADCASTSD  word31<>+0(SB), Z8
+	VPMULUDQ      Z8, Z7, Z8
+	VPSRLQ        $0x20, Z7, Z7
+	VPADDQ        Z7, Z8, Z7
+	VBROADCASTSD  word32<>+0(SB), Z8
+	VORPD         Z8, Z7, Z7
+	VSUBPD        Z8, Z7, Z7
+	VDIVPD        Z7, Z6, Z6
+	VPSLLQ        $0x3f, Z5, Z5
+	VORPD         Z5, Z6, Z5
+	VORPD         Z4, Z5, Z4
+	VMOVUPD       Z4, (AX)(DX*1)
+	ADDQ          $+64, DX
+	CMPQ          DX, BX
+	JLT           loop21
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VPADDQ        Y3, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VPADDQ        X0, X1, X1
+	VUNPCKHPD     X1, X1, X0
+	VPADDQ        X0, X1, X0
+	VMOVQ         X0, DX
+
+failed17:
+	MOVQ DX, failed+56(FP)
+	VZEROUPPER
+	RET
+
+DATA word19<>+0(SB)/8, $0x3030303030303030
+GLOBL word19<>(SB), RODATA|NOPTR, $8
+
+DATA word20<>+0(SB)/8, $0xffffffffffffffff
+GLOBL word20<>(SB), RODATA|NOPTR, $8
+
+DATA word22<>+0(SB)/8, $0x000000000000002d
+GLOBL word22<>(SB), RODATA|NOPTR, $8
+
+DATA word23<>+0(SB)/8, $0x00000000ffffffff
+GLOBL word23<>(SB), RODATA|NOPTR, $8
+
+DATA word24<>+0(SB)/8, $0x8080808080808080
+GLOBL word24<>(SB), RODATA|NOPTR, $8
+
+DATA word25<>+0(SB)/8, $0x0909090909090909
+GLOBL word25<>(SB), RODATA|NOPTR, $8
+
+DATA word26<>+0(SB)/8, $0x0000000000000001
+GLOBL word26<>(SB), RODATA|NOPTR, $8
+
+DATA word27<>+0(SB)/8, $0x0000000000000008
+GLOBL word27<>(SB), RODATA|NOPTR, $8
+
+DATA word28<>+0(SB)/8, $0x0100000000000000
+GLOBL word28<>(SB), RODATA|NOPTR, $8
+
+DATA word29<>+0(SB)/8, $0x010a010a010a010a
+GLOBL word29<>(SB), RODATA|NOPTR, $8
+
+DATA word30<>+0(SB)/8, $0x0001006400010064
+GLOBL word30<>(SB), RODATA|NOPTR, $8
+
+DATA word31<>+0(SB)/8, $0x0000000000002710
+GLOBL word31<>(SB), RODATA|NOPTR, $8
+
+DATA word32<>+0(SB)/8, $0x4330000000000000
+GLOBL word32<>(SB), RODATA|NOPTR, $8
+
+// func decimalsAVX2(dst *float64, text *byte, ends *uint32, rows *uint32, n int, point uint64, powers *float64) (failed int)
+// Requires: AVX, AVX2, BMI, BMI2, FMA3, LZCNT, POPCNT
+TEXT ·decimalsAVX2(SB), $2560-64
 	LEAQ         ramp<>+0(SB), AX
 	MOVQ         text+8(FP), CX
 	MOVQ         ends+16(FP), DX
@@ -137,24 +451,24 @@ general1:
 	XORL         DI, DI
 	MOVQ         n+32(FP), R14
 
-loop9:
+loop38:
 	MOVL (BX)(DI*4), R13
 	MOVL (DX)(R13*4), R8
 	MOVL 4(DX)(R13*4), R9
 	XORL R10, R10
 
-signed4:
+signed33:
 	XORL  R13, R13
 	CMPB  1(CX)(R8*1), $0x2d
 	SETEQ R13
 	ADDQ  R13, R8
 	MOVQ  R13, 2048(SP)(DI*8)
 
-mantissa5:
+mantissa34:
 	LEAQ      -1(R9), R11
 	SUBQ      R8, R11
 	CMPQ      R11, $0x20
-	JHI       failed7
+	JHI       failed36
 	VMOVUPD   (AX)(R11*1), Y6
 	VMOVUPD   -32(CX)(R9*1), Y7
 	VPSUBB    Y1, Y7, Y7
@@ -164,9 +478,9 @@ mantissa5:
 	VPCMPEQB  Y0, Y6, Y7
 	VPMOVMSKB Y7, R13
 	CMPL      R13, R12
-	JNE       unusual6
+	JNE       unusual35
 	BLSRL     R12, R13
-	JNE       failed7
+	JNE       failed36
 
 	// Close the gap that the point leaves. With no point, all 32 bytes follow it.
 	POPCNTL      R12, R13
@@ -174,7 +488,7 @@ mantissa5:
 	LZCNTL       R12, R12
 	LEAQ         -1(R11), R13
 	CMPQ         R13, $0x17
-	JCC          failed7
+	JCC          failed36
 	VMOVUPD      -33(CX)(R9*1), Y7
 	VPSUBB       Y1, Y7, Y7
 	VMOVUPD      (AX)(R12*1), Y8
@@ -194,35 +508,35 @@ mantissa5:
 	VMOVQ        X7, 1024(SP)(DI*8)
 	VMOVHPD      X7, 1536(SP)(DI*8)
 
-next8:
+next37:
 	ADDQ $+1, DI
 	CMPQ DI, R14
-	JLT  loop9
-	JMP  done10
+	JLT  loop38
+	JMP  done39
 
-unusual6:
+unusual35:
 	MOVBLZX (CX)(R9*1), R13
 	ORL     $0x20, R13
 	CMPL    R13, $0x65
-	JEQ     failed7
+	JEQ     failed36
 	CMPB    -1(CX)(R9*1), $0x22
-	JNE     bare11
+	JNE     bare40
 
 	// Strip the quotes, if they are the cell's own first and last bytes.
 	MOVL (BX)(DI*4), R13
 	CMPL (DX)(R13*4), R8
-	JNE  failed7
+	JNE  failed36
 	CMPB 1(CX)(R8*1), $0x22
-	JNE  failed7
+	JNE  failed36
 	INCQ R8
 	DECQ R9
-	JMP  signed4
+	JMP  signed33
 
-bare11:
+bare40:
 	LZCNTL R12, R12
 	LEAQ   -1(R12), R11
 	CMPQ   R11, $0x03
-	JCC    failed7
+	JCC    failed36
 
 	// Of the last four bytes keep the digits, and join them two by two.
 	MOVL    -4(CX)(R9*1), R10
@@ -237,7 +551,7 @@ bare11:
 	IMUL3L  $0x00640001, R10, R10
 	SHRL    $0x10, R10
 	CMPQ    R10, $0x000000e3
-	JHI     failed7
+	JHI     failed36
 	MOVBLZX -1(CX)(R9*1), R11
 
 	// '+' and '-' lie on either side of ',', so ',' less the byte is the sign.
@@ -245,24 +559,24 @@ bare11:
 	ADDQ  $0x2c, R11
 	LEAQ  1(R11), R12
 	TESTQ $-3, R12
-	JNE   unsigned12
+	JNE   unsigned41
 	IMULQ R11, R10
 	DECQ  R9
 
-unsigned12:
+unsigned41:
 	DECQ    R9
 	MOVBLZX (CX)(R9*1), R11
 	ORL     $0x20, R11
 	CMPL    R11, $0x65
-	JNE     failed7
-	JMP     mantissa5
+	JNE     failed36
+	JMP     mantissa34
 
-failed7:
+failed36:
 	MOVQ $0x7ff8000000000001, R13
 	MOVQ R13, 1024(SP)(DI*8)
-	JMP  next8
+	JMP  next37
 
-done10:
+done39:
 	MOVQ         dst+0(FP), AX
 	VXORPD       Y0, Y0, Y0
 	MOVQ         $0x4330000000000000, CX
@@ -281,7 +595,7 @@ done10:
 	MOVQ         n+32(FP), DX
 	SHLQ         $0x03, DX
 
-loop13:
+loop42:
 	VMOVUPD     512(SP)(CX*1), Y5
 	VANDPD      Y4, Y5, Y6
 	VORPD       Y1, Y6, Y6
@@ -324,69 +638,11 @@ loop13:
 	VMOVUPD     Y5, (AX)(CX*1)
 	ADDQ        $+32, CX
 	CMPQ        CX, DX
-	JLT         loop13
+	JLT         loop42
 	VMOVMSKPD   Y0, AX
 	MOVQ        AX, failed+56(FP)
 	VZEROUPPER
 	RET
-
-DATA shortConstants<>+0(SB)/8, $0x3030303030303030
-DATA shortConstants<>+8(SB)/8, $0x3030303030303030
-DATA shortConstants<>+16(SB)/8, $0x3030303030303030
-DATA shortConstants<>+24(SB)/8, $0x3030303030303030
-DATA shortConstants<>+32(SB)/8, $0xffffffffffffffff
-DATA shortConstants<>+40(SB)/8, $0xffffffffffffffff
-DATA shortConstants<>+48(SB)/8, $0xffffffffffffffff
-DATA shortConstants<>+56(SB)/8, $0xffffffffffffffff
-DATA shortConstants<>+64(SB)/8, $0x4330000000000000
-DATA shortConstants<>+72(SB)/8, $0x4330000000000000
-DATA shortConstants<>+80(SB)/8, $0x4330000000000000
-DATA shortConstants<>+88(SB)/8, $0x4330000000000000
-DATA shortConstants<>+96(SB)/8, $0x0000000a00000001
-DATA shortConstants<>+104(SB)/8, $0x000003e800000064
-DATA shortConstants<>+112(SB)/8, $0x000186a000002710
-DATA shortConstants<>+120(SB)/8, $0x00989680000f4240
-DATA shortConstants<>+128(SB)/8, $0x000000000000002d
-DATA shortConstants<>+136(SB)/8, $0x000000000000002d
-DATA shortConstants<>+144(SB)/8, $0x000000000000002d
-DATA shortConstants<>+152(SB)/8, $0x000000000000002d
-DATA shortConstants<>+160(SB)/8, $0x3030303030303030
-DATA shortConstants<>+168(SB)/8, $0x3030303030303030
-DATA shortConstants<>+176(SB)/8, $0x3030303030303030
-DATA shortConstants<>+184(SB)/8, $0x3030303030303030
-DATA shortConstants<>+192(SB)/8, $0x0909090909090909
-DATA shortConstants<>+200(SB)/8, $0x0909090909090909
-DATA shortConstants<>+208(SB)/8, $0x0909090909090909
-DATA shortConstants<>+216(SB)/8, $0x0909090909090909
-DATA shortConstants<>+224(SB)/8, $0x00000000000000ff
-DATA shortConstants<>+232(SB)/8, $0x00000000000000ff
-DATA shortConstants<>+240(SB)/8, $0x00000000000000ff
-DATA shortConstants<>+248(SB)/8, $0x00000000000000ff
-DATA shortConstants<>+256(SB)/8, $0x0000000000000008
-DATA shortConstants<>+264(SB)/8, $0x0000000000000008
-DATA shortConstants<>+272(SB)/8, $0x0000000000000008
-DATA shortConstants<>+280(SB)/8, $0x0000000000000008
-DATA shortConstants<>+288(SB)/8, $0x010a010a010a010a
-DATA shortConstants<>+296(SB)/8, $0x010a010a010a010a
-DATA shortConstants<>+304(SB)/8, $0x010a010a010a010a
-DATA shortConstants<>+312(SB)/8, $0x010a010a010a010a
-DATA shortConstants<>+320(SB)/8, $0x0001006400010064
-DATA shortConstants<>+328(SB)/8, $0x0001006400010064
-DATA shortConstants<>+336(SB)/8, $0x0001006400010064
-DATA shortConstants<>+344(SB)/8, $0x0001006400010064
-DATA shortConstants<>+352(SB)/8, $0x0000000000002710
-DATA shortConstants<>+360(SB)/8, $0x0000000000002710
-DATA shortConstants<>+368(SB)/8, $0x0000000000002710
-DATA shortConstants<>+376(SB)/8, $0x0000000000002710
-DATA shortConstants<>+384(SB)/8, $0x0101010101010101
-DATA shortConstants<>+392(SB)/8, $0x0101010101010101
-DATA shortConstants<>+400(SB)/8, $0x0101010101010101
-DATA shortConstants<>+408(SB)/8, $0x0101010101010101
-DATA shortConstants<>+416(SB)/8, $0x00000000ffffffff
-DATA shortConstants<>+424(SB)/8, $0x00000000ffffffff
-DATA shortConstants<>+432(SB)/8, $0x00000000ffffffff
-DATA shortConstants<>+440(SB)/8, $0x00000000ffffffff
-GLOBL shortConstants<>(SB), RODATA|NOPTR, $448
 
 DATA ramp<>+0(SB)/8, $0x0000000000000000
 DATA ramp<>+8(SB)/8, $0x0000000000000000

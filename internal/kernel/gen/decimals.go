@@ -16,14 +16,12 @@ const (
 
 func init() {
 	units["decimals"] = func(a *asm) {
+		a.both("shortDecimals", "func(dst *float64, shapes *uint64, text *byte, ends, rows *uint32, n int, point uint64) (failed int)", a.shortDecimals)
 		a.function(avx2, "decimals",
 			"func(dst *float64, text *byte, ends, rows *uint32, n int, point uint64, powers *float64) (failed int)",
 			func() {
 				column := func() op.Mem { return a.AllocLocal(8 * decimalsRun) }
 				d := decimals{asm: a, upper: column(), lower: column(), powerHi: column(), powerLo: column(), sign: column()}
-				general := a.label("general")
-				d.short(general)
-				a.place(general)
 				d.split()
 				d.scale()
 			})

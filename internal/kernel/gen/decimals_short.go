@@ -7,81 +7,109 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// short is a first try, for the commonest column: every cell is a sign and at
-// most eight more bytes, with no exponent. Such a cell fits one lane, and its
+// shortDecimals is a first try, for the commonest column: every cell is a sign and
+// at most eight more bytes, with no exponent. Such a cell fits one lane, and its
 // value is one exact division of whole numbers.
-// It jumps to unsuited at the first long cell, or if many cells are not plain.
-func (d decimals) short(unsuited op.LabelRef) {
-	lastBytes, firstByte, lengths := d.upper, d.sign, d.lower
-	text, ends, rows, i := d.arg("text"), d.arg("ends"), d.arg("rows"), d.counter()
-	d.loop(i, 1, d.arg("n"), func() {
-		start, end, bytes := d.GP64(), d.GP64(), d.GP64()
-		d.MOVL(op.Mem{Base: rows, Index: i, Scale: 4}, end.As32())
-		d.MOVL(op.Mem{Base: ends, Index: end, Scale: 4}, start.As32())
-		d.MOVL(op.Mem{Base: ends, Index: end, Scale: 4, Disp: 4}, end.As32())
-		d.MOVQ(at(text, end).Offset(-8), bytes)
-		d.MOVQ(bytes, lastBytes.Idx(i, 8))
-		d.MOVBLZX(at(text, start).Offset(1), bytes.As32())
-		d.MOVQ(bytes, firstByte.Idx(i, 8))
-		d.SUBQ(start, end) // one more than the length
-		d.MOVQ(end, lengths.Idx(i, 8))
-		d.CMPQ(end, op.U8(10))
-		d.JHI(unsuited)
-	})
+// It counts the cells that are not plain, and gives up on all at the first long one.
+func (a *asm) shortDecimals() {
+	dst, shapes, n, failed := a.arg("dst"), a.arg("shapes"), a.arg("n"), a.label("failed")
+	a.gatherCells(dst, shapes, n, failed)
 
-	constants := d.table("shortConstants")
-	constant := func(lanes ...uint64) op.Mem {
-		for k := range 4 {
-			d.AppendDatum(op.U64(lanes[k%len(lanes)]))
-		}
-		constants = constants.Offset(avx2)
-		return constants.Offset(-avx2)
-	}
 	const each = 0x0101010101010101
-	dst, failures := d.arg("dst"), d.counter()
-	point := d.do(d.VPSUBB, d.spread(d.VPBROADCASTB, "point"), constant(each*'0'))
-	zero, ones, magic := d.zero(), d.load(constant(math.MaxUint64)), d.load(constant(twoTo52))
-	powers := d.load(constant(10<<32|1, 1000<<32|100, 100_000<<32|10_000, 10_000_000<<32|1_000_000))
-	toFloat := func(v vec) vec { return d.sub(d.do(d.VORPD, v, magic), magic) }
-	sumOfBytes := func(v vec) vec {
-		sum := d.YMM()
-		d.VPSADBW(zero, v, sum)
-		return sum
-	}
-	d.each(func(i reg.Register) {
-		slot := func(column op.Mem) vec { return d.load(column.Idx(i, 1)) }
-		negative := d.do(d.VPCMPEQQ, slot(firstByte), constant('-'))
-		length := d.do(d.VPADDQ, d.do(d.VPADDQ, negative, ones), lengths.Idx(i, 1))
-		outside := d.do(d.VPSRLVQ, ones, d.do(d.VPSLLQ, length, op.U8(3)))
-		digits := d.do(d.VANDNPD, outside, d.do(d.VPSUBB, slot(lastBytes), constant(each*'0')))
+	w := words{a, map[uint64]op.Mem{}}
+	point := a.do(a.VPSUBB, a.spread(a.VPBROADCASTB, "point"), w.constant(each*'0'))
+	zero, ones, failures := a.zero(), w.constant(math.MaxUint64), a.zero()
+	a.each(func(i reg.Register) {
+		shape := a.load(at(shapes, i))
+		negative := w.where(a.VPCMPEQQ, a.do(a.VPSRLQ, shape, op.U8(32)), w.constant('-'))
+		length := a.do(a.VPADDQ, a.do(a.VPADDQ, negative, ones), a.do(a.VANDPD, shape, w.constant(math.MaxUint32)))
+		outside := a.do(a.VPSRLVQ, ones, a.do(a.VPSLLQ, length, op.U8(3)))
+		digits := a.do(a.VANDNPD, outside, a.do(a.VPSUBB, a.load(at(dst, i)), w.constant(each*'0')))
 
-		d.Comment("Close the gap that the point leaves.")
-		points := d.do(d.VPCMPEQB, digits, point)
-		some := d.do(d.VXORPD, d.do(d.VPCMPEQQ, points, zero), ones)
-		upToPoint := d.do(d.VANDPD, d.do(d.VORPD, d.do(d.VPADDQ, points, ones), points), some)
-		d.VPBLENDVB(upToPoint, d.do(d.VPSLLQ, digits, op.U8(8)), digits, digits)
+		a.Comment("Close the gap that the first point leaves.")
+		points := w.sameBytes(digits, point)
+		none, mark := w.where(a.VPCMPEQQ, points, zero), a.do(a.VANDPD, points, w.constant(each<<7))
+		upToPoint := a.do(a.VANDNPD, none, a.do(a.VXORPD, a.do(a.VPADDQ, mark, ones), mark))
+		moved := a.do(a.VXORPD, digits, a.do(a.VPSLLQ, digits, op.U8(8)))
+		digits = a.do(a.VXORPD, digits, a.do(a.VANDPD, moved, upToPoint))
 
-		d.Comment("A plain cell has only digits, at least one, and at most one point, in eight bytes.")
-		plain := d.do(d.VPCMPEQQ, d.do(d.VPSUBUSB, digits, constant(each*9)), zero)
-		d.VANDPD(d.do(d.VPCMPGTQ, d.do(d.VPADDQ, length, some), zero), plain, plain)
-		flawed := d.do(d.VORPD, d.do(d.VPCMPGTQ, sumOfBytes(points), constant(0xff)), d.do(d.VPCMPGTQ, length, constant(8)))
-		d.VORPD(d.do(d.VXORPD, plain, ones), flawed, flawed)
+		a.Comment("A plain cell is left with only digits, at least one, in eight bytes.")
+		plain := w.where(a.VPCMPEQQ, a.do(a.VPSUBUSB, digits, w.constant(each*9)), zero)
+		a.VANDPD(w.where(a.VPCMPGTQ, a.do(a.VPSUBQ, length, none), w.constant(1)), plain, plain)
+		flawed := a.do(a.VORPD, a.do(a.VXORPD, plain, ones), w.where(a.VPCMPGTQ, length, w.constant(8)))
+		a.VPSUBQ(flawed, failures, failures)
 
-		d.VPMADDUBSW(constant(0x010a010a010a010a), digits, digits)
-		d.VPMADDWD(constant(0x0001006400010064), digits, digits)
-		whole := d.do(d.VPADDQ, d.do(d.VPMULUDQ, digits, constant(1e4)), d.do(d.VPSRLQ, digits, op.U8(32)))
-		decimals := sumOfBytes(d.do(d.VANDNPD, upToPoint, constant(each))) // with no point, 8, which picks 10⁰
-		power := d.do(d.VANDPD, d.do(d.VPERMD, decimals, powers), constant(math.MaxUint32))
-		value := d.do(d.VORPD, d.do(d.VDIVPD, toFloat(whole), toFloat(power)), d.do(d.VPSLLQ, negative, op.U8(63)))
-		d.VMOVUPD(d.do(d.VORPD, value, flawed), at(dst, i))
-		count := d.GP64()
-		d.VMOVMSKPD(flawed, count.As32())
-		d.POPCNTQ(count, count)
-		d.LEAQ(op.Mem{Base: failures, Index: count, Scale: 8}, failures)
+		a.Comment("A digit 1 in the place of the point, or else in the last, spells the divisor.")
+		divisor := a.do(a.VORPD, a.do(a.VPSRLQ, mark, op.U8(7)), a.do(a.VANDPD, none, w.constant(1<<56)))
+		value := a.do(a.VDIVPD, w.number(digits), w.number(divisor))
+		a.VMOVUPD(a.do(a.VORPD, a.do(a.VORPD, value, a.do(a.VPSLLQ, negative, op.U8(63))), flawed), at(dst, i))
 	})
-	d.CMPQ(failures, d.arg("n"))
-	d.JGE(unsuited)
-	d.Store(failures, d.Return("failed"))
-	d.VZEROUPPER()
-	d.RET()
+	a.VMOVQ(a.fold(a.VPADDQ, failures), n)
+	a.place(failed)
+	a.Store(n, a.Return("failed"))
+}
+
+// gatherCells stores each cell's last eight bytes, and its shape: one more than its length, and its first byte.
+func (a *asm) gatherCells(lastBytes, shapes, n reg.GPVirtual, tooLong op.LabelRef) {
+	const unrolled = 4
+	text, ends, rows, i := a.arg("text"), a.arg("ends"), a.arg("rows"), a.counter()
+	a.loop(i, unrolled, n, func() {
+		for k := range unrolled {
+			start, end, bytes := a.GP64(), a.GP64(), a.GP64()
+			a.MOVL(op.Mem{Base: rows, Index: i, Scale: 4, Disp: 4 * k}, end.As32())
+			a.MOVL(op.Mem{Base: ends, Index: end, Scale: 4}, start.As32())
+			a.MOVL(op.Mem{Base: ends, Index: end, Scale: 4, Disp: 4}, end.As32())
+			a.MOVQ(at(text, end).Offset(-8), bytes)
+			a.MOVQ(bytes, op.Mem{Base: lastBytes, Index: i, Scale: 8, Disp: 8 * k})
+			a.MOVBQZX(at(text, start).Offset(1), bytes)
+			a.SUBQ(start, end)
+			a.CMPQ(end, op.U8(10))
+			a.JGT(tooLong)
+			a.SHLQ(op.U8(32), bytes)
+			a.ORQ(bytes, end)
+			a.MOVQ(end, op.Mem{Base: shapes, Index: i, Scale: 8, Disp: 8 * k})
+		}
+	})
+}
+
+// words writes arithmetic on 64-bit lanes of text.
+type words struct {
+	*asm
+	constants map[uint64]op.Mem
+}
+
+// constant loads a lane's bits where they are used, which costs less than a register.
+func (w words) constant(bits uint64) vec {
+	if w.width == neon {
+		return w.broadcast(bits)
+	}
+	if _, known := w.constants[bits]; !known {
+		w.constants[bits] = w.ConstData(string(w.label("word")), op.U64(bits))
+	}
+	return w.fill(w.constants[bits])
+}
+
+// where returns all ones in the lanes for which a comparison of x with y holds.
+func (w words) where(compare func(...op.Op), x, y vec) vec {
+	return w.compared(compare, w.VPMOVM2Q, x, y)
+}
+
+func (w words) sameBytes(x, y vec) vec { return w.compared(w.VPCMPEQB, w.VPMOVM2B, x, y) }
+
+func (w words) compared(compare func(...op.Op), widen func(mask, v op.Op), x, y vec) vec {
+	if w.width < avx512 {
+		return w.do(compare, x, y)
+	}
+	mask, v := w.K(), w.vector()
+	compare(y, x, mask)
+	widen(mask, v)
+	return v
+}
+
+// number returns the float64 that the eight digits in each lane spell.
+func (w words) number(digits vec) vec {
+	fours := w.do(w.VPMADDWD, w.do(w.VPMADDUBSW, digits, w.constant(0x010a010a010a010a)), w.constant(0x0001006400010064))
+	whole := w.do(w.VPADDQ, w.do(w.VPMULUDQ, fours, w.constant(1e4)), w.do(w.VPSRLQ, fours, op.U8(32)))
+	magic := w.constant(twoTo52)
+	return w.sub(w.do(w.VORPD, whole, magic), magic)
 }

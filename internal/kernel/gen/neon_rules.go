@@ -38,12 +38,19 @@ var rules = map[string]rule{
 	"VMOVSHDUP": func(t *translator, x []op.Op) { s4.named("VTRN2")(t, []op.Op{x[0], x[0], x[1]}) },
 
 	"VXORPD": b16.named("VEOR"), "VANDPS": b16.named("VAND"), "VANDNPS": andNot,
-	"VPCMPEQB": b16.named("VCMEQ"), "VPSLLD": shiftLeft, "VCMPPS": compareLess,
+	"VPCMPEQB": b16.named("VCMEQ"), "VPSLLD": s4.shift("VSHL"), "VCMPPS": compareLess,
+
+	"VANDPD": b16.named("VAND"), "VANDNPD": andNot, "VORPD": b16.named("VORR"),
+	"VPADDQ": d2.named("VADD"), "VPSUBQ": d2.named("VSUB"), "VPSUBB": b16.named("VSUB"), "VPSUBUSB": b16.encoded(uqsub),
+	"VPCMPEQQ": d2.named("VCMEQ"), "VPCMPGTQ": d2.encoded(cmgt),
+	"VPSLLQ": d2.shift("VSHL"), "VPSRLQ": d2.shift("VUSHR"), "VPSRLVQ": shiftRightEach,
+	// These take both sources as unsigned, and do not saturate.
+	"VPMADDUBSW": b16.addProducts(h8), "VPMADDWD": h8.addProducts(s4), "VPMULUDQ": multiplyLowHalves,
 
 	"VADDPD": d2.encoded(fadd), "VADDPS": s4.encoded(fadd),
 	"VSUBPD": d2.encoded(fsub), "VSUBPS": s4.encoded(fsub),
 	"VMULPD": d2.encoded(fmul), "VMULPS": s4.encoded(fmul),
-	"VDIVPS": s4.encoded(fdiv), "VSQRTPS": s4.encoded(fsqrt),
+	"VDIVPD": d2.encoded(fdiv), "VDIVPS": s4.encoded(fdiv), "VSQRTPS": s4.encoded(fsqrt),
 	// These return NaN if either source is NaN, and order −0 before 0. In both
 	// cases x86 returns its second source.
 	"VMINPD": d2.encoded(fmin), "VMINPS": s4.encoded(fmin),
@@ -156,8 +163,33 @@ func loadUpperLane(t *translator, x []op.Op) {
 
 func andNot(t *translator, x []op.Op) { b16.encoded(bic)(t, []op.Op{x[1], x[0], x[2]}) }
 
-func shiftLeft(t *translator, x []op.Op) {
-	t.emit("VSHL", t.integer(x[0]), s4.of(number(x[1])), s4.of(number(x[2])))
+func (a arrangement) shift(mnemonic string) rule {
+	return func(t *translator, x []op.Op) {
+		t.emit(mnemonic, t.integer(x[0]), a.of(number(x[1])), a.of(number(x[2])))
+	}
+}
+
+// shiftRightEach shifts left by the negated counts, which must be under 128.
+func shiftRightEach(t *translator, x []op.Op) {
+	t.word(0x6ee0b800, "neg v%d.2d, v%d.2d", spareVector, number(x[0]))
+	t.word(0x6ee04400, "ushl v%d.2d, v%d.2d, v%d.2d", number(x[2]), number(x[1]), spareVector)
+}
+
+// addProducts multiplies into lanes twice as wide, and adds neighbours.
+func (a arrangement) addProducts(wide arrangement) rule {
+	return func(t *translator, x []op.Op) {
+		dst, size := number(x[2]), uint32(16/a.lanes/2)<<22
+		t.word(0x6e20c000|size, "umull2 v%d, v%d, v%d", spareVector, number(x[1]), number(x[0]))
+		t.word(0x2e20c000|size, "umull v%d, v%d, v%d", dst, number(x[1]), number(x[0]))
+		t.emit("VADDP", wide.of(spareVector), wide.of(dst), wide.of(dst))
+	}
+}
+
+func multiplyLowHalves(t *translator, x []op.Op) {
+	dst := number(x[2])
+	t.emit("VUZP1", s4.of(number(x[0])), s4.of(number(x[0])), s4.of(spareVector))
+	t.emit("VUZP1", s4.of(number(x[1])), s4.of(number(x[1])), s4.of(dst))
+	t.word(0x2ea0c000, "umull v%d.2d, v%d.2s, v%d.2s", dst, dst, spareVector)
 }
 
 func compareLess(t *translator, x []op.Op) {
@@ -173,7 +205,7 @@ type arrangement struct {
 	lanes int
 }
 
-var b16, s4, d2 = arrangement{"B", 16}, arrangement{"S", 4}, arrangement{"D", 2}
+var b16, h8, s4, d2 = arrangement{"B", 16}, arrangement{"H", 8}, arrangement{"S", 4}, arrangement{"D", 2}
 
 func (a arrangement) of(v int) string      { return fmt.Sprintf("V%d.%s%d", v, a.size, a.lanes) }
 func (a arrangement) lane(v, k int) string { return fmt.Sprintf("V%d.%s[%d]", v, a.size, k) }
@@ -186,7 +218,7 @@ func (a arrangement) named(mnemonic string) rule {
 }
 
 // opcode is an instruction that Go's assembler lacks, encoded for 128 bits of
-// float32 values or of bytes.
+// 32-bit values or of bytes.
 type opcode struct {
 	mnemonic string
 	encoding uint32
@@ -194,6 +226,8 @@ type opcode struct {
 
 var (
 	bic   = opcode{"bic", 0x4e601c00}
+	cmgt  = opcode{"cmgt", 0x4ea03400}
+	uqsub = opcode{"uqsub", 0x6e202c00}
 	fadd  = opcode{"fadd", 0x4e20d400}
 	fcmgt = opcode{"fcmgt", 0x6ea0e400}
 	fdiv  = opcode{"fdiv", 0x6e20fc00}
