@@ -21,11 +21,12 @@ type crew[T kernel.Float] struct {
 	members []*member[T]
 	size    int // of the packed parameters
 
-	posted  []T  // the parameters, for all to read
-	current bool // posted is as the last step left w
+	posted []T // the parameters, for all to read
 
-	call                            call[T]
-	postJob, branchJob, completeJob func(part int)
+	_       cpu.CacheLinePad
+	call    call[T]
+	current bool // posted is as the last step left w
+	_       cpu.CacheLinePad
 }
 
 // call is the sum in hand.
@@ -40,12 +41,9 @@ type call[T kernel.Float] struct {
 // member is the memory of one thread.
 type member[T kernel.Float] struct {
 	pass   *pass[T]
-	spare  [][]T // a partial sum for each level of the tree, made when first needed
-	branch []T   // the gradient of its slabs,
-	posted []T   // and a copy for the others
-	_      cpu.CacheLinePad
-	sse    []float64 // of each of its slabs
-	_      cpu.CacheLinePad
+	spare  [32][]T // a partial sum for each level of the tree, made when first needed
+	branch []T     // the gradient of its slabs,
+	posted []T     // and a copy for the others
 }
 
 // slabsOf returns the least power of two of slabs that hold the rows.
@@ -60,8 +58,7 @@ func (s shape) usefulThreads(batch int) int {
 // newCrew returns a crew of at most so many threads. With more than one, it must be closed.
 func newCrew[T kernel.Float](s shape, threads int) *crew[T] {
 	threads = 1 << (bits.Len(uint(threads)) - 1)
-	c := &crew[T]{team: newTeam(threads), size: inVectors[T](s).size()}
-	c.postJob, c.branchJob, c.completeJob = c.post, c.sumBranch, c.complete
+	c := &crew[T]{size: inVectors[T](s).size()}
 	for range threads {
 		m := &member[T]{pass: newPass[T](s)}
 		if c.members = append(c.members, m); threads > 1 {
@@ -71,6 +68,7 @@ func newCrew[T kernel.Float](s shape, threads int) *crew[T] {
 	if threads > 1 {
 		c.posted = kernel.Aligned[T](c.size)
 	}
+	c.team = newTeam(threads, c.sumBranch, c.complete)
 	return c
 }
 
@@ -89,63 +87,48 @@ func (c *crew[T]) SumAndStep(gradient, w []T, rows batches.Block[T], add bool, s
 		threads = 1
 	}
 	c.call = call[T]{gradient, w, rows, add, step, slabs, threads}
-	if threads == 1 {
-		c.alone()
-	} else {
-		if !c.current || step == nil {
-			c.team.run(threads, c.postJob)
+	stale := !c.current || step == nil
+	if c.current = threads > 1 && step != nil; threads == 1 {
+		if sse = c.sumSlabs(0, gradient, w, add); step != nil {
+			step(0, c.size)
 		}
-		if c.team.run(threads, c.branchJob); gradient != nil {
-			c.team.run(threads, c.completeJob)
-		}
+		return sse
 	}
-	c.current = threads > 1 && step != nil
-	for _, m := range c.members[:threads] {
-		for _, part := range m.sse {
-			sse += part
-		}
+	if stale {
+		kernel.Publish(c.posted, w)
 	}
-	return sse
-}
-
-func (c *crew[T]) alone() {
-	c.sumSlabs(0, c.call.gradient, c.call.w, c.call.add)
-	if c.call.step != nil {
-		c.call.step(0, c.size)
-	}
+	c.team.run(threads)
+	return c.inPairs(nil, nil, 0, threads, false, func(_ []T, part int, _ bool) float64 { return c.team.desks[part].result })
 }
 
 // sumSlabs stores or adds the gradient of a thread's slabs.
-func (c *crew[T]) sumSlabs(part int, dst, w []T, add bool) {
+func (c *crew[T]) sumSlabs(part int, dst, w []T, add bool) (sse float64) {
 	m, rows, slabs := c.members[part], c.call.rows, c.call.slabs
 	m.pass.use(w)
-	m.sse = m.sse[:0]
 	count := slabs / c.call.threads
-	c.inPairs(m, dst, part*count, count, add, func(dst []T, slab int, add bool) {
-		m.sse = append(m.sse, m.pass.sum(dst, rows.Slice(rows.Len()*slab/slabs, rows.Len()*(slab+1)/slabs), add))
+	return c.inPairs(m, dst, part*count, count, add, func(dst []T, slab int, add bool) float64 {
+		return m.pass.sum(dst, rows.Slice(rows.Len()*slab/slabs, rows.Len()*(slab+1)/slabs), add)
 	})
 }
 
-// inPairs stores or adds the sum of a power of two of terms, from the first on.
-func (c *crew[T]) inPairs(m *member[T], dst []T, first, count int, add bool, term func(dst []T, i int, add bool)) {
+// inPairs stores or adds the sum of a power of two of terms, from the first on,
+// and returns the sum of what they return.
+func (c *crew[T]) inPairs(m *member[T], dst []T, first, count int, add bool, term func(dst []T, i int, add bool) float64) (sse float64) {
 	switch {
 	case count == 1:
-		term(dst, first, add)
+		return term(dst, first, add)
 	case add && dst != nil:
-		level := bits.Len(uint(count))
-		for len(m.spare) <= level {
-			m.spare = append(m.spare, nil)
+		spare := &m.spare[bits.Len(uint(count))]
+		if *spare == nil {
+			*spare = kernel.Aligned[T](c.size)
 		}
-		if m.spare[level] == nil {
-			m.spare[level] = kernel.Aligned[T](c.size)
-		}
-		sum := m.spare[level][:len(dst)]
-		c.inPairs(m, sum, first, count, false, term)
+		sum := (*spare)[:len(dst)]
+		sse = c.inPairs(m, sum, first, count, false, term)
 		kernel.Blend(dst, sum, 1, 1)
-	default:
-		c.inPairs(m, dst, first, count/2, false, term)
-		c.inPairs(m, dst, first+count/2, count/2, true, term)
+		return sse
 	}
+	sse = c.inPairs(m, dst, first, count/2, false, term)
+	return sse + c.inPairs(m, dst, first+count/2, count/2, true, term)
 }
 
 // share returns a thread's range of the parameters.
@@ -154,42 +137,42 @@ func (c *crew[T]) share(part int) (from, to int) {
 	return c.size / unit * part / c.call.threads * unit, c.size / unit * (part + 1) / c.call.threads * unit
 }
 
-func (c *crew[T]) post(part int) {
-	from, to := c.share(part)
-	kernel.Publish(c.posted[from:], c.call.w[from:to])
-}
-
-func (c *crew[T]) sumBranch(part int) {
-	if c.call.gradient == nil {
-		c.sumSlabs(part, nil, c.posted, false)
-		return
+func (c *crew[T]) sumBranch(part int) (sse float64) {
+	if kernel.Prefetch(c.posted[:min(c.size, lookAhead)]); c.call.gradient == nil {
+		return c.sumSlabs(part, nil, c.posted, false)
 	}
 	m := c.members[part]
-	c.sumSlabs(part, m.branch, c.posted, false)
+	sse = c.sumSlabs(part, m.branch, c.posted, false)
 	from, to := c.share(part)
 	kernel.Publish(m.posted, m.branch[:from])
 	kernel.Publish(m.posted[to:], m.branch[to:])
+	return sse
 }
+
+// lookAhead is how many posted values are asked for before they are needed.
+const lookAhead = 6144
 
 // complete adds the branches on a thread's share, and takes the step there. It
 // goes by short stretches, so that reading, arithmetic and writing overlap.
 func (c *crew[T]) complete(part int) {
-	const stretch = 512
-	for from, end := c.share(part); from < end; from += stretch {
-		to := min(from+stretch, end)
-		c.inPairs(c.members[part], c.call.gradient[from:to], 0, c.call.threads, c.call.add, func(dst []T, i int, add bool) {
+	const stretch, ahead = 512, 4 * 512
+	from, end := c.share(part)
+	for asked := from; from < end && c.call.gradient != nil; from += stretch {
+		to, further := min(from+stretch, end), min(from+ahead, end)
+		c.inPairs(c.members[part], c.call.gradient[from:to], 0, c.call.threads, c.call.add, func(dst []T, i int, add bool) float64 {
 			branch := c.members[i].branch
 			if i != part {
 				branch = c.members[i].posted
-				kernel.Prefetch(branch[min(to+stretch, end):min(to+2*stretch, end)])
+				kernel.Prefetch(branch[asked:further])
 			}
 			if add {
 				kernel.Blend(dst, branch[from:to], 1, 1)
 			} else {
 				copy(dst, branch[from:to])
 			}
+			return 0
 		})
-		if c.call.step != nil {
+		if asked = further; c.call.step != nil {
 			c.call.step(from, to)
 			kernel.Publish(c.posted[from:], c.call.w[from:to])
 		}

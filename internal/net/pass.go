@@ -1,6 +1,8 @@
 package net
 
 import (
+	"golang.org/x/sys/cpu"
+
 	"github.com/regress/regress/internal/batches"
 	"github.com/regress/regress/internal/kernel"
 )
@@ -25,6 +27,7 @@ type pass[T kernel.Float] struct {
 
 	w       []T
 	flipped bool // the backward pass has been readied for w
+	_       cpu.CacheLinePad
 }
 
 // stage is a hidden layer.
@@ -33,6 +36,7 @@ type stage[T kernel.Float] struct {
 	forward  kernel.MatMul[T] // values = [1, inputs]·W
 	back     kernel.MatMul[T] // δ = (the next δ · the next Wᵀ) ∘ slopes, in place of the slopes
 	gradient kernel.MatMul[T] // ∇W = [1, inputs]ᵀ·δ
+	_        cpu.CacheLinePad
 }
 
 // newPass returns a pass for up to passRows at once.
