@@ -138,6 +138,18 @@ func totalsSIMD(dst *float32, sums *float32, n int, add bool) { panic("unreachab
 
 func totalsAVX512(dst *float32, sums *float32, n int, add bool) { panic("unreachable") }
 
+func nonzerosAVX2(masks *uint64, a *float32, rows int, n int, stride int) { panic("unreachable") }
+
+func sparseAVX2(c *float32, a *float32, b *float32, gate *float32, packed *float32, partial *float32, next *float32, masks *uint64, rows int, depth int, strideC int, downA int, alongA int, strideB int, first bool, last bool, add bool) {
+	panic("unreachable")
+}
+
+func nonzerosAVX512(masks *uint64, a *float32, rows int, n int, stride int) { panic("unreachable") }
+
+func sparseAVX512(c *float32, a *float32, b *float32, gate *float32, packed *float32, partial *float32, next *float32, masks *uint64, rows int, depth int, strideC int, downA int, alongA int, strideB int, first bool, last bool, add bool) {
+	panic("unreachable")
+}
+
 func adamSIMD(w *float32, mean *float32, square *float32, gradient *float32, n int, keep1 float32, gain1 float32, keep2 float32, gain2 float32, rate float32, epsilon float32) {
 	panic("unreachable")
 }

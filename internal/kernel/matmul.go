@@ -6,9 +6,10 @@ type MatMul[T Float] struct {
 	C, A, B        Grid[T]
 	Columns, Depth int
 
-	Transposed bool // A is stored with its depth down the rows
-	Gate       []T  // if not nil, laid out as C, or C itself: it multiplies the product, element by element
-	Add        bool // add to C instead of replacing it
+	Transposed bool     // A is stored with its depth down the rows
+	Gate       []T      // if not nil, laid out as C, or C itself: it multiplies the product, element by element
+	Add        bool     // add to C instead of replacing it
+	Skipper    *Skipper // if not nil, many of A are likely to be 0, and B is finite
 }
 
 // Run computes the given number of rows of C.
@@ -22,17 +23,22 @@ func (m *MatMul[T]) Run(rows int) {
 	}
 	m.B.check(m.Depth, m.Columns)
 	m.C.check(rows, m.Columns)
-	c, a, gate := m.C.Data, m.A.Data, m.Gate
-	if gate != nil {
-		Grid[T]{gate, m.C.Stride}.check(rows, m.Columns)
+	if m.Gate != nil {
+		Grid[T]{m.Gate, m.C.Stride}.check(rows, m.Columns)
 	}
-	switch {
-	case !inVectors[T](m.Columns):
+	if !inVectors[T](m.Columns) {
 		m.runGo(rows, down, along)
-	case active == avx512:
-		matMulAVX512(single(c), single(a), single(m.B.Data), single(gate), rows, m.Columns, m.Depth, m.C.Stride, down, along, m.B.Stride, m.Add)
-	default:
-		matMulSIMD(single(c), single(a), single(m.B.Data), single(gate), rows, m.Columns, m.Depth, m.C.Stride, down, along, m.B.Stride, m.Add)
+		return
+	}
+	j := 0
+	if m.Skipper != nil {
+		j = m.runSparse(rows, down, along)
+	}
+	c, a, b, gate := single(m.C.Data[j:]), single(m.A.Data), single(m.B.Data[j:]), single(m.Gate[min(j, len(m.Gate)):])
+	if active == avx512 {
+		matMulAVX512(c, a, b, gate, rows, m.Columns-j, m.Depth, m.C.Stride, down, along, m.B.Stride, m.Add)
+	} else {
+		matMulSIMD(c, a, b, gate, rows, m.Columns-j, m.Depth, m.C.Stride, down, along, m.B.Stride, m.Add)
 	}
 }
 

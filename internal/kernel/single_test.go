@@ -201,3 +201,30 @@ func TestPublish(t *testing.T) {
 		}
 	})
 }
+
+func TestSkippingZerosChangesNoBit(t *testing.T) {
+	eachSet(t, func(t *testing.T, rng *rand.Rand) {
+		grid := func(rows, columns int) Grid[float32] {
+			return Grid[float32]{fencedSingles(t, rng, (rows-1)*(columns+3)+columns), columns + 3}
+		}
+		var skipper Skipper
+		for trial := range 40 {
+			rows, columns, depth := 30+rng.IntN(110), []int{64, 128, 144, 272}[rng.IntN(4)], []int{1, 16, 64, 65, 150}[trial%5]
+			dense := MatMul[float32]{C: grid(rows, columns), A: grid(rows, depth), B: grid(depth, columns), Columns: columns, Depth: depth, Add: rng.IntN(2) == 0}
+			if dense.Transposed = rng.IntN(2) == 0; dense.Transposed {
+				dense.A = grid(depth, rows)
+			}
+			for i, x := range dense.A.Data {
+				dense.A.Data[i] = max(x-float32(trial%3), 0)
+			}
+			sparse := dense
+			if sparse.C.Data, sparse.Skipper = slices.Clone(dense.C.Data), &skipper; rng.IntN(2) == 0 {
+				dense.Gate, sparse.Gate = dense.C.Data, sparse.C.Data
+			}
+			dense.Run(rows)
+			if sparse.Run(rows); !slices.Equal(sparse.C.Data, dense.C.Data) {
+				t.Fatalf("trial %d: %d × %d × %d differs", trial, rows, depth, columns)
+			}
+		}
+	})
+}

@@ -54,18 +54,22 @@ func newPass[T kernel.Float](s shape) *pass[T] {
 	}
 	p.inputs = newValues(s.inputs)
 	below, inputs := p.inputs, s.inputs
+	var skipper *kernel.Skipper // for the products of values or δ that have passed through ReLU
 	for l, units := range s.hidden {
 		values, width := newValues(units), padded[T](units)
 		delta, a := kernel.NewGrid[T](passRows, values.Stride), below.From(0, p.lead-1)
 		back := kernel.MatMul[T]{C: delta, A: kernel.Grid[T]{Data: p.delta, Stride: 1}, Columns: width, Depth: 1, Gate: delta.Data}
 		if l > 0 {
+			if skipper == nil && s.activation == ReLU {
+				skipper = new(kernel.Skipper)
+			}
 			lower := &p.layers[l-1].back
-			lower.A, lower.B, lower.Depth = delta, kernel.NewGrid[T](width, lower.C.Stride), units
+			lower.A, lower.B, lower.Depth, lower.Skipper = delta, kernel.NewGrid[T](width, lower.C.Stride), units, skipper
 		}
 		p.layers = append(p.layers, stage[T]{
 			at: p.outputAt, back: back,
-			forward:  kernel.MatMul[T]{C: values.From(0, p.lead), A: a, B: kernel.Grid[T]{Stride: width}, Columns: width, Depth: inputs + 1},
-			gradient: kernel.MatMul[T]{C: kernel.Grid[T]{Stride: width}, A: a, B: delta, Columns: width, Transposed: true},
+			forward:  kernel.MatMul[T]{C: values.From(0, p.lead), A: a, B: kernel.Grid[T]{Stride: width}, Columns: width, Depth: inputs + 1, Skipper: skipper},
+			gradient: kernel.MatMul[T]{C: kernel.Grid[T]{Stride: width}, A: a, B: delta, Columns: width, Transposed: true, Skipper: skipper},
 		})
 		p.outputAt += (inputs + 1) * width
 		below, inputs = values, units
