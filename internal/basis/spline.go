@@ -68,14 +68,14 @@ type Spline struct {
 func (s *Spline) Origin(piece int) float64 { return s.Knots[max(piece-1, 0)] }
 
 func (s *Spline) eval(dst []float64, x float64) {
-	piece := 0
-	for _, knot := range s.Knots { // counting has no branch to mispredict
-		if x >= knot {
-			piece++
-		}
+	piece := len(s.Knots)
+	for _, knot := range s.Knots { // counting signs has no branch to mispredict
+		piece -= int(math.Float64bits(x-knot+0) >> 63) // +0 makes −0 positive
 	}
 	u := (x - s.Origin(piece)) / s.Span
-	for k, c := range s.Pieces[piece] {
+	cubics := s.Pieces[piece][:len(dst)]
+	for k := range cubics {
+		c := &cubics[k]
 		dst[k] = c[0] + u*(c[1]+u*(c[2]+u*c[3]))
 	}
 }
