@@ -1,7 +1,6 @@
 package descent
 
 import (
-	"cmp"
 	"context"
 	"math"
 
@@ -140,7 +139,12 @@ func (s *scheduled[T]) choosePass(ctx context.Context) (func() error, error) {
 			return nil, err
 		}
 		sum := holder.Hold(rows)
-		return func() error { return cmp.Or(s.fullStep(sum(s.gradient, s.w)), ctx.Err()) }, nil
+		return func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			return s.fullStep(sum(s.gradient, s.w))
+		}, nil
 	}
 	visit := s.visitor()
 	return func() error { return b.epoch(ctx, visit) }, nil

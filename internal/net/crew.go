@@ -26,6 +26,7 @@ type crew[T kernel.Float] struct {
 	_       cpu.CacheLinePad
 	call    call[T]
 	current bool // posted is as the last step left w
+	pacer   pacer
 	_       cpu.CacheLinePad
 }
 
@@ -58,7 +59,7 @@ func (s shape) usefulThreads(batch int) int {
 // newCrew returns a crew of at most so many threads. With more than one, it must be closed.
 func newCrew[T kernel.Float](s shape, threads int) *crew[T] {
 	threads = 1 << (bits.Len(uint(threads)) - 1)
-	c := &crew[T]{size: inVectors[T](s).size()}
+	c := &crew[T]{size: inVectors[T](s).size(), pacer: pacer{round: shortestRound}}
 	for range threads {
 		m := &member[T]{pass: newPass[T](s)}
 		if c.members = append(c.members, m); threads > 1 {
@@ -83,7 +84,7 @@ func (c *crew[T]) Sum(gradient, w []T, rows batches.Block[T], add bool) (sse flo
 func (c *crew[T]) SumAndStep(gradient, w []T, rows batches.Block[T], add bool, step func(from, to int)) (sse float64) {
 	slabs := slabsOf(rows.Len())
 	threads := min(slabs, len(c.members))
-	if c.team.pace(); c.team.solo {
+	if threads > 1 && c.pacer.alone() {
 		threads = 1
 	}
 	c.call = call[T]{gradient, w, rows, add, step, slabs, threads}
@@ -98,7 +99,7 @@ func (c *crew[T]) SumAndStep(gradient, w []T, rows batches.Block[T], add bool, s
 		kernel.Publish(c.posted, w)
 	}
 	c.team.run(threads)
-	return c.inPairs(nil, nil, 0, threads, false, func(_ []T, part int, _ bool) float64 { return c.team.desks[part].result })
+	return c.inPairs(nil, nil, 0, threads, false, func(_ []T, part int, _ bool) float64 { return c.team.result(part) })
 }
 
 // sumSlabs stores or adds the gradient of a thread's slabs.
@@ -137,8 +138,11 @@ func (c *crew[T]) share(part int) (from, to int) {
 	return c.size / unit * part / c.call.threads * unit, c.size / unit * (part + 1) / c.call.threads * unit
 }
 
+// sumBranch sums a thread's slabs, and posts all of that but its own share.
 func (c *crew[T]) sumBranch(part int) (sse float64) {
-	if kernel.Prefetch(c.posted[:min(c.size, lookAhead)]); c.call.gradient == nil {
+	const firstNeeded = 6144
+	kernel.Prefetch(c.posted[:min(c.size, firstNeeded)])
+	if c.call.gradient == nil {
 		return c.sumSlabs(part, nil, c.posted, false)
 	}
 	m := c.members[part]
@@ -148,9 +152,6 @@ func (c *crew[T]) sumBranch(part int) (sse float64) {
 	kernel.Publish(m.posted[to:], m.branch[to:])
 	return sse
 }
-
-// lookAhead is how many posted values are asked for before they are needed.
-const lookAhead = 6144
 
 // complete adds the branches on a thread's share, and takes the step there. It
 // goes by short stretches, so that reading, arithmetic and writing overlap.

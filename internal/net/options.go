@@ -75,9 +75,11 @@ func (o *Options) checkMemory(s shape) error {
 
 func (o *Options) memory() float64 { return float64(cmp.Or(o.MemoryLimit, 1<<30)) }
 
-// affordableThreads counts a thread as dear as a run of its own.
-func (o *Options) affordableThreads(s shape) int {
-	return max(1, min(o.Threads, int(o.memory()/o.bytes(s))))
+// threadsEach returns the threads for each of several runs at once. Past two,
+// which the estimate covers, a thread takes a quarter of a run's memory.
+func (o *Options) threadsEach(s shape, runs int) int {
+	room := o.memory()/float64(runs)/o.bytes(s) - 1
+	return min(o.Threads/runs, 2+int(min(max(4*room, 0), float64(o.Threads))))
 }
 
 // bytes estimates the memory that one run takes.

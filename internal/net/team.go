@@ -4,9 +4,6 @@ import (
 	"math/bits"
 	"runtime"
 	"sync/atomic"
-	"time"
-
-	"golang.org/x/sys/cpu"
 )
 
 // team runs the parts of a job at once. A job lasts microseconds, less than it
@@ -19,21 +16,14 @@ type team struct {
 	second func(part int)
 	desks  []desk // one for each part; the first is the caller's
 	closed atomic.Bool
-	_      cpu.CacheLinePad
-
-	solo     bool // the caller should do whole jobs itself
-	steps    int  // in this round
-	round    int
-	lapStart time.Time
-	usualLap time.Duration
 }
 
 // desk is where a part waits for its helper, who thus always meets the same data.
 type desk struct {
 	state  atomic.Int64 // phases·(the job's number) + its phase
 	parts  int
-	result float64 // of the first stage
-	_      [128 - 24]byte
+	result float64        // of the first stage
+	_      [128 - 24]byte // two cache lines, since processors fetch them in pairs
 }
 
 // The phases of a part.
@@ -46,39 +36,13 @@ const (
 )
 
 func newTeam(size int, first func(part int) float64, second func(part int)) *team {
-	t := &team{first: first, second: second, desks: make([]desk, size), solo: size == 1, round: shortestRound}
+	t := &team{first: first, second: second, desks: make([]desk, size)}
 	for part := range size {
 		if t.desks[part].state.Store(finished); part > 0 {
 			go t.help(part)
 		}
 	}
 	return t
-}
-
-// These count steps.
-const lap, shortestRound, longestRound = 4, 128, 2048
-
-// pace is called before each step. Cores that are busy or share no cache can
-// make a team slower than one thread, so now and then it times a lap each way
-// and keeps the faster, and asks less often while the team wins. The results are
-// the same either way.
-func (t *team) pace() {
-	if len(t.desks) == 1 {
-		return
-	}
-	switch t.steps = (t.steps + 1) % t.round; t.steps {
-	case lap:
-		t.lapStart = time.Now()
-	case 2 * lap:
-		t.usualLap, t.lapStart, t.solo = time.Since(t.lapStart), time.Now(), !t.solo
-	case 3 * lap:
-		if time.Since(t.lapStart) > t.usualLap {
-			t.solo = !t.solo
-		}
-		if t.round = min(4*t.round, longestRound); t.solo {
-			t.round = shortestRound
-		}
-	}
 }
 
 // run returns when so many parts are finished. The caller takes up any that is
@@ -103,6 +67,9 @@ func (t *team) run(parts int) {
 	}
 	t.await(parts, job+finished)
 }
+
+// result returns what the first stage of a part returned.
+func (t *team) result(part int) float64 { return t.desks[part].result }
 
 func (t *team) help(part int) {
 	d := &t.desks[part]

@@ -163,7 +163,7 @@ func (t *trainer) newRun(r recipe, effort float64, traced bool) run {
 	if traced && t.Trace != nil {
 		options.Trace = func(epoch int, sse float64, _ []float64) error { return t.Trace(epoch, sse, nil) }
 	}
-	return run{r, options, t.rows, t.Init, effort, t.affordableThreads(r.shape)}
+	return run{r, options, t.rows, t.Init, effort, t.threadsEach(r.shape, 1)}
 }
 
 // crossFit repeats a run count times, leaving out a different one of the folds
@@ -172,14 +172,14 @@ func (t *trainer) crossFit(ctx context.Context, base run, rows *batches.Store[fl
 	folds = min(folds, rows.Rows())
 	count = min(count, folds)
 	positions := rows.Sample(min(rows.Rows()*count/folds, mostHeldOut), t.Seed)
-	workers := min(base.threads, count)
+	workers := max(1, min(t.Threads, count, int(t.memory()/t.bytes(base.shape))))
 	trials, errs := make([]trial, count), make([]error, count)
 	var group errgroup.Group
 	group.SetLimit(workers)
 	for i := range trials {
 		r, trial := base, &trials[i]
 		trial.positions = positions[len(positions)*i/count : len(positions)*(i+1)/count]
-		r.rows, r.threads, r.Progress = rows.Without(trial.positions), base.threads/workers, t.reporter(share/float64(count))
+		r.rows, r.threads, r.Progress = rows.Without(trial.positions), t.threadsEach(base.shape, workers), t.reporter(share/float64(count))
 		r.Seed = t.Seed<<8 + uint64(i) + 1
 		if i > 0 {
 			r.Trace = nil
