@@ -192,3 +192,35 @@ func TestPenaltiesOnThePowersOfAYear(t *testing.T) {
 		t.Error("a tiny lasso on a line did not converge")
 	}
 }
+
+// The levels of a large category have their own arithmetic, and must act as columns of 0 and 1 do.
+func TestLassoOnManyLevels(t *testing.T) {
+	const n, levels = 3000, 90
+	rng := rand.New(rand.NewPCG(3, 3))
+	for _, commonest := range []float64{0, 0.9} {
+		x, y, g, weight := make([][]float64, n), make([]float64, n), make([]string, n), make([]float64, n)
+		for i := range n {
+			level := i % levels
+			if i >= levels && rng.Float64() < commonest {
+				level = 7
+			}
+			x[i], g[i], weight[i] = make([]float64, levels+1), fmt.Sprintf("g%02d", level), 1+rng.Float64()
+			x[i][level], x[i][0], x[i][levels] = 1, float64(level%3)+rng.NormFloat64(), 100+rng.NormFloat64()
+			y[i] = x[i][0] + x[i][levels] + float64(level%5) + rng.NormFloat64()
+		}
+		source := table.Rows(x, nil, table.Numbers("y", y), table.Strings("g", g), table.Numbers("w", weight))
+		for _, spec := range []regress.Spec{
+			{Lasso: regress.Lambda(30)}, {Lasso: regress.Lambda(0.01), Weights: "w"}, {Lasso: regress.Auto()},
+			{Lasso: regress.Lambda(3), Ridge: regress.Lambda(20), NoScale: true},
+		} {
+			spec.Formula = "y ~ . - g - w"
+			want := fitSpec(t, source, spec).Coefficients()
+			spec.Formula = "y ~ x1 + x91 + g"
+			m := fitSpec(t, source, spec)
+			near(t, "coefficients", 1e-7, m.Coefficients(), slices.Concat(want[:2], want[levels+1:], want[2:levels+1])...)
+			if !m.Summary().Solver.Converged {
+				t.Error("the lasso did not converge")
+			}
+		}
+	}
+}

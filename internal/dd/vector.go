@@ -19,7 +19,11 @@ func (v Vector) At(i int) Float { return Float{v.Hi[i], v.Lo[i]} }
 func (v Vector) Set(i int, x Float) { v.Hi[i], v.Lo[i] = x.Hi, x.Lo }
 
 // Add adds x to element i.
-func (v Vector) Add(i int, x Float) { v.Set(i, v.At(i).Add(x)) }
+func (v Vector) Add(i int, x Float) {
+	hi, lo := &v.Hi[i], &v.Lo[i] // At and Set would each copy v
+	sum := Float{*hi, *lo}.Add(x)
+	*hi, *lo = sum.Hi, sum.Lo
+}
 
 // Slice returns a view of elements from to to−1.
 func (v Vector) Slice(from, to int) Vector { return Vector{v.Hi[from:to], v.Lo[from:to]} }

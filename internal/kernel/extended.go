@@ -36,16 +36,18 @@ func MultiplyDD(dst, x, y dd.Vector) {
 
 // AddScaledDD adds a·x to dst.
 func AddScaledDD(dst, x dd.Vector, a dd.Float) {
-	dst, x = dst.Slice(0, x.Len()), x.Slice(0, x.Len())
-	n := vectorised(x.Len())
+	// Short calls are common, and a Vector is too large for the compiler to keep in registers.
+	xHi := x.Hi
+	hi, lo, xLo, n := dst.Hi[:len(xHi)], dst.Lo[:len(xHi)], x.Lo[:len(xHi)], vectorised(len(xHi))
 	switch {
 	case n == 0:
 	case active == avx512:
-		addScaledDDAVX512(&dst.Hi[0], &dst.Lo[0], &x.Hi[0], &x.Lo[0], n, a.Hi, a.Lo)
+		addScaledDDAVX512(&hi[0], &lo[0], &xHi[0], &xLo[0], n, a.Hi, a.Lo)
 	default:
-		addScaledDDSIMD(&dst.Hi[0], &dst.Lo[0], &x.Hi[0], &x.Lo[0], n, a.Hi, a.Lo)
+		addScaledDDSIMD(&hi[0], &lo[0], &xHi[0], &xLo[0], n, a.Hi, a.Lo)
 	}
-	for i := n; i < x.Len(); i++ {
-		dst.Add(i, x.At(i).Mul(a))
+	for i := n; i < len(xHi); i++ {
+		sum := dd.Float{Hi: hi[i], Lo: lo[i]}.Add(dd.Float{Hi: xHi[i], Lo: xLo[i]}.Mul(a))
+		hi[i], lo[i] = sum.Hi, sum.Lo
 	}
 }

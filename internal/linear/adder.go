@@ -15,6 +15,7 @@ type Adder struct {
 	weights  dd.Vector
 	norms    []float64
 	cells    []int32
+	counter  counter
 }
 
 // Add adds the rows to the moments: in double-double throughout if they come
@@ -48,7 +49,11 @@ func (a *Adder) Add(m *Moments, rows *design.Rows) {
 	for _, pair := range corrections {
 		kernel.AddProducts(m.dense, pair[0], pair[1], n, width)
 	}
+	a.counter.look(rows)
 	for _, c := range m.crossings {
+		if rows.Weights == nil && a.counter.count(c, rows) {
+			continue
+		}
 		a.cells = c.locate(rows.Levels, rows.N, a.cells)
 		a.scatter(m.Design, c, left.Hi, rows.Hi)
 		for _, pair := range corrections {

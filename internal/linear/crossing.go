@@ -14,6 +14,7 @@ import (
 type crossing struct {
 	left, right    int   // groups
 	categories     []int // of either
+	ofOnes         bool  // both groups are only a column of ones, so a sum is a count
 	height, stride int   // of a cell's sums: left products by right ones, padded
 
 	cells  int
@@ -29,11 +30,16 @@ func newCrossing(d *design.Design, left, right int) *crossing {
 	c := &crossing{
 		left: left, right: right, categories: slices.Compact(categories),
 		height: d.Groups[left].Width, stride: kernel.RoundUp(d.Groups[right].Width, kernel.TileWidth),
-		levels: make([][]int32, len(d.Categories)),
+		levels: make([][]int32, len(d.Categories)), ofOnes: onlyOnes(d, left) && onlyOnes(d, right),
 	}
 	c.trie = make([][][]int32, len(c.categories)+1)
 	c.trie[0] = [][]int32{nil}
 	return c
+}
+
+func onlyOnes(d *design.Design, group int) bool {
+	g := d.Groups[group]
+	return group > 0 && g.Width == 1 && d.Effects[g.Effects[0]].Powers == nil
 }
 
 // row returns the sums of one left product in a cell.

@@ -78,12 +78,14 @@ func (e *elimination) applyBlock(count int) {
 	cross := dd.NewVector(count)
 	for k := range size {
 		for j := range count {
-			cross.Set(j, e.rows.Row(j).At(k))
+			cross.Set(j, e.rows.At(j*e.rows.Columns+k))
 		}
-		for j := range count {
-			row, factor := e.rows.Row(j), cross.At(j).Mul(e.inverses.At(e.from+k)).Neg()
-			if row.Set(k, factor); factor.Hi != 0 {
-				kernel.AddScaledDD(row.Slice(size+j, size+count), cross.Slice(j, count), factor)
+		inverse := e.inverses.At(e.from + k).Neg()
+		for j, hi := range cross.Hi {
+			row, factor := j*e.rows.Columns, dd.Float{Hi: hi, Lo: cross.Lo[j]}.Mul(inverse)
+			if e.rows.Hi[row+k], e.rows.Lo[row+k] = factor.Hi, factor.Lo; hi != 0 {
+				from := max(count-kernel.RoundUp(count-j, kernel.Lanes), 0) // whole vectors; nothing reads what lies before j
+				kernel.AddScaledDD(e.rows.Slice(row+size+from, row+size+count), cross.Slice(from, count), factor)
 			}
 		}
 	}

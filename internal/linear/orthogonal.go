@@ -16,6 +16,8 @@ type Orthogonal struct {
 	Stable [][]float64
 	// Penalty is the ridge as a quadratic form in their coefficients, by rows. It is nil without one.
 	Penalty []float64
+	// Response holds the sum of each one's products with the response, and then the response's with itself.
+	Response []float64
 
 	basis *Basis
 	width int
@@ -23,7 +25,7 @@ type Orthogonal struct {
 
 // Orthogonal returns the combinations that the solve found, from sums that were InOrder.
 func (s *Solution) Orthogonal() *Orthogonal {
-	o := &Orthogonal{basis: s.basis, width: s.Layout.Width()}
+	o := &Orthogonal{basis: s.basis, width: s.Layout.Width(), Response: s.elimination.responses(s.Weight.Hi)}
 	for _, combination := range s.elimination.normalised(s.Weight.Hi) {
 		o.Stable = append(o.Stable, combination.Hi)
 	}
@@ -32,9 +34,10 @@ func (s *Solution) Orthogonal() *Orthogonal {
 
 // Orthogonal returns the combinations under a framed ridge penalty. The sums were InOrder.
 func (s *Shifted) Orthogonal(penalty float64, threads int) *Orthogonal {
-	o := &Orthogonal{basis: s.Basis, width: s.sums.Layout.Width()}
+	e := s.eliminate(penalty, threads)
+	o := &Orthogonal{basis: s.Basis, width: s.sums.Layout.Width(), Response: e.responses(s.Weight())}
 	var penalised [][]float64
-	for _, combination := range s.eliminate(penalty, threads).normalised(s.Weight()) {
+	for _, combination := range e.normalised(s.Weight()) {
 		scaled, shifted := make([]float64, o.width), dd.NewVector(o.width)
 		kernel.Multiply(scaled, combination.Hi, s.Scales)
 		kernel.AddScaledDD(shifted, combination, dd.Of(1))
@@ -56,6 +59,17 @@ func (e *elimination) normalised(squares float64) (combinations []dd.Vector) {
 		combinations = append(combinations, scaled)
 	}
 	return combinations
+}
+
+// responses returns the response's products with those combinations, and with itself.
+func (e *elimination) responses(squares float64) (products []float64) {
+	p := e.rows.Columns - 1
+	for k := range p {
+		if e.kept(k) {
+			products = append(products, e.rows.Row(k).Hi[p]*math.Sqrt(squares*e.inverses.Hi[k]))
+		}
+	}
+	return append(products, e.norms[p]*e.norms[p])
 }
 
 // Coefficients returns those of the model that has the given ones for the combinations.

@@ -158,5 +158,8 @@ func (s *Shifted) Ridge(penalty float64, threads int) (c dd.Vector, parameters f
 	return c, parameters
 }
 
+// Levels returns the range of the columns that are levels of the largest category, if it is large. No row is in two.
+func (s *Shifted) Levels() (from, to int) { return s.sums.Gram.from, s.sums.Gram.to }
+
 // Sparse reports whether most columns are levels of one category, which makes a Ridge cheap beside a dense matrix.
 func (s *Shifted) Sparse() bool { return 4*s.sums.Gram.size() > 3*s.sums.Gram.n }

@@ -10,8 +10,9 @@ import (
 
 const (
 	fewestToHoldOut = 4
-	searchRows      = 1 << 15 // a search on more rows uses a sample
-	searchShare     = 0.03    // of the progress, for each recipe tried
+	searchRows      = 1 << 15 // a search on more rows, or more values, uses a sample
+	searchValues    = 1 << 22
+	searchShare     = 0.03 // of the progress, for each recipe tried
 )
 
 // firstRecipe fills in what the options leave open, with the search's first guess.
@@ -39,8 +40,8 @@ func (t *trainer) choose(ctx context.Context) (recipe, error) {
 	if t.Textbook() || t.rows.Rows() < fewestToHoldOut || t.Ridge != nil && len(t.Hidden) > 0 {
 		return s.best, nil
 	}
-	if t.rows.Rows() > searchRows {
-		sample, err := t.rows.Pick(t.rows.Sample(searchRows, t.Seed))
+	if most := min(searchRows, max(searchValues/t.rows.Columns(), mostHeldOut/2)); t.rows.Rows() > most {
+		sample, err := t.rows.Pick(t.rows.Sample(most, t.Seed))
 		if err != nil {
 			return recipe{}, err
 		}

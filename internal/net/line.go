@@ -12,7 +12,7 @@ import (
 )
 
 // mostLineInputs is where the line would come to cost more than the net.
-const mostLineInputs = 2048
+const mostLineInputs = 1024
 
 // line is an intercept, and then a slope for each input. A nil line is 0.
 type line []float64

@@ -7,22 +7,38 @@ import (
 	"github.com/regress/regress/internal/kernel"
 )
 
-// cholesky is the factor L of A + ridge·I on a set of columns. Along a path
-// the set changes by a few at a time, and each change costs n² and not n³.
+// factor solves with A + ridge·I on a set of columns. Along a path the set changes by a few at a time.
+type factor interface {
+	add(j int)
+	remove(a int) // the a-th of those still in the set
+	solve(b []float64)
+	// cost returns the operations of a Newton step on so many columns, of which some must first be added.
+	cost(columns, missing int) int
+}
+
+// cholesky is the factor L of any matrix. Each change costs n² and not n³.
 type cholesky struct {
-	ridge   float64
+	cross    func(i, j int) float64
+	each     int // the operations that a cross takes
+	diagonal []float64
+	ridge    float64
+
 	columns []int
 	rows    [][]float64 // of L, up to the diagonal
 }
 
-func (c *cholesky) add(p *descent, j int) {
+func (c *cholesky) cost(columns, missing int) int {
+	return columns * (missing + 2) * (columns/2 + c.each + overhead)
+}
+
+func (c *cholesky) add(j int) {
 	row := make([]float64, len(c.columns)+1)
 	for a, i := range c.columns {
-		row[a] = (p.form.cross(j, i) - kernel.Dot(row[:a], c.rows[a])) / c.rows[a][a]
+		row[a] = (c.cross(j, i) - kernel.Dot(row[:a], c.rows[a])) / c.rows[a][a]
 	}
 	// The nudge keeps dependent columns solvable; a step then runs along their null space until one drops out.
-	nudge := 1e-11 * p.diagonal[j]
-	row[len(c.columns)] = math.Sqrt(max(p.diagonal[j]+c.ridge-kernel.Dot(row, row), 0) + nudge)
+	nudge := 1e-11 * c.diagonal[j]
+	row[len(c.columns)] = math.Sqrt(max(c.diagonal[j]+c.ridge-kernel.Dot(row, row), 0) + nudge)
 	c.columns, c.rows = append(c.columns, j), append(c.rows, row)
 }
 

@@ -15,6 +15,9 @@ const (
 // rounding is the least tolerance that float64 can meet, as a share of the greatest slope.
 const rounding = 1e-14
 
+// overhead is that of a call, in operations.
+const overhead = 100
+
 // descent is cyclic coordinate descent. Each solve starts from the last.
 type descent struct {
 	*problem
@@ -25,7 +28,11 @@ type descent struct {
 	last    float64   // the lasso penalty of the last solve
 	slopes  []float64 // after it
 	working []int
-	factor  cholesky // on the support, as of the last Newton step
+
+	// These are as of the last Newton step.
+	factor   factor
+	ridge    float64
+	factored []int // the support
 }
 
 func newDescent(p *problem) *descent {
@@ -78,8 +85,10 @@ func (d *descent) resolves(lasso float64) bool {
 // settle solves for the working columns. Sweeps crawl where columns are nearly
 // dependent, so whenever they have cost as much as a Newton step, it takes one.
 func (d *descent) settle(ctx context.Context, penalty Penalty, tolerance float64) bool {
-	const mostSweeps, overhead = 100_000, 100 // the overhead of a call, in operations
-	step, cross := d.form.costs()
+	const mostSweeps = 100_000
+	if d.factor == nil || d.ridge != penalty.Ridge {
+		d.factor, d.ridge, d.factored = d.form.newFactor(d.diagonal, penalty.Ridge), penalty.Ridge, nil
+	}
 	for sweep, spent := 0, 0; sweep < mostSweeps && ctx.Err() == nil; sweep++ {
 		worst, active := 0.0, 0
 		for _, j := range d.working {
@@ -98,8 +107,8 @@ func (d *descent) settle(ctx context.Context, penalty Penalty, tolerance float64
 		if worst <= tolerance {
 			return true
 		}
-		missing := max(active-len(d.factor.columns), 0)
-		if spent += len(d.working) * (step + overhead); spent > active*(missing+2)*(active/2+cross+overhead) {
+		missing := max(active-len(d.factored), 0)
+		if spent += len(d.working) * (d.form.cost() + overhead); spent > d.factor.cost(active, missing) {
 			spent = 0
 			d.newton(penalty)
 		}
@@ -114,41 +123,43 @@ func (d *descent) support() []int {
 
 // newton moves to the optimum for the present signs, and drops each coefficient that reaches 0 on the way.
 func (d *descent) newton(penalty Penalty) {
-	f := &d.factor
-	if f.ridge != penalty.Ridge {
-		*f = cholesky{ridge: penalty.Ridge}
+	drop := func(a int) {
+		d.factor.remove(a)
+		d.factored = slices.Delete(d.factored, a, a+1)
 	}
-	for a, j := range slices.Backward(f.columns) {
-		if d.w[j] == 0 {
-			f.remove(a)
+	known := make([]bool, len(d.w))
+	for a, j := range slices.Backward(d.factored) {
+		if known[j] = true; d.w[j] == 0 {
+			drop(a)
 		}
 	}
 	for _, j := range d.support() {
-		if !slices.Contains(f.columns, j) {
-			f.add(d, j)
+		if !known[j] {
+			d.factor.add(j)
+			d.factored = append(d.factored, j)
 		}
 	}
-	start, slopes := slices.Clone(d.w), make([]float64, len(f.columns))
-	for a, j := range f.columns {
+	start, slopes := slices.Clone(d.w), make([]float64, len(d.factored))
+	for a, j := range d.factored {
 		slopes[a] = d.form.slope(j) - penalty.Ridge*d.w[j] - math.Copysign(penalty.Lasso, d.w[j])
 	}
 	for {
 		step := slices.Clone(slopes)
-		f.solve(step)
+		d.factor.solve(step)
 		length, blocked := 1.0, -1
-		for a, j := range f.columns {
+		for a, j := range d.factored {
 			if reach := -d.w[j] / step[a]; reach >= 0 && reach < length {
 				length, blocked = reach, a
 			}
 		}
-		for a, j := range f.columns {
+		for a, j := range d.factored {
 			d.w[j], slopes[a] = d.w[j]+length*step[a], (1-length)*slopes[a]
 		}
 		if blocked < 0 {
 			break
 		}
-		d.w[f.columns[blocked]], slopes = 0, slices.Delete(slopes, blocked, blocked+1)
-		f.remove(blocked)
+		d.w[d.factored[blocked]], slopes = 0, slices.Delete(slopes, blocked, blocked+1)
+		drop(blocked)
 	}
 	for _, j := range d.working {
 		if d.w[j] != start[j] {

@@ -32,26 +32,34 @@ func (m Moments) judge(held fold.Set) (func([]float64) float64, float64) {
 func (m Moments) problem(train fold.Set) *problem {
 	sums := m.Sums(train).Shift(m.Standardise)
 	p := newProblem(m.Layout, sums.Basis, sums.Scaling, sums.Weight())
-	p.exactRidge, p.sparse = func(penalty float64) (dd.Vector, float64) { return sums.Ridge(penalty, m.Threads) }, sums.Sparse()
-	p.newForm = func() form { return newGram(p, sums) }
+	p.exactRidge = func(penalty float64) (dd.Vector, float64) { return sums.Ridge(penalty, m.Threads) }
+	p.newForm = func() form {
+		if sums.Sparse() {
+			return newLevels(p, sums)
+		}
+		return newGram(p, sums)
+	}
 	for _, j := range p.live {
-		p.diagonal = append(p.diagonal, sums.Squares(j)/p.Scales[j]/p.Scales[j])
+		p.diagonal, p.inverses = append(p.diagonal, sums.Squares(j)/p.Scales[j]/p.Scales[j]), append(p.inverses, 1/p.Scales[j])
 	}
 	return p
 }
 
-func newGram(p *problem, sums *linear.Shifted) *gram {
-	n, width := len(p.live), len(p.Scales)-1
-	g, inverses, scratch := &gram{a: make([]float64, n*n), slopes: make([]float64, n)}, make([]float64, n), dd.NewVector(width+1)
-	for i, column := range p.live {
-		inverses[i] = 1 / p.Scales[column]
+// row sets dst to row i of A, and returns bᵢ.
+func (p *problem) row(dst []float64, sums *linear.Shifted, i int, scratch dd.Vector) float64 {
+	products, inverse := sums.Products(p.live[i], scratch), 1/p.Scales[p.live[i]]
+	for j, column := range p.live {
+		dst[j] = products[column] * inverse * p.inverses[j]
 	}
-	for i, column := range p.live {
-		products, row := sums.Products(column, scratch), g.row(i)
-		for j, other := range p.live {
-			row[j] = products[other] * inverses[i] * inverses[j]
-		}
-		g.slopes[i], row[i] = products[width]*inverses[i], p.diagonal[i]
+	dst[i] = p.diagonal[i]
+	return products[len(p.Scales)-1] * inverse
+}
+
+func newGram(p *problem, sums *linear.Shifted) *gram {
+	n := len(p.live)
+	g, scratch := &gram{a: make([]float64, n*n), slopes: make([]float64, n)}, dd.NewVector(len(p.Scales))
+	for i := range n {
+		g.slopes[i] = p.row(g.row(i), sums, i, scratch)
 	}
 	return g
 }
@@ -59,11 +67,14 @@ func newGram(p *problem, sums *linear.Shifted) *gram {
 // gram is the form that holds A, and keeps every slope current.
 type gram struct{ a, slopes []float64 }
 
-func (g *gram) row(i int) []float64      { return g.a[i*len(g.slopes):][:len(g.slopes)] }
-func (g *gram) slope(j int) float64      { return g.slopes[j] }
-func (g *gram) move(j int, by float64)   { kernel.AddScaled(g.slopes, g.row(j), -by) }
-func (g *gram) cross(i, j int) float64   { return g.row(i)[j] }
-func (g *gram) costs() (step, cross int) { return len(g.slopes), 1 }
+func (g *gram) row(i int) []float64    { return g.a[i*len(g.slopes):][:len(g.slopes)] }
+func (g *gram) slope(j int) float64    { return g.slopes[j] }
+func (g *gram) move(j int, by float64) { kernel.AddScaled(g.slopes, g.row(j), -by) }
+func (g *gram) cost() int              { return len(g.slopes) }
+
+func (g *gram) newFactor(diagonal []float64, ridge float64) factor {
+	return &cholesky{cross: func(i, j int) float64 { return g.row(i)[j] }, each: 1, diagonal: diagonal, ridge: ridge}
+}
 
 func (g *gram) ridge() func([]float64, float64) float64 {
 	return newTridiagonal(slices.Clone(g.a), g.slopes).solve

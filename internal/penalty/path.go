@@ -152,10 +152,7 @@ func (s Search) try(ctx context.Context, data Data, weight float64, paths [][]St
 // The lasso penalty is multiplied by a share.
 func (p *problem) follow(ctx context.Context, path []Step, share float64, visit func(w []float64, slopes float64)) {
 	if path[0].Lasso == 0 {
-		solve, w := p.solveRidge, make([]float64, len(p.live))
-		if !p.sparse {
-			solve = p.newForm().ridge()
-		}
+		solve, w := p.newForm().ridge(), make([]float64, len(p.live))
 		for _, step := range path {
 			visit(w, solve(w, step.Ridge))
 		}
@@ -166,14 +163,6 @@ func (p *problem) follow(ctx context.Context, path []Step, share float64, visit 
 		d.solve(ctx, Penalty{step.Ridge, share * step.Lasso}, roughly)
 		visit(d.w, float64(len(d.support())))
 	}
-}
-
-func (p *problem) solveRidge(w []float64, penalty float64) float64 {
-	c, trace := p.exactRidge(penalty)
-	for i, j := range p.live {
-		w[i] = c.Hi[j] * p.Scales[j]
-	}
-	return p.slopes(trace)
 }
 
 // Trace returns the columns whose standardised coefficients grow largest along

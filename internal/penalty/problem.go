@@ -47,19 +47,19 @@ type problem struct {
 	weight    float64
 	live      []int       // the columns that have a scale, which are those of A
 	diagonal  []float64   // of A
+	inverses  []float64   // of the live scales, for moments
 	newForm   func() form // is called at most once
 	// exactRidge, if set, solves a pure ridge problem in double-double.
 	exactRidge func(penalty float64) (dd.Vector, float64)
-	sparse     bool // doing so for each step of a path is quicker than any form
 }
 
 // form is a problem at its current w, which starts at 0.
 type form interface {
 	slope(j int) float64 // (b − Aw)ⱼ
 	move(j int, by float64)
-	cross(i, j int) float64 // Aᵢⱼ
-	// costs returns the operations that a slope and a move take, and that a cross does.
-	costs() (step, cross int)
+	// cost returns the operations that a slope and a move usually take.
+	cost() int
+	newFactor(diagonal []float64, ridge float64) factor
 	// ridge returns a solver of (A + λI)w = b, which also gives the trace of A(A + λI)⁻¹.
 	ridge() func(w []float64, penalty float64) (trace float64)
 }

@@ -134,11 +134,15 @@ type rows struct {
 	residuals []float64
 }
 
-func (f *rows) column(j int) []float64   { return f.columns.Column(j, len(f.residuals)) }
-func (f *rows) slope(j int) float64      { return kernel.Dot(f.column(j), f.residuals) }
-func (f *rows) move(j int, by float64)   { kernel.AddScaled(f.residuals, f.column(j), -by) }
-func (f *rows) cross(i, j int) float64   { return kernel.Dot(f.column(i), f.column(j)) }
-func (f *rows) costs() (step, cross int) { return 2 * len(f.residuals), len(f.residuals) }
+func (f *rows) column(j int) []float64 { return f.columns.Column(j, len(f.residuals)) }
+func (f *rows) slope(j int) float64    { return kernel.Dot(f.column(j), f.residuals) }
+func (f *rows) move(j int, by float64) { kernel.AddScaled(f.residuals, f.column(j), -by) }
+func (f *rows) cross(i, j int) float64 { return kernel.Dot(f.column(i), f.column(j)) }
+func (f *rows) cost() int              { return 2 * len(f.residuals) }
+
+func (f *rows) newFactor(diagonal []float64, ridge float64) factor {
+	return &cholesky{cross: f.cross, each: len(f.residuals), diagonal: diagonal, ridge: ridge}
+}
 
 // ridge solves the dual, which is only as large as the rows: w = Xᵀ(XXᵀ + λI)⁻¹y.
 func (f *rows) ridge() func([]float64, float64) float64 {

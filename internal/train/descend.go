@@ -140,10 +140,25 @@ func (d *descender) orthogonal(init []float64, exact *linear.Solution) coordinat
 	if c.penalty.Dense = o.Penalty; o.Penalty != nil {
 		kernel.Centre(o.Penalty, o.Penalty, math.Ldexp(c.weight, -l.WeightExponent), 0)
 	}
+	if !d.Steps.Method.NeedsRows() {
+		c.moments = d.orthogonalMoments(o, exact.Weight.Hi, math.Ldexp(c.weight, -l.WeightExponent))
+	}
 	if basis := linear.NewBasis(l); d.Steps.Init != nil {
 		c.start = o.Start(basis.FromShifted(basis.FromEstimates(init)).Stable)
 	}
 	return c
+}
+
+// orthogonalMoments are known without a pass. The unit has been applied to the penalty, and not to the weight.
+func (d *descender) orthogonalMoments(o *linear.Orthogonal, weight, unit float64) *leastsq.Moments {
+	n := len(o.Stable)
+	kernel.Centre(o.Response, o.Response, unit, 0)
+	m := &leastsq.Moments{A: make([]float64, n*n), B: o.Response[:n], YY: o.Response[n], Rows: int(d.Rows(d.train))}
+	kernel.AddScaled(m.A, o.Penalty, -1)
+	for i := range n {
+		m.A[i*n+i] += weight * unit
+	}
+	return m
 }
 
 func (d *descender) run(ctx context.Context, c coordinates) (fit *Fit, err error) {

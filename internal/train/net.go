@@ -124,7 +124,7 @@ func importance(ctx context.Context, m *model.Model, trained *net.Trained, unit 
 func (e *Experiment) measureNet(ctx context.Context, c *Candidate, train fold.Set, fit *Fit) error {
 	var sse float64
 	frame := c.Layout.TargetFrame()
-	err := e.eachTraining(ctx, c.Layout, train, func() dataset.Worker {
+	err := e.eachTraining(ctx, c.Layout, train, false, func() dataset.Worker {
 		judge := fit.Model.NewJudge(e.Rules.Inputs)
 		var own float64
 		var residuals []float64

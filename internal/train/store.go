@@ -32,7 +32,7 @@ func featureView(features []linear.Feature, response linear.Feature, weight floa
 }
 
 // eachTraining passes over the rows of some folds: those of the sample, if it has them all.
-func (e *Experiment) eachTraining(ctx context.Context, l *design.Layout, train fold.Set, newWorker func() dataset.Worker) error {
+func (e *Experiment) eachTraining(ctx context.Context, l *design.Layout, train fold.Set, serial bool, newWorker func() dataset.Worker) error {
 	filtered := func(*design.Filter) dataset.Worker {
 		w, splitter := newWorker(), fold.NewSplitter(e.Folds)
 		if train == nil {
@@ -54,7 +54,7 @@ func (e *Experiment) eachTraining(ctx context.Context, l *design.Layout, train f
 	if e.Sample == nil || !e.Sample.Complete() {
 		e.passing.Lock()
 		defer e.passing.Unlock()
-		_, err := e.Run(ctx, dataset.Pass{Rules: e.Rules.Knowing(l)}, filtered)
+		_, err := e.Run(ctx, dataset.Pass{Rules: e.Rules.Knowing(l), Serial: serial}, filtered)
 		return err
 	}
 	w := filtered(nil)
@@ -70,11 +70,17 @@ func (e *Experiment) eachTraining(ctx context.Context, l *design.Layout, train f
 func store[T kernel.Float](ctx context.Context, e *Experiment, c *Candidate, train fold.Set, v view) (*batches.Store[T], error) {
 	rows := batches.New[T](v.columns, e.Rules.Weighted, cmp.Or(e.Memory, DefaultMemory))
 	rows.Expect(int(c.Rows(train)))
-	err := e.eachTraining(ctx, c.Layout, train, func() dataset.Worker {
+	// A piece of a table that grows this much is too large to hold until its turn. On one thread, every block has its turn at once.
+	serial := v.columns > 16*len(e.Rules.Inputs)
+	err := e.eachTraining(ctx, c.Layout, train, serial, func() dataset.Worker {
 		encoder, featurer := c.Layout.NewEncoder(e.Rules.Inputs, design.Fitting), model.NewFeaturer(c.Layout)
 		columns := make([][]float64, v.columns)
 		var x, y, weights []float64
 		var byRow [][]float64
+		commit := func() error {
+			defer func() { x, y, weights = x[:0], y[:0], weights[:0] }()
+			return rows.Append(x, y, weights)
+		}
 		return dataset.Worker{
 			Take: func(values *design.Values) error {
 				encoded, err := encoder.Encode(values)
@@ -90,13 +96,12 @@ func store[T kernel.Float](ctx context.Context, e *Experiment, c *Candidate, tra
 					byRow = append(byRow, x[from+r*v.columns:][:v.columns])
 					y, weights = append(y, (z-v.response.Offset)/v.response.Scale), append(weights, v.weight*values.Weight(r))
 				}
-				kernel.Transpose(byRow, columns)
+				if kernel.Transpose(byRow, columns); serial {
+					return commit()
+				}
 				return nil
 			},
-			Commit: func() error {
-				defer func() { x, y, weights = x[:0], y[:0], weights[:0] }()
-				return rows.Append(x, y, weights)
-			},
+			Commit: commit,
 		}
 	})
 	if err != nil {
