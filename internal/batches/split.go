@@ -2,6 +2,7 @@ package batches
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"slices"
 )
@@ -34,14 +35,24 @@ func (s *Store[T]) Pick(positions []int) (Block[T], error) {
 }
 
 // All returns the rows that a view keeps, in memory.
-func (s *Store[T]) All(ctx context.Context) (Block[T], error) {
+func (s *Store[T]) All(ctx context.Context) (Block[T], error) { return s.Some(ctx, s.Rows(), 0) }
+
+// Some is All, but returns a random sample if there are more than so many.
+func (s *Store[T]) Some(ctx context.Context, count int, seed uint64) (Block[T], error) {
 	var records []T
-	err := s.NewReader(0).Epoch(ctx, false, blockRows, func(rows Block[T]) error {
+	enough := errors.New("enough")
+	err := s.NewReader(seed).Epoch(ctx, count < s.Rows(), blockRows, func(rows Block[T]) error {
 		for i := range rows.Len() {
+			if len(records) == count*s.width() {
+				return enough
+			}
 			records = append(records, rows.Record(i)...)
 		}
 		return nil
 	})
+	if errors.Is(err, enough) {
+		err = nil
+	}
 	return blockOf(s.Columns(), records), err
 }
 

@@ -178,6 +178,18 @@ func TestWeightsOnSortedSpooledRows(t *testing.T) {
 	}
 }
 
+// Adam alone leaves three units in a poor minimum from most starts.
+func TestSmallNetOnManyRows(t *testing.T) {
+	needsSpeed(t)
+	d := generate(1, 6000, 10, 0.1, func(x []float64) float64 { return math.Sin(9*x[0]) + 4*floats.Sum(x) })
+	for seed := range uint64(4) {
+		predict, _ := d.fit(t, Options{Options: descent.Options{Seed: seed}, Hidden: []int{3}, Ridge: new(0.0), NoHeldOut: true})
+		if rmse := d.rmse(predict); rmse > 0.25 {
+			t.Errorf("seed %d: RMSE %g, where the wave alone gives 0.7", seed, rmse)
+		}
+	}
+}
+
 func TestAutoOnEightLargeNumbers(t *testing.T) {
 	needsSpeed(t)
 	var d data

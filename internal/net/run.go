@@ -27,6 +27,7 @@ type run struct {
 	init    []float64
 	effort  float64 // in multiply-adds; it sets the epochs, unless they are given
 	threads int
+	scouted bool // it is to start from the best of several nets on a sample
 }
 
 // fitted is one trained net, with its parameters flat.
@@ -84,6 +85,13 @@ func (r *run) descend(ctx context.Context) (fitted, error) {
 	if r.Method == descent.LBFGS && r.secondOrder(n) {
 		return r.trainFromSeveralStarts(ctx)
 	}
+	start := r.start(r.Seed)
+	if r.scouted {
+		var err error
+		if start, err = r.scout(ctx); err != nil {
+			return fitted{}, err
+		}
+	}
 	options := r.Options
 	affordable := int(r.effort / (r.rowCost() * float64(n)))
 	annealed := r.Method.NeedsRows() && !r.Textbook()
@@ -101,7 +109,7 @@ func (r *run) descend(ctx context.Context) (fitted, error) {
 		minimise = descent.Anneal[float32]
 	}
 	for retries := 0; ; retries++ {
-		w := packing.pack(r.start(r.Seed))
+		w := packing.pack(start)
 		result, err := minimise(ctx, objective, w, options)
 		if _, diverged := errors.AsType[*descent.DivergedError](err); !diverged || r.Rate != nil || retries == 12 {
 			return fitted{w: packing.unpack(w), result: result}, err

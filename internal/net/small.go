@@ -18,10 +18,13 @@ func (s shape) iterationCost(rows int) float64 {
 	return float64(rows)*(p*p+500*p) + 8*p*p*p + 1e5
 }
 
+// scouting is the iterations that each of several starts gets.
+const scouting = 60
+
 // trainFromSeveralStarts gives each start a short run, and finishes the lowest:
 // a small net often settles in a poor minimum.
 func (r *run) trainFromSeveralStarts(ctx context.Context) (fitted, error) {
-	const scouting, mostStarts = 60, 48
+	const mostStarts = 48
 	rows, err := r.rows.All(ctx)
 	if err != nil {
 		return fitted{}, err
@@ -63,6 +66,19 @@ func (r *run) trainFromSeveralStarts(ctx context.Context) (fitted, error) {
 	return fitted{w: best, result: result}, err
 }
 
+// scout returns the best of several starts, each trained on a sample of the rows.
+func (r *run) scout(ctx context.Context) ([]float64, error) {
+	const rowsPerParameter, fewestRows = 16, 512
+	rows, err := r.rows.Some(ctx, max(rowsPerParameter*int(r.parameters()), fewestRows), r.Seed)
+	if err != nil {
+		return nil, err
+	}
+	sample := run{recipe: r.recipe, Options: descent.Options{Seed: r.Seed, Epochs: new(scouting)}, rows: batches.Copy[float32](rows), effort: r.effort / 2}
+	sample.ridge *= float64(rows.Len()) / float64(r.rows.Rows())
+	net, err := sample.trainFromSeveralStarts(ctx)
+	return net.w, err
+}
+
 // continuing traces the epochs already run, and returns the options for the rest.
 func continuing(options descent.Options, before []float64, limit int) (descent.Options, error) {
 	options.Epochs = new(limit - len(before))
@@ -79,28 +95,43 @@ func continuing(options descent.Options, before []float64, limit int) (descent.O
 	return options, nil
 }
 
-// curvatureOf builds ∇ŷ for each row from a backward pass that starts from 1.
+// curvatureOf builds ∇ŷ for each row from a backward pass that starts from √weight.
 func curvatureOf(p *pass[float64], rows batches.Block[float32], size int) descent.Curvature {
-	gram, slope := leastsq.NewGram(size), make([]float64, 0, size)
+	gram, slope := leastsq.NewGram(size), make([]float64, size)
 	return func(dst, w []float64) {
 		p.use(w)
-		p.delta[0] = 1
-		for i := range rows.Len() {
-			x, _, weight := rows.Row(i)
-			batches.AppendAs(p.input(0)[:0], x)
-			p.forward(1)
-			p.back(1)
-			slope = slope[:0]
-			for l := range p.layers {
-				s := &p.layers[l]
-				for _, input := range s.forward.A.Row(0, s.forward.Depth) {
-					for _, delta := range s.back.C.Row(0, s.back.Columns) {
-						slope = append(slope, input*delta)
-					}
-				}
+		for from := 0; from < rows.Len(); from += passRows {
+			some := rows.Slice(from, min(from+passRows, rows.Len()))
+			for i := range some.Len() {
+				x, _, weight := some.Row(i)
+				batches.AppendAs(p.input(i)[:0], x)
+				p.delta[i] = math.Sqrt(float64(weight))
 			}
-			gram.Add(append(slope, p.outputGradient.B.Row(0, p.lastUnits+1)...), math.Sqrt(float64(weight)))
+			p.forward(some.Len())
+			p.back(some.Len())
+			for i := range some.Len() {
+				gram.Add(p.slopes(slope, i), 1)
+			}
 		}
 		gram.Take(dst)
 	}
+}
+
+// slopes fills dst with row i's own gradient, after a backward pass.
+func (p *pass[T]) slopes(dst []T, i int) []T {
+	rest := dst
+	outer := func(inputs, deltas []T) {
+		for _, input := range inputs {
+			for j, delta := range deltas {
+				rest[j] = input * delta
+			}
+			rest = rest[len(deltas):]
+		}
+	}
+	for l := range p.layers {
+		s := &p.layers[l]
+		outer(s.forward.A.Row(i, s.forward.Depth), s.back.C.Row(i, s.back.Columns))
+	}
+	outer(p.delta[i:i+1], p.outputGradient.B.Row(i, p.lastUnits+1))
+	return dst
 }

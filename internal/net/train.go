@@ -37,6 +37,7 @@ const (
 	leastEpochs  = 4     // in all, however many rows there are
 
 	mostHeldOut = 4096
+	fewRows     = 4096 // beyond which Adam finishes a small net as well as Levenberg–Marquardt, and sooner
 )
 
 // trainer is one call of Train.
@@ -157,13 +158,14 @@ func (r recipe) model(nets ...fitted) *Model {
 func (t *trainer) newRun(r recipe, effort float64, traced bool) run {
 	options := t.Options.Options
 	options.Method, options.Progress, options.Trace = t.method(), nil, nil
-	if t.Method == "" && t.Rate == nil && t.Batch == 0 && t.Betas == nil && t.Momentum == 0 && r.secondOrder(t.rows.Rows()) {
+	free := t.Method == "" && t.Rate == nil && t.Batch == 0 && t.Betas == nil && t.Momentum == 0
+	if free && r.secondOrder(t.rows.Rows()) && t.rows.Rows() <= fewRows {
 		options.Method = descent.LBFGS
 	}
 	if traced && t.Trace != nil {
 		options.Trace = func(epoch int, sse float64, _ []float64) error { return t.Trace(epoch, sse, nil) }
 	}
-	return run{r, options, t.rows, t.Init, effort, t.threadsEach(r.shape, 1)}
+	return run{r, options, t.rows, t.Init, effort, t.threadsEach(r.shape, 1), free && r.small() && t.Epochs == nil && t.Init == nil}
 }
 
 // crossFit repeats a run count times, leaving out a different one of the folds
