@@ -1,6 +1,10 @@
 package table
 
-import "io"
+import (
+	"encoding/binary"
+	"io"
+	"math/bits"
+)
 
 // tidier takes the padding out of text whose cells are aligned, or have spaces
 // before their quotes, so that one byte separates cells. Lines stay as they are.
@@ -30,7 +34,7 @@ func (d dialect) isAligned() bool { return d.gap > 0 && d == aligned(d.gap) }
 func (t *tidier) Read(p []byte) (int, error) {
 	const size = 32 << 10
 	if t.in == nil {
-		t.in = make([]byte, 2*size+t.gap)
+		t.in = make([]byte, 2*size+t.gap+8)
 	}
 	for len(t.out) == 0 && t.err == nil {
 		var n int
@@ -46,14 +50,19 @@ func (t *tidier) Read(p []byte) (int, error) {
 
 func (t *tidier) tidy(out, text []byte) []byte {
 	isAligned := dialect{t.separator, t.gap}.isAligned()
-	for _, c := range text {
+	for i := 0; i < len(text); i++ {
+		c := text[i]
 		switch {
 		case t.quoted:
 			t.quoted, t.afterQuotation = c != '"', c == '"'
 		case c == '\n' || c == '\r' || c == t.separator && !isAligned:
 			t.blanks, t.begun, t.inCell, t.afterQuotation = 0, false, false, false
 		case c == ' ' && (isAligned || !t.inCell):
-			t.blanks++
+			n := 1
+			if i+8 <= len(text) && text[i+1] == ' ' {
+				n = bits.TrailingZeros64(binary.LittleEndian.Uint64(text[i:])^eachByte*' ') / 8
+			}
+			t.blanks, i = t.blanks+n, i+n-1
 			continue
 		case c == '\t' && isAligned:
 			t.blanks += t.gap
@@ -66,8 +75,22 @@ func (t *tidier) tidy(out, text []byte) []byte {
 			}
 			t.quoted = c == '"' && (!t.inCell || t.afterQuotation)
 			t.blanks, t.begun, t.inCell, t.afterQuotation = 0, true, true, false
+			if c > '"' && i+8 <= len(text) { // the plain bytes that follow change nothing, so they go at once
+				word := binary.LittleEndian.Uint64(text[i:])
+				n := countPlain(word, t.separator)
+				out, i = binary.LittleEndian.AppendUint64(out, word)[:len(out)+n], i+n-1
+				continue
+			}
 		}
 		out = append(out, c)
 	}
 	return out
+}
+
+const eachByte = 0x0101010101010101
+
+// countPlain counts a word's bytes before the first separator, quote, blank or control character.
+func countPlain(word uint64, separator byte) int {
+	below := func(x, limit uint64) uint64 { return (x - eachByte*limit) &^ x & (eachByte << 7) }
+	return bits.TrailingZeros64(below(word, '"'+1)|below(word^eachByte*uint64(separator), 1)) / 8
 }
