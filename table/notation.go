@@ -15,6 +15,7 @@ type notation struct {
 	missingText    []string  // in any column, unless quoted in a text column
 	missingNumber  []string  // in a column of numbers or times
 	missingNumbers []float64 // values, such as -999, however they are spelt
+	endsMissing    [256]bool // the last bytes of missingNumber, which rule out most cells
 
 	given   Spelling // by the options
 	givenNA bool
@@ -34,7 +35,8 @@ var (
 )
 
 func newNotation(options Options) notation {
-	n := notation{missingText: usualMissingText, missingNumber: usualMissingNumber}
+	n := notation{missingText: usualMissingText}
+	n.setMissingNumber(usualMissingNumber)
 	n.given.Decimal = options.decimal()
 	n.given.Thousands = cmp.Or(options.Thousands, otherMark(options.Decimal))
 	if options.DateFormat != "" {
@@ -55,7 +57,16 @@ func (n *notation) setMissing(words []string) {
 			n.missingNumbers = append(n.missingNumbers, value)
 		}
 	}
-	n.missingNumber = n.missingText
+	n.setMissingNumber(n.missingText)
+}
+
+func (n *notation) setMissingNumber(words []string) {
+	n.missingNumber = words
+	for _, word := range words {
+		if word != "" {
+			n.endsMissing[word[len(word)-1]] = true
+		}
+	}
 }
 
 // among returns the word that a cell spells, or "".
@@ -70,7 +81,7 @@ func among(words []string, cell []byte) string {
 
 // missing reports whether a trimmed cell is missing in a column of numbers or times.
 func (n *notation) missing(cell []byte) bool {
-	return len(cell) == 0 || among(n.missingNumber, cell) != ""
+	return len(cell) == 0 || n.endsMissing[cell[len(cell)-1]] && among(n.missingNumber, cell) != ""
 }
 
 func (n *notation) unlessMissing(value float64) float64 {
@@ -95,6 +106,7 @@ type reading struct {
 	Field
 	Spelling
 	decimal byte
+	worn    dress
 }
 
 // store reads a cell into a row of a column.

@@ -19,11 +19,12 @@ func parseNumber(cell []byte) (float64, bool) {
 // parseWord reads the words that stand for numbers.
 func parseWord(cell []byte) (value float64, ok bool) {
 	switch {
-	case bytes.EqualFold(cell, []byte("true")):
-		return 1, true
-	case bytes.EqualFold(cell, []byte("false")):
-		return 0, true
-	case len(cell) > 0 && len(cell) <= len("-infinity") && (cell[len(cell)-1]|0x20 == 'f' || cell[len(cell)-1]|0x20 == 'y'):
+	case len(cell) == 0:
+	case cell[0]|0x20 == 't':
+		return 1, bytes.EqualFold(cell, []byte("true"))
+	case cell[0]|0x20 == 'f':
+		return 0, bytes.EqualFold(cell, []byte("false"))
+	case len(cell) <= len("-infinity") && (cell[len(cell)-1]|0x20 == 'f' || cell[len(cell)-1]|0x20 == 'y'):
 		return parseNumber(cell)
 	}
 	return 0, false
@@ -46,7 +47,10 @@ type figure struct {
 	spaced   bool   // a space precedes the unit
 }
 
-const percent = "%"
+const (
+	percent    = "%"
+	hundredths = "e-2" // so that 7% is rounded once, to the same bits as 0.07
+)
 
 // sureUnits are those, beside the symbols of currencies, that leave no doubt of a number.
 var sureUnits = []string{percent, "USD", "EUR", "GBP", "JPY", "KRW", "CNY", "CHF", "INR", "CAD", "AUD"}
@@ -201,7 +205,7 @@ func (f *figure) value(decimal byte) float64 {
 	text, scale := f.appendPlain(make([]byte, 0, 32), decimal), 1.0
 	if string(f.unit) == percent {
 		if scale = 100; f.exponent == nil {
-			text, scale = append(text, "e-2"...), 1 // so that 7% is rounded once, to the same bits as 0.07
+			text, scale = append(text, hundredths...), 1
 		}
 	}
 	value, _ := strconv.ParseFloat(string(text), 64) // out of range is infinite

@@ -80,7 +80,9 @@ func (n *notation) reading(field Field, e *evidence, usual Spelling) reading {
 	if field.unit != nil && (*field.unit == percent || s.Unit == percent) {
 		s.Unit = *field.unit
 	}
-	return reading{n, field, s, cmp.Or(s.Decimal, ".")[0]}
+	r := reading{notation: n, Field: field, Spelling: s, decimal: cmp.Or(s.Decimal, ".")[0]}
+	r.worn = r.dress()
+	return r
 }
 
 // shown returns the part of a spelling that the column's cells make use of.
@@ -173,7 +175,7 @@ func (s *speller) profiles(ctx context.Context, columns []int) ([]Profile, error
 func (s *speller) readings(ctx context.Context, q Query, holdsText func(column int) bool) ([]reading, error) {
 	if q.UsualNA != nil && !s.givenNA {
 		s.setMissing(q.UsualNA)
-		s.missingNumber = slices.Concat(s.missingText, usualMissingNumber) // which could mean nothing else
+		s.setMissingNumber(slices.Concat(s.missingText, usualMissingNumber)) // which could mean nothing else
 	}
 	fields := q.Fields
 	readings := make([]reading, len(fields))

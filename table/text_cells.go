@@ -39,11 +39,10 @@ func (p *textPiece) Fill(b *Block, from int) error {
 
 // fillRun reads a run of cells into a column. On failure it returns the row within the run.
 func (p *textPiece) fillRun(column *Column, field *reading, start int, rows []uint32) (int, error) {
-	ends := p.ends[field.Column:]
 	var numbers []float64
-	if field.Kind == Number && field.Unit != percent && len(rows) > 0 {
+	if field.Kind == Number && len(rows) > 0 {
 		numbers = column.Numbers[start:][:len(rows)]
-		if kernel.ParseDecimals(numbers, p.text, ends, rows, field.decimal) && field.missingNumbers == nil {
+		if p.parseRun(numbers, field, rows) && field.missingNumbers == nil {
 			return 0, nil
 		}
 	}

@@ -25,6 +25,7 @@ type textPiece struct {
 	rows    []uint32 // for each row, the index in ends of the line break before it
 	numbers kernel.Panel
 	arena   []byte // holds the cells that are not as written in the text
+	bare    []byte // a run of numbers without their dress
 }
 
 // sparePieces lets the passes over a small file share their memory, which costs more to touch than to fill.
