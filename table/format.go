@@ -85,6 +85,7 @@ type Input struct {
 	layers  int // of filters
 	decoded bool
 	spools  *closers
+	layout  *layout // of delimited text, kept from one opening to the next
 }
 
 // Fault returns an error about the input as a whole.
@@ -147,7 +148,7 @@ func (in Input) Open(options Options) (Part, error) {
 	case problem != "":
 		return nil, in.Fault("%s", problem)
 	case format == "":
-		return openText(in.Name, in.bytes, options)
+		return openText(in.Name, in.bytes, options, in.layout)
 	case !registered:
 		return nil, in.Fault(`to read this format, import _ "github.com/regress/regress/table/%s"`, format)
 	}
@@ -155,8 +156,8 @@ func (in Input) Open(options Options) (Part, error) {
 }
 
 // openInput opens bytes that belong to the part from then on.
-func openInput(name string, bytes input, options Options) (Part, error) {
-	in := Input{Name: name, bytes: bytes, spools: &closers{bytes}}
+func openInput(name string, bytes input, options Options, known *layout) (Part, error) {
+	in := Input{Name: name, bytes: bytes, spools: &closers{bytes}, layout: known}
 	part, err := in.Open(options)
 	if err != nil {
 		return nil, errors.Join(err, in.spools.Close())

@@ -25,7 +25,7 @@ type Source struct {
 // An opener opens one part of a source.
 type opener struct {
 	name string
-	open func(Options) (Part, error)
+	open func(Options, *layout) (Part, error)
 }
 
 // IsZero reports whether s is the zero Source, which stands for no table.
@@ -58,12 +58,12 @@ func File(paths ...string) Source {
 			s.parts = append(s.parts, Reader("standard input", os.Stdin).parts...)
 			continue
 		}
-		s.parts = append(s.parts, opener{path, func(options Options) (Part, error) {
+		s.parts = append(s.parts, opener{path, func(options Options, known *layout) (Part, error) {
 			in, err := openFile(path)
 			if err != nil {
 				return nil, err
 			}
-			return openInput(path, in, options)
+			return openInput(path, in, options, known)
 		}})
 	}
 	return s
@@ -76,11 +76,11 @@ func Reader(name string, r io.Reader) Source {
 	if isNil(reflect.ValueOf(r)) {
 		return refused("table.Reader needs a reader, not nil")
 	}
-	return single(name, func(options Options) (Part, error) { return openInput(name, inputOf(r), options) })
+	return single(name, func(options Options) (Part, error) { return openInput(name, inputOf(r), options, &layout{}) })
 }
 
 func single(name string, open func(Options) (Part, error)) Source {
-	return Source{parts: []opener{{name, open}}}
+	return Source{parts: []opener{{name, func(options Options, _ *layout) (Part, error) { return open(options) }}}}
 }
 
 // refused returns a source that fails to open.

@@ -15,6 +15,7 @@ type Table struct {
 
 	spellings map[int]Spelling // by column
 	notes     [][]string       // by part
+	layouts   []layout         // by part; finding one costs more than reading a short file
 }
 
 // Open opens the source, and reads the names of its columns.
@@ -25,12 +26,13 @@ func (s Source) Open() (*Table, error) {
 	if err := s.options.check(); err != nil {
 		return nil, err
 	}
-	first, err := s.parts[0].open(s.options)
+	first, err := s.parts[0].open(s.options, &layout{})
 	if err != nil {
 		return nil, err
 	}
 	t := &Table{source: s, parts: make([]Part, len(s.parts)), header: newHeader(s.parts[0].name, first)}
 	t.parts[0], t.spellings, t.notes = first, map[int]Spelling{}, make([][]string, len(s.parts))
+	t.layouts = make([]layout, len(s.parts))
 	return t, nil
 }
 
@@ -129,7 +131,7 @@ func (t *Table) eachPart(columns []int, visit func(part Part, name string, own [
 func (t *Table) visitPart(i int, columns []int, visit func(Part, string, []int) error) (err error) {
 	part, name := t.parts[i], t.source.parts[i].name
 	if part == nil {
-		if part, err = t.source.parts[i].open(t.source.options); err != nil {
+		if part, err = t.openPart(i); err != nil {
 			return err
 		}
 		if part.Rows() < 0 {
@@ -152,4 +154,15 @@ func (t *Table) visitPart(i int, columns []int, visit func(Part, string, []int) 
 		t.notes[i] = notes
 	}
 	return err
+}
+
+func (t *Table) openPart(i int) (Part, error) {
+	known := &t.layouts[i]
+	part, err := t.source.parts[i].open(t.source.options, known)
+	if slices.Equal(known.names, t.Names()) {
+		known.names = t.Names()
+	} else {
+		*known = layout{} // the names of thousands of wide files would fill the memory
+	}
+	return part, err
 }

@@ -13,10 +13,9 @@ type textPart struct {
 	speller
 	name string
 	// lineless text was written from records, which have neither lines nor a foot.
-	lineless  bool
-	headNotes []string // what was skipped above the rows
-	totals    string   // as in Options
-	foot      foot
+	lineless bool
+	totals   string // as in Options
+	foot     foot
 }
 
 // layout is what the head of a file says about the rest.
@@ -30,6 +29,9 @@ type layout struct {
 	start     int64   // the further bytes, once tidied, before the first row or its line break
 	line      int64   // on which that is
 	lineBytes float64 // the mean length of a line
+
+	headNotes []string // what was skipped above the rows
+	headMarks marks    // of the first rows
 }
 
 // dialect is what separates cells.
@@ -47,9 +49,16 @@ func newText(name string, in input, options Options) *textPart {
 	return t
 }
 
-func openText(name string, in input, options Options) (Part, error) {
+// openText finds the layout and stores it in known, unless that holds it already.
+func openText(name string, in input, options Options, known *layout) (Part, error) {
 	t := newText(name, in, options)
-	return t, t.readHead(options)
+	if known.names != nil {
+		t.layout = *known
+	} else if err := t.readHead(options); err != nil {
+		return nil, err
+	}
+	*known, t.between, t.marks = t.layout, t.separator, t.headMarks
+	return t, nil
 }
 
 func (t *textPart) Names() []string { return t.names }

@@ -86,7 +86,7 @@ func (t *textPart) arrange(s *sample, comment []byte, options Options) (err erro
 	if t.start, t.line = s.records[top].from, s.records[top].line; first > top {
 		t.start, t.line = s.records[first-1].to, s.records[first-1].lastLine
 	}
-	t.marks = s.marksFrom(first)
+	t.headMarks = s.marksFrom(first)
 	return nil
 }
 

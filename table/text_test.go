@@ -233,3 +233,19 @@ func TestLimits(t *testing.T) {
 	}
 	tabletest.Expect(t, tabletest.Bytes(strings.Repeat("a,", table.MaxColumns+1)), "!limit of 1,000,000 columns")
 }
+
+func TestEachFileKeepsItsLayout(t *testing.T) {
+	var paths []string
+	for i, text := range []string{"x,y\n1,2\n", "Title\n\nx;y\n1,250;0,5\n2,500;1,5\n", "y x\n9 4\n", "# a\nx\ty\n5\t6\n"} {
+		paths = append(paths, filepath.Join(t.TempDir(), strconv.Itoa(i)))
+		if err := os.WriteFile(paths[i], []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	opened := open(t, table.File(paths...))
+	for pass := range 3 {
+		if got := blocks(t, opened, 1); !slices.Equal(got, [][3]float64{{0, 1, 1}, {1, 2, 3.75}, {3, 1, 4}, {4, 1, 5}}) {
+			t.Errorf("pass %d gave %v", pass, got)
+		}
+	}
+}
