@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -10,29 +9,44 @@ import (
 
 // Record is one row of a format that is read row by row. Each method adds a cell.
 type Record struct {
-	text    bytes.Buffer // as CSV
+	text    []byte // as CSV
 	decimal string
 	cells   int
 }
 
 func (r *Record) add(text string, quoted bool) {
 	if r.cells++; r.cells > 1 {
-		r.text.WriteByte(',')
+		r.text = append(r.text, ',')
 	}
 	if quoted {
-		text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+		r.text = append(append(append(r.text, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
+	} else {
+		r.text = append(r.text, text...)
 	}
-	r.text.WriteString(text)
+}
+
+func needsQuotes(text string) bool {
+	for _, c := range []byte(text) {
+		if c <= ',' && (c == ',' || c == '"' || c == '\r' || c == '\n') {
+			return true
+		}
+	}
+	return false
 }
 
 // Text adds a string, in which only "" is sure to be a missing value.
 func (r *Record) Text(text string) { r.add(text, true) }
 
 // Typed adds text as a person typed it, in which NA is a missing value.
-func (r *Record) Typed(text string) { r.add(text, strings.ContainsAny(text, "\",\r\n")) }
+func (r *Record) Typed(text string) { r.add(text, needsQuotes(text)) }
 
 // Number adds a number that is written the plain way, whatever the options say of text.
-func (r *Record) Number(text string) { r.Typed(strings.Replace(text, ".", r.decimal, 1)) }
+func (r *Record) Number(text string) {
+	if r.decimal != "." {
+		text = strings.Replace(text, ".", r.decimal, 1)
+	}
+	r.Typed(text)
+}
 
 // Records returns the part whose rows next gives, until it returns io.EOF.
 // With no names, the records are a sheet, which may have titles and totals.
@@ -59,18 +73,24 @@ type recordText struct {
 }
 
 func (r *recordText) Read(p []byte) (int, error) {
-	text := &r.record.text
-	for text.Len() < len(p) && r.err == nil {
-		whole := text.Len()
-		r.record.cells = 0
-		if r.err = r.next(&r.record); r.err != nil {
-			text.Truncate(whole)
+	record := &r.record
+	for len(record.text) < len(p) && r.err == nil {
+		whole := len(record.text)
+		record.cells = 0
+		if r.err = r.next(record); r.err != nil {
+			record.text = record.text[:whole]
 		} else {
-			text.WriteByte('\n')
+			record.text = append(record.text, '\n')
 		}
 	}
-	if text.Len() == 0 || r.err != nil && !errors.Is(r.err, io.EOF) {
+	if len(record.text) == 0 || r.err != nil && !errors.Is(r.err, io.EOF) {
 		return 0, r.err
 	}
-	return text.Read(p)
+	n := copy(p, record.text)
+	if rest := record.text[n:]; len(rest) > n {
+		record.text = rest
+	} else { // moving it costs no more than this call has, and keeps the room
+		record.text = append(record.text[:0], rest...)
+	}
+	return n, nil
 }

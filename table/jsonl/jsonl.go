@@ -30,6 +30,7 @@ func open(in table.Input, options table.Options) (table.Part, error) {
 	r.lines.Buffer(make([]byte, 64<<10), table.MaxRecordBytes)
 	var head [][]member
 	var names []string
+	var keys [][]byte // the names, as they were first spelt
 	columns := map[string]int{}
 	for size := 0; size < headBytes; size += len(r.lines.Bytes()) {
 		object, err := r.next()
@@ -41,7 +42,7 @@ func open(in table.Input, options table.Options) (table.Part, error) {
 		for i, m := range object {
 			key := string(unquote(m.key))
 			if _, known := columns[key]; !known {
-				columns[key], names = len(names), append(names, key)
+				columns[key], names, keys = len(names), append(names, key), append(keys, bytes.Clone(m.key))
 			}
 			object[i] = member{bytes.Clone(m.key), bytes.Clone(m.value)}
 		}
@@ -59,8 +60,10 @@ func open(in table.Input, options table.Options) (table.Part, error) {
 			return err
 		}
 		clear(values)
-		for _, m := range object {
-			if column, known := columns[string(unquote(m.key))]; known {
+		for i, m := range object {
+			if i < len(keys) && bytes.Equal(m.key, keys[i]) { // most lines have the keys in one order
+				values[i] = m.value
+			} else if column, known := columns[string(unquote(m.key))]; known {
 				values[column] = m.value
 			}
 		}

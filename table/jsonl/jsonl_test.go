@@ -2,6 +2,7 @@ package jsonl_test
 
 import (
 	"encoding/json"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -28,6 +29,22 @@ func TestObjects(t *testing.T) {
 		tabletest.Expect(t, tabletest.Bytes(text), want)
 	}
 	tabletest.Expect(t, tabletest.Bytes(`{"x": 1.125, "y": "1.125"}`).With(table.Options{Decimal: ","}), "x,y | 1.125,1125")
+}
+
+func TestValuesAgreeWithEncodingJSON(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	bits := []string{"0", "1", "25", "-", ".", "e", `"`, `"`, `\`, " ", "\t", ",", ":", "}", "true"}
+	for range 1500 {
+		value := ""
+		for range 1 + r.IntN(4) {
+			value += bits[r.IntN(len(bits))]
+		}
+		line := `{"b":` + value + `,"a":7}`
+		got, err := tabletest.ReadAs(tabletest.Bytes(`{"a":1,"b":2}`+"\n"+line), table.Raw, 1, "a")
+		if (err == nil) != json.Valid([]byte(line)) || err == nil && got.String() != "a | 1 | 7" {
+			t.Fatalf("%s gave %s, and the error %v", line, got, err)
+		}
+	}
 }
 
 // FuzzObjects wants a line to be taken if, and only if, package json takes it for an object.

@@ -11,7 +11,6 @@ const space = " \t\r"
 type member struct{ key, value []byte }
 
 // split appends an object's members in their order, which a map would lose.
-// It only finds where each ends, and leaves package json to check them.
 func split(members []member, text []byte) (_ []member, ok bool) {
 	text, ok = bytes.CutPrefix(text, []byte("{"))
 	if ok && string(bytes.Trim(text, space)) == "}" {
@@ -22,14 +21,21 @@ func split(members []member, text []byte) (_ []member, ok bool) {
 		var colon byte
 		m.key, colon, text = cutValue(text)
 		m.value, end, text = cutValue(text)
-		ok = colon == ':' && json.Valid(m.key) && m.key[0] == '"' && (json.Valid(m.value) || isPythonNumber(m.value)) && (end == ',' || end == '}')
+		ok = colon == ':' && m.key[0] == '"' && (end == ',' || end == '}')
 		members = append(members, m)
 	}
 	return members, ok && len(text) == 0
 }
 
 // cutValue cuts text at the first punctuation outside strings and brackets, which it also returns.
+// That is 0 if the value is not valid. Package json checks all but the plainest.
 func cutValue(text []byte) (value []byte, end byte, rest []byte) {
+	if len(text) > 0 && text[0] == ' ' {
+		text = text[1:]
+	}
+	if n := plainLength(text); n > 0 && n < len(text) && isPunctuation(text[n]) {
+		return text[:n], text[n], text[n+1:]
+	}
 	depth, quoted := 0, false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
@@ -38,8 +44,11 @@ func cutValue(text []byte) (value []byte, end byte, rest []byte) {
 		case c == '"':
 			quoted = !quoted
 		case quoted:
-		case depth == 0 && (c == ',' || c == ':' || c == '}'):
-			return bytes.Trim(text[:i], space), c, text[i+1:]
+		case depth == 0 && isPunctuation(c):
+			if value = bytes.Trim(text[:i], space); !isWord(value) && !json.Valid(value) {
+				return nil, 0, nil
+			}
+			return value, c, text[i+1:]
 		case c == '{' || c == '[':
 			depth++
 		case c == '}' || c == ']':
@@ -49,9 +58,52 @@ func cutValue(text []byte) (value []byte, end byte, rest []byte) {
 	return nil, 0, nil
 }
 
-// isPythonNumber reports the words that are not JSON, but that Python's json.dumps writes.
-func isPythonNumber(value []byte) bool {
-	return string(value) == "NaN" || string(value) == "Infinity" || string(value) == "-Infinity"
+func isPunctuation(c byte) bool { return c == ',' || c == ':' || c == '}' }
+
+// plainLength returns the length of the string with no escape, or the number
+// with no exponent, that starts the text. It is 0 for anything else.
+func plainLength(text []byte) int {
+	if len(text) == 0 {
+		return 0
+	}
+	if text[0] == '"' {
+		for i := 1; i < len(text) && text[i] >= ' ' && text[i] != '\\'; i++ {
+			if text[i] == '"' {
+				return i + 1
+			}
+		}
+		return 0
+	}
+	first := 0
+	if text[0] == '-' {
+		first = 1
+	}
+	point := skipDigits(text, first)
+	if point == first || point > first+1 && text[first] == '0' {
+		return 0
+	}
+	if point < len(text) && text[point] == '.' {
+		if end := skipDigits(text, point+1); end > point+1 {
+			return end
+		}
+	}
+	return point
+}
+
+func skipDigits(text []byte, i int) int {
+	for i < len(text) && text[i]-'0' <= 9 {
+		i++
+	}
+	return i
+}
+
+// isWord reports JSON's words, and those that Python's json.dumps adds.
+func isWord(value []byte) bool {
+	switch string(value) {
+	case "null", "true", "false", "NaN", "Infinity", "-Infinity":
+		return true
+	}
+	return false
 }
 
 // unquote returns the text of a valid string. Bytes that are not UTF-8 stay, so that they are noticed.
