@@ -17,9 +17,10 @@ const (
 
 // sheet streams the rows of a sheet.
 type sheet struct {
-	book *workbook
-	name string
-	rows *elements
+	book   *workbook
+	name   string
+	rows   *elements
+	stored storedRow // the last one read
 
 	head        []row // read, and not yet handed on
 	left, right int   // the columns that the first rows fill
@@ -93,16 +94,6 @@ func (s *sheet) next(record *table.Record) error {
 	return nil
 }
 
-// storedCell is a cell as the XML has it.
-type storedCell struct {
-	Place   string    `xml:"r,attr"`
-	Style   uint      `xml:"s,attr"`
-	Type    string    `xml:"t,attr"`
-	Formula *struct{} `xml:"f"`
-	Value   string    `xml:"v"`
-	Inline  richText  `xml:"is"`
-}
-
 // readRow returns the next row that is not empty, or one with no cells at the end.
 func (s *sheet) readRow() (r row, err error) {
 	for r.cells == nil {
@@ -110,17 +101,13 @@ func (s *sheet) readRow() (r row, err error) {
 		if start == nil {
 			return row{}, err
 		}
-		var stored struct {
-			Number int          `xml:"r,attr"`
-			Cells  []storedCell `xml:"c"`
-		}
-		if err := s.rows.DecodeElement(&stored, start); err != nil {
+		if err := s.stored.decode(s.rows.Decoder, start); err != nil {
 			return row{}, damaged(err)
 		}
-		s.read = max(stored.Number, s.read+1)
+		s.read = max(s.stored.number, s.read+1)
 		r.number = s.read
 		column := -1
-		for _, c := range stored.Cells {
+		for _, c := range s.stored.cells {
 			column = max(columnOf(c.Place), column+1)
 			value, ok := s.book.valueOf(c)
 			if !ok || column >= maxColumns || s.read > maxRows {
@@ -147,7 +134,7 @@ func (w *workbook) valueOf(c storedCell) (value cell, ok bool) {
 	switch {
 	case c.Type == "inlineStr":
 		text = c.Inline.String()
-	case text == "" && c.Formula != nil && c.Type != "str":
+	case text == "" && c.Formula && c.Type != "str":
 		text = "a formula that Excel has yet to calculate"
 	case text == "":
 	case c.Type == "s":

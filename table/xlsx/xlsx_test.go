@@ -58,7 +58,11 @@ func TestOddAndDamagedWorkbooks(t *testing.T) {
 		end:        "!empty",
 		rows + `<row><c><v>3</v></c><c><f>A3</f></c></row>` + end: "!line 3!yet to calculate",
 		rows + `<row><c t="s"><v>9</v></c></row>` + end:           "!damaged",
-		rows + `<row r="2000000"><c><v>9</v></c></row>` + end:     "!damaged",
+		rows + `<row r="x"><c><v>9</v></c></row>` + end:           "!damaged",
+		rows + `<row><c s="-1"><v>9</v></c></row>` + end:          "!damaged",
+		rows + `<row><c><v>9</c></v></row>` + end:                 "!damaged",
+		rows + `<row r=" 4 "> <x><c><v>7</v></c></x> <c r="B4" s=""><f>1</f><v>&#49;<!-- --><x>0</x><![CDATA[5]]></v></c></row>` + end: "x1,y | 1,2 | ·,15",
+		rows + `<row r="2000000"><c><v>9</v></c></row>` + end:                                                                          "!damaged",
 	} {
 		tabletest.Expect(t, tabletest.Bytes(workbook(text, nil)), want)
 	}
