@@ -44,12 +44,7 @@ row with a missing predictor gets an empty prediction.`,
 			options.Threads = in.threads
 			return out.write(func(w io.Writer) error {
 				if out.json {
-					predictions, err := m.Predict(cmd.Context(), source, options)
-					if err != nil {
-						return err
-					}
-					warn(predictions.Warnings)
-					return printJSON(w, predictions)
+					return predictJSON(cmd.Context(), w, m, source, options)
 				}
 				warnings, err := m.PredictCSV(cmd.Context(), w, source, options)
 				warn(warnings)
