@@ -35,8 +35,8 @@ func (k *counter) count(c *crossing, rows *design.Rows) (done bool) {
 	if k.sizes[a]*width > rows.N/2 {
 		return false
 	}
-	counts := append(k.counts[:0], make([]int32, k.sizes[a]*width)...)
-	second := rows.Levels[b][:rows.N]
+	k.counts = append(k.counts[:0], make([]int32, k.sizes[a]*width)...)
+	counts, second := k.counts, rows.Levels[b][:rows.N]
 	for r, first := range rows.Levels[a][:len(second)] {
 		counts[int(first)*width+int(second[r])]++
 	}
