@@ -65,3 +65,4 @@ def net(rows, inputs, hidden, activation, rate, batch, epochs, per):
 row("net-tiny", "Net 1-3-1, 5,000 Adam steps")(lambda: net(10, 1, [3], "sigmoid", 0.01, 10, 5000, 1))
 row("net", "Net 10-64-64-1, batch 128, an epoch of 100k rows")(lambda: net(100_000, 10, [64, 64], "relu", 1e-3, 128, 10, 10))
 row("net-large", "Net 100-256-256-1, batch 256, the same")(lambda: net(100_000, 100, [256, 256], "relu", 1e-3, 256, 3, 3))
+row("net-silu", "The same net with SiLU, which leaves no zeros to skip")(lambda: net(100_000, 100, [256, 256], "silu", 1e-3, 256, 3, 3))
