@@ -44,7 +44,7 @@ type scheduled[T kernel.Float] struct {
 
 func (r *run[T]) follow(ctx context.Context, w []T, shape schedule, stop Stop) (Result, error) {
 	s := &scheduled[T]{
-		run: r, w: w, gradient: kernel.Aligned[T](len(w)), stepper: newStepper[T](&r.Options, len(w)),
+		run: r, w: w, gradient: kernel.Apart[T](len(w)), stepper: newStepper[T](&r.Options, len(w)),
 		shape: shape, toSee: float64(r.rows) * float64(*r.Epochs), lowestJ: math.Inf(1),
 	}
 	start, err := s.probe(ctx)

@@ -24,7 +24,7 @@ type stepper[T kernel.Float] struct {
 func newStepper[T kernel.Float](o *Options, size int) *stepper[T] {
 	return &stepper[T]{
 		adam: o.Method == Adam, momentum: o.Momentum, betas: valueOr(o.Betas, [2]float64{0.9, 0.999}), epsilon: 1e-8,
-		mean: kernel.Aligned[T](size), square: kernel.Aligned[T](size),
+		mean: kernel.Apart[T](size), square: kernel.Apart[T](size),
 	}
 }
 

@@ -42,6 +42,10 @@ func Aligned[T Float](n int) []T {
 	return data[skip : skip+n : skip+n]
 }
 
+// Apart is Aligned for values that threads divide. A processor fetches past the end
+// of what it reads, and would take the start of the next array from another thread.
+func Apart[T Float](n int) []T { return Aligned[T](n + min(n, 2048))[:n:n] }
+
 // Grid is a matrix stored by rows. Its shape is given with each call, so that
 // it is small enough to pass in registers.
 type Grid[T Float] struct {

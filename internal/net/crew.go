@@ -63,11 +63,11 @@ func newCrew[T kernel.Float](s shape, threads int) *crew[T] {
 	for range threads {
 		m := &member[T]{pass: newPass[T](s)}
 		if c.members = append(c.members, m); threads > 1 {
-			m.branch, m.posted = kernel.Aligned[T](c.size), kernel.Aligned[T](c.size)
+			m.branch, m.posted = kernel.Apart[T](c.size), kernel.Apart[T](c.size)
 		}
 	}
 	if threads > 1 {
-		c.posted = kernel.Aligned[T](c.size)
+		c.posted = kernel.Apart[T](c.size)
 	}
 	c.team = newTeam(threads, c.sumBranch, c.complete)
 	return c
@@ -121,7 +121,7 @@ func (c *crew[T]) inPairs(m *member[T], dst []T, first, count int, add bool, ter
 	case add && dst != nil:
 		spare := &m.spare[bits.Len(uint(count))]
 		if *spare == nil {
-			*spare = kernel.Aligned[T](c.size)
+			*spare = kernel.Apart[T](c.size)
 		}
 		sum := (*spare)[:len(dst)]
 		sse = c.inPairs(m, sum, first, count, false, term)

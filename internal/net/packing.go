@@ -38,7 +38,7 @@ func (p packing[T]) eachRun(visit func(from, to, packed int)) int {
 func (p packing[T]) size() int { return p.eachRun(func(_, _, _ int) {}) }
 
 func (p packing[T]) pack(flat []float64) []T {
-	w := kernel.Aligned[T](p.size())
+	w := kernel.Apart[T](p.size())
 	p.eachRun(func(from, to, packed int) { batches.AppendAs(w[packed:packed], flat[from:to]) })
 	return w
 }
