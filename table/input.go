@@ -7,6 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+
+	"github.com/regress/regress/internal/atomicfile"
 )
 
 // input is bytes that can be read from their start more than once.
@@ -88,7 +90,7 @@ type stream struct {
 	r       io.Reader
 	ended   bool // a terminal must not be asked again
 	head    []byte
-	spool   *os.File
+	spool   atomicfile.Scratch
 	spooled int64
 }
 
@@ -101,7 +103,7 @@ func (s *stream) rewind(last bool) io.Reader {
 	if !last {
 		rest = io.TeeReader(s, s)
 	}
-	if s.spool != nil {
+	if s.spool.File != nil {
 		rest = io.MultiReader(io.NewSectionReader(s.spool, 0, s.spooled), rest)
 	}
 	return io.MultiReader(bytes.NewReader(s.head), rest)
@@ -119,14 +121,12 @@ func (s *stream) Read(p []byte) (n int, err error) {
 
 // Write records bytes for later passes.
 func (s *stream) Write(p []byte) (n int, err error) {
-	if s.spool == nil && len(s.head)+len(p) <= streamHead {
+	if s.spool.File == nil && len(s.head)+len(p) <= streamHead {
 		s.head = append(s.head, p...)
 		return len(p), nil
 	}
-	if s.spool == nil {
-		if s.spool, err = os.CreateTemp("", "regress-"); err == nil {
-			_ = os.Remove(s.spool.Name()) // where an open file can lose its name, not even a crash leaves it behind
-		}
+	if s.spool.File == nil {
+		s.spool, err = atomicfile.NewScratch()
 	}
 	if err == nil {
 		n, err = s.spool.Write(p)
@@ -148,10 +148,4 @@ func (s *stream) ReadAt(p []byte, offset int64) (int, error) {
 	return n + m, err
 }
 
-func (s *stream) Close() error {
-	if s.spool == nil {
-		return nil
-	}
-	defer os.Remove(s.spool.Name())
-	return s.spool.Close()
-}
+func (s *stream) Close() error { return s.spool.Close() }

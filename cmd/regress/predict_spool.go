@@ -5,12 +5,13 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"os"
+
+	"github.com/regress/regress/internal/atomicfile"
 )
 
 // spool keeps CSV for reading again: its end in memory, and the rest in a private temporary file.
 type spool struct {
-	file *os.File
+	file atomicfile.Scratch
 	size int64 // of the file
 	tail []byte
 }
@@ -20,11 +21,10 @@ func (s *spool) Write(p []byte) (int, error) {
 	if s.tail = append(s.tail, p...); len(s.tail) < inMemory {
 		return len(p), nil
 	}
-	if s.file == nil {
-		if s.file, _ = os.CreateTemp("", "regress-"); s.file == nil {
+	if s.file.File == nil {
+		if s.file, _ = atomicfile.NewScratch(); s.file.File == nil {
 			return len(p), nil // with nowhere to write, memory may still do
 		}
-		_ = os.Remove(s.file.Name()) // where an open file can lose its name, not even a crash leaves it behind
 	}
 	if _, err := s.file.Write(s.tail); err != nil {
 		return 0, fmt.Errorf("keeping the predictions for --json: %w; write CSV, or set TMPDIR to a folder with room", err)
@@ -41,8 +41,4 @@ func (s *spool) lines() *bufio.Scanner {
 	return lines
 }
 
-func (s *spool) close() {
-	if s.file != nil {
-		_, _ = s.file.Close(), os.Remove(s.file.Name())
-	}
-}
+func (s *spool) close() { _ = s.file.Close() }

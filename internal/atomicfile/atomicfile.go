@@ -1,4 +1,5 @@
-// Package atomicfile writes files that are either whole or untouched.
+// Package atomicfile writes files that are either whole or untouched, and
+// temporary ones that leave nothing behind.
 package atomicfile
 
 import (

@@ -1,23 +1,20 @@
 package batches
 
 import (
-	"errors"
 	"fmt"
-	"os"
+
+	"github.com/regress/regress/internal/atomicfile"
 )
 
 // spool is a temporary file of records.
-type spool struct {
-	file   *os.File
-	linked bool // the system would not remove an open file
-}
+type spool struct{ file atomicfile.Scratch }
 
 func newSpool() (*spool, error) {
-	file, err := os.CreateTemp("", "regress-rows-")
+	file, err := atomicfile.NewScratch()
 	if err != nil {
 		return nil, fmt.Errorf("the rows need a temporary file: %w", err)
 	}
-	return &spool{file, os.Remove(file.Name()) != nil}, nil
+	return &spool{file}, nil
 }
 
 func (s *spool) write(records []byte) error {
@@ -32,12 +29,4 @@ func (s *spool) read(records []byte, offset int64) error {
 		return fmt.Errorf("reading the rows back from a temporary file: %w", err)
 	}
 	return nil
-}
-
-func (s *spool) close() error {
-	err := s.file.Close()
-	if s.linked {
-		err = errors.Join(err, os.Remove(s.file.Name()))
-	}
-	return err
 }

@@ -125,5 +125,5 @@ func (s *Store[T]) Close() error {
 	if s.spool == nil {
 		return nil
 	}
-	return s.spool.close()
+	return s.spool.file.Close()
 }
