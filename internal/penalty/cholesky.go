@@ -9,6 +9,7 @@ import (
 
 // factor solves with A + ridge·I on a set of columns. Along a path the set changes by a few at a time.
 type factor interface {
+	set() []int
 	add(j int)
 	remove(a int) // the a-th of those still in the set
 	solve(b []float64)
@@ -26,6 +27,8 @@ type cholesky struct {
 	columns []int
 	rows    [][]float64 // of L, up to the diagonal
 }
+
+func (c *cholesky) set() []int { return c.columns }
 
 func (c *cholesky) cost(columns, missing int) int {
 	return columns * (missing + 2) * (columns/2 + c.each + overhead)

@@ -29,10 +29,8 @@ type descent struct {
 	slopes  []float64 // after it
 	working []int
 
-	// These are as of the last Newton step.
-	factor   factor
-	ridge    float64
-	factored []int // the support
+	factor factor  // on the support, as of the last Newton step
+	ridge  float64 // that it was made for
 }
 
 func newDescent(p *problem) *descent {
@@ -87,7 +85,7 @@ func (d *descent) resolves(lasso float64) bool {
 func (d *descent) settle(ctx context.Context, penalty Penalty, tolerance float64) bool {
 	const mostSweeps = 100_000
 	if d.factor == nil || d.ridge != penalty.Ridge {
-		d.factor, d.ridge, d.factored = d.form.newFactor(d.diagonal, penalty.Ridge), penalty.Ridge, nil
+		d.factor, d.ridge = d.form.newFactor(d.diagonal, penalty.Ridge), penalty.Ridge
 	}
 	for sweep, spent := 0, 0; sweep < mostSweeps && ctx.Err() == nil; sweep++ {
 		worst, active := 0.0, 0
@@ -107,7 +105,7 @@ func (d *descent) settle(ctx context.Context, penalty Penalty, tolerance float64
 		if worst <= tolerance {
 			return true
 		}
-		missing := max(active-len(d.factored), 0)
+		missing := max(active-len(d.factor.set()), 0)
 		if spent += len(d.working) * (d.form.cost() + overhead); spent > d.factor.cost(active, missing) {
 			spent = 0
 			d.newton(penalty)
@@ -123,43 +121,39 @@ func (d *descent) support() []int {
 
 // newton moves to the optimum for the present signs, and drops each coefficient that reaches 0 on the way.
 func (d *descent) newton(penalty Penalty) {
-	drop := func(a int) {
-		d.factor.remove(a)
-		d.factored = slices.Delete(d.factored, a, a+1)
-	}
+	f := d.factor
 	known := make([]bool, len(d.w))
-	for a, j := range slices.Backward(d.factored) {
+	for a, j := range slices.Backward(f.set()) {
 		if known[j] = true; d.w[j] == 0 {
-			drop(a)
+			f.remove(a)
 		}
 	}
 	for _, j := range d.support() {
 		if !known[j] {
-			d.factor.add(j)
-			d.factored = append(d.factored, j)
+			f.add(j)
 		}
 	}
-	start, slopes := slices.Clone(d.w), make([]float64, len(d.factored))
-	for a, j := range d.factored {
+	start, slopes := slices.Clone(d.w), make([]float64, len(f.set()))
+	for a, j := range f.set() {
 		slopes[a] = d.form.slope(j) - penalty.Ridge*d.w[j] - math.Copysign(penalty.Lasso, d.w[j])
 	}
 	for {
 		step := slices.Clone(slopes)
-		d.factor.solve(step)
+		f.solve(step)
 		length, blocked := 1.0, -1
-		for a, j := range d.factored {
+		for a, j := range f.set() {
 			if reach := -d.w[j] / step[a]; reach >= 0 && reach < length {
 				length, blocked = reach, a
 			}
 		}
-		for a, j := range d.factored {
+		for a, j := range f.set() {
 			d.w[j], slopes[a] = d.w[j]+length*step[a], (1-length)*slopes[a]
 		}
 		if blocked < 0 {
 			break
 		}
-		d.w[d.factored[blocked]], slopes = 0, slices.Delete(slopes, blocked, blocked+1)
-		drop(blocked)
+		d.w[f.set()[blocked]], slopes = 0, slices.Delete(slopes, blocked, blocked+1)
+		f.remove(blocked)
 	}
 	for _, j := range d.working {
 		if d.w[j] != start[j] {

@@ -30,10 +30,9 @@ func newLevels(p *problem, sums *linear.Shifted) *levels {
 	from, to := sums.Levels()
 	l.from, _ = slices.BinarySearch(p.live, from)
 	l.to, _ = slices.BinarySearch(p.live, to)
-	for i, product := range sums.Products(len(p.Scales)-1, scratch)[:len(p.Scales)-1] {
-		if j, live := slices.BinarySearch(p.live, i); live {
-			l.slopes[j] = product * p.inverses[j]
-		}
+	products := sums.Products(len(p.Scales)-1, scratch) // the response's
+	for i, column := range p.live {
+		l.slopes[i] = products[column] * p.inverses[i]
 	}
 	for i := range n {
 		if l.isLevel(i) {

@@ -47,7 +47,7 @@ func (m Moments) problem(train fold.Set) *problem {
 
 // row sets dst to row i of A, and returns bᵢ.
 func (p *problem) row(dst []float64, sums *linear.Shifted, i int, scratch dd.Vector) float64 {
-	products, inverse := sums.Products(p.live[i], scratch), 1/p.Scales[p.live[i]]
+	products, inverse := sums.Products(p.live[i], scratch), p.inverses[i]
 	for j, column := range p.live {
 		dst[j] = products[column] * inverse * p.inverses[j]
 	}

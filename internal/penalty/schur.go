@@ -15,6 +15,8 @@ type schur struct {
 	rest    kernel.Grid[float64] // of the intercept and all the other columns, less what the levels in the set explain
 }
 
+func (s *schur) set() []int { return s.columns }
+
 func (s *schur) cost(columns, missing int) int {
 	size := len(s.drift)
 	return (columns+missing*size)*(size+overhead) + size*size*(size/6+overhead/2)
