@@ -61,11 +61,12 @@ func units(text string) int { return len(utf16.Encode([]rune(text))) }
 // locate sets the cell of each column: the one given, or else the one under its heading.
 func (p *excelPrinter) locate(columns []*expr.Column, given map[string]string) error {
 	names := each(columns, func(c *expr.Column) string { return c.Name })
+	reference := regexp.MustCompile(`^\$?[A-Za-z]{1,3}\$?[1-9][0-9]*$`)
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(names, name) {
 			return badOption("--cell", "names %s, which the model does not use; %s", table.Quote(name), table.Suggest(name, names, "columns"))
 		}
-		if !regexp.MustCompile(`^\$?[A-Za-z]{1,3}\$?[1-9][0-9]*$`).MatchString(given[name]) {
+		if !reference.MatchString(given[name]) {
 			return badOption("--cell", "must give a cell such as B2, but gives %s", table.Quote(given[name]))
 		}
 	}

@@ -49,9 +49,12 @@ func (a *Adder) Add(m *Moments, rows *design.Rows) {
 	for _, pair := range corrections {
 		kernel.AddProducts(m.dense, pair[0], pair[1], n, width)
 	}
-	a.counter.look(rows)
+	counting := rows.Weights == nil && len(rows.Levels) > 1
+	if counting {
+		a.counter.look(rows)
+	}
 	for _, c := range m.crossings {
-		if rows.Weights == nil && a.counter.count(c, rows) {
+		if counting && a.counter.count(c, rows) {
 			continue
 		}
 		a.cells = c.locate(rows.Levels, rows.N, a.cells)

@@ -83,7 +83,7 @@ func (e *elimination) applyBlock(count int) {
 		inverse := e.inverses.At(e.from + k).Neg()
 		for j, hi := range cross.Hi {
 			row, factor := j*e.rows.Columns, dd.Float{Hi: hi, Lo: cross.Lo[j]}.Mul(inverse)
-			if e.rows.Hi[row+k], e.rows.Lo[row+k] = factor.Hi, factor.Lo; hi != 0 {
+			if e.rows.Hi[row+k], e.rows.Lo[row+k] = factor.Hi, factor.Lo; factor.Hi != 0 {
 				from := max(count-kernel.RoundUp(count-j, kernel.Lanes), 0) // whole vectors; nothing reads what lies before j
 				kernel.AddScaledDD(e.rows.Slice(row+size+from, row+size+count), cross.Slice(from, count), factor)
 			}
