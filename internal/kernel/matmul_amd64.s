@@ -111,7 +111,7 @@ loop5:
 gated6:
 	MOVBQZX add+88(FP), SI
 	TESTQ   SI, SI
-	JZ      added7
+	JZ      skip7
 	MOVQ    c+0(FP), SI
 	ADDQ    BX, SI
 	VADDPS  (SI), Y0, Y0
@@ -133,7 +133,7 @@ gated6:
 	VADDPS  32(SI), Y11, Y11
 	ADDQ    DX, SI
 
-added7:
+skip7:
 	MOVQ    c+0(FP), SI
 	ADDQ    BX, SI
 	VMOVUPS Y0, (SI)
@@ -238,7 +238,7 @@ loop10:
 gated11:
 	MOVBQZX add+88(FP), SI
 	TESTQ   SI, SI
-	JZ      added12
+	JZ      skip12
 	MOVQ    c+0(FP), SI
 	ADDQ    BX, SI
 	VADDPS  (SI), Y0, Y0
@@ -254,7 +254,7 @@ gated11:
 	VADDPS  32(SI), Y7, Y7
 	ADDQ    DX, SI
 
-added12:
+skip12:
 	MOVQ    c+0(FP), SI
 	ADDQ    BX, SI
 	VMOVUPS Y0, (SI)
@@ -326,14 +326,14 @@ loop15:
 gated16:
 	MOVBQZX add+88(FP), SI
 	TESTQ   SI, SI
-	JZ      added17
+	JZ      skip17
 	MOVQ    c+0(FP), SI
 	ADDQ    BX, SI
 	VADDPS  (SI), Y0, Y0
 	VADDPS  32(SI), Y1, Y1
 	ADDQ    DX, SI
 
-added17:
+skip17:
 	MOVQ    c+0(FP), SI
 	ADDQ    BX, SI
 	VMOVUPS Y0, (SI)
@@ -497,7 +497,7 @@ loop22:
 gated23:
 	MOVBQZX add+88(FP), SI
 	TESTQ   SI, SI
-	JZ      added24
+	JZ      skip24
 	MOVQ    c+0(FP), SI
 	ADDQ    BX, SI
 	VADDPS  (SI), Z0, Z0
@@ -531,7 +531,7 @@ gated23:
 	VADDPS  192(SI), Z23, Z23
 	ADDQ    DX, SI
 
-added24:
+skip24:
 	MOVQ    c+0(FP), SI
 	ADDQ    BX, SI
 	VMOVUPS Z0, (SI)
@@ -674,7 +674,7 @@ loop27:
 gated28:
 	MOVBQZX add+88(FP), SI
 	TESTQ   SI, SI
-	JZ      added29
+	JZ      skip29
 	MOVQ    c+0(FP), SI
 	ADDQ    BX, SI
 	VADDPS  (SI), Z0, Z0
@@ -698,7 +698,7 @@ gated28:
 	VADDPS  192(SI), Z15, Z15
 	ADDQ    DX, SI
 
-added29:
+skip29:
 	MOVQ    c+0(FP), SI
 	ADDQ    BX, SI
 	VMOVUPS Z0, (SI)
@@ -786,7 +786,7 @@ loop32:
 gated33:
 	MOVBQZX add+88(FP), SI
 	TESTQ   SI, SI
-	JZ      added34
+	JZ      skip34
 	MOVQ    c+0(FP), SI
 	ADDQ    BX, SI
 	VADDPS  (SI), Z0, Z0
@@ -795,7 +795,7 @@ gated33:
 	VADDPS  192(SI), Z3, Z3
 	ADDQ    DX, SI
 
-added34:
+skip34:
 	MOVQ    c+0(FP), SI
 	ADDQ    BX, SI
 	VMOVUPS Z0, (SI)
@@ -896,7 +896,7 @@ loop39:
 gated40:
 	MOVBQZX add+88(FP), SI
 	TESTQ   SI, SI
-	JZ      added41
+	JZ      skip41
 	MOVQ    c+0(FP), SI
 	ADDQ    BX, SI
 	VADDPS  (SI), Z0, Z0
@@ -912,7 +912,7 @@ gated40:
 	VADDPS  (SI), Z5, Z5
 	ADDQ    DX, SI
 
-added41:
+skip41:
 	MOVQ    c+0(FP), SI
 	ADDQ    BX, SI
 	VMOVUPS Z0, (SI)
@@ -998,7 +998,7 @@ loop44:
 gated45:
 	MOVBQZX add+88(FP), SI
 	TESTQ   SI, SI
-	JZ      added46
+	JZ      skip46
 	MOVQ    c+0(FP), SI
 	ADDQ    BX, SI
 	VADDPS  (SI), Z0, Z0
@@ -1010,7 +1010,7 @@ gated45:
 	VADDPS  (SI), Z3, Z3
 	ADDQ    DX, SI
 
-added46:
+skip46:
 	MOVQ    c+0(FP), SI
 	ADDQ    BX, SI
 	VMOVUPS Z0, (SI)
@@ -1074,13 +1074,13 @@ loop49:
 gated50:
 	MOVBQZX add+88(FP), SI
 	TESTQ   SI, SI
-	JZ      added51
+	JZ      skip51
 	MOVQ    c+0(FP), SI
 	ADDQ    BX, SI
 	VADDPS  (SI), Z0, Z0
 	ADDQ    DX, SI
 
-added51:
+skip51:
 	MOVQ    c+0(FP), SI
 	ADDQ    BX, SI
 	VMOVUPS Z0, (SI)

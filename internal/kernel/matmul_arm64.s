@@ -180,7 +180,7 @@ loop5:
 gated6:
 	MOVBU   add+88(FP), R6
 	TST     R6, R6
-	BEQ     added7
+	BEQ     skip7
 	MOVD    c+0(FP), R6
 	ADD     R3, R6
 	FMOVQ   (R6), F31
@@ -238,7 +238,7 @@ gated6:
 	WORD    $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
 	ADD     R2, R6
 
-added7:
+skip7:
 	MOVD    c+0(FP), R6
 	ADD     R3, R6
 	FMOVQ   F0, (R6)
@@ -402,7 +402,7 @@ loop10:
 gated11:
 	MOVBU   add+88(FP), R6
 	TST     R6, R6
-	BEQ     added12
+	BEQ     skip12
 	MOVD    c+0(FP), R6
 	ADD     R3, R6
 	FMOVQ   (R6), F31
@@ -442,7 +442,7 @@ gated11:
 	WORD    $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
 	ADD     R2, R6
 
-added12:
+skip12:
 	MOVD    c+0(FP), R6
 	ADD     R3, R6
 	FMOVQ   F0, (R6)
@@ -537,7 +537,7 @@ loop15:
 gated16:
 	MOVBU   add+88(FP), R6
 	TST     R6, R6
-	BEQ     added17
+	BEQ     skip17
 	MOVD    c+0(FP), R6
 	ADD     R3, R6
 	FMOVQ   (R6), F31
@@ -550,7 +550,7 @@ gated16:
 	WORD    $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
 	ADD     R2, R6
 
-added17:
+skip17:
 	MOVD    c+0(FP), R6
 	ADD     R3, R6
 	FMOVQ   F0, (R6)

@@ -738,10 +738,10 @@ loop33:
 	VADDPS     Y1, Y3, Y1
 	MOVBQZX    add+24(FP), SI
 	TESTQ      SI, SI
-	JZ         added34
+	JZ         skip34
 	VADDPS     (AX)(DX*1), Y1, Y1
 
-added34:
+skip34:
 	VMOVUPS Y1, (AX)(DX*1)
 	ADDQ    $+256, CX
 	ADDQ    $+32, DX
@@ -840,10 +840,10 @@ loop35:
 	VADDPS     Z1, Z3, Z1
 	MOVBQZX    add+24(FP), SI
 	TESTQ      SI, SI
-	JZ         added36
+	JZ         skip36
 	VADDPS     (AX)(DX*1), Z1, Z1
 
-added36:
+skip36:
 	VMOVUPS Z1, (AX)(DX*1)
 	ADDQ    $+1024, CX
 	ADDQ    $+64, DX

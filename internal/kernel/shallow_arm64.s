@@ -402,11 +402,11 @@ loop17:
 	WORD    $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	MOVBU   add+24(FP), R6
 	TST     R6, R6
-	BEQ     added18
+	BEQ     skip18
 	WORD    $0x3ce2681f // ldr q31, [x0, x2]
 	WORD    $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
 
-added18:
+skip18:
 	WORD    $0x3ca26801 // str q1, [x0, x2]
 	ADD     $64, R1
 	ADD     $16, R2

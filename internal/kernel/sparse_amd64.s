@@ -165,7 +165,7 @@ skip9:
 gated10:
 	MOVBQZX add+114(FP), R8
 	TESTQ   R8, R8
-	JZ      added11
+	JZ      skip11
 	MOVQ    c+0(FP), R8
 	ADDQ    R10, R8
 	VADDPS  (R8), Y0, Y0
@@ -178,7 +178,7 @@ gated10:
 	VADDPS  224(R8), Y7, Y7
 	ADDQ    R9, R8
 
-added11:
+skip11:
 	MOVQ    c+0(FP), R8
 	ADDQ    R10, R8
 	VMOVUPS Y0, (R8)
@@ -372,7 +372,7 @@ skip20:
 gated21:
 	MOVBQZX add+114(FP), R8
 	TESTQ   R8, R8
-	JZ      added22
+	JZ      skip22
 	MOVQ    c+0(FP), R8
 	ADDQ    R10, R8
 	VADDPS  (R8), Z0, Z0
@@ -385,7 +385,7 @@ gated21:
 	VADDPS  448(R8), Z7, Z7
 	ADDQ    R9, R8
 
-added22:
+skip22:
 	MOVQ    c+0(FP), R8
 	ADDQ    R10, R8
 	VMOVUPS Z0, (R8)

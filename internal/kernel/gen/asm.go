@@ -167,6 +167,18 @@ func (a *asm) label(stem string) op.LabelRef {
 
 func (a *asm) place(l op.LabelRef) { a.Label(string(l)) }
 
+// when runs body only if a bool argument is true, and unless only if it is false.
+func (a *asm) when(name string, body func())   { a.guard(name, a.JZ, body) }
+func (a *asm) unless(name string, body func()) { a.guard(name, a.JNE, body) }
+
+func (a *asm) guard(name string, skipIf func(op.Op), body func()) {
+	flag, skip := a.Load(a.Param(name), a.GP64()), a.label("skip")
+	a.TESTQ(flag, flag)
+	skipIf(skip)
+	body()
+	a.place(skip)
+}
+
 // loop writes: do { body; i += step } while i < end.
 func (a *asm) loop(i reg.GPVirtual, step int, end op.Op, body func()) {
 	top := a.label("loop")

@@ -101,11 +101,7 @@ func (s singles) storeTile(sums [][]vec, row, column reg.GPVirtual) {
 	s.JZ(gated)
 	over(gate, func(m op.Mem, sum vec) { s.VMULPS(m, sum, sum) })
 	s.place(gated)
-	add, added := s.Load(s.Param("add"), s.GP64()), s.label("added")
-	s.TESTQ(add, add)
-	s.JZ(added)
-	over(s.arg("c"), func(m op.Mem, sum vec) { s.VADDPS(m, sum, sum) })
-	s.place(added)
+	s.when("add", func() { over(s.arg("c"), func(m op.Mem, sum vec) { s.VADDPS(m, sum, sum) }) })
 	over(s.arg("c"), func(m op.Mem, sum vec) { s.VMOVUPS(sum, m) })
 }
 

@@ -59,11 +59,12 @@ func (s singles) shallow() {
 	s.Store(s.total(sse), s.Return("sse"))
 }
 
-// weight returns parameter k + offset in every lane, and sum its vector of sums.
+// weight returns parameter k + offset in every lane.
 func (s singles) weight(k reg.GPVirtual, offset int) vec {
 	return s.fill(op.Mem{Base: s.arg("w"), Index: k, Scale: 4, Disp: 4 * offset})
 }
 
+// accumulate updates that parameter's vector of sums.
 func (s singles) accumulate(k reg.GPVirtual, offset int, update func(sum vec)) {
 	address := s.copyOf(k)
 	s.SHLQ(op.U8(map[int]int{neon: 4, avx2: 5, avx512: 6}[s.width]), address)
@@ -153,11 +154,7 @@ func (s singles) totals() {
 			defer s.VMOVUPS(zero, m)
 			return s.load(m)
 		})
-		add, added := s.Load(s.Param("add"), s.GP64()), s.label("added")
-		s.TESTQ(add, add)
-		s.JZ(added)
-		s.VADDPS(at(dst, i), total, total)
-		s.place(added)
+		s.when("add", func() { s.VADDPS(at(dst, i), total, total) })
 		s.VMOVUPS(total, at(dst, i))
 		s.ADDQ(op.I32(s.width/4*s.width), sums)
 	})

@@ -102,12 +102,3 @@ func (s singles) acrossStrip(visit func(offset int)) {
 		visit(j * s.width)
 	}
 }
-
-// unless skips body if a bool argument is true.
-func (a *asm) unless(name string, body func()) {
-	flag, skip := a.Load(a.Param(name), a.GP64()), a.label("skip")
-	a.TESTQ(flag, flag)
-	a.JNE(skip)
-	body()
-	a.place(skip)
-}
