@@ -106,10 +106,11 @@ func (g *Gram) addRow(dst dd.Vector, i int, factor dd.Float) {
 		kernel.AddScaledDD(dst, g.Row(i), factor)
 		return
 	}
-	dst.Add(i, g.at(i, i).Mul(factor))
 	for j := range g.outside {
 		dst.Add(j, g.Row(j).At(i).Mul(factor))
 	}
+	// This comes last, since dst may be one of the rows that the loop reads column i from.
+	dst.Add(i, g.at(i, i).Mul(factor))
 }
 
 // times returns the matrix times a vector, which may be short of zeros at its end.
