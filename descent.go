@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"slices"
 
 	"github.com/regress/regress/internal/descent"
 	"github.com/regress/regress/internal/net"
@@ -49,7 +51,10 @@ type Descent struct {
 }
 
 // AutoHidden returns the value of [Spec.Hidden] that has the net's shape chosen from the training rows.
-func AutoHidden() []int { return []int{} }
+func AutoHidden() []int { return []int{autoHidden} }
+
+// autoHidden is no size that a caller could mean.
+const autoHidden = math.MinInt
 
 // DivergedError means that the learning rate was too large, and the loss blew up.
 type DivergedError struct {
@@ -77,6 +82,9 @@ func (s *Spec) steps() net.Options {
 	options := net.Options{
 		Options: descent.Options{Rate: d.Rate, Epochs: d.Epochs, Batch: d.Batch, Momentum: d.Momentum, Betas: d.Betas, NoShuffle: d.NoShuffle, Seed: s.Seed, Progress: d.Progress},
 		Hidden:  s.Hidden, Activation: net.Activation(s.Activation), Init: d.Init, AnyHeldOut: s.Checks == AllChecks,
+	}
+	if slices.Equal(s.Hidden, AutoHidden()) {
+		options.Hidden = nil
 	}
 	if s.Solver != Exact {
 		options.Method = descent.Method(s.Solver)

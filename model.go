@@ -5,6 +5,7 @@ import (
 
 	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/internal/nulljson"
+	"github.com/regress/regress/internal/words"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )
@@ -33,8 +34,17 @@ func (m *Model) Coefficients() []float64 {
 	return estimates
 }
 
-// String returns the summary as the command prints it.
-func (m *Model) String() string { return m.Summary().String() }
+// String returns the summary as the command prints it, and then the warnings.
+func (m *Model) String() string {
+	text := m.Summary().String()
+	for i, warning := range m.summary.Warnings {
+		if i == 0 {
+			text += "\n"
+		}
+		text += "\nwarning: " + words.Printable(warning)
+	}
+	return text
+}
 
 // Input is a column that a model's predictions need.
 type Input struct {

@@ -30,7 +30,7 @@ type Spec struct {
 	// Solver and Descent say how the objective is minimised.
 	Solver  Solver
 	Descent Descent
-	// Hidden, unless nil, makes the model a neural net on the formula's columns,
+	// Hidden, unless empty, makes the model a neural net on the formula's columns,
 	// with hidden layers of these sizes; see [AutoHidden].
 	Hidden []int
 	// Activation is "sigmoid", "tanh", "relu", "silu" or "none"; "" has it chosen.
@@ -149,7 +149,7 @@ func (s *Spec) request() dataset.Request {
 
 func (s *Spec) method() train.Method {
 	search := penalty.Search{Penalty: penalty.Penalty{Ridge: s.Ridge.value, Lasso: s.Lasso.value}, AutoRidge: s.Ridge.auto, AutoLasso: s.Lasso.auto}
-	return train.Method{Search: search, NoScale: s.NoScale, Steps: s.steps(), IsNet: s.Hidden != nil, Watch: s.watch()}
+	return train.Method{Search: search, NoScale: s.NoScale, Steps: s.steps(), IsNet: len(s.Hidden) > 0, Watch: s.watch()}
 }
 
 func (s *Spec) options() train.Options {

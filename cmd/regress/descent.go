@@ -83,13 +83,17 @@ func (l *layers) Type() string   { return "string" }
 func (l *layers) String() string { return "" }
 
 func (l *layers) Set(text string) error {
-	sizes := regress.AutoHidden()
+	if text == "auto" {
+		*l = append(*l, regress.AutoHidden())
+		return nil
+	}
+	var sizes []int
 	for item := range strings.SplitSeq(text, ",") {
-		if size, err := strconv.Atoi(strings.TrimSpace(item)); err == nil {
-			sizes = append(sizes, size)
-		} else if text != "auto" {
+		size, err := strconv.Atoi(strings.TrimSpace(item))
+		if err != nil {
 			return wrongCall("it must be the sizes of the layers, as in 64,64, or auto")
 		}
+		sizes = append(sizes, size)
 	}
 	*l = append(*l, sizes)
 	return nil

@@ -166,6 +166,9 @@ func TestSlowDivergenceIsAnError(t *testing.T) {
 		{regress.GD, 2.05, 0, 100, true},
 		{regress.GD, 2.001, 0, 3, true},
 		{regress.GD, 3.02, 0.5, 100, true},
+		{regress.GD, 3.001, 0.5, 20, true},
+		{regress.GD, 3.801, 0.9, 2, true},
+		{regress.GD, 2.999, 0.5, 20, false},
 		{regress.Adam, 1000, 0, 3, true},
 		{regress.GD, 1.99, 0, 3, false},
 		{regress.GD, 1, 0, 1000, false},
@@ -179,4 +182,21 @@ func TestSlowDivergenceIsAnError(t *testing.T) {
 			t.Errorf("%+v: %v", c, err)
 		}
 	}
+}
+
+func TestAPoorTextbookRunSaysSo(t *testing.T) {
+	spec := regress.Spec{Solver: regress.GD, Descent: regress.Descent{Rate: new(2.999), Epochs: new(20), Momentum: 0.5}}
+	warns(t, fitSpec(t, text(base), spec), "worse than a constant")
+}
+
+func TestAnAutomaticRunSaysWhatItOverruled(t *testing.T) {
+	spec := regress.Spec{Solver: regress.GD, NoScale: true, Descent: regress.Descent{Rate: new(5.0)}}
+	m := fitSpec(t, text(base), spec)
+	near(t, "coefficients", 1e-6, m.Coefficients(), 2.2, 0.6)
+	warns(t, m, "--lr 5 was only the first rate", "despite --no-scale", "--epochs")
+	mentions(t, m.String(), "\nwarning: the solver tuned itself")
+}
+
+func TestNoHiddenLayersIsALinearModel(t *testing.T) {
+	near(t, "coefficients", 1e-15, fitSpec(t, text(base), regress.Spec{Hidden: []int{}}).Coefficients(), 2.2, 0.6)
 }

@@ -3,6 +3,7 @@ package descent
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/regress/regress/internal/batches"
 	"github.com/regress/regress/internal/kernel"
@@ -80,14 +81,54 @@ func (s *scheduled[T]) checkEnd(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// Moments describe a quadratic, on which plain steps raise J only if they will do so for ever.
-	const rounding = 1e-9
-	rows := float64(s.rows)
-	rose := s.store == nil && s.Momentum == 0 && s.objectiveAt(end*rows) > s.lowestJ+rounding*s.reference*rows
-	if rose || !(end <= ruin*s.reference) {
+	if !(end <= ruin*s.reference) {
 		return s.diverged()
 	}
-	return nil
+	const rounding = 1e-9
+	rows := float64(s.rows)
+	if s.store != nil || s.objectiveAt(end*rows) <= s.lowestJ+rounding*s.reference*rows {
+		return nil
+	}
+	// Moments describe a quadratic, on which plain steps raise J only if they will do so for ever.
+	if s.Momentum == 0 {
+		return s.diverged()
+	}
+	// Momentum also raises J on its way down. It is stable while rate × curvature < 2(1 + μ).
+	curvature, err := s.greatestCurvature(ctx)
+	if err == nil && *s.Rate*curvature >= 2*(1+s.Momentum) {
+		return s.diverged()
+	}
+	return err
+}
+
+// greatestCurvature bounds the largest eigenvalue of the Hessian of J/n from
+// below, by the power method. It starts from the velocity, in which an unstable direction has grown.
+func (s *scheduled[T]) greatestCurvature(ctx context.Context) (float64, error) {
+	const iterations = 100
+	atZero, gradient := make([]T, len(s.w)), make([]T, len(s.w))
+	if _, _, err := s.Evaluate(ctx, atZero, make([]T, len(s.w))); err != nil {
+		return 0, err
+	}
+	direction, curvature := slices.Clone(s.stepper.mean), 0.0
+	reach := math.Sqrt(s.reference) // a step that the rounding of the gradient cannot hide
+	for range iterations {
+		kernel.Blend(direction, direction, 0, T(reach/norm(direction)))
+		if _, _, err := s.Evaluate(ctx, gradient, direction); err != nil {
+			return 0, err
+		}
+		for i := range direction {
+			direction[i] = gradient[i] - atZero[i]
+		}
+		curvature = norm(direction) / reach / float64(s.rows)
+	}
+	return curvature, nil
+}
+
+func norm[T kernel.Float](x []T) (length float64) {
+	for _, value := range x {
+		length = math.Hypot(length, float64(value))
+	}
+	return length
 }
 
 func (s *scheduled[T]) objectiveAt(sse float64) float64 { return (sse + s.penalty.quadratic(s.w)) / 2 }

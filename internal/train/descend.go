@@ -2,6 +2,7 @@ package train
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/regress/regress/internal/leastsq"
 	"github.com/regress/regress/internal/linear"
 	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/words"
 )
 
 // descender fits a linear model by gradient steps.
@@ -44,13 +46,47 @@ func (e *Experiment) descend(ctx context.Context, c *Candidate, train fold.Set, 
 	if err != nil {
 		return nil, err
 	}
-	const mostInflation = 10
-	textbook := c.Steps.Textbook()
-	if textbook || exact.Rank == c.Layout.Width() && !(c.NoScale && ridge > 0) && c.Layout.Intercept && c.Layout.Width() <= narrow &&
-		!slices.ContainsFunc(exact.Inflation(c.sums.Sums(train)), func(factor float64) bool { return factor > mostInflation }) {
-		return d.run(ctx, d.standardised(init, textbook))
+	if textbook := c.Steps.Textbook(); textbook || d.wellConditioned(exact) {
+		fit, err = d.run(ctx, d.standardised(init, textbook))
+	} else {
+		fit, err = d.run(ctx, d.orthogonal(init, exact))
 	}
-	return d.run(ctx, d.orthogonal(init, exact))
+	if err == nil {
+		fit.advice = d.overruled()
+	}
+	return fit, err
+}
+
+// wellConditioned reports whether steps on the standardised columns would converge quickly.
+func (d *descender) wellConditioned(exact *linear.Solution) bool {
+	const mostInflation = 10
+	l := d.Layout
+	if exact.Rank < l.Width() || d.NoScale && d.ridge > 0 || !l.Intercept || l.Width() > narrow {
+		return false
+	}
+	return !slices.ContainsFunc(exact.Inflation(d.sums.Sums(d.train)), func(factor float64) bool { return factor > mostInflation })
+}
+
+// overruled says what an automatic run did in place of the options that only a textbook run follows.
+func (d *descender) overruled() []string {
+	if d.Steps.Textbook() {
+		return nil
+	}
+	var instead []string
+	if d.Steps.Rate != nil {
+		instead = append(instead, fmt.Sprintf("--lr %v was only the first rate that it tried", *d.Steps.Rate))
+	}
+	if d.NoScale && d.ridge == 0 {
+		instead = append(instead, "its steps were on scaled columns despite --no-scale")
+	}
+	if instead == nil {
+		return nil
+	}
+	advice := "the solver tuned itself, so " + words.List(instead)
+	if d.Steps.Method != descent.LBFGS {
+		advice += "; give both --lr and --epochs for the textbook run, which follows them exactly"
+	}
+	return []string{advice}
 }
 
 // weight returns what to multiply the weights by: so that their mean is 1, unless the run is the textbook's.
