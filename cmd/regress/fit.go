@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/regress/regress"
+	"github.com/regress/regress/report"
 	"github.com/regress/regress/table"
 )
 
@@ -118,13 +119,19 @@ func (f *fitting) prepare(cmd *cobra.Command, files []string) (table.Source, err
 	return source, cmp.Or(err, notZero(cmd, "level"), checkOutput(f.path, files...), f.prepareDescent(cmd, files), f.preparePictures(files))
 }
 
-// finish saves the model, if that was asked, and prints and draws the result.
+// finish saves the report and the model, if they were asked for, and then prints and draws
+// the result. Files come first, since a reader that closes the pipe ends the process.
 func (f *fitting) finish(ctx context.Context, m *regress.Model, result document) error {
 	defer warn(m.Summary().Warnings)
-	if err := f.saveAndPrint(m, result); err != nil {
+	subject, drawErr := f.subject(ctx, m)
+	if drawErr == nil && f.report != "" {
+		drawErr = report.Save(ctx, f.report, subject)
+	}
+	// A picture that fails must not cost the model.
+	if err := cmp.Or(f.saveAndPrint(m, result), drawErr); err != nil {
 		return err
 	}
-	return f.illustrate(ctx, m)
+	return f.sketch(ctx, subject)
 }
 
 func (o *output) saveAndPrint(m *regress.Model, result document) error {

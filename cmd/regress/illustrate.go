@@ -11,7 +11,6 @@ import (
 
 	"github.com/regress/regress"
 	"github.com/regress/regress/plot"
-	"github.com/regress/regress/report"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )
@@ -43,30 +42,28 @@ func (f *fitting) preparePictures(inputs []string) error {
 	return cmp.Or(checkPage("--report", f.report), checkOutput(f.report, inputs...))
 }
 
-func (f *fitting) illustrate(ctx context.Context, m *regress.Model) (err error) {
-	if f.rows == nil {
-		return nil
+// subject returns the model with the rows that its pictures show.
+func (f *fitting) subject(ctx context.Context, m *regress.Model) (subject plot.Subject, err error) {
+	subject = plot.Subject{Model: m, Rows: f.rows}
+	if !f.testAgain.IsZero() && (f.report != "" || slices.Contains(f.sketches(m), plot.Fit)) {
+		subject.Test, err = m.Sample(ctx, f.testAgain, regress.SampleOptions{SkipUnseen: true, Threads: f.threads})
 	}
-	subject, kinds := plot.Subject{Model: m, Rows: f.rows}, f.sketches(m)
-	if !f.testAgain.IsZero() && (f.report != "" || slices.Contains(kinds, plot.Fit)) {
-		if subject.Test, err = m.Sample(ctx, f.testAgain, regress.SampleOptions{SkipUnseen: true, Threads: f.threads}); err != nil {
-			return err
-		}
-	}
-	for _, kind := range kinds {
+	return subject, err
+}
+
+// sketch draws the pictures that go under the summary.
+func (f *fitting) sketch(ctx context.Context, subject plot.Subject) error {
+	for _, kind := range f.sketches(subject.Model) {
 		picture, err := plot.Draw(ctx, subject, kind)
 		if err != nil {
 			return err
 		}
 		fmt.Print("\n", picture.Text(terminal()))
 	}
-	if f.report == "" {
-		return nil
-	}
-	return report.Save(ctx, f.report, subject)
+	return nil
 }
 
-// sketches returns the pictures that go under the summary.
+// sketches returns the kinds of those pictures.
 func (f *fitting) sketches(m *regress.Model) []plot.Kind {
 	if !f.sketching {
 		return nil
