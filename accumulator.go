@@ -1,6 +1,8 @@
 package regress
 
 import (
+	"errors"
+	"io"
 	"sync"
 
 	"github.com/regress/regress/internal/train"
@@ -8,7 +10,10 @@ import (
 
 // Accumulator learns a linear model from rows as they come, in constant
 // memory, and as exactly as [Fit]. It is safe for concurrent use.
-type Accumulator struct {
+type Accumulator struct{ *guarded }
+
+// guarded is apart from the Accumulator, so that one which encoding/json copies shares its lock.
+type guarded struct {
 	mu  sync.Mutex
 	sum *train.Online
 }
@@ -19,7 +24,7 @@ func NewAccumulator(response string, predictors ...string) (*Accumulator, error)
 	if err != nil {
 		return nil, err
 	}
-	return &Accumulator{sum: sum}, nil
+	return &Accumulator{&guarded{sum: sum}}, nil
 }
 
 // Add takes one row. A row that is refused, as one with NaN is, changes nothing.
@@ -38,7 +43,7 @@ func (a *Accumulator) Merge(other *Accumulator) error {
 	defer merging.Unlock()
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if other != a {
+	if other.guarded != a.guarded {
 		other.mu.Lock()
 		defer other.mu.Unlock()
 	}
@@ -54,4 +59,29 @@ func (a *Accumulator) Solve() (*Model, error) {
 		return nil, err
 	}
 	return &Model{fitted: fit.Model, summary: fit.Summarise(tally, fit.Classic(), defaultLevel)}, nil
+}
+
+var accumulatorFormat = fileFormat{"accumulator", errors.New("not a regress accumulator"), "json.Marshal", ""}
+
+type accumulatorFile struct {
+	stamp
+	train.SavedOnline
+}
+
+func (a *Accumulator) write(w io.Writer) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return accumulatorFormat.write(w, &accumulatorFile{SavedOnline: a.sum.Save()})
+}
+
+func readAccumulator(r io.Reader) (*Accumulator, error) {
+	var f accumulatorFile
+	if err := accumulatorFormat.read(r, &f); err != nil {
+		return nil, err
+	}
+	sum, err := f.Load()
+	if err != nil {
+		return nil, accumulatorFormat.damaged(err)
+	}
+	return &Accumulator{&guarded{sum: sum}}, nil
 }

@@ -116,6 +116,42 @@ func (o *Online) Merge(other *Online) error {
 	return nil
 }
 
+// SavedOnline is an Online as a file holds it.
+type SavedOnline struct {
+	Design  design.Saved   `json:"design"`
+	Ranges  design.Extents `json:"ranges,omitempty"` // by input; none if there are no rows
+	Moments linear.Saved   `json:"moments"`
+}
+
+// Save returns the saved form of the rows so far.
+func (o *Online) Save() SavedOnline {
+	o.flush()
+	saved := SavedOnline{Design: o.plan.Save(), Moments: o.moments.Save(nil)}
+	if o.moments.Rows > 0 {
+		saved.Ranges = slices.Clone(o.tally.Extents)
+	}
+	return saved
+}
+
+// Load is the inverse of Save.
+func (s *SavedOnline) Load() (*Online, error) {
+	plan, err := s.Design.LoadDesign()
+	if err != nil {
+		return nil, err
+	}
+	o, err := NewOnline(plan.Inputs[len(plan.Inputs)-1].Name, s.Design.Dot)
+	if err != nil {
+		return nil, err
+	}
+	if o.plan.Formula != plan.Formula || !slices.Equal(o.plan.Inputs, plan.Inputs) || len(s.Ranges) > len(plan.Inputs) {
+		return nil, errors.New("the columns do not fit the formula")
+	}
+	copy(o.plan.Arguments, plan.Arguments)
+	o.tally.Extents.Include(s.Ranges)
+	o.moments, err = s.Moments.Load(o.plan, nil)
+	return o, err
+}
+
 // Solve fits the rows so far. The fit shares nothing that later rows change.
 func (o *Online) Solve() (*Fit, *dataset.Tally, error) {
 	if o.flush(); o.moments.Rows == 0 {
