@@ -90,7 +90,7 @@ func (l *levels) ridge() func([]float64, float64) float64 {
 		return newGram(l.problem, l.sums).ridge()
 	}
 	return func(w []float64, penalty float64) float64 {
-		c, trace := l.exactRidge(penalty)
+		c, trace := l.sums.Ridge(penalty, l.moments.threads)
 		for i, j := range l.live {
 			w[i] = c.Hi[j] * l.Scales[j]
 		}

@@ -32,7 +32,7 @@ func (m Moments) judge(held fold.Set) (func([]float64) float64, float64) {
 func (m Moments) problem(train fold.Set) *problem {
 	sums := m.Sums(train).Shift(m.Standardise)
 	p := newProblem(m.Layout, sums.Basis, sums.Scaling, sums.Weight())
-	p.exactRidge = func(penalty float64) (dd.Vector, float64) { return sums.Ridge(penalty, m.Threads) }
+	p.moments = &exact{sums, func() *linear.Sums { return m.Sums(train) }, m.Threads}
 	p.newForm = func() form {
 		if sums.Sparse() {
 			return newLevels(p, sums)

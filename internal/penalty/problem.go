@@ -49,8 +49,8 @@ type problem struct {
 	diagonal  []float64   // of A
 	inverses  []float64   // of the live scales, for moments
 	newForm   func() form // is called at most once
-	// exactRidge, if set, solves a pure ridge problem in double-double.
-	exactRidge func(penalty float64) (dd.Vector, float64)
+	// moments, if the problem is made of any, solves it in double-double.
+	moments *exact
 }
 
 // form is a problem at its current w, which starts at 0.
@@ -112,7 +112,7 @@ func (p *problem) slopes(parameters float64) float64 {
 func Solve(ctx context.Context, data Data, train fold.Set, penalty Penalty) (*Fit, error) {
 	p := data.problem(train)
 	if penalty = penalty.framed(data.layout(), 1); penalty.Lasso == 0 {
-		if p.exactRidge != nil {
+		if p.moments != nil {
 			return p.solveExactly(penalty.Ridge), ctx.Err()
 		}
 		w := make([]float64, len(p.live))
@@ -124,26 +124,16 @@ func Solve(ctx context.Context, data Data, train fold.Set, penalty Penalty) (*Fi
 		d.solve(ctx, Penalty{penalty.Ridge, lasso}, roughly)
 	}
 	converged := d.solve(ctx, penalty, exactly)
-	fit := p.fitOf(d.w, float64(len(d.support())))
-	if fit.Converged = converged && d.resolves(penalty.Lasso); !fit.Converged && p.exactRidge != nil {
+	if p.moments == nil {
+		fit := p.fitOf(d.w, float64(len(d.support())))
+		fit.Converged = converged && d.resolves(penalty.Lasso)
+		return fit, ctx.Err()
+	}
+	fit := p.finishLasso(ctx, d.w, penalty)
+	if !fit.Converged {
 		fit = p.mend(data, train, fit, penalty)
 	}
 	return fit, ctx.Err()
-}
-
-// mend returns the better of a lasso fit that is in doubt, and the exact fit
-// with no lasso. The latter's own objective bounds the optimum from below.
-func (p *problem) mend(data Data, train fold.Set, fit *Fit, penalty Penalty) *Fit {
-	objective := func(f *Fit, lasso float64) float64 {
-		return sseOf(data, train, f, p.weight)/2 + p.cost(f, Penalty{penalty.Ridge, lasso})
-	}
-	exact := p.solveExactly(penalty.Ridge)
-	if objective(exact, penalty.Lasso) < objective(fit, penalty.Lasso) {
-		fit = exact
-	}
-	spread := p.Scales[len(fit.shifted)] // of the response, for a fit that is perfect
-	fit.Converged = objective(fit, penalty.Lasso) <= (1+1e-9)*objective(exact, 0)+1e-11*spread*spread*p.weight
-	return fit
 }
 
 // cost returns what a penalty adds to a fit's objective.
@@ -154,8 +144,6 @@ func (p *problem) cost(fit *Fit, penalty Penalty) (sum float64) {
 	}
 	return sum
 }
-
-func (p *problem) solveExactly(ridge float64) *Fit { return p.newFit(p.exactRidge(ridge)) }
 
 // fitOf returns the fit with some standardised coefficients, and an effective number of them.
 func (p *problem) fitOf(w []float64, parameters float64) *Fit {
