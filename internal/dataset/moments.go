@@ -6,8 +6,6 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fold"
 	"github.com/regress/regress/internal/linear"
-	"github.com/regress/regress/internal/words"
-	"github.com/regress/regress/table"
 )
 
 // Summing describes the pass that adds up moments.
@@ -130,37 +128,6 @@ func (s *summer) commit() error {
 				return err
 			}
 		}
-	}
-	return nil
-}
-
-// CheckWidth refuses a model that is too wide for a dense matrix of its moments.
-func (d *Dataset) CheckWidth(columns int) error {
-	if columns <= linear.MaxColumns {
-		return nil
-	}
-	return d.TooWide()
-}
-
-// TooWide describes the limit on the columns of a model.
-func (d *Dataset) TooWide() error {
-	return d.Fault("the model has more than the limit of %s columns; use fewer terms or levels or, for a wide table of numbers, --lasso auto",
-		words.Whole(linear.MaxColumns))
-}
-
-// checkLevels stops a pass as soon as the levels so far make the model too wide.
-func (d *Dataset) checkLevels(plan *design.Design, levels []*design.Dictionary) error {
-	for c, dictionary := range levels {
-		if len(dictionary.Levels) > design.MaxColumns {
-			return d.Fault("the column %s has more than the limit of %s levels; leave it out of the formula, or group its levels",
-				table.Quote(plan.Inputs[plan.Categories[c]].Name), words.Whole(design.MaxColumns))
-		}
-	}
-	if len(levels) == 0 {
-		return nil
-	}
-	if l, err := plan.LayoutOf(levels); err != nil || !linear.Solvable(l) {
-		return d.TooWide()
 	}
 	return nil
 }

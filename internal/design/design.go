@@ -198,6 +198,24 @@ func (d *Design) Degree() (highest int) {
 	return highest
 }
 
+// Degree returns the sum of the effect's powers.
+func (e *Effect) Degree() int { return degreeOf(e.Powers) }
+
+// IsMargin reports whether one effect is another with perhaps some categories taken away, as x is of x:g.
+func (d *Design) IsMargin(margin, effect int) bool {
+	a, b := &d.Effects[margin], &d.Effects[effect]
+	foreign := func(category int) bool { return !slices.Contains(d.Groups[b.Group].Categories, category) }
+	return plainKey(a.Powers) == plainKey(b.Powers) && !slices.ContainsFunc(d.Groups[a.Group].Categories, foreign)
+}
+
+// CategoriesOf returns the names of the columns whose levels divide an effect.
+func (d *Design) CategoriesOf(effect int) (names []string) {
+	for _, c := range d.Groups[d.Effects[effect].Group].Categories {
+		names = append(names, d.Inputs[d.Categories[c]].Name)
+	}
+	return names
+}
+
 func degreeOf(powers []Power) (total int) {
 	for _, p := range powers {
 		total += p.Degree

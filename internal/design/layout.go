@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/regress/regress/internal/dd"
-	"github.com/regress/regress/internal/kernel"
 )
 
 // Layout is a design with its levels settled: the columns of a model.
@@ -53,6 +52,15 @@ func baselines(contrast bool) int {
 
 // Width returns the number of columns.
 func (l *Layout) Width() int { return l.Starts[len(l.Effects)] }
+
+// EffectWidth returns the number of an effect's columns.
+func (l *Layout) EffectWidth(effect int) int { return l.Starts[effect+1] - l.Starts[effect] }
+
+// EffectOf returns the effect that a column belongs to.
+func (l *Layout) EffectOf(column int) int {
+	next, _ := slices.BinarySearch(l.Starts, column+1)
+	return next - 1
+}
 
 // Column returns the column of an effect that a row falls in, or −1 at a
 // baseline. The levels are by category, as in Rows. The first category varies fastest.
@@ -163,40 +171,4 @@ func (l *Layout) Expansion() (shares [][]Share, exponents []int) {
 		}
 	}
 	return shares, exponents
-}
-
-// Spread writes the rows' columns, with a 0 wherever a row is not in a column's cell.
-func (l *Layout) Spread(dst kernel.Panel, rows *Rows) {
-	for e := range l.Effects {
-		product := rows.Hi.Column(l.Effects[e].Column, rows.N)
-		if l.Effects[e].Group == 0 {
-			copy(dst.Column(l.Starts[e], rows.N), product)
-			continue
-		}
-		for column := l.Starts[e]; column < l.Starts[e+1]; column++ {
-			clear(dst.Column(column, rows.N))
-		}
-		for r, value := range product {
-			if column := l.Column(e, rows.Levels, r); column >= 0 {
-				dst.Column(column, rows.N)[r] = value
-			}
-		}
-	}
-}
-
-// Combine sets out[r] to the sum of row r's columns times their weights.
-func (l *Layout) Combine(out []float64, rows *Rows, weights []float64) {
-	clear(out)
-	for e := range l.Effects {
-		product := rows.Hi.Column(l.Effects[e].Column, rows.N)
-		if l.Effects[e].Group == 0 {
-			kernel.AddScaled(out, product, weights[l.Starts[e]])
-			continue
-		}
-		for r, value := range product {
-			if column := l.Column(e, rows.Levels, r); column >= 0 {
-				out[r] += float64(value * weights[column])
-			}
-		}
-	}
 }

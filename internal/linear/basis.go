@@ -51,8 +51,8 @@ func (b *Basis) noise(norms []float64) []float64 {
 	return noise
 }
 
-// leaveOut makes toPlain avoid the columns that an elimination found dependent.
-func (b *Basis) leaveOut(e *elimination) {
+// leaveOut makes toPlain avoid the columns that a solution left out.
+func (b *Basis) leaveOut(s *Solution) {
 	shared := make([]bool, len(b.shares))
 	for _, shares := range b.shares {
 		for _, share := range shares {
@@ -60,25 +60,23 @@ func (b *Basis) leaveOut(e *elimination) {
 		}
 	}
 	for j := range shared {
-		if shared[j] && !e.kept(j) && !e.has(j) { // a block's column is left out only if it is 0
-			zero := e.combination(dd.Vector{}, j)
+		if shared[j] && !s.elimination.kept(j) && !s.elimination.has(j) { // a block's column is left out only if it is 0
+			zero := s.nullVector(j)
 			b.toPlain(zero)
 			b.relations = append(b.relations, relation{j, zero})
 		}
 	}
 }
 
-// toPlain rewrites a combination of the first stable columns as one of scaled plain columns.
+// toPlain rewrites a combination of the stable columns as one of scaled plain columns.
 func (b *Basis) toPlain(c dd.Vector) {
-	for j := range c.Len() {
-		for _, share := range b.shares[j] {
+	for j, shares := range b.shares {
+		for _, share := range shares {
 			c.Add(share.Column, c.At(j).Mul(share.Weight))
 		}
 	}
 	for _, relation := range b.relations {
-		if relation.Len() <= c.Len() {
-			kernel.AddScaledDD(c, relation.Vector, c.At(relation.column).Neg())
-		}
+		kernel.AddScaledDD(c, relation.Vector, c.At(relation.column).Div(relation.At(relation.column)).Neg())
 	}
 }
 

@@ -171,9 +171,16 @@ func (e *elimination) coefficients() dd.Vector {
 func (e *elimination) inverseDiagonal(change func(dd.Vector)) []float64 {
 	diagonal := make([]float64, e.rows.Columns-1)
 	copy(diagonal[e.from:e.to], e.inverses.Hi[e.from:])
+	var whole dd.Vector
+	if change != nil {
+		whole = dd.NewVector(len(diagonal))
+	}
 	for k, combination := range e.combinations {
 		if change != nil {
-			change(combination)
+			whole.Clear()
+			kernel.AddScaledDD(whole, combination, dd.Of(1))
+			change(whole)
+			combination = whole
 		}
 		for j, c := range combination.Hi {
 			diagonal[j] += c * c * e.inverses.Hi[k]

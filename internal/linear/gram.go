@@ -46,8 +46,11 @@ func (b block) column(rank int) int {
 // Solvable reports whether a layout is within the limits of the exact solve: a
 // block leaves room for fewer other columns, since each has a sum with each level.
 func Solvable(l *design.Layout) bool {
-	return (l.Width()-blockOf(l).size())*l.Width() <= MaxColumns*MaxColumns
+	return DenseColumns(l)*l.Width() <= MaxColumns*MaxColumns
 }
+
+// DenseColumns returns the number of columns that are solved together.
+func DenseColumns(l *design.Layout) int { return l.Width() - blockOf(l).size() }
 
 // Gram is a symmetric matrix, of which a block's rows are kept only as their diagonal.
 type Gram struct {

@@ -16,7 +16,7 @@ func (s *Solution) SandwichErrors(meat Gram, threads int) []float64 {
 	e := s.elimination
 	var stable, plain []dd.Vector
 	for k, combination := range e.combinations {
-		scaled := dd.NewVector(combination.Len())
+		scaled := dd.NewVector(s.Layout.Width())
 		kernel.AddScaledDD(scaled, combination, e.inverses.At(k))
 		s.basis.toPlain(scaled)
 		stable, plain = append(stable, combination.Clone()), append(plain, scaled)

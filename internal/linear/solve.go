@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/dd"
-	"github.com/regress/regress/internal/kernel"
 )
 
 // Solution is the least-squares fit to some moments.
@@ -13,11 +12,12 @@ type Solution struct {
 	*Sums
 	Rank int
 	Coefficients
-	// Doubt estimates the largest relative error that summing in float64 left
-	// in the results. It is 0 for moments that are not rough.
-	Doubt float64
+	// Doubt and SSEDoubt estimate the largest relative errors that the rounding
+	// of the moments left in the coefficients, and in the SSE.
+	Doubt, SSEDoubt float64
 
 	elimination *elimination
+	exchanged   map[int]dd.Vector // the null vectors, if the elimination's own are not
 	basis       *Basis
 	sse, total  dd.Float  // framed, as are the moments
 	variances   []float64 // of the plain coefficients, framed, for a residual variance of 1
@@ -25,28 +25,56 @@ type Solution struct {
 
 // Solve solves the normal equation. It consumes the Gram matrix of the sums.
 func Solve(sums *Sums, threads int) *Solution {
-	l, p := sums.Layout, sums.Layout.Width()
+	l := sums.Layout
 	s := &Solution{Sums: sums, basis: NewBasis(l)}
-	norms := sums.norms()
-	floors := sums.floors(s.basis)
+	norms, floors := sums.norms(), sums.floors(s.basis)
 	s.total = sums.totalSquares(floors)
-	var spare *Sums
-	if sums.Gram.size() > 0 && p <= MaxColumns {
+	var spare *Sums // for a second elimination, which only levels can call for
+	if len(l.Categories) > 0 {
 		spare = sums.clone()
 	}
-	e := eliminate(sums.Gram, norms, floors, sums.Rows, threads)
+	s.elimination = eliminate(sums.Gram, norms, floors, sums.Rows, threads)
+	sums.Gram = Gram{}
+	if s.outOfOrder() && l.Width() <= MaxColumns {
+		return Solve(spare.InOrder(), threads)
+	}
+	if spare != nil && !s.saturated() {
+		s.exchanged = s.exchange()
+	}
+	if s.exchanged != nil {
+		for j := range s.exchanged {
+			floors[j] = math.MaxFloat64 // leaves it out
+		}
+		s.elimination = eliminate(spare.Gram, norms, floors, sums.Rows, threads)
+	}
+	s.Rank = s.elimination.found
+	s.basis.leaveOut(s)
+	s.conclude()
+	return s
+}
+
+// saturated reports whether the rows are so few that any further column depends on all the others.
+func (s *Solution) saturated() bool { return int64(s.elimination.found) == s.Rows }
+
+// outOfOrder reports whether taking the block first cost an earlier column that should have been kept.
+func (s *Solution) outOfOrder() bool {
+	e, l := s.elimination, s.Layout
 	for j := range e.from {
-		if spare != nil && !e.kept(j) && norms[j] > 0 { // in order, it would be levels that are left out
-			return Solve(spare.InOrder(), threads)
+		if !e.kept(j) && e.norms[j] > 0 && (s.saturated() || !Absorbs(l, l.EffectOf(e.from), l.EffectOf(j))) {
+			return true
 		}
 	}
-	if s.elimination, s.Rank, sums.Gram = e, e.found, (Gram{}); e.kept(p) {
+	return false
+}
+
+// conclude derives the results from the elimination.
+func (s *Solution) conclude() {
+	e, p := s.elimination, s.Layout.Width()
+	if e.kept(p) {
 		s.sse = e.pivot(p)
 	}
-	s.basis.leaveOut(e)
 	s.variances = e.inverseDiagonal(s.basis.toPlain)
 	s.estimate(e.inverseDiagonal(nil))
-	return s
 }
 
 // floors returns, for each column and the response, the norm that rounding alone could give it.
@@ -110,8 +138,12 @@ func (s *Solution) estimate(stableVariances []float64) {
 	s.Stable = slices.Clone(coefficients.Hi)
 	s.basis.toPlainFit(coefficients)
 	s.Estimates = make([]float64, p)
-	const u = 0x1p-53
-	doubt, spread := u*max(inflation, size*size/s.sse.Hi), math.Sqrt(s.sse.Hi/float64(s.Rows))
+	u := 0x1p-104
+	if s.Rough {
+		u = 0x1p-53
+	}
+	doubt := u * inflation
+	spread := max(math.Sqrt(s.sse.Hi), 0x1p-53*size) / math.Sqrt(float64(s.Rows))
 	for j, plain := range coefficients.Hi {
 		s.Stable[j] = cleaned(s.Stable[j], stableVariances[j])
 		s.Estimates[j] = s.basis.toUnits(j, cleaned(plain, s.variances[j]))
@@ -119,51 +151,17 @@ func (s *Solution) estimate(stableVariances []float64) {
 		case e.kept(j):
 			// Digits of a coefficient far below its own standard error are not worth a second pass.
 			doubt = max(doubt, u*sensitivity/max(math.Abs(plain)/math.Sqrt(s.variances[j]), spread/8))
-		case e.norms[j] > 0:
+		case e.norms[j] > 0 && s.Rough:
 			doubt = math.Inf(1)
 			fallthrough
 		default:
 			s.Estimates[j] = math.NaN()
 		}
 	}
-	if s.Rough && size > 0 {
+	if size > 0 {
 		s.Doubt = doubt
 	}
-}
-
-// Dependence returns the earlier columns, other than the intercept, that a left-out column depends on.
-func (s *Solution) Dependence(column int) (earlier []int) {
-	e := s.elimination
-	if e.has(column) {
-		return nil
+	if size > 0 && (s.Rough || s.sse.Hi > 0) {
+		s.SSEDoubt = u * size * size / s.sse.Hi
 	}
-	for j, multiple := range e.combination(dd.Vector{}, column).Hi {
-		if j != column && math.Abs(multiple)*e.norms[j] > 1e-7*e.norms[column] && (j > 0 || !s.Layout.Intercept) {
-			earlier = append(earlier, j)
-		}
-	}
-	return earlier
-}
-
-// Blind returns coefficients in the stable basis that give 0 on every training
-// row, or nil if only zeros do. Where they give more, the rows have left the
-// prediction open: it depends on which columns were left out.
-func (s *Solution) Blind() (blind []float64) {
-	e := s.elimination
-	for j := range s.Layout.Width() {
-		if e.kept(j) {
-			continue
-		}
-		if blind == nil {
-			blind = make([]float64, s.Layout.Width())
-		}
-		share := 2 + math.Sin(float64(j)) // unequal, so that two directions do not cancel
-		if e.has(j) {
-			blind[j] += share
-			continue
-		}
-		direction := e.combination(dd.Vector{}, j).Hi
-		kernel.AddScaled(blind[:len(direction)], direction, share/max(slices.Max(direction), -slices.Min(direction)))
-	}
-	return blind
 }

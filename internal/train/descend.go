@@ -51,10 +51,14 @@ func (e *Experiment) descend(ctx context.Context, c *Candidate, train fold.Set, 
 	} else {
 		fit, err = d.run(ctx, d.orthogonal(init, exact))
 	}
-	if err == nil {
-		fit.advice = d.overruled()
+	if err != nil {
+		return nil, err
 	}
-	return fit, err
+	if ridge == 0 {
+		fit.dependent = exact
+	}
+	fit.advice = d.overruled()
+	return fit, nil
 }
 
 // wellConditioned reports whether steps on the standardised columns would converge quickly.

@@ -28,6 +28,8 @@ type Fit struct {
 	advice []string // warnings about a net
 	// Solution is set for exact least squares.
 	Solution *linear.Solution
+	// dependent tells what the columns that were left out depend on. It is nil under a penalty, which leaves out only constants.
+	dependent *linear.Solution
 }
 
 // Fit fits a prepared candidate to some folds. Whatever it learns, it learns from those alone.
@@ -40,16 +42,22 @@ func (e *Experiment) Fit(ctx context.Context, c *Candidate, train fold.Set) (*Fi
 	case c.Iterative():
 		return e.descend(ctx, c, train, 0)
 	}
-	if train == nil && c.exact != nil {
-		return leastSquares(c.exact), nil
+	solution := c.exact
+	if train != nil || solution == nil {
+		solution = linear.Solve(c.sums.Sums(train), e.Threads)
 	}
-	return leastSquares(linear.Solve(c.sums.Sums(train), e.Threads)), ctx.Err()
+	if train == nil && !e.Comparing {
+		if err := e.refine(ctx, solution); err != nil {
+			return nil, err
+		}
+	}
+	return leastSquares(solution), ctx.Err()
 }
 
 func leastSquares(s *linear.Solution) *Fit {
 	return &Fit{
 		Model: &model.Model{Layout: s.Layout, Stable: s.Stable}, Statistics: s.Statistics(), Estimates: s.Estimates,
-		Parameters: float64(s.Rank), Run: summary.Run{Name: "exact", Converged: true}, Solution: s,
+		Parameters: float64(s.Rank), Run: summary.Run{Name: "exact", Converged: true}, Solution: s, dependent: s,
 	}
 }
 

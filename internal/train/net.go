@@ -107,8 +107,7 @@ func importance(ctx context.Context, m *model.Model, trained *net.Trained, unit 
 	l := m.Layout
 	groups := make([][]int, l.Predictors)
 	for i, f := range m.Net.Features {
-		effect, _ := slices.BinarySearch(l.Starts, f.Column+1)
-		for _, input := range l.Uses(effect - 1) {
+		for _, input := range l.Uses(l.EffectOf(f.Column)) {
 			groups[input] = append(groups[input], i)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/internal/linear"
 	"github.com/regress/regress/internal/penalty"
+	"github.com/regress/regress/internal/words"
 )
 
 const (
@@ -127,9 +128,14 @@ func (e *Experiment) adopt(candidates []*Candidate, d *design.Design, folds []*l
 	if err != nil {
 		return false, e.Fault("%v", err)
 	}
-	dense := slices.ContainsFunc(candidates, func(c *Candidate) bool { return c.Design == d && (c.Iterative() || c.Lasso > 0 || c.AutoLasso) })
-	if !linear.Solvable(sums.Layout) || dense && sums.Layout.Width() > linear.MaxColumns {
-		return false, e.TooWide()
+	if !linear.Solvable(sums.Layout) {
+		return false, e.TooManyLevels(sums.Layout.Design, sums.Layout.Levels)
+	}
+	for _, c := range candidates {
+		if option := e.countsEveryLevel(c); c.Design == d && option != "" && sums.Layout.Width() > linear.MaxColumns {
+			return false, e.Fault("with its levels the model has %s columns, past the limit of %s for %s; leave that out, or group the levels",
+				words.Whole(sums.Layout.Width()), words.Whole(linear.MaxColumns), option)
+		}
 	}
 	if weight := sums.Total.Weight(); math.IsNaN(weight) || weight > 0x1p300 {
 		return false, e.Fault("the later weights differ from the first by too many powers of ten; rescale them")
@@ -138,7 +144,7 @@ func (e *Experiment) adopt(candidates []*Candidate, d *design.Design, folds []*l
 	// A net needs no more of the sums than their means and spreads.
 	if sums.Total.Rough && slices.ContainsFunc(candidates, func(c *Candidate) bool { return !c.IsNet }) {
 		exact = linear.Solve(sums.Sums(nil), e.Threads)
-		if exact.Doubt > mostDoubtComparing || exact.Doubt > mostDoubt && !e.Comparing {
+		if doubt := max(exact.Doubt, exact.SSEDoubt); doubt > mostDoubtComparing || doubt > mostDoubt && !e.Comparing {
 			return true, nil
 		}
 	}
@@ -153,4 +159,19 @@ func (e *Experiment) adopt(candidates []*Candidate, d *design.Design, folds []*l
 		c.Layout, c.data = c.sums.Layout, penalty.Moments{Folded: c.sums, Standardise: !c.NoScale, Threads: e.Threads}
 	}
 	return false, nil
+}
+
+// countsEveryLevel returns the option, if any, that needs a dense matrix of all the candidate's columns.
+func (e *Experiment) countsEveryLevel(c *Candidate) string {
+	switch {
+	case c.IsNet:
+		return "--hidden"
+	case c.Iterative():
+		return "--solver " + string(c.Steps.Method)
+	case c.Lasso > 0 || c.AutoLasso:
+		return "--lasso"
+	case e.Cluster != "" && c.Exact() && !e.Comparing:
+		return "--se cluster"
+	}
+	return ""
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/regress/regress/internal/linear"
+
 	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/descent"
 	"github.com/regress/regress/internal/design"
@@ -25,8 +27,13 @@ func (f *Fit) warnings(tally *dataset.Tally) []string {
 	if f.Run.Stop == string(descent.EpochLimit) && f.Net == nil {
 		warnings = append(warnings, "the solver reached its limit on epochs before it converged; raise --epochs, or use --solver exact")
 	}
+	if f.Run.Stop == string(descent.EpochsDone) && f.Run.Epochs > 0 && f.RMSE > 1.01*f.ResponseSD {
+		warnings = append(warnings, "the run ended far from the minimum, with a fit that is worse than a constant; "+
+			"leave out --lr and --epochs to run until it converges")
+	}
 	if f.Lasso > 0 && !f.Run.Converged {
-		warnings = append(warnings, "the lasso stopped short of its optimum, because its columns are too nearly dependent; add a small --ridge")
+		warnings = append(warnings, "the lasso is too small to be told from rounding on columns this nearly dependent, "+
+			"so it may be short of its optimum; raise --lasso, or leave it out")
 	}
 	return warnings
 }
@@ -77,26 +84,37 @@ func (f *Fit) dependenceWarnings(rows int64) (warnings []string) {
 		if names == nil {
 			names = f.Model.Layout.Names()
 		}
-		if len(warnings) == explained || kept == rows && f.Solution != nil { // with no rows to spare, it depends on everything
+		if len(warnings) == explained || kept == rows && f.dependent != nil { // with no rows to spare, it depends on everything
 			rest = append(rest, names[column])
 			continue
 		}
-		var earlier []string
-		if f.Solution != nil {
-			for _, j := range f.Solution.Dependence(column) {
-				earlier = append(earlier, names[j])
-			}
-		}
-		reason := "it is constant"
-		if earlier != nil {
-			reason = "it depends on " + words.List(earlier)
-		} else if strings.Contains(names[column], "]:") {
-			reason = "it is constant, as when no row has that combination"
-		}
-		warnings = append(warnings, fmt.Sprintf("left out %s: %s", names[column], reason))
+		warnings = append(warnings, fmt.Sprintf("left out %s: %s", names[column], f.whyLeftOut(column, names)))
 	}
 	if rest != nil {
-		warnings = append(warnings, "left out "+words.List(rest)+": on these rows, earlier columns determine them")
+		warnings = append(warnings, "left out "+words.List(rest)+": on these rows, the other columns determine them")
 	}
 	return warnings
+}
+
+func (f *Fit) whyLeftOut(column int, names []string) string {
+	l := f.Model.Layout
+	var columns, absorbing []string
+	if f.dependent != nil {
+		for _, j := range f.dependent.Dependence(column) {
+			if !linear.Absorbs(l, l.EffectOf(j), l.EffectOf(column)) {
+				columns = append(columns, names[j])
+			} else if name := strings.Join(l.CategoriesOf(l.EffectOf(j)), ":"); !slices.Contains(absorbing, name) {
+				absorbing = append(absorbing, name)
+			}
+		}
+	}
+	switch {
+	case absorbing != nil:
+		return "it cannot be told from " + words.List(append(absorbing, columns...)) + ", whose levels account for it, so it has no estimate"
+	case columns != nil:
+		return "it depends on " + words.List(columns)
+	case strings.Contains(names[column], "]:"):
+		return "it is constant, as when no row has that combination"
+	}
+	return "it is constant"
 }

@@ -1,0 +1,60 @@
+package design
+
+import (
+	"github.com/regress/regress/internal/dd"
+	"github.com/regress/regress/internal/kernel"
+)
+
+// Spread writes the rows' columns, with a 0 wherever a row is not in a column's cell.
+func (l *Layout) Spread(dst kernel.Panel, rows *Rows) {
+	for e := range l.Effects {
+		product := rows.Hi.Column(l.Effects[e].Column, rows.N)
+		if l.Effects[e].Group == 0 {
+			copy(dst.Column(l.Starts[e], rows.N), product)
+			continue
+		}
+		for column := l.Starts[e]; column < l.Starts[e+1]; column++ {
+			clear(dst.Column(column, rows.N))
+		}
+		for r, value := range product {
+			if column := l.Column(e, rows.Levels, r); column >= 0 {
+				dst.Column(column, rows.N)[r] = value
+			}
+		}
+	}
+}
+
+// Combine sets out[r] to the sum of row r's columns times their weights.
+func (l *Layout) Combine(out []float64, rows *Rows, weights []float64) {
+	clear(out)
+	for e := range l.Effects {
+		product := rows.Hi.Column(l.Effects[e].Column, rows.N)
+		if l.Effects[e].Group == 0 {
+			kernel.AddScaled(out, product, weights[l.Starts[e]])
+			continue
+		}
+		for r, value := range product {
+			if column := l.Column(e, rows.Levels, r); column >= 0 {
+				out[r] += float64(value * weights[column])
+			}
+		}
+	}
+}
+
+// CombineExtended is Combine in double-double, for rows from an extended Encoder. The response's weight comes last.
+func (l *Layout) CombineExtended(out dd.Vector, rows *Rows, weights dd.Vector) {
+	out.Clear()
+	kernel.AddScaledDD(out, rows.Column(l.Groups[0].Width-1), weights.At(l.Width()))
+	for e := range l.Effects {
+		product := rows.Column(l.Effects[e].Column)
+		if l.Effects[e].Group == 0 {
+			kernel.AddScaledDD(out, product, weights.At(l.Starts[e]))
+			continue
+		}
+		for r := range rows.N {
+			if column := l.Column(e, rows.Levels, r); column >= 0 {
+				out.Add(r, product.At(r).Mul(weights.At(column)))
+			}
+		}
+	}
+}
