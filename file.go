@@ -44,5 +44,7 @@ func Read(r io.Reader) (*Model, error) {
 	if err != nil {
 		return nil, modelFormat.damaged(err)
 	}
+	fitted.Descended = f.Summary.Solver.Stop != ""
+	f.Summary.Equations = fitted.Equations(&f.Summary)
 	return &Model{fitted, f.Summary, f.History}, nil
 }

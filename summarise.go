@@ -15,16 +15,32 @@ func (s *Spec) summarise(ctx context.Context, subject check.Subject) (described 
 	} else if subject.Robust {
 		inference, err = subject.HC3(ctx)
 	}
-	if described = subject.Fit.Summarise(subject.Tally, inference, s.Level); err != nil || s.Checks == NoChecks {
+	if err != nil {
 		return described, err
 	}
-	if described.Checks, err = subject.Check(ctx, described.Coefficients, s.Checks == AllChecks || subject.Cheap()); err != nil {
+	subject.Fit.Model.Covariance = inference.Covariance
+	described = subject.Fit.Summarise(subject.Tally, inference, s.Level)
+	if s.Checks == NoChecks {
+		return described, nil
+	}
+	pass := s.Checks == AllChecks || subject.Cheap()
+	if described.Checks, err = subject.Check(ctx, described.Coefficients, pass); err != nil {
 		return described, err
 	}
 	for _, finding := range described.Checks.Findings {
 		if finding.Concern {
 			described.Warnings = append(described.Warnings, finding.Text)
 		}
+	}
+	if !pass || !described.Checks.Concerned(summary.UnequalVariance) || subject.Fit.Solution == nil || subject.Robust {
+		return described, nil
+	}
+	robust, err := subject.HC3Errors(ctx)
+	if err != nil {
+		return described, err
+	}
+	for j, uncertainty := range robust.Tests(subject.Fit.Estimates, s.Level) {
+		described.Coefficients[j].Robust = &uncertainty
 	}
 	return described, nil
 }

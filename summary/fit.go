@@ -40,6 +40,8 @@ type Fit struct {
 	Parameters float64 `json:"parameters"`
 	// StdErrors is "hc3" or "cluster:COLUMN", or empty for the classic ones.
 	StdErrors string `json:"std_errors,omitempty"`
+	// WaldDF holds the two degrees of freedom of F where that is a Wald test, under such errors.
+	WaldDF []int64 `json:"wald_df,omitempty"`
 	// Chosen lists the penalties, "ridge" and "lasso", that cross-validation chose.
 	Chosen  []string `json:"chosen,omitempty"`
 	Net     *Net     `json:"net,omitempty"`
@@ -49,12 +51,25 @@ type Fit struct {
 	Baselines []string `json:"baselines,omitempty"`
 	// Reading says what was skipped or assumed in reading the table.
 	Reading []string `json:"reading,omitempty"`
+	// Equations says how to print the coefficients so that they can be copied and used.
+	Equations Equations `json:"-"`
 }
 
 // Coefficient is one row of the coefficient table, in the user's units.
 type Coefficient struct {
 	Term     string  `json:"term"`
 	Estimate float64 `json:"estimate"` // NaN for a column that depends on earlier ones
+	StdError float64 `json:"std_error"`
+	T        float64 `json:"t"`
+	P        float64 `json:"p"`
+	Low      float64 `json:"low"`
+	High     float64 `json:"high"`
+	// Robust holds the HC3 error where the checks found that the classic one above does not hold.
+	Robust *Uncertainty `json:"robust,omitempty"`
+}
+
+// Uncertainty is an estimate's standard error, and the test and the interval that follow from it.
+type Uncertainty struct {
 	StdError float64 `json:"std_error"`
 	T        float64 `json:"t"`
 	P        float64 `json:"p"`

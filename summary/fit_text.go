@@ -6,8 +6,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/rivo/uniseg"
-
 	"github.com/regress/regress/internal/words"
 )
 
@@ -17,9 +15,8 @@ func (s Fit) String() string {
 	if s.Reading != nil {
 		sections[0] += "Input: " + words.Printable(strings.Join(s.Reading, "; ")) + "\n"
 	}
-	const short = 100
-	if equation := s.Equation(); equation != "" && uniseg.StringWidth(equation) <= short {
-		sections = append(sections, "  "+words.Printable(equation)+"\n")
+	if s.ShowsEquation() {
+		sections = append(sections, "  "+words.Printable(s.Equation())+"\n")
 	}
 	if s.Net == nil {
 		sections = append(sections, s.CoefficientTable().String())
@@ -84,39 +81,6 @@ func (s Fit) kind() string {
 	return "Least squares"
 }
 
-// Equation returns the fitted equation, such as "y = 2.2 + 0.6·x", or "" for a net.
-func (s Fit) Equation() string {
-	if len(s.Coefficients) == 0 {
-		return ""
-	}
-	// Large terms that cancel, as powers of a year do, need more digits to be of use.
-	digits := 6
-	if s.Intercept && s.ResponseSD > 0 && math.Abs(s.Coefficients[0].Estimate) > 100*s.ResponseSD {
-		digits = int(min(5+math.Log10(math.Abs(s.Coefficients[0].Estimate)/s.ResponseSD), 17))
-	}
-	var sum strings.Builder
-	for j, c := range s.Coefficients {
-		if math.IsNaN(c.Estimate) || c.Estimate == 0 {
-			continue
-		}
-		switch first := sum.Len() == 0; {
-		case first && c.Estimate < 0:
-			sum.WriteString("-")
-		case c.Estimate < 0:
-			sum.WriteString(" - ")
-		case !first:
-			sum.WriteString(" + ")
-		}
-		if sum.WriteString(words.Number(math.Abs(c.Estimate), digits)); j > 0 || !s.Intercept {
-			sum.WriteString("·" + c.Term)
-		}
-	}
-	if sum.Len() == 0 {
-		sum.WriteString("0")
-	}
-	return s.Response + " = " + sum.String()
-}
-
 // longTable is the number of coefficients past which the zeros of a lasso are not listed.
 const longTable = 30
 
@@ -124,7 +88,9 @@ const longTable = 30
 func (s Fit) CoefficientTable() Table {
 	percent := words.Number(100*s.Level, 6) + "%"
 	rows := [][]string{{"Term", "Estimate", "Std. error", "t", "p", percent + " low", percent + " high"}}
+	rows[0] = append(rows[0], "Robust s.e.", "Robust p")
 	columns := 2 // a fit with no standard errors shows only the estimates
+	digits := min(max(s.Equations.Digits, usualDigits), 17)
 	zeros := 0
 	for _, c := range s.Coefficients {
 		if c.Estimate == 0 && s.Lasso > 0 && len(s.Coefficients) > longTable {
@@ -136,14 +102,23 @@ func (s Fit) CoefficientTable() Table {
 			continue
 		}
 		if c.StdError > 0 {
-			columns = len(rows[0])
+			columns = max(columns, len(rows[0])-2)
 		}
-		rows = append(rows, []string{
-			c.Term, words.Number(c.Estimate, 6), words.Padded(c.StdError, 4), tValue(c.T), pValue(c.P),
+		row := []string{
+			c.Term, words.Number(c.Estimate, digits), words.Padded(c.StdError, 4), tValue(c.T), pValue(c.P),
 			words.Padded(c.Low, 4+digitsShared(c)), words.Padded(c.High, 4+digitsShared(c)),
-		})
+		}
+		if c.Robust != nil {
+			row = append(row, words.Padded(c.Robust.StdError, 4), pValue(c.Robust.P))
+			columns = len(row)
+		}
+		rows = append(rows, row)
 	}
-	t := newTable([]words.Align{words.Left, words.Point, words.Point, words.Right, words.Right, words.Point, words.Point}[:columns], rows)
+	aligns := []words.Align{words.Left, words.Point, words.Point, words.Right, words.Right, words.Point, words.Point, words.Point, words.Right}
+	t := newTable(aligns[:columns], rows)
+	if s.Equations.Digits > digits {
+		t.Notes = append(t.Notes, "These terms cancel past the digits of a float64. To compute with the model, use the equation or an export.")
+	}
 	if zeros > 0 {
 		t.Notes = append(t.Notes, fmt.Sprintf("The lasso set the other %s to 0.", words.Whole(zeros)))
 	}
@@ -217,7 +192,11 @@ func (s Fit) StatisticsTable() Table {
 	default:
 		add("Residual SD", s.ResidualSD, words.Number(s.ResidualSD, 6), "on "+words.Count(freedom, "degree")+" of freedom")
 	}
-	add("F", s.F, words.Number(s.F, 5), fmt.Sprintf("on %d and %s degrees of freedom, p %s", slopes, words.Whole(freedom), pValue(s.FP)))
+	test, df := "F", []int64{int64(slopes), freedom}
+	if len(s.WaldDF) == 2 {
+		test, df = "Wald F", s.WaldDF
+	}
+	add(test, s.F, words.Number(s.F, 5), fmt.Sprintf("on %d and %s degrees of freedom, p %s", df[0], words.Whole(df[1]), pValue(s.FP)))
 	add("AIC", s.AIC, fmt.Sprintf("%.2f", s.AIC), fmt.Sprintf("BIC %.2f", s.BIC))
 	if s.CV != nil {
 		add("CV RMSE", 0, words.Number(s.CV.RMSE, 6), predicted+s.CV.remark())

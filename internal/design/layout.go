@@ -108,6 +108,11 @@ const InterceptName = "(Intercept)"
 
 // Names returns the names of the columns, such as x^2 and city[Seoul]:x.
 func (l *Layout) Names() []string {
+	return l.NamesWith(func(p Power) string { return l.Variables[p.Variable].Name })
+}
+
+// NamesWith is Names with another way to write the variable of a power.
+func (l *Layout) NamesWith(variable func(Power) string) []string {
 	names := make([]string, l.Width())
 	for column, e := range l.Columns() {
 		effect, cell := &l.Effects[e], l.Cell(column, e)
@@ -118,8 +123,10 @@ func (l *Layout) Names() []string {
 				parts[k] = l.Inputs[l.Categories[part.index]].Name + "[" + level + "]"
 				continue
 			}
-			if parts[k] = l.Variables[part.index].Name; degreeIn(effect.Powers, part.index) > 1 {
-				parts[k] += "^" + strconv.Itoa(degreeIn(effect.Powers, part.index))
+			power := effect.Powers[slices.IndexFunc(effect.Powers, func(p Power) bool { return p.Variable == part.index })]
+			parts[k] = variable(power)
+			if power.Degree > 1 {
+				parts[k] += "^" + strconv.Itoa(power.Degree)
 			}
 		}
 		if names[column] = strings.Join(parts, ":"); len(parts) == 0 {

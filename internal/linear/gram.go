@@ -62,7 +62,10 @@ type Gram struct {
 // NewGram returns n × n zeros, with no block.
 func NewGram(n int) Gram { return newGram(n, block{}) }
 
-func newGram(n int, b block) Gram { return Gram{b, n, dd.NewMatrix(n-b.size()+min(b.size(), 1), n)} }
+func newGram(n int, b block) Gram { return Gram{b, n, dd.NewMatrix(b.rowsKept(n), n)} }
+
+// rowsKept returns how many rows hold a matrix of n columns.
+func (b block) rowsKept(n int) int { return n - b.size() + min(b.size(), 1) }
 
 // Row returns a view of a row outside the block.
 func (g *Gram) Row(i int) dd.Vector { return g.rows.Row(g.rank(i)) }

@@ -4,6 +4,8 @@
 package linear
 
 import (
+	"math"
+
 	"github.com/regress/regress/internal/dd"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/kernel"
@@ -75,6 +77,9 @@ func (m *Moments) Layout() (*design.Layout, error) {
 
 // Weight returns the sum of the weights, scaled as the moments are.
 func (m *Moments) Weight() float64 { return m.dense.Hi[0] }
+
+// TypicalWeight returns the geometric mean of the weights.
+func (m *Moments) TypicalWeight() float64 { return math.Exp(m.LogWeights / float64(m.Rows)) }
 
 // Recentre moves a plain column from one frame to another. The model has an
 // intercept and no categories, and no other column uses this one's variable.

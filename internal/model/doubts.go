@@ -11,11 +11,19 @@ import (
 )
 
 // doubts counts the predictions that the training rows do not vouch for.
-type doubts struct{ outside, undetermined int64 }
+type doubts struct{ outside, undetermined, unweighted, unbounded int64 }
 
 // count takes in the rows that the evaluator has just predicted.
 func (d *doubts) count(e *Evaluator, v *design.Values) {
 	d.outside += e.Model.countOutside(v)
+	for r := 0; r < v.N && e.interval.Level > 0; r++ {
+		if e.interval.NewRow && e.Model.Layout.Weights != "" && (e.Weights == nil || !(e.Weights[r] > 0)) {
+			d.unweighted++
+		}
+		if e.Model.Covariance != nil && math.IsNaN(e.Low[r]) {
+			d.unbounded++
+		}
+	}
 	// A column that was left out has a coefficient of 0.
 	if m := e.Model; m.Moments == nil || m.HeldOut != nil || !slices.Contains(m.Stable, 0) || m.Theory().blind == nil {
 		return
@@ -30,10 +38,14 @@ func (d *doubts) count(e *Evaluator, v *design.Values) {
 }
 
 func (d *doubts) take(other *doubts) {
-	*d, *other = doubts{d.outside + other.outside, d.undetermined + other.undetermined}, doubts{}
+	d.outside += other.outside
+	d.undetermined += other.undetermined
+	d.unweighted += other.unweighted
+	d.unbounded += other.unbounded
+	*other = doubts{}
 }
 
-func (d *doubts) warnings(m *Model, interval Interval, seen design.Extents) (warnings []string) {
+func (d *doubts) warnings(m *Model, seen design.Extents) (warnings []string) {
 	if d.outside > 0 {
 		warnings = append(warnings, m.outsideWarning(d.outside, seen))
 	}
@@ -41,8 +53,13 @@ func (d *doubts) warnings(m *Model, interval Interval, seen design.Extents) (war
 		warnings = append(warnings, fmt.Sprintf("the training rows do not determine the prediction for %s: it rests on a term that the fit left out, as for a new combination of levels",
 			words.Count(d.undetermined, "row")))
 	}
-	if interval.NewRow && m.Layout.Weights != "" {
-		warnings = append(warnings, fmt.Sprintf("the intervals are for new rows whose weight, %s, is 1; for rows of a typical weight, divide the weights by it and fit again", table.Quote(m.Layout.Weights)))
+	if d.unweighted > 0 {
+		warnings = append(warnings, fmt.Sprintf("the intervals of %s are for a typical training weight, %s; give each row its own in a column %s",
+			words.Count(d.unweighted, "row"), words.Number(m.TypicalWeight(), 4), table.Quote(m.Layout.Weights)))
+	}
+	if d.unbounded > 0 {
+		warnings = append(warnings, fmt.Sprintf("there is no confidence interval for %s, which rest on a term with no clustered error",
+			words.Count(d.unbounded, "row")))
 	}
 	return warnings
 }

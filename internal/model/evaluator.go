@@ -3,6 +3,8 @@ package model
 import (
 	"math"
 
+	"github.com/regress/regress/internal/kernel"
+
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/linear"
 )
@@ -15,11 +17,14 @@ type Evaluator struct {
 	// These are for the rows last evaluated. Fitted is on the fitted scale, and
 	// the others are in the response's own units.
 	Fitted, Value, Low, High []float64
+	// Weights, if set, holds those of the rows to predict, for their intervals. One that is not positive stands for a typical one.
+	Weights []float64
 
 	rows     *design.Rows
 	nets     netEvaluator
 	interval Interval
-	reach    float64 // of the interval, before leverage
+	reach    float64 // of a new row of weight 1, if its mean were known
+	reaches  []float64
 	leverage []float64
 	scratch  []float64
 }
@@ -71,21 +76,47 @@ func (e *Evaluator) Predict(v *design.Values) (err error) {
 	return nil
 }
 
+// bound sets the limits. They reach as far as the errors of the mean and of a new row, added in quadrature.
 func (e *Evaluator) bound() {
 	e.Low, e.High = resized(e.Low, e.rows.N), resized(e.High, e.rows.N)
-	var leverage []float64
-	if e.Model.HeldOut == nil {
-		leverage = e.Leverage(e.Model.Theory().leverage)
-	}
+	reaches, typical := e.meanReaches(), e.Model.TypicalWeight()
 	for r, fitted := range e.Fitted {
-		reach := e.reach
-		if leverage != nil && e.interval.NewRow {
-			reach *= math.Sqrt(1 + leverage[r])
-		} else if leverage != nil {
-			reach *= math.Sqrt(leverage[r])
+		reach := reaches[r]
+		if e.interval.NewRow {
+			weight := typical
+			if e.Weights != nil && e.Weights[r] > 0 {
+				weight = e.Weights[r]
+			}
+			reach = math.Hypot(reach, e.reach/math.Sqrt(weight))
+		}
+		if math.IsNaN(reach) {
+			e.Value[r], e.Low[r], e.High[r] = e.Model.Layout.Response.Restore(fitted), reach, reach
+			continue
 		}
 		e.Value[r], e.Low[r], e.High[r] = e.Model.Layout.Response.RestoreInterval(fitted, fitted-reach, fitted+reach)
 	}
+}
+
+// meanReaches returns how far each row's confidence interval reaches. Held-out residuals include that error already.
+func (e *Evaluator) meanReaches() []float64 {
+	m := e.Model
+	e.reaches = resized(e.reaches, e.rows.N)
+	if m.HeldOut != nil {
+		return e.reaches
+	}
+	if m.Covariance != nil {
+		m.Covariance.StdErrors(e.reaches, m.Layout, e.rows)
+		kernel.Centre(e.reaches, e.reaches, linear.TCritical(e.interval.Level, m.Covariance.Freedom), 0)
+		if !e.interval.NewRow || m.Covariance.Unknown == nil {
+			return e.reaches
+		}
+	}
+	for r, leverage := range e.Leverage(m.Theory().leverage) {
+		if m.Covariance == nil || math.IsNaN(e.reaches[r]) {
+			e.reaches[r] = e.reach * math.Sqrt(leverage)
+		}
+	}
+	return e.reaches
 }
 
 // Rows returns the columns of the rows last evaluated.

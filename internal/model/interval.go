@@ -26,13 +26,29 @@ func (i Interval) Columns() int {
 // CheckInterval returns an error if the model cannot give an interval.
 func (m *Model) CheckInterval(i Interval) error {
 	switch {
-	case i.Level == 0 || m.HeldOut == nil:
-	case !i.NewRow:
-		return errors.New("confidence holds only for least squares; a penalised model or a net has --interval prediction")
-	case len(m.HeldOut.Sizes) == 0:
+	case i.Level == 0:
+	case !i.NewRow && (m.HeldOut != nil || m.Descended):
+		return errors.New("confidence needs standard errors, which only exact least squares has; " +
+			"a penalised model, a descent or a net has --interval prediction")
+	case !i.NewRow && m.Covariance != nil && m.Layout.Intercept && slices.Contains(m.Covariance.Unknown, 0):
+		return errors.New("confidence needs standard errors, and the levels that lie within one cluster have none; use --interval prediction")
+	case m.HeldOut != nil && len(m.HeldOut.Sizes) == 0:
 		return errors.New("needs held-out residuals, and this model has none, as after an update; fit it again with --checks all, on at least 4 rows")
 	}
 	return nil
+}
+
+// TypicalWeight returns the weight that a new row is given if it has none of its own.
+func (m *Model) TypicalWeight() float64 {
+	switch {
+	case m.Layout.Weights == "":
+		return 1
+	case m.Moments != nil:
+		return m.Moments.TypicalWeight()
+	case m.Weight > 0:
+		return m.Weight
+	}
+	return math.Ldexp(0.5, -m.Layout.WeightExponent) // the file tells only the size of the greatest
 }
 
 // HeldOut is the residuals of rows that their model was not trained on. They

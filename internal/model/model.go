@@ -23,6 +23,12 @@ type Model struct {
 	NoScale bool
 	// HeldOut, if set, gives the intervals. Otherwise the theory of least squares does.
 	HeldOut *HeldOut
+	// Covariance, if set, takes the place of the classic one in that theory.
+	Covariance *linear.Covariance
+	// Descended is true if gradient steps found the coefficients, which then have no standard errors.
+	Descended bool
+	// Weight is the geometric mean of the training rows' weights, if they had any and no moments tell it.
+	Weight float64
 
 	deriving sync.Once
 	theory   *Theory

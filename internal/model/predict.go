@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -35,18 +36,28 @@ type Sink struct {
 func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, job Job, newSink func() Sink) ([]string, error) {
 	rules := m.Rules(m.Layout.Predictors, job.SkipUnknown)
 	var total doubts
+	shown := len(job.Extra)
+	if column, absent := data.Find(m.Layout.Weights); job.Interval.NewRow && m.Layout.Weights != "" && absent == nil {
+		job.Extra = append(slices.Clip(job.Extra), table.Field{Column: column, Kind: table.Number})
+	}
 	tally, err := data.Run(ctx, dataset.Pass{Rules: rules, Extra: job.Extra, Last: true, EveryRow: true}, func(*design.Filter) dataset.Worker {
 		e, sink, batch := m.NewEvaluator(rules.Inputs, job.Interval), newSink(), Batch{Columns: make([][]float64, job.Interval.Columns())}
 		var own doubts
 		return dataset.Worker{
 			Take: func(v *design.Values) error {
+				extra := v.Block.Columns[len(rules.Inputs):]
+				if len(extra) > shown {
+					if err := e.takeWeights(v, extra[shown].Numbers); err != nil {
+						return err
+					}
+				}
 				if err := e.Predict(v); err != nil {
 					return err
 				}
 				for k, kept := range [][]float64{e.Value, e.Low, e.High}[:len(batch.Columns)] {
 					batch.Columns[k] = spread(batch.Columns[k], kept, v)
 				}
-				batch.Extra = v.Block.Columns[len(rules.Inputs):]
+				batch.Extra = extra[:shown]
 				sink.Take(&batch)
 				own.count(e, v)
 				return nil
@@ -60,7 +71,20 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, job Job, new
 	if err != nil {
 		return nil, err
 	}
-	return slices.Concat(data.Assumptions(), tally.Warnings("made no prediction for"), total.warnings(m, job.Interval, tally.Extents)), nil
+	return slices.Concat(data.Assumptions(), tally.Warnings("made no prediction for"), total.warnings(m, tally.Extents)), nil
+}
+
+// takeWeights sets the evaluator's weights from those of all the rows in a block.
+func (e *Evaluator) takeWeights(v *design.Values, weights []float64) error {
+	e.Weights = e.Weights[:0]
+	for r, row := range v.Kept {
+		if weights[row] < 0 {
+			problem := fmt.Sprintf("the weight %v is negative; weights must be 0 or more", weights[row])
+			return &table.Error{Place: v.Place(r), Column: e.Model.Layout.Weights, Problem: problem}
+		}
+		e.Weights = append(e.Weights, weights[row])
+	}
+	return nil
 }
 
 // spread puts the values of the kept rows among all the rows of their block.

@@ -236,7 +236,7 @@ func (d *descender) run(ctx context.Context, c coordinates) (fit *Fit, err error
 		return nil, err
 	}
 	coefficients := c.meaning(c.start)
-	fit.Model, fit.Estimates = &model.Model{Layout: d.Layout, Stable: coefficients.Stable}, coefficients.Estimates
+	fit.Model, fit.Estimates = &model.Model{Layout: d.Layout, Stable: coefficients.Stable, Descended: true}, coefficients.Estimates
 	fit.Statistics = d.sums.Sums(d.train).Measure(coefficients.Stable, fit.Parameters)
 	return fit, t.finish(fit, result)
 }

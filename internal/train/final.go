@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/internal/penalty"
 	"github.com/regress/regress/summary"
@@ -28,6 +30,12 @@ func (e *Experiment) Final(ctx context.Context, c *Candidate) (fit *Fit, cv *Val
 	}
 	if fit.Model.Extents = e.Tally.ExtentsOf(c.Layout.Inputs[:c.Layout.Predictors]); c.byMoments() {
 		fit.Model.Moments, fit.Model.NoScale = c.sums.Total, c.NoScale
+	}
+	if e.Rules.Weighted && fit.Model.Moments == nil {
+		fit.Model.Weight = stat.GeometricMean(e.Survey.Sample.Numbers[len(e.Rules.Inputs)-1], nil)
+		if c.sums != nil {
+			fit.Model.Weight = c.sums.Total.TypicalWeight()
+		}
 	}
 	if e.Folds == nil && e.Validating {
 		errors, err := e.leaveOneOut(ctx, c, fit)

@@ -15,8 +15,31 @@ type Inference struct {
 	StdErrors []float64 // nil if there are none
 	Freedom   float64
 	// Kind is "" for the classic ones.
-	Kind     string
+	Kind string
+	// Covariance gives the errors of fitted values, unless they are the classic ones.
+	Covariance *linear.Covariance
+	// Wald takes the place of the classic F. It tests so many slopes, or none.
+	Wald     float64
+	Tested   int
 	Warnings []string
+}
+
+// Tests returns, for each estimate, its standard error and what follows from that.
+func (i *Inference) Tests(estimates []float64, level float64) []summary.Uncertainty {
+	tests, critical := make([]summary.Uncertainty, len(estimates)), linear.TCritical(level, i.Freedom)
+	for j, estimate := range estimates {
+		stdError := math.NaN()
+		if i.StdErrors != nil {
+			stdError = i.StdErrors[j]
+		}
+		t := estimate / stdError
+		if math.IsInf(t, 0) {
+			t = math.NaN()
+		}
+		reach := critical * stdError
+		tests[j] = summary.Uncertainty{StdError: stdError, T: t, P: linear.TTails(t, i.Freedom), Low: estimate - reach, High: estimate + reach}
+	}
+	return tests
 }
 
 // Classic returns the inference of least squares, or none for another kind of fit.
@@ -44,24 +67,23 @@ func (f *Fit) Summarise(tally *dataset.Tally, inference Inference, level float64
 	if inference.Kind != "" {
 		s.F, s.FP = math.NaN(), math.NaN() // it assumes what robust errors do not
 	}
+	if inference.Tested > 0 && !math.IsNaN(inference.Wald) {
+		s.F, s.FP = inference.Wald, linear.FTail(inference.Wald, float64(inference.Tested), inference.Freedom)
+		s.WaldDF = []int64{int64(inference.Tested), int64(inference.Freedom)}
+	}
 	if s.Coefficients, s.Net = []summary.Coefficient{}, f.Net; f.Net != nil {
 		s.Rank, s.Baselines = f.Net.Inputs, nil
 		return s
 	}
-	critical := linear.TCritical(level, inference.Freedom)
-	for j, name := range l.Names() {
-		c := summary.Coefficient{Term: name, Estimate: f.Estimates[j], StdError: math.NaN()}
-		if inference.StdErrors != nil {
-			c.StdError = inference.StdErrors[j]
-		}
-		if c.T = c.Estimate / c.StdError; math.IsInf(c.T, 0) {
-			c.T = math.NaN()
-		}
-		c.P, c.Low, c.High = linear.TTails(c.T, inference.Freedom), c.Estimate-critical*c.StdError, c.Estimate+critical*c.StdError
-		if s.Coefficients = append(s.Coefficients, c); !math.IsNaN(c.Estimate) && (c.Estimate != 0 || f.Lasso == 0) {
+	names := l.Names()
+	for j, u := range inference.Tests(f.Estimates, level) {
+		c := summary.Coefficient{Term: names[j], Estimate: f.Estimates[j], StdError: u.StdError, T: u.T, P: u.P, Low: u.Low, High: u.High}
+		s.Coefficients = append(s.Coefficients, c)
+		if !math.IsNaN(c.Estimate) && (c.Estimate != 0 || f.Lasso == 0) {
 			s.Rank++
 		}
 	}
+	s.Equations = f.Model.Equations(&s)
 	return s
 }
 

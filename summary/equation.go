@@ -1,0 +1,65 @@
+package summary
+
+import (
+	"math"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/regress/regress/internal/words"
+)
+
+// Equations is what it takes to print a linear model whose large terms cancel, as the powers of a year do.
+type Equations struct {
+	// Digits is how many significant digits of the estimates give back the predictions.
+	Digits int
+	// Centred, unless empty, is the same model in terms such as (year - 2010)^2, which cancel far less.
+	// It has only terms and estimates, and needs CentredDigits.
+	Centred       []Coefficient
+	CentredDigits int
+}
+
+// usualDigits is what an estimate is printed with unless it needs more.
+const usualDigits = 6
+
+// Equation returns the fitted equation, such as "y = 2.2 + 0.6·x", or "" for a net.
+func (s Fit) Equation() string {
+	terms, digits := s.Coefficients, s.Equations.Digits
+	if s.Equations.Centred != nil {
+		terms, digits = s.Equations.Centred, s.Equations.CentredDigits
+	}
+	if len(terms) == 0 {
+		return ""
+	}
+	var sum strings.Builder
+	for j, c := range terms {
+		if math.IsNaN(c.Estimate) || c.Estimate == 0 {
+			continue
+		}
+		switch first := sum.Len() == 0; {
+		case first && c.Estimate < 0:
+			sum.WriteString("-")
+		case c.Estimate < 0:
+			sum.WriteString(" - ")
+		case !first:
+			sum.WriteString(" + ")
+		}
+		sum.WriteString(words.Number(math.Abs(c.Estimate), max(digits, usualDigits)))
+		if j > 0 || !s.Intercept {
+			sum.WriteString("·" + c.Term)
+		}
+	}
+	if sum.Len() == 0 {
+		sum.WriteString("0")
+	}
+	return s.Response + " = " + sum.String()
+}
+
+// ShowsEquation reports whether the equation is worth its room: it is short, or it does what the table cannot.
+func (s Fit) ShowsEquation() bool {
+	const short = 100
+	if s.Equations.Centred != nil {
+		return len(s.Coefficients) <= longTable || s.Equations.Digits > 17
+	}
+	return len(s.Coefficients) > 0 && uniseg.StringWidth(s.Equation()) <= short
+}
