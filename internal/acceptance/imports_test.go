@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"."},
 	{"export", "plot"},
 	{"report", "cmd/regress/data/gen"},
-	{"cmd/regress", "bench/timer", "internal/acceptance"},
+	{"cmd/regress", "bench/timer", "internal/acceptance", "internal/differential"},
 }
 
 // commandMayUse is the plumbing that the command shares with the library. All else reaches it through the public API.

@@ -1,0 +1,107 @@
+package differential
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/regress/regress"
+)
+
+// kind is a kind of model: how to draw its options, and how to judge its optimum.
+type kind struct {
+	name  string
+	draw  func(*rand.Rand, *trial, *regress.Spec)
+	judge func(*result)
+}
+
+var kinds = []kind{
+	{"exact", func(_ *rand.Rand, t *trial, spec *regress.Spec) { spec.FoldColumn = "fold" }, judgeLeastSquares},
+	{"robust", drawRobust, judgeLeastSquares},
+	{"ridge", drawPenalties(true, false), judgeRidge},
+	{"lasso", drawPenalties(false, true), judgeLasso},
+	{"tiny-lasso", drawTinyLasso, judgeLasso},
+	{"elastic", drawPenalties(true, true), judgeLasso},
+	{"auto", drawAuto, judgeLasso},
+	{"descent", drawDescent, judgeDescent},
+}
+
+// drawRobust asks for what needs each row's leverage, as far as the reference can bear it.
+func drawRobust(_ *rand.Rand, t *trial, spec *regress.Spec) {
+	if len(t.usable)*len(t.blocks())*t.p < t.effort {
+		spec.StdErrors = "hc3"
+	}
+	if len(t.usable)*t.p*t.p*len(t.blocks()) < t.effort {
+		spec.Folds = regress.LeaveOneOut
+	}
+}
+
+// between draws a number whose logarithm is uniform.
+func between(rng *rand.Rand, low, high float64) float64 {
+	return low * math.Pow(high/low, rng.Float64())
+}
+
+func drawPenalties(ridge, lasso bool) func(*rand.Rand, *trial, *regress.Spec) {
+	return func(rng *rand.Rand, t *trial, spec *regress.Spec) {
+		spec.NoScale = rng.IntN(4) == 0
+		if ridge {
+			spec.Ridge = regress.Lambda(rounded(t.weight()) * between(rng, 1e-9, 10))
+		}
+		if lasso {
+			spec.Lasso = regress.Lambda(t.optimum(penalty{noScale: spec.NoScale}, nil).ceiling() * between(rng, 1e-5, 2))
+		}
+		if rng.IntN(2) == 0 && (!lasso || t.p < 30) {
+			spec.FoldColumn = "fold"
+		} else if len(t.usable)*t.p*t.p < t.effort/100 {
+			spec.Folds = regress.LeaveOneOut
+		}
+	}
+}
+
+func drawTinyLasso(rng *rand.Rand, t *trial, spec *regress.Spec) {
+	spec.Lasso = regress.Lambda(t.optimum(penalty{}, nil).ceiling() * between(rng, 1e-12, 1e-8))
+}
+
+// drawAuto has penalties chosen. The fit must be the optimum of those that it reports.
+func drawAuto(rng *rand.Rand, _ *trial, spec *regress.Spec) {
+	spec.Ridge = pick(rng, regress.Auto(), regress.Penalty{})
+	if spec.Ridge != regress.Auto() || rng.IntN(4) == 0 {
+		spec.Lasso = regress.Auto()
+	}
+}
+
+func drawDescent(rng *rand.Rand, t *trial, spec *regress.Spec) {
+	spec.Solver = pick(rng, regress.GD, regress.SGD, regress.Adam, regress.LBFGS)
+	spec.Descent.Memory = pick[int64](rng, 0, 4096)
+	if rng.IntN(2) == 0 {
+		spec.Ridge = regress.Lambda(rounded(t.weight()) * between(rng, 1e-6, 1))
+		spec.NoScale = rng.IntN(4) == 0
+	}
+}
+
+// tenDigits is what the docs promise of least squares.
+const tenDigits = 1e-10
+
+func judgeLeastSquares(r *result) {
+	r.compareFit(tenDigits)
+	r.compareInference()
+	r.compareHeldOut(tenDigits)
+}
+
+func judgeRidge(r *result) {
+	r.compareObjective()
+	r.compareFit(1e-8)
+	r.compareHeldOut(1e-8)
+}
+
+func judgeLasso(r *result) {
+	r.compareObjective()
+	r.compareFit(1e-6)
+	r.checkOptimality()
+	r.compareHeldOut(1e-6)
+}
+
+// judgeDescent allows for the rule that stops a run: ‖g‖² under 10⁻¹³ of the mean squared error.
+func judgeDescent(r *result) {
+	r.compareObjective()
+	r.compareFit(1e-5)
+}

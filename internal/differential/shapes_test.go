@@ -1,0 +1,102 @@
+package differential
+
+import (
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+
+	"github.com/regress/regress/table"
+)
+
+var (
+	logarithms  = formula{"x1 + log(p) + sqrt(p)", "1 x1 log(p) sqrt(p)"}
+	surface     = formula{"poly(x1, x2, 2)", "1 x1 x2 x1^2 x1:x2 x2^2"}
+	origin      = formula{"0 + x1 + x2", "x1 x2"}
+	effects     = formula{"x1 + x2 + g", "1 x1 x2 g'"}
+	cellMeans   = formula{"0 + g + x1", "g x1"}
+	twoWay      = formula{"x1 + g + h", "1 x1 g' h'"}
+	crossed     = formula{"x1 + g * h", "1 x1 g' h' g':h'"}
+	slopes      = formula{"x1 * g", "1 x1 g' x1:g'"}
+	slopesAfter = formula{"g * x1", "1 g' x1 g':x1"}
+	ownSlopes   = formula{"g + g:x1", "1 g' g:x1"}
+	onlySlopes  = formula{"x1:g", "1 x1:g"}
+	otherSlopes = formula{"g + x1 * h", "1 g' x1 h' x1:h'"}
+)
+
+var formulas = []formula{
+	numbers(1), numbers(2), numbers(7), polynomial(2), polynomial(3), polynomial(4), polynomial(5), logarithms, surface, origin,
+	effects, cellMeans, twoWay, crossed, slopes, slopesAfter, ownSlopes, onlySlopes, otherSlopes,
+	{"x1 * x2", "1 x1 x2 x1:x2"},
+	{"x1 + x1:x2", "1 x1 x1:x2"},
+	{"0 + poly(x1, 3)", "x1 x1^2 x1^3"},
+	{"g + poly(x1, 4)", "1 g' x1 x1^2 x1^3 x1^4"},
+	{"poly(x1, 2) * g", "1 x1 x1^2 g' x1:g' x1^2:g'"},
+	{"0 + g + g:x1 + log(p)", "g log(p) g:x1"},
+	{"x1 * g + x2 * h", "1 x1 g' x2 h' x1:g' x2:h'"},
+}
+
+func numbers(count int) formula {
+	names := table.Numbered("x", count)
+	return formula{strings.Join(names, " + "), "1 " + strings.Join(names, " ")}
+}
+
+func polynomial(degree int) formula {
+	return formula{"poly(x1, " + strconv.Itoa(degree) + ")", "1 x1 " + strings.Join(table.Numbered("x1^", degree)[1:], " ")}
+}
+
+// shapes lie on both sides of each size in docs/thresholds.md.
+var shapes = []shape{
+	{"rows-100", logarithms, 100, 0, 0, missing | badlyScaled},
+	{"rows-512", numbers(3), 512, 0, 0, far | sorted},
+	{"rows-513", numbers(3), 513, 0, 0, badlyScaled},
+	{"rows-5000", surface, 5000, 0, 0, weighted | missing | far},
+	{"rows-33000", origin, 33_000, 0, 0, missing | sorted},
+	{"rows-70000", numbers(1), 70_000, 0, 0, far | weighted},
+	{"numbers-32", numbers(32), 60, 0, 0, badlyScaled},
+	{"numbers-33", numbers(33), 20, 0, 0, far},
+	{"numbers-198", numbers(198), 30, 0, 0, weighted},
+	{"numbers-199", numbers(199), 30, 0, 0, weighted | far},
+	{"numbers-199-long", numbers(199), 230, 0, 0, 0},
+	{"degree-3", polynomial(3), 1500, 0, 0, years | sorted},
+	{"degree-5", polynomial(5), 40, 0, 0, years},
+	{"drifting", numbers(2), 20, 0, 0, drifting},
+	{"drifting-long", numbers(2), 2000, 0, 0, drifting},
+	{"dependent", effects, 80, 5, 0, dependent | far | weighted},
+	{"levels-64", slopes, 700, 64, 0, far},
+	{"levels-65", slopes, 700, 65, 0, far},
+	{"levels-65-first", slopesAfter, 700, 65, 0, weighted | late},
+	{"levels-65-own", ownSlopes, 700, 65, 0, years},
+	{"levels-65-sparse", effects, 700, 65, 0, weighted | missing | late},
+	{"levels-65-dependent", twoWay, 700, 65, 4, dependent},
+	{"levels-70-other", otherSlopes, 700, 70, 3, far},
+	{"levels-300", cellMeans, 1500, 300, 0, quiet},
+	{"counted", crossed, 600, 3, 4, late},
+	{"uncounted", twoWay, 200, 20, 20, rare},
+	{"only-slopes", onlySlopes, 50, 4, 0, far | rare},
+}
+
+// randomShape draws a shape near the thresholds, of a size that the reference can bear.
+func randomShape(rng *rand.Rand) shape {
+	s := shape{formula: pick(rng, formulas...), g: pick(rng, 2, 3, 7, 20, 63, 64, 65, 66, 90), h: pick(rng, 2, 3, 5, 20)}
+	s.rows = pick(rng, 12, 30, 128, 129, 300, 512, 513, 700, 1025, 1500, 4097, 6000)
+	switch rng.IntN(16) {
+	case 0:
+		s.formula, s.rows = numbers(pick(rng, 32, 33, 70, 198, 199, 220)), pick(rng, 15, 40, 100, 250)
+	case 1:
+		s.rows = pick(rng, 32_768, 32_769, 65_537, 110_000)
+	case 2:
+		s.formula, s.g, s.h = pick(rng, effects, cellMeans, twoWay, otherSlopes), pick(rng, 65, 300), pick(rng, 3, 66)
+	}
+	if s.formula == crossed {
+		s.h = min(s.h, int(math.Ceil(100/float64(s.g))))
+	}
+	for bit := range traits {
+		if rng.IntN(4) == 0 {
+			s.traits |= 1 << bit
+		}
+	}
+	return s
+}
+
+func pick[T any](rng *rand.Rand, choices ...T) T { return choices[rng.IntN(len(choices))] }
