@@ -2,7 +2,6 @@ package differential
 
 import (
 	"math"
-	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -82,8 +81,9 @@ func (r *result) compareFit(tolerance float64) {
 	r.near("SSE", "", r.got.SSE, sse, allowed)
 	r.near("R²", "", r.got.RSquared, 1-sse/total, tolerance)
 	for i, got := range r.predict(regress.NoInterval).Values {
-		want := rounded(r.trial.probes[i].times(r.want.b))
-		r.near("prediction", "", got, want, tolerance*r.trial.spread()+tenDigits*math.Abs(want))
+		probe := r.trial.probes[i]
+		want := rounded(probe.times(r.want.b))
+		r.near("prediction", "", got, want, tolerance*r.trial.spread()+tenDigits*math.Abs(want)+r.trial.blur(probe, r.want.b))
 	}
 }
 
@@ -131,13 +131,14 @@ func (r *result) compareInference() {
 		critical := distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(0.975)
 		p := r.predict(regress.ConfidenceInterval)
 		for i, probe := range t.probes {
-			_, h := probe.influence(t.inverse())
+			u, h := probe.influence(t.inverse())
 			reach := critical * math.Sqrt(variance*rounded(h))
-			allowed := tenDigits*reach + 0x1p-50*math.Abs(p.Values[i])
+			allowed := (tenDigits+t.blur(probe, u)/rounded(h))*reach + 0x1p-50*math.Abs(p.Values[i])
 			r.near("interval", "above", p.High[i]-p.Values[i], reach, allowed)
 			r.near("interval", "below", p.Values[i]-p.Low[i], reach, allowed)
 		}
 	}
+	blur := t.residualBlur(t.probes, o) / math.Sqrt(o.sse()/rounded(t.weight()))
 	for _, c := range r.got.Coefficients {
 		j, known := t.columns[c.Term]
 		if !known || o.rank() < o.p || freedom == 0 {
@@ -145,10 +146,11 @@ func (r *result) compareInference() {
 		}
 		estimate, stdError := rounded(&o.b[j]), math.Sqrt(variance*rounded(&t.inverse()[j][j]))
 		r.near("estimate", c.Term, c.Estimate, estimate, tenDigits*max(math.Abs(estimate), stdError/8))
+		tolerance := tenDigits
 		if r.got.StdErrors == "hc3" {
-			stdError = t.hc3()[j]
+			stdError, tolerance = t.hc3()[j], tenDigits+blur
 		}
-		r.near("standard error", c.Term, c.StdError, stdError, tenDigits*stdError)
+		r.near("standard error", c.Term, c.StdError, stdError, tolerance*stdError)
 	}
 }
 
@@ -176,42 +178,10 @@ func (t *trial) sandwich() []float64 {
 	return errors
 }
 
-func (r *result) compareHeldOut(tolerance float64) {
-	if r.got.CV == nil {
-		return
+// residualBlur returns the greatest blur of some rows' fitted values.
+func (d *design) residualBlur(rows []row, o *optimum) (most float64) {
+	for _, r := range rows {
+		most = max(most, d.blur(r, o.b))
 	}
-	want, unique := r.trial.heldOut(r.want, r.spec.Folds == regress.LeaveOneOut)
-	r.near("held-out rows", "", float64(r.got.CV.Rows), float64(len(r.trial.usable)), 0)
-	if unique {
-		r.near("held-out RMSE", "", r.got.CV.RMSE, want, tolerance*max(want, r.trial.spread()))
-	}
-}
-
-// crossValidate refits without each fold, or each row, and returns the pooled RMSE. That
-// is NaN if it depends on which of a training set's dependent columns are left out.
-func (d *design) crossValidate(all *optimum, byRow bool) float64 {
-	folds := slices.Collect(slices.Chunk(d.rows, 1))
-	if !byRow {
-		folds = make([][]row, 3)
-		for _, r := range d.rows {
-			k := r.levels["fold"][1] - '0'
-			folds[k] = append(folds[k], r)
-		}
-	}
-	sse, rank := zero(), minimise(d.moments, penalty{ridge: all.ridge}, nil).rank()
-	for _, held := range folds {
-		training := d.without(held)
-		o := minimise(training, penalty{ridge: all.ridge, noScale: all.noScale}, nil)
-		if o.rank() < len(o.live) && (o.rank() < rank || all.lasso > 0) {
-			return math.NaN()
-		}
-		if all.lasso > 0 {
-			o = minimise(training, all.penalty, all.b)
-		}
-		for _, r := range held {
-			residual := sub(r.y, r.times(o.b))
-			sse = add(sse, mul(r.w, mul(residual, residual)))
-		}
-	}
-	return math.Sqrt(rounded(quo(sse, d.weight())))
+	return most
 }

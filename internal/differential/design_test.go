@@ -1,6 +1,7 @@
 package differential
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"math/big"
@@ -96,7 +97,10 @@ func (r row) times(b vector) *big.Float {
 // design is the plain columns of a formula on some usable rows. It omits a combination of levels that no row has.
 type design struct {
 	columns map[string]int
+	factors [][]string         // by column
+	sizes   map[string]float64 // the greatest of each number
 	rows    []row
+	folds   []split // once they are needed
 	*moments
 }
 
@@ -109,7 +113,7 @@ func newDesign(f formula, records []record) *design {
 			}
 		}
 	}
-	d, blocks := &design{columns: map[string]int{}}, f.blocks()
+	d, blocks := &design{columns: map[string]int{}, sizes: map[string]float64{}}, f.blocks()
 	for _, r := range records {
 		encoded := row{record: r, y: exact(r.numbers["y"]), w: exact(r.weight()), values: newVector(len(blocks))}
 		for _, factors := range blocks {
@@ -119,15 +123,37 @@ func newDesign(f formula, records []record) *design {
 			}
 			if _, known := d.columns[name]; !known {
 				d.columns[name] = len(d.columns)
+				d.factors = append(d.factors, factors)
 			}
 			encoded.values[len(encoded.columns)].Set(value)
 			encoded.columns = append(encoded.columns, d.columns[name])
+		}
+		for name, x := range r.numbers {
+			d.sizes[name] = max(d.sizes[name], math.Abs(x))
 		}
 		d.rows = append(d.rows, encoded)
 	}
 	d.moments = newMoments(len(d.columns), blocks[0][0] == "1")
 	d.include(d.rows, 1)
 	return d
+}
+
+// blur returns how far r.times(b) moves if each of the row's numbers changes in the last bits of its column.
+// Whatever is computed from a row in float64 may be off by as much.
+func (d *design) blur(r row, b vector) (sum float64) {
+	derivatives := map[string]*big.Float{}
+	for k, j := range r.columns {
+		for _, factor := range d.factors[j] {
+			if name, degree := power(factor); r.numbers[name] != 0 {
+				part := mul(mul(&r.values[k], &b[j]), quo(exact(float64(degree)), exact(r.numbers[name])))
+				derivatives[name] = add(cmp.Or(derivatives[name], zero()), part)
+			}
+		}
+	}
+	for name, derivative := range derivatives {
+		sum += 0x1p-50 * d.sizes[name] * math.Abs(rounded(derivative))
+	}
+	return sum
 }
 
 // moments is the weighted sums of products of the columns, then y, then a column of ones.

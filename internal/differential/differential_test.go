@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -105,12 +104,12 @@ func (t *trial) optimum(p penalty, guess vector) *optimum {
 	return t.optima[p]
 }
 
-func (t *trial) heldOut(all *optimum, byRow bool) (rmse float64, unique bool) {
+func (t *trial) heldOut(all *optimum, byRow bool) float64 {
 	key := fmt.Sprint(all.penalty, byRow)
 	if _, known := t.errors[key]; !known {
 		t.errors[key] = t.crossValidate(all, byRow)
 	}
-	return t.errors[key], !math.IsNaN(t.errors[key])
+	return t.errors[key]
 }
 
 func (t *trial) spec() regress.Spec {
@@ -124,6 +123,9 @@ func (t *trial) spec() regress.Spec {
 // run fits every kind of model by every route.
 func (t *trial) run(parent *testing.T) {
 	for _, k := range kinds {
+		if !t.takes(k.name) {
+			continue
+		}
 		parent.Run(k.name, func(parent *testing.T) {
 			spec := t.spec()
 			k.draw(stream(t.name, k.name), t, &spec)
@@ -142,7 +144,9 @@ func (t *trial) run(parent *testing.T) {
 			}
 		})
 	}
-	parent.Run("select", t.compareSelection)
+	if t.takes("select") {
+		parent.Run("select", t.compareSelection)
+	}
 }
 
 // explain describes a test that has failed, and how to run it alone.
@@ -154,34 +158,4 @@ func (t *trial) explain(test *testing.T, spec regress.Spec) {
 	test.Logf("ridge %v, lasso %v, no-scale %v, solver %q, folds %d %q", spec.Ridge, spec.Lasso, spec.NoScale, spec.Solver, spec.Folds, spec.FoldColumn)
 	draws, _ := strconv.Atoi(t.name)
 	test.Logf("REGRESS_LONG=%d go test ./internal/differential -run '^%s$'", draws, strings.ReplaceAll(test.Name(), "/", "$/^"))
-}
-
-// compareSelection compares each line of select's table with a single fit by the reference.
-func (t *trial) compareSelection(test *testing.T) {
-	spec, ridge := t.spec(), rounded(t.weight())/1000
-	spec.FoldColumn = "fold"
-	defer t.explain(test, spec)
-	smaller := formula{"1 + x1", "1 x1"}
-	if slices.Contains(t.variables(), "g") {
-		smaller = formula{"g + x1", "1 g' x1"}
-	}
-	_, selection, err := regress.Select(test.Context(), t.memory, spec, regress.Candidates{
-		Formulas: []string{spec.Formula, "y ~ " + smaller.terms},
-		Ridges:   []regress.Penalty{{}, regress.Lambda(ridge)},
-	})
-	if err != nil || len(selection.Candidates) != 4 {
-		test.Fatalf("got %d candidates and the error %v", len(selection.Candidates), err)
-	}
-	r := &result{T: test, failed: map[string]bool{}}
-	designs := []*design{t.design, newDesign(smaller, t.usable)}
-	for i, c := range selection.Candidates {
-		const sevenDigits = 1e-7 // enough to rank them
-		d := designs[i/2]
-		o := minimise(d.moments, penalty{ridge: ridge * float64(i%2)}, nil)
-		want := math.Sqrt(o.sse() / rounded(d.weight()))
-		r.near("training RMSE", c.Name, c.TrainRMSE, want, sevenDigits*want+tenDigits*t.spread())
-		if want := d.crossValidate(o, false); !math.IsNaN(want) {
-			r.near("held-out RMSE", c.Name, c.CVRMSE, want, sevenDigits*want+tenDigits*t.spread())
-		}
-	}
 }

@@ -43,9 +43,16 @@ type shape struct {
 	formula
 	rows, g, h int
 	traits     trait
+	only       string // the kinds that a costly shape is for, or "" for all
+}
+
+func (s shape) takes(kind string) bool {
+	return s.only == "" || slices.Contains(strings.Fields(s.only), kind)
 }
 
 func (s shape) has(t trait) bool { return s.traits&t != 0 }
+
+var foldNames = []string{"a", "b", "c"}
 
 var variable = regexp.MustCompile(`\b(x\d+|[pgh])\b`)
 
@@ -113,7 +120,7 @@ func (s shape) drawPredictors(rng *rand.Rand, names []string, later bool) record
 	if s.has(dependent) {
 		h = g % max(s.h, 1)
 	}
-	r := record{map[string]float64{}, map[string]string{"fold": fmt.Sprint("f", rng.IntN(3))}}
+	r := record{map[string]float64{}, map[string]string{"fold": pick(rng, foldNames...)}}
 	shared := rng.NormFloat64()
 	for _, name := range names {
 		switch name {
