@@ -162,7 +162,10 @@ func (s shape) drawResponse(rng *rand.Rand, records []record) {
 // disguise moves and scales a column. No product keeps under 10⁻¹² of its size, as a dependent one would.
 func (s shape) disguise(rng *rand.Rand, records []record, name string, cut int) {
 	unit, offset, drift := 1.0, 0.0, 0.0
-	reach := 12 / float64(s.degree())
+	reach := 12 / float64(s.degree()) // in powers of ten
+	if len(s.blocks()) > 10 {
+		reach = 8 // the rounding of many columns adds up
+	}
 	switch {
 	case s.has(years) && name == "x1":
 		unit, offset = 8, 2005.0/8
