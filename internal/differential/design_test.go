@@ -125,6 +125,9 @@ func newDesign(f formula, records []record) *design {
 				d.columns[name] = len(d.columns)
 				d.factors = append(d.factors, factors)
 			}
+			if value.Sign() == 0 {
+				continue
+			}
 			encoded.values[len(encoded.columns)].Set(value)
 			encoded.columns = append(encoded.columns, d.columns[name])
 		}

@@ -18,6 +18,7 @@ var kinds = []kind{
 	{"exact", func(_ *rand.Rand, t *trial, spec *regress.Spec) { spec.FoldColumn = "fold" }, judgeLeastSquares},
 	{"robust", drawRobust, judgeLeastSquares},
 	{"ridge", drawPenalties(true, false), judgeRidge},
+	{"unscaled-ridge", drawUnscaledRidge, judgeRidge},
 	{"lasso", drawPenalties(false, true), judgeLasso},
 	{"tiny-lasso", drawTinyLasso, judgeLasso},
 	{"elastic", drawPenalties(true, true), judgeLasso},
@@ -55,6 +56,11 @@ func drawPenalties(ridge, lasso bool) func(*rand.Rand, *trial, *regress.Spec) {
 			spec.Folds = regress.LeaveOneOut
 		}
 	}
+}
+
+func drawUnscaledRidge(rng *rand.Rand, t *trial, spec *regress.Spec) {
+	spec.Ridge = regress.Lambda(rounded(t.weight()) * between(rng, 1e-9, 1e-3))
+	spec.NoScale = true
 }
 
 func drawTinyLasso(rng *rand.Rand, t *trial, spec *regress.Spec) {

@@ -57,7 +57,9 @@ var shapes = []shape{
 	{"numbers-33", numbers(33), 20, 0, 0, far, "exact lasso"},
 	{"numbers-198", numbers(198), 30, 0, 0, weighted, "lasso"},
 	{"numbers-199", numbers(199), 30, 0, 0, weighted | far, "ridge lasso auto"},
+	{"numbers-199-units", numbers(199), 60, 0, 0, badlyScaled | quiet, "unscaled-ridge"},
 	{"numbers-199-long", numbers(199), 201, 0, 0, 0, "lasso"},
+	{"rough", numbers(108), 5200, 0, 0, sparse | weighted, "exact ridge"},
 	{"degree-3", polynomial(3), 1500, 0, 0, years | sorted, ""},
 	{"degree-5", polynomial(5), 40, 0, 0, years, ""},
 	{"drifting", numbers(2), 20, 0, 0, drifting, ""},
@@ -85,6 +87,12 @@ func randomShape(rng *rand.Rand) shape {
 		s.formula, s.rows = numbers(pick(rng, 32, 33, 70, 198, 199, 220)), pick(rng, 15, 40, 100, 250)
 	case 1:
 		s.rows = pick(rng, 32_768, 32_769, 65_537, 110_000)
+	case 3:
+		s.formula, s.rows, s.traits = numbers(108), pick(rng, 4500, 5200, 6000), sparse
+		if rng.IntN(2) == 0 {
+			s.formula = formula{s.terms + " + g + x1:g", s.columns + " g' x1:g'"}
+			s.g = pick(rng, 3, 65)
+		}
 	case 2:
 		s.formula, s.g, s.h = pick(rng, effects, cellMeans, twoWay, otherSlopes), pick(rng, 65, 300), pick(rng, 3, 66)
 	}
@@ -92,7 +100,7 @@ func randomShape(rng *rand.Rand) shape {
 		s.h = min(s.h, int(math.Ceil(100/float64(s.g))))
 	}
 	for bit := range traits {
-		if rng.IntN(4) == 0 {
+		if rng.IntN(5) == 0 {
 			s.traits |= 1 << bit
 		}
 	}

@@ -29,11 +29,16 @@ const (
 	late                          // some levels, the baseline among them, first appear in the later rows
 	dependent                     // x2 is a multiple of x1, and g decides h
 	quiet                         // the noise is a ten-thousandth of the signal
+	collinear                     // the numbers differ by a hundred-thousandth
+	stray                         // one row's x1 lies far from the rest
+	stuck                         // x1 is constant in the first rows
+	uneven                        // weights, if there are any, span many powers of ten
+	sparse                        // the numbers from x10 on are mostly 0, which the reference skips
 	traits      = iota
 )
 
 func (t trait) String() string {
-	names := strings.Fields("badlyScaled far years sorted drifting missing weighted rare late dependent quiet")
+	names := strings.Fields("badlyScaled far years sorted drifting missing weighted rare late dependent quiet collinear stray stuck uneven sparse")
 	return strings.Join(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return t>>slices.Index(names, name)&1 == 0 }), "|")
 }
 
@@ -76,26 +81,32 @@ func (s shape) degree() (most int) {
 
 // draw returns the rows. Those from cut on are the later ones.
 func (s shape) draw(rng *rand.Rand, cut int) []record {
-	records, names := make([]record, s.rows), s.variables()
+	records, names, degree := make([]record, s.rows), s.variables(), s.degree()
 	for i := range records {
-		records[i] = s.drawPredictors(rng, names, i >= cut)
+		records[i] = s.drawPredictors(rng, names, degree, i >= cut)
 	}
 	if s.has(sorted) {
 		slices.SortStableFunc(records, func(a, b record) int { return cmp.Compare(a.numbers["x1"], b.numbers["x1"]) })
 	}
+	if s.has(stray) {
+		records[rng.IntN(s.rows)].numbers["x1"] = math.Round(math.Pow(1e4, 1/float64(degree)))
+	}
 	s.drawResponse(rng, records)
 	for _, name := range append(names, "y") {
-		if name[0] == 'x' || name == "y" {
+		if name[0] == 'x' && !s.mostlyZero(name) || name == "y" {
 			s.disguise(rng, records, name, cut)
 		}
 	}
-	unit := math.Pow(10, float64(rng.IntN(7)-3))
+	unit, spread := math.Pow(10, float64(rng.IntN(7)-3)), 1.0
+	if s.has(uneven) {
+		spread = 4
+	}
 	for i, r := range records {
 		if s.has(dependent) && slices.Contains(names, "x2") {
 			r.numbers["x2"] = -2 * r.numbers["x1"]
 		}
 		if s.has(weighted) {
-			r.numbers["w"] = unit * math.Exp(rng.NormFloat64())
+			r.numbers["w"] = unit * math.Exp(spread*rng.NormFloat64())
 		}
 		if i > 0 && i != cut { // each part keeps a usable row
 			s.spoil(rng, r, names)
@@ -105,7 +116,7 @@ func (s shape) draw(rng *rand.Rand, cut int) []record {
 }
 
 // drawPredictors returns a row whose numbers are near 0, with a spread near 1.
-func (s shape) drawPredictors(rng *rand.Rand, names []string, later bool) record {
+func (s shape) drawPredictors(rng *rand.Rand, names []string, degree int, later bool) record {
 	level := func(count int) int {
 		u := rng.Float64()
 		if s.has(rare) {
@@ -121,7 +132,10 @@ func (s shape) drawPredictors(rng *rand.Rand, names []string, later bool) record
 		h = g % max(s.h, 1)
 	}
 	r := record{map[string]float64{}, map[string]string{"fold": pick(rng, foldNames...)}}
-	shared := rng.NormFloat64()
+	shared, own := rng.NormFloat64(), 1.0
+	if s.has(collinear) && !s.has(far|drifting) { // together they would make a column dependent
+		own = math.Pow(1e-5, 1/float64(degree))
+	}
 	for _, name := range names {
 		switch name {
 		case "g":
@@ -131,14 +145,22 @@ func (s shape) drawPredictors(rng *rand.Rand, names []string, later bool) record
 		case "p":
 			r.numbers[name] = math.Exp(rng.NormFloat64())
 		default:
-			r.numbers[name] = (shared + rng.NormFloat64()) / 2
+			r.numbers[name] = (shared + own*rng.NormFloat64()) / 2
+		}
+		if s.mostlyZero(name) && rng.IntN(16) > 0 {
+			r.numbers[name] = 0
 		}
 	}
 	if s.has(years) {
 		r.numbers["x1"] = float64(rng.IntN(31)-15) / 8
 	}
+	if s.has(stuck) && !later {
+		r.numbers["x1"] = 0.25
+	}
 	return r
 }
+
+func (s shape) mostlyZero(name string) bool { return s.has(sparse) && len(name) > 2 }
 
 // drawResponse gives each column a random coefficient, and adds noise.
 func (s shape) drawResponse(rng *rand.Rand, records []record) {
