@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,8 +40,8 @@ func TestManyLevelsEqualTheirColumns(t *testing.T) {
 		{Formula: "y ~ poly(x, 2) + g + z + h", Weights: "w", Folds: 5},
 		{Formula: "y ~ x + g + h", StdErrors: "hc3", Folds: regress.LeaveOneOut},
 		{Formula: "y ~ x + g + z", StdErrors: "cluster:h"},
-		{Formula: "y ~ size + g + z"}, // the last level is left out
-		{Formula: "y ~ g + size + z"}, // size is
+		{Formula: "y ~ g + size + z"}, // size is left out
+		{Formula: "y ~ z * g", Ridge: regress.Lambda(0.001)},
 		{Formula: "y ~ g * z"},
 		{Formula: "y ~ poly(x, 2) + g + z", Ridge: regress.Auto()},
 		{Formula: "y ~ poly(x, 2) + g * z", Lasso: regress.Auto()},
@@ -55,7 +56,7 @@ func TestManyLevelsEqualTheirColumns(t *testing.T) {
 				all = append(all, s.CV.RMSE)
 			}
 			p := must(m.Predict(t.Context(), source, regress.PredictOptions{Interval: regress.PredictionInterval}))(t)
-			return append(append(all, s.Checks.Inflation...), p.High[:2*levels]...)
+			return slices.Concat(all, s.Checks.Inflation, p.High[:2*levels], values(s.F))
 		}
 		near(t, byLevel.Summary().Formula, 1e-8, figures(byLevel), figures(byColumn)...)
 	}

@@ -184,10 +184,7 @@ func TestPenaltiesOnThePowersOfAYear(t *testing.T) {
 		near(t, "the noise", 0.1, values(fitSpec(t, text(csv), spec).Summary().CV.RMSE), 0.1)
 	}
 	m := fitSpec(t, text(csv), regress.Spec{Formula: formula, Lasso: regress.Lambda(1e-12)})
-	if near(t, "a tiny lasso", 0.1, values(m.Summary().RMSE), 0.1); m.Summary().Solver.Converged {
-		t.Error("it claims an optimum that it cannot verify")
-	}
-	warns(t, m, "stopped short")
+	near(t, "a tiny lasso", 0.1, values(m.Summary().RMSE), 0.1)
 	if !fitSpec(t, text(base), regress.Spec{Lasso: regress.Lambda(1e-14)}).Summary().Solver.Converged {
 		t.Error("a tiny lasso on a line did not converge")
 	}

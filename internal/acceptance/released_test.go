@@ -1,8 +1,11 @@
 package acceptance
 
 import (
+	"bytes"
+	"encoding/csv"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -27,7 +30,7 @@ func TestReleasedModelsOpenWhole(t *testing.T) {
 			if m.Summary().Net != nil {
 				tolerance = 1e-5
 			}
-			got := must(m.Predict(t.Context(), table.File(filepath.Join(filepath.Dir(path), "rows.csv")), options))(t)
+			got := must(m.Predict(t.Context(), rowsOfWeightOne(t, filepath.Dir(path), m.Summary().Weights), options))(t)
 			lines := strings.Fields(string(must(os.ReadFile(strings.TrimSuffix(path, "json") + "csv"))(t)))[1:]
 			for r, line := range lines {
 				var want []float64
@@ -38,4 +41,20 @@ func TestReleasedModelsOpenWhole(t *testing.T) {
 			}
 		})
 	}
+}
+
+// rowsOfWeightOne returns the rows that the models predicted. The limits that lie beside them are for a weight of 1.
+func rowsOfWeightOne(t *testing.T, folder, column string) table.Source {
+	records := must(csv.NewReader(bytes.NewReader(must(os.ReadFile(filepath.Join(folder, "rows.csv")))(t))).ReadAll())(t)
+	weights := slices.Index(records[0], column)
+	for _, record := range records[1:] {
+		if weights >= 0 {
+			record[weights] = "1"
+		}
+	}
+	var rows strings.Builder
+	if err := csv.NewWriter(&rows).WriteAll(records); err != nil {
+		t.Fatal(err)
+	}
+	return text(rows.String())
 }

@@ -50,19 +50,19 @@ func (s Subject) Clustered(ctx context.Context) (train.Inference, error) {
 // sumClusters makes the pass.
 func (s Subject) sumClusters(ctx context.Context) (*clusters, *owners, error) {
 	l, input := s.Candidate.Layout, s.Category(s.Cluster)
+	newResiduals := s.Fit.Solution.Residuals()
 	total, allOwners := &clusters{names: design.NewDictionary(), width: l.Width()}, newOwners(l)
 	_, err := s.Run(ctx, dataset.Pass{Rules: s.Rules.Knowing(l)}, func(filter *design.Filter) dataset.Worker {
-		encoder, ownOwners := l.NewEncoder(s.Rules.Inputs, design.Fitting), newOwners(l)
+		encoder, ownOwners := l.NewEncoder(s.Rules.Inputs, design.FittingExtended), newOwners(l)
 		own := &clusters{names: filter.Dictionaries()[input], width: l.Width()}
-		var scores []float64
+		residuals := newResiduals()
 		return dataset.Worker{
 			Take: func(v *design.Values) error {
 				rows, err := encoder.Encode(v)
 				if err != nil {
 					return err
 				}
-				scores = s.scores(scores, rows)
-				own.add(l, rows, v.Levels[input], scores)
+				own.add(l, rows, v.Levels[input], s.scores(residuals.Of(rows), rows))
 				ownOwners.add(rows, encoder.Arguments, v.Levels[input])
 				return nil
 			},

@@ -6,27 +6,23 @@ import (
 
 	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/internal/linear"
 	"github.com/regress/regress/internal/train"
-	"github.com/regress/regress/table"
 )
 
-// scores sets, for each row, weight × residual, framed as the moments are.
-func (s Subject) scores(dst []float64, rows *design.Rows) []float64 {
-	l := s.Candidate.Layout
-	dst = append(dst[:0], make([]float64, rows.N)...)
-	l.Combine(dst, rows, s.Fit.Model.Stable)
-	for r, y := range rows.Response(l.Design) {
-		if dst[r] = y - dst[r]; rows.Weights != nil {
-			dst[r] *= math.Ldexp(rows.Weights[r], l.WeightExponent)
-		}
+// scores multiplies framed residuals by their rows' weights, scaled as in the moments.
+func (s Subject) scores(residuals []float64, rows *design.Rows) []float64 {
+	if rows.Weights != nil {
+		kernel.Centre(residuals, residuals, math.Ldexp(1, s.Candidate.Layout.WeightExponent), 0)
+		kernel.Multiply(residuals, residuals, rows.Weights)
 	}
-	return dst
+	return residuals
 }
 
 // hc3 makes the pass for the HC3 covariance.
 func (s Subject) hc3(ctx context.Context) (*linear.Sandwich, error) {
-	l, leverage := s.Candidate.Layout, s.Fit.Solution.Leverage()
+	l, newResiduals := s.Candidate.Layout, s.Fit.Solution.Residuals()
 	// The meat is the moments again, with (score/(1 − leverage))² for the weights.
 	unscaled := l.Clone()
 	unscaled.WeightExponent = 0
@@ -35,19 +31,17 @@ func (s Subject) hc3(ctx context.Context) (*linear.Sandwich, error) {
 		encoder, own := l.NewEncoder(s.Rules.Inputs, design.FittingExtended), linear.NewMoments(unscaled, l.Levels)
 		link := linear.NewLink(own, meat)
 		var adder linear.Adder
-		var weights []float64
-		h, scratch := make([]float64, table.BlockRows), make([]float64, max(table.BlockRows, l.Width()))
+		residuals := newResiduals()
 		return dataset.Worker{
 			Take: func(v *design.Values) error {
 				rows, err := encoder.Encode(v)
 				if err != nil {
 					return err
 				}
-				leverage.Of(h[:v.N], rows, scratch)
-				weights = s.scores(weights, rows)
-				for r, score := range weights {
-					if free := 1 - h[r]*v.Weight(r); free > 1e-7 {
-						weights[r] = (score / free) * (score / free)
+				weights := s.scores(residuals.Of(rows), rows)
+				for r, free := range residuals.Free(rows) {
+					if free > 0 {
+						weights[r] = (weights[r] / free) * (weights[r] / free)
 					} else { // a lone row's residual is 0 whatever its variance, so it gets the pooled one
 						weights[r] = pooled * pooled * v.Weight(r)
 					}

@@ -1,6 +1,8 @@
 package linear
 
 import (
+	"math"
+
 	"github.com/regress/regress/internal/dd"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/kernel"
@@ -150,4 +152,19 @@ func dot(x, y dd.Vector) (sum dd.Float) {
 		sum = sum.Add(x.At(i).Mul(y.At(i)))
 	}
 	return sum
+}
+
+// SolveSymmetric solves Ax = b for a positive definite matrix, of which it reads the
+// lower triangle. It also returns the diagonal of the inverse.
+func SolveSymmetric(a dd.Matrix, b []float64, threads int) (x dd.Vector, inverseDiagonal []float64) {
+	n := len(b)
+	gram, zeros := NewGram(n+1), make([]float64, n+1)
+	for i := range n {
+		for j := range i + 1 {
+			gram.set(i, j, a.Row(i).At(j))
+		}
+		gram.set(i, n, dd.Of(b[i]))
+	}
+	e := eliminate(gram, zeros, zeros, math.MaxInt64, threads)
+	return e.coefficients(), e.inverseDiagonal(nil)
 }

@@ -19,6 +19,7 @@ type Solution struct {
 	elimination *elimination
 	exchanged   map[int]dd.Vector // the null vectors, if the elimination's own are not
 	basis       *Basis
+	rounding    float64   // the relative error of a pivot
 	sse, total  dd.Float  // framed, as are the moments
 	variances   []float64 // of the plain coefficients, framed, for a residual variance of 1
 }
@@ -142,7 +143,8 @@ func (s *Solution) estimate(stableVariances []float64) {
 	if s.Rough {
 		u = 0x1p-53
 	}
-	doubt := u * inflation
+	s.rounding = u * max(inflation, 1)
+	doubt := s.rounding
 	spread := max(math.Sqrt(s.sse.Hi), 0x1p-53*size) / math.Sqrt(float64(s.Rows))
 	for j, plain := range coefficients.Hi {
 		s.Stable[j] = cleaned(s.Stable[j], stableVariances[j])

@@ -49,8 +49,9 @@ type problem struct {
 	diagonal  []float64   // of A
 	inverses  []float64   // of the live scales, for moments
 	newForm   func() form // is called at most once
-	// moments, if the problem is made of any, solves it in double-double.
+	// A problem is made of one of these, which solves it in double-double.
 	moments *exact
+	rows    *rows
 }
 
 // form is a problem at its current w, which starts at 0.
@@ -115,8 +116,11 @@ func Solve(ctx context.Context, data Data, train fold.Set, penalty Penalty) (*Fi
 		if p.moments != nil {
 			return p.solveExactly(penalty.Ridge), ctx.Err()
 		}
-		w := make([]float64, len(p.live))
-		return p.fitOf(w, p.newForm().ridge()(w, penalty.Ridge)), ctx.Err()
+		w, trace, err := p.rows.exactRidge(penalty.Ridge)
+		if err != nil {
+			return nil, err
+		}
+		return p.fitOf(w, trace), ctx.Err()
 	}
 	d := newDescent(p)
 	// Starting from larger penalties is quicker than starting from 0.

@@ -3,7 +3,6 @@ package penalty
 import (
 	"math"
 
-	"github.com/regress/regress/internal/dd"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fold"
 	"github.com/regress/regress/internal/kernel"
@@ -123,7 +122,7 @@ func (w *Wide) problem(train fold.Set) *problem {
 		p.diagonal = append(p.diagonal, f.cross(i, i))
 	}
 	fill(f.residuals, width, 1)
-	p.newForm = func() form { return f }
+	p.rows, p.newForm = f, func() form { return f }
 	return p
 }
 
@@ -142,38 +141,4 @@ func (f *rows) cost() int              { return 2 * len(f.residuals) }
 
 func (f *rows) newFactor(diagonal []float64, ridge float64) factor {
 	return &cholesky{cross: f.cross, each: len(f.residuals), diagonal: diagonal, ridge: ridge}
-}
-
-// ridge solves the dual, which is only as large as the rows: w = Xᵀ(XXᵀ + λI)⁻¹y.
-func (f *rows) ridge() func([]float64, float64) float64 {
-	const batch = 512
-	n := len(f.residuals)
-	width := kernel.RoundUp(n, kernel.PanelUnit)
-	sums, turned, byRow := dd.NewMatrix(width, width), kernel.NewPanel(batch, n), make([][]float64, n)
-	for from := 0; from < f.width; from += batch {
-		var columns [][]float64
-		for j := from; j < min(from+batch, f.width); j++ {
-			columns = append(columns, f.column(j))
-		}
-		for r := range byRow {
-			byRow[r] = turned.Column(r, batch)
-			clear(byRow[r][len(columns):])
-		}
-		kernel.Transpose(byRow, columns)
-		kernel.AddProducts(sums, turned, turned, batch, n)
-	}
-	a, dual := make([]float64, n*n), make([]float64, n)
-	for i := range n {
-		for j, sum := range sums.Row(i).Hi[:i+1] {
-			a[i*n+j], a[j*n+i] = sum, sum
-		}
-	}
-	t := newTridiagonal(a, f.residuals)
-	return func(w []float64, penalty float64) float64 {
-		trace := t.solve(dual, penalty)
-		for j := range w {
-			w[j] = kernel.Dot(f.column(j), dual)
-		}
-		return trace
-	}
 }

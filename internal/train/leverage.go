@@ -16,31 +16,36 @@ func (e *Experiment) leaveOneOut(ctx context.Context, c *Candidate, fit *Fit) (t
 	if e.Tally.Rows < 2 {
 		return total, e.Fault("cross-validation needs at least 2 usable rows, but there is 1")
 	}
-	leverage := fit.Solution.Leverage()
+	l, newResiduals := c.Layout, fit.Solution.Residuals()
 	var lone []int64
 	_, err = e.Run(ctx, dataset.Pass{Rules: e.Rules.Knowing(c.Layout)}, func(*design.Filter) dataset.Worker {
-		judge := fit.Model.NewJudge(e.Rules.Inputs)
+		encoder, residuals := l.NewEncoder(e.Rules.Inputs, design.FittingExtended), newResiduals()
 		var own model.Errors
 		var ownLone []int64
 		var actual, predicted, weights []float64
 		return dataset.Worker{
 			Take: func(v *design.Values) error {
-				if err := judge.Predict(v); err != nil {
+				rows, err := encoder.Encode(v)
+				if err != nil {
 					return err
 				}
-				quantity, err := judge.Quantity(v)
+				quantity, err := encoder.Quantity(v)
+				if err != nil {
+					return err
+				}
 				actual, predicted, weights = actual[:0], predicted[:0], weights[:0]
-				for r, h := range judge.Leverage(leverage) {
-					if h *= v.Weight(r); h > 1-1e-6 || err != nil {
+				response, framed := encoder.Arguments[len(l.Arguments)-1], residuals.Of(rows)
+				for r, free := range residuals.Free(rows) {
+					if free == 0 {
 						ownLone = append(ownLone, v.Index(r))
 						continue
 					}
-					y := judge.Actual()[r]
+					miss := framed[r] / l.TargetFrame().Scale() / free
 					actual, weights = append(actual, quantity[r]), append(weights, v.Weight(r))
-					predicted = append(predicted, c.Layout.Response.Restore(y-(y-judge.Fitted[r])/(1-h)))
+					predicted = append(predicted, l.Response.Restore(response[r]-miss))
 				}
 				own.Add(actual, predicted, weights)
-				return err
+				return nil
 			},
 			Commit: func() error {
 				total.Merge(own)

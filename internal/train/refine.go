@@ -15,7 +15,8 @@ func (e *Experiment) refine(ctx context.Context, s *linear.Solution) error {
 	if max(s.Doubt, s.SSEDoubt) <= mostDoubt {
 		return nil
 	}
-	if !e.Sample.Complete() && (e.rowless || !e.Again && !e.Rereadable()) {
+	inMemory := e.Sample != nil && e.Sample.Complete()
+	if !inMemory && (e.rowless || !e.Again && !e.Rereadable()) {
 		if err := checkDigits(s); err != nil {
 			return e.Fault("%v", err)
 		}
