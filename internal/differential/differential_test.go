@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,11 @@ import (
 	"github.com/regress/regress"
 	"github.com/regress/regress/table"
 )
+
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(400) // big.Float makes much garbage
+	m.Run()
+}
 
 func TestBothSidesOfEachThreshold(t *testing.T) {
 	for _, s := range shapes {

@@ -3,6 +3,7 @@ package differential
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/regress/regress"
 )
@@ -22,7 +23,8 @@ var kinds = []kind{
 	{"lasso", drawPenalties(false, true), judgeLasso},
 	{"tiny-lasso", drawTinyLasso, judgeLasso},
 	{"elastic", drawPenalties(true, true), judgeLasso},
-	{"auto", drawAuto, judgeLasso},
+	{"auto-ridge", drawAutoRidge, judgeAutoRidge},
+	{"auto-lasso", drawAutoLasso, judgeLasso},
 	{"descent", drawDescent, judgeDescent},
 }
 
@@ -67,11 +69,16 @@ func drawTinyLasso(rng *rand.Rand, t *trial, spec *regress.Spec) {
 	spec.Lasso = regress.Lambda(t.optimum(penalty{}, nil).ceiling() * between(rng, 1e-12, 1e-8))
 }
 
-// drawAuto has penalties chosen. The fit must be the optimum of those that it reports.
-func drawAuto(rng *rand.Rand, _ *trial, spec *regress.Spec) {
-	spec.Ridge = pick(rng, regress.Auto(), regress.Penalty{})
-	if spec.Ridge != regress.Auto() || rng.IntN(4) == 0 {
-		spec.Lasso = regress.Auto()
+func drawAutoRidge(_ *rand.Rand, _ *trial, spec *regress.Spec) {
+	spec.Ridge = regress.Auto()
+	spec.FoldColumn = "fold"
+}
+
+// drawAutoLasso has penalties chosen. The fit must be the optimum of those that it reports.
+func drawAutoLasso(rng *rand.Rand, _ *trial, spec *regress.Spec) {
+	spec.Lasso = regress.Auto()
+	if rng.IntN(4) == 0 {
+		spec.Ridge = regress.Auto()
 	}
 }
 
@@ -97,6 +104,19 @@ func judgeRidge(r *result) {
 	r.compareObjective()
 	r.compareFit(1e-8)
 	r.compareHeldOut(1e-8)
+}
+
+// judgeAutoRidge also refits the best step of the path, whose error chose the penalty.
+func judgeAutoRidge(r *result) {
+	r.compareObjective()
+	r.compareFit(1e-8)
+	path := r.model.History().Path
+	if path == nil || r.got.CV == nil { // an update keeps the penalty
+		return
+	}
+	best := slices.Index(path.CVRMSE, slices.Min(path.CVRMSE))
+	want := r.trial.heldOut(r.trial.optimum(penalty{ridge: path.Values[best]}, nil), false)
+	r.near("error of the path", "", path.CVRMSE[best], want, 1e-3*want) // enough to rank its steps
 }
 
 func judgeLasso(r *result) {
