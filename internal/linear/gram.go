@@ -46,8 +46,11 @@ func (b block) column(rank int) int {
 // Solvable reports whether a layout is within the limits of the exact solve: a
 // block leaves room for fewer other columns, since each has a sum with each level.
 func Solvable(l *design.Layout) bool {
-	return (l.Width()-blockOf(l).size())*l.Width() <= MaxColumns*MaxColumns
+	return DenseColumns(l)*l.Width() <= MaxColumns*MaxColumns
 }
+
+// DenseColumns returns the number of columns that are solved together.
+func DenseColumns(l *design.Layout) int { return l.Width() - blockOf(l).size() }
 
 // Gram is a symmetric matrix, of which a block's rows are kept only as their diagonal.
 type Gram struct {
@@ -59,7 +62,10 @@ type Gram struct {
 // NewGram returns n × n zeros, with no block.
 func NewGram(n int) Gram { return newGram(n, block{}) }
 
-func newGram(n int, b block) Gram { return Gram{b, n, dd.NewMatrix(n-b.size()+min(b.size(), 1), n)} }
+func newGram(n int, b block) Gram { return Gram{b, n, dd.NewMatrix(b.rowsKept(n), n)} }
+
+// rowsKept returns how many rows hold a matrix of n columns.
+func (b block) rowsKept(n int) int { return n - b.size() + min(b.size(), 1) }
 
 // Row returns a view of a row outside the block.
 func (g *Gram) Row(i int) dd.Vector { return g.rows.Row(g.rank(i)) }

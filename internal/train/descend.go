@@ -51,10 +51,14 @@ func (e *Experiment) descend(ctx context.Context, c *Candidate, train fold.Set, 
 	} else {
 		fit, err = d.run(ctx, d.orthogonal(init, exact))
 	}
-	if err == nil {
-		fit.advice = d.overruled()
+	if err != nil {
+		return nil, err
 	}
-	return fit, err
+	if ridge == 0 {
+		fit.dependent = exact
+	}
+	fit.advice = d.overruled()
+	return fit, nil
 }
 
 // wellConditioned reports whether steps on the standardised columns would converge quickly.
@@ -232,7 +236,7 @@ func (d *descender) run(ctx context.Context, c coordinates) (fit *Fit, err error
 		return nil, err
 	}
 	coefficients := c.meaning(c.start)
-	fit.Model, fit.Estimates = &model.Model{Layout: d.Layout, Stable: coefficients.Stable}, coefficients.Estimates
+	fit.Model, fit.Estimates = &model.Model{Layout: d.Layout, Stable: coefficients.Stable, Descended: true}, coefficients.Estimates
 	fit.Statistics = d.sums.Sums(d.train).Measure(coefficients.Stable, fit.Parameters)
 	return fit, t.finish(fit, result)
 }
