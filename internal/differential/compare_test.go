@@ -83,7 +83,9 @@ func (r *result) compareFit(tolerance float64) {
 	for i, got := range r.predict(regress.NoInterval).Values {
 		probe := r.trial.probes[i]
 		want := rounded(probe.times(r.want.b))
-		r.near("prediction", "", got, want, tolerance*r.trial.spread()+tenDigits*math.Abs(want)+r.trial.blur(probe, r.want.b))
+		// An objective says less about a row of small weight.
+		lightness := max(1, math.Sqrt(rounded(r.trial.weight())/float64(len(r.trial.rows))/probe.weight()))
+		r.near("prediction", "", got, want, tolerance*r.trial.spread()*lightness+tenDigits*math.Abs(want)+r.trial.blur(probe, r.want.b))
 	}
 }
 

@@ -139,7 +139,7 @@ func (t *trial) run(parent *testing.T) {
 				parent.Run(route.name, func(test *testing.T) {
 					defer t.explain(test, spec)
 					m, err := route.fit(test.Context(), t, spec)
-					if errors.Is(err, errNoRoute) {
+					if errors.Is(err, errNoRoute) || route.sumsOnly && t.has(drifting) && isRefusal(err) {
 						return
 					}
 					if err != nil {
@@ -155,8 +155,11 @@ func (t *trial) run(parent *testing.T) {
 	}
 }
 
-// explain describes a test that has failed, and how to run it alone.
+// explain, when deferred, describes a test that has failed, and how to run it alone.
 func (t *trial) explain(test *testing.T, spec regress.Spec) {
+	if problem := recover(); problem != nil {
+		test.Errorf("panic: %v\n%s", problem, debug.Stack())
+	}
 	if !test.Failed() {
 		return
 	}

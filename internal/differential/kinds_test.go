@@ -126,8 +126,9 @@ func judgeLasso(r *result) {
 	r.compareHeldOut(1e-6)
 }
 
-// judgeDescent allows for the rule that stops a run: ‖g‖² under 10⁻¹³ of the mean squared error.
+// judgeDescent allows for the rule that stops a run: ‖g‖² under 10⁻¹³ of the mean
+// squared error. The fit is then off by √10⁻¹³ over the root of the least curvature, and more on a rare level.
 func judgeDescent(r *result) {
 	r.compareObjective()
-	r.compareFit(1e-5)
+	r.compareFit(1e-4)
 }

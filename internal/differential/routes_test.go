@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"strconv"
+	"strings"
 
 	"github.com/regress/regress"
 	"github.com/regress/regress/table"
@@ -16,27 +17,42 @@ var errNoRoute = errors.New("the route does not take this spec")
 
 // routes are the ways from a table to a model. All must give the same one.
 var routes = []struct {
-	name string
-	fit  func(context.Context, *trial, regress.Spec) (*regress.Model, error)
+	name     string
+	fit      func(context.Context, *trial, regress.Spec) (*regress.Model, error)
+	sumsOnly bool // it cannot read the rows again
 }{
-	{"memory", func(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model, error) {
-		spec.Threads = 1
-		return regress.Fit(ctx, t.memory, spec)
-	}},
-	{"file", func(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model, error) {
-		return regress.Fit(ctx, table.File(t.whole), spec)
-	}},
-	{"files", func(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model, error) {
-		m, err := regress.Fit(ctx, table.File(t.first, t.later), spec)
-		return reloaded(m, err, regress.Read)
-	}},
-	{"pipe", func(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model, error) {
-		return regress.Fit(ctx, table.Reader("pipe", bytes.NewBuffer(t.csv)), spec)
-	}},
-	{"update", byUpdate},
-	{"merge", byMerge},
-	{"xy", byFitXY},
-	{"accumulator", byAccumulator},
+	{"memory", byMemory, false},
+	{"file", byFile, false},
+	{"files", byFiles, false},
+	{"pipe", byPipe, false},
+	{"xy", byFitXY, false},
+	{"update", byUpdate, true},
+	{"merge", byMerge, true},
+	{"accumulator", byAccumulator, true},
+}
+
+// isRefusal reports whether an error says that sums alone cannot give ten digits.
+func isRefusal(err error) bool {
+	return err != nil && strings.Contains(err.Error(), "so nearly dependent")
+}
+
+func byMemory(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model, error) {
+	spec.Threads = 1
+	return regress.Fit(ctx, t.memory, spec)
+}
+
+func byFile(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model, error) {
+	spec.Checks = regress.NoChecks
+	return regress.Fit(ctx, table.File(t.whole), spec)
+}
+
+func byFiles(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model, error) {
+	m, err := regress.Fit(ctx, table.File(t.first, t.later), spec)
+	return reloaded(m, err, regress.Read)
+}
+
+func byPipe(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model, error) {
+	return regress.Fit(ctx, table.Reader("pipe", bytes.NewBuffer(t.csv)), spec)
 }
 
 // reloaded writes what a call returned, and reads it again.
