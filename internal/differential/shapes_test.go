@@ -86,7 +86,7 @@ var shapes = []shape{
 func randomShape(rng *rand.Rand) shape {
 	s := shape{formula: pick(rng, formulas...), g: pick(rng, 2, 3, 7, 20, 63, 64, 65, 66, 90), h: pick(rng, 2, 3, 5, 20)}
 	s.rows = pick(rng, 12, 30, 128, 129, 300, 512, 513, 700, 1025, 1500, 4097, 6000)
-	switch rng.IntN(16) {
+	switch rng.IntN(40) {
 	case 0:
 		s.formula, s.rows = numbers(pick(rng, 32, 33, 70, 198, 199, 220)), pick(rng, 15, 40, 100, 250)
 	case 1:
