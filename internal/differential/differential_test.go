@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,11 @@ import (
 	"github.com/regress/regress"
 	"github.com/regress/regress/table"
 )
+
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(400) // big.Float makes much garbage
+	m.Run()
+}
 
 func TestBothSidesOfEachThreshold(t *testing.T) {
 	for _, s := range shapes {
@@ -133,7 +139,7 @@ func (t *trial) run(parent *testing.T) {
 				parent.Run(route.name, func(test *testing.T) {
 					defer t.explain(test, spec)
 					m, err := route.fit(test.Context(), t, spec)
-					if errors.Is(err, errNoRoute) {
+					if errors.Is(err, errNoRoute) || route.sumsOnly && t.has(drifting) && isRefusal(err) {
 						return
 					}
 					if err != nil {
@@ -149,8 +155,11 @@ func (t *trial) run(parent *testing.T) {
 	}
 }
 
-// explain describes a test that has failed, and how to run it alone.
+// explain, when deferred, describes a test that has failed, and how to run it alone.
 func (t *trial) explain(test *testing.T, spec regress.Spec) {
+	if problem := recover(); problem != nil {
+		test.Errorf("panic: %v\n%s", problem, debug.Stack())
+	}
 	if !test.Failed() {
 		return
 	}

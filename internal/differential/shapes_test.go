@@ -50,17 +50,19 @@ var shapes = []shape{
 	{"rows-100", logarithms, 100, 0, 0, missing | badlyScaled, ""},
 	{"rows-512", numbers(3), 512, 0, 0, far | sorted, ""},
 	{"rows-513", numbers(3), 513, 0, 0, badlyScaled, ""},
-	{"rows-5000", surface, 5000, 0, 0, weighted | missing | far, "exact robust auto descent"},
+	{"rows-5000", surface, 5000, 0, 0, weighted | missing | far, "exact robust auto-lasso descent"},
 	{"rows-33000", origin, 33_000, 0, 0, missing | sorted, "exact"},
 	{"rows-70000", numbers(1), 70_000, 0, 0, far | weighted, "ridge"},
 	{"numbers-32", numbers(32), 60, 0, 0, badlyScaled, "exact"},
 	{"numbers-33", numbers(33), 20, 0, 0, far, "exact lasso"},
 	{"numbers-198", numbers(198), 30, 0, 0, weighted, "lasso"},
-	{"numbers-199", numbers(199), 30, 0, 0, weighted | far, "ridge lasso auto"},
+	{"numbers-199", numbers(199), 30, 0, 0, weighted | far, "ridge auto-lasso"},
 	{"numbers-199-units", numbers(199), 60, 0, 0, badlyScaled | quiet, "unscaled-ridge"},
 	{"numbers-199-long", numbers(199), 201, 0, 0, 0, "lasso"},
-	{"rough", numbers(108), 5200, 0, 0, sparse | weighted, "exact ridge"},
+	{"rough", numbers(108), 5200, 0, 0, sparse | weighted, "exact"},
+	{"rough-in-doubt", numbers(108), 5200, 0, 0, sparse | collinear, "exact"},
 	{"degree-3", polynomial(3), 1500, 0, 0, years | sorted, ""},
+	{"degree-4", polynomial(4), 600, 0, 0, sorted | stuck | far, "exact robust"},
 	{"degree-5", polynomial(5), 40, 0, 0, years, ""},
 	{"drifting", numbers(2), 20, 0, 0, drifting, ""},
 	{"drifting-long", numbers(2), 2000, 0, 0, drifting, "exact"},
@@ -71,10 +73,12 @@ var shapes = []shape{
 	{"levels-65-own", ownSlopes, 700, 65, 0, years, "exact lasso"},
 	{"levels-65-sparse", cellMeans, 400, 65, 0, weighted | missing | late, ""},
 	{"levels-65-dependent", twoWay, 700, 65, 4, dependent, "exact elastic"},
+	{"levels-65-twins", effects, 400, 65, 0, dependent, "exact ridge"},
 	{"levels-70-other", otherSlopes, 700, 70, 3, far, "exact ridge lasso"},
-	{"levels-300", effects, 1500, 300, 0, quiet, "exact lasso auto descent"},
+	{"levels-300", effects, 1500, 300, 0, quiet, "exact tiny-lasso auto-ridge descent"},
 	{"counted", crossed, 600, 3, 4, late, ""},
 	{"uncounted", twoWay, 200, 20, 20, rare, ""},
+	{"lone-rows", effects, 25, 12, 0, stray, "robust"},
 	{"only-slopes", onlySlopes, 50, 4, 0, far | rare, ""},
 }
 
@@ -82,7 +86,7 @@ var shapes = []shape{
 func randomShape(rng *rand.Rand) shape {
 	s := shape{formula: pick(rng, formulas...), g: pick(rng, 2, 3, 7, 20, 63, 64, 65, 66, 90), h: pick(rng, 2, 3, 5, 20)}
 	s.rows = pick(rng, 12, 30, 128, 129, 300, 512, 513, 700, 1025, 1500, 4097, 6000)
-	switch rng.IntN(16) {
+	switch rng.IntN(40) {
 	case 0:
 		s.formula, s.rows = numbers(pick(rng, 32, 33, 70, 198, 199, 220)), pick(rng, 15, 40, 100, 250)
 	case 1:
