@@ -42,6 +42,9 @@ func TestRowsFarApartKeepTheirDigitsOrAreRefused(t *testing.T) {
 
 	_, err := fitSpec(t, fault("far_a.csv"), spec).Update(t.Context(), fault("far_b.csv"), regress.UpdateOptions{})
 	fails(t, err, "nearly dependent", "ten digits", "fit all the rows at once")
+	spec.Ridge, spec.NoScale = regress.Lambda(1), true
+	_, err = regress.Fit(t.Context(), table.File("testdata/faults/far_a.csv", "testdata/faults/far_b.csv"), spec)
+	fails(t, err, "nearly dependent", "exact least squares")
 }
 
 func TestPrintedCoefficientsGiveThePrediction(t *testing.T) {

@@ -96,5 +96,5 @@ func (s *Solution) Refine(r *Refiner, threads int) {
 		}
 	}
 	s.conclude()
-	s.Doubt, s.SSEDoubt, s.rounding = 0, 0, 0x1p-53
+	s.Doubt, s.SSEDoubt, s.rounding = 0, 0, roughUnit
 }

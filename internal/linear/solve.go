@@ -24,6 +24,9 @@ type Solution struct {
 	variances   []float64 // of the plain coefficients, framed, for a residual variance of 1
 }
 
+// The usual relative errors of a moment, summed in double-double and in float64.
+const extendedUnit, roughUnit = 0x1p-104, 0x1p-53
+
 // Solve solves the normal equation. It consumes the Gram matrix of the sums.
 func Solve(sums *Sums, threads int) *Solution {
 	l := sums.Layout
@@ -139,9 +142,9 @@ func (s *Solution) estimate(stableVariances []float64) {
 	s.Stable = slices.Clone(coefficients.Hi)
 	s.basis.toPlainFit(coefficients)
 	s.Estimates = make([]float64, p)
-	u := 0x1p-104
+	u := extendedUnit
 	if s.Rough {
-		u = 0x1p-53
+		u = roughUnit
 	}
 	s.rounding = u * max(inflation, 1)
 	doubt := s.rounding

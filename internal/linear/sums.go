@@ -139,6 +139,17 @@ func (s *Sums) Response() (mean, squares float64) {
 	return s.Totals.Hi[p] / s.Weight.Hi, max(s.centred(p, p).Hi, 0)
 }
 
+// Doubt estimates the relative error that double-double sums leave in a fit whose terms
+// cancel. It grows as the square of their size, measured against the response's.
+func (s *Sums) Doubt(stable []float64) float64 {
+	var size float64
+	for j, norm := range s.norms()[:len(stable)] {
+		size = math.Hypot(size, stable[j]*norm)
+	}
+	p := len(stable)
+	return extendedUnit * size * size / s.Gram.at(p, p).Hi
+}
+
 // SSE returns the framed sum of squared errors of coefficients in the stable basis.
 func (s *Sums) SSE(stable []float64) float64 {
 	residual := dd.NewVector(len(stable) + 1)

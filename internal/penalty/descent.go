@@ -24,6 +24,8 @@ type descent struct {
 	form    form
 	w       []float64
 	ceiling float64 // the least lasso penalty that keeps w at 0
+	// mostSweeps bounds the work for one set of working columns.
+	mostSweeps int
 
 	last    float64   // the lasso penalty of the last solve
 	slopes  []float64 // after it
@@ -39,7 +41,7 @@ func newDescent(p *problem) *descent {
 		d.slopes[j] = d.form.slope(j)
 		d.ceiling = max(d.ceiling, math.Abs(d.slopes[j]))
 	}
-	d.last = d.ceiling
+	d.last, d.mostSweeps = d.ceiling, 100_000
 	return d
 }
 
@@ -83,11 +85,10 @@ func (d *descent) resolves(lasso float64) bool {
 // settle solves for the working columns. Sweeps crawl where columns are nearly
 // dependent, so whenever they have cost as much as a Newton step, it takes one.
 func (d *descent) settle(ctx context.Context, penalty Penalty, tolerance float64) bool {
-	const mostSweeps = 100_000
 	if d.factor == nil || d.ridge != penalty.Ridge {
 		d.factor, d.ridge = d.form.newFactor(d.diagonal, penalty.Ridge), penalty.Ridge
 	}
-	for sweep, spent := 0, 0; sweep < mostSweeps && ctx.Err() == nil; sweep++ {
+	for sweep, spent := 0, 0; sweep < d.mostSweeps && ctx.Err() == nil; sweep++ {
 		worst, active := 0.0, 0
 		for _, j := range d.working {
 			curvature := d.diagonal[j] + penalty.Ridge

@@ -123,6 +123,9 @@ func Solve(ctx context.Context, data Data, train fold.Set, penalty Penalty) (*Fi
 		return p.fitOf(w, trace), ctx.Err()
 	}
 	d := newDescent(p)
+	if p.moments != nil {
+		d.mostSweeps = 500 // where sweeps crawl, the finish in double-double is quicker
+	}
 	// Starting from larger penalties is quicker than starting from 0.
 	for lasso := d.ceiling / 2; lasso > penalty.Lasso && lasso > 1e-9*d.ceiling; lasso /= 2 {
 		d.solve(ctx, Penalty{penalty.Ridge, lasso}, roughly)

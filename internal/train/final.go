@@ -28,6 +28,11 @@ func (e *Experiment) Final(ctx context.Context, c *Candidate) (fit *Fit, cv *Val
 	if err := fit.checkRange(); err != nil {
 		return nil, nil, e.Fault("%v", err)
 	}
+	if c.byMoments() && (c.Iterative() || fit.Penalty != penalty.Penalty{}) { // only least squares is refined
+		if err := checkDigits(c.Sums().Doubt(fit.Model.Stable)); err != nil {
+			return nil, nil, e.Fault("%v", err)
+		}
+	}
 	if fit.Model.Extents = e.Tally.ExtentsOf(c.Layout.Inputs[:c.Layout.Predictors]); c.byMoments() {
 		fit.Model.Moments, fit.Model.NoScale = c.sums.Total, c.NoScale
 	}

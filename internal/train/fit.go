@@ -42,6 +42,10 @@ func (e *Experiment) Fit(ctx context.Context, c *Candidate, train fold.Set) (*Fi
 	case c.Iterative():
 		return e.descend(ctx, c, train, 0)
 	}
+	return e.exact(ctx, c, train)
+}
+
+func (e *Experiment) exact(ctx context.Context, c *Candidate, train fold.Set) (*Fit, error) {
 	solution := c.exact
 	if train != nil || solution == nil {
 		solution = linear.Solve(c.sums.Sums(train), e.Threads)
@@ -74,6 +78,9 @@ func (e *Experiment) penalised(ctx context.Context, c *Candidate, train fold.Set
 			return nil, err
 		}
 	}
+	if choice.Penalty == (penalty.Penalty{}) && train == nil && !c.Iterative() {
+		return e.unpenalised(ctx, c, choice)
+	}
 	fit, err := penalty.Solve(ctx, c.data, train, choice.Penalty)
 	if err != nil {
 		return nil, err
@@ -90,6 +97,17 @@ func (e *Experiment) penalised(ctx context.Context, c *Candidate, train fold.Set
 		Model: &model.Model{Layout: c.Layout, Stable: fit.Stable}, Statistics: c.data.Measure(train, fit), Estimates: fit.Estimates,
 		Parameters: fit.Parameters, Run: run, Choice: choice, Chosen: c.chosen(),
 	}, nil
+}
+
+// unpenalised returns the fit of a search that chose no penalty. It has no inference, since it was chosen.
+func (e *Experiment) unpenalised(ctx context.Context, c *Candidate, choice penalty.Choice) (*Fit, error) {
+	fit, err := e.exact(ctx, c, nil)
+	if err != nil {
+		return nil, err
+	}
+	fit.Solution, fit.Choice, fit.Chosen = nil, choice, c.chosen()
+	fit.AdjRSquared, fit.F, fit.FP, fit.AIC, fit.BIC = math.NaN(), math.NaN(), math.NaN(), math.NaN(), math.NaN()
+	return fit, nil
 }
 
 // Settled returns a candidate that is quicker to fit again: with the penalty that a fit chose.

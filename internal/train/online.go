@@ -167,7 +167,7 @@ func (o *Online) Solve() (*Fit, *dataset.Tally, error) {
 		return nil, nil, err
 	}
 	fit := leastSquares(linear.Solve(moments.Sums(layout), 0))
-	if err := cmp.Or(fit.checkRange(), checkDigits(fit.Solution)); err != nil {
+	if err := cmp.Or(fit.checkRange(), checkDigits(fit.Solution.Doubt)); err != nil {
 		return nil, nil, err
 	}
 	fit.Model.Moments, fit.Model.Extents = moments, o.tally.ExtentsOf(layout.Inputs[:layout.Predictors])

@@ -17,7 +17,7 @@ func (e *Experiment) refine(ctx context.Context, s *linear.Solution) error {
 	}
 	inMemory := e.Sample != nil && e.Sample.Complete()
 	if !inMemory && (e.rowless || !e.Again && !e.Rereadable()) {
-		if err := checkDigits(s); err != nil {
+		if err := checkDigits(s.Doubt); err != nil {
 			return e.Fault("%v", err)
 		}
 		return nil
@@ -45,11 +45,11 @@ func (e *Experiment) refine(ctx context.Context, s *linear.Solution) error {
 	return err
 }
 
-// checkDigits refuses a solution whose coefficients are in doubt.
-func checkDigits(s *linear.Solution) error {
-	if s.Doubt <= 5*mostDoubt {
+// checkDigits refuses a fit that is in more doubt than ten digits allow.
+func checkDigits(doubt float64) error {
+	if !(doubt > 1e-10) {
 		return nil
 	}
-	return errors.New("the columns are so nearly dependent, as very high powers are, or columns that some rows take far from the rest together, " +
-		"that one pass of sums cannot give ten digits; fit all the rows at once from a file, or use fewer powers or the columns' differences")
+	return errors.New("the columns are too nearly dependent for one pass of sums to give ten digits, as with very high powers, " +
+		"or rows that lie far from the rest in several columns; fit all the rows at once from a file, by exact least squares, which reads them again")
 }
