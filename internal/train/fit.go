@@ -7,7 +7,6 @@ import (
 	"github.com/regress/regress/internal/fold"
 	"github.com/regress/regress/internal/linear"
 	"github.com/regress/regress/internal/model"
-	"github.com/regress/regress/internal/net"
 	"github.com/regress/regress/internal/penalty"
 	"github.com/regress/regress/summary"
 )
@@ -82,17 +81,6 @@ func (e *Experiment) penalised(ctx context.Context, c *Candidate, train fold.Set
 		Model: &model.Model{Layout: c.Layout, Stable: fit.Stable}, Statistics: c.data.Measure(train, fit), Estimates: fit.Estimates,
 		Parameters: fit.Parameters, Run: run, Choice: choice, Chosen: c.chosen(),
 	}, nil
-}
-
-// Settled returns a candidate that is quicker to fit again: with the penalty that a fit chose.
-func (c *Candidate) Settled(fit *Fit) *Candidate {
-	settled := *c
-	if settled.Search = (penalty.Search{Penalty: fit.Penalty}); c.IsNet {
-		settled.Steps.Ridge = &fit.Ridge
-	} else {
-		settled.Steps = net.Options{} // the exact solver is as good, and quicker
-	}
-	return &settled
 }
 
 // Dear reports whether fitting the candidate dozens of times would be felt.

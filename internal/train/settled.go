@@ -1,0 +1,17 @@
+package train
+
+import (
+	"github.com/regress/regress/internal/net"
+	"github.com/regress/regress/internal/penalty"
+)
+
+// Settled returns a candidate that is quicker to fit again: with the penalty that a fit chose.
+func (c *Candidate) Settled(fit *Fit) *Candidate {
+	settled := *c
+	if settled.Search = (penalty.Search{Penalty: fit.Penalty}); c.IsNet {
+		settled.Steps.Ridge = &fit.Ridge
+	} else {
+		settled.Steps = net.Options{} // the exact solver is as good, and quicker
+	}
+	return &settled
+}
