@@ -1,11 +1,13 @@
 package summary
 
+import "slices"
+
 // Checks are the diagnostics of a fit. One that does not apply, or that would
 // have taken too long, is left out.
 type Checks struct {
 	// Inflation holds the variance inflation factor of each coefficient.
 	Inflation []float64 `json:"vif,omitempty"`
-	// Findings holds the outcome of each check that was made.
+	// Findings holds the outcome of each check that was made. An outlier or a stray value is there only if one was found.
 	Findings []Finding `json:"findings"`
 	// Influential holds the rows with the greatest Cook's distance, the greatest
 	// first. Since a model keeps nothing of its rows' values or whereabouts, they
@@ -20,6 +22,7 @@ const (
 	UnequalVariance = "unequal variance" // the residuals' spread where it is greatest, over where it is least
 	Autocorrelation = "autocorrelation"  // the correlation of each residual with the last
 	Influence       = "influence"        // the greatest Cook's distance
+	Outlier         = "outlier"          // the greatest residual, in standard deviations of the other rows'
 	StrayValue      = "stray value"      // its distance from the median, over that of the furthest other value
 )
 
@@ -60,4 +63,18 @@ func (c *Checks) Concerned(name string) bool {
 		}
 	}
 	return false
+}
+
+// WantsTerms reports whether a concern is that the model lacks something, so that fewer terms would be no cure.
+func (c *Checks) WantsTerms() bool { return c.Concerned(Curvature) || c.Concerned(Autocorrelation) }
+
+// BlamesRows reports whether a concern is about a few of the rows.
+func (c *Checks) BlamesRows() bool {
+	return c.Concerned(Influence) || c.Concerned(Outlier) || c.Concerned(StrayValue)
+}
+
+// NeighboursAlike reports whether a concern is that neighbouring rows tend to err on the same side.
+func (c *Checks) NeighboursAlike() bool {
+	positive := func(f Finding) bool { return f.Name == Autocorrelation && f.Statistic > 0 }
+	return c.Concerned(Autocorrelation) && slices.ContainsFunc(c.Findings, positive)
 }

@@ -35,31 +35,65 @@ func (s Subject) Cheap() bool {
 	return s.Rereadable() && rows <= 100_000 && rows*int64(len(s.Names())) <= 1<<21 && rows*width*width <= 1<<29
 }
 
-// Check makes the checks that need only a sample of the rows and, if asked, those that need another pass.
+// Check makes the checks that need only a sample of the rows and, if asked,
+// those that need another pass. Unasked, it reads only the head of the table
+// again, unless it sees the signs of a wild row.
 func (s Subject) Check(ctx context.Context, coefficients []summary.Coefficient, pass bool) (*summary.Checks, error) {
 	checks := &summary.Checks{Findings: []summary.Finding{}}
+	if s.hasTellingResiduals() {
+		if err := s.checkResiduals(ctx, checks, pass); err != nil {
+			return checks, err
+		}
+	}
 	if s.Fit.Solution != nil && s.Candidate.Layout.Intercept && len(coefficients) > 2 {
 		checks.Inflation = s.Fit.Solution.Inflation(s.Candidate.Sums())
-		checks.Findings = append(checks.Findings, collinearity(s.Candidate.Layout, checks.Inflation, coefficients)...)
+		checks.Findings = append(collinearity(s.Candidate.Layout, checks, coefficients), checks.Findings...)
 	}
-	// The residuals of a perfect fit are rounding, and a few say nothing. Nor do those of a run that was cut short.
-	if s.Fit.RMSE <= 1e-9*s.Fit.ResponseSD || s.Fit.RMSE == 0 || s.Fit.Freedom < 5 || !s.Fit.Run.Converged || s.Fit.Net != nil {
-		return checks, nil
-	}
-	if s.Sample.Len() == 0 { // it was fitted from sums alone
-		return checks, nil
-	}
-	shapes, err := s.shapes()
-	if checks.Findings = append(checks.Findings, shapes...); err == nil && pass {
-		err = s.sequence(ctx, checks)
-	}
-	s.blameStray(checks)
-	return checks, err
+	return checks, nil
 }
 
+// hasTellingResiduals is false for a perfect fit, whose residuals are rounding,
+// for too few rows, for a run that was cut short, and for a fit to sums alone.
+func (s Subject) hasTellingResiduals() bool {
+	perfect := s.Fit.RMSE <= 1e-9*s.Fit.ResponseSD || s.Fit.RMSE == 0
+	return !perfect && s.Fit.Freedom >= 5 && s.Fit.Run.Converged && s.Sample.Len() > 0
+}
+
+func (s Subject) checkResiduals(ctx context.Context, checks *summary.Checks, pass bool) error {
+	if s.Fit.Net != nil && !pass {
+		return nil
+	}
+	suspect := false
+	if s.Fit.Net == nil { // a net finds its own curves, and has no standard errors
+		axes, residuals, err := s.sampleResiduals()
+		if err != nil {
+			return err
+		}
+		suspect = !pass && s.affordsPass() && s.suspectsWildRow(residuals)
+		checks.Findings = s.shapes(axes, residuals, pass)
+	}
+	whole := pass || suspect
+	if whole || s.Rereadable() {
+		if err := s.sequence(ctx, checks, whole); err != nil {
+			return err
+		}
+	}
+	s.blameStray(checks, whole)
+	return nil
+}
+
+// affordsPass reports whether another pass, with leverages, takes no more than about a second.
+func (s Subject) affordsPass() bool {
+	rows, width := float64(s.Tally.Seen()), float64(s.Candidate.Layout.Width())
+	return s.Rereadable() && rows*float64(len(s.Names())) <= 1<<27 && rows*width*width <= 1<<33
+}
+
+// shuffled reports whether the fit is judged on folds that part neighbouring rows.
+func (s Subject) shuffled() bool { return (s.Validating || s.Selected) && !s.InTime && s.Column == "" }
+
 // collinearity looks at plain predictors only: powers and products are correlated by construction.
-func collinearity(l *design.Layout, inflation []float64, coefficients []summary.Coefficient) []summary.Finding {
-	uses := make([]int, len(l.Arguments))
+func collinearity(l *design.Layout, checks *summary.Checks, coefficients []summary.Coefficient) []summary.Finding {
+	inflation, uses := checks.Inflation, make([]int, len(l.Arguments))
 	for _, effect := range l.Effects {
 		for _, p := range effect.Powers {
 			uses[l.Variables[p.Variable].Argument]++
@@ -81,10 +115,13 @@ func collinearity(l *design.Layout, inflation []float64, coefficients []summary.
 	if finding.Statistic == 0 {
 		return nil
 	}
-	finding.Text = "no coefficient is blurred by collinearity"
+	finding.Text = "the greatest VIF of a plain predictor is " + words.Number(finding.Statistic, 3)
 	if finding.Concern = blurred != nil; finding.Concern {
-		finding.Text = fmt.Sprintf("collinearity blurs the effect of %s (VIF up to %s); predictions are unharmed, but to read such a coefficient, drop a related column",
+		finding.Text = fmt.Sprintf("collinearity blurs the effect of %s (VIF up to %s); predictions are unharmed",
 			words.List(blurred), words.Number(worst, 3))
+		if !checks.WantsTerms() {
+			finding.Text += ", but to read such a coefficient, drop a related column"
+		}
 	}
 	return []summary.Finding{finding}
 }

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/regress/regress/internal/parallel"
-	"github.com/regress/regress/internal/words"
 	"github.com/regress/regress/summary"
 )
 
@@ -20,8 +19,8 @@ type axis struct {
 	columns int
 }
 
-// shapes looks, in the sample, for a trend left in the residuals or in their size.
-func (s Subject) shapes() ([]summary.Finding, error) {
+// sampleResiduals returns the residuals of the sample, and the axes to examine them along. The first is the fitted values.
+func (s Subject) sampleResiduals() ([]axis, []float64, error) {
 	const mostAxes = 24
 	l, judge := s.Candidate.Layout, s.Fit.Model.NewJudge(s.Rules.Inputs)
 	axes := make([]axis, 1+min(len(l.Arguments)-1, mostAxes))
@@ -32,7 +31,7 @@ func (s Subject) shapes() ([]summary.Finding, error) {
 	var residuals []float64
 	for v := range s.Sample.Blocks(s.Rules.Knowing(l)) {
 		if err := judge.Predict(v); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		residuals = judge.Residuals(residuals)
 		axes[0].values = append(axes[0].values, judge.Fitted...)
@@ -40,6 +39,11 @@ func (s Subject) shapes() ([]summary.Finding, error) {
 			axes[a+1].values = append(axes[a+1].values, judge.Arguments[a]...)
 		}
 	}
+	return axes, residuals, nil
+}
+
+// shapes looks for a trend left in the residuals or in their size. It rescales them.
+func (s Subject) shapes(axes []axis, residuals []float64, pass bool) []summary.Finding {
 	n := len(residuals)
 	sizes, largest := make([]float64, n), max(-slices.Min(residuals), slices.Max(residuals))
 	for r := range residuals {
@@ -61,41 +65,48 @@ func (s Subject) shapes() ([]summary.Finding, error) {
 			axes[k].share -= trends.share(residuals, 1)
 		}
 		if k == 0 {
-			spread = unequalSpread(trends, sizes, freedom)
+			spread = s.unequalSpread(trends, sizes, freedom, pass)
 		}
 		return nil
 	})
-	spread.Concern = spread.Concern && s.Fit.Solution != nil && !s.Robust
-	return []summary.Finding{s.curvature(axes, freedom), spread}, nil
+	return []summary.Finding{s.curvature(axes, freedom), spread}
 }
 
 func (s Subject) curvature(axes []axis, freedom float64) summary.Finding {
-	curve := summary.Finding{Name: summary.Curvature, P: 1, Text: "the residuals show no curve that matters"}
+	curve := summary.Finding{Name: summary.Curvature, P: 1}
+	along := axes[0].name
 	for _, axis := range slices.Backward(axes) { // so that a predictor wins a tie with the fitted values
-		if axis.share <= curve.Statistic*(1+1e-9) {
-			continue
+		p := min(explainedP(axis.share, axis.columns, freedom)*float64(len(axes)), 1)
+		concern := p < chance && axis.share > 0.05
+		greater := axis.share > curve.Statistic*(1+1e-9)
+		if concern && !curve.Concern || concern == curve.Concern && greater {
+			curve.Statistic, curve.P, curve.Concern, along = axis.share, p, concern, axis.name
 		}
-		curve.Statistic, curve.P = axis.share, min(explainedP(axis.share, axis.columns, freedom)*float64(len(axes)), 1)
-		if curve.P < chance && axis.share > 0.05 {
-			curve.Concern, curve.Text = true, fmt.Sprintf(
-				"the residuals still curve along %s (%.0f%% of their variance), so the model is too stiff; add poly() or spline()", axis.name, 100*axis.share)
-			if !s.Selected {
-				curve.Text += ", or try select"
-			}
-		}
+	}
+	if !curve.Concern {
+		curve.Text = fmt.Sprintf("a curve along %s explains %.0f%% of the residuals' variance, %s", along, 100*curve.Statistic, harmless(curve))
+		return curve
+	}
+	curve.Text = fmt.Sprintf("the residuals still curve along %s (%.0f%% of their variance), so the model misses a shape; ",
+		along, 100*curve.Statistic)
+	switch l := s.Candidate.Layout; {
+	case along == axes[0].name && l.Predictors > 1:
+		curve.Text += "add an interaction, poly() or spline()"
+	case l.Predictors == 1 && (l.Degree() > 1 || len(l.Bases) > 0):
+		curve.Text += "change its poly(), spline() or transform"
+	default:
+		curve.Text += "add poly() or spline()"
+	}
+	if !s.Selected {
+		curve.Text += ", or try select"
 	}
 	return curve
 }
 
-func unequalSpread(trends *smoother, sizes []float64, freedom float64) summary.Finding {
-	finding := summary.Finding{Name: summary.UnequalVariance, Text: "the residuals' spread is even enough"}
-	share, smooth := trends.share(sizes, 2), trends.fit(sizes, 2)
-	slices.Sort(smooth)
-	low, high := smooth[len(smooth)/10], smooth[len(smooth)-1-len(smooth)/10]
-	finding.Statistic, finding.P = high/max(low, high/100), explainedP(share, min(trends.degree, 2), freedom)
-	if finding.Concern = finding.P < chance && finding.Statistic > 2.1; finding.Concern {
-		finding.Text = fmt.Sprintf("the residuals' spread varies %s-fold with the fitted values (unequal variance), so the standard errors and intervals are off; try --se hc3, or the log of the response",
-			words.Number(finding.Statistic, 2))
+// harmless says why a finding is no concern.
+func harmless(finding summary.Finding) string {
+	if finding.P < chance {
+		return "which is too little to matter"
 	}
-	return finding
+	return "which may be chance"
 }

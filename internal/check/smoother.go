@@ -78,3 +78,8 @@ func (s *smoother) fit(y []float64, degree int) []float64 {
 	}
 	return smooth
 }
+
+// rises reports whether y rises with the values, and does not just bend.
+func (s *smoother) rises(y []float64) bool {
+	return s.degree > 0 && kernel.Dot(s.polynomials[1], y) > 0 && 4*s.share(y, 1) > s.share(y, 2)
+}

@@ -1,0 +1,75 @@
+package check
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/regress/regress/internal/linear"
+	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/summary"
+)
+
+// influence is concerned by the rows that decide a least-squares fit, and returns them too.
+func (s Subject) influence(e *extremes) (summary.Finding, []summary.Row) {
+	finding := summary.Finding{Name: summary.Influence, P: 1}
+	rows := e.influential.rows()
+	if rows != nil {
+		finding.Statistic, finding.P = rows[0].Cook, s.cookP(rows[0].Cook)
+	}
+	var blamed []summary.Row
+	var places []string
+	if len(s.Candidate.Layout.Categories) == 0 { // a level with one row is no surprise
+		for _, row := range e.lone.rows() {
+			blamed = append(blamed, row)
+			places = append(places, place(row)+" (leverage 1, so it alone sets a coefficient)")
+		}
+	}
+	for _, row := range rows {
+		if s.decides(row) {
+			blamed = append(blamed, row)
+			places = append(places, fmt.Sprintf("%s (Cook's distance %s, leverage %s)",
+				place(row), words.Number(row.Cook, 2), words.Number(row.Leverage, 2)))
+		}
+	}
+	finding.Text = "the greatest Cook's distance is " + words.Number(finding.Statistic, 2)
+	if finding.Concern = blamed != nil; finding.Concern {
+		finding.Text = "the fit leans heavily on the influential " + words.List(places) + "; check for a slip there, and compare a fit without it"
+	}
+	return finding, blamed
+}
+
+// decides reports whether a row moves the fit far, and further than a sound table's worst row would.
+func (s Subject) decides(row summary.Row) bool {
+	outlierP := linear.TTails(row.Studentised, s.Fit.Freedom-1) * float64(s.Tally.Rows) // Bonferroni's bound
+	if row.Cook > 0.5 && outlierP < 5*chance {
+		return true
+	}
+	// Cook's distance is a mean over the coefficients. Of many, it is enough that one moves by 4 standard errors.
+	bar := min(1, 16/s.Fit.Parameters)
+	cook := row.Cook
+	if l := s.Candidate.Layout; l.Degree() > 1 || len(l.Bases) > 0 {
+		cook /= curveAllowance
+	}
+	return cook > bar && s.cookP(cook) < 5*chance
+}
+
+// curveAllowance discounts Cook's distance under powers and bases, which give any table's outermost rows a high leverage.
+const curveAllowance = 10
+
+// cookP bounds the chance that some row has so great a Cook's distance, if predictors and errors are normal.
+//
+// The distance is r²/p · h/(1 − h). The standardised residual r follows from
+// Student's t, and h/(1 − h) is 1/(n − 1) plus a multiple of an F variable.
+func (s Subject) cookP(cook float64) float64 {
+	n, freedom := float64(s.Tally.Rows), s.Fit.Freedom
+	slopes := max(s.Fit.Parameters-1, 1)
+	total, beyond := 0.0, 1.0
+	for t := 0.2; beyond > 1e-30 && t < 1e4; t *= 1.15 {
+		squared := freedom * t * t / (freedom - 1 + t*t)
+		odds := cook*s.Fit.Parameters/squared - 1/(n-1)
+		next := linear.TTails(t*math.Sqrt(1.15), freedom-1)
+		total += (beyond - next) * linear.FTail(max(odds, 0)*(n-1)/n*freedom/slopes, slopes, freedom)
+		beyond = next
+	}
+	return min(n*total, 1)
+}

@@ -1,0 +1,139 @@
+package check
+
+import (
+	"context"
+	"math"
+	"regexp"
+	"slices"
+
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/table"
+)
+
+// order is what the columns of a table's head tell of why its rows are neighbours.
+type order struct {
+	// timed is true if a time advances down the rows, and byPredictor if a number in the formula does.
+	timed, byPredictor bool
+	// gridded is true if a number in the formula is sorted within blocks, or repeats down them, as an experiment's settings do.
+	gridded bool
+	// groups names a column whose values each fill one run of rows, and labelled says that they are names and no measure.
+	groups   string
+	labelled bool
+}
+
+// fewestGroups are enough to cluster or to fold by.
+const fewestGroups = 8
+
+var (
+	timeName  = regexp.MustCompile(`(?i)(^|[^a-z])(t|time|timestamp|date|period|year|yr|quarter|month|week|day|hour)([^a-z]|$)`)
+	labelName = regexp.MustCompile(`(?i:(^|[^a-z])id$)|[a-z]I[dD]$`)
+)
+
+// track follows one column down the rows.
+type track struct {
+	table.Field
+	steps
+	first, last float64
+	values      map[float64]bool
+	texts       map[string]int // numbered as they appear
+}
+
+func (t *track) take(column *table.Column) {
+	if t.Kind.Numeric() {
+		for _, x := range column.Numbers {
+			t.step(x)
+		}
+		return
+	}
+	for _, cell := range column.Cells {
+		if _, found := t.texts[string(cell)]; !found {
+			t.texts[string(cell)] = len(t.texts)
+		}
+		t.step(float64(t.texts[string(cell)]))
+	}
+}
+
+func (t *track) step(x float64) {
+	switch {
+	case math.IsNaN(x):
+		return
+	case len(t.values) == 0:
+		t.first = x
+	default:
+		t.add(t.last, x)
+	}
+	t.last, t.values[x] = x, true
+}
+
+// inRuns reports whether each value fills one run, and the runs are many and of several rows.
+func (t *track) inRuns() bool {
+	runs := t.rises + t.falls + 1
+	return runs == int64(len(t.values)) && runs >= fewestGroups && t.ties >= runs
+}
+
+func (t *track) gridded() bool {
+	return t.advances() || len(t.values) >= fewestGroups && 3*t.ties > t.count()
+}
+
+// readOrder looks at all the columns, since the one that orders the rows is seldom in the formula.
+func (s Subject) readOrder(ctx context.Context) (order, error) {
+	var o order
+	l := s.Candidate.Layout
+	for _, t := range s.trackColumns(ctx) {
+		name := s.Names()[t.Column]
+		input := slices.IndexFunc(l.Inputs, func(in design.Input) bool { return in.Name == name })
+		if input >= l.Predictors {
+			continue // the response
+		}
+		measure := input >= 0 && l.Inputs[input].Kind.Numeric()
+		isTime := t.Kind == table.Time || timeName.MatchString(name)
+		o.timed = o.timed || isTime && t.advances()
+		if measure && t.advances() && min(t.rises, t.falls) == 0 {
+			o.byPredictor = true
+		} else if measure && !isTime && t.gridded() {
+			o.gridded = true
+		}
+		if t.inRuns() && (!measure || t.Kind == table.Time) && !o.labelled {
+			o.groups = name
+			o.labelled = t.Kind != table.Number || t.first == 0 || t.first == 1 || labelName.MatchString(name)
+		}
+	}
+	return o, ctx.Err()
+}
+
+// trackColumns returns none if a column cannot be read, since one outside the formula must not fail the fit.
+func (s Subject) trackColumns(ctx context.Context) []*track {
+	const mostColumns = 200
+	columns := make([]int, min(len(s.Names()), mostColumns))
+	for i := range columns {
+		columns[i] = i
+	}
+	kinds, err := s.Kinds(ctx, columns)
+	if err != nil {
+		return nil
+	}
+	var tracks []*track
+	query := table.Query{Threads: 1}
+	for column, kind := range kinds {
+		if kind != table.Empty {
+			field := table.Field{Column: column, Kind: kind}
+			query.Fields = append(query.Fields, field)
+			tracks = append(tracks, &track{Field: field, texts: map[string]int{}, values: map[float64]bool{}})
+		}
+	}
+	err = s.Scan(ctx, query, func() table.Worker {
+		return table.Worker{Take: func(b *table.Block) error {
+			for i, t := range tracks {
+				t.take(&b.Columns[i])
+			}
+			if b.First+int64(b.Rows) >= headRows {
+				return table.ErrEnough
+			}
+			return nil
+		}}
+	})
+	if err != nil {
+		return nil
+	}
+	return tracks
+}
