@@ -107,4 +107,5 @@ func (m *Model) addTest(score summary.Score) {
 		m.summary.Warnings = append(m.summary.Warnings, "in the test: "+warning)
 	}
 	score.Warnings, m.summary.Test = nil, &score
+	m.summary.Verdict = choose.HeedTest(&m.summary)
 }

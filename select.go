@@ -174,6 +174,7 @@ func (s *selection) test(ctx context.Context) error {
 		if err != nil { // such as a logarithm that the test's rows do not bear
 			if s.table[i].Best {
 				s.best.summary.Warnings = append(s.best.summary.Warnings, "the best model has no test error: "+err.Error())
+				s.best.summary.Verdict = choose.Untestable(s.best.summary.Verdict)
 			}
 			continue
 		}

@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -18,7 +19,7 @@ func (s *scene) lacksLearning() string {
 func (s *scene) learning() *Picture {
 	points := s.summary.Verdict.Learning
 	train, held := each(points, func(p summary.LearningPoint) float64 { return p.TrainRMSE }), each(points, func(p summary.LearningPoint) float64 { return p.CVRMSE })
-	axis, note := errorAxis("RMSE of "+s.summary.Response, train, held, nil)
+	axis, note := errorAxis("RMSE of "+cmp.Or(s.summary.Verdict.LearningOf, s.summary.Response), train, held, nil)
 	panel := chart.Panel{X: chart.Axis{Label: "Training rows", Scale: chart.Whole}, Y: axis}
 	panel.Add(errorMarks(each(points, func(p summary.LearningPoint) float64 { return float64(p.Rows) }), train, held, nil, true)...)
 	return newPicture("The learning curve", "While the two errors are still closing in on each other, more rows would help.", note, panel)

@@ -14,6 +14,7 @@ import (
 	"io"
 
 	"github.com/regress/regress/internal/atomicfile"
+	"github.com/regress/regress/internal/choose"
 	"github.com/regress/regress/plot"
 )
 
@@ -25,9 +26,14 @@ var (
 )
 
 // Write writes the page. Without the subject's rows, it has the pictures that the model alone allows.
+// The verdict heeds the subject's test rows, in place of any that the fit had.
 func Write(ctx context.Context, w io.Writer, subject plot.Subject) error {
 	var p page
 	s := subject.Model.Summary()
+	if subject.Test != nil && subject.Test.Score != nil {
+		s.Test = subject.Test.Score
+		s.Verdict = choose.HeedTest(&s)
+	}
 	// The policy has the browser refuse every request, and every script but the page's own.
 	digest := sha256.Sum256([]byte(script))
 	fmt.Fprintf(&p, `<!doctype html>

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/regress/regress/internal/choose"
 	"github.com/regress/regress/internal/words"
 	"github.com/regress/regress/summary"
 )
@@ -23,6 +24,8 @@ func (p *page) verdict(s summary.Fit) {
 		if headline, tone = capitalised(v.Kind), "doubtful"; v.Kind == summary.Sound {
 			tone = "sound"
 		}
+	case choose.FailsTest(&s):
+		headline, tone = capitalised(summary.FailedTest), "doubtful"
 	case s.Checks.Concerned(summary.Curvature):
 		headline, tone = capitalised(summary.UnderFitted), "doubtful"
 	case len(s.Warnings) > 0:
@@ -49,7 +52,11 @@ func unjudged(s summary.Fit) string {
 	}
 	switch {
 	case s.Test != nil:
-		text += ". On the " + words.Count(s.Test.Rows, "test row") + ", the RMSE is " + words.Number(s.Test.RMSE, 4)
+		text += ". On the " + words.Count(s.Test.Rows, "test row") + ", the RMSE"
+		if s.Quantity != "" {
+			text += " of " + s.Quantity
+		}
+		text += " is " + words.Number(s.Test.RMSE, 4) + ", and R² is " + words.Number(s.Test.RSquared, 4)
 	case s.Net != nil && !math.IsNaN(s.Net.HeldOutRMSE):
 		text += ". On rows held out of training, the RMSE is " + words.Number(s.Net.HeldOutRMSE, 4)
 	}

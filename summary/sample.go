@@ -10,7 +10,9 @@ type Sample struct {
 	// Columns names the values of each point. The model's inputs come first.
 	Columns []string
 	// Points are in the order of the table.
-	Points   []Point
+	Points []Point
+	// Score is the model's error on all the usable rows. It is nil unless they were all read, with their response.
+	Score    *Score
 	Warnings []string
 }
 

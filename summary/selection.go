@@ -40,6 +40,7 @@ const (
 	Sound        = "sound"
 	Unproven     = "unproven"
 	OverFitted   = "over-fitted"
+	FailedTest   = "failed the test"
 )
 
 // Verdict says how well a model generalises, and what would help.
@@ -49,9 +50,22 @@ type Verdict struct {
 	Text          string `json:"text"`
 	// Learning holds the model's errors when it is trained on fewer rows, the fewest first.
 	Learning []LearningPoint `json:"learning_curve,omitempty"`
+	// LearningOf names the quantity that those errors are in, if that is not the response as fitted.
+	LearningOf string `json:"learning_of,omitempty"`
+	// CVStdError is the standard error of the cross-validated RMSE.
+	CVStdError float64 `json:"cv_std_error,omitzero"`
+	// Untested is what the folds alone said, if test rows were heeded too.
+	Untested *Judgement `json:"untested,omitempty"`
 }
 
-// LearningPoint is a model's errors, on the fitted scale, when it is trained on so many rows.
+// Judgement is the conclusion of a [Verdict], without its evidence.
+type Judgement struct {
+	Kind          string `json:"kind"`
+	MoreDataHelps bool   `json:"more_data_helps"`
+	Text          string `json:"text"`
+}
+
+// LearningPoint is a model's errors when it is trained on so many rows. The last has the cross-validated RMSE of the fit.
 type LearningPoint struct {
 	Rows      int64   `json:"rows"`
 	TrainRMSE float64 `json:"train_rmse"`

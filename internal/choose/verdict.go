@@ -6,15 +6,21 @@ import (
 	"math"
 	"slices"
 
-	"github.com/regress/regress/internal/fold"
 	"github.com/regress/regress/internal/train"
 	"github.com/regress/regress/internal/words"
 	"github.com/regress/regress/summary"
 )
 
-// Evidence is what a verdict rests on, beside the summary of the fit.
+const (
+	// muchWorse is the ratio of two RMSEs that counts against a model, and aboutEqual one that is not worth a word.
+	muchWorse, aboutEqual = 1.5, 1.15
+	// chance is the p-value under which a finding is not put down to chance.
+	chance = 0.001
+)
+
+// Evidence is what a verdict rests on, beside the summary of the fit. Its errors are in the response's own units.
 type Evidence struct {
-	CV         summary.Score // in the response's own units
+	CV         summary.Score
 	CVStdError float64
 	// Learning ends with the model on all that a split trains on.
 	Learning []summary.LearningPoint
@@ -22,59 +28,29 @@ type Evidence struct {
 	// one there, and Climbing if it was the most flexible, and clearly the best.
 	Selected, Earned, Climbing bool
 
-	responseSD  float64 // on the fitted scale
-	transformed bool    // the response is
-	shuffled    bool    // the folds are, and do not differ by design, in time or by a column
-	frugal      bool    // the model has too few parameters to learn noise
+	trainRMSE  float64 // of the fit to all the rows
+	responseSD float64
+	shuffled   bool // the folds are, and do not differ by design, in time or by a column
+	frugal     bool // the model has too few parameters to learn noise
 }
 
 // Gather returns the evidence on a candidate's fit to all the rows, but for what only its caller knows.
-func Gather(ctx context.Context, e *train.Experiment, c *train.Candidate, fit *train.Fit, cv *train.Validation) (evidence Evidence, err error) {
-	evidence = Evidence{
-		CV: cv.Score, CVStdError: cv.StdError, responseSD: fit.ResponseSD, transformed: c.Design.Response.Steps != nil,
+func Gather(ctx context.Context, e *train.Experiment, c *train.Candidate, fit *train.Fit, cv *train.Validation) (Evidence, error) {
+	evidence := Evidence{
+		CV: cv.Score, CVStdError: cv.StdError, trainRMSE: fit.RMSE, responseSD: fit.ResponseSD,
 		shuffled: !e.InTime && e.Column == "", frugal: 50*fit.Parameters < float64(e.Tally.Rows),
 	}
-	evidence.Learning, err = learningCurve(ctx, e, c, fit, cv.Score)
+	if c.Design.Response.Steps != nil {
+		own := c.OnItsOwnRows(fit)
+		if err := e.Judge(ctx, own); err != nil {
+			return evidence, err
+		}
+		errors := own.Pooled()
+		evidence.trainRMSE, evidence.responseSD = errors.RMSE(), meanRMSE(errors.Score())
+	}
+	var err error
+	evidence.Learning, err = learningCurve(ctx, e, c, fit, evidence.trainRMSE, cv.RMSE)
 	return evidence, err
-}
-
-// learningCurve returns a candidate's errors, on the fitted scale, when it is trained on shares of the folds.
-func learningCurve(ctx context.Context, e *train.Experiment, c *train.Candidate, fit *train.Fit, cv summary.Score) (curve []summary.LearningPoint, err error) {
-	if c = c.Settled(fit); e.Folds == nil { // leverage gave only the one point
-		if c.Design.Response.Steps == nil {
-			curve = append(curve, summary.LearningPoint{Rows: e.Tally.Rows - 1, TrainRMSE: fit.RMSE, CVRMSE: cv.RMSE})
-		}
-		return curve, nil
-	}
-	splits, shares := e.Splits(c, train.DefaultFolds), []float64{0.1, 0.2, 0.3, 0.5, 0.75, 1}
-	if c.Dear() {
-		splits, shares = splits[max(len(splits)-2, 0):], []float64{0.25, 0.5, 1}
-	}
-	for _, share := range shares {
-		var reduced []fold.Split
-		var rows int64
-		for _, split := range splits {
-			if split = split.Reduce(share); c.Rows(split.Train) > 0 {
-				reduced, rows = append(reduced, split), rows+c.Rows(split.Train)
-			}
-		}
-		if rows /= int64(max(len(reduced), 1)); rows == 0 || len(curve) > 0 && rows == curve[len(curve)-1].Rows {
-			continue
-		}
-		trial, err := e.Try(ctx, c, reduced)
-		if err != nil {
-			return nil, err
-		}
-		point := summary.LearningPoint{Rows: rows}
-		for _, rmse := range trial.Training {
-			point.TrainRMSE = math.Hypot(point.TrainRMSE, rmse/math.Sqrt(float64(len(reduced))))
-		}
-		if point.CVRMSE, err = e.FittedError(trial); err != nil {
-			return nil, err
-		}
-		curve = append(curve, point)
-	}
-	return curve, nil
 }
 
 // Verdict weighs the evidence. Its figures are those of the summary that it goes with.
@@ -82,74 +58,108 @@ func (e Evidence) Verdict(fit *summary.Fit) *summary.Verdict {
 	if len(e.Learning) == 0 {
 		return nil
 	}
-	v := &summary.Verdict{Learning: e.Learning}
-	full := e.Learning[len(e.Learning)-1]
-	gap, perfect := full.CVRMSE/full.TrainRMSE, e.CV.RSquared > 1-1e-12
-	mean := e.CV.RMSE / math.Sqrt(1-e.CV.RSquared) // the error of predicting the mean
-	useless := !perfect && !(e.CV.RMSE+e.CVStdError < mean)
-	v.MoreDataHelps = !perfect && stillLearning(e.Learning)
-	ratio, scale := e.CV.RMSE/fit.RMSE, ""
-	if e.transformed {
-		ratio, scale = full.CVRMSE/fit.RMSE, ", on the fitted scale,"
+	v := &summary.Verdict{Learning: e.Learning, LearningOf: fit.Quantity, CVStdError: e.CVStdError}
+	kind, reason, final := e.weigh(fit)
+	v.Kind, v.Text = kind, headline(kind)+reason
+	if fit.Checks.BlamesRows() {
+		v.Text += " Check the rows in the warnings first, since these figures may rest on them."
 	}
-	explains := "It explains " + words.Number(math.Floor(1e4*e.CV.RSquared)/100, 4) + "% of the variance of held-out rows"
-	contrast := "held-out rows is" + scale + " " + times(ratio) + " that on its own rows, so trust only the held-out figure"
-
-	switch {
-	case perfect:
-		v.Kind, v.Text = summary.Sound, "It predicts held-out rows exactly."
-	case !e.shuffled && ratio > 1.5 && full.CVRMSE > 2*e.responseSD: // drift alone would not take it so far past the mean
-		v.Kind, v.MoreDataHelps = summary.OverFitted, false
-		v.Text = "Verdict: over-fitted. It swings wide in other periods or groups: its error on " + contrast + ". Fewer terms or a penalty may do better."
-		return v
-	case !e.shuffled && e.frugal && gap > 1.5:
-		v.Kind, v.MoreDataHelps = summary.UnderFitted, false
-		v.Text = fmt.Sprintf("Verdict: under-fitted. Fitted to some periods or groups, its RMSE is%s %s on those and %s on others, so trust only the held-out figure. "+
-			"It has too few parameters to have learned noise: something that it lacks changes between them, and more rows alone would not help.",
-			scale, words.Number(full.TrainRMSE, 3), words.Number(full.CVRMSE, 3))
-		return v
-	case ratio > 1.5 && !e.Selected:
-		v.Kind, v.Text = summary.OverFitted, "It has learned some of the noise: its error on "+contrast+". Fewer terms or a penalty may do better."
-	case ratio > 1.5 && !useless && !e.Earned:
-		v.Kind, v.Text = summary.OverFitted, "It has learned some of the noise: its error on "+contrast+". Try a simpler candidate."
-	case fit.Checks.Concerned(summary.Curvature):
-		v.Kind, v.Text = summary.UnderFitted, "Its residuals still follow a curve, so a more flexible model should do better."
-	case useless:
-		v.Kind, v.MoreDataHelps = summary.NothingFound, false
-		v.Text = "Verdict: nothing was found. On held-out rows, the predictors do no better than the mean, beyond chance. " +
-			"More rows could reveal only a weak effect; look for other predictors."
-		return v
-	case e.shuffled && fit.Checks.Concerned(summary.Autocorrelation):
-		v.Kind, v.MoreDataHelps = summary.Unproven, false
-		v.Text = "Verdict: unproven. Each held-out row has neighbours like it among the training rows, so the held-out error holds only for filling gaps. " +
-			"For a forecast or a new group, judge it with --time-ordered or --fold-column."
-		return v
-	case e.Climbing:
-		v.Kind, v.Text = summary.UnderFitted, "The most flexible candidate is clearly the best, so one more flexible still may do better."
-	case ratio > 1.5:
-		v.Kind, v.Text = summary.Sound, explains+", and no simpler candidate does as well. Its error on "+contrast+"."
-	default:
-		v.Kind, v.Text = summary.Sound, explains+", and does about as well on them as on its own."
-	}
-	if v.Text = "Verdict: " + v.Kind + ". " + v.Text; v.MoreDataHelps {
-		v.Text += " More data would help: the held-out error is still falling towards the training error."
-	} else {
-		v.Text += " More data would not help much: the learning curve is flat."
+	if !final {
+		helps, prospect := outlook(e.Learning)
+		v.MoreDataHelps = helps
+		v.Text += " " + prospect
 	}
 	return v
 }
 
-// stillLearning reports whether a learning curve would go on falling with more rows.
-func stillLearning(curve []summary.LearningPoint) bool {
-	full, half := curve[len(curve)-1], curve[0]
-	for _, point := range curve {
-		if 10*point.Rows <= 6*full.Rows {
-			half = point
-		}
+func headline(kind string) string {
+	if kind == summary.NothingFound {
+		return "Verdict: nothing was found. "
 	}
-	gap := full.CVRMSE / full.TrainRMSE
-	return gap > 1.15 || gap > 1.03 && (half == full || half.CVRMSE > 1.02*full.CVRMSE)
+	return "Verdict: " + kind + ". "
 }
+
+// weigh returns a kind of verdict and its reason. It is final if the learning curve has nothing to add.
+func (e Evidence) weigh(fit *summary.Fit) (kind, reason string, final bool) {
+	full := e.Learning[len(e.Learning)-1]
+	ratio := e.CV.RMSE / e.trainRMSE
+	useful := e.CV.RMSE+e.CVStdError < meanRMSE(e.CV)
+	curved := fit.Checks.Concerned(summary.Curvature)
+	lean := 8*fit.Parameters <= float64(fit.Rows) // noise alone would then raise the held-out error by under 15%
+	hopeful := e.shuffled && fit.Checks.NeighboursAlike()
+
+	units := ""
+	if fit.Quantity != "" {
+		units = " in " + fit.Quantity
+	}
+	explains := "It explains " + percent(e.CV.RSquared) + " of the variance of held-out rows"
+	contrast := "error" + units + " on held-out rows is " + times(ratio) + " that on its own rows"
+	distrust := contrast + ", so trust only the held-out figure. "
+
+	switch {
+	case e.CV.RSquared > 1-1e-12:
+		return summary.Sound, "It predicts held-out rows exactly.", true
+	case !e.shuffled && ratio > muchWorse && e.CV.RMSE > 2*e.responseSD: // drift alone would not take it so far past the mean
+		return summary.OverFitted, "It swings wide in other periods or groups: its " + distrust + e.restraint(fit), true
+	case ratio > muchWorse && curved && (lean || !e.shuffled):
+		return summary.UnderFitted, "Its residuals still follow a curve, and its " + distrust + "A model with that shape should do better.", true
+	case !e.shuffled && e.frugal && e.CV.RMSE > muchWorse*full.TrainRMSE:
+		reason = fmt.Sprintf("Fitted to some periods or groups, its RMSE%s is %s on those and %s on others, so trust only the held-out figure. ",
+			units, words.Number(full.TrainRMSE, 3), words.Number(e.CV.RMSE, 3))
+		return summary.UnderFitted, reason + "It has too few parameters to have learned noise: " +
+			"something that it lacks changes between them, and more rows alone would not help.", true
+	case ratio > muchWorse && fit.Checks.BlamesRows() && lean:
+		return summary.Unproven, "It has few terms for its rows, yet its " + contrast + ".", true
+	case ratio > muchWorse && (!e.Selected || useful && !e.Earned):
+		return summary.OverFitted, "It has learned some of the noise: its " + distrust + e.restraint(fit), false
+	case curved && hopeful:
+		return summary.UnderFitted, "Its residuals still follow a curve, so a model with that shape should do better. " + onlyForGaps, true
+	case curved:
+		return summary.UnderFitted, "Its residuals still follow a curve, so a model with that shape should do better.", false
+	case !useful && e.CV.RSquared > 0.2:
+		return summary.Unproven, explains + ", but the folds differ so much that this may be chance.", false
+	case !useful && fit.FP < chance:
+		return summary.Unproven, "It fits its own rows beyond chance, but it does not clearly predict held-out rows" + units +
+			" better than their mean does.", true
+	case !useful:
+		return summary.NothingFound, "On held-out rows, the predictors do no better than the mean, beyond chance. " +
+			"More rows could reveal only a weak effect; look for other predictors.", true
+	case hopeful:
+		return summary.Unproven, onlyForGaps + " For a forecast or a new group, judge it with --time-ordered or --fold-column.", true
+	case e.Climbing:
+		return summary.UnderFitted, "The most flexible candidate is clearly the best, so one more flexible still may do better.", false
+	case ratio > muchWorse:
+		return summary.Sound, explains + ", and no simpler candidate does as well. Its " + contrast + ", so trust only the held-out figure.", false
+	case ratio > aboutEqual:
+		return summary.Sound, explains + ". Its " + contrast + ".", false
+	}
+	return summary.Sound, explains + ", and does about as well on them as on its own.", false
+}
+
+const onlyForGaps = "Each held-out row has neighbours like it among the training rows, so the held-out error holds only for filling gaps."
+
+// restraint is the advice for an over-fitted model.
+func (e Evidence) restraint(fit *summary.Fit) string {
+	switch {
+	case fit.Checks.WantsTerms():
+		return "Yet its residuals show a pattern, so it needs other terms in place of some that it has."
+	case e.Selected:
+		return "Try a simpler candidate."
+	case fit.Net != nil:
+		return "A smaller net or a larger --ridge may do better."
+	case fit.Chosen != nil:
+		return "Fewer terms may do better."
+	case fit.Ridge > 0 || fit.Lasso > 0:
+		return "Fewer terms or a larger penalty may do better."
+	}
+	return "Fewer terms or a penalty may do better."
+}
+
+// meanRMSE returns the error of predicting the mean of the scored rows.
+func meanRMSE(score summary.Score) float64 { return score.RMSE / math.Sqrt(1-score.RSquared) }
+
+// percent rounds down, so that only a perfect fit has 100%.
+func percent(share float64) string { return words.Number(math.Floor(1e4*share)/100, 4) + "%" }
 
 func times(ratio float64) string {
 	if ratio > 1000 {

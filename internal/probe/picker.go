@@ -42,6 +42,7 @@ type picker struct {
 	evaluator *model.Evaluator
 	positions []int // of the columns among the rules' inputs
 	podiums   []podium
+	pooled    model.Errors // since the last commit
 
 	// These are for the current block.
 	values         *design.Values
@@ -109,6 +110,7 @@ func (p *picker) evaluate(v *design.Values) (err error) {
 		}
 	}
 	p.actual, err = p.evaluator.Quantity(v)
+	p.pooled.Add(p.actual, p.evaluator.Value, v.Weights)
 	return err
 }
 

@@ -25,9 +25,15 @@ type Sampler struct {
 // Read samples a table, in one parallel pass.
 func (s Sampler) Read(ctx context.Context, data *dataset.Dataset) (*summary.Sample, error) {
 	var pickers []*picker
+	var errors model.Errors
 	tally, err := data.Run(ctx, dataset.Pass{Rules: s.Rules, Last: true}, func(*design.Filter) dataset.Worker {
-		pickers = append(pickers, s.newPicker())
-		return dataset.Worker{Take: pickers[len(pickers)-1].take}
+		p := s.newPicker()
+		pickers = append(pickers, p)
+		return dataset.Worker{Take: p.take, Commit: func() error {
+			errors.Merge(p.pooled)
+			p.pooled = model.Errors{}
+			return nil
+		}}
 	})
 	if err != nil {
 		return nil, err
@@ -41,6 +47,9 @@ func (s Sampler) Read(ctx context.Context, data *dataset.Dataset) (*summary.Samp
 		}
 	}
 	sample := pickers[0].sample(tally.Rows)
+	if s.Answered {
+		sample.Score = new(errors.Score())
+	}
 	sample.Warnings = tally.Warnings("did not draw")
 	return sample, nil
 }

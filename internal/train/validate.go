@@ -99,16 +99,36 @@ func (e *Experiment) judgeMoments(t *Trial) {
 	})
 }
 
-// FittedError returns a trial's held-out RMSE on the fitted scale, with no pass over the table.
-func (e *Experiment) FittedError(t *Trial) (float64, error) {
-	if t.byMoments() {
+// RoughError returns a trial's held-out RMSE with no pass over the table: by the moments, or else on the sample.
+func (e *Experiment) RoughError(t *Trial) (_ float64, err error) {
+	if t.byMoments() && t.Design.Response.Steps == nil {
 		e.judgeMoments(t)
-		errors := t.Pooled()
-		return errors.RMSE(), nil
+	} else {
+		_, err = e.judgeSample(t)
 	}
-	residuals, err := e.judgeSample(t)
 	errors := t.Pooled()
-	return floats.Norm(residuals, 2) / math.Sqrt(errors.Weight()), err
+	return errors.RMSE(), err
+}
+
+// RoughTrainingError is RoughError on the rows that each model was fitted to.
+func (e *Experiment) RoughTrainingError(t *Trial) (float64, error) {
+	rmse := t.Training
+	if t.Design.Response.Steps != nil { // those are on the fitted scale
+		own := make([]*Trial, len(t.Splits))
+		for i, split := range t.Splits {
+			own[i] = &Trial{t.Candidate, []fold.Split{{Held: split.Train}}, t.Models[i : i+1], nil, make([]model.Errors, 1)}
+		}
+		if _, err := e.judgeSample(own...); err != nil {
+			return 0, err
+		}
+		rmse = nil
+		for _, trial := range own {
+			if errors := trial.Pooled(); errors.Rows > 0 {
+				rmse = append(rmse, errors.RMSE())
+			}
+		}
+	}
+	return floats.Norm(rmse, 2) / math.Sqrt(float64(len(rmse))), nil
 }
 
 // judgeSample sets the errors of trials on the sample. For one trial, it returns the residuals.

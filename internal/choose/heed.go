@@ -1,0 +1,119 @@
+package choose
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/regress/regress/internal/linear"
+	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/summary"
+)
+
+// exam is a fit's error on test rows, beside the error that was expected of it.
+type exam struct {
+	summary.Score
+	// ratio is the test RMSE over the expected one.
+	ratio float64
+	// worse says that the ratio is large, beyond chance. The others compare the model with the test rows' own mean.
+	worse, losesToMean, beatsMean bool
+}
+
+func examine(fit *summary.Fit) exam {
+	x := exam{Score: *fit.Test}
+	expected, rows := expectedRMSE(fit)
+	// Under heavy tails a mean square rests on few of its rows. The spread between the folds tells how few.
+	worth := 0.5
+	if v := fit.Verdict; v != nil && v.CVStdError > 0 {
+		relative := v.CVStdError / expected
+		worth = min(max(1/(2*relative*relative*rows), 0.15), worth)
+	}
+	freedom := worth * float64(x.Rows)
+	if x.ratio = x.RMSE / expected; x.RMSE > 1e-9*fit.ResponseSD { // less is rounding
+		x.worse = x.ratio > muchWorse && linear.FTail(x.ratio*x.ratio, freedom, max(worth*rows, 1)) < chance
+	}
+	if others := float64(x.Rows - 1); others >= 2 {
+		unexplained := (1 - x.RSquared) * others / float64(x.Rows)
+		x.losesToMean = unexplained > 1 && linear.FTail(unexplained, others/2, others/2) < chance
+		x.beatsMean = x.RSquared > 0.2 && linear.FTail(1/unexplained, others, others) < 10*chance
+	}
+	return x
+}
+
+// expectedRMSE returns the error to expect of new rows, in the response's own units or else NaN, and the rows that it rests on.
+func expectedRMSE(fit *summary.Fit) (rmse, rows float64) {
+	n := float64(fit.Rows)
+	switch {
+	case fit.CV != nil:
+		return fit.CV.RMSE, float64(fit.CV.Rows)
+	case fit.Quantity != "":
+		return math.NaN(), n
+	case fit.Net != nil:
+		return fit.Net.HeldOutRMSE, n
+	}
+	return fit.RMSE * math.Sqrt((n+fit.Parameters)/(n-fit.Parameters)), n - fit.Parameters // Akaike's final prediction error
+}
+
+// FailsTest reports whether a fit does far worse on its test rows than it should, or worse than their mean.
+func FailsTest(fit *summary.Fit) bool {
+	if fit.Test == nil {
+		return false
+	}
+	x := examine(fit)
+	return x.worse || x.losesToMean
+}
+
+// HeedTest returns a fit's verdict in the light of its test, in place of any earlier test.
+func HeedTest(fit *summary.Fit) *summary.Verdict {
+	if fit.Verdict == nil || fit.CV == nil {
+		return fit.Verdict
+	}
+	v, x := untested(fit.Verdict), examine(fit)
+	figures := fmt.Sprintf("On the %s, its RMSE is %s", words.Count(x.Rows, "test row"), words.Number(x.RMSE, 4))
+	if x.ratio > aboutEqual && x.RMSE > 1e-9*fit.ResponseSD {
+		figures += ", " + times(x.ratio) + " the cross-validated one"
+	}
+	if x.RSquared < 0 {
+		figures += ", and its R² is " + words.Number(x.RSquared, 3)
+	}
+	switch {
+	case x.worse:
+		reason := figures + ". They differ from the training rows in a way that it does not follow, so for rows like them trust only the test figure."
+		if v.Kind == summary.OverFitted {
+			reason = figures + ", so trust only the test figure. The folds, too, found it over-fitted."
+		}
+		return overrule(v, summary.FailedTest, reason)
+	case x.losesToMean && v.Kind == summary.Sound:
+		return overrule(v, summary.Unproven, figures+". The folds found it sound, but the test rows vary less than it errs, so it cannot tell them apart.")
+	case x.beatsMean && v.Kind == summary.NothingFound:
+		return overrule(v, summary.Unproven, "On the folds it does no better than the mean, beyond chance, yet it explains "+
+			percent(x.RSquared)+" of the variance of the test rows. More rows would settle it.")
+	case v.Kind == summary.Sound && (x.ratio > muchWorse && x.RMSE > 1e-9*fit.ResponseSD || x.RSquared < 0):
+		v.Text += " " + figures + ", but they are too few to tell that from chance."
+	default:
+		v.Text += " " + figures + "."
+	}
+	return v
+}
+
+// Untestable returns the verdict on a model that has no value on some test rows.
+func Untestable(v *summary.Verdict) *summary.Verdict {
+	if v == nil {
+		return nil
+	}
+	return overrule(untested(v), summary.FailedTest, "It has no prediction for some of the test rows. Choose a candidate that has a test error.")
+}
+
+// untested returns a copy of a verdict as the folds alone gave it, which it also keeps.
+func untested(v *summary.Verdict) *summary.Verdict {
+	copied := *v
+	if v.Untested == nil {
+		copied.Untested = &summary.Judgement{Kind: v.Kind, MoreDataHelps: v.MoreDataHelps, Text: v.Text}
+	}
+	copied.Kind, copied.MoreDataHelps, copied.Text = copied.Untested.Kind, copied.Untested.MoreDataHelps, copied.Untested.Text
+	return &copied
+}
+
+func overrule(v *summary.Verdict, kind, reason string) *summary.Verdict {
+	v.Kind, v.MoreDataHelps, v.Text = kind, false, headline(kind)+reason
+	return v
+}
