@@ -10,7 +10,7 @@ import (
 )
 
 // autocorrelation is concerned by related neighbours, unless sorting alone made
-// them so. Curved says that the model is known to miss a curve.
+// them so. Curved says that the model may miss a curve.
 func (s Subject) autocorrelation(ctx context.Context, all *series, curved bool) (summary.Finding, error) {
 	rho := all.neighbours / all.squares
 	finding := summary.Finding{Name: summary.Autocorrelation, Statistic: rho, P: math.Erfc(math.Abs(rho) * math.Sqrt(float64(all.rows)/2))}
@@ -23,7 +23,8 @@ func (s Subject) autocorrelation(ctx context.Context, all *series, curved bool) 
 	if err != nil {
 		return finding, err
 	}
-	if o.timed = o.timed || s.InTime && s.Reordering() == nil; !o.timed && merelySorted(all, o, curved) {
+	o.timed = o.timed || s.InTime && s.Reordering() == nil
+	if !o.timed && merelySorted(all, o, curved) {
 		finding.Text += ", but only as sorting would make them; if they are in order of time, say so with --time-ordered"
 		return finding, nil
 	}
@@ -39,7 +40,7 @@ func merelySorted(all *series, o order, curved bool) bool {
 	switch {
 	case all.neighbours < 0:
 		return false
-	case curved && o.gridded: // neighbours lie near each other on the curve that the model misses
+	case curved && o.arranged: // neighbours lie near each other on the curve that the model misses
 		return true
 	case !curved && (o.labelled || o.byPredictor): // they share their group's error, or a pattern along the predictor
 		return false

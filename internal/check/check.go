@@ -60,9 +60,6 @@ func (s Subject) hasTellingResiduals() bool {
 }
 
 func (s Subject) checkResiduals(ctx context.Context, checks *summary.Checks, pass bool) error {
-	if s.Fit.Net != nil && !pass {
-		return nil
-	}
 	suspect := false
 	if s.Fit.Net == nil { // a net finds its own curves, and has no standard errors
 		axes, residuals, err := s.sampleResiduals()

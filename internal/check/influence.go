@@ -9,6 +9,8 @@ import (
 	"github.com/regress/regress/summary"
 )
 
+const influenceAdvice = "; check for a slip there, and compare a fit without it"
+
 // influence is concerned by the rows that decide a least-squares fit, and returns them too.
 func (s Subject) influence(e *extremes) (summary.Finding, []summary.Row) {
 	finding := summary.Finding{Name: summary.Influence, P: 1}
@@ -33,7 +35,7 @@ func (s Subject) influence(e *extremes) (summary.Finding, []summary.Row) {
 	}
 	finding.Text = "the greatest Cook's distance is " + words.Number(finding.Statistic, 2)
 	if finding.Concern = blamed != nil; finding.Concern {
-		finding.Text = "the fit leans heavily on the influential " + words.List(places) + "; check for a slip there, and compare a fit without it"
+		finding.Text = "the fit leans heavily on the influential " + words.List(places) + influenceAdvice
 	}
 	return finding, blamed
 }
@@ -46,15 +48,18 @@ func (s Subject) decides(row summary.Row) bool {
 	}
 	// Cook's distance is a mean over the coefficients. Of many, it is enough that one moves by 4 standard errors.
 	bar := min(1, 16/s.Fit.Parameters)
-	cook := row.Cook
-	if l := s.Candidate.Layout; l.Degree() > 1 || len(l.Bases) > 0 {
-		cook /= curveAllowance
-	}
+	cook := row.Cook / s.curveAllowance()
 	return cook > bar && s.cookP(cook) < 5*chance
 }
 
 // curveAllowance discounts Cook's distance under powers and bases, which give any table's outermost rows a high leverage.
-const curveAllowance = 10
+func (s Subject) curveAllowance() float64 {
+	degree := s.Candidate.Layout.Degree()
+	if len(s.Candidate.Layout.Bases) > 0 {
+		degree = max(degree, 3)
+	}
+	return math.Pow(30, float64(min(max(degree, 1), 4)-1))
+}
 
 // cookP bounds the chance that some row has so great a Cook's distance, if predictors and errors are normal.
 //

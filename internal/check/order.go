@@ -14,8 +14,8 @@ import (
 type order struct {
 	// timed is true if a time advances down the rows, and byPredictor if a number in the formula does.
 	timed, byPredictor bool
-	// gridded is true if a number in the formula is sorted within blocks, or repeats down them, as an experiment's settings do.
-	gridded bool
+	// arranged is true if a number in the formula is sorted, wholly or within blocks, or repeats down them, and is no index.
+	arranged bool
 	// groups names a column whose values each fill one run of rows, and labelled says that they are names and no measure.
 	groups   string
 	labelled bool
@@ -34,6 +34,8 @@ type track struct {
 	table.Field
 	steps
 	first, last float64
+	stride      float64 // the last step
+	even        int64   // the steps that are as long as the one before
 	values      map[float64]bool
 	texts       map[string]int // numbered as they appear
 }
@@ -61,6 +63,10 @@ func (t *track) step(x float64) {
 		t.first = x
 	default:
 		t.add(t.last, x)
+		if math.Abs(x-t.last-t.stride) < math.Abs(t.stride)/8 {
+			t.even++
+		}
+		t.stride = x - t.last
 	}
 	t.last, t.values[x] = x, true
 }
@@ -71,7 +77,7 @@ func (t *track) inRuns() bool {
 	return runs == int64(len(t.values)) && runs >= fewestGroups && t.ties >= runs
 }
 
-func (t *track) gridded() bool {
+func (t *track) arranged() bool {
 	return t.advances() || len(t.values) >= fewestGroups && 3*t.ties > t.count()
 }
 
@@ -88,11 +94,10 @@ func (s Subject) readOrder(ctx context.Context) (order, error) {
 		measure := input >= 0 && l.Inputs[input].Kind.Numeric()
 		isTime := t.Kind == table.Time || timeName.MatchString(name)
 		o.timed = o.timed || isTime && t.advances()
-		if measure && t.advances() && min(t.rises, t.falls) == 0 {
-			o.byPredictor = true
-		} else if measure && !isTime && t.gridded() {
-			o.gridded = true
-		}
+		ascends := measure && t.advances() && min(t.rises, t.falls) == 0
+		counts := ascends && 2*t.even > t.count() // as an index of time would
+		o.byPredictor = o.byPredictor || ascends
+		o.arranged = o.arranged || measure && !counts && t.arranged()
 		if t.inRuns() && (!measure || t.Kind == table.Time) && !o.labelled {
 			o.groups = name
 			o.labelled = t.Kind != table.Number || t.first == 0 || t.first == 1 || labelName.MatchString(name)

@@ -53,7 +53,9 @@ func (s Subject) outliers(e *extremes) (found outliers) {
 		size := top.least / sd
 		p := linear.TTails(size, freedom) * n // Bonferroni's bound
 		apart := size > grossSize && top.least > grossGap*bins[i-1].most
-		if p < chance && (apart || size > wildSize) {
+		// On clean data, a net's own errors are uneven.
+		slight := s.Fit.Net != nil && top.least*s.Fit.RMSE < s.Fit.ResponseSD/4
+		if p < chance && !slight && (apart || size > wildSize) {
 			found = outliers{bin: top, sd: sd, share: top.squares / all.squares, p: p}
 		}
 	}

@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
@@ -27,7 +28,8 @@ func (s Subject) sequence(ctx context.Context, checks *summary.Checks, whole boo
 	if err != nil {
 		return err
 	}
-	related, err := s.autocorrelation(ctx, &total.series, checks.Concerned(summary.Curvature))
+	curved := checks.Concerned(summary.Curvature) || s.Fit.Net != nil // a net's curves are not checked
+	related, err := s.autocorrelation(ctx, &total.series, curved)
 	if err != nil {
 		return err
 	}
@@ -56,8 +58,10 @@ func (s Subject) readResiduals(ctx context.Context, whole bool) (*run, error) {
 		theory = model.NewTheory(s.Fit.Solution, s.Fit.Statistics)
 	}
 	l, total := s.Candidate.Layout, new(run)
-	categories := design.Positions(l.Inputs, s.Rules.Inputs)
-	categories = pick(categories, l.Categories)
+	var categories []int
+	for _, input := range l.Categories {
+		categories = append(categories, slices.Index(s.Rules.Inputs, l.Inputs[input]))
+	}
 	_, err := s.Run(ctx, dataset.Pass{Rules: s.Rules.Knowing(l), Serial: !whole}, func(*design.Filter) dataset.Worker {
 		judge := s.Fit.Model.NewJudge(s.Rules.Inputs)
 		own := new(run)
@@ -75,7 +79,9 @@ func (s Subject) readResiduals(ctx context.Context, whole bool) (*run, error) {
 			for r := range rows {
 				residual := rows[r].Residual * math.Sqrt(v.Weight(r)) / s.Fit.RMSE
 				own.series.add(residual)
-				own.extremes.add(&rows[r], residual, func() summary.Row { return s.anonymous(model.Located(rows[r], v, r)) })
+				if whole {
+					own.extremes.add(&rows[r], residual, func() summary.Row { return s.anonymous(model.Located(rows[r], v, r)) })
+				}
 			}
 			if !whole && total.rows+own.rows >= headRows {
 				total.series.take(&own.series)
@@ -86,11 +92,4 @@ func (s Subject) readResiduals(ctx context.Context, whole bool) (*run, error) {
 		return dataset.Worker{Take: take, Commit: commit}
 	})
 	return total, err
-}
-
-func pick(values, positions []int) (picked []int) {
-	for _, i := range positions {
-		picked = append(picked, values[i])
-	}
-	return picked
 }

@@ -70,7 +70,8 @@ func (s *series) watchResponse(y []float64, v *design.Values, categories []int) 
 		for _, i := range categories {
 			same = same && v.Levels[i][r] == v.Levels[i][r-1]
 		}
-		if s.overall.add(y[r-1], y[r]); same {
+		s.overall.add(y[r-1], y[r])
+		if same {
 			s.withinCells.add(y[r-1], y[r])
 		}
 	}

@@ -50,7 +50,8 @@ func strayOf(values []float64, extreme, ratio float64) stray {
 		if value == extreme {
 			continue
 		}
-		if others++; value < x.low {
+		others++
+		if value < x.low {
 			x.low = value
 		}
 		if value > x.high {
@@ -77,10 +78,10 @@ func (s Subject) suspectsWildRow(residuals []float64) bool {
 
 // blameStray looks for one value far from all others, such as 9999 for
 // "missing". Cook's distance is blind to it when it is on several rows. It is
-// blamed for misshapen residuals, or else where no pass could judge its rows.
+// blamed for misshapen residuals or wild rows, or else where no pass could judge its rows.
 func (s Subject) blameStray(checks *summary.Checks, passed bool) {
 	misshapen := checks.Concerned(summary.Curvature) || checks.Concerned(summary.UnequalVariance)
-	if checks.Concerned(summary.Influence) || passed && !misshapen && !checks.Concerned(summary.Outlier) {
+	if passed && !misshapen && !checks.BlamesRows() {
 		return
 	}
 	for _, x := range s.strays(farOut) {
@@ -92,6 +93,12 @@ func (s Subject) blameStray(checks *summary.Checks, passed bool) {
 		text := fmt.Sprintf("the value %[1]s of column %[2]s is far from the others (about %[3]s to %[4]s), and steers the fit; "+
 			"correct it or, if it stands for a missing value, use --na %[1]s",
 			words.Number(x.value, 15), table.Quote(in.Name), words.Number(x.low, 3), words.Number(x.high, 3))
+		influence := slices.IndexFunc(checks.Findings, func(f summary.Finding) bool { return f.Name == summary.Influence && f.Concern })
+		if influence >= 0 { // one warning serves for both
+			rows, _, _ := strings.Cut(checks.Findings[influence].Text, influenceAdvice)
+			checks.Findings[influence].Text = rows + "; " + text
+			return
+		}
 		finding := summary.Finding{Name: summary.StrayValue, Statistic: x.ratio, P: math.NaN(), Concern: true, Text: text}
 		checks.Findings = append(checks.Findings, finding)
 		return

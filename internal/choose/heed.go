@@ -73,7 +73,7 @@ func HeedTest(fit *summary.Fit) *summary.Verdict {
 		figures += ", " + times(x.ratio) + " the cross-validated one"
 	}
 	if x.RSquared < 0 {
-		figures += ", and its R² is " + words.Number(x.RSquared, 3)
+		figures += ", and its R² is " + words.Number(x.RSquared, 4)
 	}
 	switch {
 	case x.worse:
