@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/regress/regress"
 	"github.com/regress/regress/internal/chart"
@@ -18,7 +19,9 @@ func (s *scene) lacksInputs() string { return needs(len(s.inputs) > 0, "a predic
 func (s *scene) effects() *Picture {
 	const mostPanels = 12
 	inputs, at := s.ranked(mostPanels, func(regress.Input) bool { return true }), s.Model.Typical(s.Rows)
-	space, note := cramped, s.heldNote(1)
+	effects, space := s.Model.Effects(s.Rows), cramped
+	averaged := filter(inputs, effects.Interacts)
+	note := s.effectsNote(len(averaged), len(inputs))
 	if len(inputs) == 1 {
 		space = ample
 	}
@@ -28,7 +31,13 @@ func (s *scene) effects() *Picture {
 	var panels []chart.Panel
 	var curves, points [][]float64
 	for _, i := range inputs {
-		panel, remark := s.section(i, at, space)
+		var panel chart.Panel
+		var remark string
+		if slices.Contains(averaged, i) {
+			panel, remark = s.average(effects, i, space)
+		} else {
+			panel, remark = s.section(i, at, space)
+		}
 		panels, note = append(panels, panel), note+remark
 		for _, m := range panel.Marks {
 			if !m.Loose {
@@ -50,12 +59,33 @@ func (s *scene) effects() *Picture {
 			low, high, note = max(low, least), min(high, most), note+"What runs far beyond the observed responses is cut off. "
 		}
 	}
+	titled := slices.ContainsFunc(panels, func(p chart.Panel) bool { return p.Title != "" })
 	for i := range panels {
+		if titled { // a title takes room from the scale
+			panels[i].Title = cmp.Or(panels[i].Title, " ")
+		}
 		panels[i].Y = axis
 		panels[i].Y.Cover, panels[i].Y.Fixed = []float64{low, high}, s.Rows != nil && len(panels) > 1
 	}
 	return newPicture("Each predictor's effect",
-		"Each panel moves one predictor and holds the rest still: the steeper the curve, the more that predictor matters.", note+s.sampleNote(), panels...)
+		"Each panel moves one predictor and leaves the rest: the steeper a curve, the more that predictor matters.", note+s.sampleNote(), panels...)
+}
+
+// effectsNote says what became of the other predictors, if so many of the panels are averages.
+func (s *scene) effectsNote(averaged, panels int) string {
+	over := "the rows"
+	if s.Rows == nil {
+		over = "the ranges of the others"
+	}
+	switch {
+	case averaged == 0:
+		return s.heldNote(1)
+	case averaged < panels:
+		return "A predictor that interacts is averaged over " + over + ". In the other panels, " + strings.ToLower(s.heldNote(1))
+	case s.Rows == nil:
+		return "Each curve is averaged over " + over + ". "
+	}
+	return "Each curve is averaged over the rows, and each point is its curve plus its row's residual. "
 }
 
 // section draws the prediction along one input, over the rows as they would be at the same other inputs.
@@ -76,15 +106,9 @@ func (s *scene) section(input int, at []float64, space room) (panel chart.Panel,
 	if levels {
 		line.Shape, line.Size, line.Legend = chart.Diamonds, 3.4, "Fitted level"
 		if shown := extremeLevels(curve.Values, space); len(shown) < len(x) {
-			note = fmt.Sprintf("Of the %s levels of %s, the %d lowest and highest are shown. ", words.Whole(len(x)), axis.Label, len(shown)/2)
+			place, note = keepLevels(&axis, input, shown)
 			curve, x = section.Curve(shown, s.summary.Level), positions(len(shown))
-			line.X, line.Y, axis.Names = x, curve.Values, each(shown, func(level float64) string { return axis.Names[int(level)] })
-			place = by(func(p summary.Point) float64 {
-				if i := slices.Index(shown, p.Values[input]); i >= 0 {
-					return float64(i)
-				}
-				return math.NaN()
-			})
+			line.X, line.Y = x, curve.Values
 		}
 		place = jittered(place)
 	}
@@ -102,6 +126,18 @@ func (s *scene) section(input int, at []float64, space room) (panel chart.Panel,
 		s.markNew(&panel, place)
 	}
 	return panel, note
+}
+
+// keepLevels cuts an input's axis to some of its levels, and returns where the rows then lie along it.
+func keepLevels(axis *chart.Axis, input int, shown []float64) (place coordinate, note string) {
+	note = fmt.Sprintf("Of the %s levels of %s, the %d lowest and highest are shown. ", words.Whole(len(axis.Names)), axis.Label, len(shown)/2)
+	axis.Names = each(shown, func(level float64) string { return axis.Names[int(level)] })
+	return by(func(p summary.Point) float64 {
+		if i := slices.Index(shown, p.Values[input]); i >= 0 {
+			return float64(i)
+		}
+		return math.NaN()
+	}), note
 }
 
 // extremeLevels returns as many levels as a panel has room to name: those with the lowest and the highest predictions, in that order.

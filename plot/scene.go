@@ -156,6 +156,13 @@ func (s *scene) ranked(most int, suits func(regress.Input) bool) []int {
 		slices.SortStableFunc(inputs, func(a, b int) int { return cmp.Compare(reach[b], reach[a]) })
 		inputs = inputs[:min(n, len(inputs))]
 	}
+	if importances := s.importances(); importances != nil {
+		for _, in := range importances {
+			reach[max(s.input(in.Input), 0)] = in.Rise
+		}
+		keep(most)
+		return inputs
+	}
 	// Tracing every input of a wide model would take its width squared, so its own figures make a shortlist.
 	const shortlist = 64
 	if len(inputs) > shortlist {
@@ -166,20 +173,11 @@ func (s *scene) ranked(most int, suits func(regress.Input) bool) []int {
 		for i, in := range s.inputs {
 			reach[i] = size[in.Name] * (in.High - in.Low)
 		}
-		for _, in := range s.importances() {
-			reach[max(s.input(in.Input), 0)] = in.Rise
-		}
 		keep(shortlist)
 	}
-	at := s.Model.Typical(s.Rows)
+	effects := s.Model.Effects(s.Rows)
 	for _, i := range inputs {
-		// The bulk of the rows, if there are any, so that one stray value does not make an input matter.
-		_, x := s.inputAxis(i, 20)
-		if bulk := slices.Sorted(slices.Values(column(s.Rows, value(i)))); len(bulk) >= 50 {
-			x = each(probe.Steps(0.02, 0.98, 20), func(share float64) float64 { return bulk[int(share*float64(len(bulk)))] })
-		}
-		low, high := extent(s.Model.Section(i, at).Curve(x, 0).Values)
-		reach[i] = high - low
+		reach[i] = effects.Strength(i)
 	}
 	keep(most)
 	return inputs

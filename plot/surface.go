@@ -20,9 +20,31 @@ func (s *scene) lacksTwoNumbers() string {
 	return needs(len(filter(s.inputs, varies)) >= 2, "two numeric predictors")
 }
 
+// surfaceOf returns the prediction, plus a residual, along a line of the surface, and says what became of the other inputs.
+func (s *scene) surfaceOf(pair []int) (predict func(x []float64, y, residual float64) []float64, note string) {
+	effects := s.Model.Effects(s.Rows)
+	if len(s.inputs) > 2 && slices.ContainsFunc(pair, effects.Interacts) {
+		predict = func(x []float64, y, residual float64) []float64 {
+			return effects.Across(pair[0], x, pair[1], y, residual)
+		}
+		return predict, "The prediction is averaged over the other predictors. "
+	}
+	at := s.Model.Typical(s.Rows)
+	predict = func(x []float64, y, residual float64) []float64 {
+		at[pair[1]] = y
+		rows := each(x, func(value float64) summary.Point {
+			at[pair[0]] = value
+			return summary.Point{Row: summary.Row{Residual: residual}, Values: slices.Clone(at)}
+		})
+		return s.Model.Section(pair[0], at).Partial(rows)
+	}
+	return predict, s.heldNote(2)
+}
+
 func (s *scene) surface() *Picture {
 	const steps, mostRows = 80, 500 // more rows would hide the surface
-	pair, at := s.ranked(2, varies), s.Model.Typical(s.Rows)
+	pair := s.ranked(2, varies)
+	predict, note := s.surfaceOf(pair)
 	var axes [2]chart.Axis
 	var grid [2][]float64
 	for k, i := range pair {
@@ -34,8 +56,7 @@ func (s *scene) surface() *Picture {
 	}
 	field := &chart.Field{X: grid[0], Y: grid[1], Title: "Predicted " + s.Model.Quantity()}
 	for _, y := range field.Y {
-		at[pair[1]] = y
-		field.Z = append(field.Z, s.Model.Section(pair[0], at).Curve(field.X, 0).Values...)
+		field.Z = append(field.Z, predict(field.X, y, 0)...)
 	}
 	// A corner far from the data may predict wildly, and must not take all the colours.
 	low, high := extent(field.Z)
@@ -44,7 +65,7 @@ func (s *scene) surface() *Picture {
 	}
 	field.Levels, field.Labels = chart.Round(low, high, 12)
 
-	panel, note := chart.Panel{X: axes[0], Y: axes[1], Field: field}, s.heldNote(2)
+	panel := chart.Panel{X: axes[0], Y: axes[1], Field: field}
 	caption := "The colour is the prediction at each pair of values; trust it only where there are rows."
 	if rows := thinned(s.Rows, mostRows); rows != nil {
 		if int64(len(rows)) < s.Rows.Rows {
@@ -52,8 +73,7 @@ func (s *scene) surface() *Picture {
 		}
 		points := cloud(chart.Dots, chart.Black, "", value(pair[0])(rows), value(pair[1])(rows), len(rows))
 		for _, row := range rows {
-			at[pair[1]] = row.Values[pair[1]]
-			points.Shades = append(points.Shades, s.Model.Section(pair[0], at).Partial([]summary.Point{row})...)
+			points.Shades = append(points.Shades, predict([]float64{row.Values[pair[0]]}, row.Values[pair[1]], row.Residual)...)
 		}
 		panel.Add(points)
 		caption += " A point is coloured by its actual value, so one that stands out is badly predicted."

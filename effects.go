@@ -1,0 +1,61 @@
+package regress
+
+import (
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/probe"
+	"github.com/regress/regress/summary"
+)
+
+// Effects is a model's partial dependence: what each input does to the
+// prediction, averaged over rows. An input is a position in [Model.Inputs].
+type Effects struct {
+	cohort   probe.Cohort
+	response *design.Response
+}
+
+// Effects averages over the fair rows of one of the model's own samples. With
+// none, it takes rows that are spread evenly over the inputs' ranges.
+func (m *Model) Effects(sample *summary.Sample) Effects {
+	return Effects{probe.NewCohort(m.fitted, sample), &m.fitted.Layout.Response}
+}
+
+// Interacts reports whether an input's effect may depend on the others. If not, any [Section] has its shape.
+func (e Effects) Interacts(input int) bool { return e.cohort.Interacts(input) }
+
+// Strength returns the standard deviation of a row's fitted value as an input
+// takes the other rows' values. It ranks the inputs as shuffling them would.
+func (e Effects) Strength(input int) float64 { return e.cohort.Strength(input) }
+
+// Trace follows an input through some values, which ascend unless they are levels.
+func (e Effects) Trace(input int, x []float64) Trace { return Trace{e.cohort.Trace(input, x)} }
+
+// Across returns the average prediction at each x of one input, with a second set
+// to a value. The residual, which may be 0, is added on the fitted scale.
+func (e Effects) Across(input int, x []float64, second int, value, residual float64) []float64 {
+	means := e.cohort.Across(input, x, second, value)
+	for k, mean := range means {
+		means[k] = e.response.Restore(mean + residual)
+	}
+	return means
+}
+
+// Trace is the effect of one input. Its averages are taken on the fitted scale, and given in the response's own units.
+type Trace struct{ trace probe.Trace }
+
+// Overall returns the average over all the rows, at each value.
+func (t Trace) Overall() []float64 { return t.trace.Restored(t.trace.Overall) }
+
+// Groups returns the input that changes the effect most, and the names of the
+// groups that it divides the rows into. They are −1 and nil if none changes it much.
+func (t Trace) Groups() (by int, names []string) { return t.trace.Input, t.trace.Names }
+
+// Curves returns the average over each group or, with no groups, the overall one.
+func (t Trace) Curves() (curves [][]float64) {
+	for _, fitted := range t.trace.Curves {
+		curves = append(curves, t.trace.Restored(fitted))
+	}
+	return curves
+}
+
+// Partial returns each row's curve at the row's own value, plus its residual.
+func (t Trace) Partial(rows []summary.Point) []float64 { return t.trace.Partial(rows) }
