@@ -61,11 +61,12 @@ func (s Subject) relatedAdvice(o order, rho float64) string {
 	}
 	if s.shuffled() && rho > 0 {
 		spoilt = append(spoilt, "shuffled folds are too hopeful")
-		if o.groups != "" {
+		switch {
+		case o.groups != "":
 			mends = append(mends, "judge it with --fold-column "+argument(o.groups))
-		} else if o.timed {
+		case o.timed:
 			mends = append(mends, "judge a forecast with --time-ordered")
-		} else {
+		default:
 			mends = append(mends, "if the rows are in order of time, judge it with --time-ordered")
 		}
 	}

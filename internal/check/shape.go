@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/parallel"
 	"github.com/regress/regress/summary"
 )
@@ -14,6 +15,7 @@ import (
 type axis struct {
 	name   string
 	values []float64
+	bent   bool // the formula has a curve in them already
 	// share is that of their variance which a curve with so many columns explains.
 	share   float64
 	columns int
@@ -26,7 +28,7 @@ func (s Subject) sampleResiduals() ([]axis, []float64, error) {
 	axes := make([]axis, 1+min(len(l.Arguments)-1, mostAxes))
 	axes[0] = axis{name: "the fitted values", values: make([]float64, 0, s.Sample.Len())}
 	for a := range axes[1:] {
-		axes[a+1] = axis{name: l.Arguments[a].Label, values: make([]float64, 0, s.Sample.Len())}
+		axes[a+1] = axis{name: l.Arguments[a].Label, bent: bends(l, a), values: make([]float64, 0, s.Sample.Len())}
 	}
 	var residuals []float64
 	for v := range s.Sample.Blocks(s.Rules.Knowing(l)) {
@@ -74,26 +76,27 @@ func (s Subject) shapes(axes []axis, residuals []float64, pass bool) []summary.F
 
 func (s Subject) curvature(axes []axis, freedom float64) summary.Finding {
 	curve := summary.Finding{Name: summary.Curvature, P: 1}
-	along := axes[0].name
+	along := axes[0]
 	for _, axis := range slices.Backward(axes) { // so that a predictor wins a tie with the fitted values
 		p := min(explainedP(axis.share, axis.columns, freedom)*float64(len(axes)), 1)
 		concern := p < chance && axis.share > 0.05
 		greater := axis.share > curve.Statistic*(1+1e-9)
 		if concern && !curve.Concern || concern == curve.Concern && greater {
-			curve.Statistic, curve.P, curve.Concern, along = axis.share, p, concern, axis.name
+			curve.Statistic, curve.P, curve.Concern, along = axis.share, p, concern, axis
 		}
 	}
 	if !curve.Concern {
-		curve.Text = fmt.Sprintf("a curve along %s explains %.0f%% of the residuals' variance, %s", along, 100*curve.Statistic, harmless(curve))
+		curve.Text = fmt.Sprintf("a curve along %s explains %.0f%% of the residuals' variance, %s",
+			along.name, 100*curve.Statistic, harmless(curve))
 		return curve
 	}
 	curve.Text = fmt.Sprintf("the residuals still curve along %s (%.0f%% of their variance), so the model misses a shape; ",
-		along, 100*curve.Statistic)
-	switch l := s.Candidate.Layout; {
-	case along == axes[0].name && l.Predictors > 1:
+		along.name, 100*curve.Statistic)
+	switch {
+	case along.name == axes[0].name && s.Candidate.Layout.Predictors > 1:
 		curve.Text += "add an interaction, poly() or spline()"
-	case l.Predictors == 1 && (l.Degree() > 1 || len(l.Bases) > 0):
-		curve.Text += "change its poly(), spline() or transform"
+	case along.bent || along.name == axes[0].name && len(axes) > 1 && axes[1].bent:
+		curve.Text += "give it a larger poly() or spline(), or another transform"
 	default:
 		curve.Text += "add poly() or spline()"
 	}
@@ -101,6 +104,18 @@ func (s Subject) curvature(axes []axis, freedom float64) summary.Finding {
 		curve.Text += ", or try select"
 	}
 	return curve
+}
+
+// bends reports whether a layout has a power or a basis of an argument.
+func bends(l *design.Layout, argument int) bool {
+	for _, effect := range l.Effects {
+		for _, p := range effect.Powers {
+			if v := l.Variables[p.Variable]; v.Argument == argument && (p.Degree > 1 || v.Basis >= 0 && l.Bases[v.Basis].Name != "fourier") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // harmless says why a finding is no concern.
