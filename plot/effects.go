@@ -68,7 +68,8 @@ func (s *scene) effects() *Picture {
 		panels[i].Y.Cover, panels[i].Y.Fixed = []float64{low, high}, s.Rows != nil && len(panels) > 1
 	}
 	return newPicture("Each predictor's effect",
-		"Each panel moves one predictor and leaves the rest: the steeper a curve, the more that predictor matters.", note+s.sampleNote(), panels...)
+		"Each panel moves one predictor and leaves the rest: the steeper a curve, the more that predictor matters.",
+		note+s.sampleNote(), panels...)
 }
 
 // effectsNote says what became of the other predictors, if so many of the panels are averages.

@@ -33,6 +33,22 @@ func TestTheVerdictHeedsTheTest(t *testing.T) {
 	}
 }
 
+func TestAWeakModelIsNotSoundWhereItsEffectIsGone(t *testing.T) {
+	rng := rand.New(rand.NewPCG(9, 9))
+	line := func(slope float64) table.Source {
+		return drawn("x,y", 2000, func(int) []float64 {
+			x := rng.NormFloat64()
+			return values(x, slope*x+rng.NormFloat64())
+		})
+	}
+	for _, slope := range []float64{0.4, 0.9} {
+		s := fitSpec(t, line(slope), regress.Spec{Folds: 10, Test: line(0)}).Summary()
+		if s.Verdict.Untested.Kind != summary.Sound || s.Verdict.Kind == summary.Sound {
+			t.Errorf("test R² %v: %s", s.Test.RSquared, s.Verdict.Text)
+		}
+	}
+}
+
 func TestASmallTestOfLikeRowsSeldomOverrulesTheVerdict(t *testing.T) {
 	const tables = 200
 	rng := rand.New(rand.NewPCG(5, 6))

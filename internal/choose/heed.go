@@ -9,7 +9,7 @@ import (
 	"github.com/regress/regress/summary"
 )
 
-// exam is a fit's error on test rows, beside the error that was expected of it.
+// exam is a fit's error on test rows, beside what was expected of it.
 type exam struct {
 	summary.Score
 	// ratio is the test RMSE over the expected one.
@@ -19,24 +19,37 @@ type exam struct {
 }
 
 func examine(fit *summary.Fit) exam {
-	x := exam{Score: *fit.Test}
 	expected, rows := expectedRMSE(fit)
-	// Under heavy tails a mean square rests on few of its rows. The spread between the folds tells how few.
-	worth := 0.5
-	if v := fit.Verdict; v != nil && v.CVStdError > 0 {
-		relative := v.CVStdError / expected
-		worth = min(max(1/(2*relative*relative*rows), 0.15), worth)
+	x := exam{Score: *fit.Test, ratio: fit.Test.RMSE / expected}
+	if fit.Quantity == "" && x.RMSE <= 1e-9*fit.ResponseSD || x.RSquared > 1-1e-12 { // both errors are rounding
+		x.ratio = 1
 	}
-	freedom := worth * float64(x.Rows)
-	if x.ratio = x.RMSE / expected; x.RMSE > 1e-9*fit.ResponseSD { // less is rounding
-		x.worse = x.ratio > muchWorse && linear.FTail(x.ratio*x.ratio, freedom, max(worth*rows, 1)) < chance
+	promised := fit.AdjRSquared
+	if fit.CV != nil {
+		promised = fit.CV.RSquared
 	}
-	if others := float64(x.Rows - 1); others >= 2 {
-		unexplained := (1 - x.RSquared) * others / float64(x.Rows)
-		x.losesToMean = unexplained > 1 && linear.FTail(unexplained, others/2, others/2) < chance
+	tested, worth := float64(x.Rows), rowWorth(fit.Verdict, expected, rows)
+	large := x.ratio > muchWorse || x.ratio > aboutEqual && x.RSquared < promised/2
+	x.worse = large && linear.FTail(min(x.ratio*x.ratio, 1e100), worth*tested, max(worth*rows, 1)) < chance
+	if others := tested - 1; others >= 2 {
+		unexplained := (1 - x.RSquared) * others / tested
+		stdError := 2 * math.Sqrt(promised/tested) // a bound on that of R²
+		belowMean := unexplained > 1 && linear.FTail(unexplained, others/2, others/2) < chance
+		x.losesToMean = belowMean || x.RSquared < 0 && promised > 4*stdError
 		x.beatsMean = x.RSquared > 0.2 && linear.FTail(1/unexplained, others, others) < 10*chance
 	}
 	return x
+}
+
+// rowWorth returns the degrees of freedom that a row adds to a mean square. That
+// is 1 for normal errors, and less under heavy tails, as the spread between the folds shows.
+func rowWorth(v *summary.Verdict, rmse, rows float64) float64 {
+	const least, most = 0.15, 0.5
+	if v == nil || v.CVStdError == 0 {
+		return most
+	}
+	relative := v.CVStdError / rmse
+	return min(max(1/(2*relative*relative*rows), least), most)
 }
 
 // expectedRMSE returns the error to expect of new rows, in the response's own units or else NaN, and the rows that it rests on.
@@ -69,26 +82,27 @@ func HeedTest(fit *summary.Fit) *summary.Verdict {
 	}
 	v, x := untested(fit.Verdict), examine(fit)
 	figures := fmt.Sprintf("On the %s, its RMSE is %s", words.Count(x.Rows, "test row"), words.Number(x.RMSE, 4))
-	if x.ratio > aboutEqual && x.RMSE > 1e-9*fit.ResponseSD {
+	if x.ratio > aboutEqual {
 		figures += ", " + times(x.ratio) + " the cross-validated one"
 	}
-	if x.RSquared < 0 {
+	if x.RSquared < fit.CV.RSquared-0.1 {
 		figures += ", and its R² is " + words.Number(x.RSquared, 4)
 	}
 	switch {
 	case x.worse:
-		reason := figures + ". They differ from the training rows in a way that it does not follow, so for rows like them trust only the test figure."
+		reason := figures + ". Unless they hold a slip, they differ from the training rows in a way that it does not follow. " +
+			"For rows like them, trust only the test figure."
 		if v.Kind == summary.OverFitted {
 			reason = figures + ", so trust only the test figure. The folds, too, found it over-fitted."
 		}
 		return overrule(v, summary.FailedTest, reason)
 	case x.losesToMean && v.Kind == summary.Sound:
-		return overrule(v, summary.Unproven, figures+". The folds found it sound, but the test rows vary less than it errs, so it cannot tell them apart.")
+		return overrule(v, summary.Unproven, figures+". The folds found it sound, but there it does worse than the test rows' own mean.")
 	case x.beatsMean && v.Kind == summary.NothingFound:
 		return overrule(v, summary.Unproven, "On the folds it does no better than the mean, beyond chance, yet it explains "+
 			percent(x.RSquared)+" of the variance of the test rows. More rows would settle it.")
-	case v.Kind == summary.Sound && (x.ratio > muchWorse && x.RMSE > 1e-9*fit.ResponseSD || x.RSquared < 0):
-		v.Text += " " + figures + ", but they are too few to tell that from chance."
+	case v.Kind == summary.Sound && (x.ratio > muchWorse || x.RSquared < 0):
+		v.Text += " " + figures + ", which on so few rows may be chance."
 	default:
 		v.Text += " " + figures + "."
 	}
@@ -100,7 +114,8 @@ func Untestable(v *summary.Verdict) *summary.Verdict {
 	if v == nil {
 		return nil
 	}
-	return overrule(untested(v), summary.FailedTest, "It has no prediction for some of the test rows. Choose a candidate that has a test error.")
+	const reason = "It has no prediction for some of the test rows. Choose a candidate that has a test error."
+	return overrule(untested(v), summary.FailedTest, reason)
 }
 
 // untested returns a copy of a verdict as the folds alone gave it, which it also keeps.
