@@ -27,7 +27,7 @@ func (s *scene) surfaceOf(pair []int) (predict func(x []float64, y, residual flo
 		predict = func(x []float64, y, residual float64) []float64 {
 			return effects.Across(pair[0], x, pair[1], y, residual)
 		}
-		return predict, "The prediction is averaged over the other predictors. "
+		return predict, "The prediction is averaged over the other predictors, and each point is that plus its row's residual. "
 	}
 	at := s.Model.Typical(s.Rows)
 	predict = func(x []float64, y, residual float64) []float64 {
