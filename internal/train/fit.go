@@ -7,7 +7,6 @@ import (
 	"github.com/regress/regress/internal/fold"
 	"github.com/regress/regress/internal/linear"
 	"github.com/regress/regress/internal/model"
-	"github.com/regress/regress/internal/net"
 	"github.com/regress/regress/internal/penalty"
 	"github.com/regress/regress/summary"
 )
@@ -108,17 +107,6 @@ func (e *Experiment) unpenalised(ctx context.Context, c *Candidate, choice penal
 	fit.Solution, fit.Choice, fit.Chosen = nil, choice, c.chosen()
 	fit.AdjRSquared, fit.F, fit.FP, fit.AIC, fit.BIC = math.NaN(), math.NaN(), math.NaN(), math.NaN(), math.NaN()
 	return fit, nil
-}
-
-// Settled returns a candidate that is quicker to fit again: with the penalty that a fit chose.
-func (c *Candidate) Settled(fit *Fit) *Candidate {
-	settled := *c
-	if settled.Search = (penalty.Search{Penalty: fit.Penalty}); c.IsNet {
-		settled.Steps.Ridge = &fit.Ridge
-	} else {
-		settled.Steps = net.Options{} // the exact solver is as good, and quicker
-	}
-	return &settled
 }
 
 // Dear reports whether fitting the candidate dozens of times would be felt.

@@ -50,6 +50,7 @@ func checkDigits(doubt float64) error {
 	if !(doubt > 1e-10) {
 		return nil
 	}
-	return errors.New("the columns are too nearly dependent for one pass of sums to give ten digits, as with very high powers, " +
-		"or rows that lie far from the rest in several columns; fit all the rows at once from a file, by exact least squares, which reads them again")
+	return errors.New("the columns are so nearly dependent that one pass of sums cannot give ten digits, " +
+		"as with very high powers, or rows that lie far from the rest in several columns; " +
+		"fit all the rows at once from a file, by exact least squares, which reads them again")
 }
