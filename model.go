@@ -46,6 +46,10 @@ func (m *Model) String() string {
 	return text
 }
 
+// TypicalWeight returns the geometric mean of the training rows' weights, or 1 if they had
+// none. Prediction bands are for that weight, as are the intervals of rows that give none.
+func (m *Model) TypicalWeight() float64 { return m.fitted.TypicalWeight() }
+
 // Input is a column that a model's predictions need.
 type Input struct {
 	Name string

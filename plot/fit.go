@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/regress/regress/internal/words"
+
 	"github.com/regress/regress"
 	"github.com/regress/regress/internal/chart"
 	"github.com/regress/regress/internal/probe"
@@ -31,9 +33,17 @@ func (s *scene) fit() *Picture {
 		caption = "Each level's prediction should sit in the middle of its points."
 	}
 	if slices.ContainsFunc(panel.Marks, func(m chart.Mark) bool { return m.Shape == chart.Band && m.Opacity == paleBand }) {
-		caption += " About " + s.percent() + " of new rows should fall within the pale band."
+		caption += " About " + s.percent() + " of new rows" + s.atTypicalWeight() + " should fall within the pale band."
 	}
 	return newPicture(title, caption, note+s.sampleNote(), panel)
+}
+
+// atTypicalWeight states the weight that a prediction band is drawn for, if the rows have any.
+func (s *scene) atTypicalWeight() string {
+	if s.summary.Weights == "" {
+		return ""
+	}
+	return " at a typical weight (" + words.Number(s.Model.TypicalWeight(), 3) + ")"
 }
 
 // markNew adds the new predictions of a model with one input, and their intervals if they are few.
@@ -69,7 +79,8 @@ const paleBand, darkBand = 0.11, 0.24
 func (s *scene) bands(x []float64, curve summary.Curve, levels bool) (marks []chart.Mark) {
 	for i, band := range []summary.Band{curve.Prediction, curve.Confidence} {
 		m := chart.Mark{Shape: chart.Band, Ink: chart.Blue, X: x, Y: band.Low, To: band.High, Loose: true, Opacity: [...]float64{paleBand, darkBand}[i]}
-		if m.Legend = s.percent() + [...]string{" prediction band", " confidence band"}[i]; levels {
+		m.Legend = s.percent() + [...]string{" prediction band" + s.atTypicalWeight(), " confidence band"}[i]
+		if levels {
 			m.Shape, m.Opacity, m.Legend = chart.Bars, 1, s.percent()+" confidence interval"
 		}
 		if low, _ := extent(band.Low); low-low == 0 && (i == 1 || !levels) {
