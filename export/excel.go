@@ -22,38 +22,73 @@ const (
 	mostArguments  = 255
 )
 
-// excelEpoch is the serial number of 1970-01-01.
-const excelEpoch = "25569"
-
 // excelPrinter writes a formula for row 2 of a sheet that has its headings in row 1.
 type excelPrinter struct {
 	infix
 	cells map[*expr.Column]string
+	// headings are those that the formula looks for, and that another could differ from in case alone.
+	headings []string
+	reading  textReading
 }
 
 func printExcel(program *expr.Program, options Options) ([]byte, error) {
 	p := &excelPrinter{cells: map[*expr.Column]string{}}
-	p.infix = infix{number: func(x float64) string { return strconv.FormatFloat(x, 'G', -1, 64) }, other: p.other, limit: 3 * longestFormula}
 	if err := p.locate(program.Columns, options.Cells); err != nil {
 		return nil, err
 	}
+	if err := checkSheet(program); err != nil && !options.TrustTable {
+		return nil, err
+	}
+	for _, reading := range []textReading{zonedText, plainText, noText} { // each is shorter than the last
+		p.reading = reading
+		text, fits := p.formula(program)
+		if !fits {
+			continue
+		}
+		if err := checkReading(program, reading); err != nil && !options.TrustTable {
+			return nil, err
+		}
+		return []byte(text + "\n"), refuseNUL(program, "Excel")
+	}
+	return nil, fmt.Errorf("the formula would pass Excel's limits of %s characters, %d levels and %d arguments; shorten it with --cell, fit a smaller model, or export it to another format",
+		words.Whole(longestFormula), deepestFormula, mostArguments)
+}
+
+// formula returns the formula, and whether it is within Excel's limits.
+func (p *excelPrinter) formula(program *expr.Program) (text string, fits bool) {
+	p.infix = infix{number: func(x float64) string { return strconv.FormatFloat(x, 'G', -1, 64) }, other: p.other, limit: 3 * longestFormula}
 	// Arithmetic takes an empty cell for 0, so the numbers are counted first.
-	var needed []string
+	needed := p.headingTest()
 	for _, column := range program.Columns {
 		if column.Kind != expr.Text {
-			needed = append(needed, p.cells[column])
+			needed = append(needed, p.counted(column))
 		}
 	}
 	needed = append(needed, each(unreadCategories(program), p.level)...)
-	text := p.print(program.Result)
+	text = p.print(program.Result)
 	if needed != nil {
 		text = fmt.Sprintf("IF(COUNT(%s)<%d,NA(),%s)", strings.Join(needed, ","), len(needed), text)
 	}
-	if p.tooLong || units("="+text) > longestFormula || nesting(text, func([]byte) int { return 1 }) > deepestFormula || len(needed) > mostArguments {
-		return nil, fmt.Errorf("the formula would pass Excel's limits of %s characters, %d levels and %d arguments; shorten it with --cell, fit a smaller model, or export it to another format",
-			words.Whole(longestFormula), deepestFormula, mostArguments)
+	depth := nesting(text, func([]byte) int { return 1 })
+	return "=" + text, !p.tooLong && units("="+text) <= longestFormula && depth <= deepestFormula && len(needed) <= mostArguments
+}
+
+// headingTest fails where MATCH, which ignores case, has found t though the sheet has T too.
+func (p *excelPrinter) headingTest() []string {
+	if p.headings == nil {
+		return nil
 	}
-	return []byte("=" + text + "\n"), refuseNUL(program, "Excel")
+	list := func(show func(string) string) string {
+		return "{" + strings.Join(each(p.headings, func(name string) string { return quoted(show(name), `"`) }), ",") + "}"
+	}
+	alone := "(COUNTIF($1:$1," + list(func(name string) string { return "=" + literally(name) }) + ")=1)"
+	exact := "EXACT(HLOOKUP(" + list(literally) + ",$1:$1,1,0)," + list(func(name string) string { return name }) + ")"
+	return []string{onlyIf(fmt.Sprintf("SUMPRODUCT(SIGN(%s+%s))=%d", alone, exact, len(p.headings)), "1")}
+}
+
+// literally keeps the functions that search from taking a name for a pattern.
+func literally(name string) string {
+	return strings.NewReplacer("~", "~~", "*", "~*", "?", "~?").Replace(name)
 }
 
 func units(text string) int { return len(utf16.Encode([]rune(text))) }
@@ -81,7 +116,7 @@ func (p *excelPrinter) locate(columns []*expr.Column, given map[string]string) e
 		if p.cells[column] = strings.ToUpper(given[column.Name]); p.cells[column] != "" {
 			continue
 		}
-		pattern := strings.NewReplacer("~", "~~", "*", "~*", "?", "~?").Replace(column.Name)
+		pattern := literally(column.Name)
 		if headings[strings.ToLower(column.Name)] > 1 || units(pattern) > longestText {
 			return fmt.Errorf("a formula cannot find the heading %s, which is too long or differs from another only in case; give its cell with --cell", table.Quote(column.Name))
 		}
@@ -89,7 +124,14 @@ func (p *excelPrinter) locate(columns []*expr.Column, given map[string]string) e
 		for _, control := range controls(column.Name) {
 			heading = strings.ReplaceAll(heading, string(control), fmt.Sprintf(`"&CHAR(%d)&"`, control))
 		}
-		p.cells[column] = "OFFSET($A2,0,MATCH(" + heading + ",$1:$1,0)-1)"
+		position := "MATCH(" + heading + ",$1:$1,0)"
+		if number, err := strconv.Atoi(column.Name); err == nil { // a sheet makes a number of the heading 2024
+			position = fmt.Sprintf("IFERROR(%s,MATCH(%d,$1:$1,0))", position, number)
+		}
+		p.cells[column] = "OFFSET($A2,0," + position + "-1)"
+		if strings.ToLower(column.Name) != strings.ToUpper(column.Name) && controls(column.Name) == nil && units(pattern) < longestText {
+			p.headings = append(p.headings, column.Name)
+		}
 	}
 	return nil
 }
@@ -107,10 +149,7 @@ func controls(text string) (found []rune) {
 func (p *excelPrinter) other(n *expr.Node) string {
 	switch n.Op {
 	case expr.Input:
-		if n.Column.Kind == expr.Time {
-			return "(" + p.cells[n.Column] + "-" + excelEpoch + ")"
-		}
-		return p.cells[n.Column]
+		return p.value(n.Column)
 	case expr.Level:
 		return p.level(n.Column)
 	case expr.Interval:
@@ -136,12 +175,9 @@ func (p *excelPrinter) array(values []float64) string {
 	return "{" + strings.Join(each(values, p.signed), ",") + "}"
 }
 
-// level returns a level's position from 1, or #N/A. MATCH alone would ignore case and take * for a wildcard.
-func (p *excelPrinter) level(column *expr.Column) string {
+// byName returns the position of the level that a cell spells. MATCH alone would ignore case and take * for a wildcard.
+func (p *excelPrinter) byName(column *expr.Column) string {
 	cell := p.cells[column]
-	if column.Codes != nil {
-		return "MATCH(" + cell + "," + p.array(column.Codes) + ",0)"
-	}
 	levels := strings.Join(each(column.Levels, func(level string) string { return quoted(level, `"`) }), ",")
 	if !strings.Contains(levels, "  ") { // TRIM shortens inner runs of spaces too
 		cell = "TRIM(" + cell + ")"

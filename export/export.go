@@ -37,6 +37,10 @@ type Options struct {
 	// Cells gives the Excel formula the cell of a column, such as "B2". It
 	// finds any other column by its heading in row 1.
 	Cells map[string]string
+	// TrustTable says that the database or the sheet holds each column as regress
+	// read it. Without it, SQL and Excel refuse a column that they might change in
+	// reading a file, as they would the codes 007 and 7, or the date 01/02/2024.
+	TrustTable bool
 }
 
 var printers = map[Format]func(*expr.Program, Options) ([]byte, error){
@@ -54,6 +58,8 @@ func Write(w io.Writer, m *regress.Model, format Format, options Options) error 
 		return badOption("--name", "must be a word of letters, digits and _ that is no keyword, but is %q", name)
 	case len(options.Cells) > 0 && format != Excel:
 		return badOption("--cell", "is only for --to excel")
+	case options.TrustTable && format != SQL && format != Excel:
+		return badOption("--trust-table", "is only for --to sql and --to excel")
 	}
 	options.Name = cmp.Or(options.Name, "model")
 	program, err := m.Program()

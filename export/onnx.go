@@ -40,6 +40,12 @@ func printONNX(program *expr.Program, _ Options) ([]byte, error) {
 			value = g.level(column)
 		}
 		blanks = append(blanks, g.apply("Sub", value, value))
+		for _, marker := range column.MissingValues {
+			blanks = append(blanks, g.apply("Where", g.apply("Equal", column.Name, g.scalar(marker)), g.scalar(math.NaN()), g.scalar(0)))
+		}
+	}
+	for _, argument := range program.Arguments { // ∞ − ∞ is NaN too
+		blanks = append(blanks, g.apply("Sub", g.value(argument), g.value(argument)))
 	}
 	g.zeros = g.apply("Sum", blanks...)
 	output := g.unique("prediction")
@@ -147,14 +153,16 @@ func (g *graph) level(column *expr.Column) string {
 	return g.levels[column]
 }
 
-// spellings lists the levels with their positions. ONNX can fold case only in a
-// locale that the machine may lack, so folded levels are listed in the usual cases.
+// spellings lists the names of the levels, with their positions. ONNX can fold case only
+// in a locale that the machine may lack, so folded levels are listed in the usual cases.
 func spellings(column *expr.Column) (keys []string, positions []int) {
 	seen, title := map[string]bool{}, cases.Title(locale.Und)
-	for i, level := range column.Levels {
-		for _, key := range []string{level, strings.ToUpper(level), title.String(level)} {
-			if !seen[key] && (key == level || column.FoldCase && table.Fold(key) == level) {
-				seen[key], keys, positions = true, append(keys, key), append(positions, i)
+	for i, names := range levelNames(column) {
+		for _, name := range names {
+			for _, key := range []string{name, strings.ToUpper(name), title.String(name)} {
+				if !seen[key] && (key == name || column.FoldCase && table.Fold(key) == name) {
+					seen[key], keys, positions = true, append(keys, key), append(positions, i)
+				}
 			}
 		}
 	}

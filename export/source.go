@@ -2,7 +2,9 @@ package export
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,7 +39,10 @@ type source struct {
 	Columns       []sourceColumn
 	Tables        []definition // of lists of numbers
 	Steps         []definition
+	Arguments     []string // the names of the steps that must be finite
 	Result        string
+	// TextMarkers and NumberMarkers list the words for a missing value.
+	TextMarkers, NumberMarkers string
 	// Sizes lists the inputs of a net and the units of its layers, of which Widest is the most.
 	Sizes      string
 	Widest     int
@@ -49,8 +54,19 @@ type source struct {
 type sourceColumn struct {
 	*expr.Column
 	Quoted, Field string
-	// Value and Level name its variables, and List holds its levels or codes.
-	Value, Level, List string
+	// Value and Level name its variables.
+	Value, Level string
+	// Keys is the names of its levels, or its codes. NumberKeys is the levels that a number can find.
+	Keys, NumberKeys keys
+	// Reading is the arguments that say how its text is spelt, each after a comma.
+	Reading string
+	Markers []string // the numbers that stand for a missing value
+}
+
+// keys is a list of literals, and a list of the position that each stands for.
+type keys struct {
+	List, Positions string
+	Count           int
 }
 
 type definition struct {
@@ -69,11 +85,14 @@ func (l *language) print(program *expr.Program, options Options) ([]byte, error)
 	p := &sourcePrinter{language: l, source: source{Name: options.Name, Formula: l.quote(program.Formula), Uses: map[string]bool{}}}
 	p.infix = infix{number: floatLiteral, other: p.other, names: map[*expr.Node]string{}, space: " "}
 	columns := p.declare(program.Columns)
-	nodes, uses := program.Result.Nodes(), map[*expr.Node]int{}
+	nodes, uses := program.Nodes(), map[*expr.Node]int{}
 	for _, n := range nodes {
 		for _, arg := range n.Args {
 			uses[arg]++
 		}
+	}
+	for _, argument := range program.Arguments {
+		uses[argument] += 2 // so that it has a name
 	}
 	for _, n := range nodes {
 		switch p.Uses[string(n.Op)] = true; {
@@ -81,11 +100,12 @@ func (l *language) print(program *expr.Program, options Options) ([]byte, error)
 			p.names[n] = columns[n.Column].Value
 		case n.Op == expr.Level:
 			p.names[n] = columns[n.Column].Level
-		case n.Op != expr.Constant && n != program.Result && (uses[n] > 1 || n.Op == expr.Net || isLongSum(n)):
+		case n.Op != expr.Constant && (uses[n] > 1 || n != program.Result && (n.Op == expr.Net || isLongSum(n))):
 			step := definition{"v" + strconv.Itoa(len(p.Steps)+1), p.statement(n), n.Op == expr.Interval}
 			p.names[n], p.Steps = step.Name, append(p.Steps, step)
 		}
 	}
+	p.Arguments = each(program.Arguments, p.infix.print)
 	p.Result = p.statement(program.Result)
 
 	var text bytes.Buffer
@@ -101,7 +121,13 @@ func (p *sourcePrinter) declare(columns []*expr.Column) map[*expr.Column]sourceC
 	for i, column := range columns {
 		number := strconv.Itoa(i + 1)
 		own := sourceColumn{Column: column, Quoted: p.quote(column.Name), Value: "x" + number, Level: "level" + number}
-		own.List = p.list(append(each(column.Levels, p.quote), each(column.Codes, p.signed)...))
+		own.Keys, own.NumberKeys = p.keys(column)
+		own.Reading, own.Markers = p.reading(column), each(column.MissingValues, p.signed)
+		if column.Kind == expr.Text {
+			p.TextMarkers = p.list(each(column.MissingWords, p.quote))
+		} else {
+			p.NumberMarkers = p.list(each(column.MissingWords, p.quote))
+		}
 		if p.field != nil {
 			for own.Field = p.field(column.Name); taken[own.Field]; {
 				own.Field += "_" + number
@@ -112,6 +138,44 @@ func (p *sourcePrinter) declare(columns []*expr.Column) map[*expr.Column]sourceC
 		declared[column], p.Columns = own, append(p.Columns, own)
 	}
 	return declared
+}
+
+// keys returns what finds a level: its names or its code, and the number that its text comes to.
+func (p *sourcePrinter) keys(column *expr.Column) (own, byNumber keys) {
+	list := func(literals [][]string) keys {
+		var positions []string
+		for i, same := range literals {
+			positions = append(positions, slices.Repeat([]string{strconv.Itoa(i)}, len(same))...)
+		}
+		return keys{p.list(slices.Concat(literals...)), p.list(positions), len(positions)}
+	}
+	var literals [][]string
+	for _, names := range levelNames(column) {
+		literals = append(literals, each(names, p.quote))
+	}
+	for _, code := range column.Codes {
+		literals = append(literals, []string{p.signed(code)})
+	}
+	numbers := make([][]string, len(column.Levels))
+	for i, value := range distinctValues(column) {
+		if !math.IsNaN(value) && !column.Dates {
+			numbers[i] = []string{p.signed(value)}
+		}
+	}
+	return list(literals), list(numbers)
+}
+
+// reading returns the further arguments of a template's number or days, for a column that is not plain.
+func (p *sourcePrinter) reading(column *expr.Column) string {
+	switch s := column.Spelling; {
+	case s == expr.Spelling{} && column.MissingValues == nil:
+		return ""
+	case column.Kind == expr.Time:
+		return ", " + p.quote(s.Date)
+	default:
+		marks := each([]string{s.Unit, cmp.Or(s.Decimal, "."), s.Thousands}, p.quote)
+		return ", " + strings.Join(marks, ", ") + ", [" + strings.Join(each(column.MissingValues, p.signed), ", ") + "]"
+	}
 }
 
 func isLongSum(n *expr.Node) bool { return n.Op == expr.Add && len(n.Args) > 3 }

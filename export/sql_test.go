@@ -3,6 +3,7 @@ package export_test
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -84,8 +85,13 @@ func TestDuckDB(t *testing.T) {
 	agree(t, expressible(t), script(t, runtimes.Python(t, "duckdb"), "predict.py", expressible(t), export.SQL, ".sql"), "nan")
 }
 
-// TestPostgreSQL starts a server of its own, which listens only on a socket in a private folder.
 func TestPostgreSQL(t *testing.T) {
+	script := strings.Replace(queries(t, "TIMESTAMPTZ", "COALESCE(y, 'NaN')"), "\nSELECT", "\nSET TIME ZONE 'America/St_Johns';\nSELECT", 1)
+	agree(t, expressible(t), postgres(t)("SET TIME ZONE 'UTC';\n"+script), "nan")
+}
+
+// postgres starts a server for one test, and returns what runs a script in it. It listens only on a socket in a private folder.
+func postgres(t *testing.T) func(script string) string {
 	initdb, err := filepath.EvalSymlinks(runtimes.Find(t, "initdb", "/usr/lib/postgresql/*/bin/initdb"))
 	if err != nil {
 		t.Fatal(err)
@@ -94,19 +100,24 @@ func TestPostgreSQL(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer os.RemoveAll(folder)
+	t.Cleanup(func() { _ = os.RemoveAll(folder) })
 	var as []string
 	if os.Geteuid() == 0 { // the server refuses to run as root
 		runtimes.Run(t, folder, runtimes.Find(t, "chown"), "nobody", folder)
 		as = []string{runtimes.Find(t, "runuser", "/usr/sbin/runuser"), "-u", "nobody", "--"}
 	}
-	run := func(program string, args ...string) string {
-		return runtimes.Run(t, folder, slices.Concat(as, []string{filepath.Join(filepath.Dir(initdb), program)}, args)...)
+	command := func(program string, args ...string) []string {
+		return slices.Concat(as, []string{filepath.Join(filepath.Dir(initdb), program)}, args)
 	}
-	write(t, folder, "q.sql", "SET TIME ZONE 'UTC';\n"+strings.Replace(queries(t, "TIMESTAMPTZ", "COALESCE(y, 'NaN')"),
-		"\nSELECT", "\nSET TIME ZONE 'America/St_Johns';\nSELECT", 1))
-	run("initdb", "-D", "data", "-E", "UTF8", "--no-locale", "--no-sync", "-A", "trust")
-	run("pg_ctl", "-D", "data", "-l", "log", "-o", "-c listen_addresses= -c jit=off -k "+folder, "-w", "start")
-	defer run("pg_ctl", "-D", "data", "-m", "immediate", "-w", "stop")
-	agree(t, expressible(t), run("psql", "-h", folder, "-d", "dbname=postgres client_encoding=UTF8", "-XqAt", "-v", "ON_ERROR_STOP=1", "-f", "q.sql"), "nan")
+	runtimes.Run(t, folder, command("initdb", "-D", "data", "-E", "UTF8", "--no-locale", "--no-sync", "-A", "trust")...)
+	runtimes.Run(t, folder, command("pg_ctl", "-D", "data", "-l", "log", "-o", "-c listen_addresses= -c jit=off -c fsync=off -k "+folder, "-w", "start")...)
+	t.Cleanup(func() { // the test's context has ended by now
+		stop := command("pg_ctl", "-D", filepath.Join(folder, "data"), "-m", "immediate", "-w", "stop")
+		check(t, exec.Command(stop[0], stop[1:]...).Run())
+	})
+	return func(script string) string {
+		write(t, folder, "q.sql", script)
+		psql := command("psql", "-h", folder, "-d", "dbname=postgres client_encoding=UTF8", "-XqAt", "-v", "ON_ERROR_STOP=1", "-f", "q.sql")
+		return runtimes.Run(t, folder, psql...)
+	}
 }

@@ -66,6 +66,7 @@ func newExport() *cobra.Command {
 	out.registerPath(cmd, "the export")
 	f.StringVar(&options.Name, "name", "", "the `NAME` of the Go package, or the prefix in C (default model)")
 	f.StringArrayVar(&cells, "cell", nil, "have Excel read `COLUMN=CELL`, and not look for the column's heading; repeatable")
+	f.BoolVar(&options.TrustTable, "trust-table", false, "the database or sheet holds each column as regress read it, so refuse none")
 	return cmd
 }
 

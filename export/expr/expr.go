@@ -2,13 +2,26 @@
 // is exported: arithmetic, tables and dense nets, on the original columns.
 package expr
 
+import "slices"
+
 // Program computes a model's prediction for one row.
 type Program struct {
 	Formula string
 	// Columns are all needed, even those that Result does not read: a row that
 	// lacks one, or that has an unknown level, has no prediction.
 	Columns []*Column
-	Result  *Node
+	// Arguments are what the terms compute from the columns, such as log(x). A
+	// row for which one is not finite has no prediction.
+	Arguments []*Node
+	Result    *Node
+	// Response names the columns that only the response was made of.
+	Response []string
+}
+
+// Nodes returns every node of the arguments and the result, each once and after those that it depends on.
+func (p *Program) Nodes() []*Node {
+	nodes := Apply(Add, append(slices.Clip(p.Arguments), p.Result)...).Nodes()
+	return nodes[:len(nodes)-1]
 }
 
 // Kind says what a column holds.
@@ -30,7 +43,38 @@ type Column struct {
 	Codes  []float64
 	// FoldCase is true if the levels are case-folded, as a cell must be to match one.
 	FoldCase bool
+	// Values gives what each of the Levels comes to where its text is converted:
+	// 7 for 007, 1 for TRUE, the days of a date if Dates is set, and otherwise NaN.
+	Values []float64
+	Dates  bool
+	// Coded is true if the Levels come from a column of numbers, so that 4.0 is the level 4.
+	Coded bool
+
+	// Low and High bound the training values of a Number or a Time.
+	Low, High float64
+	// Spelling is how the training file wrote them.
+	Spelling Spelling
+	// MissingWords and MissingValues stand for a missing value, as NA and -999 may.
+	MissingWords  []string
+	MissingValues []float64
 }
+
+// Spelling is how text writes numbers or dates. The zero value is the plain way.
+type Spelling struct {
+	Decimal   string // "," or, for the point, ""
+	Thousands string // the mark that groups in 1,234 or 1.234
+	Unit      string // beside each number: "%", "$" or "kg"
+	Date      string // the order of day, month and year: "dmy", "mdy" or "ymd"
+	Packed    bool   // dates have no marks
+}
+
+// Binary reports whether a column may be one of true and false, which count as 1 and 0.
+func (c *Column) Binary() bool {
+	return c.Kind == Number && (c.Low == 0 || c.Low == 1) && (c.High == 0 || c.High == 1)
+}
+
+// Clock reports whether a column holds times of day, which count as parts of 1970-01-01.
+func (c *Column) Clock() bool { return c.Kind == Time && c.Low >= 0 && c.High <= 1 }
 
 // Size returns the number of levels or codes.
 func (c *Column) Size() int { return len(c.Levels) + len(c.Codes) }

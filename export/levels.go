@@ -1,0 +1,90 @@
+package export
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/regress/regress/export/expr"
+	"github.com/regress/regress/table"
+)
+
+// distinctValues returns the value of each level, or NaN where another level has the same.
+func distinctValues(column *expr.Column) []float64 {
+	counts := map[float64]int{}
+	for _, value := range column.Values {
+		counts[value]++
+	}
+	values := slices.Clone(column.Values)
+	for i, value := range values {
+		if counts[value] > 1 {
+			values[i] = math.NaN()
+		}
+	}
+	return values
+}
+
+// levelNames returns the texts that find each level: its own, and among codes
+// the other usual ways to write its value, such as 4.0 for 4 and TRUE for true.
+func levelNames(column *expr.Column) [][]string {
+	taken := map[string]bool{}
+	for _, level := range column.Levels {
+		taken[level] = true
+	}
+	names, distinct := make([][]string, len(column.Levels)), distinctValues(column)
+	for i, level := range column.Levels {
+		names[i] = []string{level}
+		if !column.Coded {
+			continue
+		}
+		for _, name := range otherNames(level, distinct[i]) {
+			if !taken[name] {
+				taken[name], names[i] = true, append(names[i], name)
+			}
+		}
+	}
+	return names
+}
+
+// otherNames returns the usual spellings of a code. Its value is NaN unless it is the level's alone.
+func otherNames(level string, value float64) (names []string) {
+	plain := strconv.FormatFloat(value, 'f', -1, 64)
+	whole, err := strconv.Atoi(level)
+	switch {
+	case err == nil && strconv.Itoa(whole) == level && math.Abs(float64(whole)) < 1<<53: // 7.0 is 7, even beside 007
+		return []string{level + ".0", level + ".00"}
+	case math.IsNaN(value) || strings.HasSuffix(level, "%"):
+		return nil
+	case strings.EqualFold(level, "true"):
+		return []string{"true", "True", "TRUE", "1"}
+	case strings.EqualFold(level, "false"):
+		return []string{"false", "False", "FALSE", "0"}
+	case strings.Contains(plain, "."):
+		return []string{plain, plain + "0"}
+	}
+	return []string{plain, plain + ".0"}
+}
+
+// twins returns two texts that have the same key, if any do. The empty key is none.
+func twins(texts []string, key func(i int) string) (first, second string, found bool) {
+	seen := map[string]string{}
+	for i, text := range texts {
+		own := key(i)
+		if other, taken := seen[own]; taken && own != "" {
+			return other, text, true
+		}
+		seen[own] = text
+	}
+	return "", "", false
+}
+
+// missingTimes returns the words for a missing value that could be read as times, as 1900-01-01 could.
+func missingTimes(column *expr.Column) (words []string) {
+	for _, word := range column.MissingWords {
+		if _, err := table.ParseDays(word, column.Spelling.Date); err == nil {
+			words = append(words, word)
+		}
+	}
+	return words
+}

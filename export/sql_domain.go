@@ -1,0 +1,267 @@
+package export
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/regress/regress/export/expr"
+)
+
+// One row aborts a whole query: in PostgreSQL and DuckDB at the logarithm of 0,
+// and in PostgreSQL also where a product overflows or underflows. So the sizes
+// that float64 allows are shared out from the result down to the columns, and
+// a row that is beyond its share, or outside a function's domain, gives NULL.
+
+// floor says that a node is taken for 0 where a measure of it is below a bound, as exp(x) is where x < −700.
+type floor struct {
+	measure *expr.Node
+	bound   float64
+}
+
+// sizes bounds log₁₀|x|, for an x that is not 0.
+type sizes struct{ least, most float64 }
+
+var (
+	representable = sizes{-322, 308}
+	unlimited     = sizes{math.Inf(-1), 308}
+)
+
+func (s sizes) within(other sizes) sizes {
+	return sizes{max(s.least, other.least), min(s.most, other.most)}
+}
+
+// power returns the sizes of x to a power.
+func (s sizes) power(k float64) sizes {
+	return sizes{min(s.least*k, s.most*k), max(s.least*k, s.most*k)}
+}
+
+// growth says how large a node is on the training rows, and how fast it grows with the columns.
+type growth struct {
+	usual  sizes
+	degree float64
+}
+
+func (g growth) times(other growth) growth {
+	return growth{sizes{g.usual.least + other.usual.least, g.usual.most + other.usual.most}, g.degree + other.degree}
+}
+
+func (g growth) power(k float64) growth { return growth{g.usual.power(k), g.degree * math.Abs(k)} }
+
+// share returns the sizes that a factor may have, for its product with another to be within some limits.
+func (g growth) share(other growth, limits sizes) sizes {
+	if g.degree == 0 {
+		return unlimited
+	}
+	product := g.times(other)
+	part := g.degree / product.degree
+	return sizes{
+		g.usual.least + part*(limits.least-product.usual.least),
+		g.usual.most + part*(limits.most-product.usual.most),
+	}
+}
+
+// domain is a program's arithmetic, with the sizes that each node must keep to.
+type domain struct {
+	result  *expr.Node
+	nodes   []*expr.Node // each after its arguments; they are copies, and hold no net
+	growths map[*expr.Node]growth
+	limits  map[*expr.Node]sizes
+	// floors makes a node 0 where it would be too small.
+	floors map[*expr.Node]floor
+}
+
+func newDomain(program *expr.Program) *domain {
+	d := &domain{growths: map[*expr.Node]growth{}, limits: map[*expr.Node]sizes{}, floors: map[*expr.Node]floor{}}
+	copies := map[*expr.Node]*expr.Node{}
+	for _, argument := range program.Arguments {
+		d.add(argument, copies)
+	}
+	d.result = d.add(program.Result, copies)
+	for _, n := range slices.Backward(d.nodes) {
+		d.limitArguments(n)
+	}
+	return d
+}
+
+// add takes in a copy of a node, and of all that it depends on.
+func (d *domain) add(n *expr.Node, copies map[*expr.Node]*expr.Node) *expr.Node {
+	if copies[n] != nil {
+		return copies[n]
+	}
+	if n.Op == expr.Net {
+		copies[n] = d.add(n.Unrolled(), copies)
+		return copies[n]
+	}
+	own := *n
+	own.Args = nil
+	for _, arg := range n.Args {
+		own.Args = append(own.Args, d.add(arg, copies))
+	}
+	copies[n], d.nodes = &own, append(d.nodes, &own)
+	d.growths[&own], d.limits[&own] = d.growthOf(&own), unlimited
+	return &own
+}
+
+// sizesOf returns the sizes of some numbers, or those of 1 if all are 0.
+func sizesOf(values ...float64) sizes {
+	s := sizes{math.Inf(1), math.Inf(-1)}
+	for _, value := range values {
+		if size := math.Log10(math.Abs(value)); value != 0 {
+			s = sizes{min(s.least, size), max(s.most, size)}
+		}
+	}
+	if s.least > s.most {
+		return sizes{}
+	}
+	return s
+}
+
+func (d *domain) growthOf(n *expr.Node) growth {
+	switch n.Op {
+	case expr.Constant:
+		return growth{usual: sizesOf(n.Value)}
+	case expr.Lookup:
+		return growth{usual: sizesOf(n.Values...)}
+	case expr.Input:
+		return growth{sizesOf(max(-n.Column.Low, n.Column.High)), 1}
+	case expr.Multiply:
+		return d.growths[n.Args[0]].times(d.growths[n.Args[1]])
+	case expr.Divide:
+		return d.growths[n.Args[0]].times(d.growths[n.Args[1]].power(-1))
+	case expr.Pow:
+		if n.Args[1].Op == expr.Constant {
+			return d.growths[n.Args[0]].power(n.Args[1].Value)
+		}
+	case expr.Add, expr.Negate, expr.Abs, expr.Max, expr.Min, expr.Floor:
+		size, degree := math.Inf(-1), 0.0
+		for _, arg := range n.Args {
+			size, degree = max(size, d.growths[arg].usual.most), max(degree, d.growths[arg].degree)
+		}
+		return growth{sizes{size, size}, degree}
+	}
+	return growth{degree: 1}
+}
+
+func (d *domain) limit(n *expr.Node, s sizes) { d.limits[n] = d.limits[n].within(s) }
+
+// limitArguments passes a node's limits on to its arguments. All that use the node have been here before it.
+func (d *domain) limitArguments(n *expr.Node) {
+	own := d.limits[n]
+	product := own.within(representable)
+	switch n.Op {
+	case expr.Add:
+		term := sizes{own.least, own.most - math.Log10(float64(len(n.Args)))}
+		if slices.ContainsFunc(n.Args, func(arg *expr.Node) bool { return d.growths[arg].degree == 0 }) {
+			term.least = unlimited.least // a constant swallows what is tiny
+		}
+		for _, arg := range n.Args {
+			d.limit(arg, term)
+		}
+	case expr.Negate, expr.Abs, expr.Max, expr.Min:
+		for _, arg := range n.Args {
+			d.limit(arg, own)
+		}
+	case expr.Floor:
+		d.limit(n.Args[0], sizes{unlimited.least, own.most})
+	case expr.Sin, expr.Tanh:
+		d.limit(n.Args[0], sizes{own.least, unlimited.most})
+	case expr.Sqrt:
+		d.limit(n.Args[0], own.power(2))
+	case expr.Multiply:
+		a, b := d.growths[n.Args[0]], d.growths[n.Args[1]]
+		d.limit(n.Args[0], a.share(b, product))
+		d.limit(n.Args[1], b.share(a, product))
+	case expr.Divide:
+		d.limit(n.Args[0], d.growths[n.Args[0]].share(d.growths[n.Args[1]].power(-1), product))
+	case expr.Pow:
+		d.limit(n.Args[1], sizes{-300, 300}) // its test multiplies it by a logarithm
+		if k := n.Args[1].Value; k > 0 {
+			d.limit(n.Args[0], sizes{unlimited.least, own.most / k})
+			if least := product.least / k; k > 1 && d.leastOf(n.Args[0]) < least {
+				d.floors[n] = floor{expr.Apply(expr.Abs, n.Args[0]), sizes{least: least}.low()}
+			}
+		}
+	case expr.Exp:
+		d.floors[n] = floor{n.Args[0], math.Ceil(product.least * math.Ln10)}
+	}
+}
+
+// leastOf returns a size that a node is sure to reach unless it is 0. A centred column is 0, or at least the centre's last bit.
+func (d *domain) leastOf(n *expr.Node) float64 {
+	const lastDigit = 17
+	switch {
+	case n.Op == expr.Add && len(n.Args) == 2 && n.Args[1].Op == expr.Constant:
+		return sizesOf(n.Args[1].Value).least - lastDigit
+	case n.Op == expr.Multiply && n.Args[0].Op == expr.Constant:
+		return sizesOf(n.Args[0].Value).least + d.leastOf(n.Args[1])
+	}
+	return math.Inf(-1)
+}
+
+// low and high return the limits as powers of ten, rounded inwards.
+func (s sizes) low() float64  { return math.Pow10(int(math.Ceil(max(s.least, representable.least)))) }
+func (s sizes) high() float64 { return math.Pow10(int(math.Floor(min(s.most, representable.most)))) }
+
+// domainTests returns what must hold, in turn, for no operation to fail.
+func (p *sqlPrinter) domainTests() (tests []string) {
+	for _, n := range p.domain.nodes {
+		for _, test := range p.testsOf(n) {
+			if !p.tooLong && !slices.Contains(tests, test) {
+				tests = append(tests, test)
+			}
+		}
+	}
+	return tests
+}
+
+func (p *sqlPrinter) testsOf(n *expr.Node) []string {
+	own := p.domain.limits[n]
+	product := own.within(representable)
+	switch n.Op {
+	case expr.Input:
+		if n.Column.Kind == expr.Time {
+			return nil
+		}
+		if math.IsInf(own.least, -1) {
+			return []string{"ABS(" + p.print(n) + ") <= " + p.signed(own.high())}
+		}
+		return []string{p.print(n) + " = 0 OR " + p.sized(n, own)}
+	case expr.Log:
+		return []string{p.print(n.Args[0]) + " > 0"}
+	case expr.Sqrt:
+		return []string{p.print(n.Args[0]) + " >= 0"}
+	case expr.Exp:
+		return []string{p.print(n.Args[0]) + " <= " + p.signed(math.Floor(own.most*math.Ln10))}
+	case expr.Divide:
+		a, b := p.domain.growths[n.Args[0]], p.domain.growths[n.Args[1]]
+		if n.Args[1].Op != expr.Constant {
+			return []string{p.sized(n.Args[1], b.power(-1).share(a, product).power(-1))}
+		}
+	case expr.Pow:
+		return p.powerTests(n.Args[0], n.Args[1], product)
+	}
+	return nil
+}
+
+func (p *sqlPrinter) sized(n *expr.Node, s sizes) string {
+	return "ABS(" + p.print(n) + ") BETWEEN " + p.signed(s.low()) + " AND " + p.signed(s.high())
+}
+
+func (p *sqlPrinter) powerTests(base, exponent *expr.Node, limits sizes) (tests []string) {
+	x, k := p.factor(base), p.factor(exponent)
+	if exponent.Op != expr.Constant {
+		low, high := p.signed(math.Ceil(limits.least*math.Ln10)), p.signed(math.Floor(limits.most*math.Ln10))
+		if base.Value <= 0 {
+			tests = append(tests, fmt.Sprintf("%[1]s >= 0 OR %[2]s = FLOOR(%[2]s)", x, k))
+		}
+		return append(tests, fmt.Sprintf("CASE WHEN %[1]s = 0 THEN %[2]s >= 0 ELSE %[2]s*LN(ABS(%[1]s)) BETWEEN %[3]s AND %[4]s END", x, k, low, high))
+	}
+	if exponent.Value != math.Floor(exponent.Value) {
+		tests = append(tests, x+" >= 0")
+	}
+	if exponent.Value < 0 {
+		tests = append(tests, p.sized(base, limits.power(1/exponent.Value)))
+	}
+	return tests
+}

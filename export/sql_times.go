@@ -1,0 +1,139 @@
+package export
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/regress/regress/export/expr"
+)
+
+// The engines share no function of dates, so a time is read from its text: a
+// date with the year first or a month, a clock, or both with any zone.
+
+// isoDate matches the plainest of those.
+var isoDate = regexp.MustCompile(`^\d{4}-\d\d-\d\d$`)
+
+func substring(text string, from, length int) string {
+	return fmt.Sprintf("SUBSTR(%s, %d, %d)", text, from, length)
+}
+
+func trimLeft(text, characters string) string { return "LTRIM(" + text + ", '" + characters + "')" }
+
+// field reads up to two digits at a place in some text. Where there are none, it is 0.
+func field(text string, from int) string {
+	return sqlFloat("'0' || RTRIM(" + substring(text, from, 2) + ", '-/.: T')")
+}
+
+// sqlDays returns the days since 1970 of a cell that has passed its timeTests.
+func sqlDays(column *expr.Column) string {
+	text := sqlText(column)
+	if column.Clock() {
+		return "(" + secondsOf(timeOfDay(text)) + "/86400)"
+	}
+	year, month, day := dateFields(text)
+	seconds := "86400*(" + dayNumber(year, month, day) + ") + " + secondsOf(clockAfterDate(text))
+	return "(CASE WHEN " + restyled(column) + " THEN " + restyledSeconds(column) + " ELSE " + seconds + " END/86400)"
+}
+
+// timeOfDay returns the clock of a cell that has no date, or the date 1970-01-01.
+func timeOfDay(text string) string { return trimLeft("REPLACE("+text+", '1970-01-01', '')", " T") }
+
+func clockAfterDate(text string) string { return trimLeft(trimLeft(text, digits+"-/."), " T") }
+
+// dateFields returns the parts of a date whose year is first. A month stands for its first day.
+func dateFields(text string) (year, month, day string) {
+	afterMonth := trimLeft("SUBSTR("+text+", 6)", digits)
+	return sqlFloat(substring(text, 1, 4)), field(text, 6), field(afterMonth+" || '-1'", 2)
+}
+
+// dayNumber returns the days since 1970. A year that starts in March has its leap day last.
+func dayNumber(year, month, day string) string {
+	year = "(" + year + " + FLOOR((" + month + " - 3)/12))"
+	return fmt.Sprintf("FLOOR(365.25e0*%[1]s) - FLOOR(%[1]s/100) + FLOOR(%[1]s/400)"+
+		" + FLOOR(30.6e0*(%[2]s - 3 - 12*FLOOR((%[2]s - 3)/12)) + 0.5e0) + %[3]s - 719469", year, month, day)
+}
+
+// secondsOf reads h:mm with any seconds, and any AM, PM or zone after them. The empty text is 0.
+func secondsOf(clock string) string {
+	hour, afterHour, suffix := field(clock, 1), trimLeft(clock, digits), clockSuffix(clock)
+	second := sqlFloat("'0' || SUBSTR(REPLACE(" + afterHour + ", " + trimLeft(clock, digits+":.") + ", ''), 5)")
+	shift := fmt.Sprintf("CASE UPPER(%s) WHEN '' THEN 0 WHEN 'AM' THEN -43200*FLOOR(%[2]s/12) WHEN 'PM' THEN 43200*(1 - FLOOR(%[2]s/12))"+
+		" ELSE -%s END", suffix, hour, offsetOf(suffix))
+	return fmt.Sprintf("(3600*%s + 60*%s + %s + %s)", hour, field(afterHour, 2), second, shift)
+}
+
+// clockSuffix returns what follows a clock, but for a name of UTC.
+func clockSuffix(clock string) string { return trimLeft(clock, digits+":. ZUTCzutc") }
+
+// offsetOf returns the seconds of ±hh, ±hhmm, ±hh:mm or ±hh:mm:ss.
+func offsetOf(zone string) string {
+	packed := sqlFloat(substring("REPLACE("+zone+", ':', '') || '0000'", 1, 7)) // ±hhmmss
+	return fmt.Sprintf("(%[1]s - 40*%[2]s - 2400*%[3]s)", packed,
+		sqlFloat(substring("REPLACE("+zone+", ':', '') || '00'", 1, 5)), sqlFloat(substring(zone, 1, 3)))
+}
+
+// restyled tests whether a column is a date or a timestamp that PostgreSQL's DateStyle does not write as ISO 8601.
+func restyled(column *expr.Column) string {
+	return "CAST(" + inTypeOf(column, "2001-02-03") + " AS TEXT) NOT LIKE '2001%'"
+}
+
+// restyledSeconds reads such a column by casts. Its text will not do, since the name of a zone, such as IST, is ambiguous.
+func restyledSeconds(column *expr.Column) string {
+	name := sqlName(column)
+	if column.Spelling.Packed { // it may be an integer, which has none of these casts
+		name = sqlText(column)
+	}
+	local := "CAST(CAST(CAST(" + name + " AS TIMESTAMP) AS TIME) AS TEXT)"
+	zone := trimLeft("CAST(CAST(CAST("+name+" AS TIMESTAMPTZ) AS TIMETZ) AS TEXT)", digits+":.")
+	zoned := inTypeOf(column, "2001-02-03 00:00:00+00") + " <> " + inTypeOf(column, "2001-02-03 00:00:00+01")
+	return fmt.Sprintf("86400e0*(CAST(%s AS DATE) - CAST('1970-01-01' AS DATE)) + 3600*%s + 60*%s + %s - CASE WHEN %s THEN %s ELSE 0 END",
+		name, field(local, 1), field(local, 4), sqlFloat("SUBSTR("+local+", 7)"), zoned, offsetOf(zone))
+}
+
+// timeTests returns what must hold, in turn, for a cell to be a time.
+func timeTests(column *expr.Column) (tests []string) {
+	text := sqlText(column)
+	if markers := missingTimes(column); markers != nil {
+		tests = append(tests, text+" NOT IN ("+strings.Join(each(markers, sqlString), ", ")+")")
+	}
+	if column.Clock() {
+		return slices.Concat(tests, []string{text + " <> ''"}, clockTests(timeOfDay(text)))
+	}
+	shapes := []string{"0000-00", "0000/00", "0000-0", "0000/0"}
+	for _, mark := range []string{"-", "/", "."} {
+		for _, shape := range []string{"0000-00-00", "0000-0-00", "0000-00-0", "0000-0-0"} {
+			shapes = append(shapes, strings.ReplaceAll(shape, "-", mark))
+		}
+	}
+	date := fmt.Sprintf("SUBSTR(%[1]s, 1, LENGTH(%[1]s) - LENGTH(%[2]s))", text, trimLeft(text, digits+"-/."))
+	year, month, day := dateFields(text)
+	exists := fmt.Sprintf("%[1]s BETWEEN 1 AND 12 AND %[2]s >= 1 AND (%[2]s <= 28 OR %[3]s < %[4]s)",
+		month, day, dayNumber(year, month, day), dayNumber(year, "("+month+" + 1)", "1"))
+	monthAlone := text + " = " + date + " OR LENGTH(" + date + ") > 7" // a month takes no clock
+	own := append([]string{hasShape(date, shapes), monthAlone, exists}, clockTests(clockAfterDate(text))...)
+	finite := text + " NOT LIKE '%infinity'"
+	return append(tests, "CASE WHEN "+restyled(column)+" THEN "+finite+unless(own, " ")+" ELSE 1 = 1 END")
+}
+
+// clockTests returns what must hold, in turn, of the text that secondsOf reads.
+func clockTests(clock string) []string {
+	suffix := trimLeft(clock, digits+":.")
+	bare := fmt.Sprintf("SUBSTR(%[1]s, 1, LENGTH(%[1]s) - LENGTH(%[2]s))", clock, suffix)
+	whole := fmt.Sprintf("CASE WHEN %[1]s LIKE '%%.%%' THEN RTRIM(%[1]s, '%[2]s') ELSE %[1]s END", bare, digits)
+	return []string{
+		hasShape(whole, []string{"", "0:00", "00:00", "0:00:00", "00:00:00", "0:00:00.", "00:00:00."}),
+		hasShape("UPPER(LTRIM(REPLACE("+suffix+", '-', '+')))", []string{"", "Z", "UTC", "AM", "PM", "+00", "+0000", "+00:00", "+00:00:00"}),
+		fmt.Sprintf("%s <= CASE WHEN UPPER(%s) LIKE '%%M' THEN 12 ELSE 24 END AND %s <= 60", field(clock, 1), clock, field(trimLeft(clock, digits), 2)),
+		clock + " = '' OR " + bare + " <> ''",
+	}
+}
+
+// hasShape tests that text is one of some shapes, in which 0 stands for any digit.
+func hasShape(text string, shapes []string) string {
+	for _, digit := range digits[1:] {
+		text = "REPLACE(" + text + ", '" + string(digit) + "', '0')"
+	}
+	return text + " IN (" + strings.Join(each(shapes, sqlString), ", ") + ")"
+}

@@ -1,0 +1,118 @@
+package export
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/regress/regress/export/expr"
+	"github.com/regress/regress/table"
+)
+
+// A database or a spreadsheet converts a file's text before an export sees it. The
+// checks here refuse what that would turn into another value, and leave no trace of.
+
+// The significant digits that a converted number keeps.
+const (
+	sheetDigits    = 15
+	databaseDigits = 17
+)
+
+func checkDatabase(program *expr.Program) error {
+	names := slices.Concat(each(program.Columns, func(c *expr.Column) string { return c.Name }), program.Response)
+	slices.Sort(names)
+	names = slices.Compact(names)
+	first, second, found := twins(names, func(i int) string { return strings.Map(lowerASCII, names[i]) })
+	if found && slices.ContainsFunc(program.Columns, func(c *expr.Column) bool { return c.Name == first || c.Name == second }) {
+		return fmt.Errorf("the columns %s and %s differ only in case, which SQLite and DuckDB ignore; "+
+			"rename one and fit again, or for PostgreSQL say --trust-table", table.Quote(first), table.Quote(second))
+	}
+	for _, column := range program.Columns {
+		if err := checkColumn(column, "a database", databaseDigits); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func lowerASCII(r rune) rune {
+	if 'A' <= r && r <= 'Z' {
+		return r - 'A' + 'a'
+	}
+	return r
+}
+
+func checkSheet(program *expr.Program) error {
+	const reader = "a spreadsheet"
+	for _, column := range program.Columns {
+		if column.Spelling.Decimal != "" {
+			return misread(column, "has decimal commas", reader, "numbers")
+		}
+		for _, level := range codesAndLevels(column) {
+			if digits := strings.TrimLeft(level, "-0"); len(digits) > sheetDigits && strings.Trim(digits, "0123456789") == "" {
+				return misread(column, "has the level "+table.Quote(level)+", of more than 15 digits", reader, "text")
+			}
+		}
+		if err := checkColumn(column, reader, sheetDigits); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkReading refuses a formula that has no room to read a column as a spreadsheet may hold it.
+func checkReading(program *expr.Program, reading textReading) error {
+	for _, column := range program.Columns {
+		needs := noText
+		switch wholeDays := column.Low == math.Floor(column.Low) && column.High == math.Floor(column.High); {
+		case column.Kind == expr.Time && !column.Clock() && !wholeDays:
+			needs = zonedText
+		case column.Kind == expr.Time, column.Binary(), column.Spelling.Unit != "", slices.ContainsFunc(column.Values, isNumber):
+			needs = plainText
+		}
+		if needs > reading {
+			return fmt.Errorf("the formula has no room to read the column %s in every form; shorten it with --cell, "+
+				"or store numbers and dates as such and levels as text, and say --trust-table", table.Quote(column.Name))
+		}
+	}
+	return nil
+}
+
+func isNumber(x float64) bool { return !math.IsNaN(x) }
+
+func codesAndLevels(column *expr.Column) []string {
+	codes := each(column.Codes, func(code float64) string { return strconv.FormatFloat(code, 'f', -1, 64) })
+	return append(codes, column.Levels...)
+}
+
+func checkColumn(column *expr.Column, reader string, digits int) error {
+	switch {
+	case column.Spelling.Thousands == ".":
+		return misread(column, "has points between thousands", reader, "numbers")
+	case column.Spelling.Packed:
+		return misread(column, "has dates with no marks", reader, "dates")
+	case column.Spelling.Date != "":
+		return misread(column, "has dates in the order "+column.Spelling.Date, reader, "dates")
+	}
+	levels, values := codesAndLevels(column), slices.Concat(column.Codes, column.Values)
+	if digits == databaseDigits && !column.Coded && slices.ContainsFunc(values, math.IsNaN) {
+		return nil // a database converts whole columns, so one word keeps them all text
+	}
+	first, second, found := twins(levels, func(i int) string {
+		if math.IsNaN(values[i]) {
+			return ""
+		}
+		return strconv.FormatFloat(values[i]+0, 'g', digits, 64) // −0 + 0 is 0
+	})
+	if found {
+		return misread(column, fmt.Sprintf("has the levels %s and %s, of one value", table.Quote(first), table.Quote(second)), reader, "text")
+	}
+	return nil
+}
+
+func misread(column *expr.Column, habit, reader, stored string) error {
+	return fmt.Errorf("the column %s %s, which %s may misread from a file; store it there as %s, and say --trust-table",
+		table.Quote(column.Name), habit, reader, stored)
+}
