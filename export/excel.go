@@ -50,7 +50,8 @@ func printExcel(program *expr.Program, options Options) ([]byte, error) {
 		}
 		return []byte(text + "\n"), refuseNUL(program, "Excel")
 	}
-	return nil, fmt.Errorf("the formula would pass Excel's limits of %s characters, %d levels and %d arguments; shorten it with --cell, fit a smaller model, or export it to another format",
+	return nil, fmt.Errorf("the formula would pass Excel's limits of %s characters, %d levels and %d arguments; "+
+		"shorten it with --cell, fit a smaller model, or export it to another format",
 		words.Whole(longestFormula), deepestFormula, mostArguments)
 }
 

@@ -90,12 +90,13 @@ func TestScriptsTakeNativeValues(t *testing.T) {
 		named(t, "clocks").only("06:00", "18:30"),
 	}
 	inPython := []string{"True, False", "True, False", "9007199254740993, 5.0", "4, 7", "0.01, 0.025", "time(6), timedelta(hours=18.5)"}
-	inNode := []string{"true, false", "true, false", "9007199254740993n, 5", "4, 7", "0.01, 0.025", "new Date(6 * 36e5), new Date(18.5 * 36e5)"}
+	inNode := []string{"true, false", "true, false", "9007199254740993n, 5", "4, 7", "0.01, 0.025", "new Date(216e5), new Date(666e5)"}
 	folder, python, node := t.TempDir(), "from datetime import time, timedelta\n", ""
 	for i, tr := range all {
 		write(t, folder, fmt.Sprint("m", i, ".py"), tr.trusted(t, export.Python))
 		write(t, folder, fmt.Sprint("m", i, ".mjs"), tr.trusted(t, export.JavaScript))
-		python += fmt.Sprintf("import m%d\nfor x in %s, None:\n  try: print(m%[1]d.predict({'x': x}))\n  except ValueError: print('nan')\n", i, inPython[i])
+		python += fmt.Sprintf("import m%d\nfor x in %s, None:\n", i, inPython[i])
+		python += fmt.Sprintf("  try: print(m%d.predict({'x': x}))\n  except ValueError: print('nan')\n", i)
 		node += fmt.Sprintf("import * as m%d from './m%[1]d.mjs';\nfor (const x of [%s, null])", i, inNode[i])
 		node += fmt.Sprintf(" try { console.log(m%d.predict({x})) } catch { console.log(NaN) }\n", i)
 	}
@@ -163,7 +164,8 @@ func TestCTakesEveryKindOfColumn(t *testing.T) {
 	all, columns, values := typed(t)
 	command, main := []string{gcc, "-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", "-o", "check"}, "int main(void) {\n"
 	for i, tr := range all {
-		text := "#include <stdio.h>\n" + tr.export(t, export.C, export.Options{Name: fmt.Sprint("m", i)}) + fmt.Sprintf("void run%d(void) {\n", i)
+		text := "#include <stdio.h>\n" + tr.export(t, export.C, export.Options{Name: fmt.Sprint("m", i)})
+		text += fmt.Sprintf("void run%d(void) {\n", i)
 		for r, cell := range tr.all() {
 			literal := strings.NewReplacer("NaN", "NAN", "Inf", "INFINITY").Replace(fmt.Sprintf("%.17e", values[i][r]))
 			switch columns[i].Kind {
@@ -202,7 +204,8 @@ func TestSQLiteReadsEveryKindOfColumn(t *testing.T) {
 	const show = "IIF(y IS NULL, 'nan', PRINTF('%!.17g', y))"
 	var script strings.Builder
 	for i, name := range files(t, folder, all, export.SQL, ".sql") {
-		fmt.Fprintf(&script, ".import --csv %s t%d\nSELECT %s FROM (SELECT %s AS y FROM t%[2]d);\n", name, i, show, all[i].trusted(t, export.SQL))
+		fmt.Fprintf(&script, ".import --csv %s t%d\nSELECT %s FROM (SELECT %s AS y FROM t%[2]d);\n",
+			name, i, show, all[i].trusted(t, export.SQL))
 	}
 	declared, stored := declaredTables(t, show, "INTERVAL")
 	write(t, folder, "q.sql", script.String()+declared)
@@ -220,7 +223,8 @@ func declaredTables(t *testing.T, show string, skipped ...string) (script string
 			for r, cell := range tr.all() {
 				script += fmt.Sprintf("INSERT INTO t VALUES (%d, %s);\n", r, strings.Replace("'"+cell+"'", "''", "NULL", 1))
 			}
-			script += fmt.Sprintf("SELECT %s FROM (SELECT r, %s AS y FROM t) AS p ORDER BY r;\nDROP TABLE t;\n", show, tr.trusted(t, export.SQL))
+			script += fmt.Sprintf("SELECT %s FROM (SELECT r, %s AS y FROM t) AS p ORDER BY r;\n", show, tr.trusted(t, export.SQL))
+			script += "DROP TABLE t;\n"
 			own := tr
 			own.name += " as " + declared
 			stored = append(stored, own)
@@ -246,17 +250,24 @@ func TestPostgreSQLReadsEveryKindOfColumn(t *testing.T) {
 	query := postgres(t)
 	query("CREATE COLLATION nocase (provider = icu, locale = 'und-u-ks-level1', deterministic = false);")
 	declared, stored := declaredTables(t, "COALESCE(y, 'NaN')")
-	for _, settings := range [][2]string{{"ISO", "UTC"}, {"SQL, DMY", "Asia/Kolkata"}, {"Postgres, MDY", "America/New_York"}, {"German", "Asia/Shanghai"}} {
-		t.Run(settings[0], func(t *testing.T) {
-			match(t, stored, query(fmt.Sprintf("SET DateStyle = '%s'; SET TimeZone = '%s';\n", settings[0], settings[1])+declared))
-		})
+	zones := map[string]string{"ISO": "UTC", "SQL, DMY": "Asia/Kolkata", "Postgres, MDY": "America/New_York", "German": "Asia/Shanghai"}
+	for style, zone := range zones {
+		output := query(fmt.Sprintf("SET DateStyle = '%s'; SET TimeZone = '%s';\n", style, zone) + declared)
+		t.Run(style, func(t *testing.T) { match(t, stored, output) })
+	}
+
+	twoCases := subject{Model: fit(t, regress.Spec{Formula: "y ~ t + T"}, "y,t,T\n11,1,1\n12,2,1\n21,1,2\n")} // y = t + 10T
+	formula := twoCases.export(t, export.SQL, export.Options{TrustTable: true})
+	if got := query("SELECT ROUND(" + formula + `) FROM (SELECT 3 AS t, 5 AS "T") AS p;`); got != "53\n" {
+		t.Errorf("t and T: got %q, want 53", got)
 	}
 }
 
 // calculate has LibreOffice open CSV files whose last column is formulas, and returns their values.
 func calculate(t *testing.T, folder string, detectSpecial bool, names []string) string {
 	filter := fmt.Sprintf("--infilter=CSV:44,34,76,1,,1033,false,%t,false,false,false,0,true", detectSpecial)
-	command := []string{runtimes.Find(t, "soffice"), "-env:UserInstallation=file://" + filepath.ToSlash(folder) + "/profile", "--headless", filter}
+	profile := "-env:UserInstallation=file://" + filepath.ToSlash(folder) + "/profile"
+	command := []string{runtimes.Find(t, "soffice"), profile, "--headless", filter}
 	runtimes.Run(t, folder, slices.Concat(command, []string{"--convert-to", "xlsx", "--outdir", "out"}, names)...)
 	var values []string
 	for _, name := range names {
@@ -302,7 +313,8 @@ func TestLibreOfficeFindsOnlyTheRightHeading(t *testing.T) {
 	folder := t.TempDir()
 	for _, name := range []string{"t", "T", "2024", "area"} {
 		m := subject{Model: fit(t, regress.Spec{Formula: "y ~ `" + name + "`"}, "g,y,"+name+"\na,10,1\nb,20,2\nc,30,3\n")}
-		names = append(names, write(t, folder, fmt.Sprint("t", len(names), ".csv"), filledDown(file, m.export(t, export.Excel, export.Options{}))))
+		sheet := filledDown(file, m.export(t, export.Excel, export.Options{}))
+		names = append(names, write(t, folder, fmt.Sprint("t", len(names), ".csv"), sheet))
 	}
 	if got, want := calculate(t, folder, false, names), "10 20 #N/A #N/A 20 40 30 10"; got != want {
 		t.Errorf("got %s, want %s", got, want)
@@ -318,13 +330,14 @@ func TestALongFormulaIsRightOrRefused(t *testing.T) {
 	}
 	seasonal := func(harmonics int, cells []string) trial {
 		formula := fmt.Sprintf("y ~ x + fourier(x, %d)", harmonics)
-		tr := trial{sample{name: formula, cells: strings.Join(cells, "|")}, subject{Model: fit(t, regress.Spec{Formula: formula}, asFile(cells))}}
+		m := fit(t, regress.Spec{Formula: formula}, asFile(cells))
+		tr := trial{sample{name: formula, cells: strings.Join(cells, "|")}, subject{Model: m}}
 		predictions, err := tr.Predict(t.Context(), table.Reader("t.csv", strings.NewReader(asFile(tr.all()))), regress.PredictOptions{})
 		check(t, err)
 		tr.want = predictions.Values
 		return tr
 	}
-	for _, tr := range []trial{seasonal(5, zoned), seasonal(12, months)} {
+	for _, tr := range []trial{seasonal(6, zoned), seasonal(18, months)} {
 		refused(t, tr.Model, export.Excel, export.Options{}, `no room to read the column "x"`)
 		tr.export(t, export.Excel, export.Options{TrustTable: true})
 	}

@@ -67,15 +67,22 @@ type domain struct {
 	nodes   []*expr.Node // each after its arguments; they are copies, and hold no net
 	growths map[*expr.Node]growth
 	limits  map[*expr.Node]sizes
+	inTerms map[*expr.Node]bool // the nodes of the program's arguments
 	// floors makes a node 0 where it would be too small.
 	floors map[*expr.Node]floor
 }
 
 func newDomain(program *expr.Program) *domain {
-	d := &domain{growths: map[*expr.Node]growth{}, limits: map[*expr.Node]sizes{}, floors: map[*expr.Node]floor{}}
+	d := &domain{
+		growths: map[*expr.Node]growth{}, limits: map[*expr.Node]sizes{},
+		inTerms: map[*expr.Node]bool{}, floors: map[*expr.Node]floor{},
+	}
 	copies := map[*expr.Node]*expr.Node{}
 	for _, argument := range program.Arguments {
 		d.add(argument, copies)
+	}
+	for _, n := range d.nodes {
+		d.inTerms[n] = true
 	}
 	d.result = d.add(program.Result, copies)
 	for _, n := range slices.Backward(d.nodes) {
@@ -183,16 +190,44 @@ func (d *domain) limitArguments(n *expr.Node) {
 			}
 		}
 	case expr.Exp:
-		d.floors[n] = floor{n.Args[0], math.Ceil(product.least * math.Ln10)}
+		least, _ := product.logarithms()
+		if low, _ := span(n.Args[0]); low < least && !d.undoes(n) {
+			d.floors[n] = floor{n.Args[0], least}
+		}
 	}
 }
 
-// leastOf returns a size that a node is sure to reach unless it is 0. A centred column is 0, or at least the centre's last bit.
+// undoes reports whether an exponential undoes the response. A floor there would print the whole model once more.
+func (d *domain) undoes(exp *expr.Node) bool {
+	low, _ := span(exp.Args[0])
+	return !d.inTerms[exp] && math.IsInf(low, -1)
+}
+
+// span returns bounds on a node's value, as far as the clamps of the bases give any.
+func span(n *expr.Node) (low, high float64) {
+	low, high = math.Inf(-1), math.Inf(1)
+	switch {
+	case n.Op == expr.Max && n.Args[1].Op == expr.Constant:
+		low, high = span(n.Args[0])
+		return max(low, n.Args[1].Value), max(high, n.Args[1].Value)
+	case n.Op == expr.Min && n.Args[1].Op == expr.Constant:
+		low, high = span(n.Args[0])
+		return min(low, n.Args[1].Value), min(high, n.Args[1].Value)
+	case n.Op == expr.Multiply && n.Args[0].Value < 0 && n.Args[1].Op == expr.Pow && n.Args[1].Args[1].Value == 2:
+		return low, 0
+	}
+	return low, high
+}
+
+// leastOf returns a size that a node is sure to reach unless it is 0. A sum with a constant is 0, or at least the constant's last bit.
 func (d *domain) leastOf(n *expr.Node) float64 {
 	const lastDigit = 17
+	constant := slices.IndexFunc(n.Args, func(arg *expr.Node) bool { return d.growths[arg].degree == 0 })
 	switch {
-	case n.Op == expr.Add && len(n.Args) == 2 && n.Args[1].Op == expr.Constant:
-		return sizesOf(n.Args[1].Value).least - lastDigit
+	case n.Op == expr.Add && constant >= 0:
+		return d.growths[n.Args[constant]].usual.least - lastDigit
+	case n.Op == expr.Abs, n.Op == expr.Max && constant == 1 && n.Args[1].Value == 0:
+		return d.leastOf(n.Args[0])
 	case n.Op == expr.Multiply && n.Args[0].Op == expr.Constant:
 		return sizesOf(n.Args[0].Value).least + d.leastOf(n.Args[1])
 	}
@@ -202,6 +237,11 @@ func (d *domain) leastOf(n *expr.Node) float64 {
 // low and high return the limits as powers of ten, rounded inwards.
 func (s sizes) low() float64  { return math.Pow10(int(math.Ceil(max(s.least, representable.least)))) }
 func (s sizes) high() float64 { return math.Pow10(int(math.Floor(min(s.most, representable.most)))) }
+
+// logarithms returns the limits as natural logarithms, rounded inwards.
+func (s sizes) logarithms() (low, high float64) {
+	return math.Ceil(s.least * math.Ln10), math.Floor(s.most * math.Ln10)
+}
 
 // domainTests returns what must hold, in turn, for no operation to fail.
 func (p *sqlPrinter) domainTests() (tests []string) {
@@ -232,7 +272,13 @@ func (p *sqlPrinter) testsOf(n *expr.Node) []string {
 	case expr.Sqrt:
 		return []string{p.print(n.Args[0]) + " >= 0"}
 	case expr.Exp:
-		return []string{p.print(n.Args[0]) + " <= " + p.signed(math.Floor(own.most*math.Ln10))}
+		low, high := product.logarithms()
+		if p.domain.undoes(n) {
+			return []string{p.print(n.Args[0]) + " BETWEEN " + p.signed(low) + " AND " + p.signed(high)}
+		}
+		if _, most := span(n.Args[0]); most > high {
+			return []string{p.print(n.Args[0]) + " <= " + p.signed(high)}
+		}
 	case expr.Divide:
 		a, b := p.domain.growths[n.Args[0]], p.domain.growths[n.Args[1]]
 		if n.Args[1].Op != expr.Constant {
@@ -251,11 +297,12 @@ func (p *sqlPrinter) sized(n *expr.Node, s sizes) string {
 func (p *sqlPrinter) powerTests(base, exponent *expr.Node, limits sizes) (tests []string) {
 	x, k := p.factor(base), p.factor(exponent)
 	if exponent.Op != expr.Constant {
-		low, high := p.signed(math.Ceil(limits.least*math.Ln10)), p.signed(math.Floor(limits.most*math.Ln10))
+		low, high := limits.logarithms()
 		if base.Value <= 0 {
 			tests = append(tests, fmt.Sprintf("%[1]s >= 0 OR %[2]s = FLOOR(%[2]s)", x, k))
 		}
-		return append(tests, fmt.Sprintf("CASE WHEN %[1]s = 0 THEN %[2]s >= 0 ELSE %[2]s*LN(ABS(%[1]s)) BETWEEN %[3]s AND %[4]s END", x, k, low, high))
+		size := fmt.Sprintf("%s*LN(ABS(%s)) BETWEEN %s AND %s", k, x, p.signed(low), p.signed(high))
+		return append(tests, fmt.Sprintf("CASE WHEN %s = 0 THEN %s >= 0 ELSE %s END", x, k, size))
 	}
 	if exponent.Value != math.Floor(exponent.Value) {
 		tests = append(tests, x+" >= 0")

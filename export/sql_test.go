@@ -110,7 +110,8 @@ func postgres(t *testing.T) func(script string) string {
 		return slices.Concat(as, []string{filepath.Join(filepath.Dir(initdb), program)}, args)
 	}
 	runtimes.Run(t, folder, command("initdb", "-D", "data", "-E", "UTF8", "--no-locale", "--no-sync", "-A", "trust")...)
-	runtimes.Run(t, folder, command("pg_ctl", "-D", "data", "-l", "log", "-o", "-c listen_addresses= -c jit=off -c fsync=off -k "+folder, "-w", "start")...)
+	settings := "-c listen_addresses= -c jit=off -c fsync=off -k " + folder
+	runtimes.Run(t, folder, command("pg_ctl", "-D", "data", "-l", "log", "-o", settings, "-w", "start")...)
 	t.Cleanup(func() { // the test's context has ended by now
 		stop := command("pg_ctl", "-D", filepath.Join(folder, "data"), "-m", "immediate", "-w", "stop")
 		check(t, exec.Command(stop[0], stop[1:]...).Run())
@@ -119,5 +120,23 @@ func postgres(t *testing.T) func(script string) string {
 		write(t, folder, "q.sql", script)
 		psql := command("psql", "-h", folder, "-d", "dbname=postgres client_encoding=UTF8", "-XqAt", "-v", "ON_ERROR_STOP=1", "-f", "q.sql")
 		return runtimes.Run(t, folder, psql...)
+	}
+}
+
+// A date is long to read, and a basis reads it many times.
+func TestSQLiteTakesBasesOfADate(t *testing.T) {
+	sqlite, folder := runtimes.Find(t, "sqlite3"), t.TempDir()
+	var days []string
+	for day := range 100 {
+		days = append(days, table.FormatDays(float64(19000+7*day)))
+	}
+	write(t, folder, "t.csv", asFile(days))
+	formulas := []string{"log(y) ~ spline(x, 16)", "log(y) ~ rbf(x, 20)", "sqrt(y) ~ spline(x, 6):r", "log(y) ~ x + fourier(x, 12)"}
+	for _, formula := range formulas {
+		m := subject{Model: fit(t, regress.Spec{Formula: formula}, asFile(days))}
+		write(t, folder, "q.sql", "SELECT COUNT("+m.export(t, export.SQL, export.Options{})+") FROM t;")
+		if got := runtimes.Run(t, folder, sqlite, "-bail", ":memory:", ".import --csv t.csv t", ".read q.sql"); got != "100\n" {
+			t.Errorf("%s: got %q predictions, want 100", formula, got)
+		}
 	}
 }

@@ -30,17 +30,17 @@ func field(text string, from int) string {
 func sqlDays(column *expr.Column) string {
 	text := sqlText(column)
 	if column.Clock() {
-		return "(" + secondsOf(timeOfDay(text)) + "/86400)"
+		return "((" + secondsOf(withoutEpoch(text)) + ")/86400)"
 	}
 	year, month, day := dateFields(text)
-	seconds := "86400*(" + dayNumber(year, month, day) + ") + " + secondsOf(clockAfterDate(text))
+	seconds := "86400*(" + dayNumber(year, month, day) + ") + " + secondsOf(withoutDate(text))
 	return "(CASE WHEN " + restyled(column) + " THEN " + restyledSeconds(column) + " ELSE " + seconds + " END/86400)"
 }
 
-// timeOfDay returns the clock of a cell that has no date, or the date 1970-01-01.
-func timeOfDay(text string) string { return trimLeft("REPLACE("+text+", '1970-01-01', '')", " T") }
+// withoutEpoch returns the rest of a cell that has no date, or the date 1970-01-01.
+func withoutEpoch(text string) string { return "REPLACE(" + text + ", '1970-01-01', '')" }
 
-func clockAfterDate(text string) string { return trimLeft(trimLeft(text, digits+"-/."), " T") }
+func withoutDate(text string) string { return trimLeft(text, digits+"-/.") }
 
 // dateFields returns the parts of a date whose year is first. A month stands for its first day.
 func dateFields(text string) (year, month, day string) {
@@ -55,22 +55,20 @@ func dayNumber(year, month, day string) string {
 		" + FLOOR(30.6e0*(%[2]s - 3 - 12*FLOOR((%[2]s - 3)/12)) + 0.5e0) + %[3]s - 719469", year, month, day)
 }
 
-// secondsOf reads h:mm with any seconds, and any AM, PM or zone after them. The empty text is 0.
-func secondsOf(clock string) string {
-	hour, afterHour, suffix := field(clock, 1), trimLeft(clock, digits), clockSuffix(clock)
-	second := sqlFloat("'0' || SUBSTR(REPLACE(" + afterHour + ", " + trimLeft(clock, digits+":.") + ", ''), 5)")
-	shift := fmt.Sprintf("CASE UPPER(%s) WHEN '' THEN 0 WHEN 'AM' THEN -43200*FLOOR(%[2]s/12) WHEN 'PM' THEN 43200*(1 - FLOOR(%[2]s/12))"+
-		" ELSE -%s END", suffix, hour, offsetOf(suffix))
-	return fmt.Sprintf("(3600*%s + 60*%s + %s + %s)", hour, field(afterHour, 2), second, shift)
+// secondsOf reads what follows a date: h:mm with any seconds, and then any AM, PM or zone. The empty text is 0.
+func secondsOf(rest string) string {
+	hour, afterHour := field(trimLeft(rest, " T"), 1), trimLeft(rest, " T"+digits)
+	second := sqlFloat("'0' || SUBSTR(REPLACE(" + afterHour + ", " + trimLeft(rest, " T:."+digits) + ", ''), 5)")
+	suffix := trimLeft(rest, digits+":. ZUTCzutc") // empty for UTC
+	shift := fmt.Sprintf("CASE UPPER(%s) WHEN '' THEN 0 WHEN 'AM' THEN 43200*FLOOR(%[2]s/12) WHEN 'PM' THEN 43200*FLOOR(%[2]s/12 - 1)"+
+		" ELSE %[3]s END", suffix, hour, offsetOf(suffix))
+	return fmt.Sprintf("3600*%s + 60*%s + %s - %s", hour, field(afterHour, 2), second, shift)
 }
-
-// clockSuffix returns what follows a clock, but for a name of UTC.
-func clockSuffix(clock string) string { return trimLeft(clock, digits+":. ZUTCzutc") }
 
 // offsetOf returns the seconds of ±hh, ±hhmm, ±hh:mm or ±hh:mm:ss.
 func offsetOf(zone string) string {
 	packed := sqlFloat(substring("REPLACE("+zone+", ':', '') || '0000'", 1, 7)) // ±hhmmss
-	return fmt.Sprintf("(%[1]s - 40*%[2]s - 2400*%[3]s)", packed,
+	return fmt.Sprintf("%s - 40*%s - 2400*%s", packed,
 		sqlFloat(substring("REPLACE("+zone+", ':', '') || '00'", 1, 5)), sqlFloat(substring(zone, 1, 3)))
 }
 
@@ -99,7 +97,7 @@ func timeTests(column *expr.Column) (tests []string) {
 		tests = append(tests, text+" NOT IN ("+strings.Join(each(markers, sqlString), ", ")+")")
 	}
 	if column.Clock() {
-		return slices.Concat(tests, []string{text + " <> ''"}, clockTests(timeOfDay(text)))
+		return slices.Concat(tests, []string{text + " <> ''"}, clockTests(withoutEpoch(text)))
 	}
 	shapes := []string{"0000-00", "0000/00", "0000-0", "0000/0"}
 	for _, mark := range []string{"-", "/", "."} {
@@ -112,20 +110,22 @@ func timeTests(column *expr.Column) (tests []string) {
 	exists := fmt.Sprintf("%[1]s BETWEEN 1 AND 12 AND %[2]s >= 1 AND (%[2]s <= 28 OR %[3]s < %[4]s)",
 		month, day, dayNumber(year, month, day), dayNumber(year, "("+month+" + 1)", "1"))
 	monthAlone := text + " = " + date + " OR LENGTH(" + date + ") > 7" // a month takes no clock
-	own := append([]string{hasShape(date, shapes), monthAlone, exists}, clockTests(clockAfterDate(text))...)
+	own := append([]string{hasShape(date, shapes), monthAlone, exists}, clockTests(withoutDate(text))...)
 	finite := text + " NOT LIKE '%infinity'"
 	return append(tests, "CASE WHEN "+restyled(column)+" THEN "+finite+unless(own, " ")+" ELSE 1 = 1 END")
 }
 
 // clockTests returns what must hold, in turn, of the text that secondsOf reads.
-func clockTests(clock string) []string {
+func clockTests(rest string) []string {
+	clock := trimLeft(rest, " T")
 	suffix := trimLeft(clock, digits+":.")
 	bare := fmt.Sprintf("SUBSTR(%[1]s, 1, LENGTH(%[1]s) - LENGTH(%[2]s))", clock, suffix)
 	whole := fmt.Sprintf("CASE WHEN %[1]s LIKE '%%.%%' THEN RTRIM(%[1]s, '%[2]s') ELSE %[1]s END", bare, digits)
 	return []string{
 		hasShape(whole, []string{"", "0:00", "00:00", "0:00:00", "00:00:00", "0:00:00.", "00:00:00."}),
 		hasShape("UPPER(LTRIM(REPLACE("+suffix+", '-', '+')))", []string{"", "Z", "UTC", "AM", "PM", "+00", "+0000", "+00:00", "+00:00:00"}),
-		fmt.Sprintf("%s <= CASE WHEN UPPER(%s) LIKE '%%M' THEN 12 ELSE 24 END AND %s <= 60", field(clock, 1), clock, field(trimLeft(clock, digits), 2)),
+		fmt.Sprintf("%s <= CASE WHEN UPPER(%s) LIKE '%%M' THEN 12 ELSE 24 END AND %s <= 60",
+			field(clock, 1), clock, field(trimLeft(clock, digits), 2)),
 		clock + " = '' OR " + bare + " <> ''",
 	}
 }

@@ -20,7 +20,8 @@ func (l *lowering) readColumns(extents design.Extents) (columns []*expr.Column, 
 		case column == nil:
 			named[in.Name], columns = own, append(columns, own)
 		case column.Kind != own.Kind:
-			return nil, fmt.Errorf("the column %s is used both as a %s and as a %s, which no export can be; copy it under another name, and fit again",
+			return nil, fmt.Errorf("the column %s is used both as a %s and as a %s, which no export can be; "+
+				"copy it under another name, and fit again",
 				table.Quote(in.Name), column.Kind, own.Kind)
 		default:
 			column.Codes = append(column.Codes, own.Codes...)
