@@ -17,16 +17,20 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import unicodedata
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import chain
 from pathlib import Path
+from urllib.parse import unquote, urlparse
+from urllib.request import url2pathname
 
 from py4j.protocol import Py4JJavaError
 from pyspark import SparkFiles, TaskContext, cloudpickle
 from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession
-from pyspark.sql.types import AtomicType, DoubleType, StructField, StructType
+from pyspark.sql.types import AtomicType, DoubleType, StringType, StructField, StructType
 
 cloudpickle.register_pickle_by_value(sys.modules[__name__])  # so that executors need no copy of this file
 
@@ -34,6 +38,8 @@ cloudpickle.register_pickle_by_value(sys.modules[__name__])  # so that executors
 READING = dict.fromkeys("--na --sep --decimal --thousands --date-format --encoding --skip --sheet --totals".split(), 1) | {"--header": 0, "--no-header": 0}
 HEAD_ROWS, SAMPLE_ROWS = 10_000, 100_000  # of a DataFrame, for its plan
 MIB = 1 << 20
+SEPARATORS = ",\t;|"
+FILE_ONLY = ["--sep", "--encoding", "--skip", "--sheet", "--totals", "--header", "--no-header"]  # of those, the ones that no cell depends on
 CUT_CELL = "a cell with a line break spans two slices; give --slice-mib 0"
 
 
@@ -148,7 +154,7 @@ def is_plain(file):
     if b"\0" in head or not lines:
         return False
     try:
-        rows = list(csv.reader(lines, delimiter=max(",\t;|", key=lines[0].count), strict=True))
+        rows = list(csv.reader(lines, delimiter=max(SEPARATORS, key=lines[0].count), strict=True))
     except csv.Error:
         return False
     named = all(re.search(r"[^\W\d]", name) and not re.fullmatch(r"[-+.\d]+[eE][-+]?\d+", name) for name in rows[0][1:])
@@ -170,26 +176,56 @@ def slices(path, size):
     return [replace(whole, start=start, end=end) for start, end in zip(cuts, cuts[1:])]
 
 
-def spool(path, batches):
-    """Writes Arrow batches to a file, and reports whether there were any.
+@dataclass(frozen=True)
+class Spool:
+    """Hands the rows of a DataFrame to regress in a file.
 
     A table of nothing but strings is unparsed text, so it goes as CSV, whose
     columns regress judges. Any other keeps its types, as Parquet.
     """
-    import pyarrow.csv
-    import pyarrow.parquet
 
-    batches = iter(batches)
-    if (first := next(batches, None)) is None:
-        return False
-    if all(kind in (pyarrow.string(), pyarrow.large_string()) for kind in first.schema.types):
-        writer = pyarrow.csv.CSVWriter(path, first.schema)
-    else:
-        writer = pyarrow.parquet.ParquetWriter(path, first.schema, compression="none", use_dictionary=False, write_statistics=False)
-    with writer:
-        for batch in chain([first], batches):
-            writer.write_batch(batch)
-    return True
+    separator: str | None  # of the CSV. It tells whether 1,234 is a decimal, so it is that of the files read.
+
+    @classmethod
+    def of(cls, frame):
+        fields = [frame.schema[name] for name in plain_columns(frame)]
+        if fields and all(isinstance(field.dataType, StringType) for field in fields):
+            return cls(fields[0].metadata.get("separator", ","))
+        return cls(None)
+
+    @property
+    def flags(self):
+        """Keeps regress from looking for a title, or for totals, at the ends of a partition."""
+        return [f"--sep={self.separator}", "--header", "--totals=keep"] if self.separator else []
+
+    def write(self, path, batches):
+        """Writes Arrow batches, and reports whether there were any."""
+        import pyarrow.parquet
+
+        batches = iter(batches)
+        if (first := next(batches, None)) is None:
+            return False
+        if self.separator:
+            with open(path, "w", encoding="utf-8", newline="") as file:
+                csv.writer(file, delimiter=self.separator, quoting=csv.QUOTE_ALL, lineterminator="\n").writerow(["", *first.schema.names])
+                file.writelines(map(self.lines, chain([first], batches)))
+            return True
+        with pyarrow.parquet.ParquetWriter(path, first.schema, compression="none", use_dictionary=False, write_statistics=False) as writer:
+            for batch in chain([first], batches):
+                writer.write_batch(batch)
+        return True
+
+    def lines(self, batch):
+        """Quotes only the cells that need it, since a quoted NA is a level and a bare one is missing."""
+        import pyarrow
+        from pyarrow import compute
+
+        cells = ["0"]  # an unnamed index, which . leaves out, so that no line is blank
+        for column in batch.columns:
+            text = column.cast(pyarrow.string()).fill_null("")
+            quoted = compute.binary_join_element_wise('"', compute.replace_substring(text, '"', '""'), '"', "")
+            cells.append(compute.if_else(compute.match_substring_regex(text, f'^[ #]|["\r\n{re.escape(self.separator)}]'), quoted, text))
+        return "".join(line + "\n" for line in compute.binary_join_element_wise(*cells, self.separator).to_pylist())
 
 
 def map_batches(frame, function, schema):
@@ -216,13 +252,26 @@ def plain_columns(frame):
     return [field.name for field in frame.schema if isinstance(field.dataType, AtomicType)]
 
 
-def reading_flags(flags):
-    """Picks the flags that say how to read a file."""
-    picked, flags = [], iter(flags)
+def part_flags(flags, names):
+    """Returns the reading flags of some names, each as a list of itself and any value, and the other flags."""
+    picked, others, flags = [], [], iter(flags)
     for flag in flags:
-        if (name := flag.partition("=")[0]) in READING:
-            picked += [flag] + [next(flags, "") for _ in range(READING[name] if name == flag else 0)]
-    return picked
+        name, equals, value = flag.partition("=")
+        if name not in names:
+            others.append(flag)
+        else:
+            picked.append([name, value] if equals else [name] + [next(flags, "") for _ in range(READING[name])])
+    return picked, others
+
+
+def reading_flags(flags, names=READING):
+    """Picks the flags that say how to read a file."""
+    return ["=".join(flag) for flag in part_flags(flags, names)[0]]
+
+
+def frame_flags(flags):
+    """Drops the flags that describe a file. Spark has read it already."""
+    return part_flags(flags, FILE_ONLY)[1]
 
 
 class Cluster:
@@ -240,8 +289,11 @@ class Cluster:
 
     def fit(self, data, formula, output, *flags, plan=None, as_json=False):
         """Saves a model in a file on the driver, and returns its summary. A plan, if given, is the path of one."""
+        if isinstance(data, DataFrame):
+            flags = frame_flags(flags)
         plan = Path(plan).read_bytes() if plan else self._plan(data, [formula] if formula else [], flags)
-        total = self._sum_frame(data, plan) if isinstance(data, DataFrame) else self._sum_files(data, plan, reading_flags(flags))
+        add_up = self._sum_frame if isinstance(data, DataFrame) else self._sum_files
+        total = add_up(data, plan, reading_flags(flags))
         if not total:
             raise RegressError("regress: the table has no rows")
         # JSON holds the warnings already, and spark-submit would mix them into it.
@@ -251,11 +303,13 @@ class Cluster:
         if not isinstance(data, DataFrame):
             return self.binary.run("plan", *formula, *map(os.path.abspath, data), *flags)
 
+        spool = Spool.of(data)
+
         def from_rows(table):
             with scratch() as folder, calling(folder / "rows", "the DataFrame"):
-                if not spool(folder / "rows", table.to_batches()):
+                if not spool.write(folder / "rows", table.to_batches()):
                     raise RegressError("regress: the DataFrame has no rows")
-                return self.binary.run("plan", *formula, folder / "rows", *flags)
+                return self.binary.run("plan", *formula, folder / "rows", *spool.flags, *flags)
 
         # The first rows will do, unless they lack a column or the design learns from the values, as knots do.
         data = data.select(columns(data, plain_columns(data)))
@@ -289,8 +343,8 @@ class Cluster:
                 raise
         return self._merged(self._slices(paths, reading, whole=True).map(shard))
 
-    def _sum_frame(self, frame, plan):
-        binary, settings = self.binary, json.loads(plan)
+    def _sum_frame(self, frame, plan, reading):
+        binary, settings, spool = self.binary, json.loads(plan), Spool.of(frame)
         used = {column["name"] for column in settings["design"]["columns"] + settings.get("fold_column", [])} | {settings["design"].get("weights")}
         frame = frame.select(columns(frame, [name for name in frame.columns if name in used]))
         if settings.get("folds") and not settings.get("fold_column"):
@@ -302,8 +356,9 @@ class Cluster:
 
             name = f"partition {TaskContext.get().partitionId()}"
             with scratch() as folder, calling(folder / "rows", name):
-                if spool(folder / "rows", batches):
-                    yield pyarrow.record_batch({"summary": [binary.run("shard", written(folder / "plan", plan), folder / "rows", "--name", name)]})
+                if spool.write(folder / "rows", batches):
+                    summary = binary.run("shard", written(folder / "plan", plan), folder / "rows", "--name", name, *spool.flags, *reading)
+                    yield pyarrow.record_batch({"summary": [summary]})
 
         return self._merged(map_batches(frame, shard, "summary binary").rdd.map(lambda row: bytes(row.summary)))
 
@@ -313,6 +368,8 @@ class Cluster:
         added = ["prediction", "low", "high"][: 3 if any(flag.startswith("--interval") for flag in flags) else 1]
         frame = frame.withColumnsRenamed({name: name + "_input" for name in added})
         plain, kept = plain_columns(frame), [] if "--only" in flags else frame.columns
+        spool = Spool.of(frame)
+        flags = [*spool.flags, *frame_flags(flags)]
 
         def predict(batches):
             import pyarrow.csv
@@ -321,7 +378,7 @@ class Cluster:
             with scratch() as folder, calling(folder / "rows", f"a batch of partition {TaskContext.get().partitionId()}"):
                 path = written(folder / "model", model.value)
                 for batch in batches:
-                    spool(folder / "rows", [batch.select(plain)])
+                    spool.write(folder / "rows", [batch.select(plain)])
                     text = binary.run("predict", path, folder / "rows", "--only", *flags)
                     predictions = pyarrow.csv.read_csv(io.BytesIO(text), convert_options=types)
                     yield pyarrow.record_batch(batch.select(kept).columns + [c.combine_chunks() for c in predictions.columns], kept + added)
@@ -374,23 +431,130 @@ def parse(argv):
     return args, flags
 
 
-def read(spark, args):
+def read(spark, args, flags=()):
     """Returns the paths if regress can read them itself, which is quicker, and otherwise a DataFrame."""
     if args.sql:
         return spark.sql(args.sql)
     if not args.format and all(map(os.path.isfile, args.paths)):
         return args.paths
-    format = args.format or ("csv" if ".csv" in args.paths[0] else "parquet")
-    options = {"header": True, "escape": '"', "nullValue": "NA", "mode": "FAILFAST"} if format == "csv" else {}
-    options |= dict(option.partition("=")[::2] for option in args.option)
-    return spark.read.load(args.paths or None, format, **options)
+    options = dict(option.partition("=")[::2] for option in args.option)
+    spark.conf.set("spark.sql.caseSensitive", True)  # t and T are two columns
+    if args.format not in (None, "csv"):
+        return spark.read.load(args.paths or None, args.format, **options)
+    files = {path: files_under(spark, path, options) for path in args.paths}
+    names = list(chain(*files.values()))
+    if not names:
+        raise RegressError(f"regress: {' and '.join(args.paths) or 'the call'}: there are no files to read")
+    if not args.format and not re.search(r"\.(csv|tsv|txt)(\.\w+)?$", names[0], re.IGNORECASE) and ".csv" not in args.paths[0]:
+        return spark.read.load(args.paths, "parquet", **options)
+    if args.command == "fit" and not options and (own := local_files(files)):
+        return own
+    return read_csv(spark, files, options, flags)
+
+
+def files_under(spark, path, options):
+    """Lists the files that Spark would read: not such as _SUCCESS."""
+    filters = {key: value for key, value in options.items() if key.lower() in ("pathglobfilter", "recursivefilelookup")}
+    return sorted(spark.read.load(path, "binaryFile", **filters).inputFiles())
+
+
+def local_files(files):
+    """Returns the paths of the files in local folders that have no folders such as year=2023, or else None."""
+    paths = []
+    for folder, names in files.items():
+        own = [Path(url2pathname(urlparse(name).path)) for name in names]
+        if not os.path.isdir(folder) or any(not path.parent.samefile(folder) for path in own):
+            return None
+        paths += own
+    return paths
+
+
+def head_of(spark, name, encoding):
+    """Returns the first whole lines of a file, wherever it is stored and however it is compressed."""
+    hadoop, settings = spark._jvm.org.apache.hadoop, spark._jsparkSession.sessionState().newHadoopConf()
+    path = hadoop.fs.Path(spark._jvm.java.net.URI(name))
+    stream = path.getFileSystem(settings).open(path)
+    try:
+        if codec := hadoop.io.compress.CompressionCodecFactory(settings).getCodec(path):
+            stream = codec.createInputStream(stream)
+        head = bytes(stream.readNBytes(MIB // 16))
+    finally:
+        stream.close()
+    lines = head.decode(encoding, errors="replace").removeprefix("\ufeff").splitlines()
+    return [line for line in (lines[:-1] if len(head) == MIB // 16 and len(lines) > 1 else lines) if line.strip()]
+
+
+def read_csv(spark, files, given, flags):
+    """Has Spark read CSV as text, for regress to judge. Spark matches columns by position, so each header is read apart."""
+    spark.conf.set("spark.sql.sources.partitionColumnTypeInference.enabled", False)  # year=2023 is text like the rest
+    spark.conf.set("spark.sql.csv.parser.columnPruning.enabled", False)  # it would hide a row of the wrong length
+    options = {"header": "true", "escape": '"', "mode": "FAILFAST"} | options_of(flags)
+    options |= {{"delimiter": "sep", "charset": "encoding"}.get(key.lower(), key.lower()): value for key, value in given.items()}
+    frames = {}
+    for path, names in files.items():
+        groups, multiline = {}, False
+        for name in names:
+            if lines := head_of(spark, name, options.get("encoding", "utf-8")):
+                groups.setdefault(lines[0] if options["header"].lower() == "true" else "", []).append(name)
+                multiline = multiline or any(line.count('"') % 2 for line in lines)
+        for header, own in groups.items():
+            options.setdefault("sep", max(SEPARATORS, key=re.sub(r'"[^"]*"', "", header).count))
+            reader = spark.read.options(**{"multiline": multiline} | options)
+            frame = reader.csv(path) if len(groups) == 1 else reader.option("basePath", base_of(path)).csv(list(map(literally, own)))
+            if header and "_c0" not in header:  # Spark's name for an unnamed index would make it part of .
+                frame = frame.withColumnRenamed("_c0", "Unnamed: 0")
+            frames[unquote(own[0])] = frame
+    if not frames:
+        raise RegressError("regress: the table has no rows")
+    first, separator = next(iter(frames.values())), options["sep"].replace("\\t", "\t")
+    marks = {"separator": separator if separator in list(SEPARATORS) else ","}
+    return reduce(DataFrame.union, (in_order(frame, first.columns, name, marks) for name, frame in frames.items()))
+
+
+def options_of(flags):
+    """Returns the options of Spark's reader that do what the flags of regress say."""
+    options = {}
+    for name, *value in part_flags(flags, FILE_ONLY)[0]:
+        if name == "--sep" and value != ["space"]:
+            options["sep"] = "\t" if value == ["tab"] else value[0]
+        elif name == "--encoding":
+            options["encoding"] = value[0]
+        elif name != "--header" and [name, *value] != ["--totals", "keep"]:
+            flag = " ".join([name, *value])
+            raise RegressError(f"regress: Spark's reader has nothing like {flag}; name the files, and not their folder or URL", 2)
+    return options
+
+
+def base_of(path):
+    """Returns the folder above any pattern in a path."""
+    return re.sub(r"[^/]*[*?\[{].*", "", path) or "."
+
+
+def literally(name):
+    """Returns the path of a file's URI, as a pattern that matches it alone."""
+    return re.sub(r"([*?\[\]{}\\])", r"\\\1", unquote(name))
+
+
+def in_order(frame, names, source, metadata):
+    """Selects columns as regress matches them: exactly, or else ignoring case and outer spaces, where only one does."""
+
+    def fold(name):
+        return unicodedata.normalize("NFKC", name.strip()).casefold()
+
+    own = []
+    for name in names:
+        found = [name] if name in frame.columns else [other for other in frame.columns if other not in names and fold(other) == fold(name)]
+        if len(found) != 1:
+            raise RegressError(f'regress: {source}: there is no column "{name}", which the first file has')
+        own += found
+    return frame.select([column.alias(name, metadata=metadata) for column, name in zip(columns(frame, own), names)])
 
 
 def main(argv):
     args, flags = parse(argv)
     spark = SparkSession.builder.appName("regress").getOrCreate()
     try:
-        cluster, data = Cluster(spark, args.regress, args.slice_mib), read(spark, args)
+        cluster, data = Cluster(spark, args.regress, args.slice_mib), read(spark, args, flags)
         if args.command == "fit":
             sys.stdout.write(cluster.fit(data, args.subject, args.output, *flags, plan=args.plan, as_json=args.json))
         elif isinstance(data, DataFrame):

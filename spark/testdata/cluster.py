@@ -36,6 +36,35 @@ def write_rows(path, note=lambda row: "plain"):
             out.writerow([year, "" if row % 1000 == 7 else area, ["Andong", "서울", 'the "big", one', "Busan"][city], day, row % 4, note(row), y])
 
 
+NAMES = ["t", "T", "flag", "rate", "day", "kind", "y"]
+
+
+def awkward_rows(seed=0):
+    """Has names that differ in case, truths, percents, months, and several words for a missing value."""
+    rng = random.Random(seed)
+    return [
+        {
+            "t": rng.choice([rng.random()] * 9 + ["NA", "?"]),
+            "T": rng.gauss(5, 1),
+            "flag": rng.choice(["true", "FALSE"]),
+            "rate": f"{rng.randint(1, 99)}%",
+            "day": f"2020-{rng.randint(1, 12):02}",
+            "kind": rng.choice(["a", 'b, "c"', "d"] * 3 + ["N/A", "null", ""]),
+            "y": rng.gauss(0, 1),
+        }
+        for _ in range(300)
+    ]
+
+
+def write_table(path, rows, names, separator=",", encoding="utf-8"):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with open(path, "w", newline="", encoding=encoding) as file:
+        out = csv.DictWriter(file, names, extrasaction="ignore", delimiter=separator, lineterminator="\n")
+        out.writeheader()
+        out.writerows(rows)
+    return path
+
+
 def alone(*args):
     return subprocess.run([BINARY, *map(str, args)], capture_output=True, check=True, encoding="utf-8").stdout
 
@@ -78,6 +107,63 @@ class Session(Comparing):
     def test_text_that_spark_reads(self):
         args, _ = parse(["fit", FORMULA, DATA.as_uri()])
         self.assert_same_fit(self.cluster.fit(read(self.spark, args), FORMULA, None, as_json=True), FORMULA, DATA)
+
+    def fit_by_call(self, formula, path, *flags):
+        args, flags = parse(["fit", formula, str(path), *flags])
+        return self.cluster.fit(read(self.spark, args, flags), formula, None, *flags, as_json=True)
+
+    def test_files_whose_columns_are_in_other_orders(self):
+        folder = FOLDER / "orders"
+        rows = awkward_rows()
+        paths = [write_table(folder / f"{i} [x].csv", rows[i::3], names) for i, names in enumerate([NAMES, NAMES[::-1], sorted(NAMES)])]
+        for path in folder, folder.as_uri():
+            self.assert_same_fit(self.fit_by_call("y ~ .", path), "y ~ .", *paths)
+        write_table(folder / "3.csv", rows, NAMES[1:])
+        with self.assertRaisesRegex(RegressError, r'3.csv: there is no column "t"'):
+            self.fit_by_call("y ~ .", folder.as_uri())
+
+    def test_partition_folders(self):
+        folder, rows = FOLDER / "partitions", []
+        for i, (year, shop) in enumerate([("2022", "007"), ("2023", "007"), ("2025", "012")]):
+            own = awkward_rows(seed=i)
+            write_table(folder / f"year={year}" / f"shop={shop}" / "part.csv", own, NAMES if i else NAMES[::-1])
+            rows += [row | {"year": year, "shop": shop} for row in own]
+        whole = write_table(FOLDER / "partitions.csv", rows, [*NAMES, "year", "shop"])
+        formula = "y ~ t + T + flag + rate + day + kind + year + C(shop)"
+        self.assert_same_fit(self.fit_by_call(formula, folder), formula, whole)
+
+        alone("fit", formula, whole, "-o", MODEL)
+        got = self.cluster.predict(read(self.spark, parse(["predict", str(MODEL), str(folder), "-o", "out"])[0]), MODEL).collect()
+        self.assertCountEqual([row.prediction for row in got], predictions(alone("predict", MODEL, whole)))
+
+    def test_local_spellings_in_text_that_spark_reads(self):
+        rng = random.Random(2)
+        rows = [
+            {"x": f"{rng.randint(1, 9)},{rng.randint(100, 999)}", "day": f"0{rng.randint(1, 9)}/0{rng.randint(1, 9)}/2024"}
+            | {"y": rng.randint(1, 99), "kind": rng.choice(["NA", "É", "none", "two\nlines"])}
+            for _ in range(200)
+        ]
+        rows = [row | {"": index} for index, row in enumerate(rows)]
+        path = write_table(FOLDER / "local" / "rows.csv", rows, ["", "x", "day", "kind", "y"], ";", "iso-8859-1")
+        flags = "--encoding", "iso-8859-1", "--na", "none", "--date-format", "dmy"
+        self.assert_same_fit(self.fit_by_call("y ~ .", path.as_uri(), *flags), "y ~ .", path, *flags)
+        with self.assertRaisesRegex(RegressError, "nothing like --skip 2"):
+            self.fit_by_call("y ~ .", path.as_uri(), "--skip", "2")
+
+    def test_typed_columns(self):
+        frame = self.frame.limit(2000).selectExpr(
+            "y", "CAST(`면적.m2` AS decimal(9, 3)) AS area", "part = 1 AS flag", "CAST(year AS string) AS code", "city",
+            "CAST(day AS timestamp) + make_dt_interval(0, part) AS time",
+        )
+        frame.coalesce(1).write.parquet(str(FOLDER / "typed"))
+        self.assert_same_fit(self.fit_by_call("y ~ .", FOLDER / "typed"), "y ~ .", *(FOLDER / "typed").glob("*.parquet"))
+
+    def test_a_row_of_empty_cells_keeps_its_place(self):
+        alone("fit", "y ~ year", DATA, "-o", MODEL)
+        for names in ["year"], ["year", "note"]:
+            rows = [[year] * len(names) for year in (None, "2000", None, None)]
+            frame = self.spark.createDataFrame(rows, ", ".join(f"{name} string" for name in names)).coalesce(1)
+            self.assertEqual([row.prediction is None for row in self.cluster.predict(frame, MODEL).collect()], [True, False, True, True])
 
     def test_folds_do_not_depend_on_the_order_within_a_partition(self):
         frame = self.frame.repartition(2, "part")
