@@ -72,8 +72,8 @@ func (p *sqlPrinter) numberTests(column *expr.Column) []string {
 	switch {
 	case column.Binary():
 		test = "LOWER(" + text + ") IN ('true', 'false', '0', '1') OR " + test
-	case text == sqlText(column): // the planner settles this once, and so spares a numeric column the rest
-		test = inTypeOf(column, "01") + " = '1' AND " + sqlName(column) + " IS NOT NULL OR " + test
+	case text == sqlText(column):
+		test = storedAsNumber(column) + " OR " + test
 	}
 	tests := []string{test}
 	if column.Spelling.Thousands == "," {
@@ -83,6 +83,15 @@ func (p *sqlPrinter) numberTests(column *expr.Column) []string {
 		tests = append(tests, sqlValue(column)+" NOT IN ("+strings.Join(each(column.MissingValues, p.signed), ", ")+")")
 	}
 	return tests
+}
+
+// storedAsNumber is a quick test, which spares a stored number those of its text. In PostgreSQL and DuckDB,
+// 01 is 1 only in a numeric type. SQLite, whose LIKE alone ignores case, sorts numbers before all text.
+func storedAsNumber(column *expr.Column) string {
+	name := sqlName(column)
+	typed := inTypeOf(column, "01") + " = '1' AND " + name + " IS NOT NULL"
+	inSQLite := fmt.Sprintf("'a' LIKE 'A' AND COALESCE(%[1]s, %[1]s) < %[2]s AND CAST(%[1]s AS TEXT) > '!'", name, inTypeOf(column, " 0"))
+	return typed + " OR " + inSQLite
 }
 
 // isNumeral tests that lower-case text is a number such as -1.5e3, within the range of float64.
