@@ -24,6 +24,8 @@ type sample struct {
 	doubtful []export.Format
 	// onlyCode is true if only Python and JavaScript read such text.
 	onlyCode bool
+	// local is true if a spreadsheet reads it by its own language.
+	local bool
 }
 
 var (
@@ -48,7 +50,7 @@ var samples = []sample{
 	{name: "short zones", cells: "2024-01-31 21:05:07+09|2024-02-01 01:00:00 UTC|2024-02-02 10:00:00-0330", types: "TIMESTAMPTZ"},
 	{name: "dates as levels", formula: "y ~ C(x)", cells: "2020-01-02|2020-02-29|2021-11-03", more: "2020-01-03", types: "DATE"},
 	{name: "clocks as levels", formula: "y ~ C(x)", cells: "06:00|09:00|18:30", types: "TIME"},
-	{name: "day first", cells: "31/01/2024|01/02/2024|5/3/24", doubtful: both, onlyCode: true},
+	{name: "day first", cells: "31/01/2024|01/02/2024|5/3/24", onlyCode: true},
 	{name: "named months", more: "31 Feb 2024", onlyCode: true,
 		cells: "31 Jan 2024|February 3rd, 2024|Mar-24|2024년 4월 2일 오후 3:00|Wed 1 May 2024 9:05 PM"},
 	{name: "truths", cells: "true|false|TRUE|False", types: "BOOLEAN"},
@@ -59,7 +61,7 @@ var samples = []sample{
 	{name: "percents as levels", formula: "y ~ C(x)", cells: "5%|7.5%|10%"},
 	{name: "money", cells: "$1,200|$35.50|$1,000,000.25", more: "NA"},
 	{name: "a unit", cells: "2.5 kg|3.25 kg|10 kg|7.5 kg"},
-	{name: "decimal commas", cells: "1,5|22,25|3,125", doubtful: sheetOnly},
+	{name: "decimal commas", cells: "1,5|22,25|3,125", local: true},
 	{name: "points between thousands", cells: "1.234,5|2.000|950,25", doubtful: both, onlyCode: true},
 	{name: "words among numbers", cells: "1|2.5|-4e1|.5|+7", more: "NA|?|-|.|e5|1e|--5|1.2.3|5-5|1e999|inf|12abc"},
 	{name: "a number for missing", cells: "1|2|4", more: "-999|-999.0", na: []string{"-999"}, types: "NUMERIC"},

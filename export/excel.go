@@ -41,14 +41,9 @@ func printExcel(program *expr.Program, options Options) ([]byte, error) {
 	}
 	for _, reading := range []textReading{zonedText, plainText, noText} { // each is shorter than the last
 		p.reading = reading
-		text, fits := p.formula(program)
-		if !fits {
-			continue
+		if text, fits := p.formula(program); fits {
+			return []byte(text + "\n"), refuseNUL(program, "Excel")
 		}
-		if err := checkReading(program, reading); err != nil && !options.TrustTable {
-			return nil, err
-		}
-		return []byte(text + "\n"), refuseNUL(program, "Excel")
 	}
 	return nil, fmt.Errorf("the formula would pass Excel's limits of %s characters, %d levels and %d arguments; "+
 		"shorten it with --cell, fit a smaller model, or export it to another format",

@@ -80,7 +80,7 @@ func TestALoadedModelExportsTheSameBytes(t *testing.T) {
 		loaded.Model, err = regress.Read(&file)
 		check(t, err)
 		for _, format := range []export.Format{export.ONNX, export.Go, export.C, export.Python, export.JavaScript, export.SQL, export.Excel} {
-			options := export.Options{TrustTable: format == export.Excel}
+			options := export.Options{}
 			if s.export(t, format, options) != loaded.export(t, format, options) {
 				t.Errorf("%s differs as %s", s.spec.Formula, format)
 			}

@@ -27,7 +27,9 @@ func without(trials []trial, unfit func(trial) bool) []trial {
 
 // forTables returns the trials that a format takes from a file, or, if the file is stored as text, with trust.
 func forTables(t *testing.T, format export.Format, asText bool) []trial {
-	return without(trials(t), func(tr trial) bool { return tr.onlyCode || !asText && slices.Contains(tr.doubtful, format) })
+	return without(trials(t), func(tr trial) bool {
+		return tr.onlyCode || tr.local && format == export.Excel || !asText && slices.Contains(tr.doubtful, format)
+	})
 }
 
 func testdata(t *testing.T, name string) string {
@@ -322,7 +324,7 @@ func TestLibreOfficeFindsOnlyTheRightHeading(t *testing.T) {
 }
 
 // The longer a formula, the less text it has room to read: first it drops zones, and then all.
-func TestALongFormulaIsRightOrRefused(t *testing.T) {
+func TestALongFormulaIsRightOrGivesNoNumber(t *testing.T) {
 	var months, zoned []string
 	for i := range 60 {
 		months = append(months, fmt.Sprintf("%d-%02d", 2020+i/12, 1+i%12))
@@ -337,12 +339,13 @@ func TestALongFormulaIsRightOrRefused(t *testing.T) {
 		tr.want = predictions.Values
 		return tr
 	}
-	for _, tr := range []trial{seasonal(6, zoned), seasonal(18, months)} {
-		refused(t, tr.Model, export.Excel, export.Options{}, `no room to read the column "x"`)
-		tr.export(t, export.Excel, export.Options{TrustTable: true})
-	}
 	var names []string
-	folder, all := t.TempDir(), []trial{seasonal(1, zoned), seasonal(5, months)}
+	folder, all := t.TempDir(), []trial{seasonal(1, zoned), seasonal(5, months), seasonal(6, zoned), seasonal(18, months)}
+	for _, tr := range all[2:] { // these have no room to read text, and must give no number for it
+		for r := range tr.want {
+			tr.want[r] = math.NaN()
+		}
+	}
 	for i, tr := range all {
 		names = append(names, write(t, folder, fmt.Sprint("t", i, ".csv"), filledDown(asFile(tr.all()), tr.trusted(t, export.Excel))))
 	}

@@ -47,9 +47,6 @@ func lowerASCII(r rune) rune {
 func checkSheet(program *expr.Program) error {
 	const reader = "a spreadsheet"
 	for _, column := range program.Columns {
-		if column.Spelling.Decimal != "" {
-			return misread(column, "has decimal commas", reader, "numbers")
-		}
 		for _, level := range codesAndLevels(column) {
 			if digits := strings.TrimLeft(level, "-0"); len(digits) > sheetDigits && strings.Trim(digits, "0123456789") == "" {
 				return misread(column, "has the level "+table.Quote(level)+", of more than 15 digits", reader, "text")
@@ -57,24 +54,6 @@ func checkSheet(program *expr.Program) error {
 		}
 		if err := checkColumn(column, reader, sheetDigits); err != nil {
 			return err
-		}
-	}
-	return nil
-}
-
-// checkReading refuses a formula that has no room to read a column as a spreadsheet may hold it.
-func checkReading(program *expr.Program, reading textReading) error {
-	for _, column := range program.Columns {
-		needs := noText
-		switch wholeDays := column.Low == math.Floor(column.Low) && column.High == math.Floor(column.High); {
-		case column.Kind == expr.Time && !column.Clock() && !wholeDays:
-			needs = zonedText
-		case column.Kind == expr.Time, column.Binary(), column.Spelling.Unit != "", slices.ContainsFunc(column.Values, isNumber):
-			needs = plainText
-		}
-		if needs > reading {
-			return fmt.Errorf("the formula has no room to read the column %s in every form; shorten it with --cell, "+
-				"or store numbers and dates as such and levels as text, and say --trust-table", table.Quote(column.Name))
 		}
 	}
 	return nil
@@ -93,8 +72,6 @@ func checkColumn(column *expr.Column, reader string, digits int) error {
 		return misread(column, "has points between thousands", reader, "numbers")
 	case column.Spelling.Packed:
 		return misread(column, "has dates with no marks", reader, "dates")
-	case column.Spelling.Date != "":
-		return misread(column, "has dates in the order "+column.Spelling.Date, reader, "dates")
 	}
 	levels, values := codesAndLevels(column), slices.Concat(column.Codes, column.Values)
 	if digits == databaseDigits && !column.Coded && slices.ContainsFunc(values, math.IsNaN) {
