@@ -119,7 +119,7 @@ func (r *result) checkOptimality() {
 		if c.Estimate == 0 {
 			want = min(max(slope, -o.lasso), o.lasso)
 		}
-		r.near("slope", c.Term, slope, want, 100*(promised+0x1p-52*size*math.Sqrt(o.squares(j))/scale))
+		r.near("slope", c.Term, slope, want, promised+0x1p-50*size*math.Sqrt(o.squares(j))/scale)
 	}
 }
 

@@ -164,7 +164,8 @@ func (t *trial) explain(test *testing.T, spec regress.Spec) {
 		return
 	}
 	test.Logf("seed %s: %.60s; %d rows, later from %d; %d columns; %v", t.name, spec.Formula, len(t.records), t.cut, t.p, t.traits)
-	test.Logf("ridge %v, lasso %v, no-scale %v, solver %q, folds %d %q", spec.Ridge, spec.Lasso, spec.NoScale, spec.Solver, spec.Folds, spec.FoldColumn)
+	test.Logf("ridge %v, lasso %v, no-scale %v, solver %q, folds %d %q",
+		spec.Ridge, spec.Lasso, spec.NoScale, spec.Solver, spec.Folds, spec.FoldColumn)
 	draws, _ := strconv.Atoi(t.name)
 	test.Logf("REGRESS_LONG=%d go test ./internal/differential -run '^%s$'", draws, strings.ReplaceAll(test.Name(), "/", "$/^"))
 }

@@ -16,7 +16,7 @@ type kind struct {
 }
 
 var kinds = []kind{
-	{"exact", func(_ *rand.Rand, t *trial, spec *regress.Spec) { spec.FoldColumn = "fold" }, judgeLeastSquares},
+	{"exact", func(_ *rand.Rand, _ *trial, spec *regress.Spec) { spec.FoldColumn = "fold" }, judgeLeastSquares},
 	{"robust", drawRobust, judgeLeastSquares},
 	{"ridge", drawPenalties(true, false), judgeRidge},
 	{"unscaled-ridge", drawUnscaledRidge, judgeRidge},

@@ -38,7 +38,8 @@ const (
 )
 
 func (t trait) String() string {
-	names := strings.Fields("badlyScaled far years sorted drifting missing weighted rare late dependent quiet collinear stray stuck uneven sparse")
+	names := strings.Fields("badlyScaled far years sorted drifting missing weighted rare late dependent quiet " +
+		"collinear stray stuck uneven sparse")
 	return strings.Join(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return t>>slices.Index(names, name)&1 == 0 }), "|")
 }
 
