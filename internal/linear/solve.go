@@ -19,9 +19,13 @@ type Solution struct {
 	elimination *elimination
 	exchanged   map[int]dd.Vector // the null vectors, if the elimination's own are not
 	basis       *Basis
+	rounding    float64   // the relative error of a pivot
 	sse, total  dd.Float  // framed, as are the moments
 	variances   []float64 // of the plain coefficients, framed, for a residual variance of 1
 }
+
+// The usual relative errors of a moment, summed in double-double and in float64.
+const extendedUnit, roughUnit = 0x1p-104, 0x1p-53
 
 // Solve solves the normal equation. It consumes the Gram matrix of the sums.
 func Solve(sums *Sums, threads int) *Solution {
@@ -138,11 +142,12 @@ func (s *Solution) estimate(stableVariances []float64) {
 	s.Stable = slices.Clone(coefficients.Hi)
 	s.basis.toPlainFit(coefficients)
 	s.Estimates = make([]float64, p)
-	u := 0x1p-104
+	u := extendedUnit
 	if s.Rough {
-		u = 0x1p-53
+		u = roughUnit
 	}
-	doubt := u * inflation
+	s.rounding = u * max(inflation, 1)
+	doubt := s.rounding
 	spread := max(math.Sqrt(s.sse.Hi), 0x1p-53*size) / math.Sqrt(float64(s.Rows))
 	for j, plain := range coefficients.Hi {
 		s.Stable[j] = cleaned(s.Stable[j], stableVariances[j])

@@ -7,7 +7,6 @@ import (
 	"github.com/regress/regress/internal/fold"
 	"github.com/regress/regress/internal/linear"
 	"github.com/regress/regress/internal/model"
-	"github.com/regress/regress/internal/net"
 	"github.com/regress/regress/internal/penalty"
 	"github.com/regress/regress/summary"
 )
@@ -42,6 +41,10 @@ func (e *Experiment) Fit(ctx context.Context, c *Candidate, train fold.Set) (*Fi
 	case c.Iterative():
 		return e.descend(ctx, c, train, 0)
 	}
+	return e.exact(ctx, c, train)
+}
+
+func (e *Experiment) exact(ctx context.Context, c *Candidate, train fold.Set) (*Fit, error) {
 	solution := c.exact
 	if train != nil || solution == nil {
 		solution = linear.Solve(c.sums.Sums(train), e.Threads)
@@ -74,6 +77,9 @@ func (e *Experiment) penalised(ctx context.Context, c *Candidate, train fold.Set
 			return nil, err
 		}
 	}
+	if choice.Penalty == (penalty.Penalty{}) && train == nil && !c.Iterative() {
+		return e.unpenalised(ctx, c, choice)
+	}
 	fit, err := penalty.Solve(ctx, c.data, train, choice.Penalty)
 	if err != nil {
 		return nil, err
@@ -92,15 +98,15 @@ func (e *Experiment) penalised(ctx context.Context, c *Candidate, train fold.Set
 	}, nil
 }
 
-// Settled returns a candidate that is quicker to fit again: with the penalty that a fit chose.
-func (c *Candidate) Settled(fit *Fit) *Candidate {
-	settled := *c
-	if settled.Search = (penalty.Search{Penalty: fit.Penalty}); c.IsNet {
-		settled.Steps.Ridge = &fit.Ridge
-	} else {
-		settled.Steps = net.Options{} // the exact solver is as good, and quicker
+// unpenalised returns the fit of a search that chose no penalty. It has no inference, since it was chosen.
+func (e *Experiment) unpenalised(ctx context.Context, c *Candidate, choice penalty.Choice) (*Fit, error) {
+	fit, err := e.exact(ctx, c, nil)
+	if err != nil {
+		return nil, err
 	}
-	return &settled
+	fit.Solution, fit.Choice, fit.Chosen = nil, choice, c.chosen()
+	fit.AdjRSquared, fit.F, fit.FP, fit.AIC, fit.BIC = math.NaN(), math.NaN(), math.NaN(), math.NaN(), math.NaN()
+	return fit, nil
 }
 
 // Dear reports whether fitting the candidate dozens of times would be felt.

@@ -9,7 +9,8 @@ fit <- function(file, formula, r = formula, weights = "") {
   m <- do.call(lm, list(as.formula(r), data, weights = if (nzchar(weights)) data[[weights]]))
   s <- summary(m)
   f <- s$fstatistic
-  limits <- function(kind) unname(suppressWarnings(predict(m, data[1:3, ], interval = kind, level = 0.9)))
+  own <- if (nzchar(weights)) data[[weights]][1:3] else 1
+  limits <- function(kind) unname(suppressWarnings(predict(m, data[1:3, ], interval = kind, level = 0.9, weights = own)))
   list(file = file, formula = formula, weights = weights, rows = nobs(m), rank = m$rank,
        table = unname(cbind(coef(s), na.omit(confint(m)))),
        statistics = c(deviance(m), s$sigma, s$r.squared, s$adj.r.squared, f[[1]],
