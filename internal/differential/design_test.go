@@ -96,11 +96,12 @@ func (r row) times(b vector) *big.Float {
 
 // design is the plain columns of a formula on some usable rows. It omits a combination of levels that no row has.
 type design struct {
-	columns map[string]int
-	factors [][]string         // by column
-	sizes   map[string]float64 // the greatest of each number
-	rows    []row
-	folds   []split // once they are needed
+	columns  map[string]int
+	factors  [][]string         // by column
+	sizes    map[string]float64 // the greatest of each number
+	rows     []row
+	folds    []split // once they are needed
+	drifting bool
 	*moments
 }
 
@@ -152,6 +153,9 @@ func (d *design) blur(r row, b vector) (sum float64) {
 				derivatives[name] = add(cmp.Or(derivatives[name], zero()), part)
 			}
 		}
+	}
+	for j := 0; d.drifting && j < d.p; j++ { // no centre suits all the rows, so the largest terms cancel
+		sum += 0x1p-52 * math.Abs(rounded(&b[j])) * math.Sqrt(rounded(quo(&d.sums[j][j], d.weight())))
 	}
 	for name, derivative := range derivatives {
 		sum += 0x1p-50 * d.sizes[name] * math.Abs(rounded(derivative))

@@ -94,6 +94,7 @@ func newTrial(t *testing.T, s shape, effort int) *trial {
 	tr.later = write("-later", asCSV(tr.records[tr.cut:]))
 
 	tr.design = newDesign(s.formula, tr.usable)
+	tr.drifting = s.has(drifting)
 	tr.rows = tr.design.rows
 	for i := range 12 {
 		tr.probes = append(tr.probes, tr.rows[i*(len(tr.rows)-1)/11])
@@ -139,7 +140,7 @@ func (t *trial) run(parent *testing.T) {
 				parent.Run(route.name, func(test *testing.T) {
 					defer t.explain(test, spec)
 					m, err := route.fit(test.Context(), t, spec)
-					if errors.Is(err, errNoRoute) || route.sumsOnly && t.has(drifting) && isRefusal(err) {
+					if errors.Is(err, errNoRoute) || isRefusal(err) && t.mayRefuse(route.name, spec) {
 						return
 					}
 					if err != nil {

@@ -17,23 +17,33 @@ var errNoRoute = errors.New("the route does not take this spec")
 
 // routes are the ways from a table to a model. All must give the same one.
 var routes = []struct {
-	name     string
-	fit      func(context.Context, *trial, regress.Spec) (*regress.Model, error)
-	sumsOnly bool // it cannot read the rows again
+	name string
+	fit  func(context.Context, *trial, regress.Spec) (*regress.Model, error)
 }{
-	{"memory", byMemory, false},
-	{"file", byFile, false},
-	{"files", byFiles, false},
-	{"pipe", byPipe, false},
-	{"xy", byFitXY, false},
-	{"update", byUpdate, true},
-	{"merge", byMerge, true},
-	{"accumulator", byAccumulator, true},
+	{"memory", byMemory},
+	{"file", byFile},
+	{"files", byFiles},
+	{"pipe", byPipe},
+	{"xy", byFitXY},
+	{"update", byUpdate},
+	{"merge", byMerge},
+	{"accumulator", byAccumulator},
 }
 
 // isRefusal reports whether an error says that sums alone cannot give ten digits.
 func isRefusal(err error) bool {
 	return err != nil && strings.Contains(err.Error(), "so nearly dependent")
+}
+
+// mayRefuse reports whether the docs allow that: only for rows that drift, and a fit that makes no second pass.
+func (t *trial) mayRefuse(route string, spec regress.Spec) bool {
+	longPipe := route == "pipe" && (len(t.records) > 1<<16 || len(t.records)*len(t.variables()) > 1<<19)
+	onePass := longPipe || route == "update" || route == "merge" || route == "accumulator"
+	return t.has(drifting) && (onePass || penalised(spec) || spec.Solver != "")
+}
+
+func penalised(spec regress.Spec) bool {
+	return spec.Ridge != regress.Penalty{} || spec.Lasso != regress.Penalty{}
 }
 
 func byMemory(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model, error) {
@@ -68,9 +78,8 @@ func reloaded[T interface{ Write(io.Writer) error }](saved T, err error, read fu
 }
 
 func byUpdate(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model, error) {
-	penalised := spec.Ridge != regress.Penalty{} || spec.Lasso != regress.Penalty{}
 	chosen := spec.Ridge == regress.Auto() || spec.Lasso == regress.Auto()
-	if penalised && len(t.blocks()) >= 200 || chosen && t.cut < 20 {
+	if penalised(spec) && len(t.blocks()) >= 200 || chosen && t.cut < 20 {
 		return nil, errNoRoute // a wide table keeps no moments, and a few rows cannot choose
 	}
 	spec.Folds, spec.FoldColumn, spec.StdErrors = 0, "", ""
@@ -115,8 +124,7 @@ func byMerge(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model, 
 // xy returns the rows as plain numbers, if the spec is least squares on those.
 func xy(t *trial, spec regress.Spec, records []record) (x [][]float64, y []float64, err error) {
 	count := len(t.blocks()) - 1
-	penalised := spec.Ridge != regress.Penalty{} || spec.Lasso != regress.Penalty{}
-	if t.formula != numbers(count) || t.has(weighted) || penalised || spec.Solver != "" {
+	if t.formula != numbers(count) || t.has(weighted) || penalised(spec) || spec.Solver != "" {
 		return nil, nil, errNoRoute
 	}
 	names := table.Numbered("x", count)

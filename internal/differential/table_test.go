@@ -186,8 +186,8 @@ func (s shape) drawResponse(rng *rand.Rand, records []record) {
 func (s shape) disguise(rng *rand.Rand, records []record, name string, cut int) {
 	unit, offset, drift := 1.0, 0.0, 0.0
 	reach := 12 / float64(s.degree()) // in powers of ten
-	if len(s.blocks()) > 10 {
-		reach = 8 // the rounding of many columns adds up
+	if len(s.blocks()) > 10 || strings.Contains(s.columns, "g") {
+		reach = min(reach, 8) // the rounding of many columns adds up, and a level's rows may lie close together
 	}
 	switch {
 	case s.has(years) && name == "x1":
