@@ -21,6 +21,7 @@ var (
 	slopesAfter = formula{"g * x1", "1 g' x1 g':x1"}
 	ownSlopes   = formula{"g + g:x1", "1 g' g:x1"}
 	onlySlopes  = formula{"x1:g", "1 x1:g"}
+	curves      = formula{"poly(x1, 2) * g", "1 x1 x1^2 g' x1:g' x1^2:g'"}
 	otherSlopes = formula{"g + x1 * h", "1 g' x1 h' x1:h'"}
 )
 
@@ -31,7 +32,7 @@ var formulas = []formula{
 	{"x1 + x1:x2", "1 x1 x1:x2"},
 	{"0 + poly(x1, 3)", "x1 x1^2 x1^3"},
 	{"g + poly(x1, 4)", "1 g' x1 x1^2 x1^3 x1^4"},
-	{"poly(x1, 2) * g", "1 x1 x1^2 g' x1:g' x1^2:g'"},
+	curves,
 	{"0 + g + g:x1 + log(p)", "g log(p) g:x1"},
 	{"x1 * g + x2 * h", "1 x1 g' x2 h' x1:g' x2:h'"},
 }
@@ -66,6 +67,7 @@ var shapes = []shape{
 	{"degree-5", polynomial(5), 40, 0, 0, years, ""},
 	{"drifting", numbers(2), 20, 0, 0, drifting, ""},
 	{"drifting-long", numbers(2), 2000, 0, 0, drifting, "exact"},
+	{"drifting-by-level", curves, 400, 50, 0, drifting | rare | stuck, "unscaled-ridge select"},
 	{"dependent", effects, 80, 5, 0, dependent | far | weighted, ""},
 	{"levels-64", slopes, 700, 64, 0, far, "exact ridge lasso"},
 	{"levels-65", slopes, 700, 65, 0, far, "exact robust ridge lasso select"},
