@@ -94,6 +94,7 @@ func newTrial(t *testing.T, s shape, effort int) *trial {
 	tr.later = write("-later", asCSV(tr.records[tr.cut:]))
 
 	tr.design = newDesign(s.formula, tr.usable)
+	tr.drifting = s.has(drifting)
 	tr.rows = tr.design.rows
 	for i := range 12 {
 		tr.probes = append(tr.probes, tr.rows[i*(len(tr.rows)-1)/11])
@@ -139,7 +140,7 @@ func (t *trial) run(parent *testing.T) {
 				parent.Run(route.name, func(test *testing.T) {
 					defer t.explain(test, spec)
 					m, err := route.fit(test.Context(), t, spec)
-					if errors.Is(err, errNoRoute) || route.sumsOnly && t.has(drifting) && isRefusal(err) {
+					if errors.Is(err, errNoRoute) || isRefusal(err) && t.mayRefuse(route.name, spec) {
 						return
 					}
 					if err != nil {
@@ -164,7 +165,8 @@ func (t *trial) explain(test *testing.T, spec regress.Spec) {
 		return
 	}
 	test.Logf("seed %s: %.60s; %d rows, later from %d; %d columns; %v", t.name, spec.Formula, len(t.records), t.cut, t.p, t.traits)
-	test.Logf("ridge %v, lasso %v, no-scale %v, solver %q, folds %d %q", spec.Ridge, spec.Lasso, spec.NoScale, spec.Solver, spec.Folds, spec.FoldColumn)
+	test.Logf("ridge %v, lasso %v, no-scale %v, solver %q, folds %d %q",
+		spec.Ridge, spec.Lasso, spec.NoScale, spec.Solver, spec.Folds, spec.FoldColumn)
 	draws, _ := strconv.Atoi(t.name)
 	test.Logf("REGRESS_LONG=%d go test ./internal/differential -run '^%s$'", draws, strings.ReplaceAll(test.Name(), "/", "$/^"))
 }

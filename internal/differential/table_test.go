@@ -38,7 +38,8 @@ const (
 )
 
 func (t trait) String() string {
-	names := strings.Fields("badlyScaled far years sorted drifting missing weighted rare late dependent quiet collinear stray stuck uneven sparse")
+	names := strings.Fields("badlyScaled far years sorted drifting missing weighted rare late dependent quiet " +
+		"collinear stray stuck uneven sparse")
 	return strings.Join(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return t>>slices.Index(names, name)&1 == 0 }), "|")
 }
 
@@ -185,8 +186,8 @@ func (s shape) drawResponse(rng *rand.Rand, records []record) {
 func (s shape) disguise(rng *rand.Rand, records []record, name string, cut int) {
 	unit, offset, drift := 1.0, 0.0, 0.0
 	reach := 12 / float64(s.degree()) // in powers of ten
-	if len(s.blocks()) > 10 {
-		reach = 8 // the rounding of many columns adds up
+	if len(s.blocks()) > 10 || strings.Contains(s.columns, "g") {
+		reach = min(reach, 8) // the rounding of many columns adds up, and a level's rows may lie close together
 	}
 	switch {
 	case s.has(years) && name == "x1":
