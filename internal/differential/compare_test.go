@@ -2,6 +2,7 @@ package differential
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -12,6 +13,9 @@ import (
 
 // result is a model from one route, beside the reference's optimum.
 type result struct {
+	// cancelled is true under a penalty if a level's power may be 10⁻¹³ of the centre's. The
+	// penalty acts on that plain column, of which the centred sums then hold only a few digits.
+	cancelled bool
 	*testing.T
 	trial     *trial
 	spec      regress.Spec
@@ -53,10 +57,18 @@ func newResult(t *testing.T, trial *trial, spec regress.Spec, m *regress.Model) 
 // near reports the first value of each name that is off by more than is allowed.
 func (r *result) near(name, of string, got, want, allowed float64) {
 	r.Helper()
+	if r.cancelled {
+		allowed = max(allowed, 0.002*math.Abs(want))
+	}
 	if off := math.Abs(got - want); !(off <= allowed) && !r.failed[name] {
 		r.failed[name] = true
 		r.Errorf("%s %s = %.15g, want %.15g: off by %.2g times what is allowed", name, of, got, want, off/allowed)
 	}
+}
+
+// cancels reports whether the table has such levels.
+func (t *trial) cancels() bool {
+	return t.has(drifting) && t.has(stuck) && strings.Contains(t.terms, "poly")
 }
 
 // spread is the RMSE of the model with no slopes.

@@ -146,7 +146,9 @@ func (t *trial) run(parent *testing.T) {
 					if err != nil {
 						test.Fatal(err)
 					}
-					k.judge(newResult(test, t, spec, m))
+					r := newResult(test, t, spec, m)
+					r.cancelled = t.cancels() && r.got.Ridge+r.got.Lasso > 0
+					k.judge(r)
 				})
 			}
 		})

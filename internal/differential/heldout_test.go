@@ -82,6 +82,7 @@ func (t *trial) compareSelection(test *testing.T) {
 	for i, c := range selection.Candidates {
 		const sevenDigits = 1e-7 // enough to rank them
 		d := designs[i/2]
+		r.cancelled = t.cancels() && c.Ridge > 0
 		o := minimise(d.moments, penalty{ridge: ridge * float64(i%2)}, nil)
 		want := math.Sqrt(o.sse() / rounded(d.weight()))
 		r.near("training RMSE", c.Name, c.TrainRMSE, want, sevenDigits*want+tenDigits*t.spread())

@@ -64,7 +64,15 @@ func (c Coefficients) LeavingOut(s Scaling, intercept bool) Coefficients {
 // Shift consumes the sums.
 func (s *Sums) Shift(standardise bool) *Shifted {
 	b, n := NewBasis(s.Layout), s.Gram.n
-	floors := s.floors(b)
+	// Shifting cancels terms, and leaves the rounding of the largest.
+	floors, cancelled, unit := s.floors(b), make([]float64, n), momentRounding
+	sizes := s.sizes
+	if sizes == nil {
+		sizes = s.norms()
+	}
+	if s.Rough || s.roughSizes != nil {
+		unit = 0x1p-48
+	}
 	for j, share := range b.shifts {
 		weight := share.Weight.Neg()
 		s.Gram.addRow(s.Gram.Row(j), share.Column, weight)
@@ -72,7 +80,12 @@ func (s *Sums) Shift(standardise bool) *Shifted {
 			s.Gram.Row(i).Add(j, s.Gram.Row(i).At(share.Column).Mul(weight))
 		}
 		s.Totals.Add(j, s.Totals.At(share.Column).Mul(weight))
-		floors[j] += math.Abs(weight.Hi) * floors[share.Column]
+		cancelled[j] += math.Abs(weight.Hi) * (sizes[share.Column] + cancelled[share.Column])
+	}
+	for j, size := range cancelled {
+		if size > 0 {
+			floors[j] = math.Sqrt(unit) * (sizes[j] + size)
+		}
 	}
 	spreads := make([]Spread, n)
 	for j := range spreads {
@@ -103,8 +116,8 @@ func (s *Shifted) Products(i int, scratch dd.Vector) []float64 {
 	return scratch.Hi
 }
 
-// SSE returns the framed sum of squared errors of coefficients, in float64:
-// enough to rank fits, not to report on them.
+// SSE returns the framed sum of squared errors of coefficients, to eight
+// digits: enough to rank fits, not to report on them.
 func (s *Shifted) SSE(c []float64) float64 {
 	g, p := &s.sums.Gram, len(c)
 	sse := g.at(p, p).Hi
@@ -121,7 +134,10 @@ func (s *Shifted) SSE(c []float64) float64 {
 			sse += 2 * value * kernel.Dot(c[g.from:g.to], row[g.from:])
 		}
 	}
-	return max(sse, 0)
+	if sse < 1e-8*g.at(p, p).Hi { // float64 has kept too few of its digits
+		return s.sums.SSE(c)
+	}
+	return sse
 }
 
 // eliminate works on a copy of the sums, with a framed ridge penalty on their diagonal.

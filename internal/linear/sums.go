@@ -140,14 +140,14 @@ func (s *Sums) Response() (mean, squares float64) {
 }
 
 // Doubt estimates the relative error that double-double sums leave in a fit whose terms
-// cancel. It grows as the square of their size, measured against the response's.
+// cancel. It grows as the square of their size, measured against what they leave unexplained.
 func (s *Sums) Doubt(stable []float64) float64 {
 	var size float64
 	for j, norm := range s.norms()[:len(stable)] {
 		size = math.Hypot(size, stable[j]*norm)
 	}
 	p := len(stable)
-	return extendedUnit * size * size / s.Gram.at(p, p).Hi
+	return extendedUnit * size * size / max(s.SSE(stable), 1e-12*s.Gram.at(p, p).Hi) // a perfect fit is in no doubt
 }
 
 // SSE returns the framed sum of squared errors of coefficients in the stable basis.
