@@ -13,7 +13,7 @@ const (
 	Time Kind = "time"
 	// Text cells are delivered in [Column.Cells], trimmed.
 	Text Kind = "text"
-	// Code is Text for numbers that stand for categories: 4 and 4.0 are both "4".
+	// Code is Text for numbers that stand for categories: 4 and 4.0 are both "4", but 1.10 is not "1.1".
 	Code Kind = "code"
 	// Raw cells are delivered in [Column.Cells] as written, less their quotes.
 	// Only a decimal comma is changed, to a point.
@@ -30,8 +30,13 @@ type Field struct {
 	// Usual is how the column is written elsewhere. It settles what its own file leaves open.
 	Usual Spelling
 
+	// Fitted says that Usual is from the rows of a model, whose unit the column must then have.
+	Fitted bool
+
 	guessed bool    // its kind was found from this table, and not set by a model
-	unit    *string // of the table's first numbers in the column, if it has several parts
+	watched bool    // no whole scan has yet borne out how it is read
+	elected bool    // its kind is the vote of its cells
+	unit    *string // of the model's numbers, or of those in the table's earlier parts
 }
 
 // BlockRows is the most rows in a [Block]: few enough to stay in the cache.

@@ -70,6 +70,7 @@ func (p *columnarPart) Profiles(ctx context.Context, columns []int) ([]Profile, 
 			if texts[0].Kind != Number {
 				profiles[i] = texts[0]
 			}
+			profiles[i].ballot = &ballot{voters: slices.Clone(texts[0].ballot.voters), stored: true}
 			texts = texts[1:]
 		}
 	}
@@ -117,10 +118,10 @@ func (p *columnarPart) Pass(ctx context.Context, q Query) (func() Piece, error) 
 	if len(runs) == 0 {
 		runs = []int{0}
 	}
-	fields, err := p.readings(ctx, q, p.holdsText)
+	w, err := p.watch(ctx, q, p.holdsText)
 	next := new(int)
 	return func() Piece {
-		return &columnarPiece{part: p, fields: fields, cursors: p.file.NewCursors(columns), runs: runs, next: next}
+		return &columnarPiece{part: p, fields: w.newWitness().fields, cursors: p.file.NewCursors(columns), runs: runs, next: next}
 	}, err
 }
 

@@ -2,7 +2,6 @@ package table
 
 import (
 	"bytes"
-	"hash/maphash"
 	"iter"
 	"math"
 	"slices"
@@ -42,25 +41,15 @@ func (f *figure) marks() (m marks, valid bool) {
 }
 
 // evidence is what the cells of a column show of its kind and its spelling.
-//
-// Distinct values vote on the kind, so that numbers with a typo, or with one
-// word many times over, are still numbers: the word is then an error, and
-// never turns the column into categories.
+// Whether a count is 0 depends only on which values the column has.
 type evidence struct {
-	voters                       []uint64 // hashes
-	repeats                      bool
-	numbers, truths, times, text int
-	// measures are numbers with one and the same word after them, such as 2.5 kg.
-	measures, fractions int
-	unit, word          string
-	// lookalikes are text around a date or a decimal, such as "about 2.5".
-	lookalikes int
+	ballot
+	unit, otherUnit string // percent signs or currencies
 
 	marks
 	whole, hundreds, padded bool // it has such numbers as 7, as 950, and as 1.200
 
-	serials int // numbers that a spreadsheet would show as dates from 1982 to 2036
-	packed  bool
+	packed bool
 	// These are by order, and count the dates whose spelling leaves it open.
 	open        int
 	impossible  [len(dateOrders)]int
@@ -69,89 +58,177 @@ type evidence struct {
 	complete bool // no cell is left to see
 }
 
-const enoughVoters = 32
+// clone returns a copy that can see more, or no evidence for nil.
+func (e *evidence) clone() *evidence {
+	if e == nil {
+		return &evidence{}
+	}
+	c := *e
+	c.voters = slices.Clone(e.voters)
+	return &c
+}
 
-var hashSeed = maphash.MakeSeed()
+func (e *evidence) merge(other *evidence) {
+	e.ballot.merge(&other.ballot)
+	e.marks.add(other.marks)
+	e.takeUnit(other.unit)
+	e.takeUnit(other.otherUnit)
+	e.whole = e.whole || other.whole
+	e.hundreds = e.hundreds || other.hundreds
+	e.padded = e.padded || other.padded
+	e.packed = e.packed || other.packed
+	if e.open == 0 {
+		e.first, e.last = other.first, other.last
+	}
+	for i := 0; i < len(dateOrders) && other.open > 0; i++ {
+		e.impossible[i] += other.impossible[i]
+		e.first[i] = min(e.first[i], other.first[i])
+		e.last[i] = max(e.last[i], other.last[i])
+	}
+	e.open += other.open
+}
 
-// observe takes in cells until it has seen enough.
-func (e *evidence) observe(n *notation, cells iter.Seq[[]byte]) {
+// proven reports whether some number reads with only one decimal mark.
+func (e *evidence) proven() bool { return e != nil && e.point+e.comma > 0 }
+
+// glance takes in cells until it has seen enough for a first guess.
+func (e *evidence) glance(n *notation, cells iter.Seq[[]byte]) {
+	taken := 0
 	for cell := range cells {
-		if cell = bytes.TrimSpace(cell); n.missing(cell) {
+		cell = bytes.TrimSpace(cell)
+		enough := len(e.voters) >= enoughVoters
+		if enough && countDigits(cell) == len(cell) {
+			e.takeDigits(cell)
 			continue
 		}
-		if countDigits(cell) == len(cell) {
-			// 999 is more likely a code for a missing value.
-			if e.hundreds = e.hundreds || len(cell) == 3 && string(cell) != "999"; len(e.voters) == enoughVoters {
-				continue
-			}
-		}
-		votes := false
-		if len(e.voters) < enoughVoters {
-			hash := maphash.Bytes(hashSeed, cell)
-			if slices.Contains(e.voters, hash) {
-				e.repeats = true
-				continue
-			}
-			e.voters, votes = append(e.voters, hash), true
-		}
-		if vote := e.inspect(n, cell); votes {
-			*vote++
-		}
-		if kind := e.kind(); len(e.voters) == enoughVoters && (kind == Text || kind == Number && e.point+e.comma > 0 || kind == Time && !e.unordered()) {
+		voters := len(e.voters)
+		e.takeNew(n, cell)
+		taken++
+		// A count of the votes is too dear to make for each cell.
+		if due := voters < enoughVoters || taken%enoughVoters == 0; due && len(e.voters) >= enoughVoters && e.suffices() {
 			return
 		}
 	}
 }
 
-// inspect takes in a cell, and returns the tally that it votes for.
-func (e *evidence) inspect(n *notation, cell []byte) *int {
+func (e *evidence) suffices() bool {
+	kind := e.kind()
+	return kind == Text || kind == Number && e.proven() || kind == Time && !e.unordered()
+}
+
+// observe takes in every cell.
+func (e *evidence) observe(n *notation, cells iter.Seq[[]byte]) {
+	for cell := range cells {
+		cell = bytes.TrimSpace(cell)
+		// Once the mark is known, a plain number can add nothing but its vote.
+		if e.point > 0 && isPlain(cell) || countDigits(cell) == len(cell) {
+			e.takeDigits(cell)
+			if _, admitted := e.place(hashOf(cell)); !admitted {
+				continue
+			}
+		}
+		e.takeNew(n, cell)
+	}
+}
+
+// isPlain reports whether a cell is digits, perhaps with a minus sign and one point.
+func isPlain(cell []byte) bool {
+	whole, fraction, _ := bytes.Cut(bytes.TrimPrefix(cell, []byte("-")), []byte("."))
+	return countDigits(whole) == len(whole) && countDigits(fraction) == len(fraction)
+}
+
+// takeNew is take, unless the cell has voted already.
+func (e *evidence) takeNew(n *notation, cell []byte) {
+	if len(e.voters) < mostVoters {
+		if _, admitted := e.place(hashOf(cell)); !admitted {
+			return
+		}
+	}
+	e.take(n, cell)
+}
+
+// take takes in a trimmed cell.
+func (e *evidence) take(n *notation, cell []byte) {
+	if n.missing(cell) {
+		return
+	}
+	e.takeDigits(cell)
+	v := e.inspect(n, cell)
+	v.hash = hashOf(cell)
+	if _, admitted := e.place(v.hash); admitted && v.vote == forText {
+		v.text = string(cell[:min(len(cell), 64)])
+	}
+	e.ballot.add(v)
+}
+
+// takeDigits takes in what a cell of nothing but digits shows of the marks.
+func (e *evidence) takeDigits(cell []byte) {
+	if len(cell) == 0 || countDigits(cell) < len(cell) {
+		return
+	}
+	e.whole = e.whole || string(cell) != "0"
+	e.hundreds = e.hundreds || len(cell) == 3 && string(cell) != "999" // which is more likely a code for a missing value
+}
+
+// inspect takes in a cell's spelling, and returns its vote.
+func (e *evidence) inspect(n *notation, cell []byte) voter {
 	if value, ok := parseWord(cell); ok {
 		if math.IsInf(value, 0) {
-			return &e.numbers
+			return voter{vote: forNumber}
 		}
-		return &e.truths
+		return voter{vote: forTruth}
 	}
 	if n.packed {
 		if _, ok := parsePacked(cell, n.given.Date); ok {
 			e.packed = true
-			return &e.times
+			return voter{vote: forTime}
 		}
 	}
 	f, ok := parseFigure(cell)
 	if m, valid := f.marks(); ok && valid {
-		if vote := e.inspectFigure(&f, m); vote != nil {
-			return vote
-		}
+		e.takeFigure(&f, m)
+		return f.voter(m != marks{})
 	}
 	s, ok := parseStamp(cell)
 	if !ok || !s.exists() || s.season() {
 		kind, m := n.classify(bytes.TrimFunc(cell, func(r rune) bool { return r < '0' || r > '9' }))
-		e.lookalikes += count(kind == Time && !s.season() || m != marks{})
-		return &e.text
+		return voter{vote: forText, lookalike: kind == Time && !s.season() || m != marks{}}
 	}
 	if s.order == "" {
 		e.inspectDate(&s)
 	}
-	return &e.times
+	return voter{vote: forTime}
 }
 
-func (e *evidence) inspectFigure(f *figure, m marks) (vote *int) {
-	vote = &e.numbers
-	fraction := m != marks{}
-	if f.worded() {
-		label := len(f.unit) == 1 && f.unit[0] <= 'Z' && !f.spaced && !fraction // as 12A is
-		if label && e.fractions == 0 || e.word != "" && e.word != string(f.unit) {
-			return nil
-		}
-		vote, e.word, e.fractions = &e.measures, string(f.unit), e.fractions+count(fraction && f.spaced)
-	} else if e.unit == "" {
-		e.unit = string(f.unit)
+func (f *figure) voter(fraction bool) voter {
+	if !f.worded() {
+		return voter{vote: forNumber, serial: countDigits(f.digits) == 5 && (f.digits[0] == '3' || f.digits[0] == '4')}
 	}
-	e.add(m)
-	e.serials += count(countDigits(f.digits) == 5 && (f.digits[0] == '3' || f.digits[0] == '4'))
-	e.whole = e.whole || !fraction && string(f.digits) != "0"
+	return voter{
+		vote:     forMeasure,
+		text:     string(f.unit),
+		label:    len(f.unit) == 1 && f.unit[0] <= 'Z' && !f.spaced && !fraction,
+		fraction: f.spaced && fraction,
+		symbol:   f.spaced && !isPlainWord(string(f.unit)),
+	}
+}
+
+func (e *evidence) takeFigure(f *figure, m marks) {
+	if !f.worded() && bytes.ContainsAny(f.digits, "123456789") { // 0 is the same in any unit
+		e.takeUnit(string(f.unit))
+	}
+	e.marks.add(m)
+	e.whole = e.whole || m == marks{} && string(f.digits) != "0"
 	e.padded = e.padded || m.doubtfulPoint > 0 && bytes.HasSuffix(f.digits, []byte("0"))
-	return vote
+}
+
+func (e *evidence) takeUnit(unit string) {
+	switch {
+	case e.unit == "":
+		e.unit = unit
+	case unit != e.unit && e.otherUnit == "":
+		e.otherUnit = unit
+	}
 }
 
 func (e *evidence) inspectDate(s *stamp) {
@@ -163,46 +240,6 @@ func (e *evidence) inspectDate(s *stamp) {
 		e.first[i], e.last[i] = min(e.first[i], days), max(e.last[i], days)
 	}
 	e.open++
-}
-
-// measured reports whether the column is numbers with a unit. A few that
-// recur, such as "36 months" or "2.0T", are more likely categories.
-func (e *evidence) measured() bool {
-	const few = 12
-	return e.measures > max(e.numbers, 4*e.text, 2) && (e.fractions > 0 || e.measures > few || !e.repeats)
-}
-
-func (e *evidence) kind() Kind {
-	numbers, text := e.numbers, e.text
-	if e.measured() {
-		numbers += e.measures
-	} else {
-		text += e.measures
-	}
-	if text == 0 {
-		numbers += e.truths
-	} else {
-		text += e.truths
-	}
-	return elect(numbers, e.times, text)
-}
-
-// elect returns the kind with the most votes.
-func elect(numbers, times, text int) Kind {
-	switch max(numbers, times, text) {
-	case 0:
-		return Empty
-	case numbers:
-		return Number
-	case times:
-		return Time
-	}
-	return Text
-}
-
-// disguised reports whether a text column seems to be numbers or dates in some spelling that cannot be read.
-func (e *evidence) disguised() bool {
-	return e.kind() == Text && 2*(e.lookalikes+e.measures) > len(e.voters) && (len(e.voters) == enoughVoters || !e.repeats && len(e.voters) > 2)
 }
 
 // order returns the order of day, month and year that the dates show, or "".
@@ -220,6 +257,15 @@ func (e *evidence) order() (order string) {
 		}
 	}
 	return order
+}
+
+// ordered reports whether the dates so far exist in only one order.
+func (e *evidence) ordered() bool {
+	possible := 0
+	for _, n := range e.impossible {
+		possible += count(n == 0)
+	}
+	return possible == 1
 }
 
 // unordered reports whether some dates need an order that none has shown.

@@ -86,6 +86,7 @@ type Input struct {
 	decoded bool
 	spools  *closers
 	layout  *layout // of delimited text, kept from one opening to the next
+	job     *job
 }
 
 // Fault returns an error about the input as a whole.
@@ -95,6 +96,19 @@ func (in Input) Fault(format string, args ...any) error {
 
 // Reader returns a reader at the first byte, for the only pass over the input.
 func (in Input) Reader() io.Reader { return in.bytes.rewind(true) }
+
+// Thorough reports whether a format that takes its columns from the first rows must look at all the rows.
+func (in Input) Thorough() bool { return in.job.thorough }
+
+// Preview is [Input.Reader] for a pass that another will follow.
+func (in Input) Preview() io.Reader { return in.bytes.rewind(false) }
+
+// Overlooked says that a later row has a column which the first rows lack. The name is "" if it has none.
+func (in Input) Overlooked(name string) {
+	if in.job.late.Load() == nil {
+		in.job.late.Store(&lateColumn{in.Name, name})
+	}
+}
 
 // Random returns the bytes for reading in any order. A stream is first copied aside.
 func (in Input) Random() (*io.SectionReader, error) {
@@ -126,7 +140,7 @@ func (in Input) Filter(wrap func(io.Reader) (io.Reader, error)) Input {
 func (in Input) Open(options Options) (Part, error) {
 	const mostLayers = 4
 	if in.layers > mostLayers {
-		return nil, in.Fault("it is compressed many times over; unpack it first")
+		return nil, in.Fault("it is compressed many times over, past the limit of %d layers; unpack it first", mostLayers)
 	}
 	head, err := io.ReadAll(io.LimitReader(in.bytes.rewind(false), 512))
 	if err != nil {
@@ -157,12 +171,30 @@ func (in Input) Open(options Options) (Part, error) {
 
 // openInput opens bytes that belong to the part from then on.
 func openInput(name string, bytes input, options Options, known *layout) (Part, error) {
-	in := Input{Name: name, bytes: bytes, spools: &closers{bytes}, layout: known}
+	in := Input{Name: name, bytes: bytes, spools: &closers{bytes}, layout: known, job: options.job}
 	part, err := in.Open(options)
 	if err != nil {
 		return nil, errors.Join(err, in.spools.Close())
 	}
-	return closingPart{part, in.spools}, nil
+	return filePart{part, in}, nil
+}
+
+// filePart is a part that owns its input.
+type filePart struct {
+	Part
+	in Input
+}
+
+func (p filePart) Close() error { return errors.Join(p.Part.Close(), p.in.spools.Close()) }
+
+// reopen returns a part that takes over the input.
+func (p filePart) reopen(options Options) (Part, error) {
+	*p.in.layout = layout{}
+	part, err := p.in.Open(options)
+	if err != nil {
+		return nil, err
+	}
+	return filePart{part, p.in}, p.Part.Close()
 }
 
 type closers []io.Closer

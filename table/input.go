@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/regress/regress/internal/atomicfile"
 )
@@ -14,21 +15,29 @@ import (
 // input is bytes that can be read from their start more than once.
 type input interface {
 	io.Closer
-	// rewind returns a reader at the first byte. No call follows the last one.
+	// rewind returns a reader at the first byte. A call may follow the last one only if the input is not spent.
 	rewind(last bool) io.Reader
 	// size estimates the number of bytes. It is −1 for a stream.
 	size() int64
+	// spent reports whether bytes have been read that cannot be read again.
+	spent() bool
 }
 
-func openFile(path string) (input, error) {
-	f, err := os.Open(path)
+var errChanged = errors.New("the file changed while it was being read; try again once it is whole")
+
+func openFile(path string, j *job) (input, error) {
+	f, err := await(j.ctx, func() (*os.File, error) { return os.Open(path) }) // a named pipe waits for its writer
 	if err != nil {
 		if failure, ok := errors.AsType[*fs.PathError](err); ok {
 			err = fmt.Errorf("%s: %w", path, failure.Err)
 		}
 		return nil, err
 	}
-	return owned{inputOf(f), f}, nil
+	in, err := inputOf(f, j)
+	if err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return owned{in, f}, nil
 }
 
 // owned is an input whose file is closed with it.
@@ -40,18 +49,39 @@ type owned struct {
 func (o owned) Close() error { return errors.Join(o.input.Close(), o.file.Close()) }
 
 // inputOf returns the rest of r, which stays the caller's to close.
-func inputOf(r io.Reader) input {
-	if seekable, ok := r.(interface {
+func inputOf(r io.Reader, j *job) (input, error) {
+	piped := &stream{r: &stalling{r: r, job: j}}
+	seekable, ok := r.(interface {
 		io.ReaderAt
 		io.Seeker
-	}); ok {
+	})
+	if !ok {
+		return piped, nil
+	}
+	var at io.ReaderAt = stallingAt{seekable, j}
+	switch r.(type) {
+	case *os.File, *bytes.Reader, *strings.Reader: // which do not stall if they can seek
+		at = seekable
+	}
+	return await(j.ctx, func() (input, error) {
 		from, err := seekable.Seek(0, io.SeekCurrent)
 		to, endErr := seekable.Seek(0, io.SeekEnd)
 		if err == nil && endErr == nil && to > from {
-			return section{io.NewSectionReader(seekable, from, to-from)}
+			return section{io.NewSectionReader(measured{at}, from, to-from)}, nil
 		}
+		return piped, nil
+	})
+}
+
+// measured is bytes that are read only within the size that they once had.
+type measured struct{ io.ReaderAt }
+
+func (m measured) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := m.ReaderAt.ReadAt(p, offset)
+	if n < len(p) && errors.Is(err, io.EOF) {
+		return n, errChanged
 	}
-	return &stream{r: r}
+	return n, err
 }
 
 // section is an input that can seek.
@@ -59,6 +89,7 @@ type section struct{ *io.SectionReader }
 
 func (s section) rewind(bool) io.Reader { return io.NewSectionReader(s, 0, s.Size()) }
 func (s section) size() int64           { return s.Size() }
+func (section) spent() bool             { return false }
 func (section) Close() error            { return nil }
 
 // filtered is an input seen through a reader, which each pass makes anew.
@@ -92,16 +123,33 @@ type stream struct {
 	head    []byte
 	spool   atomicfile.Scratch
 	spooled int64
+	lost    bool // some bytes were not recorded
 }
 
-const streamHead = 16 << 20
+const (
+	streamHead = 16 << 20
+	// shortStream is recorded even in the last pass, so that it reads just as a file does.
+	shortStream = 2 << 20
+)
 
 func (s *stream) size() int64 { return -1 }
+func (s *stream) spent() bool { return s.lost }
+
+// lastPass records a stream only while it is short.
+type lastPass struct{ *stream }
+
+func (l lastPass) Write(p []byte) (int, error) {
+	if l.lost || l.spool.File != nil || len(l.head)+len(p) > shortStream {
+		l.lost = true
+		return len(p), nil
+	}
+	return l.stream.Write(p)
+}
 
 func (s *stream) rewind(last bool) io.Reader {
-	var rest io.Reader = s
-	if !last {
-		rest = io.TeeReader(s, s)
+	rest := io.TeeReader(s, s)
+	if last {
+		rest = io.TeeReader(s, lastPass{s})
 	}
 	if s.spool.File != nil {
 		rest = io.MultiReader(io.NewSectionReader(s.spool, 0, s.spooled), rest)

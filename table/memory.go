@@ -75,9 +75,9 @@ func (p *memoryPart) cells(columns []int) iter.Seq2[batch, error] {
 }
 
 func (p *memoryPart) Pass(ctx context.Context, q Query) (func() Piece, error) {
-	fields, err := p.readings(ctx, q, func(column int) bool { return p.kind(column) == Text })
+	w, err := p.watch(ctx, q, func(column int) bool { return p.kind(column) == Text })
 	next := new(int)
-	return func() Piece { return &memoryPiece{part: p, fields: fields, next: next} }, err
+	return func() Piece { return &memoryPiece{part: p, fields: w.newWitness().fields, next: next} }, err
 }
 
 type memoryPiece struct {

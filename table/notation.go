@@ -107,6 +107,11 @@ type reading struct {
 	Spelling
 	decimal byte
 	worn    dress
+
+	// These serve a watch.
+	polled bool      // every cell has a vote
+	seen   *evidence // nil if no cell could change the reading
+	recent *[recentHashes]uint64
 }
 
 // store reads a cell into a row of a column.
@@ -117,6 +122,9 @@ func (r *reading) store(column *Column, row int, cell []byte, quoted bool) (err 
 	}
 	if cell = bytes.TrimSpace(cell); len(cell) == 0 || r.Kind != Text && r.missing(cell) {
 		cell = nil
+	}
+	if r.polled && cell != nil {
+		r.poll(cell)
 	}
 	switch {
 	case r.Kind.Numeric() && cell == nil:
@@ -178,6 +186,11 @@ func (r *reading) number(cell []byte) (float64, error) {
 	}
 	f, ok := parseFigure(cell)
 	g := f.grouping(r.decimal)
+	if r.seen != nil && ok && (r.watchesMarks() || g.doubtful && r.decimal == ',' || r.Unit == "" && len(f.unit) > 0) {
+		m, _ := f.marks()
+		r.seen.takeDigits(cell)
+		r.seen.takeFigure(&f, m)
+	}
 	switch other := '.' + ',' - r.decimal; {
 	case ok && !g.valid && !f.worded() && f.grouping(other).valid:
 		return 0, cellError(cell, "is not a number where the decimal mark is %q; correct it, or use --decimal %c", string(r.decimal), other)
@@ -187,19 +200,37 @@ func (r *reading) number(cell []byte) (float64, error) {
 		}
 		return 0, cellError(cell, "is not a number; correct it, make it a missing value with --na, or write C(…) around a column of categories")
 	case g.doubtful && r.Thousands != string(g.mark):
-		return 0, cellError(cell, "may have a decimal mark or a thousands mark; say which mark is the decimal one, with --decimal . or --decimal ,")
+		return 0, cellError(cell, "may have a decimal mark or a thousands mark; %s", nameTheMark)
 	}
 	value := f.value(r.decimal)
 	if unit := string(f.unit); unit != r.Unit && value != 0 && (unit == percent || r.Unit == percent || unit != "" && r.Unit != "") {
-		return 0, cellError(cell, "is not in the unit of the column's other numbers; write them all in one unit")
+		return 0, cellError(cell, "is not in the unit of %s; write them all in one unit", r.otherNumbers())
 	}
 	return r.unlessMissing(value), nil
+}
+
+// otherNumbers names the numbers that set the unit, and says how they are written.
+func (r *reading) otherNumbers() string {
+	others := "the column's other numbers"
+	if r.Fitted {
+		others += " in the fit"
+	}
+	switch r.Unit {
+	case "":
+		return others + ", which have none"
+	case percent:
+		return others + ", which are written as 4% for 0.04"
+	}
+	return others + ", " + Quote(r.Unit)
 }
 
 func (r *reading) time(cell []byte) (float64, error) {
 	s, ok := parseStamp(cell)
 	if !ok && (r.Packed || r.packed) && r.Date != "" {
 		s, ok = parsePacked(cell, r.Date)
+	}
+	if r.seen != nil && ok && s.order == "" && r.given.Date == "" && !r.seen.ordered() {
+		r.seen.inspectDate(&s)
 	}
 	orders := dateOrders[:]
 	if order := cmp.Or(s.order, r.Date); order != "" {
@@ -236,13 +267,15 @@ func (r *reading) raw(cell []byte) []byte {
 	return append(f.appendPlain(nil, ','), f.unit...)
 }
 
-// code spells a number in one way, and leaves other text alone.
+// code spells a number in one way, and leaves other text alone. A fraction
+// keeps its last zeros, since the version 1.10 is not 1.1.
 func (r *reading) code(cell []byte) []byte {
 	// Whole numbers stay as they are: as float64, long ones would run together.
 	if len(cell) == 0 || cell[0] != '0' && countDigits(cell) == len(cell) && r.missingNumbers == nil {
 		return cell
 	}
-	value, ok := parseNumber(r.raw(cell))
+	plain := r.raw(cell)
+	value, ok := parseNumber(plain)
 	switch {
 	case !ok || math.Abs(value) >= 1<<53:
 		return cell
@@ -251,5 +284,9 @@ func (r *reading) code(cell []byte) []byte {
 	case countDigits(cell) > 1 && cell[0] == '0', !bytes.ContainsAny(cell, ".,+-"): // no program writes a quantity as 01234 or 3E5
 		return cell
 	}
-	return formatNumber(value)
+	level := formatNumber(value)
+	if value == math.Trunc(value) || r.Fitted && !r.Usual.Codes || !isPlain(level) || bytes.ContainsAny(plain, "eE") {
+		return level
+	}
+	return append(level, plain[len(bytes.TrimRight(plain, "0")):]...)
 }

@@ -37,6 +37,8 @@ type Options struct {
 	DateFormat string
 	// Sheet is the name of a workbook's sheet, or its number from 1.
 	Sheet string
+
+	job *job // set when the source is opened
 }
 
 const keepTotals, skipTotals = "keep", "skip"

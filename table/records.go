@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"strings"
+
+	"github.com/regress/regress/internal/words"
 )
 
 // Record is one row of a format that is read row by row. Each method adds a cell.
@@ -51,10 +53,14 @@ func (r *Record) Number(text string) {
 // Records returns the part whose rows next gives, until it returns io.EOF.
 // With no names, the records are a sheet, which may have titles and totals.
 func Records(name string, names []string, options Options, next func(*Record) error) (Part, error) {
+	if len(names) > MaxColumns {
+		return nil, Input{Name: name}.Fault("it has more than the limit of %s columns; is this a table?", words.Whole(MaxColumns))
+	}
 	text := &stream{r: &recordText{next: next, record: Record{decimal: cmp.Or(options.decimal(), ".")}}}
 	t := newText(name, text, options)
 	if names == nil {
 		options.Separator = ","
+		t.measured = t.job.thorough
 		if err := t.readHead(options); err != nil {
 			return nil, errors.Join(err, text.Close())
 		}

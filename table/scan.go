@@ -23,6 +23,10 @@ type Query struct {
 	EveryRow bool
 	// UsualNA is the [Options.NA] of a table like this one. It holds unless this has its own.
 	UsualNA []string
+	// EveryColumn says that the job counts on [Table.Names] to be all the columns, though some formats take them from the first rows.
+	EveryColumn bool
+
+	review *review
 }
 
 func (q Query) columns() []int {
@@ -47,17 +51,19 @@ type Worker struct {
 
 // Scan runs a query. It calls newWorker, one call at a time, whenever it needs
 // another worker. Of several errors it returns the one earliest in the table.
-func (t *Table) Scan(ctx context.Context, q Query, newWorker func() Worker) error {
+func (t *Table) Scan(ctx context.Context, q Query, newWorker func() Worker) (err error) {
+	defer t.job.during(ctx)(&err)
+	q.review = &review{ballots: map[int]*ballot{}}
 	q.Threads = parallel.Threads(q.Threads)
 	s := &scan{newWorker: newWorker, running: make(chan struct{}, q.Threads), fields: len(q.Fields)}
 	s.changed.L = &s.mu
 	units := make([]*string, len(q.Fields))
-	return t.eachPart(q.columns(), func(part Part, name string, own []int) (err error) {
+	index := 0 // of the part
+	err = t.eachPart(q.columns(), func(part Part, name string, own []int) (err error) {
 		local := q
 		local.Fields = make([]Field, len(own))
 		for i, field := range q.Fields {
-			spelling, guessed := t.spellings[field.Column]
-			local.Fields[i] = Field{own[i], field.Kind, cmp.Or(field.Usual, spelling), guessed, units[i]}
+			local.Fields[i] = t.localField(field, own[i], units[i])
 		}
 		if len(t.parts) > 1 {
 			if err := findUnits(ctx, part, local.Fields, units); err != nil {
@@ -70,22 +76,64 @@ func (t *Table) Scan(ctx context.Context, q Query, newWorker func() Worker) erro
 		s.name, s.base, s.started, s.exhausted = name, s.rows, 1, false
 		s.work(ctx, s.worker(0))
 		s.helpers.Wait()
-		return s.err
+		if s.err != nil {
+			return s.err
+		}
+		if err := t.checkLength(extent{index, q.EveryRow}, s.rows-s.base); err != nil {
+			return err
+		}
+		index++
+		return t.reviewPart(q.review, q, name)
 	})
+	if err != nil || s.err != nil {
+		return err
+	}
+	return t.reviewScan(q.review, q)
 }
 
-// findUnits sets the units that are still nil, for the fields of which a part has numbers.
+// localField returns a field as a part reads it, in which it has its own position.
+func (t *Table) localField(field Field, position int, unit *string) Field {
+	guess, guessed := t.guesses[field.Column]
+	local := Field{Column: position, Kind: field.Kind, Usual: cmp.Or(field.Usual, guess.Spelling), unit: unit}
+	local.guessed = guessed
+	local.elected = guess.ballot != nil
+	local.watched = !t.job.thorough && !t.checked[Field{Column: field.Column, Kind: field.Kind}]
+	local.Fitted = field.Fitted && !guessed
+	if local.Fitted && (unit == nil || field.Usual.Unit != "") {
+		local.unit = &field.Usual.Unit
+	}
+	return local
+}
+
+// extent names the rows that a pass has of a part.
+type extent struct {
+	part     int
+	everyRow bool
+}
+
+// checkLength finds a part that has changed since an earlier pass.
+func (t *Table) checkLength(e extent, rows int64) error {
+	if earlier, known := t.lengths[e]; known && earlier != rows {
+		return readError(t.source.parts[e.part].name, errChanged)
+	}
+	t.lengths[e] = rows
+	return nil
+}
+
+// findUnits sets the units that no earlier part has shown, for the fields of which a part has numbers.
 func findUnits(ctx context.Context, part Part, fields []Field, units []*string) error {
 	var open, columns []int
 	for i, field := range fields {
-		if field.Kind == Number && units[i] == nil {
+		if field.Kind == Number && (units[i] == nil || *units[i] == "") {
 			open, columns = append(open, i), append(columns, field.Column)
 		}
 	}
 	profiles, err := part.Profiles(ctx, columns)
 	for k, profile := range profiles {
-		if profile.Kind == Number {
-			units[open[k]] = &profile.Spelling.Unit
+		unit := profile.Spelling.Unit
+		currency := unit != percent && (&figure{unit: []byte(unit)}).signed()
+		if profile.Kind == Number && (fields[open[k]].unit == nil || currency) {
+			units[open[k]] = &unit
 		}
 	}
 	return err

@@ -26,6 +26,7 @@ type Source struct {
 type opener struct {
 	name string
 	open func(Options, *layout) (Part, error)
+	once bool // its rows cannot be had again
 }
 
 // IsZero reports whether s is the zero Source, which stands for no table.
@@ -58,8 +59,8 @@ func File(paths ...string) Source {
 			s.parts = append(s.parts, Reader("standard input", os.Stdin).parts...)
 			continue
 		}
-		s.parts = append(s.parts, opener{path, func(options Options, known *layout) (Part, error) {
-			in, err := openFile(path)
+		s.parts = append(s.parts, opener{name: path, open: func(options Options, known *layout) (Part, error) {
+			in, err := openFile(path, options.job)
 			if err != nil {
 				return nil, err
 			}
@@ -71,16 +72,23 @@ func File(paths ...string) Source {
 
 // Reader returns the table that r holds, in any format. Messages call it by the
 // name. The source can be opened once; a job that needs several passes keeps a
-// private temporary copy while it runs.
+// private temporary copy while it runs. If the job's context ends while r
+// stalls, the job returns, and leaves that one read behind.
 func Reader(name string, r io.Reader) Source {
 	if isNil(reflect.ValueOf(r)) {
 		return refused("table.Reader needs a reader, not nil")
 	}
-	return single(name, func(options Options) (Part, error) { return openInput(name, inputOf(r), options, &layout{}) })
+	return single(name, func(options Options) (Part, error) {
+		in, err := inputOf(r, options.job)
+		if err != nil {
+			return nil, err
+		}
+		return openInput(name, in, options, &layout{})
+	})
 }
 
 func single(name string, open func(Options) (Part, error)) Source {
-	return Source{parts: []opener{{name, func(options Options, _ *layout) (Part, error) { return open(options) }}}}
+	return Source{parts: []opener{{name: name, open: func(options Options, _ *layout) (Part, error) { return open(options) }}}}
 }
 
 // refused returns a source that fails to open.

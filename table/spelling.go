@@ -18,6 +18,8 @@ type Spelling struct {
 	Unit      string `json:"unit,omitempty"`      // beside each number: "%", "$" or "kg"
 	Date      string `json:"date,omitempty"`      // the order of day, month and year: "dmy", "mdy" or "ymd"
 	Packed    bool   `json:"packed,omitempty"`    // dates have no marks
+	// Codes says that the column names categories, among which 1.10 is not 1.1. A model without it has joined the two.
+	Codes bool `json:"codes,omitempty"`
 }
 
 // Profile is what a column holds, and how it is written.
@@ -26,6 +28,8 @@ type Profile struct {
 	Spelling Spelling
 	// Unordered says that the column's dates leave the order of day and month open.
 	Unordered bool
+
+	ballot *ballot // nil if the file gives the kind
 }
 
 // decimalComma decides a column's decimal mark. Its own cells come first, then
@@ -62,8 +66,8 @@ func (n *notation) spell(e *evidence, usual Spelling) Spelling {
 	}
 	if usual.Unit != "" && usual.Unit != percent && e.unit != percent {
 		s.Unit = usual.Unit
-	} else if e.measured() {
-		s.Unit = e.word
+	} else if votes := e.count(); votes.measured() {
+		s.Unit = votes.word
 	}
 	if s.Date == "" && e.open > 0 {
 		s.Date = e.order()
@@ -76,11 +80,13 @@ func (n *notation) spell(e *evidence, usual Spelling) Spelling {
 
 func (n *notation) reading(field Field, e *evidence, usual Spelling) reading {
 	s := n.spell(e, usual)
-	// A model takes 0.05 for the 5% that it was fitted on, but one table's files must agree.
-	if field.unit != nil && (*field.unit == percent || s.Unit == percent) {
+	// Bare numbers may go with a currency, as they may within a file. Any other unit holds for every file, and for a model.
+	worded := s.Unit != "" && s.Unit != e.unit
+	if field.unit != nil && (*field.unit != "" || s.Unit == percent || worded) {
 		s.Unit = *field.unit
 	}
 	r := reading{notation: n, Field: field, Spelling: s, decimal: cmp.Or(s.Decimal, ".")[0]}
+	r.Usual = usual
 	r.worn = r.dress()
 	return r
 }
@@ -115,15 +121,29 @@ type speller struct {
 	sample   sampler
 	evidence map[int]*evidence
 	shown    map[int]Spelling // by the columns of which there may be something to say
+
+	job *job
+	// sharesMarks says that the marks of all the part's columns, so many of them, settle those of each.
+	sharesMarks   bool
+	columns       int
+	marksSurveyed bool // and not only taken from the first records
 }
 
 func newSpeller(options Options, sample sampler) speller {
-	return speller{newNotation(options), sample, map[int]*evidence{}, map[int]Spelling{}}
+	return speller{
+		notation: newNotation(options), sample: sample, evidence: map[int]*evidence{}, shown: map[int]Spelling{},
+		job: cmp.Or(options.job, &job{}),
+	}
 }
 
 // survey gathers evidence from the first batch of rows. It reads on only for
-// the columns that are still open.
+// the columns that are still open, which in a thorough job they all are.
 func (s *speller) survey(ctx context.Context, columns []int, open func(i int, e *evidence) bool) error {
+	see := (*evidence).glance
+	if s.job.thorough {
+		see = (*evidence).observe
+		open = func(int, *evidence) bool { return true }
+	}
 	var which, own []int
 	var found []*evidence
 	for i, column := range columns {
@@ -142,7 +162,7 @@ func (s *speller) survey(ctx context.Context, columns []int, open func(i int, e 
 		more = false
 		for k, e := range found {
 			if first || open(which[k], e) {
-				e.observe(&s.notation, cells(k))
+				see(e, &s.notation, cells(k))
 				more = more || open(which[k], e)
 			}
 		}
@@ -156,17 +176,51 @@ func (s *speller) survey(ctx context.Context, columns []int, open func(i int, e 
 	return nil
 }
 
+// leans reports whether a column has numbers such as 1.234 that only the other columns can settle.
+func (s *speller) leans(e *evidence) bool {
+	if s.given.Decimal != "" || e.point > 0 {
+		return false
+	}
+	return e.doubtfulPoint > 0 && e.groupPoint == 0 || e.doubtfulComma > 0 && e.comma == 0
+}
+
+// surveyMarks finds the marks of all the columns, if one of these leans on them.
+func (s *speller) surveyMarks(ctx context.Context, columns []int) error {
+	leans := func(column int) bool { return s.leans(s.evidence[column]) && s.evidence[column].kind() == Number }
+	if !s.sharesMarks || s.marksSurveyed || !slices.ContainsFunc(columns, leans) {
+		return nil
+	}
+	all := make([]int, s.columns)
+	for column := range all {
+		all[column] = column
+	}
+	if err := s.survey(ctx, all, func(int, *evidence) bool { return false }); err != nil {
+		return err
+	}
+	s.marks, s.marksSurveyed = marks{}, true
+	for _, e := range s.evidence {
+		if e.kind() == Number {
+			s.marks.add(e.marks)
+		}
+	}
+	return nil
+}
+
 func (s *speller) needsOrder(e *evidence) bool { return s.given.Date == "" && e.unordered() }
 
 func (s *speller) profiles(ctx context.Context, columns []int) ([]Profile, error) {
 	err := s.survey(ctx, columns, func(_ int, e *evidence) bool { return e.kind() == Empty || e.kind() == Time && s.needsOrder(e) })
+	if err == nil {
+		err = s.surveyMarks(ctx, columns)
+	}
 	if err != nil {
 		return nil, err
 	}
 	profiles := make([]Profile, len(columns))
 	for i, column := range columns {
 		e := s.evidence[column]
-		profiles[i] = Profile{e.kind(), e.shown(s.spell(e, Spelling{}), e.kind()), e.kind() == Time && s.needsOrder(e)}
+		kind := e.kind()
+		profiles[i] = Profile{kind, e.shown(s.spell(e, Spelling{}), kind), kind == Time && s.needsOrder(e), &e.ballot}
 	}
 	return profiles, nil
 }
@@ -188,6 +242,9 @@ func (s *speller) readings(ctx context.Context, q Query, holdsText func(column i
 		}
 	}
 	err := s.survey(ctx, columns, func(k int, e *evidence) bool { return fields[spelt[k]].Kind == Time && s.needsOrder(e) })
+	if err == nil {
+		err = s.surveyMarks(ctx, columns)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -205,6 +262,44 @@ func (s *speller) readings(ctx context.Context, q Query, holdsText func(column i
 		}
 	}
 	return readings, nil
+}
+
+// watch returns the readings of a pass, under a watch that the scan will review.
+func (s *speller) watch(ctx context.Context, q Query, holdsText func(column int) bool) (*watch, error) {
+	readings, err := s.readings(ctx, q, holdsText)
+	w := &watch{speller: s, readings: readings}
+	watched := map[int]bool{}
+	for i := range readings {
+		r := &readings[i]
+		open := r.watched && holdsText(r.Column)
+		measured := r.Kind == Number && r.Unit != "" && r.Unit != s.evidence[r.Column].unit
+		r.polled = open && r.elected && (r.Kind == Text || r.Kind == Code || measured)
+		r.watched = open && (r.Kind.Numeric() || r.Kind == Code && s.evidence[r.Column].kind() != Text)
+		r.polled = r.polled || r.watched && r.Kind == Code
+		watched[r.Column] = watched[r.Column] || r.watched && r.Kind == Number
+	}
+	anyWatched := slices.ContainsFunc(readings, func(r reading) bool { return r.watched })
+	for column := 0; column < s.columns && s.marksSurveyed && anyWatched; column++ {
+		e := s.evidence[column]
+		if kind := e.kind(); !watched[column] && !e.proven() && (kind == Number || kind == Empty) {
+			w.bystanders = append(w.bystanders, column)
+		}
+	}
+	if q.review != nil {
+		q.review.watch = w
+	}
+	return w, err
+}
+
+// learn keeps the evidence of a whole pass, for the notes.
+func (s *speller) learn(used *reading, e *evidence, whole *notation) {
+	e.complete = true
+	s.evidence[used.Column] = e
+	if used.Kind.Numeric() {
+		s.shown[used.Column] = e.shown(whole.reading(used.Field, e, used.Usual).Spelling, used.Kind)
+	} else if e.disguised() {
+		s.shown[used.Column] = Spelling{}
+	}
 }
 
 func (s *speller) isRead(column int) bool {
@@ -232,9 +327,11 @@ func (s *speller) notes(names []string) (notes []string) {
 
 func (s *speller) assumptions(column int, name string) []string {
 	habits, e := s.shown[column].habits(), s.evidence[column]
-	switch {
-	case !s.isRead(column) || habits != nil:
-	case e.numbers > 0 && e.serials >= e.numbers && strings.Contains(strings.ToLower(name), "date"):
+	if !s.isRead(column) || habits != nil {
+		return habits
+	}
+	switch votes := e.count(); {
+	case votes.numbers > 0 && votes.serials >= votes.numbers && strings.Contains(strings.ToLower(name), "date"):
 		return []string{"plain numbers, not a spreadsheet's dates,"}
 	case e.disguised():
 		return []string{"categories, not numbers or dates,"}

@@ -15,7 +15,7 @@ func SQL(rows *sql.Rows) Source {
 		return refused("table.SQL needs the rows of a query, not nil")
 	}
 	const name = "query"
-	return single(name, func(options Options) (Part, error) {
+	source := single(name, func(options Options) (Part, error) {
 		types, err := rows.ColumnTypes()
 		if err != nil {
 			return nil, err
@@ -37,6 +37,8 @@ func SQL(rows *sql.Rows) Source {
 		})
 		return sqlPart{part, types}, err
 	})
+	source.parts[0].once = true
+	return source
 }
 
 type sqlPart struct {

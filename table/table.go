@@ -12,28 +12,47 @@ type Table struct {
 	source Source
 	parts  []Part // the first and any streams stay open; the others are nil
 	header header
+	job    *job
 
-	spellings map[int]Spelling // by column
-	notes     [][]string       // by part
-	layouts   []layout         // by part; finding one costs more than reading a short file
+	guesses map[int]Profile // by column, of those whose kind was asked for
+	notes   [][]string      // by part
+	layouts []layout        // by part; finding one costs more than reading a short file
+	lengths map[extent]int64
+
+	checked   map[Field]bool // the columns and kinds whose reading a whole scan has borne out
+	borneOut  bool           // for all the guesses
+	rereading bool
 }
 
 // Open opens the source, and reads the names of its columns.
-func (s Source) Open() (*Table, error) {
+func (s Source) Open() (*Table, error) { return s.OpenContext(context.Background()) }
+
+// OpenContext is [Source.Open], and gives up on a reader that stalls when the context ends.
+func (s Source) OpenContext(ctx context.Context) (_ *Table, err error) {
 	if s.IsZero() {
 		return nil, errors.New("the source is empty; make one with table.File, table.Columns or their kin")
 	}
 	if err := s.options.check(); err != nil {
 		return nil, err
 	}
-	first, err := s.parts[0].open(s.options, &layout{})
-	if err != nil {
+	s.options.job = &job{ctx: ctx}
+	defer s.options.job.during(ctx)(&err)
+	t := &Table{source: s, parts: make([]Part, len(s.parts)), job: s.options.job}
+	if t.parts[0], err = s.parts[0].open(s.options, &layout{}); err != nil {
 		return nil, err
 	}
-	t := &Table{source: s, parts: make([]Part, len(s.parts)), header: newHeader(s.parts[0].name, first)}
-	t.parts[0], t.spellings, t.notes = first, map[int]Spelling{}, make([][]string, len(s.parts))
-	t.layouts = make([]layout, len(s.parts))
+	t.forget()
 	return t, nil
+}
+
+// forget leaves the table knowing only the names in its first part.
+func (t *Table) forget() {
+	t.header = newHeader(t.source.parts[0].name, t.parts[0])
+	t.guesses = map[int]Profile{}
+	t.notes = make([][]string, len(t.parts))
+	t.layouts = make([]layout, len(t.parts))
+	t.lengths = map[extent]int64{}
+	t.checked = map[Field]bool{}
 }
 
 // Close releases the table's files.
@@ -59,6 +78,7 @@ func (t *Table) Find(name string) (int, error) { return t.header.find(name) }
 // Rows estimates the number of rows. It is negative if the table includes a
 // stream, which has no known length and is dear to read twice.
 func (t *Table) Rows() (rows int64, err error) {
+	defer t.job.during(t.job.ctx)(&err)
 	err = t.eachPart(nil, func(part Part, _ string, _ []int) error {
 		if part.Rows() < 0 {
 			rows = -1
@@ -71,18 +91,25 @@ func (t *Table) Rows() (rows int64, err error) {
 }
 
 // Kinds returns what the columns hold: Number, Time, Text or Empty.
-func (t *Table) Kinds(ctx context.Context, columns []int) ([]Kind, error) {
+func (t *Table) Kinds(ctx context.Context, columns []int) (_ []Kind, err error) {
+	defer t.job.during(ctx)(&err)
 	for _, column := range columns {
 		if name := t.Names()[column]; !utf8.ValidString(name) {
 			return nil, t.header.misencoded(name)
 		}
 	}
+	elected, err := t.electAcrossParts(ctx, columns)
+	if err != nil {
+		return nil, err
+	}
 	kinds, open := make([]Kind, len(columns)), slices.Repeat([]bool{true}, len(columns))
-	err := t.eachPart(columns, func(part Part, _ string, own []int) error {
+	err = t.eachPart(columns, func(part Part, _ string, own []int) error {
 		profiles, err := part.Profiles(ctx, own)
 		for i, p := range profiles {
-			if open[i] && (kinds[i] == Empty || p.Kind == Time && p.Spelling.Date != "") {
-				kinds[i], t.spellings[columns[i]], open[i] = p.Kind, p.Spelling, p.Kind == Empty || p.Unordered
+			if elected[i] != Empty && p.Kind != elected[i] && p.ballot != nil {
+				kinds[i], t.guesses[columns[i]] = elected[i], Profile{Kind: elected[i], Spelling: t.guesses[columns[i]].Spelling}
+			} else if open[i] && (kinds[i] == Empty || elected[i] != Empty || p.Kind == Time && p.Spelling.Date != "") {
+				kinds[i], t.guesses[columns[i]], open[i] = p.Kind, p, p.Kind == Empty || p.Unordered
 			}
 		}
 		if err != nil || slices.Contains(open, true) {
@@ -93,8 +120,36 @@ func (t *Table) Kinds(ctx context.Context, columns []int) ([]Kind, error) {
 	return kinds, err
 }
 
+// electAcrossParts returns the kinds that the cells of all the parts vote for.
+// They are Empty unless the job is thorough, and where a file gives the kind.
+func (t *Table) electAcrossParts(ctx context.Context, columns []int) ([]Kind, error) {
+	kinds := make([]Kind, len(columns))
+	if !t.job.thorough || len(t.parts) == 1 {
+		return kinds, nil
+	}
+	ballots, typed := make([]ballot, len(columns)), make([]bool, len(columns))
+	err := t.eachPart(columns, func(part Part, _ string, own []int) error {
+		profiles, err := part.Profiles(ctx, own)
+		for i, p := range profiles {
+			if p.ballot == nil {
+				typed[i] = true
+				continue
+			}
+			ballots[i].merge(p.ballot)
+			ballots[i].stored = ballots[i].stored || p.ballot.stored
+		}
+		return err
+	})
+	for i := range kinds {
+		if !typed[i] {
+			kinds[i] = ballots[i].kind()
+		}
+	}
+	return kinds, err
+}
+
 // Spelling returns how a column is written, as [Table.Kinds] found it.
-func (t *Table) Spelling(column int) Spelling { return t.spellings[column] }
+func (t *Table) Spelling(column int) Spelling { return t.guesses[column].Spelling }
 
 // NA returns the words for a missing value that the table was given, or nil. It is never empty.
 func (t *Table) NA() []string {
@@ -111,6 +166,9 @@ func (t *Table) Notes() (notes []string) {
 		if !slices.Contains(notes, note) && len(notes) < most {
 			notes = append(notes, note)
 		}
+	}
+	if late := t.job.late.Load(); late != nil && late.source == t.Name() {
+		notes = append(notes, late.note())
 	}
 	return notes
 }

@@ -14,6 +14,8 @@ type textPart struct {
 	name string
 	// lineless text was written from records, which have neither lines nor a foot.
 	lineless bool
+	// measured text is a sheet whose width is that of all its rows.
+	measured bool
 	totals   string // as in Options
 	foot     foot
 }
@@ -58,6 +60,7 @@ func openText(name string, in input, options Options, known *layout) (Part, erro
 		return nil, err
 	}
 	*known, t.between, t.marks = t.layout, t.separator, t.headMarks
+	t.sharesMarks, t.columns = true, len(t.names)
 	return t, nil
 }
 
@@ -84,13 +87,14 @@ func (t *textPart) Profiles(ctx context.Context, columns []int) ([]Profile, erro
 }
 
 func (t *textPart) Pass(ctx context.Context, q Query) (func() Piece, error) {
-	fields, err := t.readings(ctx, q, func(int) bool { return true })
+	w, err := t.watch(ctx, q, func(int) bool { return true })
 	if err != nil {
 		return nil, err
 	}
 	cutter, err := t.cutter(t.pieceBytes(), q.Last)
 	return func() Piece {
-		return recycled(textPiece{cutter: cutter, part: t, fields: fields, everyRow: q.EveryRow})
+		own := w.newWitness()
+		return recycled(textPiece{cutter: cutter, part: t, witness: *own, bystanding: w.bystanders, everyRow: q.EveryRow})
 	}, err
 }
 

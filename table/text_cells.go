@@ -42,7 +42,7 @@ func (p *textPiece) fillRun(column *Column, field *reading, start int, rows []ui
 	var numbers []float64
 	if field.Kind == Number && len(rows) > 0 {
 		numbers = column.Numbers[start:][:len(rows)]
-		if p.parseRun(numbers, field, rows) && field.missingNumbers == nil {
+		if p.watchRun(numbers, field, rows) && field.missingNumbers == nil {
 			return 0, nil
 		}
 	}

@@ -10,10 +10,12 @@ import (
 	"github.com/regress/regress/internal/kernel"
 )
 
-// MaxRecordBytes is the length of the longest row of delimited text.
+// MaxRecordBytes is the length of the longest row of text, without its line break.
 const MaxRecordBytes = 16 << 20
 
 const longLine = "the line is longer than the limit of 16 MiB; is this a table?"
+
+const closeQuote = `close it, or write a quote inside quotes as ""`
 
 // margin is the room before a chunk's text that the number parser may read.
 // Its last byte is the line break that precedes the text.
@@ -69,13 +71,18 @@ func (c *cutter) next(k *chunk) (more bool, err error) {
 			k.text = append(k.text[:margin+len(bytes.TrimRight(k.text[margin:], "\r\n"))], '\r')
 		}
 		end, opened, err := c.findEnd(k)
-		switch {
-		case err != nil:
+		if err != nil {
 			return false, err
-		case opened >= 0 && (!more || end == margin && len(k.text) > MaxRecordBytes):
-			return false, c.fault(k, opened, `a quote opens here and is never closed; close it, or write a quote inside quotes as ""`)
-		case len(k.text)-end > MaxRecordBytes:
-			return false, c.fault(k, end, longLine)
+		}
+		switch long := c.findLong(k); {
+		case opened >= 0 && !more && long < 0:
+			return false, c.fault(k, opened, "a quote opens here and is never closed; "+closeQuote)
+		case long >= 0 && opened >= long && end <= long:
+			return false, c.fault(k, opened, "a quote opens here and is never closed within the limit of 16 MiB; "+closeQuote)
+		case long >= 0:
+			return false, c.fault(k, long, longLine)
+		case len(bytes.TrimLeft(k.text[end:], "\r\n")) < len(k.text)-end-MaxRecordBytes:
+			return false, c.fault(k, end, "the blank lines from here on pass the limit of 16 MiB; is this a table?")
 		case end > margin:
 			c.tail, c.lastBreak = append(c.tail[:0], k.text[end:]...), k.text[end-1]
 			k.truncate(end)
@@ -86,6 +93,39 @@ func (c *cutter) next(k *chunk) (more bool, err error) {
 			k.text = append(make([]byte, 0, MaxRecordBytes*3/2), k.text...)
 		}
 	}
+}
+
+// findLong returns where a record that is past the limit starts, or −1.
+func (c *cutter) findLong(k *chunk) int {
+	limit := c.part.longestRecord()
+	if len(k.text)-margin <= limit {
+		return -1
+	}
+	if len(k.marks) == 0 {
+		k.classify(c.part.separator)
+	}
+	start := margin
+	for i, m := range k.marks {
+		for breaks := m.Breaks; breaks != 0; breaks &= breaks - 1 {
+			end := margin + 64*i + bits.TrailingZeros64(breaks)
+			if end-start > limit {
+				return start
+			}
+			start = end + 1
+		}
+	}
+	if len(k.text)-start > limit {
+		return start
+	}
+	return -1
+}
+
+// longestRecord allows for the quotes and commas that are added to records, whose own format has held them to the limit.
+func (t *textPart) longestRecord() int {
+	if t.lineless {
+		return 2*MaxRecordBytes + 3*MaxColumns
+	}
+	return MaxRecordBytes
 }
 
 // read appends about size bytes to the chunk.
@@ -163,7 +203,7 @@ func (c *cutter) maskQuoted(k *chunk) (opened int, err error) {
 				from = at + bits.Len64(earlier) - 1
 			}
 			if to < len(k.text) && bytes.ContainsAny(k.text[from:to], "\r\n") {
-				return 0, c.fault(k, from, `a quote opens here and is not closed at the end of a cell; close it, or write a quote inside quotes as ""`)
+				return 0, c.fault(k, from, "a quote opens here and is not closed at the end of a cell; "+closeQuote)
 			}
 		}
 		if starts != 0 {

@@ -26,7 +26,12 @@ func (c *contest) enter(d dialect, plausible func(*sample) bool) {
 	if fault, ok := errors.AsType[*Error](c.failure); ok && fault.Problem == longLine { // it is as long in any dialect
 		return
 	}
+	if errors.Is(c.failure, errLongLine) {
+		return
+	}
 	switch s, err := c.part.sampleIn(d); {
+	case errors.Is(err, errLongLine):
+		c.failure = err
 	case err != nil && (d.separator == noSeparator || d.gap == 0 && bytes.IndexByte(c.firstLine, d.separator) >= 0):
 		c.failure = cmp.Or(c.failure, err)
 	case err == nil && plausible(s) && (c.best == nil || s.score > c.best.score):
@@ -69,10 +74,12 @@ func (t *textPart) chooseDialect(h head) (*sample, error) {
 }
 
 // clean reports whether the sample is a header and rows of its width, which no other dialect could better.
-func (s *sample) clean() bool {
-	first := s.records[0]
+func (s *sample) clean() bool { return s.regular == len(s.records) && s.records[0].isNames() }
+
+// isNames reports whether a record is nothing but words.
+func (r *record) isNames() bool {
 	startsAsNumber := func(cell string) bool { return cell != "" && (isDigit(cell[0]) || cell[0] == '-') }
-	return s.regular == len(s.records) && first.is(Text) == first.filled && !slices.ContainsFunc(first.cells, startsAsNumber)
+	return r.is(Text) == r.filled && !slices.ContainsFunc(r.cells, startsAsNumber)
 }
 
 func (s *sample) plausiblySeparated() bool {

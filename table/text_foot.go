@@ -9,6 +9,7 @@ import (
 // foot is where the rows of a text end, and what was skipped below them.
 type foot struct {
 	everyRow bool // of the pass that found it
+	ends     int  // that the last piece had then
 	keep     int  // ends of the last piece
 	totals   int  // the line break before the totals, or the last end
 	notes    []string
@@ -18,7 +19,7 @@ type foot struct {
 // trimFoot takes notes and totals off the end of the last piece, and returns the number of line breaks that went.
 func (p *textPiece) trimFoot() (breaks int, err error) {
 	f := &p.part.foot
-	if f.keep == 0 || f.everyRow != p.everyRow {
+	if f.keep == 0 || f.everyRow != p.everyRow || f.ends != len(p.ends) {
 		if *f, err = p.findFoot(); err != nil {
 			return 0, err
 		}
@@ -40,7 +41,7 @@ func (p *textPiece) findFoot() (foot, error) {
 			rows = append(rows, at)
 		}
 	}
-	all, f := rows, foot{everyRow: p.everyRow}
+	all, f := rows, foot{everyRow: p.everyRow, ends: len(p.ends)}
 	if n := p.countRemarks(rows); n > 0 {
 		rows = rows[:len(rows)-n]
 		f.note("skipped the notes from line %d on", p.lineAfter(all[len(rows)]))

@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -96,7 +97,7 @@ func (t *textPart) commentNames(comment []byte, s *sample) []string {
 		comment = bytes.TrimLeft(comment, "# ")
 	}
 	line := *t
-	line.input, line.preamble = inputOf(bytes.NewReader(comment)), 0
+	line.input, line.preamble = section{io.NewSectionReader(bytes.NewReader(comment), 0, int64(len(comment)))}, 0
 	if own, err := line.sampleIn(s.dialect); err == nil && len(own.records) == 1 && s.namesAll(own.records[0]) && own.records[0].is(Text) > 0 {
 		return own.records[0].names()
 	}
@@ -110,6 +111,9 @@ func (t *textPart) completeNames(s *sample, first int, options Options) {
 		if len(r.cells) == s.width {
 			used = max(used, r.reach)
 		}
+	}
+	if t.measured {
+		used = s.width
 	}
 	if t.names == nil {
 		t.names = Numbered("V", s.width)

@@ -17,9 +17,11 @@ type textPiece struct {
 	chunk
 	cutter   *cutter
 	part     *textPart
-	fields   []reading
 	everyRow bool
 	sampling bool
+
+	witness
+	bystanding []int // the columns of the witness's bystanders
 
 	ends    []uint32 // offsets in the text; the first is the line break before it
 	rows    []uint32 // for each row, the index in ends of the line break before it
@@ -135,12 +137,12 @@ func (p *textPiece) Count() (int, error) {
 		}
 		breaks -= trimmed
 	}
-	if p.findRegularRows() == breaks {
-		return len(p.rows), nil
+	if p.findRegularRows() != breaks {
+		if err := p.findRows(); err != nil {
+			return 0, err
+		}
 	}
-	if err := p.findRows(); err != nil {
-		return 0, err
-	}
+	p.watchBystanders()
 	return len(p.rows), nil
 }
 

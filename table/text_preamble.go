@@ -89,7 +89,7 @@ func (l *lineReader) drop(n int) { l.text, l.offset = l.text[n:], l.offset+int64
 
 // peek returns the next line with its break. It is empty at the end, and for a line past the limit.
 func (l *lineReader) peek() []byte {
-	if line := l.upTo(MaxRecordBytes); len(line) <= MaxRecordBytes {
+	if line := l.upTo(MaxRecordBytes + len("\r\n")); len(bytes.TrimRight(line, "\r\n")) <= MaxRecordBytes {
 		return line
 	}
 	return nil

@@ -154,6 +154,11 @@ func (s *sample) measure() {
 		}
 	}
 	s.score = float64(s.regular)/float64(len(s.records)) + float64(values)/float64(2*filled)
+	// Among many rows, a header that does not fit them costs next to nothing. So one that fits outweighs any share of values.
+	top := slices.IndexFunc(s.records, func(r *record) bool { return len(r.cells) == s.width })
+	if s.hasValues() && s.records[top].isNames() {
+		s.score += 0.5
+	}
 }
 
 // marksFrom adds up the marks in the number columns, from a record on.

@@ -1,7 +1,9 @@
 package table
 
 import (
+	"bytes"
 	"encoding/binary"
+	"errors"
 	"io"
 	"math/bits"
 )
@@ -15,6 +17,7 @@ type tidier struct {
 
 	in, out []byte
 	err     error
+	line    int // the bytes of the last line so far
 
 	blanks                 int  // since the last other byte; a tab counts as a gap
 	begun, inCell          bool // the line, and the cell, has text
@@ -39,6 +42,10 @@ func (t *tidier) Read(p []byte) (int, error) {
 	for len(t.out) == 0 && t.err == nil {
 		var n int
 		n, t.err = t.r.Read(t.in[:size])
+		if t.passesLimit(t.in[:n]) {
+			t.err = errLongLine
+			break
+		}
 		t.out = t.tidy(t.in[size:size], t.in[:n])
 	}
 	n := copy(p, t.out)
@@ -46,6 +53,20 @@ func (t *tidier) Read(p []byte) (int, error) {
 		return n, nil
 	}
 	return n, t.err
+}
+
+var errLongLine = errors.New("a line is longer than the limit of 16 MiB; is this a table?")
+
+// passesLimit measures lines with their padding, which the cutter never sees. The text is far shorter than the limit.
+func (t *tidier) passesLimit(text []byte) bool {
+	first := bytes.IndexAny(text, "\r\n")
+	if first < 0 {
+		t.line += len(text)
+		return t.line > MaxRecordBytes
+	}
+	ended := t.line + first
+	t.line = len(text) - 1 - bytes.LastIndexAny(text, "\r\n")
+	return ended > MaxRecordBytes
 }
 
 func (t *tidier) tidy(out, text []byte) []byte {

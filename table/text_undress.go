@@ -72,10 +72,10 @@ func trimBlanks(cell []byte) []byte {
 
 // parseRun gives a run of cells to the number kernel, undressed if the first needs it.
 // It reports whether the kernel took them all; the others are NaN.
-func (p *textPiece) parseRun(numbers []float64, field *reading, rows []uint32) bool {
+func (p *textPiece) parseRun(numbers []float64, field *reading, rows []uint32, decimal byte) bool {
 	first := p.written(int(rows[0]) + field.Column)
 	if field.Unit == "" && (len(first) == 0 || first[0] != ' ' && first[len(first)-1] != ' ') {
-		return kernel.ParseDecimals(numbers, p.text, p.ends[field.Column:], rows, field.decimal)
+		return kernel.ParseDecimals(numbers, p.text, p.ends[field.Column:], rows, decimal)
 	}
 	var ends, order [kernel.DecimalsRun + 1]uint32
 	text := slices.Grow(p.bare[:0], margin)[:margin]
@@ -85,5 +85,5 @@ func (p *textPiece) parseRun(numbers []float64, field *reading, rows []uint32) b
 		ends[r+1], order[r] = uint32(len(text)-1), uint32(r)
 	}
 	p.bare = text
-	return kernel.ParseDecimals(numbers, text, ends[:], order[:len(rows)], field.decimal)
+	return kernel.ParseDecimals(numbers, text, ends[:], order[:len(rows)], decimal)
 }

@@ -71,8 +71,8 @@ func (p *textPiece) judge(at int, above []int) (verdict, error) {
 			return s.judgeLabelled(label, whole)
 		}
 	}
-	// Of a long text only the last rows are at hand. If they leave a doubt, a file can be read again.
-	if v := weigh(p.first); p.first || v == surelyData || v == surelyTotals || p.part.size() < 0 {
+	// Of a long text only the last rows are at hand. If they leave a doubt, it is read again, unless it is a stream that was not kept.
+	if v := weigh(p.first); p.first || v == surelyData || v == surelyTotals || p.part.spent() {
 		return v, nil
 	}
 	for earlier, err := range p.part.pieces(p.part.pieceBytes()) {

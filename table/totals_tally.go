@@ -41,7 +41,7 @@ func (p *textPiece) tallyAbove(at int, above []int, labelled bool) []tally {
 			}
 		}
 		var e evidence
-		e.observe(&p.part.notation, cells(above[max(len(above)-enoughVoters, 0):]))
+		e.glance(&p.part.notation, cells(above[max(len(above)-enoughVoters, 0):]))
 		t := &tallies[j]
 		*t = tally{reading: p.part.reading(Field{Kind: Number}, &e, Spelling{}), labelled: labelled, own: p.cell(at + j), varied: len(e.voters) > 2, place: 1}
 		value, err := t.reading.number(t.own)

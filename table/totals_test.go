@@ -12,6 +12,7 @@ import (
 func TestTotalsAreToldFromData(t *testing.T) {
 	const regions = "g,x,y\nA,1.3,2.2\nB,2.4,4.1\nC,3.3,7.3\nD,5.4,8.4\n" // which add up to 12.4 and 22
 	long := "g,x,y\n" + strings.Repeat("a,1,2\nb,2,4\nc,6,3\n", 40_000)   // to 360,000 twice
+	unkept := long + strings.Repeat("a,1,2\nb,2,4\nc,6,3\n", 120_000)
 	for _, c := range []struct {
 		text, totals string
 		piped        bool
@@ -29,7 +30,8 @@ func TestTotalsAreToldFromData(t *testing.T) {
 		{text: "x,y\n1,1\n1,1\n2,2\n4,4\n8,8\n16,16", rows: 6},
 		{text: "co,x,note\nShell,1,a\nBP,2,\nEni,3,\nExxon,4,b\nTotal,7,", rows: 5, note: "--totals skip"},
 		{text: long + "Everything,360000,360000", rows: 120_000, note: "skipped line 120002"},
-		{text: long + "Everything,360000,360000", piped: true, note: "--totals skip"},
+		{text: long + "Everything,360000,360000", piped: true, rows: 120_000, note: "skipped line 120002"},
+		{text: unkept + "Everything,1440000,1440000", piped: true, note: "--totals skip"},
 		{text: long + "Total,360000,360000", piped: true, rows: 120_000},
 		{text: long + "Outlier,500000,900000", rows: 120_001},
 		{text: long + "Average,3,3", rows: 120_000},

@@ -58,7 +58,7 @@ func (p *pages) nextHeader() (h format.PageHeader, err error) {
 // body returns the unpacked page that a header precedes, in buffer if it has room.
 func (p *pages) body(h *format.PageHeader, buffer []byte) (_ []byte, err error) {
 	if h.UncompressedPageSize > MaxPageBytes {
-		return nil, fmt.Errorf("a page is larger than the limit of %d MiB; write the file with smaller pages", MaxPageBytes>>20)
+		return nil, fmt.Errorf("a page is larger than the limit of %d GiB; write the file with smaller pages", MaxPageBytes>>30)
 	}
 	if p.packed, err = p.read(p.packed, p.offset, int64(h.CompressedPageSize)); err != nil {
 		return nil, err

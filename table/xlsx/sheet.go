@@ -26,6 +26,9 @@ type sheet struct {
 	left, right int   // the columns that the first rows fill
 	read, given int   // the numbers of the last row read, and of the last handed on
 	size        int64 // of the cells handed on
+
+	entry      sheetEntry
+	overlooked func() // is told of a cell outside those columns
 }
 
 // row is one that is not empty.
@@ -42,7 +45,7 @@ type cell struct {
 
 func (w *workbook) openSheet(entry sheetEntry) (s *sheet, err error) {
 	const headRows, headCells = 1000, 100_000
-	s = &sheet{book: w, name: entry.Name, left: maxColumns}
+	s = &sheet{book: w, name: entry.Name, entry: entry, left: maxColumns}
 	if s.rows, err = w.elements(w.targets[entry.ID], "row"); err != nil {
 		return nil, err
 	}
@@ -55,6 +58,20 @@ func (w *workbook) openSheet(entry sheetEntry) (s *sheet, err error) {
 		s.left, s.right = min(s.left, r.cells[0].column), max(s.right, r.cells[len(r.cells)-1].column+1)
 	}
 	return s, nil
+}
+
+// widen makes the table as wide as all its rows, in a pass of its own.
+func (s *sheet) widen() error {
+	rest, err := s.book.openSheet(s.entry)
+	for err == nil {
+		var r row
+		if r, err = rest.readRow(); r.cells == nil {
+			break
+		}
+		s.left = min(s.left, r.cells[0].column)
+		s.right = max(s.right, r.cells[len(r.cells)-1].column+1)
+	}
+	return err
 }
 
 func (s *sheet) holdsTable() bool { return len(s.head) > 1 && s.right-s.left > 1 }
@@ -73,6 +90,9 @@ func (s *sheet) next(record *table.Record) error {
 	var cells []cell
 	if s.given++; s.given == s.head[0].number {
 		cells, s.head = s.head[0].cells, s.head[1:]
+	}
+	if len(cells) > 0 && (cells[0].column < s.left || cells[len(cells)-1].column >= s.right) {
+		s.overlooked()
 	}
 	for column := s.left; column < s.right; column++ {
 		for len(cells) > 0 && cells[0].column < column {
@@ -101,8 +121,8 @@ func (s *sheet) readRow() (r row, err error) {
 		if start == nil {
 			return row{}, err
 		}
-		if err := s.stored.decode(s.rows.Decoder, start); err != nil {
-			return row{}, damaged(err)
+		if err := s.rows.check(s.stored.decode(s.rows.Decoder, start)); err != nil {
+			return row{}, err
 		}
 		s.read = max(s.stored.number, s.read+1)
 		r.number = s.read

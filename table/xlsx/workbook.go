@@ -88,6 +88,7 @@ type elements struct {
 	*xml.Decoder
 	limit *io.LimitedReader
 	name  string
+	start int64 // the offset of the last token that next read
 }
 
 func (w *workbook) elements(part, name string) (*elements, error) {
@@ -97,24 +98,33 @@ func (w *workbook) elements(part, name string) (*elements, error) {
 	}
 	r, err := f.Open()
 	limit := &io.LimitedReader{R: r}
-	return &elements{xml.NewDecoder(bufio.NewReader(limit)), limit, name}, damaged(err)
+	return &elements{Decoder: xml.NewDecoder(bufio.NewReader(limit)), limit: limit, name: name}, damaged(err)
 }
 
 // next starts the next element, which may be as long as a line of text. It
 // returns nil at the end, which is where the archive's checksum is verified.
 func (e *elements) next() (*xml.StartElement, error) {
 	for {
-		e.limit.N = table.MaxRecordBytes
+		e.start = e.InputOffset()
+		e.limit.N = table.MaxRecordBytes + 1
 		token, err := e.Token()
 		if errors.Is(err, io.EOF) && e.limit.N > 0 {
 			return nil, nil
 		} else if err != nil {
-			return nil, damaged(err)
+			return nil, e.check(err)
 		}
 		if start, ok := token.(xml.StartElement); ok && start.Name.Local == e.name {
 			return &start, nil
 		}
 	}
+}
+
+// check explains the outcome of reading an element.
+func (e *elements) check(err error) error {
+	if e.InputOffset()-e.start > table.MaxRecordBytes {
+		return fmt.Errorf("as XML, a row or a string is longer than the limit of %d MiB; save the sheet as CSV", table.MaxRecordBytes>>20)
+	}
+	return damaged(err)
 }
 
 // each visits the elements of one name in a part, if there is one.
@@ -128,7 +138,7 @@ func (w *workbook) each(part, name string, visit func(*xml.Decoder, *xml.StartEl
 		if start, err = all.next(); start == nil {
 			break
 		}
-		err = damaged(visit(all.Decoder, start))
+		err = all.check(visit(all.Decoder, start))
 	}
 	return err
 }

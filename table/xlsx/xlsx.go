@@ -32,9 +32,13 @@ func open(in table.Input, options table.Options) (table.Part, error) {
 		return nil, in.Fault("%v", err)
 	}
 	s, err := book.choose(options.Sheet)
+	if err == nil && in.Thorough() {
+		err = s.widen()
+	}
 	if err != nil {
 		return nil, in.Fault("%v", err)
 	}
+	s.overlooked = func() { in.Overlooked("") }
 	part, err := table.Records(in.Name, nil, options, s.next)
 	if err == nil && options.Sheet == "" && book.hasAnother(s) {
 		part = noted{part, fmt.Sprintf("took the sheet %s, of %d (--sheet picks another)", table.Quote(s.name), len(book.sheets))}

@@ -72,3 +72,24 @@ func TestOddAndDamagedWorkbooks(t *testing.T) {
 	tabletest.Expect(t, tabletest.Bytes(bytes.Replace(workbook(rows+end, nil), []byte("<v>2"), []byte("<v>3"), 1)), "!checksum")
 	tabletest.Damage(t, workbook(rows+end, nil))
 }
+
+func TestALateCellWidensTheTable(t *testing.T) {
+	const row, wider = `<row><c><v>1.5</v></c><c><v>2</v></c></row>`, `<row><c><v>1</v></c><c><v>2</v></c><c><v>3</v></c></row>`
+	for _, rows := range []int{10, 1500} {
+		got, err := tabletest.Read(tabletest.Bytes(workbook(strings.Repeat(row, rows)+wider+"</sheetData></worksheet>", nil)).With(table.Options{Header: true}))
+		if err != nil || len(got.Names) != 3 || got.Rows[rows-1][2] != "3" {
+			t.Errorf("%d rows gave the columns %q, and the error %v", rows, got.Names, err)
+		}
+	}
+}
+
+func TestTheLongestRowIsTheLimit(t *testing.T) {
+	const before, after = `<row><c t="str"><v>`, `</v></c></row>`
+	for excess, want := range []string{"<nil>", "limit of 16 MiB"} {
+		row := before + strings.Repeat("a", table.MaxRecordBytes+excess-len(before+after)) + after
+		_, err := tabletest.Read(tabletest.Bytes(workbook(before+"g"+after+row+"</sheetData></worksheet>", nil)))
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%d bytes past the limit gave the error %v", excess, err)
+		}
+	}
+}

@@ -20,6 +20,7 @@ func Bytes[T string | []byte](data T) table.Source {
 // Contents is a whole table as text.
 type Contents struct {
 	Names []string
+	Kinds []table.Kind
 	Rows  [][]string // a missing value is "·"
 	Notes string
 }
@@ -45,6 +46,14 @@ func ReadAs(source table.Source, kind table.Kind, threads int, names ...string) 
 		return c, err
 	}
 	defer t.Close()
+	err = t.Reread(context.Background(), func() (err error) {
+		c, err = read(t, kind, threads, names)
+		return err
+	})
+	return c, err
+}
+
+func read(t *table.Table, kind table.Kind, threads int, names []string) (c Contents, err error) {
 	var columns []int
 	for _, name := range names {
 		column, err := t.Find(name)
@@ -62,7 +71,8 @@ func ReadAs(source table.Source, kind table.Kind, threads int, names ...string) 
 			return c, err
 		}
 	}
-	q := table.Query{Threads: threads, Last: true}
+	c.Kinds = kinds
+	q := table.Query{Threads: threads, Last: true, EveryColumn: names == nil}
 	for i, column := range columns {
 		c.Names, q.Fields = append(c.Names, t.Names()[column]), append(q.Fields, table.Field{Column: column, Kind: kinds[i]})
 	}
