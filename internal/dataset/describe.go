@@ -22,6 +22,7 @@ type Request struct {
 
 // Describe matches a request with the table's columns, and returns the recipe and any warnings.
 func (d *Dataset) Describe(ctx context.Context, request Request) (recipe design.Recipe, warnings []string, err error) {
+	d.described = true
 	recipe.FoldCase = request.FoldCase
 	reserved := map[string]bool{"": true, "Unnamed: 0": true} // an index, and what pandas calls one that it has read back
 	for _, name := range append(slices.Clip(request.Reserved), request.Weights) {
@@ -49,6 +50,7 @@ func (d *Dataset) Describe(ctx context.Context, request Request) (recipe design.
 		return recipe, nil, err
 	}
 	if recipe.Formula = f.Text; hasDot(f.Right) {
+		d.dotted = true
 		response := namesIn(f.Response)
 		recipe.Dot = slices.DeleteFunc(others, func(name string) bool { return slices.Contains(response, name) })
 	}
@@ -62,8 +64,12 @@ func (d *Dataset) Describe(ctx context.Context, request Request) (recipe design.
 		if column.Kind == table.Empty {
 			recipe.Columns[i].Kind = table.Number
 		}
+		d.hasText = d.hasText || column.Kind == table.Text
 	}
-	recipe.Spellings, recipe.NA = d.spellings(recipe.Columns), d.NA()
+	recipe.NA = d.NA()
+	if recipe.Spellings, err = d.spellings(ctx, f, &recipe); err != nil {
+		return recipe, nil, err
+	}
 	if request.Formula == "" {
 		err = d.spellOut(f, &recipe)
 	}
@@ -71,17 +77,39 @@ func (d *Dataset) Describe(ctx context.Context, request Request) (recipe design.
 }
 
 // spellings returns, by name, the spellings that are not the plain one.
-func (d *Dataset) spellings(inputs []design.Input) (all map[string]table.Spelling) {
-	for _, in := range inputs {
-		column, _ := d.Find(in.Name)
-		if spelling := d.Spelling(column); spelling != (table.Spelling{}) {
-			if all == nil {
-				all = map[string]table.Spelling{}
-			}
-			all[in.Name] = spelling
+func (d *Dataset) spellings(ctx context.Context, f *formula.Formula, recipe *design.Recipe) (all map[string]table.Spelling, err error) {
+	inputs := slices.Clip(recipe.Columns)
+	if recipe.Weights != "" {
+		inputs = append(inputs, design.Input{Name: recipe.Weights})
+		column, _ := d.Find(recipe.Weights)
+		if _, err := d.Kinds(ctx, []int{column}); err != nil {
+			return nil, err
 		}
 	}
-	return all
+	codes := codesIn(f.Right)
+	for _, in := range inputs {
+		column, _ := d.Find(in.Name)
+		spelling := d.Spelling(column)
+		spelling.Codes = slices.Contains(codes, in.Name)
+		if spelling == (table.Spelling{}) {
+			continue
+		}
+		if all == nil {
+			all = map[string]table.Spelling{}
+		}
+		all[in.Name] = spelling
+	}
+	return all, nil
+}
+
+// codesIn returns the columns that the formula itself makes categories of.
+func codesIn(e *formula.Expr) (names []string) {
+	for node := range e.Nodes() {
+		if node.Op == formula.Call && (node.Name == "C" || node.Name == "factor") {
+			names = append(names, namesIn(node)...)
+		}
+	}
+	return names
 }
 
 func (d *Dataset) ownName(name string) (string, error) {

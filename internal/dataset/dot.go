@@ -48,18 +48,22 @@ func (d *Dataset) trimDot(ctx context.Context, f *formula.Formula, recipe *desig
 	return warnings, err
 }
 
-// The first look clears most categories. The second is for a panel that is
-// sorted by period, whose levels recur only after each has come once.
-const firstLook, secondLook = 8192, 262_144 // rows
-
 // variety is how many of a text column's first values are distinct.
 type variety struct {
 	distinct map[uint64]struct{} // hashes
 	values   int
-	suspect  bool // at the first look
 }
 
-func (v *variety) isLabels() bool { return v.suspect && 2*len(v.distinct) > v.values }
+// isLabels also holds for more values than a category may have.
+func (v *variety) isLabels() bool {
+	return len(v.distinct) > design.MaxColumns || v.nearlyAllDistinct()
+}
+
+// settled reports whether no later row could matter. With a third as many repeats as a
+// category may have levels, three values in four can be distinct only past that limit.
+func (v *variety) settled() bool {
+	return len(v.distinct) > design.MaxColumns || 3*(v.values-len(v.distinct)) > design.MaxColumns
+}
 
 // nearlyAllDistinct asks more of a few levels, which can be distinct by chance.
 func (v *variety) nearlyAllDistinct() bool {
@@ -67,7 +71,7 @@ func (v *variety) nearlyAllDistinct() bool {
 	return levels > 2 && 10*levels >= 9*v.values || levels > 20 && 4*levels >= 3*v.values
 }
 
-// countDistinct reads the text columns for as long as any looks like labels.
+// countDistinct reads the text columns for as long as any may prove to be labels.
 func (d *Dataset) countDistinct(ctx context.Context, fields []table.Field) ([]variety, error) {
 	if len(fields) == 0 {
 		return nil, nil
@@ -78,23 +82,21 @@ func (d *Dataset) countDistinct(ctx context.Context, fields []table.Field) ([]va
 	}
 	err := d.Scan(ctx, table.Query{Fields: fields, Threads: 1}, func() table.Worker {
 		return table.Worker{Take: func(b *table.Block) error {
-			early, open := b.First < firstLook, false
+			open := false
 			for i, column := range b.Columns {
 				v := &varieties[i]
-				if !early && !v.isLabels() {
+				if v.settled() {
 					continue
 				}
 				for _, cell := range column.Cells {
 					if cell != nil {
-						v.distinct[maphash.Bytes(seed, cell)], v.values = struct{}{}, v.values+1
+						v.distinct[maphash.Bytes(seed, cell)] = struct{}{}
+						v.values++
 					}
 				}
-				if early {
-					v.suspect = v.nearlyAllDistinct()
-				}
-				open = open || v.isLabels()
+				open = true
 			}
-			if rows := b.First + int64(b.Rows); rows >= secondLook || rows >= firstLook && !open {
+			if !open {
 				return table.ErrEnough
 			}
 			return nil
