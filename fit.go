@@ -27,11 +27,16 @@ func Fit(ctx context.Context, source table.Source, spec Spec) (*Model, error) {
 	if err := spec.check(); err != nil {
 		return nil, err
 	}
-	data, err := open(source, spec.Threads)
+	data, err := open(ctx, source, spec.Threads)
 	if err != nil {
 		return nil, err
 	}
 	defer data.Close()
+	return dataset.Reread(ctx, data, func() (*Model, error) { return fitTable(ctx, data, spec) })
+}
+
+// fitTable is Fit for a table that is open.
+func fitTable(ctx context.Context, data *dataset.Dataset, spec Spec) (*Model, error) {
 	c, warnings, err := spec.candidate(ctx, data)
 	if err != nil {
 		return nil, err
@@ -52,11 +57,11 @@ func Fit(ctx context.Context, source table.Source, spec Spec) (*Model, error) {
 	return m, nil
 }
 
-func open(source table.Source, threads int) (*dataset.Dataset, error) {
+func open(ctx context.Context, source table.Source, threads int) (*dataset.Dataset, error) {
 	if err := checkThreads(threads); err != nil {
 		return nil, err
 	}
-	return dataset.Open(source, threads)
+	return dataset.OpenContext(ctx, source, threads)
 }
 
 // candidate matches the spec with a table's columns.

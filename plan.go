@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/atomicfile"
+	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/pieces"
 	"github.com/regress/regress/table"
 )
@@ -27,11 +28,16 @@ func NewPlan(ctx context.Context, source table.Source, spec Spec) (*Plan, error)
 	if err := spec.checkForPieces(); err != nil {
 		return nil, err
 	}
-	data, err := open(source, spec.Threads)
+	data, err := open(ctx, source, spec.Threads)
 	if err != nil {
 		return nil, err
 	}
 	defer data.Close()
+	return dataset.Reread(ctx, data, func() (*Plan, error) { return planTable(ctx, data, spec) })
+}
+
+// planTable is NewPlan for a table that is open.
+func planTable(ctx context.Context, data *dataset.Dataset, spec Spec) (*Plan, error) {
 	c, warnings, err := spec.candidate(ctx, data)
 	if err != nil {
 		return nil, err

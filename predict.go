@@ -52,11 +52,15 @@ func (p *Predictions) MarshalJSON() ([]byte, error) { return nulljson.Marshal(p)
 
 // Predict predicts every row of a table, whose columns are matched by name.
 func (m *Model) Predict(ctx context.Context, source table.Source, options PredictOptions) (*Predictions, error) {
-	data, job, err := m.start(source, options)
+	data, job, err := m.start(ctx, source, options)
 	if err != nil {
 		return nil, err
 	}
 	defer data.Close()
+	return dataset.Reread(ctx, data, func() (*Predictions, error) { return m.predict(ctx, data, job) })
+}
+
+func (m *Model) predict(ctx context.Context, data *dataset.Dataset, job model.Job) (*Predictions, error) {
 	p := Predictions{Values: []float64{}}
 	warnings, err := m.fitted.Predict(ctx, data, job, func() model.Sink {
 		var piece [3][]float64
@@ -84,15 +88,18 @@ func (m *Model) Predict(ctx context.Context, source table.Source, options Predic
 // PredictCSV streams a table to w with its predictions added, as the columns
 // "prediction" and, with an interval, "low" and "high". It returns the warnings.
 func (m *Model) PredictCSV(ctx context.Context, w io.Writer, source table.Source, options PredictOptions) ([]string, error) {
-	data, job, err := m.start(source, options)
+	data, job, err := m.start(ctx, source, options)
 	if err != nil {
 		return nil, err
 	}
 	defer data.Close()
+	if err := data.Require(ctx, m.fitted.Layout.Inputs[:m.fitted.Layout.Predictors]); err != nil {
+		return nil, err
+	}
 	return model.CSV{Only: options.Only, Verbatim: options.Verbatim}.Write(ctx, w, m.fitted, data, job)
 }
 
-func (m *Model) start(source table.Source, o PredictOptions) (*dataset.Dataset, model.Job, error) {
+func (m *Model) start(ctx context.Context, source table.Source, o PredictOptions) (*dataset.Dataset, model.Job, error) {
 	job, level := model.Job{SkipUnknown: o.SkipUnseen}, cmp.Or(o.Level, defaultLevel)
 	switch o.Interval {
 	case NoInterval:
@@ -107,7 +114,7 @@ func (m *Model) start(source table.Source, o PredictOptions) (*dataset.Dataset, 
 	if err := checkLevel(level); err != nil {
 		return nil, job, err
 	}
-	data, err := open(source, o.Threads)
+	data, err := open(ctx, source, o.Threads)
 	return data, job, err
 }
 

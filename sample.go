@@ -25,7 +25,7 @@ type SampleOptions struct {
 // Sample returns enough of a table's rows for a picture, with how the model
 // fits each. It takes one pass, and memory that does not grow with the rows.
 func (m *Model) Sample(ctx context.Context, source table.Source, options SampleOptions) (*summary.Sample, error) {
-	data, err := open(source, options.Threads)
+	data, err := open(ctx, source, options.Threads)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package regress
 import (
 	"context"
 
+	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )
@@ -18,11 +19,15 @@ type ScoreOptions struct {
 // Score returns the model's error on a table that holds the response. If the
 // model was weighted and the table has that column, so is the error.
 func (m *Model) Score(ctx context.Context, source table.Source, options ScoreOptions) (summary.Score, error) {
-	data, err := open(source, options.Threads)
+	data, err := open(ctx, source, options.Threads)
 	if err != nil {
 		return summary.Score{}, err
 	}
 	defer data.Close()
+	return dataset.Reread(ctx, data, func() (summary.Score, error) { return m.score(ctx, data, options) })
+}
+
+func (m *Model) score(ctx context.Context, data *dataset.Dataset, options ScoreOptions) (summary.Score, error) {
 	errors, warnings, err := m.fitted.Score(ctx, data, options.SkipUnseen, true)
 	if err != nil {
 		return summary.Score{}, err
@@ -36,7 +41,7 @@ func (m *Model) Score(ctx context.Context, source table.Source, options ScoreOpt
 // holds the response, in order, until visit returns an error. Leverage and
 // influence have their usual meaning only for the training rows.
 func (m *Model) Diagnose(ctx context.Context, source table.Source, visit func(summary.Row) error) error {
-	data, err := open(source, 0)
+	data, err := open(ctx, source, 0)
 	if err != nil {
 		return err
 	}

@@ -30,11 +30,21 @@ func Select(ctx context.Context, source table.Source, spec Spec, candidates Cand
 	if err != nil {
 		return nil, summary.Selection{}, err
 	}
-	data, err := open(source, spec.Threads)
+	data, err := open(ctx, source, spec.Threads)
 	if err != nil {
 		return nil, summary.Selection{}, err
 	}
 	defer data.Close()
+	var selected summary.Selection
+	best, err := dataset.Reread(ctx, data, func() (best *Model, err error) {
+		best, selected, err = selectAmong(ctx, data, specs)
+		return best, err
+	})
+	return best, selected, err
+}
+
+// selectAmong is Select for a table that is open.
+func selectAmong(ctx context.Context, data *dataset.Dataset, specs []Spec) (*Model, summary.Selection, error) {
 	s := selection{spec: specs[0], specs: specs, data: data}
 	for _, step := range []func(context.Context) error{s.propose, s.compare, s.illustrate, s.test} {
 		if err := step(ctx); err != nil {
@@ -157,7 +167,7 @@ func (s *selection) test(ctx context.Context) error {
 	if s.spec.Test.IsZero() {
 		return nil
 	}
-	data, err := open(s.spec.Test, s.spec.Threads)
+	data, err := open(ctx, s.spec.Test, s.spec.Threads)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/atomicfile"
+	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/pieces"
 	"github.com/regress/regress/internal/words"
 	"github.com/regress/regress/table"
@@ -38,12 +39,12 @@ type ShardOptions struct {
 
 // Shard sums a piece of the rows. The same plan, name and rows always give the same shard.
 func (p *Plan) Shard(ctx context.Context, source table.Source, options ShardOptions) (*Shard, error) {
-	data, err := open(source, options.Threads)
+	data, err := open(ctx, source, options.Threads)
 	if err != nil {
 		return nil, err
 	}
 	defer data.Close()
-	sums, err := p.plan.Shard(ctx, data, options.Name)
+	sums, err := dataset.Reread(ctx, data, func() (*pieces.Shard, error) { return p.plan.Shard(ctx, data, options.Name) })
 	if err != nil {
 		return nil, err
 	}

@@ -27,12 +27,12 @@ func (m *Model) Update(ctx context.Context, source table.Source, options UpdateO
 	case m.fitted.Moments == nil:
 		return nil, errors.New("the model cannot be updated, since it had more columns than rows and so kept no moments; fit it again on all the rows")
 	}
-	data, err := open(source, options.Threads)
+	data, err := open(ctx, source, options.Threads)
 	if err != nil {
 		return nil, err
 	}
 	defer data.Close()
-	sums, err := m.sumsWith(ctx, data)
+	sums, err := dataset.Reread(ctx, data, func() (train.Sums, error) { return m.sumsWith(ctx, data) })
 	if err != nil {
 		return nil, err
 	}
