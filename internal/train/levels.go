@@ -15,29 +15,46 @@ func levelWarnings(l *design.Layout) (warnings []string) {
 		if len(dictionary.Levels) == 1 && l.Intercept {
 			warnings = append(warnings, fmt.Sprintf("the column %s has only one level, %s, so it explains nothing", name, table.Quote(dictionary.Levels[0])))
 		}
-		spellings, values := map[string]string{}, map[float64]string{}
-		for _, level := range dictionary.Levels {
-			folded := table.Fold(level)
-			if other, found := spellings[folded]; found {
-				warnings = append(warnings, fmt.Sprintf("the levels %s and %s of column %s differ only in case, and were kept apart; --fold-case joins them",
-					table.Quote(other), table.Quote(level), name))
-				break
-			}
-			if bare, dotted := strings.CutSuffix(level, "."); dotted && spellings[table.Fold(bare)] != "" {
-				warnings = append(warnings, fmt.Sprintf("the levels %s and %s of column %s differ only by a full stop, and were kept apart; if they are one, correct the file",
-					table.Quote(spellings[table.Fold(bare)]), table.Quote(level), name))
-				break
-			}
-			if value, exact := design.CodeValue(level); exact && l.Inputs[l.Categories[c]].Kind == table.Code {
-				if other, found := values[value]; found {
-					warnings = append(warnings, fmt.Sprintf("the levels %s and %s of column %s are equal as numbers, and were kept apart; if they are one, correct the file",
-						table.Quote(other), table.Quote(level), name))
-					break
-				}
-				values[value] = level
-			}
-			spellings[folded] = level
+		warnings = append(warnings, alikeLevels(dictionary.Levels, name)...)
+		if l.Inputs[l.Categories[c]].Kind == table.Code {
+			warnings = append(warnings, equalCodes(dictionary.Levels, name)...)
 		}
 	}
 	return warnings
+}
+
+const keptApart = "the levels %s and %s of column %s %s, and were kept apart; %s"
+
+// alikeLevels describes the first two levels that differ only in case or by a full stop, if any do.
+func alikeLevels(levels []string, name string) []string {
+	spellings := map[string]string{}
+	for _, level := range levels {
+		folded := table.Fold(level)
+		if other, found := spellings[folded]; found {
+			return []string{fmt.Sprintf(keptApart, table.Quote(other), table.Quote(level), name, "differ only in case", "--fold-case joins them")}
+		}
+		if other, found := spellings[strings.TrimSuffix(folded, ".")]; found {
+			return []string{fmt.Sprintf(keptApart, table.Quote(other), table.Quote(level), name, "differ only by a full stop", correctTheFile)}
+		}
+		spellings[folded] = level
+	}
+	return nil
+}
+
+const correctTheFile = "if they are one, correct the file"
+
+// equalCodes describes the first two levels that are one number, as 1.1 and 1.10 are, if any are.
+func equalCodes(levels []string, name string) []string {
+	spellings := map[float64]string{}
+	for _, level := range levels {
+		value, exact := design.CodeValue(level)
+		if !exact {
+			continue
+		}
+		if other, found := spellings[value]; found {
+			return []string{fmt.Sprintf(keptApart, table.Quote(other), table.Quote(level), name, "are equal as numbers", correctTheFile)}
+		}
+		spellings[value] = level
+	}
+	return nil
 }
