@@ -25,9 +25,9 @@ const (
 
 type voter struct {
 	hash uint64
-	vote vote
 	// text is the word of a measure, or the start of other text.
 	text string
+	vote vote
 
 	label     bool // a measure such as 12A
 	fraction  bool // a measure such as 2.5 kg

@@ -101,6 +101,9 @@ func (e *evidence) glance(n *notation, cells iter.Seq[[]byte]) {
 			e.takeDigits(cell)
 			continue
 		}
+		if enough && e.isPlainDoubt(cell) {
+			continue
+		}
 		voters := len(e.voters)
 		e.takeNew(n, cell)
 		taken++
@@ -135,6 +138,15 @@ func (e *evidence) observe(n *notation, cells iter.Seq[[]byte]) {
 func isPlain(cell []byte) bool {
 	whole, fraction, _ := bytes.Cut(bytes.TrimPrefix(cell, []byte("-")), []byte("."))
 	return countDigits(whole) == len(whole) && countDigits(fraction) == len(fraction)
+}
+
+// isPlainDoubt reports whether a cell is one more such as 1.234.
+func (e *evidence) isPlainDoubt(cell []byte) bool {
+	point := len(cell) - len(".234")
+	if e.doubtfulPoint == 0 || point < 1 || point > 3 || cell[0] == '0' || !e.padded && cell[len(cell)-1] == '0' {
+		return false
+	}
+	return countDigits(cell) == point && cell[point] == '.' && countDigits(cell[point+1:]) == 3
 }
 
 // takeNew is take, unless the cell has voted already.

@@ -186,10 +186,8 @@ func (r *reading) number(cell []byte) (float64, error) {
 	}
 	f, ok := parseFigure(cell)
 	g := f.grouping(r.decimal)
-	if r.seen != nil && ok && (r.watchesMarks() || g.doubtful && r.decimal == ',' || r.Unit == "" && len(f.unit) > 0) {
-		m, _ := f.marks()
-		r.seen.takeDigits(cell)
-		r.seen.takeFigure(&f, m)
+	if r.seen != nil && ok {
+		r.watchFigure(cell, &f, g)
 	}
 	switch other := '.' + ',' - r.decimal; {
 	case ok && !g.valid && !f.worded() && f.grouping(other).valid:

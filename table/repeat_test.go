@@ -3,6 +3,7 @@ package table_test
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -49,20 +50,24 @@ func dates(layout string, last int) spelling {
 
 var (
 	markSpellings = []spelling{
-		digits("#", "##"), digits("###"), digits("####"), digits("-##"), oneOf("0"), digits("#.#", "##.##"), digits("#,#", "##,##"), digits("#.0"),
+		digits("#", "##"), digits("###"), digits("####"), digits("-##"), oneOf("0"),
+		digits("#.#", "##.##"), digits("#,#", "##,##"), digits("#.0"),
 		digits("#.###"), digits("#.#00"), digits("#,###"), digits("#.000"), digits("0.###"), digits("#.###,#"), digits("#,###.#"),
 		digits("#.###.###"), digits("#,###,###"), digits("# ###"), digits("#'###.#"), digits("#e#"), digits("(#)"),
 	}
 	unitSpellings = []spelling{
-		digits("#"), digits("##.#"), oneOf("0"), digits("#%"), digits("#.#%"), digits("$##"), digits("## €"), digits("$#,###"), digits("#.### €"),
-		digits("#.# kg"), digits("## kg"), digits("#.# lb"), oneOf("12 months", "36 months", "60 months"), digits("## months"), digits("##A"),
+		digits("#"), digits("##.#"), oneOf("0"), digits("#%"), digits("#.#%"), digits("$##"),
+		digits("## €"), digits("$#,###"), digits("#.### €"),
+		digits("#.# kg"), digits("## kg"), digits("#.# lb"),
+		oneOf("12 months", "36 months", "60 months"), digits("## months"), digits("##A"),
 	}
 	dateSpellings = []spelling{
 		dates(time.DateOnly, 28), dates("02/01/2006", 12), dates("02/01/2006", 28), dates("01/02/2006", 28), dates("02/01/06", 28),
 		dates("06/01/02", 28), dates("02.01.2006", 28), dates("2 Jan 2006", 28), dates("2006-01", 28), oneOf("31/01/45"),
 	}
 	textSpellings = []spelling{
-		oneOf("none"), oneOf("red", "green", "blue"), digits("id###"), oneOf("true", "FALSE"), digits("###"), digits("#.##"), dates(time.DateOnly, 28),
+		oneOf("none"), oneOf("red", "green", "blue"), digits("id###"), oneOf("true", "FALSE"),
+		digits("###"), digits("#.##"), dates(time.DateOnly, 28),
 	}
 	missingSpellings = oneOf("", "", "NA", "?", "-", "#N/A", "null")
 )
@@ -72,7 +77,8 @@ type drawn struct {
 	separator string // "" for JSON Lines, which leave out the key of an empty cell
 	names     []string
 	rows      [][]string
-	totalled  bool
+	title     string
+	total     string // the label of a last row of totals, if there is one
 }
 
 const padding = "words that only make the rows longer so that fewer of them pass the limits on sizes and the test stays quick"
@@ -97,7 +103,20 @@ func drawTable(r *rand.Rand) drawn {
 			d.rows[i] = append(d.rows[i], spell(r))
 		}
 	}
-	d.totalled = d.separator != "" && len(d.rows) > 5 && r.IntN(6) == 0
+	if d.separator == "" {
+		return d
+	}
+	d.title = oneOf("", "", "", "Sales, by day\n\n", "# as of today\n")(r)
+	switch {
+	case len(d.rows) > 5 && r.IntN(6) == 0:
+		d.total = oneOf("Total", "All")(r)
+	case len(d.names) > 3 && r.IntN(3) == 0: // no plain column shows the layout
+		d.names = d.names[2:]
+		for i, row := range d.rows {
+			d.rows[i] = row[2:]
+		}
+		d.rows = slices.DeleteFunc(d.rows, func(row []string) bool { return strings.Join(row, "") == "" })
+	}
 	return d
 }
 
@@ -106,6 +125,8 @@ func (d *drawn) line(cells []string) string {
 	for j, cell := range cells {
 		switch {
 		case d.separator == "" && cell == "":
+		case d.separator == "" && json.Valid([]byte(cell)):
+			written = append(written, fmt.Sprintf("%q:%s", d.names[j], cell))
 		case d.separator == "":
 			written = append(written, fmt.Sprintf("%q:%q", d.names[j], cell))
 		case strings.Contains(cell, d.separator):
@@ -124,7 +145,7 @@ func (d *drawn) line(cells []string) string {
 func (d *drawn) write(order []int) []byte {
 	var file []byte
 	if d.separator != "" {
-		file = append(file, d.line(d.names)...)
+		file = append(file, d.title+d.line(d.names)...)
 	}
 	lines := make([]string, len(d.rows))
 	for i, row := range d.rows {
@@ -135,9 +156,9 @@ func (d *drawn) write(order []int) []byte {
 		file = append(file, lines[i]...)
 		sum += i + 1
 	}
-	if d.totalled {
+	if d.total != "" {
 		totals := make([]string, len(d.names))
-		totals[0], totals[1] = strconv.Itoa(sum), "Total"
+		totals[0], totals[1] = strconv.Itoa(sum), d.total
 		file = append(file, d.line(totals)...)
 	}
 	return file
@@ -254,6 +275,9 @@ func TestLongTablesReadAsShortOnes(t *testing.T) {
 		t.Run(strconv.Itoa(draw), func(t *testing.T) {
 			r := rand.New(rand.NewPCG(uint64(draw), 13))
 			d := drawTable(r)
+			if len(d.rows) == 0 {
+				t.Skip("every row is empty")
+			}
 			for _, arrangement := range []string{"as drawn", "sorted up", "sorted down", "shuffled", "the telling rows last"} {
 				d.compare(t, r, arrangement, sizes[r.IntN(len(sizes))])
 			}
@@ -265,7 +289,7 @@ func (d *drawn) compare(t *testing.T, r *rand.Rand, arrangement string, size int
 	t.Helper()
 	var names []string
 	if r.IntN(2) == 0 {
-		names = []string{"x", "row"} // the other columns still have their say
+		names = []string{"x"} // the other columns still have their say
 	}
 	order := d.repeated(r, size, arrangement)
 	var once []int
@@ -278,7 +302,8 @@ func (d *drawn) compare(t *testing.T, r *rand.Rand, arrangement string, size int
 	}
 	short := d.write(once)
 	fail := func(what, difference string) {
-		t.Errorf("%s, %s, %d bytes, columns %q: %s, for\n%.700s", what, arrangement, size, names, difference, bytes.ReplaceAll(short, []byte(padding), []byte("…")))
+		shown := bytes.ReplaceAll(short, []byte(padding), []byte("…"))
+		t.Errorf("%s, %s, %d bytes, columns %q: %s, for\n%.700s", what, arrangement, size, names, difference, shown)
 	}
 	want := readOutcome(tabletest.Bytes(short), names)
 	slices.Sort(once)
@@ -302,7 +327,7 @@ func (d *drawn) compare(t *testing.T, r *rand.Rand, arrangement string, size int
 		fail(route, difference)
 	case got.err == nil && got.count != len(order):
 		fail(route, fmt.Sprintf("got %d rows of %d", got.count, len(order)))
-	case got.problem() != want.problem() && len(d.names) == 3: // of several faulty columns, either may be met first
+	case got.problem() != want.problem() && slices.Equal(d.names, []string{"row", "note", "x"}): // of several faulty columns, either may be met first
 		fail(route, fmt.Sprintf("got the error %v; want %v", got.err, want.err))
 	}
 }

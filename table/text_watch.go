@@ -28,9 +28,12 @@ func (p *textPiece) watchRun(numbers []float64, field *reading, rows []uint32) b
 		switch written := p.written(end); {
 		case field.polled:
 			field.poll(p.cell(end))
+		case e.doubtsAgain(written, value, decimal):
 		case countDigits(written) == len(written):
 			e.takeDigits(written)
-		case !e.doubtsAgain(written, value, decimal):
+		case e.proven():
+			return all
+		default:
 			e.take(field.notation, p.cell(end))
 		}
 	}

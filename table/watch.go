@@ -35,7 +35,8 @@ func (w *watch) newWitness() *witness {
 			r.seen = first.clone()
 			r.recent = new([recentHashes]uint64)
 		case r.watched && (r.Kind == Time || !r.marksKnown(first) || r.Unit == ""):
-			r.seen = first.clone()
+			r.seen = new(*first)
+			r.seen.voters = nil // which would fill the memory, in a wide table
 		}
 	}
 	w.mu.Lock()
@@ -44,17 +45,24 @@ func (w *watch) newWitness() *witness {
 	return own
 }
 
-const recentHashes = 256
+const recentHashes = 1024
 
 // poll lets a trimmed cell vote. Most cells of a category were met a moment ago.
 func (r *reading) poll(cell []byte) {
 	hash := hashOf(cell)
-	slot := &r.recent[hash>>56]
+	slot := &r.recent[hash>>32%recentHashes]
 	if *slot == hash {
 		return
 	}
 	*slot = hash
-	if _, admitted := r.seen.place(hash); admitted || r.Kind != Text && !r.marksKnown(r.seen) {
+	_, admitted := r.seen.place(hash)
+	switch {
+	case admitted:
+		r.seen.take(r.notation, cell)
+	case r.Kind == Text || r.marksKnown(r.seen):
+	case countDigits(cell) == len(cell):
+		r.seen.takeDigits(cell)
+	default:
 		r.seen.take(r.notation, cell)
 	}
 }
@@ -64,6 +72,15 @@ func (n *notation) marksKnown(e *evidence) bool { return n.given.Decimal != "" |
 
 // watchesMarks reports whether the next cell might settle the decimal mark.
 func (r *reading) watchesMarks() bool { return r.seen != nil && !r.marksKnown(r.seen) }
+
+// watchFigure takes in a number that the kernel left, if it could change the reading.
+func (r *reading) watchFigure(cell []byte, f *figure, g grouping) {
+	if r.watchesMarks() || g.doubtful && r.decimal == ',' || r.Unit == "" && len(f.unit) > 0 {
+		m, _ := f.marks()
+		r.seen.takeDigits(cell)
+		r.seen.takeFigure(f, m)
+	}
+}
 
 // showsNothingNew reports whether a plain number is whole, and of a size that has been seen.
 func (e *evidence) showsNothingNew(value float64) bool {
@@ -82,14 +99,8 @@ func (e *evidence) doubtsAgain(cell []byte, value float64, decimal byte) bool {
 // takeMarks takes in a cell of a bystander, unless it is a plain number that can add nothing.
 func (e *evidence) takeMarks(n *notation, cell []byte) {
 	cell = bytes.TrimSpace(cell)
-	if countDigits(cell) == len(cell) {
+	if countDigits(cell) == len(cell) || e.isPlainDoubt(cell) || e.point > 0 && isPlain(cell) {
 		return
-	}
-	if isPlain(cell) {
-		f := figure{digits: bytes.TrimPrefix(cell, []byte("-"))}
-		if e.point > 0 || e.doubtfulPoint > 0 && f.grouping(',').doubtful {
-			return
-		}
 	}
 	e.take(n, cell)
 }
@@ -136,6 +147,9 @@ func (w *watch) conclude() []finding {
 			continue
 		}
 		used := &w.readings[i]
+		if !used.polled {
+			e.ballot = s.evidence[used.Column].ballot
+		}
 		findings[i] = w.review(used, e, &whole)
 		if used.polled {
 			findings[i].ballot = &e.ballot

@@ -70,7 +70,9 @@ func TestLateRowsSettleEarlyOnes(t *testing.T) {
 		near(t, name, 1e-12, m.Coefficients()[1:], 2)
 		near(t, name+", scored", 1e-9, values(1+must(m.Score(t.Context(), seekableText(rows), regress.ScoreOptions{}))(t).RMSE), 1)
 	}
-	late := strings.Repeat(`{"x": 1, "y": 1234}`+"\n", times) + `{"x": 1, "z": 1, "y": 3}` + "\n" + `{"x": 2, "z": 5, "y": 4}` + "\n" + `{"x": 4, "z": 2, "y": 9}`
+	late := strings.Repeat(`{"x": 1, "y": 1234}`+"\n", times) + `{"x": 1, "z": 1, "y": 3}
+		{"x": 2, "z": 5, "y": 4}
+		{"x": 4, "z": 2, "y": 9}`
 	m := fitSpec(t, seekableText(late), regress.Spec{Formula: "y ~ ."})
 	mentions(t, strings.Join(terms(m), " "), "x z")
 	must(m.PredictCSV(t.Context(), io.Discard, seekableText(late), regress.PredictOptions{}))(t)

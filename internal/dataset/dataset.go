@@ -37,7 +37,7 @@ func OpenContext(ctx context.Context, source table.Source, threads int) (*Datase
 
 // Reread is [table.Table.Reread] for work that has a result.
 func Reread[T any](ctx context.Context, d *Dataset, work func() (T, error)) (result T, err error) {
-	err = d.Table.Reread(ctx, func() error {
+	err = d.Reread(ctx, func() error {
 		result, err = work()
 		return err
 	})

@@ -23,7 +23,10 @@ func levelWarnings(l *design.Layout) (warnings []string) {
 	return warnings
 }
 
-const keptApart = "the levels %s and %s of column %s %s, and were kept apart; %s"
+func keptApart(a, b, name, relation, mend string) []string {
+	return []string{fmt.Sprintf("the levels %s and %s of column %s %s, and were kept apart; %s",
+		table.Quote(a), table.Quote(b), name, relation, mend)}
+}
 
 // alikeLevels describes the first two levels that differ only in case or by a full stop, if any do.
 func alikeLevels(levels []string, name string) []string {
@@ -31,10 +34,10 @@ func alikeLevels(levels []string, name string) []string {
 	for _, level := range levels {
 		folded := table.Fold(level)
 		if other, found := spellings[folded]; found {
-			return []string{fmt.Sprintf(keptApart, table.Quote(other), table.Quote(level), name, "differ only in case", "--fold-case joins them")}
+			return keptApart(other, level, name, "differ only in case", "--fold-case joins them")
 		}
 		if other, found := spellings[strings.TrimSuffix(folded, ".")]; found {
-			return []string{fmt.Sprintf(keptApart, table.Quote(other), table.Quote(level), name, "differ only by a full stop", correctTheFile)}
+			return keptApart(other, level, name, "differ only by a full stop", correctTheFile)
 		}
 		spellings[folded] = level
 	}
@@ -52,7 +55,7 @@ func equalCodes(levels []string, name string) []string {
 			continue
 		}
 		if other, found := spellings[value]; found {
-			return []string{fmt.Sprintf(keptApart, table.Quote(other), table.Quote(level), name, "are equal as numbers", correctTheFile)}
+			return keptApart(other, level, name, "are equal as numbers", correctTheFile)
 		}
 		spellings[value] = level
 	}

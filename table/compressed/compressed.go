@@ -46,7 +46,7 @@ func explain(err error) error {
 		return err
 	}
 	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
-		return fmt.Errorf("its zstd window is larger than the limit of %d MiB; unpack it first, or compress it without --long", maxWindow>>20)
+		return fmt.Errorf("its zstd window is larger than the limit of %d MiB; unpack it first", maxWindow>>20)
 	}
 	return fmt.Errorf("the archive is cut off or damaged (%s); copy or compress it again", err.Error())
 }

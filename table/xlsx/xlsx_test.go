@@ -76,7 +76,8 @@ func TestOddAndDamagedWorkbooks(t *testing.T) {
 func TestALateCellWidensTheTable(t *testing.T) {
 	const row, wider = `<row><c><v>1.5</v></c><c><v>2</v></c></row>`, `<row><c><v>1</v></c><c><v>2</v></c><c><v>3</v></c></row>`
 	for _, rows := range []int{10, 1500} {
-		got, err := tabletest.Read(tabletest.Bytes(workbook(strings.Repeat(row, rows)+wider+"</sheetData></worksheet>", nil)).With(table.Options{Header: true}))
+		file := workbook(strings.Repeat(row, rows)+wider+"</sheetData></worksheet>", nil)
+		got, err := tabletest.Read(tabletest.Bytes(file).With(table.Options{Header: true}))
 		if err != nil || len(got.Names) != 3 || got.Rows[rows-1][2] != "3" {
 			t.Errorf("%d rows gave the columns %q, and the error %v", rows, got.Names, err)
 		}
