@@ -106,14 +106,15 @@ func (b *ballot) count() (n votes) {
 			n.text++
 			rivals += count(v.fraction || v.symbol)
 		}
-		n.lookalikes += count(v.lookalike)
-		worded += count(v.vote == forMeasure && !v.label)
+		n.lookalikes += count(v.lookalike && v.vote == forText)
+		worded += count(v.lookalike && v.vote == forMeasure)
 		n.serials += count(v.serial)
 	}
-	if worded > n.measures-labels { // in several units, as 1.2K and 3.4M are
+	if worded > n.measures { // in several units, as 1.2K and 3.4M are
 		n.lookalikes += worded
 	}
-	if n.fractions+n.symbols > 0 { // 2.5 lb among kilograms is a number in the wrong unit
+	// Among kilograms, 2.5 lb is a number in the wrong unit. In "1. Yes" and "2. No", no word has several numbers.
+	if n.fractions+n.symbols > 2 {
 		n.measures += rivals
 		n.text -= rivals
 	}

@@ -217,11 +217,12 @@ func (f *figure) voter(fraction bool) voter {
 		return voter{vote: forNumber, serial: countDigits(f.digits) == 5 && (f.digits[0] == '3' || f.digits[0] == '4')}
 	}
 	return voter{
-		vote:     forMeasure,
-		text:     string(f.unit),
-		label:    len(f.unit) == 1 && f.unit[0] <= 'Z' && !f.spaced && !fraction,
-		fraction: f.spaced && fraction,
-		symbol:   f.spaced && !isPlainWord(string(f.unit)),
+		vote:      forMeasure,
+		text:      string(f.unit),
+		label:     len(f.unit) == 1 && f.unit[0] <= 'Z' && !f.spaced && !fraction,
+		fraction:  f.spaced && fraction,
+		lookalike: fraction && isDigit(f.digits[len(f.digits)-1]),
+		symbol:    f.spaced && !isPlainWord(string(f.unit)),
 	}
 }
 

@@ -203,6 +203,7 @@ func TestNumberSpellings(t *testing.T) {
 		{"x,y\nTRUE,1\nfalse,2", "x,y | 1,1 | 0,2", ""},
 		{"x,y\ntrue,1\nfalse,2\nmaybe,3", "x,y | true,1 | false,2 | maybe,3", ""},
 		{"x,y\n1.5 kg,1\n2 kg,2\n3.25 kg,4", "x,y | 1.5,1 | 2,2 | 3.25,4", `"kg"`},
+		{"x,y\n1. Yes,1\n2. No,2\n3. Maybe,4\n1. Yes,5", "x,y | 1. Yes,1 | 2. No,2 | 3. Maybe,4 | 1. Yes,5", ""},
 		{"x,y\n5 mg,1\n10 mg,2\n20 mg,4\n5 mg,5", "x,y | 5,1 | 10,2 | 20,4 | 5,5", `"mg"`},
 		{"x,y\n1.5 kg,1\n2.5 kg,2\n3.5 kg,2\n3.5 lb,4\n4.5 lb,5", "!line 5!one unit", ""},
 		{"x,y\n36 months,1\n60 months,2\n12 months,4", "x,y | 36 months,1 | 60 months,2 | 12 months,4", ""},

@@ -93,8 +93,9 @@ func drawTable(r *rand.Rand) drawn {
 		d.names = append(d.names, string("xyz"[j]))
 		family := [][]spelling{markSpellings, markSpellings, unitSpellings, dateSpellings, textSpellings}[r.IntN(5)]
 		var spell spelling
+		change := r.IntN(len(d.rows))
 		for i := range d.rows {
-			if i == 0 || r.IntN(len(d.rows)) == 0 {
+			if i == 0 || i == change || r.IntN(3*len(d.rows)) == 0 {
 				spell = family[r.IntN(len(family))]
 				if r.IntN(8) == 0 {
 					spell = missingSpellings
@@ -266,10 +267,10 @@ func TestLongTablesReadAsShortOnes(t *testing.T) {
 	if testing.Short() {
 		draws = 4
 	}
-	sizes := []int{100 << 10, 1200 << 10, 2500 << 10}
+	sizes := []int{100 << 10, 700 << 10, 1200 << 10, 1200 << 10, 2500 << 10}
 	if long, err := strconv.Atoi(os.Getenv("REGRESS_LONG")); err == nil {
 		draws = long
-		sizes = append(slices.Repeat(sizes, 20), 17<<20)
+		sizes = append(slices.Repeat(sizes, 15), 17<<20)
 	}
 	for draw := range draws {
 		t.Run(strconv.Itoa(draw), func(t *testing.T) {

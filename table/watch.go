@@ -161,7 +161,7 @@ func (w *watch) conclude() []finding {
 
 const (
 	markInDoubt = "its later rows put the decimal mark of the first ones in doubt; " + nameTheMark
-	nameTheMark = "say which is which, as in --decimal . or --thousands ."
+	nameTheMark = "say which mark is the decimal one, with --decimal . or --decimal , (or name the other with --thousands)"
 )
 
 // review compares the reading that a pass used with the one that all the evidence gives.
