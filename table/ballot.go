@@ -1,8 +1,8 @@
 package table
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 )
 
 // ballot is the vote of a column's distinct values on its kind.
@@ -61,14 +61,19 @@ func (b *ballot) place(hash uint64) (at int, admitted bool) {
 	if len(b.voters) == mostVoters && hash >= b.voters[mostVoters-1].hash {
 		return 0, false
 	}
-	at, found := slices.BinarySearchFunc(b.voters, hash, func(v voter, hash uint64) int { return cmp.Compare(v.hash, hash) })
-	return at, !found
+	at = sort.Search(len(b.voters), func(i int) bool { return b.voters[i].hash >= hash })
+	return at, at == len(b.voters) || b.voters[at].hash != hash
 }
 
 func (b *ballot) add(v voter) {
-	if at, admitted := b.place(v.hash); admitted {
-		b.voters = slices.Insert(b.voters[:min(len(b.voters), mostVoters-1)], at, v)
+	at, admitted := b.place(v.hash)
+	if !admitted {
+		return
 	}
+	if len(b.voters) == 2 { // most columns go on to have enough
+		b.voters = slices.Grow(b.voters, enoughVoters-2)
+	}
+	b.voters = slices.Insert(b.voters[:min(len(b.voters), mostVoters-1)], at, v)
 }
 
 func (b *ballot) merge(other *ballot) {
@@ -89,7 +94,8 @@ type votes struct {
 func (b *ballot) count() (n votes) {
 	n.word = b.commonestWord()
 	labels, worded, rivals := 0, 0, 0
-	for _, v := range b.voters {
+	for i := range b.voters {
+		v := &b.voters[i]
 		switch {
 		case v.vote == forNumber:
 			n.numbers++
@@ -126,6 +132,9 @@ func (b *ballot) count() (n votes) {
 }
 
 func (b *ballot) commonestWord() (word string) {
+	if !slices.ContainsFunc(b.voters, func(v voter) bool { return v.vote == forMeasure }) {
+		return ""
+	}
 	counts := map[string]int{}
 	for _, v := range b.voters {
 		if v.vote != forMeasure {

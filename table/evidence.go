@@ -167,7 +167,7 @@ func (e *evidence) take(n *notation, cell []byte) {
 	e.takeDigits(cell)
 	v := e.inspect(n, cell)
 	v.hash = hashOf(cell)
-	if _, admitted := e.place(v.hash); admitted && v.vote == forText {
+	if v.vote == forText {
 		v.text = string(cell[:min(len(cell), 64)])
 	}
 	e.ballot.add(v)

@@ -66,6 +66,12 @@ func (t *Table) Reconsider(ctx context.Context) (err error) {
 	return nil
 }
 
+// use is a column, read as a kind.
+type use struct {
+	column int
+	kind   Kind
+}
+
 // review is what the passes of one scan have found, over all the parts.
 type review struct {
 	watch   *watch // of the part in hand, if it has one
@@ -113,7 +119,7 @@ func (t *Table) reviewScan(r *review, q Query) error {
 		}
 	}
 	for _, field := range q.Fields {
-		t.checked[Field{Column: field.Column, Kind: field.Kind}] = true
+		t.checked[use{field.Column, field.Kind}] = true
 	}
 	t.borneOut = t.borneOut || len(q.Fields) > 0 && t.covers(q)
 	return nil

@@ -97,7 +97,7 @@ func (t *Table) localField(field Field, position int, unit *string) Field {
 	local := Field{Column: position, Kind: field.Kind, Usual: cmp.Or(field.Usual, guess.Spelling), unit: unit}
 	local.guessed = guessed
 	local.elected = guess.ballot != nil
-	local.watched = !t.job.thorough && !t.checked[Field{Column: field.Column, Kind: field.Kind}]
+	local.watched = !t.job.thorough && !t.checked[use{field.Column, field.Kind}]
 	local.Fitted = field.Fitted && !guessed
 	if local.Fitted && (unit == nil || field.Usual.Unit != "") {
 		local.unit = &field.Usual.Unit

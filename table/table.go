@@ -19,8 +19,8 @@ type Table struct {
 	layouts []layout        // by part; finding one costs more than reading a short file
 	lengths map[extent]int64
 
-	checked   map[Field]bool // the columns and kinds whose reading a whole scan has borne out
-	borneOut  bool           // for all the guesses
+	checked   map[use]bool // the columns and kinds whose reading a whole scan has borne out
+	borneOut  bool         // for all the guesses
 	rereading bool
 }
 
@@ -52,7 +52,7 @@ func (t *Table) forget() {
 	t.notes = make([][]string, len(t.parts))
 	t.layouts = make([]layout, len(t.parts))
 	t.lengths = map[extent]int64{}
-	t.checked = map[Field]bool{}
+	t.checked = map[use]bool{}
 }
 
 // Close releases the table's files.

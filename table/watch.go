@@ -26,6 +26,9 @@ type witness struct {
 
 // newWitness returns the readings for one thread, each of which keeps what it sees if it is watched.
 func (w *watch) newWitness() *witness {
+	if !slices.ContainsFunc(w.readings, func(r reading) bool { return r.watched || r.polled }) {
+		return &witness{fields: w.readings}
+	}
 	own := &witness{fields: slices.Clone(w.readings), bystanders: make([]evidence, len(w.bystanders))}
 	for i := range own.fields {
 		r := &own.fields[i]
