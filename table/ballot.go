@@ -29,6 +29,7 @@ type voter struct {
 	text string
 	vote vote
 
+	decimal   byte // the only decimal mark with which it reads, or 0
 	label     bool // a measure such as 12A
 	fraction  bool // a measure such as 2.5 kg
 	symbol    bool // a measure such as 2 kg
@@ -88,6 +89,7 @@ type votes struct {
 	// measures have the commonest word; most of those with another count as text.
 	measures, fractions, symbols int
 	word                         string
+	points, commas               int
 	lookalikes, serials          int
 }
 
@@ -114,6 +116,8 @@ func (b *ballot) count() (n votes) {
 		}
 		n.lookalikes += count(v.lookalike && v.vote == forText)
 		worded += count(v.lookalike && v.vote == forMeasure)
+		n.points += count(v.decimal == '.')
+		n.commas += count(v.decimal == ',')
 		n.serials += count(v.serial)
 	}
 	if worded > n.measures { // in several units, as 1.2K and 3.4M are

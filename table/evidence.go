@@ -199,7 +199,13 @@ func (e *evidence) inspect(n *notation, cell []byte) voter {
 	f, ok := parseFigure(cell)
 	if m, valid := f.marks(); ok && valid {
 		e.takeFigure(&f, m)
-		return f.voter(m != marks{})
+		v := f.voter(m != marks{})
+		if m.point > 0 {
+			v.decimal = '.'
+		} else if m.comma > 0 {
+			v.decimal = ','
+		}
+		return v
 	}
 	s, ok := parseStamp(cell)
 	if !ok || !s.exists() || s.season() {

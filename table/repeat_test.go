@@ -306,6 +306,12 @@ func (d *drawn) compare(t *testing.T, r *rand.Rand, arrangement string, size int
 		shown := bytes.ReplaceAll(short, []byte(padding), []byte("…"))
 		t.Errorf("%s, %s, %d bytes, columns %q: %s, for\n%.700s", what, arrangement, size, names, difference, shown)
 	}
+	// An unread column that has both decimal marks speaks for whichever comes first.
+	for _, name := range d.names {
+		if name != "x" && strings.Contains(readOutcome(tabletest.Bytes(short), []string{name}).problem(), "where the decimal mark is") {
+			names = nil
+		}
+	}
 	want := readOutcome(tabletest.Bytes(short), names)
 	slices.Sort(once)
 	if difference := want.unlike(readOutcome(tabletest.Bytes(d.write(once)), names)); difference != "" {
@@ -321,7 +327,6 @@ func (d *drawn) compare(t *testing.T, r *rand.Rand, arrangement string, size int
 		source, unkept = piped(long), len(long) > 2<<20
 	}
 	got := readOutcome(source, names)
-	t.Logf("%s, %s: the error is %v, and that of the short table %v", route, arrangement, got.err, want.err)
 	switch difference := got.unlike(want); {
 	case unkept && namesTheMend(got.err):
 	case difference != "":

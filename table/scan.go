@@ -63,7 +63,7 @@ func (t *Table) Scan(ctx context.Context, q Query, newWorker func() Worker) (err
 		local := q
 		local.Fields = make([]Field, len(own))
 		for i, field := range q.Fields {
-			local.Fields[i] = t.localField(field, own[i], units[i])
+			local.Fields[i] = t.localField(field, index, own[i], units[i])
 		}
 		if len(t.parts) > 1 {
 			if err := findUnits(ctx, part, local.Fields, units); err != nil {
@@ -92,9 +92,12 @@ func (t *Table) Scan(ctx context.Context, q Query, newWorker func() Worker) (err
 }
 
 // localField returns a field as a part reads it, in which it has its own position.
-func (t *Table) localField(field Field, position int, unit *string) Field {
+func (t *Table) localField(field Field, part, position int, unit *string) Field {
 	guess, guessed := t.guesses[field.Column]
-	local := Field{Column: position, Kind: field.Kind, Usual: cmp.Or(field.Usual, guess.Spelling), unit: unit}
+	local := Field{Column: position, Kind: field.Kind, Usual: field.Usual, unit: unit}
+	if guess.part != part { // a part must not bear out its own guess
+		local.Usual = cmp.Or(field.Usual, guess.Spelling)
+	}
 	local.guessed = guessed
 	local.elected = guess.ballot != nil
 	local.watched = !t.job.thorough && !t.checked[use{field.Column, field.Kind}]

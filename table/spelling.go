@@ -30,6 +30,7 @@ type Profile struct {
 	Unordered bool
 
 	ballot *ballot // nil if the file gives the kind
+	part   int     // of the table, that it describes
 }
 
 // decimalComma decides a column's decimal mark. Its own cells come first, then
@@ -39,8 +40,11 @@ func (n *notation) decimalComma(e *evidence, usual Spelling) bool {
 	switch {
 	case n.given.Decimal != "":
 		return n.given.Decimal == ","
-	case e.point+e.comma > 0:
-		return e.comma > e.point
+	case e.point > 0 && e.comma > 0: // the rarer is the error
+		votes := e.count()
+		return votes.commas > votes.points
+	case e.proven():
+		return e.comma > 0
 	case file.point > 0 && file.comma > 0:
 		return e.doubtfulPoint > 0 // either way, a doubtful number is then an error
 	case file.point+file.comma > 0:
@@ -220,7 +224,8 @@ func (s *speller) profiles(ctx context.Context, columns []int) ([]Profile, error
 	for i, column := range columns {
 		e := s.evidence[column]
 		kind := e.kind()
-		profiles[i] = Profile{kind, e.shown(s.spell(e, Spelling{}), kind), kind == Time && s.needsOrder(e), &e.ballot}
+		profiles[i] = Profile{Kind: kind, Spelling: e.shown(s.spell(e, Spelling{}), kind), ballot: &e.ballot}
+		profiles[i].Unordered = kind == Time && s.needsOrder(e)
 	}
 	return profiles, nil
 }

@@ -103,11 +103,16 @@ func (t *Table) Kinds(ctx context.Context, columns []int) (_ []Kind, err error) 
 		return nil, err
 	}
 	kinds, open := make([]Kind, len(columns)), slices.Repeat([]bool{true}, len(columns))
+	index := -1 // of the part
 	err = t.eachPart(columns, func(part Part, _ string, own []int) error {
+		index++
 		profiles, err := part.Profiles(ctx, own)
 		for i, p := range profiles {
+			p.part = index
 			if elected[i] != Empty && p.Kind != elected[i] && p.ballot != nil {
-				kinds[i], t.guesses[columns[i]] = elected[i], Profile{Kind: elected[i], Spelling: t.guesses[columns[i]].Spelling}
+				guess := t.guesses[columns[i]]
+				guess.Kind = elected[i]
+				kinds[i], t.guesses[columns[i]] = elected[i], guess
 			} else if open[i] && (kinds[i] == Empty || elected[i] != Empty || p.Kind == Time && p.Spelling.Date != "") {
 				kinds[i], t.guesses[columns[i]], open[i] = p.Kind, p, p.Kind == Empty || p.Unordered
 			}

@@ -156,7 +156,7 @@ func (s *sample) measure() {
 	s.score = float64(s.regular)/float64(len(s.records)) + float64(values)/float64(2*filled)
 	// Among many rows, a header that does not fit them costs next to nothing. So one that fits outweighs any share of values.
 	top := slices.IndexFunc(s.records, func(r *record) bool { return len(r.cells) == s.width })
-	if s.hasValues() && s.records[top].isNames() {
+	if s.hasValues() && s.records[top].isNames() && (s.width > 1 || top == 0) {
 		s.score += 0.5
 	}
 }

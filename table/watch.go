@@ -187,6 +187,8 @@ func (w *watch) review(used *reading, e *evidence, whole *notation) finding {
 		return finding{doubt: markInDoubt}
 	case used.Kind == Number && e.otherUnit != "":
 		return finding{doubt: "it has numbers in both " + Quote(e.unit) + " and " + Quote(e.otherUnit) + "; write them all in one unit"}
+	case used.Kind == Number && used.polled && right.Unit != used.Unit:
+		return finding{doubt: "most of its later numbers lack the unit " + Quote(used.Unit) + "; write them all in one unit"}
 	case w.speller.leans(e) && !w.speller.marksSurveyed && w.speller.sharesMarks:
 		// The other columns were not watched. Among commas, they have a say only from within quotes.
 		return finding{doubt: markInDoubt, harmless: whole.between == ','}
