@@ -90,11 +90,13 @@ func (t *Table) reviewPart(r *review, q Query, name string) error {
 		if f.doubt != "" && (!f.harmless || t.willReread()) {
 			return &Error{Place{Source: name}, t.Names()[column], f.doubt}
 		}
-		if f.ballot != nil && r.ballots[column] == nil {
-			r.ballots[column] = f.ballot
-		} else if f.ballot != nil {
-			r.ballots[column].merge(f.ballot)
+		if f.ballot == nil {
+			continue
 		}
+		if r.ballots[column] == nil {
+			r.ballots[column] = &ballot{}
+		}
+		r.ballots[column].merge(f.ballot)
 	}
 	return nil
 }

@@ -178,10 +178,8 @@ func (w *watch) review(used *reading, e *evidence, whole *notation) finding {
 		doubtful = e.doubtfulPoint
 	}
 	switch {
-	case used.Kind == Time && whole.given.Date == "" && e.open > 0:
-		if used.Date != "" && right.Date != used.Date || used.Date == "" && slices.Min(e.impossible[:]) > 0 {
-			return finding{doubt: "its later rows put the order of day, month and year in doubt; give it, as in --date-format dmy"}
-		}
+	case used.Kind == Time && used.misordered(right.Date, e):
+		return finding{doubt: "its later rows put the order of day, month and year in doubt; give it, as in --date-format dmy"}
 	case used.Kind == Time:
 	case e.marks != marks{} && right.decimal != used.decimal, doubtful > 0 && right.Thousands != used.Thousands:
 		return finding{doubt: markInDoubt}
@@ -197,4 +195,15 @@ func (w *watch) review(used *reading, e *evidence, whole *notation) finding {
 		return finding{doubt: "its later rows are spelt otherwise", harmless: true}
 	}
 	return finding{}
+}
+
+// misordered reports whether some dates were read in another order than the right one. With no order, each took the only one that it fits.
+func (r *reading) misordered(right string, e *evidence) bool {
+	switch {
+	case r.given.Date != "" || e.open == 0:
+		return false
+	case r.Date == "":
+		return slices.Min(e.impossible[:]) > 0
+	}
+	return r.Date != right
 }
