@@ -2,6 +2,7 @@ package differential
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -147,7 +148,7 @@ func (r *result) compareInference() {
 		for i, probe := range t.probes {
 			u, h := probe.influence(t.inverse())
 			reach := critical * math.Sqrt(variance*rounded(h))
-			allowed := (tenDigits+t.blur(probe, u)/rounded(h))*reach + 0x1p-50*math.Abs(p.Values[i])
+			allowed := (t.byRow()+t.blur(probe, u)/rounded(h))*reach + 0x1p-50*math.Abs(p.Values[i])
 			r.near("interval", "above", p.High[i]-p.Values[i], reach, allowed)
 			r.near("interval", "below", p.Values[i]-p.Low[i], reach, allowed)
 		}
@@ -162,13 +163,24 @@ func (r *result) compareInference() {
 		r.near("estimate", c.Term, c.Estimate, estimate, tenDigits*max(math.Abs(estimate), stdError/8))
 		tolerance := tenDigits
 		if r.got.StdErrors == "hc3" {
-			stdError, tolerance = t.hc3()[j], tenDigits+blur
+			stdError, tolerance = t.hc3()[j], t.byRow()+blur
 		}
-		r.near("standard error", c.Term, c.StdError, stdError, tolerance*stdError)
+		if !math.IsNaN(stdError) {
+			r.near("standard error", c.Term, c.StdError, stdError, tolerance*stdError)
+		}
 	}
 }
 
+// byRow is the tolerance of what rests on rows' leverages, which are in float64, or on solves that are not refined.
+func (t *trial) byRow() float64 {
+	if t.has(drifting) {
+		return 1e-5
+	}
+	return 1e-9
+}
+
 // sandwich returns the HC3 standard errors. A row of leverage 1 gets the pooled variance.
+// They are NaN if drift takes a leverage so near 1 that regress cannot tell it from 1.
 func (t *trial) sandwich() []float64 {
 	o := t.optimum(penalty{}, nil)
 	pooled := o.sse() / float64(len(t.rows)-o.rank())
@@ -177,6 +189,9 @@ func (t *trial) sandwich() []float64 {
 		u, h := r.influence(t.inverse())
 		meat := mul(r.w, exact(pooled))
 		if free := sub(exact(1), mul(r.w, h)); free.Cmp(shrunk(exact(1), 200)) > 0 {
+			if t.has(drifting) && rounded(free) < 1e-9 {
+				return slices.Repeat([]float64{math.NaN()}, o.p)
+			}
 			score := quo(mul(r.w, sub(r.y, r.times(o.b))), free)
 			meat = mul(score, score)
 		}

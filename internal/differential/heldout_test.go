@@ -57,6 +57,9 @@ func (r *result) compareHeldOut(tolerance float64) {
 	t := r.trial
 	r.near("held-out rows", "", float64(r.got.CV.Rows), float64(len(t.usable)), 0)
 	if want := t.heldOut(r.want, r.spec.Folds == regress.LeaveOneOut); !math.IsNaN(want) {
+		if t.has(drifting) {
+			tolerance = max(tolerance, t.byRow())
+		}
 		r.near("held-out RMSE", "", r.got.CV.RMSE, want, tolerance*max(want, t.spread())+t.residualBlur(t.probes, r.want))
 	}
 }
@@ -80,14 +83,14 @@ func (t *trial) compareSelection(test *testing.T) {
 	r := &result{T: test, failed: map[string]bool{}}
 	designs := []*design{t.design, newDesign(smaller, t.usable)}
 	for i, c := range selection.Candidates {
-		const sevenDigits = 1e-7 // enough to rank them
+		tolerance := max(1e-7, t.byRow()) // enough to rank them
 		d := designs[i/2]
 		r.cancelled = t.cancels() && c.Ridge > 0
 		o := minimise(d.moments, penalty{ridge: ridge * float64(i%2)}, nil)
 		want := math.Sqrt(o.sse() / rounded(d.weight()))
-		r.near("training RMSE", c.Name, c.TrainRMSE, want, sevenDigits*want+tenDigits*t.spread())
+		r.near("training RMSE", c.Name, c.TrainRMSE, want, tolerance*want+tenDigits*t.spread())
 		if want := d.crossValidate(o, false); !math.IsNaN(want) {
-			r.near("held-out RMSE", c.Name, c.CVRMSE, want, sevenDigits*want+tenDigits*t.spread()+d.residualBlur(d.rows[:1], o))
+			r.near("held-out RMSE", c.Name, c.CVRMSE, want, tolerance*want+tenDigits*t.spread()+d.residualBlur(d.rows[:1], o))
 		}
 	}
 }
