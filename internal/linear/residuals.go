@@ -45,13 +45,15 @@ func (r *Residuals) Of(rows *design.Rows) []float64 {
 func (r *Residuals) Free(rows *design.Rows) []float64 {
 	free := r.free[:rows.N]
 	r.leverage().Of(free, rows, r.scratch)
+	// In float64 a leverage is off by about 2⁻⁵³·√inflation. Leverages sum to the rank, so few are near 1.
+	nearlyLone := max(0.01, 1e9*roughUnit*math.Sqrt(r.solution.inflation))
 	for i, leverage := range free {
 		weight := 1.0
 		if rows.Weights != nil {
 			weight = rows.Weights[i]
 		}
 		free[i] = 1 - weight*leverage
-		if free[i] < 0.01 { // leverages sum to the rank, so such rows are few
+		if free[i] < nearlyLone {
 			free[i] = r.solution.freeExactly(rows, i, weight)
 		}
 	}

@@ -19,6 +19,7 @@ type Solution struct {
 	elimination *elimination
 	exchanged   map[int]dd.Vector // the null vectors, if the elimination's own are not
 	basis       *Basis
+	inflation   float64   // the greatest variance inflation factor of a stable column
 	rounding    float64   // the relative error of a pivot
 	sse, total  dd.Float  // framed, as are the moments
 	variances   []float64 // of the plain coefficients, framed, for a residual variance of 1
@@ -146,7 +147,7 @@ func (s *Solution) estimate(stableVariances []float64) {
 	if s.Rough {
 		u = roughUnit
 	}
-	s.rounding = u * max(inflation, 1)
+	s.inflation, s.rounding = inflation, u*max(inflation, 1)
 	doubt := s.rounding
 	spread := max(math.Sqrt(s.sse.Hi), 0x1p-53*size) / math.Sqrt(float64(s.Rows))
 	for j, plain := range coefficients.Hi {
