@@ -64,7 +64,7 @@ type Input struct {
 func (m *Model) Inputs() []Input {
 	l := m.fitted.Layout
 	inputs := make([]Input, l.Predictors)
-	for i, in := range l.Inputs[:l.Predictors] {
+	for i, in := range l.PredictorInputs() {
 		if inputs[i] = (Input{Name: in.Name, Kind: in.Kind}); in.Kind.Numeric() {
 			inputs[i].Low, inputs[i].High = m.fitted.Extents[i].Low, m.fitted.Extents[i].High
 		}

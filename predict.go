@@ -93,7 +93,7 @@ func (m *Model) PredictCSV(ctx context.Context, w io.Writer, source table.Source
 		return nil, err
 	}
 	defer data.Close()
-	if err := data.Require(ctx, m.fitted.Layout.Inputs[:m.fitted.Layout.Predictors]); err != nil {
+	if err := data.Require(ctx, m.fitted.Layout.PredictorInputs()); err != nil {
 		return nil, err
 	}
 	return model.CSV{Only: options.Only, Verbatim: options.Verbatim}.Write(ctx, w, m.fitted, data, job)

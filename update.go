@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/regress/regress/internal/design"
+
 	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/internal/train"
@@ -61,7 +63,7 @@ func (m *Model) Update(ctx context.Context, source table.Source, options UpdateO
 // sumsWith returns the sums of the model's rows and those of a table.
 func (m *Model) sumsWith(ctx context.Context, data *dataset.Dataset) (sums train.Sums, err error) {
 	d := m.fitted.Layout.Design
-	sums = train.Sums{Name: data.Name(), Rules: train.RulesOf(d)}
+	sums = train.Sums{Name: data.Name(), Rules: train.RulesOf(d, design.Roles{})}
 	if sums.Summed, err = train.Sum(ctx, data, d, sums.Rules, nil, 0); err != nil {
 		return sums, err
 	}

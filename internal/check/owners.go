@@ -31,7 +31,7 @@ type owners struct {
 }
 
 func newOwners(l *design.Layout) *owners {
-	o := &owners{layout: l, cells: make([][]owner, len(l.Groups)), arguments: make([]owner, len(l.Arguments)-1)}
+	o := &owners{layout: l, cells: make([][]owner, len(l.Groups)), arguments: make([]owner, len(l.Regressors()))}
 	for g := 1; g < len(l.Groups); g++ {
 		cells := 1
 		for _, c := range l.Groups[g].Categories {

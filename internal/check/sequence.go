@@ -75,7 +75,7 @@ func (s Subject) readResiduals(ctx context.Context, whole bool) (*run, error) {
 			if rows, err = judge.Diagnose(rows[:0], v, theory); err != nil {
 				return err
 			}
-			own.watchResponse(judge.Actual(), v, categories)
+			own.watchResponse(judge.Target(), v, categories)
 			for r := range rows {
 				residual := rows[r].Residual * math.Sqrt(v.Weight(r)) / s.Fit.RMSE
 				own.series.add(residual)

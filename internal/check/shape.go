@@ -25,7 +25,7 @@ type axis struct {
 func (s Subject) sampleResiduals() ([]axis, []float64, error) {
 	const mostAxes = 24
 	l, judge := s.Candidate.Layout, s.Fit.Model.NewJudge(s.Rules.Inputs)
-	axes := make([]axis, 1+min(len(l.Arguments)-1, mostAxes))
+	axes := make([]axis, 1+min(len(l.Regressors()), mostAxes))
 	axes[0] = axis{name: "the fitted values", values: make([]float64, 0, s.Sample.Len())}
 	for a := range axes[1:] {
 		axes[a+1] = axis{name: l.Arguments[a].Label, bent: bends(l, a), values: make([]float64, 0, s.Sample.Len())}

@@ -44,7 +44,7 @@ func Gather(ctx context.Context, e *train.Experiment, c *train.Candidate, fit *t
 		CV: cv.Score, CVStdError: cv.StdError, trainRMSE: fit.RMSE, responseSD: fit.ResponseSD,
 		shuffled: !e.InTime && e.Column == "", frugal: 50*fit.Parameters < float64(e.Tally.Rows),
 	}
-	evidence.dated = slices.ContainsFunc(c.Design.Inputs[:c.Design.Predictors], func(in design.Input) bool { return in.Kind == table.Time })
+	evidence.dated = slices.ContainsFunc(c.Design.PredictorInputs(), func(in design.Input) bool { return in.Kind == table.Time })
 	if c.Design.Response.Steps != nil {
 		own := c.OnItsOwnRows(fit)
 		if err := e.Judge(ctx, own); err != nil {

@@ -22,13 +22,12 @@ type Survey struct {
 	// Levels holds those of each input that is a category.
 	Levels []*design.Dictionary
 
-	weighted bool
-	dropped  []int64
+	dropped []int64
 }
 
 // Survey samples the rows, and checks that the designs' arguments are finite on them.
 func (d *Dataset) Survey(ctx context.Context, rules design.Rules, designs []*design.Design, room int, whole bool) (*Survey, error) {
-	s := &Survey{Sample: design.NewSample(rules, room), Whole: whole, weighted: rules.Weighted, Levels: make([]*design.Dictionary, len(rules.Inputs))}
+	s := &Survey{Sample: design.NewSample(rules, room), Whole: whole, Levels: make([]*design.Dictionary, len(rules.Inputs))}
 	var err error
 	s.Tally, err = d.Run(ctx, Pass{Rules: rules, Serial: !whole}, func(filter *design.Filter) Worker {
 		sample, encoders := design.NewSample(rules, room), make([]*design.Encoder, len(designs))
@@ -108,8 +107,8 @@ func (s *Survey) Layout(d *design.Design) (*design.Layout, error) {
 
 // MeanWeight returns that of the sampled rows.
 func (s *Survey) MeanWeight() float64 {
-	if !s.weighted {
+	if s.Sample.Weights() == nil {
 		return 1
 	}
-	return stat.Mean(s.Sample.Numbers[len(s.Inputs)-1], nil)
+	return stat.Mean(s.Sample.Weights(), nil)
 }

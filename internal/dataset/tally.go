@@ -25,7 +25,7 @@ func NewTally(inputs []design.Input) *Tally {
 }
 
 // Seen returns the number of rows, usable or not.
-func (t *Tally) Seen() int64 { return t.Rows + t.Losses.Rows + t.Losses.Weighted }
+func (t *Tally) Seen() int64 { return t.Rows + t.Losses.Rows + t.Losses.ZeroWeights }
 
 // ExtentsOf returns the extents of some of the inputs.
 func (t *Tally) ExtentsOf(inputs []design.Input) design.Extents {
@@ -64,7 +64,7 @@ func (t *Tally) Warnings(fate string) (warnings []string) {
 // NoRows explains a pass that found no usable row.
 func (d *Dataset) NoRows(t *Tally) error {
 	switch {
-	case t.Losses.Weighted > 0:
+	case t.Losses.ZeroWeights > 0:
 		return d.Fault("every complete row has a weight of 0; give some a positive one")
 	case t.Losses.Rows > 0:
 		return d.Fault("every row has a missing value (%s); fill them in, or leave the column out", t.Causes())

@@ -44,7 +44,7 @@ func (l *Layout) Combine(out []float64, rows *Rows, weights []float64) {
 // CombineExtended is Combine in double-double, for rows from an extended Encoder. The response's weight comes last.
 func (l *Layout) CombineExtended(out dd.Vector, rows *Rows, weights dd.Vector) {
 	out.Clear()
-	kernel.AddScaledDD(out, rows.Column(l.Groups[0].Width-1), weights.At(l.Width()))
+	kernel.AddScaledDD(out, rows.Column(l.targetColumn()), weights.At(l.Width()))
 	for e := range l.Effects {
 		product := rows.Column(l.Effects[e].Column)
 		if l.Effects[e].Group == 0 {

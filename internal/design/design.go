@@ -162,6 +162,18 @@ func (d *Design) Clone() *Design {
 // Target returns the argument that the model is fitted to.
 func (d *Design) Target() *Argument { return &d.Arguments[len(d.Arguments)-1] }
 
+// Regressors returns the arguments of the terms: all but the target.
+func (d *Design) Regressors() []Argument { return d.Arguments[:len(d.Arguments)-1] }
+
+// PredictorInputs returns the inputs that a prediction needs.
+func (d *Design) PredictorInputs() []Input { return slices.Clip(d.Inputs[:d.Predictors]) }
+
+// ResponseInputs returns the inputs that only the response needs.
+func (d *Design) ResponseInputs() []Input { return d.Inputs[d.Predictors:] }
+
+// targetColumn returns where an Encoder puts the framed response.
+func (d *Design) targetColumn() int { return d.Groups[0].Width - 1 }
+
 // TargetFrame returns the frame of the response's column, which only an intercept lets be centred.
 func (d *Design) TargetFrame() Frame {
 	if d.Intercept {

@@ -27,7 +27,7 @@ func (r *Rows) Column(j int) dd.Vector {
 }
 
 // Response returns the framed response of rows that were encoded for fitting.
-func (r *Rows) Response(d *Design) []float64 { return r.Hi.Column(d.Groups[0].Width-1, r.N) }
+func (r *Rows) Response(d *Design) []float64 { return r.Hi.Column(d.targetColumn(), r.N) }
 
 // Encoder computes a design's columns, for one thread.
 type Encoder struct {
@@ -110,6 +110,9 @@ func (e *Encoder) undefined(label string, x *Expression, v *Values, row int) err
 		"%s has no finite value at %s; correct or remove the row, or change the term", label, strings.Join(where, ", "))}
 }
 
+// Target returns the response of the rows last evaluated, on the fitted scale. The encoder is for fitting.
+func (e *Encoder) Target() []float64 { return e.Arguments[len(e.design.Regressors())] }
+
 // Quantity returns the response of the rows last evaluated, in its own units.
 func (e *Encoder) Quantity(v *Values) ([]float64, error) {
 	x := e.design.Response.Quantity
@@ -142,8 +145,8 @@ func (e *Encoder) Encode(v *Values) (*Rows, error) {
 	for _, s := range d.program.steps {
 		e.run(s)
 	}
-	if last := len(d.Arguments) - 1; last < len(e.Arguments) {
-		e.centre(d.Groups[0].Width-1, e.Arguments[last], d.TargetFrame(), true)
+	if len(e.Arguments) > len(d.Regressors()) {
+		e.centre(d.targetColumn(), e.Target(), d.TargetFrame(), true)
 	}
 	if padded := kernel.RoundUp(r.N, kernel.Lanes); padded > r.N {
 		for j := range d.Groups[0].Width {

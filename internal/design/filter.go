@@ -12,10 +12,10 @@ import (
 
 // Losses counts the rows that a Filter left out.
 type Losses struct {
-	Rows     int64    // with a missing value or, where that is allowed, an unknown level
-	ByInput  []int64  // a row counts under each input that it lacks
-	Markers  []string // for each input, a word such as NA that was taken for missing text
-	Weighted int64    // of weight 0
+	Rows        int64    // with a missing value or, where that is allowed, an unknown level
+	ByInput     []int64  // a row counts under each input that it lacks
+	Markers     []string // for each input, a word such as NA that was taken for missing text
+	ZeroWeights int64    // of weight 0
 }
 
 // NewLosses returns no losses, for so many inputs.
@@ -25,13 +25,13 @@ func NewLosses(inputs int) Losses {
 
 // Take moves the other's counts into l.
 func (l *Losses) Take(other *Losses) {
-	l.Rows, l.Weighted = l.Rows+other.Rows, l.Weighted+other.Weighted
+	l.Rows, l.ZeroWeights = l.Rows+other.Rows, l.ZeroWeights+other.ZeroWeights
 	for i, n := range other.ByInput {
 		if l.ByInput[i] += n; l.Markers[i] == "" {
 			l.Markers[i] = other.Markers[i]
 		}
 	}
-	other.Rows, other.Weighted = 0, 0
+	other.Rows, other.ZeroWeights = 0, 0
 	clear(other.ByInput)
 	clear(other.Markers)
 }
@@ -41,6 +41,7 @@ type Filter struct {
 	Rules
 	Losses Losses
 
+	weights   int // their position among the inputs, or −1
 	values    Values
 	spellings []map[string]int32 // each cell seen so far, before it was normalised
 	dropped   []bool             // empty until a row of the block is
@@ -52,6 +53,7 @@ type Filter struct {
 func NewFilter(rules Rules) *Filter {
 	n := len(rules.Inputs)
 	f := &Filter{Rules: rules, Losses: NewLosses(n), values: NewValues(n), spellings: make([]map[string]int32, n)}
+	f.weights = rules.Position(rules.Roles.Weights)
 	for i, in := range rules.Inputs {
 		if !in.Kind.Numeric() {
 			f.values.Dictionaries[i], f.spellings[i] = rules.dictionary(i), map[string]int32{}
@@ -71,7 +73,7 @@ func (f *Filter) Apply(b *table.Block) (*Values, error) {
 		f.markMissing(i, &b.Columns[i])
 	}
 	v.Block, v.First, v.Kept, f.gathered.used = b, b.First, everyRow[:b.Rows], 0
-	if len(f.dropped) > 0 || f.Weighted && v.Extents[len(f.Inputs)-1].Low <= 0 {
+	if len(f.dropped) > 0 || f.weights >= 0 && v.Extents[f.weights].Low <= 0 {
 		v.Kept = f.keep(b)
 	}
 	v.N = len(v.Kept)
@@ -102,8 +104,8 @@ func (f *Filter) keep(b *table.Block) []int32 {
 		switch {
 		case len(f.dropped) > 0 && f.dropped[r]:
 			f.Losses.Rows++
-		case f.Weighted && b.Columns[len(f.Inputs)-1].Numbers[r] == 0:
-			f.Losses.Weighted++
+		case f.weights >= 0 && b.Columns[f.weights].Numbers[r] == 0:
+			f.Losses.ZeroWeights++
 		default:
 			f.kept = append(f.kept, int32(r))
 		}
@@ -151,7 +153,7 @@ func (f *Filter) takeNumbers(i int, column *table.Column) (row int, problem stri
 			return row, "the value is infinite; correct it, or make it a missing value with --na"
 		}
 	}
-	if f.Weighted && i == len(f.Inputs)-1 {
+	if i == f.weights {
 		if v.Weights = numbers; v.Extents[i].Low < 0 {
 			row = slices.IndexFunc(numbers, func(w float64) bool { return w < 0 })
 			return row, fmt.Sprintf("the weight %v is negative; weights must be 0 or more", numbers[row])

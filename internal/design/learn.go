@@ -44,8 +44,8 @@ func (t *Teacher) Teach(d *Design) error {
 		slices.Sort(few)
 		d.Arguments[a].Frame = frameOf(few, extents[a])
 	}
-	if t.sample.rules.Weighted {
-		d.WeightExponent = exponentOf(slices.Max(t.sample.Numbers[len(t.sample.Numbers)-1]))
+	if weights := t.sample.Weights(); weights != nil {
+		d.WeightExponent = exponentOf(slices.Max(weights))
 	}
 	for k := range d.Bases {
 		b := &d.Bases[k]

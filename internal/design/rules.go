@@ -9,9 +9,8 @@ import (
 // Rules says which rows are usable.
 type Rules struct {
 	// Inputs are the first fields of each block.
-	Inputs []Input
-	// Weighted makes the last input the rows' weights.
-	Weighted bool
+	Inputs   []Input
+	Roles    Roles
 	FoldCase bool
 	// Known holds, by input, the only levels of those categories that have a dictionary here.
 	Known []*Dictionary
@@ -22,11 +21,32 @@ type Rules struct {
 	NA        []string
 }
 
+// Roles names the inputs that have a job outside the formula. Each is the zero Input if no column has it.
+type Roles struct {
+	Weights Input
+	Fold    Input // each level is a fold
+	Cluster Input // each level is a cluster
+	Clock   Input // its dates cut the folds
+}
+
+// Weighted reports whether the rows have weights.
+func (r *Rules) Weighted() bool { return r.Roles.Weights != Input{} }
+
+// Position returns where an input is among the rules' own, or −1.
+func (r *Rules) Position(in Input) int { return slices.Index(r.Inputs, in) }
+
+// WithWeights returns the rules with a column of weights added.
+func (r Rules) WithWeights(name string) Rules {
+	r.Roles.Weights = Input{Name: name, Kind: table.Number}
+	r.Inputs = append(slices.Clip(r.Inputs), r.Roles.Weights)
+	return r
+}
+
 // RulesFor returns the rules for rows that suit all the designs, which agree
-// on weights and case, and that also have the further inputs.
-func RulesFor(designs []*Design, further ...Input) Rules {
+// on weights and case, and that also have the columns of the roles.
+func RulesFor(designs []*Design, roles Roles) Rules {
 	first := designs[0]
-	rules := Rules{Inputs: slices.Clone(first.Inputs), Weighted: first.Weights != "", FoldCase: first.FoldCase}
+	rules := Rules{Inputs: slices.Clone(first.Inputs), Roles: roles, FoldCase: first.FoldCase}
 	include := func(inputs []Input) {
 		for i, at := range Positions(inputs, rules.Inputs) {
 			if at < 0 && !slices.Contains(inputs[:i], inputs[i]) {
@@ -37,8 +57,9 @@ func RulesFor(designs []*Design, further ...Input) Rules {
 	for _, d := range designs[1:] {
 		include(d.Inputs)
 	}
-	if include(further); rules.Weighted {
-		rules.Inputs = append(rules.Inputs, Input{Name: first.Weights, Kind: table.Number})
+	include(slices.DeleteFunc([]Input{roles.Fold, roles.Cluster, roles.Clock}, func(in Input) bool { return in == Input{} }))
+	if first.Weights != "" {
+		return rules.WithWeights(first.Weights)
 	}
 	return rules
 }

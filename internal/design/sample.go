@@ -55,6 +55,14 @@ func hash(index int64) uint64 { return uint64(index) * 0x9e3779b97f4a7c15 }
 // Len returns the number of rows in the sample.
 func (s *Sample) Len() int { return len(s.indices) }
 
+// Weights returns those of the rows, or nil if they have none.
+func (s *Sample) Weights() []float64 {
+	if !s.rules.Weighted() {
+		return nil
+	}
+	return s.Numbers[s.rules.Position(s.rules.Roles.Weights)]
+}
+
 // Complete reports whether the sample holds every row that it was offered.
 func (s *Sample) Complete() bool { return s.bar == math.MaxUint64 }
 
@@ -167,8 +175,8 @@ func (s *Sample) Blocks(rules Rules) iter.Seq[*Values] {
 					v.Levels[i] = append(v.Levels[i], v.Dictionaries[i].Add(level))
 				}
 			}
-			if rules.Weighted {
-				v.Weights = v.Numbers[len(v.Numbers)-1]
+			if rules.Weighted() {
+				v.Weights = v.Numbers[rules.Position(rules.Roles.Weights)]
 			}
 			if !yield(&v) {
 				return

@@ -61,7 +61,7 @@ func (v *Values) Pick(from *Values, rows []int32) {
 		}
 	}
 	if from.Weights != nil {
-		v.Weights = v.Numbers[len(v.Numbers)-1]
+		v.Weights = gather(v.Weights, from.Weights, rows)
 	}
 }
 

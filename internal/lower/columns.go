@@ -14,7 +14,7 @@ import (
 // readColumns sets the inputs, and returns their columns. One column can be two inputs, as in x + C(x).
 func (l *lowering) readColumns(extents design.Extents) (columns []*expr.Column, err error) {
 	named := map[string]*expr.Column{}
-	for i, in := range l.Inputs[:l.Predictors] {
+	for i, in := range l.PredictorInputs() {
 		own, op := l.column(i, extents[i])
 		switch column := named[in.Name]; {
 		case column == nil:

@@ -27,7 +27,7 @@ func Model(m *model.Model) (*expr.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, argument := range l.Arguments[:len(l.Arguments)-1] {
+	for _, argument := range l.Regressors() {
 		l.arguments = append(l.arguments, l.expression(argument.Expression))
 	}
 	for _, b := range l.Bases {
@@ -56,7 +56,7 @@ func Model(m *model.Model) (*expr.Program, error) {
 			program.Arguments = append(program.Arguments, argument)
 		}
 	}
-	for _, in := range l.Inputs[l.Predictors:] {
+	for _, in := range l.ResponseInputs() {
 		program.Response = append(program.Response, in.Name)
 	}
 	if slices.ContainsFunc(program.Nodes(), func(n *expr.Node) bool { return !n.Finite() }) {

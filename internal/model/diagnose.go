@@ -43,7 +43,7 @@ func (e *Evaluator) Diagnose(dst []summary.Row, v *design.Values, t *Theory) ([]
 	if t != nil {
 		leverage = e.Leverage(t.leverage)
 	}
-	for r, y := range e.Actual() {
+	for r, y := range e.Target() {
 		row := summary.Row{Fitted: e.Fitted[r], Residual: y - e.Fitted[r], Leverage: math.NaN(), Studentised: math.NaN(), Cook: math.NaN()}
 		if t != nil {
 			row.Leverage = leverage[r] * v.Weight(r)

@@ -129,13 +129,10 @@ func (e *Evaluator) Leverage(l *linear.Leverage) []float64 {
 	return e.leverage
 }
 
-// Actual returns a judge's response for the rows last evaluated, on the fitted scale.
-func (e *Evaluator) Actual() []float64 { return e.Arguments[len(e.Arguments)-1] }
-
 // Residuals appends a judge's residuals for the rows last evaluated: on the
 // fitted scale, and each times the root of its weight.
 func (e *Evaluator) Residuals(dst []float64) []float64 {
-	for r, y := range e.Actual() {
+	for r, y := range e.Target() {
 		if dst = append(dst, y-e.Fitted[r]); e.rows.Weights != nil {
 			dst[len(dst)-1] *= math.Sqrt(e.rows.Weights[r])
 		}

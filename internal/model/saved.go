@@ -59,7 +59,7 @@ func (s *Saved) Load() (*Model, error) {
 		return nil, err
 	}
 	extents, ranges := design.NoExtents(layout.Predictors), s.Ranges
-	for i, in := range layout.Inputs[:layout.Predictors] {
+	for i, in := range layout.PredictorInputs() {
 		if !in.Kind.Numeric() {
 			continue
 		}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/table"
 )
 
 // JudgingRules returns the rules for rows that hold the response. If the model
@@ -13,7 +12,7 @@ import (
 func (m *Model) JudgingRules(data *dataset.Dataset, skipUnknown bool) design.Rules {
 	rules := m.Rules(len(m.Layout.Inputs), skipUnknown)
 	if _, absent := data.Find(m.Layout.Weights); m.Layout.Weights != "" && absent == nil {
-		rules.Inputs, rules.Weighted = append(rules.Inputs, design.Input{Name: m.Layout.Weights, Kind: table.Number}), true
+		rules = rules.WithWeights(m.Layout.Weights)
 	}
 	return rules.Knowing(m.Layout)
 }

@@ -49,8 +49,12 @@ func Learn(ctx context.Context, data *dataset.Dataset, c *train.Candidate, optio
 		Ridge: c.Ridge, Lasso: c.Lasso, AutoRidge: c.AutoRidge, AutoLasso: c.AutoLasso, NoScale: c.NoScale,
 		InTime: options.InTime, Validating: options.Validating, Seed: options.Seed, Whole: c.Design.NeedsSurvey(),
 	}
-	if s.Folds, s.FoldColumn, err = train.Freeze(ctx, data, c, options); err == nil {
+	var roles design.Roles
+	if s.Folds, roles, err = train.Freeze(ctx, data, c, options); err == nil {
 		s.Design = c.Design.Save()
+	}
+	if roles.Fold != (design.Input{}) {
+		s.FoldColumn = []design.Input{roles.Fold}
 	}
 	return s, err
 }
@@ -64,7 +68,11 @@ func (s *Settings) Load() (*Plan, error) {
 	if s.Folds < 0 || s.Folds > train.MaxFolds || len(s.FoldColumn) > 1 || s.Folds == 0 && (s.Validating || s.method().Penalised()) {
 		return nil, errors.New("the folds do not fit the method")
 	}
-	return &Plan{*s, d, train.RulesOf(d, s.FoldColumn...)}, nil
+	var roles design.Roles
+	if s.FoldColumn != nil {
+		roles.Fold = s.FoldColumn[0]
+	}
+	return &Plan{*s, d, train.RulesOf(d, roles)}, nil
 }
 
 func (s *Settings) method() *train.Method {

@@ -35,7 +35,7 @@ type SavedFold struct {
 func (s *Shard) Save() Saved {
 	losses := s.Tally.Losses
 	saved := Saved{
-		Pieces: s.Pieces, RowsDropped: losses.Rows, ZeroWeights: losses.Weighted, Missing: losses.ByInput, Markers: losses.Markers,
+		Pieces: s.Pieces, RowsDropped: losses.Rows, ZeroWeights: losses.ZeroWeights, Missing: losses.ByInput, Markers: losses.Markers,
 		Ranges: saveExtents(s.Tally.Extents), Arguments: saveExtents(s.arguments), Notes: s.Tally.Notes, Sample: s.sample,
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.folds)) {
@@ -83,7 +83,7 @@ func (saved *Saved) Load(p *Plan) (_ *Shard, err error) {
 		return nil, errMisfit
 	}
 	s.Pieces, s.sample, s.Tally.Notes = saved.Pieces, saved.Sample, saved.Notes
-	s.Tally.Losses = design.Losses{Rows: saved.RowsDropped, ByInput: saved.Missing, Markers: saved.Markers, Weighted: saved.ZeroWeights}
+	s.Tally.Losses = design.Losses{Rows: saved.RowsDropped, ByInput: saved.Missing, Markers: saved.Markers, ZeroWeights: saved.ZeroWeights}
 	loadExtents(s.Tally.Extents, saved.Ranges)
 	loadExtents(s.arguments, saved.Arguments)
 	for _, own := range saved.Folds {

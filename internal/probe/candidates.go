@@ -71,7 +71,7 @@ func (c Contest) Curves() *summary.Curves {
 }
 
 func (c Contest) predictors(m *model.Model) []int {
-	return design.Positions(m.Layout.Inputs[:m.Layout.Predictors], c.Inputs)
+	return design.Positions(m.Layout.PredictorInputs(), c.Inputs)
 }
 
 func (c Contest) leadingInput(among []int) int {

@@ -85,7 +85,7 @@ func (c Cohort) Interacts(input int) bool {
 // each x in turn. They are NaN where a term has no value.
 func (c Cohort) fitted(input int, x []float64, rows int) [][]float64 {
 	l := c.model.Layout
-	e, v := c.model.NewEvaluator(l.Inputs[:l.Predictors], model.Interval{}), design.NewValues(l.Predictors)
+	e, v := c.model.NewEvaluator(l.PredictorInputs(), model.Interval{}), design.NewValues(l.Predictors)
 	columns := slices.Clone(c.columns)
 	var evaluate func(dst []float64, from, to int)
 	evaluate = func(dst []float64, from, to int) {

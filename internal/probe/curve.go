@@ -25,7 +25,7 @@ type Line struct {
 // each evaluates the line in blocks. It skips the rows at which a term has no value.
 func (l Line) each(interval model.Interval, visit func(e *model.Evaluator, from int)) {
 	layout := l.Model.Layout
-	inputs := layout.Inputs[:layout.Predictors]
+	inputs := layout.PredictorInputs()
 	e, v := l.Model.NewEvaluator(inputs, interval), design.NewValues(len(inputs))
 	var evaluate func(from, to int)
 	evaluate = func(from, to int) {
@@ -128,7 +128,7 @@ func Centres(m *model.Model) []float64 {
 			at[i] = extent.Low/2 + extent.High/2
 		}
 	}
-	for _, x := range m.Layout.Arguments[:len(m.Layout.Arguments)-1] {
+	for _, x := range m.Layout.Regressors() {
 		if x.Op == formula.Name {
 			at[x.Input] = min(max(x.Centre, m.Extents[x.Input].Low), m.Extents[x.Input].High)
 		}

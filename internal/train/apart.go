@@ -15,27 +15,27 @@ import (
 
 // Freeze teaches a candidate's design, and returns the number of folds that it
 // needs, which may be 0, and the fold column if there is one.
-func Freeze(ctx context.Context, data *dataset.Dataset, c *Candidate, options Options) (folds int, further []design.Input, err error) {
+func Freeze(ctx context.Context, data *dataset.Dataset, c *Candidate, options Options) (folds int, further design.Roles, err error) {
 	e := &Experiment{Dataset: data, Options: options, designs: []*design.Design{c.Design}}
 	if further, err = e.furtherInputs(ctx); err != nil {
-		return 0, nil, err
+		return 0, further, err
 	}
 	if err := e.CheckWidth(len(c.Design.Effects)); err != nil {
-		return 0, nil, err
+		return 0, further, err
 	}
-	e.Rules = design.RulesFor(e.designs, further...)
+	e.Rules = design.RulesFor(e.designs, further)
 	if err := e.survey(ctx, c.Design.NeedsSurvey()); err != nil {
-		return 0, nil, err
+		return 0, further, err
 	}
 	if err := design.NewTeacher(e.Survey.Sample, e.Survey.Extents).Teach(c.Design); err != nil {
-		return 0, nil, e.Fault("%v", err)
+		return 0, further, e.Fault("%v", err)
 	}
 	return e.foldsFor([]*Candidate{c}), further, nil
 }
 
 // RulesOf returns the rules for more rows of a design that is frozen.
-func RulesOf(d *design.Design, further ...design.Input) design.Rules {
-	rules := design.RulesFor([]*design.Design{d}, further...)
+func RulesOf(d *design.Design, further design.Roles) design.Rules {
+	rules := design.RulesFor([]*design.Design{d}, further)
 	rules.Spellings, rules.NA = d.Spellings, d.NA
 	return rules
 }

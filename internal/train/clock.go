@@ -38,7 +38,7 @@ func (e *Experiment) Reordering() []string {
 // formula's dates come before the table's others.
 func (e *Experiment) findClock(ctx context.Context) (*clock, error) {
 	var used, others []*clock
-	inputs := design.RulesFor(e.designs).Inputs
+	inputs := design.RulesFor(e.designs, design.Roles{}).Inputs
 	columns := make([]int, len(e.Names()))
 	for i := range columns {
 		columns[i] = i

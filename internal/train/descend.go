@@ -95,7 +95,7 @@ func (d *descender) overruled() []string {
 
 // weight returns what to multiply the weights by: so that their mean is 1, unless the run is the textbook's.
 func (d *descender) weight(scaledTotal float64) float64 {
-	if d.Steps.Textbook() || !d.Rules.Weighted {
+	if d.Steps.Textbook() || !d.Rules.Weighted() {
 		return 1
 	}
 	return float64(d.Rows(d.train)) / math.Ldexp(scaledTotal, -d.Layout.WeightExponent)

@@ -82,10 +82,10 @@ func New(ctx context.Context, data *dataset.Dataset, candidates []*Candidate, op
 			return nil, err
 		}
 		if e.clock.cuts() {
-			further = append(further, e.clock.Input)
+			further.Clock = e.clock.Input
 		}
 	}
-	e.Rules = design.RulesFor(e.designs, further...)
+	e.Rules = design.RulesFor(e.designs, further)
 	if err := e.measure(ctx, candidates); err != nil {
 		return nil, err
 	}
@@ -101,26 +101,26 @@ func New(ctx context.Context, data *dataset.Dataset, candidates []*Candidate, op
 }
 
 // furtherInputs returns the fold column and the cluster column, under their own names.
-func (e *Experiment) furtherInputs(ctx context.Context) (inputs []design.Input, err error) {
-	for _, name := range []*string{&e.Column, &e.Cluster} {
+func (e *Experiment) furtherInputs(ctx context.Context) (roles design.Roles, err error) {
+	for i, name := range []*string{&e.Column, &e.Cluster} {
 		if *name == "" {
 			continue
 		}
 		column, err := e.Find(*name)
 		if err != nil {
-			return nil, err
+			return roles, err
 		}
 		kinds, err := e.Kinds(ctx, []int{column})
 		if err != nil {
-			return nil, err
+			return roles, err
 		}
 		in := design.Input{Name: e.Names()[column], Kind: table.Text}
 		if *name = in.Name; kinds[0] == table.Number {
 			in.Kind = table.Code
 		}
-		inputs = append(inputs, in)
+		*[]*design.Input{&roles.Fold, &roles.Cluster}[i] = in
 	}
-	return inputs, nil
+	return roles, nil
 }
 
 // Category returns the position among the rules' inputs of a column that is read as levels.

@@ -33,11 +33,11 @@ func (e *Experiment) Final(ctx context.Context, c *Candidate) (fit *Fit, cv *Val
 			return nil, nil, e.Fault("%v", err)
 		}
 	}
-	if fit.Model.Extents = e.Tally.ExtentsOf(c.Layout.Inputs[:c.Layout.Predictors]); c.byMoments() {
+	if fit.Model.Extents = e.Tally.ExtentsOf(c.Layout.PredictorInputs()); c.byMoments() {
 		fit.Model.Moments, fit.Model.NoScale = c.sums.Total, c.NoScale
 	}
-	if e.Rules.Weighted && fit.Model.Moments == nil {
-		fit.Model.Weight = stat.GeometricMean(e.Survey.Sample.Numbers[len(e.Rules.Inputs)-1], nil)
+	if e.Rules.Weighted() && fit.Model.Moments == nil {
+		fit.Model.Weight = stat.GeometricMean(e.Survey.Sample.Weights(), nil)
 		if c.sums != nil {
 			fit.Model.Weight = c.sums.Total.TypicalWeight()
 		}

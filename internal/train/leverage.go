@@ -34,7 +34,7 @@ func (e *Experiment) leaveOneOut(ctx context.Context, c *Candidate, fit *Fit) (t
 					return err
 				}
 				actual, predicted, weights = actual[:0], predicted[:0], weights[:0]
-				response, framed := encoder.Arguments[len(l.Arguments)-1], residuals.Of(rows)
+				response, framed := encoder.Target(), residuals.Of(rows)
 				for r, free := range residuals.Free(rows) {
 					if free == 0 {
 						ownLone = append(ownLone, v.Index(r))

@@ -33,7 +33,7 @@ func (e *Experiment) net(ctx context.Context, c *Candidate, train fold.Set) (*Fi
 	if err := options.Validate(len(features)); err != nil {
 		return nil, err
 	}
-	if e.Rules.Weighted && !options.Textbook() { // to a mean of 1, which float32 can hold
+	if e.Rules.Weighted() && !options.Textbook() { // to a mean of 1, which float32 can hold
 		v.weight = float64(c.Rows(train)) / math.Ldexp(sums.Weight(), -c.Layout.WeightExponent)
 	}
 	if options.Ridge != nil {

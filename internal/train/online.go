@@ -170,7 +170,7 @@ func (o *Online) Solve() (*Fit, *dataset.Tally, error) {
 	if err := cmp.Or(fit.checkRange(), checkDigits(fit.Solution.Doubt)); err != nil {
 		return nil, nil, err
 	}
-	fit.Model.Moments, fit.Model.Extents = moments, o.tally.ExtentsOf(layout.Inputs[:layout.Predictors])
+	fit.Model.Moments, fit.Model.Extents = moments, o.tally.ExtentsOf(layout.PredictorInputs())
 	o.tally.Rows = moments.Rows
 	return fit, o.tally, nil
 }

@@ -68,7 +68,7 @@ func (e *Experiment) eachTraining(ctx context.Context, l *design.Layout, train f
 
 // store copies the rows of some folds, as a view sees them, so that no epoch parses the table again.
 func store[T kernel.Float](ctx context.Context, e *Experiment, c *Candidate, train fold.Set, v view) (*batches.Store[T], error) {
-	rows := batches.New[T](v.columns, e.Rules.Weighted, cmp.Or(e.Memory, DefaultMemory))
+	rows := batches.New[T](v.columns, e.Rules.Weighted(), cmp.Or(e.Memory, DefaultMemory))
 	rows.Expect(int(c.Rows(train)))
 	// A piece of a table that grows this much is too large to hold until its turn. On one thread, every block has its turn at once.
 	serial := v.columns > 16*len(e.Rules.Inputs)
