@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/regress/regress/internal/descent"
-	"github.com/regress/regress/internal/net"
+	"github.com/regress/regress/internal/num/descent"
+	"github.com/regress/regress/internal/num/neural"
 	"github.com/regress/regress/internal/train"
 )
 
@@ -77,11 +77,11 @@ func public(err error) error {
 	return err
 }
 
-func (s *Spec) steps() net.Options {
+func (s *Spec) steps() neural.Options {
 	d := &s.Descent
-	options := net.Options{
+	options := neural.Options{
 		Options: descent.Options{Rate: d.Rate, Epochs: d.Epochs, Batch: d.Batch, Momentum: d.Momentum, Betas: d.Betas, NoShuffle: d.NoShuffle, Seed: s.Seed, Progress: d.Progress},
-		Hidden:  s.Hidden, Activation: net.Activation(s.Activation), Init: d.Init, AnyHeldOut: s.Checks == AllChecks,
+		Hidden:  s.Hidden, Activation: neural.Activation(s.Activation), Init: d.Init, AnyHeldOut: s.Checks == AllChecks,
 	}
 	if slices.Equal(s.Hidden, AutoHidden()) {
 		options.Hidden = nil

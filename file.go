@@ -4,7 +4,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/regress/regress/internal/atomicfile"
+	"github.com/regress/regress/internal/base/atomicfile"
 	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/summary"
 )

@@ -6,8 +6,8 @@ import (
 
 	"github.com/regress/regress/internal/check"
 	"github.com/regress/regress/internal/choose"
-	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/train"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"

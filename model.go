@@ -3,9 +3,9 @@ package regress
 import (
 	"slices"
 
+	"github.com/regress/regress/internal/base/nulljson"
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/model"
-	"github.com/regress/regress/internal/nulljson"
-	"github.com/regress/regress/internal/words"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )

@@ -6,9 +6,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/regress/regress/internal/atomicfile"
-	"github.com/regress/regress/internal/dataset"
+	"github.com/regress/regress/internal/base/atomicfile"
 	"github.com/regress/regress/internal/pieces"
+	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/table"
 )
 

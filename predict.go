@@ -5,9 +5,9 @@ import (
 	"context"
 	"io"
 
-	"github.com/regress/regress/internal/dataset"
+	"github.com/regress/regress/internal/base/nulljson"
 	"github.com/regress/regress/internal/model"
-	"github.com/regress/regress/internal/nulljson"
+	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/table"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/probe"
+	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/train"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"

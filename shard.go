@@ -7,10 +7,10 @@ import (
 	"io"
 	"slices"
 
-	"github.com/regress/regress/internal/atomicfile"
-	"github.com/regress/regress/internal/dataset"
+	"github.com/regress/regress/internal/base/atomicfile"
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/pieces"
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/table"
 )
 

@@ -5,9 +5,9 @@ import (
 	"math"
 	"strings"
 
-	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/formula"
-	"github.com/regress/regress/internal/penalty"
+	"github.com/regress/regress/internal/num/penalty"
+	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/train"
 	"github.com/regress/regress/table"
 )

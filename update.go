@@ -6,10 +6,10 @@ import (
 
 	"github.com/regress/regress/internal/design"
 
-	"github.com/regress/regress/internal/dataset"
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/train"
-	"github.com/regress/regress/internal/words"
 	"github.com/regress/regress/table"
 )
 

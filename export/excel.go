@@ -10,7 +10,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/regress/regress/export/expr"
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/table"
 )
 

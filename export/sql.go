@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress/export/expr"
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
 )
 
 // The limits of older releases of SQLite, which are the tightest: on the bytes

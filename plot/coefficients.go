@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/chart"
-	"github.com/regress/regress/internal/words"
 	"github.com/regress/regress/summary"
 )
 

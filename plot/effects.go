@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/regress/regress"
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/chart"
 	"github.com/regress/regress/internal/probe"
-	"github.com/regress/regress/internal/words"
 	"github.com/regress/regress/summary"
 )
 

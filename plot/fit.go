@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
 
 	"github.com/regress/regress"
 	"github.com/regress/regress/internal/chart"

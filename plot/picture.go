@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress"
-	"github.com/regress/regress/internal/atomicfile"
+	"github.com/regress/regress/internal/base/atomicfile"
 	"github.com/regress/regress/internal/chart"
 )
 

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/chart"
 	"github.com/regress/regress/internal/probe"
-	"github.com/regress/regress/internal/words"
 	"github.com/regress/regress/summary"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"html"
 
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/summary"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/plot"
 	"github.com/regress/regress/summary"
 )

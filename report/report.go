@@ -13,7 +13,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/regress/regress/internal/atomicfile"
+	"github.com/regress/regress/internal/base/atomicfile"
 	"github.com/regress/regress/internal/choose"
 	"github.com/regress/regress/plot"
 )

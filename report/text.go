@@ -6,8 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/choose"
-	"github.com/regress/regress/internal/words"
 	"github.com/regress/regress/summary"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
 )
 
 // Equations is what it takes to print a linear model whose large terms cancel, as the powers of a year do.

@@ -2,7 +2,7 @@
 // prints as text and as JSON. What is undefined is NaN, and null in JSON.
 package summary
 
-import "github.com/regress/regress/internal/nulljson"
+import "github.com/regress/regress/internal/base/nulljson"
 
 // Fit describes a fit. Its statistics follow R's lm, and are on the fitted
 // scale; Test and CV are in the response's own units.

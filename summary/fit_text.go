@@ -6,7 +6,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
 )
 
 // String returns the summary as the command prints it, without the warnings.

@@ -1,6 +1,6 @@
 package summary
 
-import "github.com/regress/regress/internal/nulljson"
+import "github.com/regress/regress/internal/base/nulljson"
 
 // History is how a model came to be chosen and fitted. Each part is empty where it does not apply.
 type History struct {

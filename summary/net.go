@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
 )
 
 // Net describes a neural net. Its errors are on the fitted scale.

@@ -5,8 +5,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/regress/regress/internal/nulljson"
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/nulljson"
+	"github.com/regress/regress/internal/base/words"
 )
 
 // Score is the error of predictions, in the response's own units.

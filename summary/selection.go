@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/regress/regress/internal/nulljson"
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/nulljson"
+	"github.com/regress/regress/internal/base/words"
 )
 
 // Selection compares candidate models on the same rows and folds.

@@ -1,6 +1,6 @@
 package summary
 
-import "github.com/regress/regress/internal/words"
+import "github.com/regress/regress/internal/base/words"
 
 // Table is figures rounded for people to read, as the command prints them and a report shows them.
 type Table struct {

@@ -6,8 +6,8 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/regress/regress/internal/kernel"
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/num/kernel"
 )
 
 // Columnar is a file that stores typed columns apart, in runs of rows that can be read in parallel.

@@ -9,7 +9,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/regress/regress/internal/atomicfile"
+	"github.com/regress/regress/internal/base/atomicfile"
 )
 
 // input is bytes that can be read from their start more than once.

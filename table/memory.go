@@ -6,7 +6,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/num/kernel"
 )
 
 // memoryName is what messages call a table in memory.

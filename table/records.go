@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
 )
 
 // Record is one row of a format that is read row by row. Each method adds a cell.

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/internal/base/parallel"
 )
 
 // ErrEnough ends a scan early, and without error, when a [Worker] returns it.

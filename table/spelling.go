@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
 )
 
 // Spelling is how a column's text writes its numbers or dates. The zero value is the plain way.

@@ -5,7 +5,7 @@ import (
 	"iter"
 	"math"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/num/kernel"
 )
 
 func (p *textPiece) Fill(b *Block, from int) error {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
 )
 
 // MaxColumns is the most columns that a table may have.

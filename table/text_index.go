@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/regress/regress/internal/kernel"
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/num/kernel"
 )
 
 // textPiece reads a chunk of delimited text. It first finds where every cell

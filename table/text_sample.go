@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
 )
 
 // sample is a file's first records, read in one dialect. Empty ones are left out.

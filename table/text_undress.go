@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/num/kernel"
 )
 
 // dress is what surrounds a column's numbers, and can be taken off without

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/regress/regress"
-	"github.com/regress/regress/internal/atomicfile"
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/atomicfile"
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/table"
 )
 

@@ -17,8 +17,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/regress/regress"
-	"github.com/regress/regress/internal/atomicfile"
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/atomicfile"
+	"github.com/regress/regress/internal/base/words"
 )
 
 // Exit statuses.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/regress/regress/internal/atomicfile"
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/atomicfile"
+	"github.com/regress/regress/internal/base/words"
 )
 
 // output is the flags that say where a result goes, and in what form.

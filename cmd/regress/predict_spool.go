@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/regress/regress/internal/atomicfile"
+	"github.com/regress/regress/internal/base/atomicfile"
 )
 
 // spool keeps CSV for reading again: its end in memory, and the rest in a private temporary file.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
 )
 
 // progressBar draws a long run's progress on one line of the terminal.

@@ -11,14 +11,14 @@ import (
 
 // layers lists every package, lowest first. One may import only those on earlier lines.
 var layers = [][]string{
-	{"export/expr", "internal/runtimes", "internal/dd", "internal/words", "internal/nulljson", "internal/atomicfile", "internal/parallel", "internal/formula", "internal/basis"},
-	{"internal/kernel", "summary", "internal/chart"},
-	{"table", "internal/batches"},
-	{"internal/design", "internal/descent", "table/internal/fixed", "table/internal/tabletest"},
+	{"export/expr", "internal/runtimes", "internal/num/dd", "internal/base/words", "internal/base/nulljson", "internal/base/atomicfile", "internal/base/parallel", "internal/formula", "internal/basis"},
+	{"internal/num/kernel", "summary", "internal/chart"},
+	{"table", "internal/num/batches"},
+	{"internal/design", "internal/num/descent", "table/internal/fixed", "table/internal/tabletest"},
 	{"table/compressed", "table/jsonl", "table/npy", "table/parquet", "table/xlsx"},
-	{"internal/fold", "internal/leastsq"},
-	{"internal/linear", "internal/net"},
-	{"internal/dataset", "internal/penalty"},
+	{"internal/rows/fold", "internal/num/leastsq"},
+	{"internal/num/linear", "internal/num/neural"},
+	{"internal/rows/dataset", "internal/num/penalty"},
 	{"internal/model"},
 	{"internal/train", "internal/lower", "internal/probe"},
 	{"internal/check", "internal/choose", "internal/pieces"},
@@ -29,7 +29,7 @@ var layers = [][]string{
 }
 
 // commandMayUse is the plumbing that the command shares with the library. All else reaches it through the public API.
-var commandMayUse = []string{"internal/atomicfile", "internal/words"}
+var commandMayUse = []string{"internal/base/atomicfile", "internal/base/words"}
 
 func layerOf(folder string) int {
 	return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, folder) })
@@ -43,14 +43,14 @@ func TestImportsGoOneWay(t *testing.T) {
 		switch {
 		case err != nil || !entry.IsDir():
 			return err
-		case folder == "internal/kernel/gen" || entry.Name() == "testdata" || folder != "." && entry.Name()[0] == '.':
+		case folder == "internal/num/kernel/gen" || entry.Name() == "testdata" || folder != "." && entry.Name()[0] == '.':
 			return fs.SkipDir
 		}
 		pkg, _ := build.ImportDir(path, 0)
 		if len(pkg.GoFiles) > 0 && layerOf(folder) < 0 {
 			t.Errorf("%s is in no layer", folder)
 		}
-		if folder != "internal/kernel" && (len(pkg.SFiles) > 0 || slices.Contains(pkg.Imports, "unsafe")) {
+		if folder != "internal/num/kernel" && (len(pkg.SFiles) > 0 || slices.Contains(pkg.Imports, "unsafe")) {
 			t.Errorf("%s has assembly or imports unsafe", folder)
 		}
 		for _, imported := range pkg.Imports {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
 )
 
 type tick struct {

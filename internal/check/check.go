@@ -10,10 +10,10 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/linear"
+	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/train"
-	"github.com/regress/regress/internal/words"
 	"github.com/regress/regress/summary"
 )
 

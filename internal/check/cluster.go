@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/regress/regress/internal/dataset"
-	"github.com/regress/regress/internal/dd"
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/kernel"
-	"github.com/regress/regress/internal/linear"
+	"github.com/regress/regress/internal/num/dd"
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/train"
-	"github.com/regress/regress/internal/words"
 	"github.com/regress/regress/table"
 )
 

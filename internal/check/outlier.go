@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/regress/regress/internal/linear"
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/summary"
 )
 

@@ -4,10 +4,10 @@ import (
 	"context"
 	"math"
 
-	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/kernel"
-	"github.com/regress/regress/internal/linear"
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/train"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/regress/regress/internal/base/parallel"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/parallel"
 	"github.com/regress/regress/summary"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/num/kernel"
 )
 
 // smoother is orthonormal polynomials in the ranks of some values. Ranks keep a

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/formula"
-	"github.com/regress/regress/internal/words"
 	"github.com/regress/regress/summary"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/formula"
-	"github.com/regress/regress/internal/words"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )

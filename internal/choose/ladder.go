@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/penalty"
+	"github.com/regress/regress/internal/num/penalty"
 	"github.com/regress/regress/internal/train"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/regress/regress/internal/fold"
+	"github.com/regress/regress/internal/rows/fold"
 	"github.com/regress/regress/internal/train"
 	"github.com/regress/regress/summary"
 )

@@ -9,9 +9,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/regress/regress/internal/basis"
-	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/formula"
+	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/table"
 )
 

@@ -7,9 +7,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/train"
-	"github.com/regress/regress/internal/words"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )

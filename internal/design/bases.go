@@ -7,7 +7,7 @@ import (
 
 	"github.com/regress/regress/internal/basis"
 	"github.com/regress/regress/internal/formula"
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/table"
 )
 

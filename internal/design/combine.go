@@ -1,8 +1,8 @@
 package design
 
 import (
-	"github.com/regress/regress/internal/dd"
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/num/dd"
+	"github.com/regress/regress/internal/num/kernel"
 )
 
 // Spread writes the rows' columns, with a 0 wherever a row is not in a column's cell.

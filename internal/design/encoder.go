@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/regress/regress/internal/dd"
 	"github.com/regress/regress/internal/formula"
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/num/dd"
+	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/table"
 )
 

@@ -3,7 +3,7 @@ package design
 import (
 	"math"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/num/kernel"
 )
 
 // Extent is the least and the greatest of some values.

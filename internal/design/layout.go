@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/regress/regress/internal/dd"
+	"github.com/regress/regress/internal/num/dd"
 )
 
 // Layout is a design with its levels settled: the columns of a model.

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/regress/regress/export/expr"
-	"github.com/regress/regress/internal/dd"
-	"github.com/regress/regress/internal/linear"
 	"github.com/regress/regress/internal/model"
-	"github.com/regress/regress/internal/net"
+	"github.com/regress/regress/internal/num/dd"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/num/neural"
 )
 
 // net returns the mean of a model's nets, on the fitted scale.
@@ -26,7 +26,7 @@ func (l *lowering) net(m *model.Net) *expr.Node {
 	sum := []*expr.Node{expr.Of(frame.Restore(m.Response.Offset))}
 	// linearIn returns an intercept plus a multiple of each feature.
 	linearIn := func(intercept float64, slopes []float64) *expr.Node {
-		layer := onStableColumns(net.Layer{Bias: []float64{intercept}, Weights: slopes}, m.Features, basis, exponents)
+		layer := onStableColumns(neural.Layer{Bias: []float64{intercept}, Weights: slopes}, m.Features, basis, exponents)
 		terms := []*expr.Node{expr.Of(layer.Bias[0])}
 		for column, weight := range layer.Weights {
 			if weight != 0 {
@@ -54,7 +54,7 @@ func (l *lowering) net(m *model.Net) *expr.Node {
 			}
 			own := expr.Layer{Bias: slices.Clone(layer.Bias), Weights: slices.Clone(layer.Weights), Activation: expr.Activation(m.Activation)}
 			if k == len(layers)-1 {
-				own.Activation = expr.Activation(net.None)
+				own.Activation = expr.Activation(neural.None)
 			}
 			member.Layers = append(member.Layers, own)
 		}
@@ -71,8 +71,8 @@ func signedLog(z *expr.Node) *expr.Node {
 }
 
 // withoutWarped takes the weights of the warped inputs out of a first layer.
-func withoutWarped(layer net.Layer, warps []net.Warp) (plain net.Layer, warped []float64) {
-	plain = net.Layer{Bias: layer.Bias, Weights: slices.Clone(layer.Weights)}
+func withoutWarped(layer neural.Layer, warps []neural.Warp) (plain neural.Layer, warped []float64) {
+	plain = neural.Layer{Bias: layer.Bias, Weights: slices.Clone(layer.Weights)}
 	for _, w := range warps {
 		weights := plain.Weights[w.Input*len(layer.Bias):][:len(layer.Bias)]
 		warped = append(warped, weights...)
@@ -82,9 +82,9 @@ func withoutWarped(layer net.Layer, warps []net.Warp) (plain net.Layer, warped [
 }
 
 // onStableColumns returns a first layer that does the standardising of its features itself.
-func onStableColumns(layer net.Layer, features []linear.Feature, basis *linear.Basis, exponents []int) net.Layer {
+func onStableColumns(layer neural.Layer, features []linear.Feature, basis *linear.Basis, exponents []int) neural.Layer {
 	units := len(layer.Bias)
-	moved := net.Layer{Weights: make([]float64, len(exponents)*units)}
+	moved := neural.Layer{Weights: make([]float64, len(exponents)*units)}
 	for j, bias := range layer.Bias {
 		shifted := dd.NewVector(len(exponents))
 		for i, f := range features {

@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/regress/regress/internal/dataset"
+	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/table"
 )
 

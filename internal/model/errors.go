@@ -3,8 +3,8 @@ package model
 import (
 	"math"
 
-	"github.com/regress/regress/internal/kernel"
-	"github.com/regress/regress/internal/linear"
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/summary"
 )
 

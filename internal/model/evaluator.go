@@ -3,10 +3,10 @@ package model
 import (
 	"math"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/num/kernel"
 
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/linear"
+	"github.com/regress/regress/internal/num/linear"
 )
 
 // Evaluator applies a model to rows, for one thread.

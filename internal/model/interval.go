@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/regress/regress/internal/linear"
+	"github.com/regress/regress/internal/num/linear"
 )
 
 // Interval asks for limits around each prediction. The zero value asks for none.

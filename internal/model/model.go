@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/linear"
+	"github.com/regress/regress/internal/num/linear"
 )
 
 // Model is all that predictions need. Once handed to a user, it never changes.

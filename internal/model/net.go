@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/kernel"
-	"github.com/regress/regress/internal/linear"
-	"github.com/regress/regress/internal/net"
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/num/neural"
 )
 
 // Net is a neural net on a layout's columns.
@@ -15,7 +15,7 @@ type Net struct {
 	// Features are its inputs, and Response is what its output stands for.
 	Features []linear.Feature `json:"features"`
 	Response linear.Feature   `json:"response"`
-	*net.Model
+	*neural.Model
 }
 
 func (n *Net) check(l *design.Layout) error {
@@ -61,7 +61,7 @@ func (f *Featurer) Of(rows *design.Rows, features []linear.Feature) kernel.Panel
 type netEvaluator struct {
 	featurer   *Featurer
 	nets       []*Net
-	predictors []net.Predictor
+	predictors []neural.Predictor
 }
 
 // predict sets out to the framed response.

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/table"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/linear"
+	"github.com/regress/regress/internal/num/linear"
 )
 
 // Saved is a Model as a file holds it.

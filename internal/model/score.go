@@ -3,8 +3,8 @@ package model
 import (
 	"context"
 
-	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/rows/dataset"
 )
 
 // JudgingRules returns the rules for rows that hold the response. If the model

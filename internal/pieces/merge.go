@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/fold"
-	"github.com/regress/regress/internal/linear"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/internal/rows/fold"
 	"github.com/regress/regress/internal/train"
 	"github.com/regress/regress/table"
 )

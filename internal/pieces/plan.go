@@ -6,9 +6,9 @@ import (
 	"context"
 	"errors"
 
-	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/penalty"
+	"github.com/regress/regress/internal/num/penalty"
+	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/train"
 )
 

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/fold"
+	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/internal/rows/fold"
 )
 
 // Row is a row of a sample. Each row draws a lot, evenly from 0 to 1, and a

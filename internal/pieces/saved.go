@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/linear"
+	"github.com/regress/regress/internal/num/linear"
 )
 
 // Saved is a Shard as a file holds it, without its plan.

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/regress/regress/internal/dataset"
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/fold"
-	"github.com/regress/regress/internal/linear"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/internal/rows/fold"
 	"github.com/regress/regress/internal/train"
-	"github.com/regress/regress/internal/words"
 	"github.com/regress/regress/table"
 )
 

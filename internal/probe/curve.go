@@ -7,8 +7,8 @@ import (
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/formula"
-	"github.com/regress/regress/internal/kernel"
 	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )

@@ -1,8 +1,8 @@
 package probe
 
 import (
-	"github.com/regress/regress/internal/linear"
 	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/num/linear"
 )
 
 // Loss returns the SSE of a model with moments, as a function of its estimates, and the estimates that minimise it.

@@ -5,9 +5,9 @@ package probe
 import (
 	"context"
 
-	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/summary"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/table"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"sync"
 
-	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/fold"
+	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/internal/rows/fold"
 	"github.com/regress/regress/table"
 )
 

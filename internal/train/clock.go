@@ -6,10 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/regress/regress/internal/dataset"
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/fold"
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/internal/rows/fold"
 	"github.com/regress/regress/table"
 )
 

@@ -6,15 +6,15 @@ import (
 	"math"
 	"slices"
 
-	"github.com/regress/regress/internal/dd"
-	"github.com/regress/regress/internal/descent"
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/fold"
-	"github.com/regress/regress/internal/kernel"
-	"github.com/regress/regress/internal/leastsq"
-	"github.com/regress/regress/internal/linear"
 	"github.com/regress/regress/internal/model"
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/num/dd"
+	"github.com/regress/regress/internal/num/descent"
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/num/leastsq"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/rows/fold"
 )
 
 // descender fits a linear model by gradient steps.

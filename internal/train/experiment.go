@@ -8,11 +8,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/fold"
-	"github.com/regress/regress/internal/linear"
-	"github.com/regress/regress/internal/penalty"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/num/penalty"
+	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/internal/rows/fold"
 	"github.com/regress/regress/table"
 )
 

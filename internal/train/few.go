@@ -3,7 +3,7 @@ package train
 import (
 	"sync"
 
-	"github.com/regress/regress/internal/dataset"
+	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )

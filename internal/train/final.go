@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/regress/regress/internal/model"
-	"github.com/regress/regress/internal/penalty"
+	"github.com/regress/regress/internal/num/penalty"
 	"github.com/regress/regress/summary"
 )
 

@@ -4,10 +4,10 @@ import (
 	"context"
 	"math"
 
-	"github.com/regress/regress/internal/fold"
-	"github.com/regress/regress/internal/linear"
 	"github.com/regress/regress/internal/model"
-	"github.com/regress/regress/internal/penalty"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/num/penalty"
+	"github.com/regress/regress/internal/rows/fold"
 	"github.com/regress/regress/summary"
 )
 

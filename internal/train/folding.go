@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/fold"
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/rows/fold"
 	"github.com/regress/regress/table"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/fold"
 	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/rows/fold"
 )
 
 // judge scores rows, for one thread, each by the model that did not see it.

@@ -3,10 +3,10 @@ package train
 import (
 	"context"
 
-	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/fold"
 	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/internal/rows/fold"
 )
 
 // leaveOneOut returns the leave-one-out errors of least squares, in one pass:

@@ -3,8 +3,8 @@ package train
 import (
 	"io"
 
-	"github.com/regress/regress/internal/net"
-	"github.com/regress/regress/internal/penalty"
+	"github.com/regress/regress/internal/num/neural"
+	"github.com/regress/regress/internal/num/penalty"
 )
 
 // Method says how to fit a design. The zero value is exact least squares.
@@ -14,7 +14,7 @@ type Method struct {
 
 	// Steps directs an iterative fit: of a net if IsNet, and otherwise of a
 	// linear model if it names a method. Its Trace is not used.
-	Steps net.Options
+	Steps neural.Options
 	IsNet bool
 	Watch
 }

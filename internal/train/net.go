@@ -6,12 +6,12 @@ import (
 	"math"
 	"slices"
 
-	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/fold"
-	"github.com/regress/regress/internal/linear"
 	"github.com/regress/regress/internal/model"
-	"github.com/regress/regress/internal/net"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/num/neural"
+	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/internal/rows/fold"
 	"github.com/regress/regress/summary"
 )
 
@@ -57,11 +57,11 @@ func (e *Experiment) net(ctx context.Context, c *Candidate, train fold.Set) (*Fi
 		}
 	}
 	if c.CheckGradient && final {
-		if fit.Run.GradientCheck, err = gradientCheck(net.CheckGradient(ctx, rows, options)); err != nil {
+		if fit.Run.GradientCheck, err = gradientCheck(neural.CheckGradient(ctx, rows, options)); err != nil {
 			return nil, err
 		}
 	}
-	trained, err := net.Train(ctx, rows, options)
+	trained, err := neural.Train(ctx, rows, options)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +80,7 @@ func (e *Experiment) net(ctx context.Context, c *Candidate, train fold.Set) (*Fi
 
 // describeNet also sets the fit's held-out residuals and its number of
 // parameters. The units are those of a weighted residual, and of an RMSE.
-func describeNet(fit *Fit, trained *net.Trained, residualUnit, unit float64) *summary.Net {
+func describeNet(fit *Fit, trained *neural.Trained, residualUnit, unit float64) *summary.Net {
 	m := trained.Model
 	for _, layer := range m.Nets[0] {
 		fit.Parameters += float64(len(layer.Bias) + len(layer.Weights))
@@ -103,7 +103,7 @@ func describeNet(fit *Fit, trained *net.Trained, residualUnit, unit float64) *su
 }
 
 // importance shuffles, for each of the table's columns, all the features that use it.
-func importance(ctx context.Context, m *model.Model, trained *net.Trained, unit float64, options net.Options) (ranked []summary.Importance, err error) {
+func importance(ctx context.Context, m *model.Model, trained *neural.Trained, unit float64, options neural.Options) (ranked []summary.Importance, err error) {
 	l := m.Layout
 	groups := make([][]int, l.Predictors)
 	for i, f := range m.Net.Features {

@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/regress/regress/internal/fold"
-	"github.com/regress/regress/internal/linear"
-	"github.com/regress/regress/internal/net"
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/num/neural"
+	"github.com/regress/regress/internal/rows/fold"
 	"github.com/regress/regress/summary"
 )
 
@@ -30,12 +30,12 @@ func (e *Experiment) checkUnscaled(c *Candidate, train fold.Set, features []line
 }
 
 // symmetric reports whether a net starts where no step can make its units differ, or move them at all.
-func symmetric(o net.Options) bool {
+func symmetric(o neural.Options) bool {
 	return len(o.Init) > 0 && slices.Min(o.Init) == slices.Max(o.Init) && (o.Init[0] == 0 || slices.Max(o.Hidden) > 1)
 }
 
 // netAdvice returns the warnings about a net's training.
-func netAdvice(o net.Options, n *summary.Net) (advice []string) {
+func netAdvice(o neural.Options, n *summary.Net) (advice []string) {
 	const clearlyWorse = 1.2
 	switch {
 	case symmetric(o):

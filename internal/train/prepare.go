@@ -5,12 +5,12 @@ import (
 	"math"
 	"slices"
 
-	"github.com/regress/regress/internal/dataset"
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/kernel"
-	"github.com/regress/regress/internal/linear"
-	"github.com/regress/regress/internal/penalty"
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/num/penalty"
+	"github.com/regress/regress/internal/rows/dataset"
 )
 
 const (

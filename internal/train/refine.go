@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 
-	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/linear"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/rows/dataset"
 )
 
 // refine makes another pass if even double-double moments left fewer than ten

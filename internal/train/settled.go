@@ -1,8 +1,8 @@
 package train
 
 import (
-	"github.com/regress/regress/internal/net"
-	"github.com/regress/regress/internal/penalty"
+	"github.com/regress/regress/internal/num/neural"
+	"github.com/regress/regress/internal/num/penalty"
 )
 
 // Settled returns a candidate that is quicker to fit again: with the penalty that a fit chose.
@@ -11,7 +11,7 @@ func (c *Candidate) Settled(fit *Fit) *Candidate {
 	if settled.Search = (penalty.Search{Penalty: fit.Penalty}); c.IsNet {
 		settled.Steps.Ridge = &fit.Ridge
 	} else {
-		settled.Steps = net.Options{} // the exact solver is as good, and quicker
+		settled.Steps = neural.Options{} // the exact solver is as good, and quicker
 	}
 	return &settled
 }

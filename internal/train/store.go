@@ -6,13 +6,13 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/regress/regress/internal/batches"
-	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/fold"
-	"github.com/regress/regress/internal/kernel"
-	"github.com/regress/regress/internal/linear"
 	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/num/batches"
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/internal/rows/fold"
 )
 
 // DefaultMemory is the most bytes of training rows that are kept in memory, and not in a temporary file.

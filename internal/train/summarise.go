@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/regress/regress/internal/dataset"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/linear"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/summary"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/regress/regress/internal/descent"
 	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/num/descent"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )

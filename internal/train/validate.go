@@ -6,11 +6,11 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/regress/regress/internal/dataset"
+	"github.com/regress/regress/internal/base/parallel"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/fold"
 	"github.com/regress/regress/internal/model"
-	"github.com/regress/regress/internal/parallel"
+	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/internal/rows/fold"
 )
 
 // Trial is a candidate, fitted on the training folds of each of some splits.

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/regress/regress/internal/linear"
+	"github.com/regress/regress/internal/num/linear"
 
-	"github.com/regress/regress/internal/dataset"
-	"github.com/regress/regress/internal/descent"
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/num/descent"
+	"github.com/regress/regress/internal/rows/dataset"
 )
 
 // warnings returns what a user should know about the fit's rows and columns.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/table"
 	"github.com/regress/regress/table/internal/fixed"
 )

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/regress/regress/internal/words"
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/table"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/regress/regress/internal/kernel"
+	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/table"
 )
 

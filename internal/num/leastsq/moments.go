@@ -1,0 +1,37 @@
+package leastsq
+
+import (
+	"context"
+
+	"github.com/regress/regress/internal/num/descent"
+	"github.com/regress/regress/internal/num/kernel"
+)
+
+// Moments are the weighted cross-products of a design X and a response y.
+type Moments struct {
+	A    []float64 // XᵀWX, square and symmetric
+	B    []float64 // XᵀWy
+	YY   float64   // yᵀWy
+	Rows int
+}
+
+// OverMoments returns the objective with sse = YY − 2 B·w + wᵀAw, whose steps
+// cost the same for any number of rows.
+func OverMoments(m Moments, penalty descent.Penalty[float64]) *descent.Objective[float64] {
+	return descent.FromTotal(m.total, m.Rows, m.YY, penalty)
+}
+
+func (m Moments) total(ctx context.Context, gradient, w []float64) (sse float64, err error) {
+	sse = m.YY
+	for i, b := range m.B {
+		slope := kernel.Dot(w, m.A[i*len(w):]) - b
+		sse += w[i] * (slope - b)
+		if gradient != nil {
+			gradient[i] = slope
+		}
+	}
+	if sse < 0 && sse > -m.YY { // a perfect fit, up to rounding
+		sse = 0
+	}
+	return sse, ctx.Err()
+}

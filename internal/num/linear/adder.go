@@ -1,0 +1,121 @@
+package linear
+
+import (
+	"math"
+	"slices"
+
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/num/dd"
+	"github.com/regress/regress/internal/num/kernel"
+)
+
+// Adder adds rows to moments. It is one thread's working space; the zero value is ready.
+type Adder struct {
+	weighted design.Rows // each product times its row's weight
+	weights  dd.Vector
+	norms    []float64
+	cells    []int32
+	counter  counter
+}
+
+// Add adds the rows to the moments: in double-double throughout if they come
+// from an extended encoder, and otherwise with each block summed in float64.
+func (a *Adder) Add(m *Moments, rows *design.Rows) {
+	if rows.N == 0 {
+		return
+	}
+	extended, left := rows.Lo.Data != nil, rows
+	m.Rows, m.Rough = m.Rows+int64(rows.N), m.Rough || !extended
+	if rows.Weights != nil {
+		left = a.weigh(m.Design, rows)
+		m.LogWeights += sumOfLogs(rows.Weights)
+	}
+	// (hi + lo)(hi + lo) is hi·hi + hi·lo + lo·hi, to double-double precision.
+	var corrections [][2]kernel.Panel
+	if extended && hasLow(m.Design, rows) {
+		corrections = append(corrections, [2]kernel.Panel{left.Hi, rows.Lo})
+	}
+	if extended && hasLow(m.Design, left) {
+		corrections = append(corrections, [2]kernel.Panel{left.Lo, rows.Hi})
+	}
+
+	n, width := kernel.RoundUp(rows.N, kernel.Lanes), m.Design.Groups[0].Width
+	if extended {
+		a.norms = slices.Grow(a.norms[:0], 2*m.dense.Columns)[:2*m.dense.Columns]
+		kernel.AddProductsDD(m.dense, left.Hi, rows.Hi, n, width, a.norms, a.norms[m.dense.Columns:])
+	} else {
+		kernel.AddProducts(m.dense, left.Hi, rows.Hi, n, width)
+	}
+	for _, pair := range corrections {
+		kernel.AddProducts(m.dense, pair[0], pair[1], n, width)
+	}
+	counting := rows.Weights == nil && len(rows.Levels) > 1
+	if counting {
+		a.counter.look(rows)
+	}
+	for _, c := range m.crossings {
+		if counting && a.counter.count(c, rows) {
+			continue
+		}
+		a.cells = c.locate(rows.Levels, rows.N, a.cells)
+		a.scatter(m.Design, c, left.Hi, rows.Hi)
+		for _, pair := range corrections {
+			a.scatter(m.Design, c, pair[0], pair[1])
+		}
+	}
+}
+
+func (a *Adder) scatter(d *design.Design, c *crossing, left, right kernel.Panel) {
+	for i := range c.height {
+		x, others := left.Column(d.Groups[c.left].First+i, len(a.cells)), d.Groups[c.right]
+		kernel.ScatterProducts(c.sums.Slice(i*c.stride, c.sums.Len()), c.height*c.stride, a.cells, x, right.From(others.First), others.Width)
+	}
+}
+
+// products returns the number of columns that the groups fill.
+func products(d *design.Design) int {
+	last := d.Groups[len(d.Groups)-1]
+	return last.First + last.Width
+}
+
+func hasLow(d *design.Design, rows *design.Rows) bool {
+	for j := range products(d) {
+		if low, high, _ := kernel.Range(rows.Lo.Column(j, rows.N)); low != 0 || high != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (a *Adder) weigh(d *design.Design, rows *design.Rows) *design.Rows {
+	w, extended := &a.weighted, rows.Lo.Data != nil
+	if w.Hi.Stride != rows.Hi.Stride || len(w.Hi.Data) != len(rows.Hi.Data) || len(w.Lo.Data) != len(rows.Lo.Data) {
+		*w, a.weights = design.Rows{Hi: rows.Hi.Like()}, dd.NewVector(rows.Hi.Stride)
+		if extended {
+			w.Lo = rows.Lo.Like()
+		}
+	}
+	w.N = kernel.RoundUp(rows.N, kernel.Lanes) // the padding of rows is zero, and so stays
+	padded, weights := *rows, a.weights.Slice(0, w.N)
+	padded.N = w.N
+	kernel.Centre(weights.Hi, rows.Weights, design.Frame{Exponent: d.WeightExponent}.Scale(), 0)
+	for j := range products(d) {
+		if extended {
+			kernel.MultiplyDD(w.Column(j), padded.Column(j), weights)
+		} else {
+			kernel.Multiply(w.Hi.Column(j, w.N), padded.Hi.Column(j, w.N), weights.Hi)
+		}
+	}
+	return w
+}
+
+// sumOfLogs returns Σ log x for at most a thousand positive values, by one logarithm.
+func sumOfLogs(x []float64) float64 {
+	product, exponents := 1.0, 0
+	for _, v := range x {
+		fraction, exponent := math.Frexp(v)
+		product, exponents = product*fraction, exponents+exponent
+	}
+	fraction, exponent := math.Frexp(product)
+	return math.Log(2*fraction) + float64(exponents+exponent-1)*math.Ln2
+}

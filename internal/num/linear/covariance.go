@@ -1,0 +1,105 @@
+package linear
+
+import (
+	"math"
+	"slices"
+
+	"github.com/regress/regress/internal/base/parallel"
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/num/dd"
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/table"
+)
+
+// Covariance is as much of a sandwich as the variance of a fitted value needs.
+// No row is in two of a block's columns, so it holds only their diagonal.
+type Covariance struct {
+	// Freedom is the degrees of freedom of its t.
+	Freedom float64
+	// Unknown lists the columns that have no standard error, and so neither has a fitted value that rests on one.
+	Unknown []int
+
+	matrix Gram // of the stable coefficients, framed
+}
+
+// Covariance returns the part of the sandwich that a model keeps.
+func (w *Sandwich) Covariance(freedom float64, unknown []int) *Covariance {
+	b, p := w.solution.elimination.block, w.solution.Layout.Width()
+	c := &Covariance{freedom, unknown, newGram(p, b)}
+	_ = parallel.For(w.threads, p, func(j int) error {
+		if b.has(j) {
+			c.matrix.set(j, j, w.variance(j, w.scaled))
+		} else {
+			kernel.AddScaledDD(c.matrix.Row(j), w.column(j), dd.Of(1))
+		}
+		return nil
+	})
+	return c
+}
+
+var noLowParts = make([]float64, table.BlockRows)
+
+// StdErrors sets out[r] to the standard error of row r's fitted value, √(xᵀVx), or
+// to NaN if it has none. The sum is in double-double, since its terms may cancel.
+func (c *Covariance) StdErrors(out []float64, l *design.Layout, rows *design.Rows) {
+	n := rows.N
+	values, columns := make([]dd.Vector, len(l.Effects)), make([][]int, len(l.Effects))
+	total, partial := dd.NewVector(n), dd.NewVector(n)
+	for e, effect := range l.Effects {
+		values[e] = dd.Vector{Hi: rows.Hi.Column(effect.Column, n), Lo: noLowParts[:n]}
+		for r := range n {
+			columns[e] = append(columns[e], l.Column(e, rows.Levels, r))
+		}
+		partial.Clear()
+		for f := range e + 1 {
+			times := dd.Of(2) // for both halves of the matrix
+			if f == e {
+				times = dd.Of(1)
+			}
+			if effect.Group == 0 && l.Effects[f].Group == 0 {
+				kernel.AddScaledDD(partial, values[f], c.matrix.at(l.Starts[e], l.Starts[f]).Mul(times))
+				continue
+			}
+			for r, j := range columns[e] {
+				if i := columns[f][r]; i >= 0 && j >= 0 {
+					partial.Add(r, c.matrix.at(j, i).Mul(times).Mul(values[f].At(r)))
+				}
+			}
+		}
+		for r, j := range columns[e] {
+			total.Add(r, partial.At(r).Mul(values[e].At(r)))
+			if _, unknown := slices.BinarySearch(c.Unknown, j); unknown && values[e].Hi[r] != 0 {
+				total.Hi[r] = math.NaN()
+			}
+		}
+	}
+	for r, variance := range total.Hi {
+		out[r] = math.Sqrt(max(variance, 0)) / l.TargetFrame().Scale()
+	}
+}
+
+// SavedCovariance is a Covariance as a file holds it.
+type SavedCovariance struct {
+	Freedom float64 `json:"df"`
+	Unknown []int   `json:"unknown,omitempty"`
+	// Diagonal is the range of the columns among which only the diagonal is kept.
+	Diagonal [2]int `json:"diagonal,omitzero"`
+	// Rows holds the rows of the other columns, and then that diagonal, as the moments are held.
+	Rows []byte `json:"rows"`
+}
+
+// Save returns the saved form.
+func (c *Covariance) Save() SavedCovariance {
+	return SavedCovariance{c.Freedom, c.Unknown, [2]int{c.matrix.from, c.matrix.to}, appendSums(nil, c.matrix.rows.Vector)}
+}
+
+// Load is the inverse of Save.
+func (s *SavedCovariance) Load(l *design.Layout) (*Covariance, error) {
+	b, p := block{s.Diagonal[0], s.Diagonal[1]}, l.Width()
+	if b.from < 0 || b.to < b.from || b.to > p || len(s.Rows) != b.rowsKept(p)*p*sumBytes {
+		return nil, errMisfit
+	}
+	c := &Covariance{s.Freedom, s.Unknown, newGram(p, b)}
+	readSums(c.matrix.rows.Vector, s.Rows)
+	return c, nil
+}

@@ -1,0 +1,97 @@
+package linear
+
+import (
+	"sync"
+
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/rows/fold"
+)
+
+// Folded is moments that are kept apart by fold, so that any set of folds can
+// be fitted, or judged, without another pass. It is safe for concurrent use.
+type Folded struct {
+	// Layout is of the model whose sums these are.
+	Layout *design.Layout
+	// Total holds every fold. It is nil for a model nested in a larger one.
+	Total *Moments
+
+	folds   []*Moments // nil where a fold has no rows
+	summed  *design.Layout
+	all     func() *Sums
+	columns []int // of the summed layout, if that is larger
+}
+
+// NewFolded returns the sums of folds that have one design.
+func NewFolded(d *design.Design, folds []*Moments) (*Folded, error) {
+	total := folds[0]
+	if len(folds) > 1 || total == nil {
+		total = NewMoments(d, nil)
+		for _, m := range folds {
+			if m != nil {
+				total.Merge(m)
+			}
+		}
+	}
+	l, err := total.Layout()
+	return &Folded{Layout: l, Total: total, folds: folds, summed: l, all: sync.OnceValue(func() *Sums { return total.Sums(l) })}, err
+}
+
+// Nested returns the sums of a smaller design, given the position of each of its effects among f's.
+func (f *Folded) Nested(d *design.Design, effects []int) (*Folded, error) {
+	levels, at := make([][]string, len(d.Categories)), design.Positions(d.Inputs, f.Layout.Inputs)
+	for c, input := range d.Categories {
+		for other, same := range f.Layout.Categories {
+			if same == at[input] {
+				levels[c] = f.Layout.Levels[other].Levels
+			}
+		}
+	}
+	l, err := d.Layout(levels)
+	if err != nil {
+		return nil, err
+	}
+	nested := &Folded{Layout: l, folds: f.folds, summed: f.summed, all: f.all}
+	for column, e := range l.Columns() {
+		nested.columns = append(nested.columns, f.Layout.Starts[effects[e]]+column-l.Starts[e])
+	}
+	nested.columns = append(nested.columns, f.Layout.Width())
+	return nested, nil
+}
+
+// Rows returns the number of rows in some folds.
+func (f *Folded) Rows(set fold.Set) (rows int64) {
+	for k, m := range f.folds {
+		if m != nil && set.Has(k) {
+			rows += m.Rows
+		}
+	}
+	return rows
+}
+
+// Sums returns new sums of some folds, which have at least one row.
+func (f *Folded) Sums(set fold.Set) (s *Sums) {
+	var in, out []*Moments
+	for k, m := range f.folds {
+		switch {
+		case m == nil:
+		case set.Has(k):
+			in = append(in, m)
+		default:
+			out = append(out, m)
+		}
+	}
+	if len(in) <= len(out)+1 {
+		for s = in[0].Sums(f.summed); len(in) > 1; in = in[1:] {
+			s.add(in[1].Sums(f.summed), 1)
+		}
+	} else {
+		s = f.all().clone()
+		for _, m := range out {
+			s.add(m.Sums(f.summed), -1)
+		}
+	}
+	if f.columns != nil {
+		return s.pick(f.Layout, f.columns, blockOf(f.Layout))
+	}
+	return s
+}

@@ -1,0 +1,101 @@
+// Package linear fits linear models from moments: the weighted sums of the
+// products of a design's columns and its response. Moments are small, and they
+// add, so threads, files and machines all combine by [Moments.Merge].
+package linear
+
+import (
+	"math"
+
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/num/dd"
+	"github.com/regress/regress/internal/num/kernel"
+)
+
+// Moments holds the sums, in double-double and in the stable basis.
+type Moments struct {
+	Design *design.Design
+	// Levels numbers each category's levels, in no set order.
+	Levels []*design.Dictionary
+	Rows   int64
+	// LogWeights is Σ log weight, which the likelihood needs.
+	LogWeights float64
+	// Rough is true if any products were summed in float64.
+	Rough bool
+
+	dense     dd.Matrix // the lower triangle, for the group with no categories
+	crossings []*crossing
+	// roughPart, if set, is the only rows that were summed in float64; see With.
+	roughPart *Moments
+}
+
+// NewMoments returns the moments of no rows. Rows that are added must number
+// their levels as the dictionaries do; nil gives the moments their own.
+func NewMoments(d *design.Design, levels []*design.Dictionary) *Moments {
+	for len(levels) < len(d.Categories) {
+		levels = append(levels, design.NewDictionary())
+	}
+	width := kernel.RoundUp(d.Groups[0].Width, kernel.PanelUnit)
+	m := &Moments{Design: d, Levels: levels, dense: dd.NewMatrix(width, width)}
+	for left := 1; left < len(d.Groups); left++ {
+		for right := range left + 1 {
+			m.crossings = append(m.crossings, newCrossing(d, left, right))
+		}
+	}
+	return m
+}
+
+// triangle returns row i of the dense moments, up to the diagonal.
+func (m *Moments) triangle(i int) dd.Vector { return m.dense.Row(i).Slice(0, i+1) }
+
+// Clone returns a copy of the moments, for a design of the same recipe.
+func (m *Moments) Clone(d *design.Design) *Moments {
+	clone := NewMoments(d, nil)
+	clone.Merge(m)
+	return clone
+}
+
+// With returns new moments with the rows of more, which are not rough. Those of
+// m may be, but their rounding is then measured against their own size: far
+// larger rows, summed exactly, must not make it look large enough to hide a column.
+func (m *Moments) With(more *Moments) *Moments {
+	sum := m.Clone(m.Design)
+	sum.Merge(more)
+	if sum.Rough, sum.roughPart = false, m.roughPart; m.Rough {
+		sum.roughPart = m
+	}
+	return sum
+}
+
+// Layout returns the columns that the levels seen so far give the model.
+func (m *Moments) Layout() (*design.Layout, error) {
+	levels := make([][]string, len(m.Levels))
+	for c, dictionary := range m.Levels {
+		levels[c] = dictionary.Sorted()
+	}
+	return m.Design.Layout(levels)
+}
+
+// Weight returns the sum of the weights, scaled as the moments are.
+func (m *Moments) Weight() float64 { return m.dense.Hi[0] }
+
+// TypicalWeight returns the geometric mean of the weights.
+func (m *Moments) TypicalWeight() float64 { return math.Exp(m.LogWeights / float64(m.Rows)) }
+
+// Recentre moves a plain column from one frame to another. The model has an
+// intercept and no categories, and no other column uses this one's variable.
+func (m *Moments) Recentre(column int, from, to design.Frame) {
+	width := m.Design.Groups[0].Width
+	at := func(i, j int) int { return max(i, j)*m.dense.Columns + min(i, j) }
+	// The new column is 2^exponent·(old + offset·constant).
+	offset, exponent := dd.Sum(from.Shift(), -to.Centre*from.Scale()), to.Exponent-from.Exponent
+	sum := m.dense.At(at(column, 0))
+	for j := range width {
+		m.dense.Add(at(column, j), offset.Mul(m.dense.At(at(0, j))))
+	}
+	// Σ(z + a)² = Σz² + a·Σ(z + a) + a·Σz, and the loop added the second term.
+	m.dense.Add(at(column, column), offset.Mul(sum))
+	m.dense.Set(at(column, column), m.dense.At(at(column, column)).Ldexp(exponent))
+	for j := range width {
+		m.dense.Set(at(column, j), m.dense.At(at(column, j)).Ldexp(exponent))
+	}
+}

@@ -1,0 +1,100 @@
+package linear
+
+import (
+	"math"
+
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/num/dd"
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/table"
+)
+
+// Refiner recovers the digits that the moments lose on nearly dependent columns.
+//
+// What the solve left of each column is nearly orthogonal to the rest, so the
+// moments of those remainders lose nothing, and a second elimination corrects
+// the first. This is Cholesky QR done twice. A Refiner is for one thread.
+type Refiner struct {
+	layout *design.Layout
+	// combinations gives the remainder of each column outside the block, the response last.
+	// It is empty for a column that was left out.
+	combinations []dd.Vector
+	sums         dd.Matrix // the lower triangle
+	remainders   kernel.Panel
+	sum          dd.Vector
+	weighted     []float64
+}
+
+// NewRefiner returns a refiner with no rows.
+func (s *Solution) NewRefiner() *Refiner {
+	e, p := s.elimination, s.Layout.Width()
+	combinations := make([]dd.Vector, p+1-e.size())
+	for rank := range combinations {
+		if j := e.column(rank); e.kept(j) || j == p {
+			combinations[rank] = dd.NewVector(p + 1)
+			e.combination(combinations[rank], j)
+		}
+	}
+	return (&Refiner{layout: s.Layout, combinations: combinations}).Fork()
+}
+
+// Fork returns a refiner of the same solution, with no rows.
+func (r *Refiner) Fork() *Refiner {
+	n := len(r.combinations)
+	return &Refiner{
+		layout: r.layout, combinations: r.combinations, sums: dd.NewMatrix(n, n),
+		remainders: kernel.NewPanel(table.BlockRows, n), sum: dd.NewVector(table.BlockRows), weighted: make([]float64, table.BlockRows),
+	}
+}
+
+// Add takes in rows from an extended encoder.
+func (r *Refiner) Add(rows *design.Rows) {
+	l, sum, weighted := r.layout, r.sum.Slice(0, rows.N), r.weighted[:rows.N]
+	for k, combination := range r.combinations {
+		if combination.Len() == 0 {
+			continue
+		}
+		l.CombineExtended(sum, rows, combination)
+		copy(r.remainders.Column(k, rows.N), sum.Hi)
+		kernel.Centre(weighted, sum.Hi, math.Ldexp(1, l.WeightExponent), 0)
+		if rows.Weights != nil {
+			kernel.Multiply(weighted, weighted, rows.Weights)
+		}
+		for m := range k + 1 {
+			r.sums.Row(k).Add(m, dd.Of(kernel.Dot(weighted, r.remainders.Column(m, rows.N))))
+		}
+	}
+}
+
+// Take moves the other's rows into r.
+func (r *Refiner) Take(other *Refiner) {
+	kernel.AddScaledDD(r.sums.Vector, other.sums.Vector, dd.Of(1))
+	other.sums.Clear()
+}
+
+// Refine corrects the solution, by a refiner that has seen all its rows.
+func (s *Solution) Refine(r *Refiner, threads int) {
+	e, n := s.elimination, len(r.combinations)
+	gram, zeros := NewGram(n), make([]float64, n)
+	for k := range n {
+		for m := range k + 1 {
+			gram.set(k, m, r.sums.Row(k).At(m))
+		}
+	}
+	second := eliminate(gram, zeros, zeros, math.MaxInt64, threads)
+	// From the last, since a row is corrected by the earlier ones as they were.
+	for k := n - 1; k >= 0; k-- {
+		row, own := e.rows.Row(k), e.size()+k
+		for m := range k {
+			multiple := second.rows.Row(k).At(m)
+			kernel.AddScaledDD(row, e.rows.Row(m).Slice(0, e.size()+m), multiple)
+			row.Add(e.size()+m, multiple)
+		}
+		if j := e.column(k); e.kept(j) {
+			row.Set(own, second.pivot(k))
+			e.inverses.Set(j, second.inverses.At(k))
+		}
+	}
+	s.conclude()
+	s.Doubt, s.SSEDoubt, s.rounding = 0, 0, roughUnit
+}

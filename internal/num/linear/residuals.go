@@ -1,0 +1,96 @@
+package linear
+
+import (
+	"math"
+	"sync"
+
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/num/dd"
+	"github.com/regress/regress/table"
+)
+
+// Residuals computes those of a solution's own rows, for one thread. It works in
+// double-double, since a fitted value may be the small sum of large terms, and
+// a row of high leverage has a residual that is mostly rounding in float64.
+type Residuals struct {
+	solution *Solution
+	leverage func() *Leverage
+	weights  dd.Vector // of the columns and the response
+	sum      dd.Vector
+	free     []float64
+	scratch  []float64
+}
+
+// Residuals returns what makes a Residuals for each thread.
+func (s *Solution) Residuals() func() *Residuals {
+	p := s.Layout.Width()
+	weights, leverage := s.elimination.combination(dd.Vector{}, p), sync.OnceValue(s.Leverage)
+	return func() *Residuals {
+		return &Residuals{
+			solution: s, leverage: leverage, weights: weights, sum: dd.NewVector(table.BlockRows),
+			free: make([]float64, table.BlockRows), scratch: make([]float64, max(table.BlockRows, p)),
+		}
+	}
+}
+
+// Of returns the framed residuals of rows from an extended encoder. They are valid until the next call.
+func (r *Residuals) Of(rows *design.Rows) []float64 {
+	sum := r.sum.Slice(0, rows.N)
+	r.solution.Layout.CombineExtended(sum, rows, r.weights)
+	return sum.Hi
+}
+
+// Free returns 1 − leverage for each row: the share of its error that stays in
+// its residual. It is 0 for a row that alone determines a coefficient.
+func (r *Residuals) Free(rows *design.Rows) []float64 {
+	free := r.free[:rows.N]
+	r.leverage().Of(free, rows, r.scratch)
+	// In float64 a leverage is off by about 2⁻⁵³·√inflation. Leverages sum to the rank, so few are near 1.
+	nearlyLone := max(0.01, 1e9*roughUnit*math.Sqrt(r.solution.inflation))
+	for i, leverage := range free {
+		weight := 1.0
+		if rows.Weights != nil {
+			weight = rows.Weights[i]
+		}
+		free[i] = 1 - weight*leverage
+		if free[i] < nearlyLone {
+			free[i] = r.solution.freeExactly(rows, i, weight)
+		}
+	}
+	return free
+}
+
+// freeExactly returns 1 − leverage for one row, or 0 if that is only the rounding of the moments.
+func (s *Solution) freeExactly(rows *design.Rows, row int, weight float64) float64 {
+	e, l := s.elimination, s.Layout
+	var leverage dd.Float
+	var places []int // of the row's columns, in the rows of the elimination
+	var values []dd.Float
+	for effect := range l.Effects {
+		j := l.Column(effect, rows.Levels, row)
+		if j < 0 {
+			continue
+		}
+		place := e.size() + e.rank(j)
+		if e.has(j) {
+			place, leverage = j-e.from, e.inverses.At(j)
+		}
+		places, values = append(places, place), append(values, rows.Column(l.Effects[effect].Column).At(row))
+	}
+	for k := range l.Width() - e.size() {
+		var part dd.Float // of the row, in what is left of column k
+		for i, place := range places {
+			if place < e.size()+k {
+				part = part.Add(values[i].Mul(e.rows.Row(k).At(place)))
+			} else if place == e.size()+k {
+				part = part.Add(values[i])
+			}
+		}
+		leverage = leverage.Add(part.Mul(part).Mul(e.inverses.At(e.column(k))))
+	}
+	free := dd.Of(1).Sub(leverage.Mul(dd.Of(math.Ldexp(weight, l.WeightExponent)))).Hi
+	if free <= 1024*s.rounding {
+		return 0
+	}
+	return free
+}

@@ -1,0 +1,159 @@
+package linear
+
+import (
+	"math"
+	"slices"
+
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/num/dd"
+	"github.com/regress/regress/internal/num/kernel"
+)
+
+// Sums is moments laid out by a model's columns, with the response last.
+type Sums struct {
+	Layout *design.Layout
+	Gram   Gram
+	Totals dd.Vector // Σ weight·column
+	Weight dd.Float  // Σ weight
+
+	Rows       int64
+	LogWeights float64
+	Rough      bool
+	// sizes holds the norms against which the rounding of these sums is
+	// measured. They are the columns' own, unless rows were subtracted.
+	sizes []float64
+	// roughSizes, if set, holds the norms on just those rows that were summed in float64.
+	roughSizes []float64
+}
+
+// Sums lays the moments out. The layout holds every level that they have.
+func (m *Moments) Sums(l *design.Layout) *Sums {
+	n := l.Width() + 1
+	s := &Sums{Layout: l, Gram: newGram(n, blockOf(l)), Totals: dd.NewVector(n), Weight: m.dense.At(0), Rows: m.Rows, LogWeights: m.LogWeights, Rough: m.Rough}
+	if m.roughPart != nil {
+		s.roughSizes = m.roughPart.Sums(l).norms()
+	}
+	set := func(i, j int, x dd.Float, constant bool) {
+		if i >= 0 && j >= 0 {
+			s.Gram.set(i, j, x)
+		}
+		if i >= 0 && constant {
+			s.Totals.Set(i, x)
+		}
+	}
+	dense := groupColumns(l, 0, nil, 0, nil)
+	for i, column := range dense {
+		row := m.triangle(i)
+		for j := range i + 1 {
+			set(column, dense[j], row.At(j), j == 0)
+		}
+	}
+	var left, right []int
+	for _, c := range m.crossings {
+		levels := c.levelsIn(m.Levels, l.Levels)
+		for cell := range c.cells {
+			left, right = groupColumns(l, c.left, levels, cell, left), groupColumns(l, c.right, levels, cell, right)
+			for i := range left {
+				for j := range right {
+					if c.left != c.right || j <= i {
+						set(left[i], right[j], c.row(cell, i).At(j), c.right == 0 && j == 0)
+					}
+				}
+			}
+		}
+	}
+	return s
+}
+
+// groupColumns returns the column of the Gram matrix for each product of a group, in a cell, or −1.
+func groupColumns(l *design.Layout, group int, levels [][]int32, cell int, reuse []int) []int {
+	columns := reuse[:0]
+	if group == 0 && !l.Intercept {
+		columns = append(columns, -1)
+	}
+	for _, e := range l.Groups[group].Effects {
+		columns = append(columns, l.Column(e, levels, cell))
+	}
+	if group == 0 {
+		columns = append(columns, l.Width())
+	}
+	return columns
+}
+
+// norms returns the norm of each column.
+func (s *Sums) norms() []float64 {
+	norms := make([]float64, s.Gram.n)
+	for j := range norms {
+		norms[j] = math.Sqrt(max(s.Gram.at(j, j).Hi, 0))
+	}
+	return norms
+}
+
+// add adds the other's rows, or with a sign of −1 takes them away.
+func (s *Sums) add(other *Sums, sign int64) {
+	if sign < 0 && s.sizes == nil {
+		s.sizes = s.norms()
+	}
+	factor := dd.Of(float64(sign))
+	kernel.AddScaledDD(s.Gram.rows.Vector, other.Gram.rows.Vector, factor)
+	kernel.AddScaledDD(s.Totals, other.Totals, factor)
+	s.Weight, s.Rows = s.Weight.Add(other.Weight.Mul(factor)), s.Rows+sign*other.Rows
+	s.LogWeights, s.Rough = s.LogWeights+factor.Hi*other.LogWeights, s.Rough || other.Rough
+}
+
+func (s *Sums) clone() *Sums {
+	c := *s
+	c.Gram.rows.Vector, c.Totals, c.sizes = s.Gram.rows.Clone(), s.Totals.Clone(), slices.Clone(s.sizes)
+	return &c
+}
+
+// pick returns the sums of some columns, which are those of a smaller layout and its response.
+func (s *Sums) pick(l *design.Layout, columns []int, b block) *Sums {
+	p := *s
+	p.Layout, p.Gram, p.Totals, p.sizes = l, s.Gram.pick(columns, b), dd.NewVector(len(columns)), nil
+	for i, from := range columns {
+		if p.Totals.Set(i, s.Totals.At(from)); s.sizes != nil {
+			p.sizes = append(p.sizes, s.sizes[from])
+		}
+	}
+	return &p
+}
+
+// InOrder returns a copy of the sums with no block, so that their columns are eliminated strictly in order.
+func (s *Sums) InOrder() *Sums {
+	columns := make([]int, s.Gram.n)
+	for j := range columns {
+		columns[j] = j
+	}
+	return s.pick(s.Layout, columns, block{})
+}
+
+// centred returns the sum of the products of two columns about their means.
+func (s *Sums) centred(i, j int) dd.Float {
+	return s.Gram.at(i, j).Sub(s.Totals.At(i).Mul(s.Totals.At(j)).Div(s.Weight))
+}
+
+// Response returns the mean of the framed response, and its sum of squares about that.
+func (s *Sums) Response() (mean, squares float64) {
+	p := s.Layout.Width()
+	return s.Totals.Hi[p] / s.Weight.Hi, max(s.centred(p, p).Hi, 0)
+}
+
+// Doubt estimates the relative error that double-double sums leave in a fit whose terms
+// cancel. It grows as the square of their size, measured against what they leave unexplained.
+func (s *Sums) Doubt(stable []float64) float64 {
+	var size float64
+	for j, norm := range s.norms()[:len(stable)] {
+		size = math.Hypot(size, stable[j]*norm)
+	}
+	p := len(stable)
+	return extendedUnit * size * size / max(s.SSE(stable), 1e-12*s.Gram.at(p, p).Hi) // a perfect fit is in no doubt
+}
+
+// SSE returns the framed sum of squared errors of coefficients in the stable basis.
+func (s *Sums) SSE(stable []float64) float64 {
+	residual := dd.NewVector(len(stable) + 1)
+	kernel.Centre(residual.Hi, stable, -1, 0)
+	residual.Hi[len(stable)] = 1
+	return max(dot(residual, s.Gram.times(residual)).Hi, 0)
+}

@@ -1,0 +1,154 @@
+package neural
+
+import (
+	"golang.org/x/sys/cpu"
+
+	"github.com/regress/regress/internal/num/batches"
+	"github.com/regress/regress/internal/num/kernel"
+)
+
+// passRows go forward and back together, while they are in cache.
+const passRows = 64
+
+// pass is the forward and backward pass of one shape, with all its memory.
+//
+// Each row of values has a 1 just before its first unit, so that a bias is one
+// more weight.
+type pass[T kernel.Float] struct {
+	curve  kernel.Curve
+	lead   int // the columns before the first unit
+	inputs kernel.Grid[T]
+	layers []stage[T]
+
+	outputAt                  int // where the output layer starts in w
+	lastUnits                 int
+	responses, outputs, delta []T // y, ŷ, and weight·(ŷ − y)
+	outputGradient            kernel.MatMul[T]
+
+	w       []T
+	flipped bool // the backward pass has been readied for w
+	_       cpu.CacheLinePad
+}
+
+// stage is a hidden layer.
+type stage[T kernel.Float] struct {
+	at       int              // where its parameters start in w
+	forward  kernel.MatMul[T] // values = [1, inputs]·W
+	back     kernel.MatMul[T] // δ = (the next δ · the next Wᵀ) ∘ slopes, in place of the slopes
+	gradient kernel.MatMul[T] // ∇W = [1, inputs]ᵀ·δ
+	_        cpu.CacheLinePad
+}
+
+// newPass returns a pass for up to passRows at once.
+func newPass[T kernel.Float](s shape) *pass[T] {
+	p := &pass[T]{
+		curve: curves[s.activation], lead: kernel.GridUnit[T](),
+		responses: make([]T, passRows), outputs: make([]T, passRows), delta: make([]T, passRows),
+	}
+	newValues := func(units int) kernel.Grid[T] {
+		g := kernel.NewGrid[T](passRows, p.lead+padded[T](units))
+		for i := range passRows {
+			g.Data[i*g.Stride+p.lead-1] = 1
+		}
+		return g
+	}
+	p.inputs = newValues(s.inputs)
+	below, inputs := p.inputs, s.inputs
+	var skipper *kernel.Skipper // for the products of values or δ that have passed through ReLU
+	for l, units := range s.hidden {
+		values, width := newValues(units), padded[T](units)
+		delta, a := kernel.NewGrid[T](passRows, values.Stride), below.From(0, p.lead-1)
+		back := kernel.MatMul[T]{C: delta, A: kernel.Grid[T]{Data: p.delta, Stride: 1}, Columns: width, Depth: 1, Gate: delta.Data}
+		if l > 0 {
+			if skipper == nil && s.activation == ReLU {
+				skipper = new(kernel.Skipper)
+			}
+			lower := &p.layers[l-1].back
+			lower.A, lower.B, lower.Depth, lower.Skipper = delta, kernel.NewGrid[T](width, lower.C.Stride), units, skipper
+		}
+		p.layers = append(p.layers, stage[T]{
+			at: p.outputAt, back: back,
+			forward:  kernel.MatMul[T]{C: values.From(0, p.lead), A: a, B: kernel.Grid[T]{Stride: width}, Columns: width, Depth: inputs + 1, Skipper: skipper},
+			gradient: kernel.MatMul[T]{C: kernel.Grid[T]{Stride: width}, A: a, B: delta, Columns: width, Transposed: true, Skipper: skipper},
+		})
+		p.outputAt += (inputs + 1) * width
+		below, inputs = values, units
+	}
+	p.lastUnits = inputs
+	p.outputGradient = kernel.MatMul[T]{A: kernel.Grid[T]{Data: p.delta}, B: below, Columns: below.Stride}
+	return p
+}
+
+// use points the forward pass at packed parameters.
+func (p *pass[T]) use(w []T) {
+	p.w, p.flipped = w, false
+	for l := range p.layers {
+		p.layers[l].forward.B.Data = w[p.layers[l].at:]
+	}
+}
+
+// flip readies the backward pass, which needs the weights transposed. It waits
+// until the forward pass has brought them into cache.
+func (p *pass[T]) flip() {
+	p.flipped = true
+	last := len(p.layers) - 1
+	p.layers[last].back.B.Data = p.w[p.outputAt+p.lead:]
+	for l := range last {
+		above := &p.layers[l+1].forward
+		kernel.Flip(p.layers[l].back.B, above.B.From(1, 0), above.Depth-1, above.Columns)
+	}
+}
+
+// input returns the place for row i's inputs.
+func (p *pass[T]) input(i int) []T { return p.inputs.Data[i*p.inputs.Stride+p.lead:] }
+
+// forward turns count rows of inputs into outputs.
+func (p *pass[T]) forward(count int) {
+	for l := range p.layers {
+		s := &p.layers[l]
+		s.forward.Run(count)
+		kernel.Activate(p.curve, s.forward.C, s.back.Gate, count, s.forward.Columns)
+	}
+	kernel.MatVec(p.outputs[:count], p.outputGradient.B, p.w[p.outputAt:])
+}
+
+// back carries p.delta down to every hidden layer.
+func (p *pass[T]) back(count int) {
+	if !p.flipped {
+		p.flip()
+	}
+	for l := len(p.layers) - 1; l >= 0; l-- {
+		p.layers[l].back.Run(count)
+	}
+}
+
+// sum is descent.Terms.Sum, at the parameters in use.
+func (p *pass[T]) sum(gradient []T, rows batches.Block[T], add bool) (sse float64) {
+	rows.Prefetch()
+	for i := range rows.Len() {
+		x, y, weight := rows.Row(i)
+		copy(p.input(i), x)
+		p.responses[i], p.delta[i] = y, weight
+	}
+	p.forward(rows.Len())
+	for i, y := range p.responses[:rows.Len()] {
+		residual := p.outputs[i] - y
+		p.delta[i] *= residual
+		sse += float64(p.delta[i]) * float64(residual)
+	}
+	if gradient == nil {
+		return sse
+	}
+	p.back(rows.Len())
+	collect := func(g *kernel.MatMul[T], at, inputs int) {
+		g.C.Data, g.Depth, g.Add = gradient[at:], rows.Len(), add
+		g.Run(inputs)
+	}
+	for l := range p.layers {
+		s := &p.layers[l]
+		collect(&s.gradient, s.at, s.forward.Depth)
+	}
+	collect(&p.outputGradient, p.outputAt, 1)
+	clear(gradient[p.outputAt+p.lead+p.lastUnits:]) // padding units must stay out of the net
+	return sse
+}

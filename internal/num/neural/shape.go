@@ -1,0 +1,67 @@
+package neural
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// shape is a net's architecture. A flat list of its parameters goes layer by
+// layer, biases and then weights, in the order of a Layer.
+type shape struct {
+	inputs     int
+	hidden     []int
+	activation Activation
+}
+
+// sizes returns the number of inputs, of units in each hidden layer, and 1.
+func (s shape) sizes() []int { return slices.Concat([]int{s.inputs}, s.hidden, []int{1}) }
+
+// parameters is a float64 so that absurd sizes cannot overflow it.
+func (s shape) parameters() (count float64) {
+	sizes := s.sizes()
+	for l, units := range sizes[1:] {
+		count += (float64(sizes[l]) + 1) * float64(units)
+	}
+	return count
+}
+
+// small reports whether the net suits a second-order method, in float64.
+func (s shape) small() bool { return s.parameters() <= 128 }
+
+// layers returns views of a flat list.
+func (s shape) layers(flat []float64) (layers []Layer) {
+	sizes := s.sizes()
+	for l, units := range sizes[1:] {
+		end := (sizes[l] + 1) * units
+		layers, flat = append(layers, Layer{flat[:units:units], flat[units:end:end]}), flat[end:]
+	}
+	return layers
+}
+
+// random returns a start that keeps the variance of the units alike from layer to layer.
+func (s shape) random(seed uint64) []float64 {
+	rng, flat := rand.New(rand.NewPCG(seed, 3)), make([]float64, int(s.parameters()))
+	for l, layer := range s.layers(flat) {
+		spread := math.Sqrt(float64(len(layer.Bias)) / float64(len(layer.Weights)))
+		if l == len(s.hidden) {
+			spread /= 4
+		}
+		for i := range layer.Weights {
+			layer.Weights[i] = spread * rng.NormFloat64()
+		}
+		for i := 0; l == 0 && i < len(layer.Bias); i++ {
+			layer.Bias[i] = rng.NormFloat64() / 2 // scatters the bends over the data
+		}
+	}
+	return flat
+}
+
+// ridge returns the diagonal of a penalty that spares the biases.
+func (s shape) ridge(strength float64) []float64 {
+	flat := slices.Repeat([]float64{strength}, int(s.parameters()))
+	for _, layer := range s.layers(flat) {
+		clear(layer.Bias)
+	}
+	return flat
+}

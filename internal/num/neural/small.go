@@ -1,0 +1,137 @@
+package neural
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"github.com/regress/regress/internal/num/batches"
+	"github.com/regress/regress/internal/num/descent"
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/num/leastsq"
+)
+
+// iterationCost is the time of a Levenberg–Marquardt step, counted in the
+// multiply-adds that the float32 kernels would do meanwhile.
+func (s shape) iterationCost(rows int) float64 {
+	p := s.parameters()
+	return float64(rows)*(p*p+500*p) + 8*p*p*p + 1e5
+}
+
+// scouting is the iterations that each of several starts gets.
+const scouting = 60
+
+// trainFromSeveralStarts gives each start a short run, and finishes the lowest:
+// a small net often settles in a poor minimum.
+func (r *run) trainFromSeveralStarts(ctx context.Context) (fitted, error) {
+	const mostStarts = 48
+	rows, err := r.rows.All(ctx)
+	if err != nil {
+		return fitted{}, err
+	}
+	objective := r.exactObjective(rows)
+	curvature := curvatureOf(newPass[float64](r.shape), rows, int(r.parameters()))
+	iterations := int(r.effort / r.iterationCost(rows.Len()))
+	limit := *cmp.Or(r.Epochs, new(scouting+min(max(iterations/2, 100), 5000)))
+
+	best, lowest := r.start(r.Seed), math.Inf(1)
+	var before []float64 // the sse at each epoch that led to best
+	for k := 0; k < min(max(iterations/2/scouting, 2), mostStarts) && len(r.init) == 0 && limit > 0; k++ {
+		w := r.random(r.Seed*mostStarts + uint64(k))
+		if k%2 == 1 { // sharper bends lead to other minima
+			kernel.Blend(w, w, 4, 0)
+		}
+		var path []float64
+		scout := descent.Options{Epochs: new(min(scouting, limit)), Trace: func(_ int, sse float64, _ []float64) error {
+			path = append(path, sse)
+			return nil
+		}}
+		if _, err := descent.LevenbergMarquardt(ctx, objective, curvature, w, scout); err != nil {
+			return fitted{}, err
+		}
+		_, j, err := objective.Evaluate(ctx, nil, w)
+		if err != nil {
+			return fitted{}, err
+		}
+		if j < lowest {
+			best, lowest, before = w, j, path[:len(path)-1]
+		}
+	}
+	options, err := continuing(r.Options, before, limit)
+	if err != nil {
+		return fitted{}, err
+	}
+	result, err := descent.LevenbergMarquardt(ctx, objective, curvature, best, options)
+	result.Epochs += len(before)
+	return fitted{w: best, result: result}, err
+}
+
+// scout returns the best of several starts, each trained on a sample of the rows.
+func (r *run) scout(ctx context.Context) ([]float64, error) {
+	const rowsPerParameter, fewestRows = 16, 512
+	rows, err := r.rows.Some(ctx, max(rowsPerParameter*int(r.parameters()), fewestRows), r.Seed)
+	if err != nil {
+		return nil, err
+	}
+	sample := run{recipe: r.recipe, Options: descent.Options{Seed: r.Seed, Epochs: new(scouting)}, rows: batches.Copy[float32](rows), effort: r.effort / 2}
+	sample.ridge *= float64(rows.Len()) / float64(r.rows.Rows())
+	net, err := sample.trainFromSeveralStarts(ctx)
+	return net.w, err
+}
+
+// continuing traces the epochs already run, and returns the options for the rest.
+func continuing(options descent.Options, before []float64, limit int) (descent.Options, error) {
+	options.Epochs = new(limit - len(before))
+	trace := options.Trace
+	if trace == nil {
+		return options, nil
+	}
+	for epoch, sse := range before {
+		if err := trace(epoch, sse, nil); err != nil {
+			return options, err
+		}
+	}
+	options.Trace = func(epoch int, sse float64, w []float64) error { return trace(len(before)+epoch, sse, w) }
+	return options, nil
+}
+
+// curvatureOf builds ∇ŷ for each row from a backward pass that starts from √weight.
+func curvatureOf(p *pass[float64], rows batches.Block[float32], size int) descent.Curvature {
+	gram, slope := leastsq.NewGram(size), make([]float64, size)
+	return func(dst, w []float64) {
+		p.use(w)
+		for from := 0; from < rows.Len(); from += passRows {
+			some := rows.Slice(from, min(from+passRows, rows.Len()))
+			for i := range some.Len() {
+				x, _, weight := some.Row(i)
+				batches.AppendAs(p.input(i)[:0], x)
+				p.delta[i] = math.Sqrt(float64(weight))
+			}
+			p.forward(some.Len())
+			p.back(some.Len())
+			for i := range some.Len() {
+				gram.Add(p.slopes(slope, i), 1)
+			}
+		}
+		gram.Take(dst)
+	}
+}
+
+// slopes fills dst with row i's own gradient, after a backward pass.
+func (p *pass[T]) slopes(dst []T, i int) []T {
+	rest := dst
+	outer := func(inputs, deltas []T) {
+		for _, input := range inputs {
+			for j, delta := range deltas {
+				rest[j] = input * delta
+			}
+			rest = rest[len(deltas):]
+		}
+	}
+	for l := range p.layers {
+		s := &p.layers[l]
+		outer(s.forward.A.Row(i, s.forward.Depth), s.back.C.Row(i, s.back.Columns))
+	}
+	outer(p.delta[i:i+1], p.outputGradient.B.Row(i, p.lastUnits+1))
+	return dst
+}

@@ -1,0 +1,215 @@
+package neural
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/regress/regress/internal/base/parallel"
+	"github.com/regress/regress/internal/num/batches"
+	"github.com/regress/regress/internal/num/descent"
+	"github.com/regress/regress/internal/num/kernel"
+)
+
+// ErrNoInputs means that the rows have no columns.
+var ErrNoInputs = errors.New("a net needs at least one input column")
+
+// Trained is a model, and what is known of how it came about.
+type Trained struct {
+	Model   *Model
+	Ridge   float64
+	Result  descent.Result // of the first net
+	HeldOut *HeldOut       // nil if switched off, too costly, or there are too few rows
+
+	recipe    recipe
+	witnesses []trial // what Importance measures on
+}
+
+// The work of training, in multiply-adds. It never depends on the clock, so a
+// seed gives the same model on a slow machine as on a fast one.
+const (
+	searchEffort = 6e9   // for each recipe tried
+	finalEffort  = 12e10 // for the nets that are kept
+	singleEffort = 3e10  // for a net of a given shape, and again for its cross-fitting
+	leastEpochs  = 4     // in all, however many rows there are
+
+	mostHeldOut = 4096
+	fewRows     = 4096 // beyond which Adam finishes a small net as well as Levenberg–Marquardt, and sooner
+)
+
+// trainer is one call of Train.
+type trainer struct {
+	Options
+	rows *batches.Store[float32]
+
+	mutex sync.Mutex
+	done  float64 // the progress so far
+}
+
+// trial is a net with rows that it has not seen.
+type trial struct {
+	fitted
+	held      batches.Block[float32]
+	positions []int
+}
+
+// Train fits a net to the rows, which should be standardised, the response too.
+func Train(ctx context.Context, rows *batches.Store[float32], options Options) (*Trained, error) {
+	switch err := options.Validate(rows.Columns()); {
+	case err != nil:
+		return nil, err
+	case rows.Columns() == 0:
+		return nil, ErrNoInputs
+	case rows.Rows() == 0:
+		return nil, descent.ErrNoRows
+	}
+	t := &trainer{Options: options, rows: rows}
+	t.Threads = parallel.Threads(t.Threads)
+	if err := t.checkMemory(t.firstRecipe().shape); err != nil {
+		return nil, err
+	}
+	r, err := t.choose(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(t.Hidden) == 0 && !t.Textbook() && rows.Rows() >= fewestToHoldOut {
+		return t.ensemble(ctx, r)
+	}
+	return t.single(ctx, r)
+}
+
+// epochCost is the work of one epoch on all rows.
+func (t *trainer) epochCost(r recipe) float64 { return r.rowCost() * float64(t.rows.Rows()) }
+
+// ensemble keeps several nets, each blind to a different fold, so that they
+// supply their own held-out residuals.
+func (t *trainer) ensemble(ctx context.Context, r recipe) (*Trained, error) {
+	const mostNets, epochsEach = 10, 100
+	effort := max(finalEffort, leastEpochs*t.epochCost(r))
+	nets := min(max(int(effort/epochsEach/t.epochCost(r))&^1, 1), mostNets)
+	trials, err := t.crossFit(ctx, t.newRun(r, effort/float64(nets), true), t.rows, nets, mostNets, 1-t.done)
+	if err != nil {
+		return nil, err
+	}
+	kept := make([]fitted, len(trials))
+	for i, trial := range trials {
+		kept[i] = trial.fitted
+	}
+	return t.finish(ctx, r, kept, trials)
+}
+
+// single keeps one net that has seen every row.
+func (t *trainer) single(ctx context.Context, r recipe) (*Trained, error) {
+	const folds = 5
+	main := t.newRun(r, max(singleEffort, leastEpochs*t.epochCost(r)), true)
+	cost, share := main.effort, 1-t.done
+	if t.Epochs != nil {
+		cost = float64(*t.Epochs) * t.epochCost(r)
+	}
+	// Each fold repeats the run, so a costly run gets one fold and a very costly one none.
+	count := folds
+	if cost > singleEffort || t.epochCost(r)*1000 > singleEffort {
+		count = 1
+	}
+	long := t.Ridge != nil && cost > 10*singleEffort || t.Textbook() && (cost > singleEffort/10 || t.rows.Rows() > 20_000)
+	if t.NoHeldOut || t.rows.Rows() < fewestToHoldOut || long && !t.AnyHeldOut {
+		count = 0
+	}
+	main.Progress = t.reporter(share / float64(1+count))
+	net, err := main.train(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var trials []trial
+	if count > 0 {
+		trials, err = t.crossFit(ctx, t.newRun(r, main.effort, false), t.rows, count, folds, 1-t.done)
+		// The run that was asked for stands, even if its rate is too much for a fold.
+		if _, diverged := errors.AsType[*descent.DivergedError](err); err != nil && !diverged {
+			return nil, err
+		}
+	}
+	return t.finish(ctx, r, []fitted{net}, trials)
+}
+
+func (t *trainer) finish(ctx context.Context, r recipe, nets []fitted, trials []trial) (_ *Trained, err error) {
+	result := &Trained{Model: r.model(nets...), Ridge: r.ridge, Result: nets[0].result, recipe: r, witnesses: trials}
+	if len(trials) > 0 {
+		result.HeldOut, err = t.assess(ctx, r, trials)
+		return result, err
+	}
+	seen, err := t.rows.Pick(t.rows.Sample(mostHeldOut, t.Seed))
+	result.witnesses = []trial{{fitted: nets[0], held: seen}}
+	return result, err
+}
+
+func (r recipe) model(nets ...fitted) *Model {
+	m := &Model{Inputs: r.inputs, Hidden: append([]int(nil), r.hidden...), Activation: r.activation, Warps: r.warps}
+	m.Line = append(m.Line, make([]float64, len(nets[0].line))...)
+	for _, net := range nets {
+		m.Nets = append(m.Nets, r.layers(net.w))
+		kernel.AddScaled(m.Line, net.line, 1/float64(len(nets)))
+	}
+	return m
+}
+
+func (t *trainer) newRun(r recipe, effort float64, traced bool) run {
+	options := t.Options.Options
+	options.Method, options.Progress, options.Trace = t.method(), nil, nil
+	free := t.Method == "" && t.Rate == nil && t.Batch == 0 && t.Betas == nil && t.Momentum == 0
+	if free && r.secondOrder(t.rows.Rows()) && t.rows.Rows() <= fewRows {
+		options.Method = descent.LBFGS
+	}
+	if traced && t.Trace != nil {
+		options.Trace = func(epoch int, sse float64, _ []float64) error { return t.Trace(epoch, sse, nil) }
+	}
+	return run{r, options, t.rows, t.Init, effort, t.threadsEach(r.shape, 1), free && r.small() && t.Epochs == nil && t.Init == nil}
+}
+
+// crossFit repeats a run count times, leaving out a different one of the folds
+// each time. The runs make up the given share of the progress.
+func (t *trainer) crossFit(ctx context.Context, base run, rows *batches.Store[float32], count, folds int, share float64) ([]trial, error) {
+	folds = min(folds, rows.Rows())
+	count = min(count, folds)
+	positions := rows.Sample(min(rows.Rows()*count/folds, mostHeldOut), t.Seed)
+	workers := max(1, min(t.Threads, count, int(t.memory()/t.bytes(base.shape))))
+	trials, errs := make([]trial, count), make([]error, count)
+	var group errgroup.Group
+	group.SetLimit(workers)
+	for i := range trials {
+		r, trial := base, &trials[i]
+		trial.positions = positions[len(positions)*i/count : len(positions)*(i+1)/count]
+		r.rows, r.threads, r.Progress = rows.Without(trial.positions), t.threadsEach(base.shape, workers), t.reporter(share/float64(count))
+		r.Seed = t.Seed<<8 + uint64(i) + 1
+		if i > 0 {
+			r.Trace = nil
+		}
+		group.Go(func() error {
+			if trial.held, errs[i] = rows.Pick(trial.positions); errs[i] == nil {
+				trial.fitted, errs[i] = r.train(ctx)
+			}
+			return errs[i]
+		})
+	}
+	if group.Wait() != nil {
+		return nil, cmp.Or(errs...) // the first by position, whichever came first in time
+	}
+	return trials, nil
+}
+
+// reporter returns the Progress of a run that is a share of the whole.
+func (t *trainer) reporter(share float64) func(done, loss float64) {
+	if t.Progress == nil {
+		return nil
+	}
+	var reported float64
+	return func(done, loss float64) {
+		t.mutex.Lock()
+		defer t.mutex.Unlock()
+		t.done += share * max(done-reported, 0)
+		reported = max(reported, done)
+		t.Progress(min(t.done, 1), loss)
+	}
+}

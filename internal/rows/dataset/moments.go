@@ -1,0 +1,133 @@
+package dataset
+
+import (
+	"context"
+
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/rows/fold"
+)
+
+// Summing describes the pass that adds up moments.
+type Summing struct {
+	Pass
+	Designs  []*design.Design
+	Extended []bool       // by design
+	Folds    *fold.Scheme // may be nil
+	// SampleRoom, unless 0, asks for a sample of the rows as well.
+	SampleRoom int
+}
+
+// Summed is the outcome of a Summing.
+type Summed struct {
+	*Tally
+	Sample *design.Sample
+	// Moments is by design and fold, and nil where a fold has no rows.
+	Moments [][]*linear.Moments
+	// Arguments holds the extents of each design's arguments.
+	Arguments []design.Extents
+}
+
+// Sum makes the pass.
+func (d *Dataset) Sum(ctx context.Context, job Summing) (*Summed, error) {
+	for _, plan := range job.Designs {
+		if err := d.CheckWidth(len(plan.Effects)); err != nil {
+			return nil, err
+		}
+	}
+	total := job.newSummed()
+	var encoders []*design.Encoder
+	var err error
+	total.Tally, err = d.Run(ctx, job.Pass, func(filter *design.Filter) Worker {
+		s := &summer{Dataset: d, job: &job, total: total, own: job.newSummed(), splitter: fold.NewSplitter(job.Folds), filter: filter}
+		s.adders, s.links = make([]linear.Adder, len(job.Designs)), map[*linear.Moments]*linear.Link{}
+		for i, plan := range job.Designs {
+			purpose := design.Fitting
+			if job.Extended[i] {
+				purpose = design.FittingExtended
+			}
+			s.encoders = append(s.encoders, plan.NewEncoder(job.Inputs, purpose))
+		}
+		encoders = append(encoders, s.encoders...)
+		return Worker{s.take, s.commit}
+	})
+	for _, encoder := range encoders {
+		encoder.Release()
+	}
+	return total, err
+}
+
+func (job *Summing) newSummed() *Summed {
+	s, folds := &Summed{}, 1
+	if job.SampleRoom > 0 {
+		s.Sample = design.NewSample(job.Rules, job.SampleRoom)
+	}
+	if job.Folds != nil {
+		folds = job.Folds.K
+	}
+	for _, plan := range job.Designs {
+		s.Moments, s.Arguments = append(s.Moments, make([]*linear.Moments, folds)), append(s.Arguments, design.NoExtents(len(plan.Arguments)))
+	}
+	return s
+}
+
+// summer is one thread of a Summing.
+type summer struct {
+	*Dataset
+	job        *Summing
+	total, own *Summed
+	filter     *design.Filter
+	splitter   *fold.Splitter
+	encoders   []*design.Encoder
+	adders     []linear.Adder
+	links      map[*linear.Moments]*linear.Link
+}
+
+func (s *summer) take(v *design.Values) error {
+	if s.own.Sample != nil {
+		s.own.Sample.Add(v)
+	}
+	for i := 0; i < len(s.encoders) && v.N > 0; i++ {
+		if err := s.checkLevels(s.job.Designs[i], s.encoders[i].Dictionaries(v.Dictionaries)); err != nil {
+			return err
+		}
+	}
+	return s.splitter.Each(v, func(k int, part *design.Values) error {
+		for i, encoder := range s.encoders {
+			rows, err := encoder.Encode(part)
+			if err != nil {
+				return err
+			}
+			if s.own.Moments[i][k] == nil {
+				s.own.Moments[i][k] = linear.NewMoments(s.job.Designs[i], encoder.Dictionaries(s.filter.Dictionaries()))
+			}
+			s.adders[i].Add(s.own.Moments[i][k], rows)
+		}
+		return nil
+	})
+}
+
+func (s *summer) commit() error {
+	if s.own.Sample != nil {
+		s.total.Sample.Take(s.own.Sample)
+	}
+	for i, folds := range s.own.Moments {
+		s.total.Arguments[i].Include(s.encoders[i].Extents)
+		for k, moments := range folds {
+			if moments == nil || moments.Rows == 0 {
+				continue
+			}
+			if s.total.Moments[i][k] == nil {
+				s.total.Moments[i][k] = linear.NewMoments(moments.Design, nil)
+			}
+			if s.links[moments] == nil {
+				s.links[moments] = linear.NewLink(moments, s.total.Moments[i][k])
+			}
+			s.links[moments].Move()
+			if err := s.checkLevels(moments.Design, s.total.Moments[i][k].Levels); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

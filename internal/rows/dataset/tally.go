@@ -1,0 +1,88 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/table"
+)
+
+// Tally is what a pass saw.
+type Tally struct {
+	Inputs  []design.Input
+	Rows    int64 // that were usable
+	Losses  design.Losses
+	Extents design.Extents // by input
+	// Notes says what the reader skipped or assumed.
+	Notes []string
+}
+
+// NewTally returns the tally of no rows.
+func NewTally(inputs []design.Input) *Tally {
+	return &Tally{Inputs: inputs, Losses: design.NewLosses(len(inputs)), Extents: design.NoExtents(len(inputs))}
+}
+
+// Seen returns the number of rows, usable or not.
+func (t *Tally) Seen() int64 { return t.Rows + t.Losses.Rows + t.Losses.ZeroWeights }
+
+// ExtentsOf returns the extents of some of the inputs.
+func (t *Tally) ExtentsOf(inputs []design.Input) design.Extents {
+	extents := make(design.Extents, len(inputs))
+	for i, at := range design.Positions(inputs, t.Inputs) {
+		extents[i] = t.Extents[at]
+	}
+	return extents
+}
+
+// Causes lists what each column cost: "3 in age and 1 in sex".
+func (t *Tally) Causes() string {
+	var causes []string
+	for i, n := range t.Losses.ByInput {
+		if cause := words.Whole(n) + " in " + table.Quote(t.Inputs[i].Name); n > 0 && !slices.Contains(causes, cause) {
+			causes = append(causes, cause)
+		}
+	}
+	return words.List(causes)
+}
+
+// Warnings describes the rows with a missing value, whose fate was as given.
+func (t *Tally) Warnings(fate string) (warnings []string) {
+	if t.Losses.Rows > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s %s with a missing value: %s", fate, words.Count(t.Losses.Rows, "row"), t.Causes()))
+	}
+	for i, marker := range t.Losses.Markers {
+		if marker != "" {
+			warnings = append(warnings, fmt.Sprintf("%s in column %s was read as missing; if it is a level, say what is missing with --na, as in --na ''",
+				marker, table.Quote(t.Inputs[i].Name)))
+		}
+	}
+	return warnings
+}
+
+// NoRows explains a pass that found no usable row.
+func (d *Dataset) NoRows(t *Tally) error {
+	switch {
+	case t.Losses.ZeroWeights > 0:
+		return d.Fault("every complete row has a weight of 0; give some a positive one")
+	case t.Losses.Rows > 0:
+		return d.Fault("every row has a missing value (%s); fill them in, or leave the column out", t.Causes())
+	}
+	return d.Fault("it has column names but no rows")
+}
+
+// Add counts in another tally of the same inputs.
+func (t *Tally) Add(other *Tally) {
+	losses := other.Losses
+	losses.ByInput, losses.Markers = slices.Clone(losses.ByInput), slices.Clone(losses.Markers)
+	t.Rows += other.Rows
+	t.Losses.Take(&losses)
+	t.Extents.Include(other.Extents)
+	const most = 8 // of thousands of pieces, each may have a note of its own
+	for _, note := range other.Notes {
+		if len(t.Notes) < most && !slices.Contains(t.Notes, note) {
+			t.Notes = append(t.Notes, note)
+		}
+	}
+}
