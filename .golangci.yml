@@ -8,6 +8,7 @@ linters:
     - gocritic
     - gocyclo
     - intrange
+    - lll
     - misspell
     - modernize
     - nilerr
@@ -23,6 +24,16 @@ linters:
         # Closing what was only read cannot lose anything.
         - (*github.com/regress/regress/table.Table).Close
         - (github.com/regress/regress/table.Part).Close
+    gocritic:
+      enabled-checks:
+        - ruleguard
+      settings:
+        ruleguard:
+          failOn: all
+          rules: ${config-path}/internal/lint/rules.go
+    lll:
+      line-length: 140
+      tab-width: 1
     gocyclo:
       min-complexity: 24
     modernize:

@@ -23,7 +23,7 @@ type Basis struct {
 // which uses it must register it too.
 func RegisterBasis(name string, b Basis) error {
 	family := basis.Family{
-		Blind: b.Learn == nil,
+		Stateless: b.Learn == nil,
 		Learn: func(sample []float64, call basis.Call) ([]float64, error) {
 			if b.Learn == nil {
 				return []float64{}, nil

@@ -42,7 +42,7 @@ func (m *Model) Sample(ctx context.Context, source table.Source, options SampleO
 // sampler keeps the model's inputs, and the one along which its rivals were traced.
 func (m *Model) sampler(data *dataset.Dataset, skipUnseen bool) probe.Sampler {
 	l := m.fitted.Layout
-	s := probe.Sampler{Model: m.fitted, Rules: m.fitted.JudgingRules(data, skipUnseen), Columns: slices.Clip(l.Inputs), Answered: true}
+	s := probe.Sampler{Model: m.fitted, Rules: m.fitted.ScoringRules(data, skipUnseen), Columns: slices.Clip(l.Inputs), Answered: true}
 	if curves := m.history.Curves; curves != nil {
 		along := design.Input{Name: curves.Input, Kind: table.Number}
 		if curves.Time {

@@ -64,7 +64,7 @@ func (m *Model) Update(ctx context.Context, source table.Source, options UpdateO
 func (m *Model) sumsWith(ctx context.Context, data *dataset.Dataset) (sums train.Sums, err error) {
 	d := m.fitted.Layout.Design
 	sums = train.Sums{Name: data.Name(), Rules: train.RulesOf(d, design.Roles{})}
-	if sums.Summed, err = train.Sum(ctx, data, d, sums.Rules, nil, 0); err != nil {
+	if sums.PassTotals, err = train.Sum(ctx, data, d, sums.Rules, nil, 0); err != nil {
 		return sums, err
 	}
 	if sums.Rows == 0 {

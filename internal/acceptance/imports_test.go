@@ -11,16 +11,16 @@ import (
 
 // layers lists every package, lowest first. One may import only those on earlier lines.
 var layers = [][]string{
-	{"export/expr", "internal/runtimes", "internal/num/dd", "internal/base/words", "internal/base/nulljson", "internal/base/atomicfile", "internal/base/parallel", "internal/formula", "internal/basis"},
+	{"export/expr", "internal/lint", "internal/runtimes", "internal/num/dd", "internal/base/words", "internal/base/nulljson", "internal/base/atomicfile", "internal/base/parallel", "internal/formula", "internal/basis"},
 	{"internal/num/kernel", "summary", "internal/chart"},
 	{"table", "internal/num/batches"},
 	{"internal/design", "internal/num/descent", "table/internal/fixed", "table/internal/tabletest"},
 	{"table/compressed", "table/jsonl", "table/npy", "table/parquet", "table/xlsx"},
 	{"internal/rows/fold", "internal/num/leastsq"},
 	{"internal/num/linear", "internal/num/neural"},
-	{"internal/rows/dataset", "internal/num/penalty"},
+	{"internal/rows/dataset", "internal/num/penalty", "internal/lower"},
 	{"internal/model"},
-	{"internal/train", "internal/lower", "internal/probe"},
+	{"internal/train", "internal/probe"},
 	{"internal/check", "internal/choose", "internal/pieces"},
 	{"."},
 	{"export", "plot"},

@@ -29,8 +29,8 @@ type Family struct {
 	Learn func(sample []float64, call Call) ([]float64, error)
 	// Bind returns the function that a state describes, or false if it describes none.
 	Bind func(state []float64, count int) (Func, bool)
-	// Blind is true if Learn does not look at the sample.
-	Blind bool
+	// Stateless is true if Learn does not look at the sample.
+	Stateless bool
 }
 
 var (

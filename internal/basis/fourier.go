@@ -11,8 +11,8 @@ const Year = 365.25
 
 // fourier is sin and cos of 2πk·x/period, for k from 1 to the count. Its state is the period.
 var fourier = Family{
-	Options: []string{"period"},
-	Blind:   true,
+	Options:   []string{"period"},
+	Stateless: true,
 	Labels: func(count int) (labels []string) {
 		for k := 1; k <= count; k++ {
 			labels = append(labels, "sin"+strconv.Itoa(k), "cos"+strconv.Itoa(k))

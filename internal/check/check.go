@@ -46,7 +46,7 @@ func (s Subject) Check(ctx context.Context, coefficients []summary.Coefficient, 
 		}
 	}
 	if s.Fit.Solution != nil && s.Candidate.Layout.Intercept && len(coefficients) > 2 {
-		checks.Inflation = s.Fit.Solution.Inflation(s.Candidate.Sums())
+		checks.Inflation = s.Fit.Solution.Inflation(s.Candidate.System())
 		checks.Findings = append(collinearity(s.Candidate.Layout, checks, coefficients), checks.Findings...)
 	}
 	return checks, nil
@@ -56,7 +56,7 @@ func (s Subject) Check(ctx context.Context, coefficients []summary.Coefficient, 
 // for too few rows, for a run that was cut short, and for a fit to sums alone.
 func (s Subject) hasTellingResiduals() bool {
 	perfect := s.Fit.RMSE <= 1e-9*s.Fit.ResponseSD || s.Fit.RMSE == 0
-	return !perfect && s.Fit.Freedom >= 5 && s.Fit.Run.Converged && s.Sample.Len() > 0
+	return !perfect && s.Fit.ResidualDF >= 5 && s.Fit.Run.Converged && s.Sample.Len() > 0
 }
 
 func (s Subject) checkResiduals(ctx context.Context, checks *summary.Checks, pass bool) error {

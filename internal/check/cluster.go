@@ -29,12 +29,12 @@ func (s Subject) Clustered(ctx context.Context) (train.Inference, error) {
 	if count < 2 {
 		return train.Inference{}, s.Fault("the cluster column %s has only one value; clustered errors need many", table.Quote(s.Cluster))
 	}
-	inference := train.Inference{Freedom: count - 1, Kind: "cluster:" + s.Cluster}
-	if s.Fit.Freedom == 0 {
+	inference := train.Inference{ResidualDF: count - 1, Kind: "cluster:" + s.Cluster}
+	if s.Fit.ResidualDF == 0 {
 		return inference, nil
 	}
 	// Effects that are nested in the clusters cost no degrees of freedom: the clusters have paid for them.
-	freedom := s.Fit.Freedom + float64(owners.nestedColumns(s.Fit.Estimates))
+	freedom := s.Fit.ResidualDF + float64(owners.nestedColumns(s.Fit.Estimates))
 	sandwich := s.Fit.Solution.Sandwich(total.meat(count/(count-1)*float64(s.Tally.Rows-1)/freedom), s.Threads)
 	inference.StdErrors = sandwich.StdErrors()
 	s.withhold(&inference, owners.confinedColumns())

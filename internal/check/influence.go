@@ -42,7 +42,7 @@ func (s Subject) influence(e *extremes) (summary.Finding, []summary.Row) {
 
 // decides reports whether a row moves the fit far, and further than a sound table's worst row would.
 func (s Subject) decides(row summary.Row) bool {
-	outlierP := linear.TTails(row.Studentised, s.Fit.Freedom-1) * float64(s.Tally.Rows) // Bonferroni's bound
+	outlierP := linear.TTails(row.Studentised, s.Fit.ResidualDF-1) * float64(s.Tally.Rows) // Bonferroni's bound
 	if row.Cook > 0.5 && outlierP < 5*chance {
 		return true
 	}
@@ -66,7 +66,7 @@ func (s Subject) curveAllowance() float64 {
 // The distance is r²/p · h/(1 − h). The standardised residual r follows from
 // Student's t, and h/(1 − h) is 1/(n − 1) plus a multiple of an F variable.
 func (s Subject) cookP(cook float64) float64 {
-	n, freedom := float64(s.Tally.Rows), s.Fit.Freedom
+	n, freedom := float64(s.Tally.Rows), s.Fit.ResidualDF
 	slopes := max(s.Fit.Parameters-1, 1)
 	total, beyond := 0.0, 1.0
 	for t := 0.2; beyond > 1e-30 && t < 1e4; t *= 1.15 {

@@ -41,7 +41,7 @@ func (s Subject) outliers(e *extremes) (found outliers) {
 	}
 	for i := len(bins) - 1; i > 0; i-- {
 		top.join(bins[i])
-		freedom := s.Fit.Freedom - float64(top.rows)
+		freedom := s.Fit.ResidualDF - float64(top.rows)
 		if top.rows > max(s.Tally.Rows/8, 1) || freedom < 4 {
 			break
 		}

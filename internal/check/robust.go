@@ -29,7 +29,7 @@ func (s Subject) hc3(ctx context.Context) (*linear.Sandwich, error) {
 	meat, pooled := linear.NewMoments(unscaled, nil), math.Ldexp(s.Fit.ResidualSD, l.TargetFrame().Exponent+l.WeightExponent)
 	_, err := s.Run(ctx, dataset.Pass{Rules: s.Rules.Knowing(l)}, func(*design.Filter) dataset.Worker {
 		encoder, own := l.NewEncoder(s.Rules.Inputs, design.FittingExtended), linear.NewMoments(unscaled, l.Levels)
-		link := linear.NewLink(own, meat)
+		link := linear.NewMerger(own, meat)
 		var adder linear.Adder
 		residuals := newResiduals()
 		return dataset.Worker{
@@ -60,13 +60,13 @@ func (s Subject) hc3(ctx context.Context) (*linear.Sandwich, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.Fit.Solution.Sandwich(meat.Sums(l).Gram, s.Threads), nil
+	return s.Fit.Solution.Sandwich(meat.System(l).Gram, s.Threads), nil
 }
 
 // HC3 returns the inference of MacKinnon and White, which allows each row its own variance.
 func (s Subject) HC3(ctx context.Context) (train.Inference, error) {
-	inference := train.Inference{Freedom: s.Fit.Freedom, Kind: "hc3"}
-	if s.Fit.Freedom == 0 {
+	inference := train.Inference{ResidualDF: s.Fit.ResidualDF, Kind: "hc3"}
+	if s.Fit.ResidualDF == 0 {
 		return inference, nil
 	}
 	sandwich, err := s.hc3(ctx)
@@ -84,7 +84,7 @@ func (s Subject) HC3Errors(ctx context.Context) (train.Inference, error) {
 	if err != nil {
 		return train.Inference{}, err
 	}
-	return train.Inference{StdErrors: sandwich.StdErrors(), Freedom: s.Fit.Freedom, Kind: "hc3"}, nil
+	return train.Inference{StdErrors: sandwich.StdErrors(), ResidualDF: s.Fit.ResidualDF, Kind: "hc3"}, nil
 }
 
 // complete adds to standard errors the covariance for intervals, and the test of all the slopes that have an error.
@@ -99,8 +99,8 @@ func (s Subject) complete(inference *train.Inference, sandwich *linear.Sandwich)
 			tested = append(tested, j)
 		}
 	}
-	inference.Covariance = sandwich.Covariance(inference.Freedom, unknown)
-	if float64(len(tested)) <= inference.Freedom || s.Cluster == "" { // the clusters' scores span no more
+	inference.Covariance = sandwich.Covariance(inference.ResidualDF, unknown)
+	if float64(len(tested)) <= inference.ResidualDF || s.Cluster == "" { // the clusters' scores span no more
 		inference.Wald, inference.Tested = sandwich.Wald(tested), len(tested)
 	}
 }

@@ -63,7 +63,7 @@ func (s Subject) readResiduals(ctx context.Context, whole bool) (*run, error) {
 		categories = append(categories, slices.Index(s.Rules.Inputs, l.Inputs[input]))
 	}
 	_, err := s.Run(ctx, dataset.Pass{Rules: s.Rules.Knowing(l), Serial: !whole}, func(*design.Filter) dataset.Worker {
-		judge := s.Fit.Model.NewJudge(s.Rules.Inputs)
+		judge := s.Fit.Model.NewScorer(s.Rules.Inputs)
 		own := new(run)
 		var rows []summary.Row
 		commit := func() error {

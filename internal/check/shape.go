@@ -24,7 +24,7 @@ type axis struct {
 // sampleResiduals returns the residuals of the sample, and the axes to examine them along. The first is the fitted values.
 func (s Subject) sampleResiduals() ([]axis, []float64, error) {
 	const mostAxes = 24
-	l, judge := s.Candidate.Layout, s.Fit.Model.NewJudge(s.Rules.Inputs)
+	l, judge := s.Candidate.Layout, s.Fit.Model.NewScorer(s.Rules.Inputs)
 	axes := make([]axis, 1+min(len(l.Regressors()), mostAxes))
 	axes[0] = axis{name: "the fitted values", values: make([]float64, 0, s.Sample.Len())}
 	for a := range axes[1:] {
@@ -52,7 +52,7 @@ func (s Subject) shapes(axes []axis, residuals []float64, pass bool) []summary.F
 		residuals[r] /= largest
 		sizes[r] = math.Abs(residuals[r])
 	}
-	freedom := s.Fit.Freedom * float64(n) / float64(s.Tally.Rows)
+	freedom := s.Fit.ResidualDF * float64(n) / float64(s.Tally.Rows)
 	spare, threads := sync.Pool{New: func() any { return new(smoother) }}, s.Threads
 	if n < 1000 {
 		threads = 1

@@ -51,10 +51,10 @@ func quotient(a, b float64) float64 {
 
 func learningShape(ctx context.Context, e *train.Experiment, c *train.Candidate) (curve []summary.LearningPoint, err error) {
 	splits, shares := e.Splits(c, train.DefaultFolds), []float64{0.1, 0.2, 0.3, 0.5, 0.75, 1}
-	if c.Dear() {
+	if c.Expensive() {
 		shares = []float64{0.25, 0.5, 1}
 	}
-	if n := len(splits); c.Dear() && n > 2 { // in time, these two train on about the mean number of rows
+	if n := len(splits); c.Expensive() && n > 2 { // in time, these two train on about the mean number of rows
 		splits = []fold.Split{splits[n/4], splits[n-1-n/4]}
 	}
 	for _, share := range shares {

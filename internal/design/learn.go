@@ -15,7 +15,7 @@ func (d *Design) NeedsSurvey() bool { return d.Degree() > 3 || d.NeedsQuantiles(
 
 // NeedsQuantiles reports whether a basis learns from the values of its argument.
 func (d *Design) NeedsQuantiles() bool {
-	return slices.ContainsFunc(d.Bases, func(b Basis) bool { return !b.family.Blind })
+	return slices.ContainsFunc(d.Bases, func(b Basis) bool { return !b.family.Stateless })
 }
 
 // Teacher sets the frames and bases of designs from one sample of rows.
@@ -50,7 +50,7 @@ func (t *Teacher) Teach(d *Design) error {
 	for k := range d.Bases {
 		b := &d.Bases[k]
 		var sample []float64
-		if !b.family.Blind {
+		if !b.family.Stateless {
 			sample = t.sort(d.Arguments[b.Argument].Label, values[b.Argument], extents[b.Argument])
 		}
 		state, err := b.family.Learn(sample, b.Call)

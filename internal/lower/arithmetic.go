@@ -9,7 +9,7 @@ import (
 )
 
 // expression lowers a formula's arithmetic.
-func (l *lowering) expression(x *design.Expression) *expr.Node {
+func (l *Columns) expression(x *design.Expression) *expr.Node {
 	switch x.Op {
 	case formula.Name:
 		return l.inputs[x.Input]

@@ -12,7 +12,7 @@ import (
 )
 
 // readColumns sets the inputs, and returns their columns. One column can be two inputs, as in x + C(x).
-func (l *lowering) readColumns(extents design.Extents) (columns []*expr.Column, err error) {
+func (l *Columns) readColumns(extents design.Extents) (columns []*expr.Column, err error) {
 	named := map[string]*expr.Column{}
 	for i, in := range l.PredictorInputs() {
 		own, op := l.column(i, extents[i])
@@ -32,7 +32,7 @@ func (l *lowering) readColumns(extents design.Extents) (columns []*expr.Column, 
 }
 
 // column describes an input, and returns the operation that reads it.
-func (l *lowering) column(input int, extent design.Extent) (*expr.Column, expr.Op) {
+func (l *Columns) column(input int, extent design.Extent) (*expr.Column, expr.Op) {
 	in, markers := l.Inputs[input], table.MarkersOf(l.NA)
 	s := l.Spellings[in.Name]
 	column := &expr.Column{

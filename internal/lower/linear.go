@@ -11,9 +11,9 @@ import (
 	"github.com/regress/regress/internal/design"
 )
 
-// linear returns the sum of the effects, on the fitted scale. The columns of a
+// Combination returns the sum of the effects, on the fitted scale. The columns of a
 // spline that share their other factors are summed into one piecewise cubic.
-func (l *lowering) linear(stable []float64) *expr.Node {
+func (l *Columns) Combination(stable []float64) *expr.Node {
 	type term struct {
 		group   int
 		factors []design.Power // but the spline
@@ -49,13 +49,27 @@ func (l *lowering) linear(stable []float64) *expr.Node {
 	return expr.Sum(sum...)
 }
 
-func (l *lowering) isSpline(p design.Power) bool {
+// Each returns the columns one by one. Column j of the stable basis is nodes[j]·2^exponents[j].
+func (l *Columns) Each() (nodes []*expr.Node, exponents []int) {
+	unit := make([]float64, l.Width())
+	for column, e := range l.Columns() {
+		effect := &l.Effects[e]
+		unit[column] = 1
+		cell := expr.Table(l.weights(e, unit), l.levels(effect.Group)...)
+		unit[column] = 0
+		nodes = append(nodes, l.product(cell, effect.Powers))
+		exponents = append(exponents, l.exponent(effect.Powers))
+	}
+	return nodes, exponents
+}
+
+func (l *Columns) isSpline(p design.Power) bool {
 	b := l.Variables[p.Variable].Basis
 	return b >= 0 && l.bases[b].spline != nil && p.Degree == 1
 }
 
 // levels returns the Level of each category of a group.
-func (l *lowering) levels(group int) (levels []*expr.Node) {
+func (l *Columns) levels(group int) (levels []*expr.Node) {
 	for _, c := range l.Groups[group].Categories {
 		levels = append(levels, l.inputs[l.Categories[c]])
 	}
@@ -63,7 +77,7 @@ func (l *lowering) levels(group int) (levels []*expr.Node) {
 }
 
 // weights returns an effect's weight in each cell of its group, which is 0 at a baseline.
-func (l *lowering) weights(effect int, byColumn []float64) (weights []float64) {
+func (l *Columns) weights(effect int, byColumn []float64) (weights []float64) {
 	categories, cell := l.Groups[l.Effects[effect].Group].Categories, make([][]int32, len(l.Categories))
 	cells := 1
 	for _, c := range categories {
@@ -83,14 +97,14 @@ func (l *lowering) weights(effect int, byColumn []float64) (weights []float64) {
 }
 
 // product returns a weight times some powers. The weight holds 2^exponent(powers).
-func (l *lowering) product(weight *expr.Node, powers []design.Power) *expr.Node {
+func (l *Columns) product(weight *expr.Node, powers []design.Power) *expr.Node {
 	for _, p := range powers {
 		weight = expr.Times(weight, l.power(p))
 	}
 	return weight
 }
 
-func (l *lowering) power(p design.Power) *expr.Node {
+func (l *Columns) power(p design.Power) *expr.Node {
 	if l.powers[p] != nil {
 		return l.powers[p]
 	}
@@ -111,7 +125,7 @@ func (l *lowering) power(p design.Power) *expr.Node {
 
 // movedExponent returns how much of a variable's scale is moved into its
 // weights. That is exact, and reads better, wherever no power can overflow.
-func (l *lowering) movedExponent(p design.Power) int {
+func (l *Columns) movedExponent(p design.Power) int {
 	const room = 200
 	if exponent := l.Frame(p.Variable).Exponent; max(exponent, -exponent)*l.degree <= room {
 		return exponent
@@ -119,7 +133,7 @@ func (l *lowering) movedExponent(p design.Power) int {
 	return 0
 }
 
-func (l *lowering) exponent(powers []design.Power) (total int) {
+func (l *Columns) exponent(powers []design.Power) (total int) {
 	for _, p := range powers {
 		total += p.Degree * l.movedExponent(p)
 	}

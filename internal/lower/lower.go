@@ -7,11 +7,10 @@ import (
 
 	"github.com/regress/regress/export/expr"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/model"
 )
 
-// lowering holds the nodes that several terms share.
-type lowering struct {
+// Columns is a layout's columns as expressions. It holds the nodes that several terms share.
+type Columns struct {
 	*design.Layout
 	inputs    []*expr.Node // an Input or a Level for each predictor
 	arguments []*expr.Node
@@ -20,10 +19,11 @@ type lowering struct {
 	degree    int // the highest of any effect
 }
 
-// Model returns the program of a model.
-func Model(m *model.Model) (*expr.Program, error) {
-	l := &lowering{Layout: m.Layout, powers: map[design.Power]*expr.Node{}, degree: m.Layout.Degree()}
-	columns, err := l.readColumns(m.Extents)
+// Program returns that of a model, given the training range of each predictor,
+// and what lowers the model's own part: from the columns to the fitted value.
+func Program(layout *design.Layout, extents design.Extents, fitted func(*Columns) (*expr.Node, error)) (*expr.Program, error) {
+	l := &Columns{Layout: layout, powers: map[design.Power]*expr.Node{}, degree: layout.Degree()}
+	columns, err := l.readColumns(extents)
 	if err != nil {
 		return nil, err
 	}
@@ -37,11 +37,9 @@ func Model(m *model.Model) (*expr.Program, error) {
 		}
 		l.bases = append(l.bases, own)
 	}
-	var result *expr.Node
-	if m.Net != nil {
-		result = l.net(m.Net)
-	} else {
-		result = l.linear(m.Stable)
+	result, err := fitted(l)
+	if err != nil {
+		return nil, err
 	}
 	if result.Op == expr.Constant {
 		result = expr.Of(l.Response.Restore(result.Value))

@@ -15,20 +15,20 @@ type Theory struct {
 	linear.Statistics
 	rank     int
 	leverage *linear.Leverage
-	blind    []float64
+	null     []float64
 }
 
 // NewTheory returns the theory of a model with the statistics, on the solution's columns.
 func NewTheory(solution *linear.Solution, statistics linear.Statistics) *Theory {
-	return &Theory{statistics, solution.Rank, solution.Leverage(), solution.Blind()}
+	return &Theory{statistics, solution.Rank, solution.Leverage(), solution.NullVector()}
 }
 
 // Theory derives the theory from the moments, once. It is nil for a model that least squares does not describe.
 func (m *Model) Theory() *Theory {
 	m.deriving.Do(func() {
 		if m.HeldOut == nil {
-			solution := linear.Solve(m.Moments.Sums(m.Layout), 0)
-			m.theory = NewTheory(solution, m.Moments.Sums(m.Layout).Measure(m.Stable, float64(solution.Rank)))
+			solution := linear.Solve(m.Moments.System(m.Layout), 0)
+			m.theory = NewTheory(solution, m.Moments.System(m.Layout).Measure(m.Stable, float64(solution.Rank)))
 		}
 	})
 	return m.theory
@@ -50,7 +50,7 @@ func (e *Evaluator) Diagnose(dst []summary.Row, v *design.Values, t *Theory) ([]
 		}
 		if h := row.Leverage; h < 1-1e-9 {
 			standardised := row.Residual * math.Sqrt(v.Weight(r)/(1-h)) / t.ResidualSD
-			row.Studentised = standardised * math.Sqrt((t.Freedom-1)/max(t.Freedom-standardised*standardised, 1e-12))
+			row.Studentised = standardised * math.Sqrt((t.ResidualDF-1)/max(t.ResidualDF-standardised*standardised, 1e-12))
 			row.Cook = standardised * standardised * h / (1 - h) / float64(t.rank)
 		}
 		dst = append(dst, row)
@@ -67,9 +67,9 @@ func Located(row summary.Row, v *design.Values, r int) summary.Row {
 
 // Diagnose describes each usable row of a table, in order.
 func (m *Model) Diagnose(ctx context.Context, data *dataset.Dataset, visit func([]summary.Row) error) error {
-	rules := m.JudgingRules(data, false)
+	rules := m.ScoringRules(data, false)
 	_, err := data.Run(ctx, dataset.Pass{Rules: rules, Last: true}, func(*design.Filter) dataset.Worker {
-		judge := m.NewJudge(rules.Inputs)
+		judge := m.NewScorer(rules.Inputs)
 		var rows []summary.Row
 		return dataset.Worker{
 			Take: func(v *design.Values) (err error) {

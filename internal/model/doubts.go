@@ -25,11 +25,11 @@ func (d *doubts) count(e *Evaluator, v *design.Values) {
 		}
 	}
 	// A column that was left out has a coefficient of 0.
-	if m := e.Model; m.Moments == nil || m.HeldOut != nil || !slices.Contains(m.Stable, 0) || m.Theory().blind == nil {
+	if m := e.Model; m.Moments == nil || m.HeldOut != nil || !slices.Contains(m.Stable, 0) || m.Theory().null == nil {
 		return
 	}
 	e.scratch = resized(e.scratch, v.N)
-	e.Model.Layout.Combine(e.scratch, e.rows, e.Model.Theory().blind)
+	e.Model.Layout.Combine(e.scratch, e.rows, e.Model.Theory().null)
 	for _, open := range e.scratch {
 		if math.Abs(open) > 1e-6 {
 			d.undetermined++

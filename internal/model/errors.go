@@ -89,7 +89,7 @@ func (e *Errors) Score() summary.Score {
 }
 
 // ErrorsOn returns the errors of coefficients in the stable basis, from sums alone, and so with no MAE.
-func ErrorsOn(sums *linear.Sums, stable []float64) Errors {
+func ErrorsOn(sums *linear.System, stable []float64) Errors {
 	frame, unit := sums.Layout.TargetFrame(), math.Ldexp(1, -sums.Layout.WeightExponent)
 	mean, squares := sums.Response()
 	root := func(squares float64) float64 { return math.Sqrt(squares*unit) / frame.Scale() }

@@ -37,13 +37,13 @@ func (m *Model) NewEvaluator(inputs []design.Input, interval Interval) *Evaluato
 	case m.HeldOut != nil:
 		e.reach = m.HeldOut.reach(interval.Level)
 	default:
-		e.reach = linear.TCritical(interval.Level, m.Theory().Freedom) * m.Theory().ResidualSD
+		e.reach = linear.TCritical(interval.Level, m.Theory().ResidualDF) * m.Theory().ResidualSD
 	}
 	return e
 }
 
-// NewJudge returns an evaluator of Values that hold the response too, as Residuals needs.
-func (m *Model) NewJudge(inputs []design.Input) *Evaluator {
+// NewScorer returns an evaluator of Values that hold the response too, as Residuals needs.
+func (m *Model) NewScorer(inputs []design.Input) *Evaluator {
 	return &Evaluator{Encoder: m.Layout.NewEncoder(inputs, design.Fitting), Model: m}
 }
 
@@ -106,7 +106,7 @@ func (e *Evaluator) meanReaches() []float64 {
 	}
 	if m.Covariance != nil {
 		m.Covariance.StdErrors(e.reaches, m.Layout, e.rows)
-		kernel.Centre(e.reaches, e.reaches, linear.TCritical(e.interval.Level, m.Covariance.Freedom), 0)
+		kernel.Centre(e.reaches, e.reaches, linear.TCritical(e.interval.Level, m.Covariance.DF), 0)
 		if !e.interval.NewRow || m.Covariance.Unknown == nil {
 			return e.reaches
 		}

@@ -7,9 +7,9 @@ import (
 	"github.com/regress/regress/internal/rows/dataset"
 )
 
-// JudgingRules returns the rules for rows that hold the response. If the model
+// ScoringRules returns the rules for rows that hold the response. If the model
 // was weighted and the table has that column, so are the rows.
-func (m *Model) JudgingRules(data *dataset.Dataset, skipUnknown bool) design.Rules {
+func (m *Model) ScoringRules(data *dataset.Dataset, skipUnknown bool) design.Rules {
 	rules := m.Rules(len(m.Layout.Inputs), skipUnknown)
 	if _, absent := data.Find(m.Layout.Weights); m.Layout.Weights != "" && absent == nil {
 		rules = rules.WithWeights(m.Layout.Weights)
@@ -20,7 +20,7 @@ func (m *Model) JudgingRules(data *dataset.Dataset, skipUnknown bool) design.Rul
 // Score returns the model's errors on a table, and any warnings. Last promises
 // that no other pass over the table follows.
 func (m *Model) Score(ctx context.Context, data *dataset.Dataset, skipUnknown, last bool) (total Errors, warnings []string, err error) {
-	rules := m.JudgingRules(data, skipUnknown)
+	rules := m.ScoringRules(data, skipUnknown)
 	tally, err := data.Run(ctx, dataset.Pass{Rules: rules, Last: last}, func(*design.Filter) dataset.Worker {
 		e := m.NewEvaluator(rules.Inputs, Interval{})
 		var own Errors

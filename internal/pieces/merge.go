@@ -57,7 +57,7 @@ func (s *Shard) Prepare(threads int) (*train.Experiment, *train.Candidate, error
 	for k, name := range names.Levels {
 		moments[k] = s.folds[name]
 	}
-	sums := train.Sums{Name: "the merged table", Rules: p.rules, Summed: &dataset.Summed{Tally: s.Tally, Moments: [][]*linear.Moments{moments}, Sample: s.rows(names)}}
+	sums := train.Sums{Name: "the merged table", Rules: p.rules, PassTotals: &dataset.PassTotals{Tally: s.Tally, Moments: [][]*linear.Moments{moments}, Sample: s.rows(names)}}
 	if p.Folds > 0 {
 		sums.Folds = fold.ByRemainder(len(moments), p.InTime)
 	}

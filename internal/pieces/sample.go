@@ -20,7 +20,7 @@ type Row struct {
 }
 
 // draw gives lots to the rows of a piece's sample, as though they had drawn its lowest.
-func (p *Plan) draw(summed *dataset.Summed, scheme *fold.Scheme, names []string, salt uint64) (rows []Row) {
+func (p *Plan) draw(summed *dataset.PassTotals, scheme *fold.Scheme, names []string, salt uint64) (rows []Row) {
 	share, splitter := float64(summed.Sample.Len())/float64(summed.Rows), fold.NewSplitter(scheme)
 	for v := range summed.Sample.Blocks(p.rules) {
 		for r, k := range splitter.Folds(v) {

@@ -55,7 +55,7 @@ type picker struct {
 func (s Sampler) newPicker() *picker {
 	p := &picker{Sampler: s, evaluator: s.Model.NewEvaluator(s.Rules.Inputs, model.Interval{}), positions: design.Positions(s.Columns, s.Rules.Inputs)}
 	if s.Answered {
-		p.evaluator = s.Model.NewJudge(s.Rules.Inputs)
+		p.evaluator = s.Model.NewScorer(s.Rules.Inputs)
 	}
 	p.podiums = slices.Concat(
 		[]podium{newPodium(min(max(mostValues/(len(s.Columns)+1), 200), fairRows)), newPodium(influentialRows), newPodium(influentialRows)},
@@ -104,7 +104,7 @@ func (p *picker) evaluate(v *design.Values) (err error) {
 	if p.rows, err = p.evaluator.Diagnose(p.rows[:0], v, p.Theory); err != nil {
 		return err
 	}
-	if p.errors = p.evaluator.Residuals(p.errors[:0]); p.Theory != nil && p.Theory.Freedom > 1 && p.Theory.ResidualSD > 0 {
+	if p.errors = p.evaluator.Residuals(p.errors[:0]); p.Theory != nil && p.Theory.ResidualDF > 1 && p.Theory.ResidualSD > 0 {
 		for r := range p.rows {
 			p.errors[r] = p.rows[r].Studentised
 		}

@@ -42,7 +42,7 @@ func RulesOf(d *design.Design, further design.Roles) design.Rules {
 
 // Sum sums a table in the frames of a frozen design. It does so in extended
 // precision, since no one will read the rows again if the result is in doubt.
-func Sum(ctx context.Context, data *dataset.Dataset, d *design.Design, rules design.Rules, folds *fold.Scheme, sampleRoom int) (*dataset.Summed, error) {
+func Sum(ctx context.Context, data *dataset.Dataset, d *design.Design, rules design.Rules, folds *fold.Scheme, sampleRoom int) (*dataset.PassTotals, error) {
 	e := &Experiment{Dataset: data, Rules: rules, Folds: folds, estimate: -1}
 	job, err := e.summing([]*Candidate{{Design: d}})
 	if err != nil {
@@ -66,7 +66,7 @@ func Sum(ctx context.Context, data *dataset.Dataset, d *design.Design, rules des
 // Sums is what Prepare would have read of all the rows.
 type Sums struct {
 	Name string // for messages
-	*dataset.Summed
+	*dataset.PassTotals
 	Rules design.Rules
 	// Folds gives the fold of each row of the sample. It is nil if there is one set of moments.
 	Folds *fold.Scheme

@@ -40,7 +40,7 @@ type coordinates struct {
 // standardised. Left to itself, it goes on to orthogonal columns wherever
 // standardising leaves the problem badly conditioned.
 func (e *Experiment) descend(ctx context.Context, c *Candidate, train fold.Set, ridge float64) (fit *Fit, err error) {
-	exact := linear.Solve(c.sums.Sums(train).InOrder(), e.Threads)
+	exact := linear.Solve(c.sums.System(train).InOrder(), e.Threads)
 	d := descender{e, c, train, ridge, exact.Rank}
 	init, err := descent.Start(c.Steps.Init, c.Layout.Width())
 	if err != nil {
@@ -68,7 +68,7 @@ func (d *descender) wellConditioned(exact *linear.Solution) bool {
 	if exact.Rank < l.Width() || d.NoScale && d.ridge > 0 || !l.Intercept || l.Width() > narrow {
 		return false
 	}
-	return !slices.ContainsFunc(exact.Inflation(d.sums.Sums(d.train)), func(factor float64) bool { return factor > mostInflation })
+	return !slices.ContainsFunc(exact.Inflation(d.sums.System(d.train)), func(factor float64) bool { return factor > mostInflation })
 }
 
 // overruled says what an automatic run did in place of the options that only a textbook run follows.
@@ -103,7 +103,7 @@ func (d *descender) weight(scaledTotal float64) float64 {
 
 func (d *descender) standardised(init []float64, textbook bool) coordinates {
 	l, asTheyAre := d.Layout, d.NoScale && textbook
-	sums := d.sums.Sums(d.train).Shift(!asTheyAre)
+	sums := d.sums.System(d.train).Shift(!asTheyAre)
 	features, response := sums.Features(!asTheyAre)
 	if textbook || response.Scale == 0 {
 		response = sums.Basis.PlainResponse()
@@ -156,7 +156,7 @@ func (d *descender) momentsOf(cross []float64, n int, weight float64) *leastsq.M
 func (d *descender) orthogonal(init []float64, exact *linear.Solution) coordinates {
 	l, o := d.Layout, exact.Orthogonal()
 	if d.ridge > 0 {
-		o = d.sums.Sums(d.train).InOrder().Shift(!d.NoScale).Orthogonal(math.Ldexp(d.ridge, l.WeightExponent), d.Threads)
+		o = d.sums.System(d.train).InOrder().Shift(!d.NoScale).Orthogonal(math.Ldexp(d.ridge, l.WeightExponent), d.Threads)
 	}
 	c := coordinates{start: make([]float64, len(o.Stable)), meaning: o.Coefficients}
 	c.view = view{columns: len(o.Stable), response: linear.Feature{Scale: 1}, weight: d.weight(exact.Weight.Hi)}
@@ -237,7 +237,7 @@ func (d *descender) run(ctx context.Context, c coordinates) (fit *Fit, err error
 	}
 	coefficients := c.meaning(c.start)
 	fit.Model, fit.Estimates = &model.Model{Layout: d.Layout, Stable: coefficients.Stable, Descended: true}, coefficients.Estimates
-	fit.Statistics = d.sums.Sums(d.train).Measure(coefficients.Stable, fit.Parameters)
+	fit.Statistics = d.sums.System(d.train).Measure(coefficients.Stable, fit.Parameters)
 	return fit, t.finish(fit, result)
 }
 

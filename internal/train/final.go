@@ -29,7 +29,7 @@ func (e *Experiment) Final(ctx context.Context, c *Candidate) (fit *Fit, cv *Val
 		return nil, nil, e.Fault("%v", err)
 	}
 	if c.byMoments() && (c.Iterative() || fit.Penalty != penalty.Penalty{}) { // only least squares is refined
-		if err := checkDigits(c.Sums().Doubt(fit.Model.Stable)); err != nil {
+		if err := checkDigits(c.System().ErrorBound(fit.Model.Stable)); err != nil {
 			return nil, nil, e.Fault("%v", err)
 		}
 	}

@@ -47,7 +47,7 @@ func (e *Experiment) Fit(ctx context.Context, c *Candidate, train fold.Set) (*Fi
 func (e *Experiment) exact(ctx context.Context, c *Candidate, train fold.Set) (*Fit, error) {
 	solution := c.exact
 	if train != nil || solution == nil {
-		solution = linear.Solve(c.sums.Sums(train), e.Threads)
+		solution = linear.Solve(c.sums.System(train), e.Threads)
 	}
 	if train == nil && !e.Comparing {
 		if err := e.refine(ctx, solution); err != nil {
@@ -109,8 +109,8 @@ func (e *Experiment) unpenalised(ctx context.Context, c *Candidate, choice penal
 	return fit, nil
 }
 
-// Dear reports whether fitting the candidate dozens of times would be felt.
-func (c *Candidate) Dear() bool { return c.IsNet || c.Layout.Width() > narrow }
+// Expensive reports whether fitting the candidate dozens of times would be felt.
+func (c *Candidate) Expensive() bool { return c.IsNet || c.Layout.Width() > narrow }
 
 // Sums returns new sums of all the rows, for a candidate that is not wide.
-func (c *Candidate) Sums() *linear.Sums { return c.sums.Sums(nil) }
+func (c *Candidate) System() *linear.System { return c.sums.System(nil) }

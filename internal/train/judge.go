@@ -21,7 +21,7 @@ type judge struct {
 func (e *Experiment) newJudge(trials []*Trial) *judge {
 	j := &judge{trials: trials, splitter: fold.NewSplitter(e.Folds)}
 	for _, t := range trials {
-		j.evaluators = append(j.evaluators, (&model.Model{Layout: t.Layout}).NewJudge(e.Rules.Inputs))
+		j.evaluators = append(j.evaluators, (&model.Model{Layout: t.Layout}).NewScorer(e.Rules.Inputs))
 		j.errors = append(j.errors, make([]model.Errors, len(t.Splits)))
 	}
 	return j

@@ -16,7 +16,7 @@ import (
 )
 
 func (e *Experiment) net(ctx context.Context, c *Candidate, train fold.Set) (*Fit, error) {
-	sums, final := c.sums.Sums(train).Shift(!c.NoScale), train == nil && !e.Comparing
+	sums, final := c.sums.System(train).Shift(!c.NoScale), train == nil && !e.Comparing
 	features, response := sums.Features(!c.NoScale)
 	switch {
 	case features == nil:
@@ -124,7 +124,7 @@ func (e *Experiment) measureNet(ctx context.Context, c *Candidate, train fold.Se
 	var sse float64
 	frame := c.Layout.TargetFrame()
 	err := e.eachTraining(ctx, c.Layout, train, false, func() dataset.Worker {
-		judge := fit.Model.NewJudge(e.Rules.Inputs)
+		judge := fit.Model.NewScorer(e.Rules.Inputs)
 		var own float64
 		var residuals []float64
 		return dataset.Worker{
@@ -144,7 +144,7 @@ func (e *Experiment) measureNet(ctx context.Context, c *Candidate, train fold.Se
 			},
 		}
 	})
-	sums := c.sums.Sums(train)
+	sums := c.sums.System(train)
 	_, total := sums.Response()
 	fit.Statistics = linear.Measure(c.Layout, sums.Rows, sums.Weight.Hi, math.Ldexp(sse, c.Layout.WeightExponent), total, 0)
 	fit.ResidualSD = math.NaN() // a net has no degrees of freedom to correct by

@@ -18,7 +18,7 @@ func (e *Experiment) checkUnscaled(c *Candidate, train fold.Set, features []line
 		mostMeanPerSpread = 1e5  // rounding is then under 1% of the spread
 		mostSpread        = 1e15 // or its inverse, so that squares are in range
 	)
-	standard, names := c.sums.Sums(train).Shift(true), append(c.Layout.Names(), "the response")
+	standard, names := c.sums.System(train).Shift(true), append(c.Layout.Names(), "the response")
 	for _, f := range features {
 		mean, spread := (standard.Means[f.Column]-f.Offset)/f.Scale, standard.Scales[f.Column]/f.Scale
 		if spread != 0 && (math.Abs(mean) > mostMeanPerSpread*spread || max(spread, 1/spread) > mostSpread) {

@@ -166,8 +166,8 @@ func (o *Online) Solve() (*Fit, *dataset.Tally, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	fit := leastSquares(linear.Solve(moments.Sums(layout), 0))
-	if err := cmp.Or(fit.checkRange(), checkDigits(fit.Solution.Doubt)); err != nil {
+	fit := leastSquares(linear.Solve(moments.System(layout), 0))
+	if err := cmp.Or(fit.checkRange(), checkDigits(fit.Solution.ErrorBound)); err != nil {
 		return nil, nil, err
 	}
 	fit.Model.Moments, fit.Model.Extents = moments, o.tally.ExtentsOf(layout.PredictorInputs())

@@ -18,7 +18,7 @@ const (
 	smallJob = 1 << 26
 	// Rough sums are done again if they leave more doubt than this. The first
 	// leaves a margin on the ten correct digits that a large fit promises.
-	mostDoubt, mostDoubtComparing = 2e-11, 1e-7
+	mostError, mostErrorComparing = 2e-11, 1e-7
 	// mostFoldBytes bounds one set of moments for every fold.
 	mostFoldBytes = 3 << 29
 )
@@ -63,7 +63,7 @@ func (e *Experiment) prepare(ctx context.Context, candidates []*Candidate) (misf
 	}
 	job, err := e.summing(summed)
 	for doubtful := true; doubtful && err == nil; {
-		var result *dataset.Summed
+		var result *dataset.PassTotals
 		if result, err = e.Sum(ctx, job); err != nil {
 			return "", err
 		}
@@ -95,8 +95,8 @@ func (e *Experiment) hold(c *Candidate) (err error) {
 }
 
 // summing plans the pass. A design that lies within another needs no sums of its own.
-func (e *Experiment) summing(candidates []*Candidate) (dataset.Summing, error) {
-	job := dataset.Summing{Pass: dataset.Pass{Rules: e.Rules, Last: !e.Again && !e.Rereadable()}, Folds: e.Folds}
+func (e *Experiment) summing(candidates []*Candidate) (dataset.MomentPass, error) {
+	job := dataset.MomentPass{Pass: dataset.Pass{Rules: e.Rules, Last: !e.Again && !e.Rereadable()}, Folds: e.Folds}
 	bySize := slices.Clone(candidates)
 	slices.SortStableFunc(bySize, func(a, b *Candidate) int { return len(b.Design.Effects) - len(a.Design.Effects) })
 	bytes := 0
@@ -143,8 +143,8 @@ func (e *Experiment) adopt(candidates []*Candidate, d *design.Design, folds []*l
 	var exact *linear.Solution
 	// A net needs no more of the sums than their means and spreads.
 	if sums.Total.Rough && slices.ContainsFunc(candidates, func(c *Candidate) bool { return !c.IsNet }) {
-		exact = linear.Solve(sums.Sums(nil), e.Threads)
-		if doubt := max(exact.Doubt, exact.SSEDoubt); doubt > mostDoubtComparing || doubt > mostDoubt && !e.Comparing {
+		exact = linear.Solve(sums.System(nil), e.Threads)
+		if doubt := max(exact.ErrorBound, exact.SSEErrorBound); doubt > mostErrorComparing || doubt > mostError && !e.Comparing {
 			return true, nil
 		}
 	}

@@ -12,12 +12,12 @@ import (
 // refine makes another pass if even double-double moments left fewer than ten
 // digits. Where the rows cannot be read again, it refuses such a fit.
 func (e *Experiment) refine(ctx context.Context, s *linear.Solution) error {
-	if max(s.Doubt, s.SSEDoubt) <= mostDoubt {
+	if max(s.ErrorBound, s.SSEErrorBound) <= mostError {
 		return nil
 	}
 	inMemory := e.Sample != nil && e.Sample.Complete()
 	if !inMemory && (e.rowless || !e.Again && !e.Rereadable()) {
-		if err := checkDigits(s.Doubt); err != nil {
+		if err := checkDigits(s.ErrorBound); err != nil {
 			return e.Fault("%v", err)
 		}
 		return nil

@@ -12,8 +12,8 @@ import (
 
 // Inference is the standard errors of a fit's estimates, and their degrees of freedom.
 type Inference struct {
-	StdErrors []float64 // nil if there are none
-	Freedom   float64
+	StdErrors  []float64 // nil if there are none
+	ResidualDF float64
 	// Kind is "" for the classic ones.
 	Kind string
 	// Covariance gives the errors of fitted values, unless they are the classic ones.
@@ -26,7 +26,7 @@ type Inference struct {
 
 // Tests returns, for each estimate, its standard error and what follows from that.
 func (i *Inference) Tests(estimates []float64, level float64) []summary.Uncertainty {
-	tests, critical := make([]summary.Uncertainty, len(estimates)), linear.TCritical(level, i.Freedom)
+	tests, critical := make([]summary.Uncertainty, len(estimates)), linear.TCritical(level, i.ResidualDF)
 	for j, estimate := range estimates {
 		stdError := math.NaN()
 		if i.StdErrors != nil {
@@ -37,7 +37,7 @@ func (i *Inference) Tests(estimates []float64, level float64) []summary.Uncertai
 			t = math.NaN()
 		}
 		reach := critical * stdError
-		tests[j] = summary.Uncertainty{StdError: stdError, T: t, P: linear.TTails(t, i.Freedom), Low: estimate - reach, High: estimate + reach}
+		tests[j] = summary.Uncertainty{StdError: stdError, T: t, P: linear.TTails(t, i.ResidualDF), Low: estimate - reach, High: estimate + reach}
 	}
 	return tests
 }
@@ -47,7 +47,7 @@ func (f *Fit) Classic() Inference {
 	if f.Solution == nil {
 		return Inference{}
 	}
-	return Inference{StdErrors: f.Solution.StdErrors(), Freedom: f.Freedom}
+	return Inference{StdErrors: f.Solution.StdErrors(), ResidualDF: f.ResidualDF}
 }
 
 // Summarise describes a fit to the rows that the tally counted.
@@ -68,8 +68,8 @@ func (f *Fit) Summarise(tally *dataset.Tally, inference Inference, level float64
 		s.F, s.FP = math.NaN(), math.NaN() // it assumes what robust errors do not
 	}
 	if inference.Tested > 0 && !math.IsNaN(inference.Wald) {
-		s.F, s.FP = inference.Wald, linear.FTail(inference.Wald, float64(inference.Tested), inference.Freedom)
-		s.WaldDF = []int64{int64(inference.Tested), int64(inference.Freedom)}
+		s.F, s.FP = inference.Wald, linear.FTail(inference.Wald, float64(inference.Tested), inference.ResidualDF)
+		s.WaldDF = []int64{int64(inference.Tested), int64(inference.ResidualDF)}
 	}
 	if s.Coefficients, s.Net = []summary.Coefficient{}, f.Net; f.Net != nil {
 		s.Rank, s.Baselines = f.Net.Inputs, nil

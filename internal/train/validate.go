@@ -94,7 +94,7 @@ func (c *Candidate) byMoments() bool { return c.sums != nil && !c.IsNet }
 // judgeMoments sets a trial's errors on the fitted scale.
 func (e *Experiment) judgeMoments(t *Trial) {
 	_ = parallel.For(e.Threads, len(t.Splits), func(i int) error {
-		t.Errors[i] = model.ErrorsOn(t.sums.Sums(t.Splits[i].Held), t.Models[i].Stable)
+		t.Errors[i] = model.ErrorsOn(t.sums.System(t.Splits[i].Held), t.Models[i].Stable)
 		return nil
 	})
 }

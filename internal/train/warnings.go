@@ -17,7 +17,7 @@ import (
 func (f *Fit) warnings(tally *dataset.Tally) []string {
 	l := f.Model.Layout
 	warnings := slices.Concat(tally.Warnings("left out"), levelWarnings(l), f.dependenceWarnings(tally.Rows), f.advice)
-	if f.Solution != nil && f.Freedom == 0 {
+	if f.Solution != nil && f.ResidualDF == 0 {
 		warnings = append(warnings, fmt.Sprintf(
 			"the model interpolates: with %s for %s it passes through every point, so it is over-fitted and its error cannot be judged; use fewer terms, a penalty or more rows",
 			words.Count(l.Width(), "coefficient"), words.Count(tally.Rows, "row")))

@@ -14,8 +14,8 @@ import (
 // Covariance is as much of a sandwich as the variance of a fitted value needs.
 // No row is in two of a block's columns, so it holds only their diagonal.
 type Covariance struct {
-	// Freedom is the degrees of freedom of its t.
-	Freedom float64
+	// DF is the degrees of freedom of its t.
+	DF float64
 	// Unknown lists the columns that have no standard error, and so neither has a fitted value that rests on one.
 	Unknown []int
 
@@ -80,7 +80,7 @@ func (c *Covariance) StdErrors(out []float64, l *design.Layout, rows *design.Row
 
 // SavedCovariance is a Covariance as a file holds it.
 type SavedCovariance struct {
-	Freedom float64 `json:"df"`
+	DF      float64 `json:"df"`
 	Unknown []int   `json:"unknown,omitempty"`
 	// Diagonal is the range of the columns among which only the diagonal is kept.
 	Diagonal [2]int `json:"diagonal,omitzero"`
@@ -90,7 +90,7 @@ type SavedCovariance struct {
 
 // Save returns the saved form.
 func (c *Covariance) Save() SavedCovariance {
-	return SavedCovariance{c.Freedom, c.Unknown, [2]int{c.matrix.from, c.matrix.to}, appendSums(nil, c.matrix.rows.Vector)}
+	return SavedCovariance{c.DF, c.Unknown, [2]int{c.matrix.from, c.matrix.to}, appendSums(nil, c.matrix.rows.Vector)}
 }
 
 // Load is the inverse of Save.
@@ -99,7 +99,7 @@ func (s *SavedCovariance) Load(l *design.Layout) (*Covariance, error) {
 	if b.from < 0 || b.to < b.from || b.to > p || len(s.Rows) != b.rowsKept(p)*p*sumBytes {
 		return nil, errMisfit
 	}
-	c := &Covariance{s.Freedom, s.Unknown, newGram(p, b)}
+	c := &Covariance{s.DF, s.Unknown, newGram(p, b)}
 	readSums(c.matrix.rows.Vector, s.Rows)
 	return c, nil
 }

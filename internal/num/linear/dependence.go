@@ -112,24 +112,24 @@ func pivotOn(vectors []dd.Vector, k, column int) {
 	}
 }
 
-// Blind returns coefficients in the stable basis that give 0 on every training
+// NullVector returns coefficients in the stable basis that give 0 on every training
 // row, or nil if only zeros do. Where they give more, the rows have left the
 // prediction open: it depends on which columns were left out.
-func (s *Solution) Blind() (blind []float64) {
+func (s *Solution) NullVector() (null []float64) {
 	for j := range s.Layout.Width() {
 		if s.elimination.kept(j) {
 			continue
 		}
-		if blind == nil {
-			blind = make([]float64, s.Layout.Width())
+		if null == nil {
+			null = make([]float64, s.Layout.Width())
 		}
 		share := 2 + math.Sin(float64(j)) // unequal, so that two directions do not cancel
 		if s.elimination.has(j) {
-			blind[j] += share
+			null[j] += share
 			continue
 		}
 		direction := s.nullVector(j).Hi
-		kernel.AddScaled(blind, direction, share/max(slices.Max(direction), -slices.Min(direction)))
+		kernel.AddScaled(null, direction, share/max(slices.Max(direction), -slices.Min(direction)))
 	}
-	return blind
+	return null
 }

@@ -17,7 +17,7 @@ type Folded struct {
 
 	folds   []*Moments // nil where a fold has no rows
 	summed  *design.Layout
-	all     func() *Sums
+	all     func() *System
 	columns []int // of the summed layout, if that is larger
 }
 
@@ -33,7 +33,7 @@ func NewFolded(d *design.Design, folds []*Moments) (*Folded, error) {
 		}
 	}
 	l, err := total.Layout()
-	return &Folded{Layout: l, Total: total, folds: folds, summed: l, all: sync.OnceValue(func() *Sums { return total.Sums(l) })}, err
+	return &Folded{Layout: l, Total: total, folds: folds, summed: l, all: sync.OnceValue(func() *System { return total.System(l) })}, err
 }
 
 // Nested returns the sums of a smaller design, given the position of each of its effects among f's.
@@ -68,8 +68,8 @@ func (f *Folded) Rows(set fold.Set) (rows int64) {
 	return rows
 }
 
-// Sums returns new sums of some folds, which have at least one row.
-func (f *Folded) Sums(set fold.Set) (s *Sums) {
+// System returns new sums of some folds, which have at least one row.
+func (f *Folded) System(set fold.Set) (s *System) {
 	var in, out []*Moments
 	for k, m := range f.folds {
 		switch {
@@ -81,13 +81,13 @@ func (f *Folded) Sums(set fold.Set) (s *Sums) {
 		}
 	}
 	if len(in) <= len(out)+1 {
-		for s = in[0].Sums(f.summed); len(in) > 1; in = in[1:] {
-			s.add(in[1].Sums(f.summed), 1)
+		for s = in[0].System(f.summed); len(in) > 1; in = in[1:] {
+			s.add(in[1].System(f.summed), 1)
 		}
 	} else {
 		s = f.all().clone()
 		for _, m := range out {
-			s.add(m.Sums(f.summed), -1)
+			s.add(m.System(f.summed), -1)
 		}
 	}
 	if f.columns != nil {

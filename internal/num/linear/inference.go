@@ -8,7 +8,7 @@ import (
 
 // Statistics describes a fit as R's lm does. What is undefined is NaN.
 type Statistics struct {
-	Freedom               float64 // the residual degrees of freedom
+	ResidualDF            float64 // the residual degrees of freedom
 	SSE, RMSE, ResidualSD float64
 	ResponseSD            float64 // the RMSE of the mean, or of 0 with no intercept
 	RSquared, AdjRSquared float64
@@ -20,12 +20,12 @@ type Statistics struct {
 func Measure(l *design.Layout, rows int64, weight, sse, total, parameters float64) Statistics {
 	exponent, nan := l.TargetFrame().Exponent, math.NaN()
 	t := Statistics{
-		Freedom: float64(rows) - parameters, SSE: math.Ldexp(sse, -2*exponent-l.WeightExponent),
+		ResidualDF: float64(rows) - parameters, SSE: math.Ldexp(sse, -2*exponent-l.WeightExponent),
 		RMSE: math.Ldexp(math.Sqrt(sse/weight), -exponent), ResponseSD: math.Ldexp(math.Sqrt(total/weight), -exponent),
 		ResidualSD: nan, RSquared: nan, AdjRSquared: nan, F: nan, FP: nan, AIC: nan, BIC: nan,
 	}
-	if t.Freedom > 0 {
-		t.ResidualSD = math.Ldexp(math.Sqrt(sse/t.Freedom)*math.Exp2(-float64(l.WeightExponent)/2), -exponent)
+	if t.ResidualDF > 0 {
+		t.ResidualSD = math.Ldexp(math.Sqrt(sse/t.ResidualDF)*math.Exp2(-float64(l.WeightExponent)/2), -exponent)
 	}
 	if total > 0 {
 		t.RSquared = 1 - sse/total
@@ -34,7 +34,7 @@ func Measure(l *design.Layout, rows int64, weight, sse, total, parameters float6
 }
 
 // Measure returns the statistics of any coefficients in the stable basis.
-func (s *Sums) Measure(stable []float64, parameters float64) Statistics {
+func (s *System) Measure(stable []float64, parameters float64) Statistics {
 	return Measure(s.Layout, s.Rows, s.Weight.Hi, s.SSE(stable), s.totalSquares(s.floors(NewBasis(s.Layout))).Hi, parameters)
 }
 
@@ -53,14 +53,14 @@ func (s *Solution) Statistics() Statistics {
 	}
 	if s.total.Hi > 0 {
 		t.RSquared = explained / s.total.Hi
-		if t.Freedom > 0 {
-			t.AdjRSquared = t.RSquared - s.sse.Hi/s.total.Hi*(rank-constants)/t.Freedom
+		if t.ResidualDF > 0 {
+			t.AdjRSquared = t.RSquared - s.sse.Hi/s.total.Hi*(rank-constants)/t.ResidualDF
 		}
 	}
 	if s.sse.Hi > 0 {
 		if rank > constants {
-			t.F = explained / (rank - constants) / (s.sse.Hi / t.Freedom)
-			t.FP = FTail(t.F, rank-constants, t.Freedom)
+			t.F = explained / (rank - constants) / (s.sse.Hi / t.ResidualDF)
+			t.FP = FTail(t.F, rank-constants, t.ResidualDF)
 		}
 		logVariance := math.Log(s.sse.Hi/n) - float64(2*exponent+weightExponent)*math.Ln2
 		deviance := n*(math.Log(2*math.Pi)+1+logVariance) - s.LogWeights

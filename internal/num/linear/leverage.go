@@ -14,7 +14,7 @@ type Leverage struct {
 	block
 	count int // of the columns outside the block
 	// Row j holds column j's part in the orthonormal form of each of those.
-	// Summing squares of such parts loses half as many digits as a quadratic
+	// MomentPass squares of such parts loses half as many digits as a quadratic
 	// form in the inverse would.
 	parts []float64
 	own   []float64 // the square of a block's column's part in its own

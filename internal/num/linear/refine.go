@@ -96,5 +96,5 @@ func (s *Solution) Refine(r *Refiner, threads int) {
 		}
 	}
 	s.conclude()
-	s.Doubt, s.SSEDoubt, s.rounding = 0, 0, roughUnit
+	s.ErrorBound, s.SSEErrorBound, s.rounding = 0, 0, roughUnit
 }

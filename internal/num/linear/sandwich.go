@@ -135,7 +135,7 @@ func (w *Sandwich) Wald(columns []int) float64 {
 // Inflation returns each column's variance inflation factor, 1/(1 − R²) of the
 // column on the others. It is NaN for the intercept and for a column left out.
 // The sums are the same as were solved, and are consumed.
-func (s *Solution) Inflation(sums *Sums) []float64 {
+func (s *Solution) Inflation(sums *System) []float64 {
 	factors, shifted := make([]float64, len(s.variances)), sums.Shift(true)
 	for j, variance := range s.variances {
 		if factors[j] = variance * shifted.Scales[j] * shifted.Scales[j] * s.Weight.Hi; factors[j] == 0 || !s.Layout.Intercept {

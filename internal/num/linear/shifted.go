@@ -9,7 +9,7 @@ import (
 
 // Shifted is sums of the shifted columns that [Basis] describes.
 type Shifted struct {
-	sums  *Sums
+	sums  *System
 	Basis *Basis
 	// Scaling says how to standardise the columns.
 	Scaling
@@ -62,7 +62,7 @@ func (c Coefficients) LeavingOut(s Scaling, intercept bool) Coefficients {
 }
 
 // Shift consumes the sums.
-func (s *Sums) Shift(standardise bool) *Shifted {
+func (s *System) Shift(standardise bool) *Shifted {
 	b, n := NewBasis(s.Layout), s.Gram.n
 	// Shifting cancels terms, and leaves the rounding of the largest.
 	floors, cancelled, unit := s.floors(b), make([]float64, n), momentRounding

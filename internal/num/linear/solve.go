@@ -9,12 +9,12 @@ import (
 
 // Solution is the least-squares fit to some moments.
 type Solution struct {
-	*Sums
+	*System
 	Rank int
 	Coefficients
-	// Doubt and SSEDoubt estimate the largest relative errors that the rounding
+	// ErrorBound and SSEErrorBound estimate the largest relative errors that the rounding
 	// of the moments left in the coefficients, and in the SSE.
-	Doubt, SSEDoubt float64
+	ErrorBound, SSEErrorBound float64
 
 	elimination *elimination
 	exchanged   map[int]dd.Vector // the null vectors, if the elimination's own are not
@@ -29,12 +29,12 @@ type Solution struct {
 const extendedUnit, roughUnit = 0x1p-104, 0x1p-53
 
 // Solve solves the normal equation. It consumes the Gram matrix of the sums.
-func Solve(sums *Sums, threads int) *Solution {
+func Solve(sums *System, threads int) *Solution {
 	l := sums.Layout
-	s := &Solution{Sums: sums, basis: NewBasis(l)}
+	s := &Solution{System: sums, basis: NewBasis(l)}
 	norms, floors := sums.norms(), sums.floors(s.basis)
 	s.total = sums.totalSquares(floors)
-	var spare *Sums // for a second elimination, which only levels can call for
+	var spare *System // for a second elimination, which only levels can call for
 	if len(l.Categories) > 0 {
 		spare = sums.clone()
 	}
@@ -83,7 +83,7 @@ func (s *Solution) conclude() {
 }
 
 // floors returns, for each column and the response, the norm that rounding alone could give it.
-func (s *Sums) floors(b *Basis) []float64 {
+func (s *System) floors(b *Basis) []float64 {
 	const (
 		// The relative error of a number on arrival. It covers the 15 digits that spreadsheets and R write.
 		inputRounding = 0x1p-48
@@ -108,7 +108,7 @@ func (s *Sums) floors(b *Basis) []float64 {
 }
 
 // totalSquares returns the SSE of the mean, or of 0 in a model with no intercept.
-func (s *Sums) totalSquares(floors []float64) dd.Float {
+func (s *System) totalSquares(floors []float64) dd.Float {
 	p := s.Layout.Width()
 	total := s.Gram.at(p, p)
 	if s.Layout.Intercept {
@@ -165,9 +165,9 @@ func (s *Solution) estimate(stableVariances []float64) {
 		}
 	}
 	if size > 0 {
-		s.Doubt = doubt
+		s.ErrorBound = doubt
 	}
 	if size > 0 && (s.Rough || s.sse.Hi > 0) {
-		s.SSEDoubt = u * size * size / s.sse.Hi
+		s.SSEErrorBound = u * size * size / s.sse.Hi
 	}
 }

@@ -13,7 +13,7 @@ import (
 // exact is what solves a problem in double-double.
 type exact struct {
 	*linear.Shifted
-	stable  func() *linear.Sums // new sums of the same rows, before they were shifted
+	stable  func() *linear.System // new sums of the same rows, before they were shifted
 	threads int
 }
 

@@ -21,18 +21,18 @@ func (m Moments) layout() *design.Layout { return m.Layout }
 
 // Measure returns the statistics of coefficients on some folds.
 func (m Moments) Measure(set fold.Set, fit *Fit) linear.Statistics {
-	return m.Sums(set).Measure(fit.Stable, fit.Parameters)
+	return m.System(set).Measure(fit.Stable, fit.Parameters)
 }
 
 func (m Moments) judge(held fold.Set) (func([]float64) float64, float64) {
-	sums := m.Sums(held).Shift(true)
+	sums := m.System(held).Shift(true)
 	return sums.SSE, sums.Weight()
 }
 
 func (m Moments) problem(train fold.Set) *problem {
-	sums := m.Sums(train).Shift(m.Standardise)
+	sums := m.System(train).Shift(m.Standardise)
 	p := newProblem(m.Layout, sums.Basis, sums.Scaling, sums.Weight())
-	p.moments = &exact{sums, func() *linear.Sums { return m.Sums(train) }, m.Threads}
+	p.moments = &exact{sums, func() *linear.System { return m.System(train) }, m.Threads}
 	p.newForm = func() form {
 		if sums.Sparse() {
 			return newLevels(p, sums)

@@ -8,8 +8,8 @@ import (
 	"github.com/regress/regress/internal/rows/fold"
 )
 
-// Summing describes the pass that adds up moments.
-type Summing struct {
+// MomentPass describes the pass that adds up moments.
+type MomentPass struct {
 	Pass
 	Designs  []*design.Design
 	Extended []bool       // by design
@@ -18,8 +18,8 @@ type Summing struct {
 	SampleRoom int
 }
 
-// Summed is the outcome of a Summing.
-type Summed struct {
+// PassTotals is the outcome of a MomentPass.
+type PassTotals struct {
 	*Tally
 	Sample *design.Sample
 	// Moments is by design and fold, and nil where a fold has no rows.
@@ -29,18 +29,18 @@ type Summed struct {
 }
 
 // Sum makes the pass.
-func (d *Dataset) Sum(ctx context.Context, job Summing) (*Summed, error) {
+func (d *Dataset) Sum(ctx context.Context, job MomentPass) (*PassTotals, error) {
 	for _, plan := range job.Designs {
 		if err := d.CheckWidth(len(plan.Effects)); err != nil {
 			return nil, err
 		}
 	}
-	total := job.newSummed()
+	total := job.newTotals()
 	var encoders []*design.Encoder
 	var err error
 	total.Tally, err = d.Run(ctx, job.Pass, func(filter *design.Filter) Worker {
-		s := &summer{Dataset: d, job: &job, total: total, own: job.newSummed(), splitter: fold.NewSplitter(job.Folds), filter: filter}
-		s.adders, s.links = make([]linear.Adder, len(job.Designs)), map[*linear.Moments]*linear.Link{}
+		s := &summer{Dataset: d, job: &job, total: total, own: job.newTotals(), splitter: fold.NewSplitter(job.Folds), filter: filter}
+		s.adders, s.links = make([]linear.Adder, len(job.Designs)), map[*linear.Moments]*linear.Merger{}
 		for i, plan := range job.Designs {
 			purpose := design.Fitting
 			if job.Extended[i] {
@@ -57,8 +57,8 @@ func (d *Dataset) Sum(ctx context.Context, job Summing) (*Summed, error) {
 	return total, err
 }
 
-func (job *Summing) newSummed() *Summed {
-	s, folds := &Summed{}, 1
+func (job *MomentPass) newTotals() *PassTotals {
+	s, folds := &PassTotals{}, 1
 	if job.SampleRoom > 0 {
 		s.Sample = design.NewSample(job.Rules, job.SampleRoom)
 	}
@@ -71,16 +71,16 @@ func (job *Summing) newSummed() *Summed {
 	return s
 }
 
-// summer is one thread of a Summing.
+// summer is one thread of a MomentPass.
 type summer struct {
 	*Dataset
-	job        *Summing
-	total, own *Summed
+	job        *MomentPass
+	total, own *PassTotals
 	filter     *design.Filter
 	splitter   *fold.Splitter
 	encoders   []*design.Encoder
 	adders     []linear.Adder
-	links      map[*linear.Moments]*linear.Link
+	links      map[*linear.Moments]*linear.Merger
 }
 
 func (s *summer) take(v *design.Values) error {
@@ -121,7 +121,7 @@ func (s *summer) commit() error {
 				s.total.Moments[i][k] = linear.NewMoments(moments.Design, nil)
 			}
 			if s.links[moments] == nil {
-				s.links[moments] = linear.NewLink(moments, s.total.Moments[i][k])
+				s.links[moments] = linear.NewMerger(moments, s.total.Moments[i][k])
 			}
 			s.links[moments].Move()
 			if err := s.checkLevels(moments.Design, s.total.Moments[i][k].Levels); err != nil {

@@ -9,8 +9,8 @@ import (
 	"github.com/regress/regress/internal/num/kernel"
 )
 
-// Sums is moments laid out by a model's columns, with the response last.
-type Sums struct {
+// System is the normal equations: moments laid out by a model's columns, and then its response.
+type System struct {
 	Layout *design.Layout
 	Gram   Gram
 	Totals dd.Vector // Σ weight·column
@@ -26,12 +26,12 @@ type Sums struct {
 	roughSizes []float64
 }
 
-// Sums lays the moments out. The layout holds every level that they have.
-func (m *Moments) Sums(l *design.Layout) *Sums {
+// System lays the moments out. The layout holds every level that they have.
+func (m *Moments) System(l *design.Layout) *System {
 	n := l.Width() + 1
-	s := &Sums{Layout: l, Gram: newGram(n, blockOf(l)), Totals: dd.NewVector(n), Weight: m.dense.At(0), Rows: m.Rows, LogWeights: m.LogWeights, Rough: m.Rough}
+	s := &System{Layout: l, Gram: newGram(n, blockOf(l)), Totals: dd.NewVector(n), Weight: m.dense.At(0), Rows: m.Rows, LogWeights: m.LogWeights, Rough: m.Rough}
 	if m.roughPart != nil {
-		s.roughSizes = m.roughPart.Sums(l).norms()
+		s.roughSizes = m.roughPart.System(l).norms()
 	}
 	set := func(i, j int, x dd.Float, constant bool) {
 		if i >= 0 && j >= 0 {
@@ -81,7 +81,7 @@ func groupColumns(l *design.Layout, group int, levels [][]int32, cell int, reuse
 }
 
 // norms returns the norm of each column.
-func (s *Sums) norms() []float64 {
+func (s *System) norms() []float64 {
 	norms := make([]float64, s.Gram.n)
 	for j := range norms {
 		norms[j] = math.Sqrt(max(s.Gram.at(j, j).Hi, 0))
@@ -90,7 +90,7 @@ func (s *Sums) norms() []float64 {
 }
 
 // add adds the other's rows, or with a sign of −1 takes them away.
-func (s *Sums) add(other *Sums, sign int64) {
+func (s *System) add(other *System, sign int64) {
 	if sign < 0 && s.sizes == nil {
 		s.sizes = s.norms()
 	}
@@ -101,14 +101,14 @@ func (s *Sums) add(other *Sums, sign int64) {
 	s.LogWeights, s.Rough = s.LogWeights+factor.Hi*other.LogWeights, s.Rough || other.Rough
 }
 
-func (s *Sums) clone() *Sums {
+func (s *System) clone() *System {
 	c := *s
 	c.Gram.rows.Vector, c.Totals, c.sizes = s.Gram.rows.Clone(), s.Totals.Clone(), slices.Clone(s.sizes)
 	return &c
 }
 
 // pick returns the sums of some columns, which are those of a smaller layout and its response.
-func (s *Sums) pick(l *design.Layout, columns []int, b block) *Sums {
+func (s *System) pick(l *design.Layout, columns []int, b block) *System {
 	p := *s
 	p.Layout, p.Gram, p.Totals, p.sizes = l, s.Gram.pick(columns, b), dd.NewVector(len(columns)), nil
 	for i, from := range columns {
@@ -120,7 +120,7 @@ func (s *Sums) pick(l *design.Layout, columns []int, b block) *Sums {
 }
 
 // InOrder returns a copy of the sums with no block, so that their columns are eliminated strictly in order.
-func (s *Sums) InOrder() *Sums {
+func (s *System) InOrder() *System {
 	columns := make([]int, s.Gram.n)
 	for j := range columns {
 		columns[j] = j
@@ -129,19 +129,19 @@ func (s *Sums) InOrder() *Sums {
 }
 
 // centred returns the sum of the products of two columns about their means.
-func (s *Sums) centred(i, j int) dd.Float {
+func (s *System) centred(i, j int) dd.Float {
 	return s.Gram.at(i, j).Sub(s.Totals.At(i).Mul(s.Totals.At(j)).Div(s.Weight))
 }
 
 // Response returns the mean of the framed response, and its sum of squares about that.
-func (s *Sums) Response() (mean, squares float64) {
+func (s *System) Response() (mean, squares float64) {
 	p := s.Layout.Width()
 	return s.Totals.Hi[p] / s.Weight.Hi, max(s.centred(p, p).Hi, 0)
 }
 
-// Doubt estimates the relative error that double-double sums leave in a fit whose terms
+// ErrorBound estimates the relative error that double-double sums leave in a fit whose terms
 // cancel. It grows as the square of their size, measured against what they leave unexplained.
-func (s *Sums) Doubt(stable []float64) float64 {
+func (s *System) ErrorBound(stable []float64) float64 {
 	var size float64
 	for j, norm := range s.norms()[:len(stable)] {
 		size = math.Hypot(size, stable[j]*norm)
@@ -151,7 +151,7 @@ func (s *Sums) Doubt(stable []float64) float64 {
 }
 
 // SSE returns the framed sum of squared errors of coefficients in the stable basis.
-func (s *Sums) SSE(stable []float64) float64 {
+func (s *System) SSE(stable []float64) float64 {
 	residual := dd.NewVector(len(stable) + 1)
 	kernel.Centre(residual.Hi, stable, -1, 0)
 	residual.Hi[len(stable)] = 1

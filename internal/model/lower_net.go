@@ -1,32 +1,24 @@
-package lower
+package model
 
 import (
 	"math"
 	"slices"
 
 	"github.com/regress/regress/export/expr"
-	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/lower"
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/num/neural"
 )
 
-// net returns the mean of a model's nets, on the fitted scale.
-func (l *lowering) net(m *model.Net) *expr.Node {
-	var inputs []*expr.Node
-	var exponents []int
-	unit := make([]float64, l.Width())
-	for column, e := range l.Columns() {
-		effect := &l.Effects[e]
-		unit[column] = 1
-		inputs = append(inputs, l.product(expr.Table(l.weights(e, unit), l.levels(effect.Group)...), effect.Powers))
-		unit[column], exponents = 0, append(exponents, l.exponent(effect.Powers))
-	}
+// Lower returns the mean of the nets, on the fitted scale.
+func (n *Net) Lower(l *lower.Columns) *expr.Node {
+	inputs, exponents := l.Each()
 	frame, basis := l.TargetFrame(), linear.NewBasis(l.Layout)
-	sum := []*expr.Node{expr.Of(frame.Restore(m.Response.Offset))}
+	sum := []*expr.Node{expr.Of(frame.Restore(n.Response.Offset))}
 	// linearIn returns an intercept plus a multiple of each feature.
 	linearIn := func(intercept float64, slopes []float64) *expr.Node {
-		layer := onStableColumns(neural.Layer{Bias: []float64{intercept}, Weights: slopes}, m.Features, basis, exponents)
+		layer := onStableColumns(neural.Layer{Bias: []float64{intercept}, Weights: slopes}, n.Features, basis, exponents)
 		terms := []*expr.Node{expr.Of(layer.Bias[0])}
 		for column, weight := range layer.Weights {
 			if weight != 0 {
@@ -35,30 +27,30 @@ func (l *lowering) net(m *model.Net) *expr.Node {
 		}
 		return expr.Sum(terms...)
 	}
-	if m.Line != nil {
-		sum = append(sum, expr.Times(expr.Of(m.Response.Scale/frame.Scale()), linearIn(m.Line[0], m.Line[1:])))
+	if n.Line != nil {
+		sum = append(sum, expr.Times(expr.Of(n.Response.Scale/frame.Scale()), linearIn(n.Line[0], n.Line[1:])))
 	}
 	args := slices.Clone(inputs)
-	for _, w := range m.Warps {
-		slopes := make([]float64, m.Inputs)
+	for _, w := range n.Warps {
+		slopes := make([]float64, n.Inputs)
 		slopes[w.Input] = 1 / w.Width
 		args = append(args, expr.Over(expr.Sum(signedLog(linearIn(-w.Centre/w.Width, slopes)), expr.Of(-w.Offset)), expr.Of(w.Scale)))
 	}
-	for _, layers := range m.Nets {
+	for _, layers := range n.Nets {
 		member := &expr.Node{Op: expr.Net, Args: args}
 		for k, layer := range layers {
 			if k == 0 {
-				plain, warped := withoutWarped(layer, m.Warps)
-				layer = onStableColumns(plain, m.Features, basis, exponents)
+				plain, warped := withoutWarped(layer, n.Warps)
+				layer = onStableColumns(plain, n.Features, basis, exponents)
 				layer.Weights = append(layer.Weights, warped...)
 			}
-			own := expr.Layer{Bias: slices.Clone(layer.Bias), Weights: slices.Clone(layer.Weights), Activation: expr.Activation(m.Activation)}
+			own := expr.Layer{Bias: slices.Clone(layer.Bias), Weights: slices.Clone(layer.Weights), Activation: expr.Activation(n.Activation)}
 			if k == len(layers)-1 {
 				own.Activation = expr.Activation(neural.None)
 			}
 			member.Layers = append(member.Layers, own)
 		}
-		sum = append(sum, expr.Times(expr.Of(m.Response.Scale/frame.Scale()/float64(len(m.Nets))), member))
+		sum = append(sum, expr.Times(expr.Of(n.Response.Scale/frame.Scale()/float64(len(n.Nets))), member))
 	}
 	return expr.Sum(sum...)
 }
