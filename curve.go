@@ -1,7 +1,6 @@
 package regress
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,9 +47,6 @@ func (s Section) Partial(rows []summary.Point) []float64 {
 
 // Basis returns the columns of a linear model at each value of the input. A net has none.
 func (s Section) Basis(x []float64) []summary.BasisColumn {
-	if s.line.Model.Net != nil {
-		return nil
-	}
 	return s.along(x).Basis()
 }
 
@@ -75,7 +71,7 @@ func (m *Model) Typical(sample *summary.Sample) []float64 {
 // Loss returns the sum of squared errors on the training rows as a function of
 // a linear model's coefficients, and the coefficients that minimise it.
 func (m *Model) Loss() (sse func(coefficients ...float64) float64, least []float64, err error) {
-	if m.fitted.Moments == nil {
+	if m.fitted.Moments() == nil {
 		return nil, nil, errors.New("only a linear model that keeps its moments knows its loss at other coefficients")
 	}
 	loss, least := probe.Loss(m.fitted)
@@ -90,7 +86,7 @@ func (m *Model) Loss() (sse func(coefficients ...float64) float64, least []float
 // Spreads returns the standard deviation of each coefficient's column in the
 // training rows, or nil for a net or a wide model, which keep no moments.
 func (m *Model) Spreads() []float64 {
-	if m.fitted.Moments == nil {
+	if m.fitted.Moments() == nil {
 		return nil
 	}
 	return probe.Spreads(m.fitted)
@@ -122,18 +118,4 @@ func (m *Model) Degrees(ctx context.Context, sample *summary.Sample) (*Model, er
 	ladder := fmt.Sprintf("%s ~ poly(%s, 0..%d)", l.Target().Label, formula.QuoteName(l.Inputs[0].Name), highest)
 	best, _, err := Select(ctx, table.Columns(columns...), Spec{Formula: ladder, Weights: l.Weights}, Candidates{})
 	return best, err
-}
-
-// illustrate keeps the curve of each candidate, and hands over the sample that was asked for.
-func (s *selection) illustrate(ctx context.Context) error {
-	if e := s.experiment; s.spec.Checks != NoChecks {
-		contest := probe.Contest{Inputs: e.Rules.Inputs, Sample: cmp.Or(e.Sample, e.Survey.Sample), Extents: e.Tally.Extents}
-		for i, entry := range s.entries {
-			if contest.Models = append(contest.Models, entry.Fit.Model); s.table[i].Best {
-				contest.Best, contest.Models[i] = i, s.best.fitted
-			}
-		}
-		s.best.history.Curves = contest.Curves()
-	}
-	return s.spec.Sampling.deliver(ctx, s.best, s.experiment)
 }

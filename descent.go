@@ -5,11 +5,8 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 
 	"github.com/regress/regress/internal/num/descent"
-	"github.com/regress/regress/internal/num/neural"
-	"github.com/regress/regress/internal/train"
 )
 
 // Solver names a way to minimise the objective.
@@ -63,7 +60,8 @@ type DivergedError struct {
 }
 
 func (e *DivergedError) Error() string {
-	return fmt.Sprintf("the fit diverged in epoch %d: the learning rate %v is too large; lower --lr, or leave it out to have it chosen", e.Epoch, e.Rate)
+	return fmt.Sprintf("the fit diverged in epoch %d: the learning rate %v is too large; lower --lr, or leave it out to have it chosen",
+		e.Epoch, e.Rate)
 }
 
 // public turns an optimiser's error into this package's.
@@ -75,56 +73,4 @@ func public(err error) error {
 		return &OptionError{Option: "--" + refused.Option, Problem: refused.Reason}
 	}
 	return err
-}
-
-func (s *Spec) steps() neural.Options {
-	d := &s.Descent
-	options := neural.Options{
-		Options: descent.Options{Rate: d.Rate, Epochs: d.Epochs, Batch: d.Batch, Momentum: d.Momentum, Betas: d.Betas, NoShuffle: d.NoShuffle, Seed: s.Seed, Progress: d.Progress},
-		Hidden:  s.Hidden, Activation: neural.Activation(s.Activation), Init: d.Init, AnyHeldOut: s.Checks == AllChecks,
-	}
-	if slices.Equal(s.Hidden, AutoHidden()) {
-		options.Hidden = nil
-	}
-	if s.Solver != Exact {
-		options.Method = descent.Method(s.Solver)
-	}
-	if s.Ridge.given && !s.Ridge.auto {
-		options.Ridge = &s.Ridge.value
-	}
-	return options
-}
-
-func (s *Spec) watch() train.Watch {
-	return train.Watch{Trace: s.Descent.Trace, CheckGradient: s.Descent.CheckGradient, Bare: s.Checks == NoChecks}
-}
-
-func (s *Spec) checkDescent() error {
-	method, d := s.method(), &s.Descent
-	switch {
-	case d.Memory < 0:
-		return badOption("--memory", "must be more than 0")
-	case s.Activation != "" && !method.IsNet:
-		return badOption("--activation", "is for a net; add --hidden")
-	case method.IsNet && s.Solver == Exact:
-		return badOption("--solver", "exact is for linear models; leave it out, or leave out --hidden")
-	case method.Iterative() && (method.Lasso > 0 || method.AutoLasso):
-		return badOption("--lasso", "has no gradient at 0, so it needs a linear model and the exact solver; use --ridge, or leave out --solver and --hidden")
-	case method.IsNet:
-		return public(method.Steps.Validate(0))
-	case method.Iterative():
-		return public(method.Steps.Options.Validate())
-	}
-	for _, option := range []struct {
-		name  string
-		given bool
-	}{
-		{"--lr", d.Rate != nil}, {"--epochs", d.Epochs != nil}, {"--batch", d.Batch != 0}, {"--momentum", d.Momentum != 0}, {"--betas", d.Betas != nil},
-		{"--init", d.Init != nil}, {"--no-shuffle", d.NoShuffle}, {"--trace", d.Trace != nil}, {"--check-gradient", d.CheckGradient},
-	} {
-		if option.given {
-			return badOption(option.name, "is for a solver that takes steps; add --solver gd, sgd, adam or lbfgs")
-		}
-	}
-	return nil
 }

@@ -1,6 +1,7 @@
 package regress
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/regress/regress/internal/formula"
@@ -17,4 +18,11 @@ type OptionError = table.OptionError
 
 func badOption(option, format string, args ...any) error {
 	return &OptionError{Option: option, Problem: fmt.Sprintf(format, args...)}
+}
+
+// ErrZeroValue is the error for using a Model, or the like, that no function made. Test for it with [errors.Is].
+var ErrZeroValue = errors.New("the zero value")
+
+func zeroValue(typeName, maker string) error {
+	return fmt.Errorf("the %s is %w; make one with %s", typeName, ErrZeroValue, maker)
 }

@@ -2,22 +2,29 @@ package regress
 
 import (
 	"errors"
+	"fmt"
 	"io"
+	"os"
 
 	"github.com/regress/regress/internal/base/atomicfile"
+	"github.com/regress/regress/internal/envelope"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/fit/kinds"
 	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/summary"
 )
 
-// ErrNotModel is the error for a file that holds something else. Test for it with [errors.Is].
-var ErrNotModel = errors.New("not a regress model")
+// The ways in which the file of a model, a plan or a shard can fail to open. Test for them with [errors.Is].
+var (
+	ErrNotModel = errors.New("not a regress model")
+	ErrDamaged  = envelope.ErrDamaged
+	ErrTooNew   = envelope.ErrTooNew
+)
 
-var modelFormat = fileFormat{"model", ErrNotModel, "regress fit FORMULA FILE -o model.json", "  "}
+var modelFormat = envelope.Format{Noun: "model", Other: ErrNotModel, Command: "regress fit FORMULA FILE -o model.json", Indent: "  "}
 
-// modelFile is format 1. A field that is added to it, or to any type within
-// it, must be left out when empty: the checksum of an older file depends on that.
 type modelFile struct {
-	stamp
+	envelope.Stamp
 	Summary summary.Fit `json:"summary"`
 	model.Saved
 	History summary.History `json:"history,omitzero"`
@@ -25,7 +32,14 @@ type modelFile struct {
 
 // Write writes the model as JSON.
 func (m *Model) Write(w io.Writer) error {
-	return modelFormat.write(w, &modelFile{Summary: m.summary, Saved: m.fitted.Save(), History: m.history})
+	if err := m.usable(); err != nil {
+		return err
+	}
+	saved, err := m.fitted.Save()
+	if err != nil {
+		return err
+	}
+	return modelFormat.Write(w, &modelFile{Summary: m.summary, Saved: saved, History: m.history})
 }
 
 // Save writes the model to a file, atomically: if it fails, an old file stays whole.
@@ -37,14 +51,30 @@ func Load(path string) (*Model, error) { return load(path, Read) }
 // Read is [Load] from a reader.
 func Read(r io.Reader) (*Model, error) {
 	var f modelFile
-	if err := modelFormat.read(r, &f); err != nil {
+	if err := modelFormat.Read(r, &f); err != nil {
 		return nil, err
 	}
-	fitted, err := f.Load()
-	if err != nil {
-		return nil, modelFormat.damaged(err)
+	fitted, err := f.Load(kinds.All)
+	if errors.Is(err, fit.ErrUnknownKind) {
+		return nil, fmt.Errorf("the model file is %w: %w; upgrade regress", ErrTooNew, err)
 	}
-	fitted.Descended = f.Summary.Solver.Stop != ""
-	f.Summary.Equations = fitted.Equations(&f.Summary)
+	if err != nil {
+		return nil, modelFormat.Damaged(err)
+	}
+	fitted.Fitted.Describe(&f.Summary)
 	return &Model{fitted, f.Summary, f.History}, nil
+}
+
+// load reads a file, and names it in any error.
+func load[T any](path string, read func(io.Reader) (*T, error)) (*T, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+	}
+	defer f.Close()
+	contents, err := read(f)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return contents, nil
 }

@@ -7,8 +7,12 @@ import (
 	"github.com/regress/regress/internal/check"
 	"github.com/regress/regress/internal/choose"
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/fit/kinds"
+	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/dataset"
-	"github.com/regress/regress/internal/train"
+	"github.com/regress/regress/internal/validate"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )
@@ -16,9 +20,6 @@ import (
 // FitXY fits y on the rows of x and an intercept, by least squares. The
 // columns are called x1, x2, and so on. Rows that hold NaN are left out.
 func FitXY(x [][]float64, y []float64) (*Model, error) {
-	if fit, described := train.FitFew(x, y, defaultLevel); fit != nil {
-		return &Model{fitted: fit.Model, summary: described}, nil
-	}
 	return Fit(context.Background(), table.Rows(x, nil, table.Numbers("y", y)), Spec{Formula: "y ~ .", Checks: NoChecks})
 }
 
@@ -27,27 +28,15 @@ func Fit(ctx context.Context, source table.Source, spec Spec) (*Model, error) {
 	if err := spec.check(); err != nil {
 		return nil, err
 	}
-	data, err := open(ctx, source, spec.Threads)
-	if err != nil {
-		return nil, err
-	}
-	defer data.Close()
-	return dataset.Reread(ctx, data, func() (*Model, error) { return fitTable(ctx, data, spec) })
-}
-
-// fitTable is Fit for a table that is open.
-func fitTable(ctx context.Context, data *dataset.Dataset, spec Spec) (*Model, error) {
-	c, warnings, err := spec.candidate(ctx, data)
-	if err != nil {
-		return nil, err
-	}
-	m, err := spec.fit(ctx, data, c, spec.options())
-	if err != nil {
-		return nil, err
-	}
-	m.summary.Warnings = slices.Insert(m.summary.Warnings, 0, warnings...)
-	if spec.Test.IsZero() {
-		return m, nil
+	m, err := withTable(ctx, source, spec.Threads, func(data *dataset.Dataset) (*Model, error) {
+		d, warnings, err := spec.design(ctx, data)
+		if err != nil {
+			return nil, err
+		}
+		return fitDesign(ctx, data, d, spec.request(), conclusion{options: spec.options(), sampling: spec.Sampling, warnings: warnings})
+	})
+	if err != nil || spec.Test.IsZero() {
+		return m, err
 	}
 	score, err := m.Score(ctx, spec.Test, ScoreOptions{SkipUnseen: spec.SkipUnseen, Threads: spec.Threads})
 	if err != nil {
@@ -57,60 +46,73 @@ func fitTable(ctx context.Context, data *dataset.Dataset, spec Spec) (*Model, er
 	return m, nil
 }
 
-func open(ctx context.Context, source table.Source, threads int) (*dataset.Dataset, error) {
-	if err := checkThreads(threads); err != nil {
-		return nil, err
-	}
-	return dataset.OpenContext(ctx, source, threads)
-}
-
-// candidate matches the spec with a table's columns.
-func (s *Spec) candidate(ctx context.Context, data *dataset.Dataset) (*train.Candidate, []string, error) {
-	recipe, warnings, err := data.Describe(ctx, s.request())
-	if err != nil {
-		return nil, nil, err
-	}
-	d, err := design.New(recipe)
-	return &train.Candidate{Design: d, Method: s.method()}, warnings, err
-}
-
-// fit fits a candidate, and cross-validates and checks it as the spec asks.
-func (s *Spec) fit(ctx context.Context, data *dataset.Dataset, c *train.Candidate, options train.Options) (*Model, error) {
-	e, err := train.New(ctx, data, []*train.Candidate{c}, options)
+// fitDesign gives the estimator that the options ask for what it needs of a table, and has it fit a design.
+func fitDesign(ctx context.Context, data *dataset.Dataset, d *design.Design, request rows.Request, c conclusion) (*Model, error) {
+	estimator, err := kinds.All.New(c.options)
 	if err != nil {
 		return nil, err
 	}
-	if err := e.Prepare(ctx, []*train.Candidate{c}); err != nil {
+	request.Orders = []rows.Order{{Design: d, Needs: estimator.Needs()}}
+	training, err := rows.Survey(ctx, data, request)
+	if err != nil {
 		return nil, err
 	}
-	return s.conclude(ctx, e, c)
+	defer training.Close()
+	summed, err := training.Sum(ctx, request.Orders, rows.TenDigits)
+	if err != nil {
+		return nil, err
+	}
+	return c.of(ctx, estimator, summed[0])
 }
 
-// conclude is the rest of fit, for a candidate that is prepared.
-func (s *Spec) conclude(ctx context.Context, e *train.Experiment, c *train.Candidate) (*Model, error) {
-	fit, cv, err := e.Final(ctx, c)
+// conclusion is the steps from data that has been summed to a user's model. A fit, a selection, an update and a merge all end in it.
+type conclusion struct {
+	options  fit.Options
+	sampling Sampling
+	selected bool     // the model has won a comparison
+	warnings []string // from the steps before
+}
+
+func (c conclusion) of(ctx context.Context, estimator fit.Estimator, data *rows.Data) (*Model, error) {
+	result, err := estimator.Fit(ctx, data, fit.Job{Final: true})
 	if err != nil {
-		return nil, public(err)
-	}
-	m := &Model{fitted: fit.Model, history: summary.History{Path: c.Path(ctx, fit), Epochs: fit.Epochs}}
-	if m.summary, err = s.summarise(ctx, check.Subject{Experiment: e, Candidate: c, Fit: fit, Robust: s.StdErrors != ""}); err != nil {
 		return nil, err
 	}
-	m.summary.Warnings = append(m.summary.Warnings, e.Reordering()...)
+	m := &Model{fitted: model.New(data, result), summary: model.Summarise(data, result, c.options.Level), history: result.History}
+	m.summary.Warnings = slices.Insert(m.summary.Warnings, 0, c.warnings...)
+
+	candidate := validate.Candidate{Estimator: estimator, Data: data}
+	cv, err := candidate.Final(ctx, result, m.fitted)
+	if err != nil {
+		return nil, err
+	}
+	if !c.options.Bare {
+		subject := check.Subject{Data: data, Fit: result, Model: m.fitted, Selected: c.selected}
+		if err := subject.Report(ctx, &m.summary, c.options.Thorough); err != nil {
+			return nil, err
+		}
+	}
+	m.summary.Warnings = append(m.summary.Warnings, data.Reordering()...)
 	if cv != nil {
-		evidence, err := choose.Gather(ctx, e, c, fit, cv)
+		evidence, err := choose.Subject{Candidate: candidate, Result: result, Model: m.fitted, CV: cv}.Gather(ctx)
 		if err != nil {
 			return nil, err
 		}
-		m.summary.CV, m.summary.Verdict = &cv.Score, evidence.Verdict(&m.summary)
+		m.addVerdict(cv, evidence)
 	}
-	return m, s.Sampling.deliver(ctx, m, e)
+	return m, c.sampling.deliver(ctx, m, data.Training)
+}
+
+func (m *Model) addVerdict(cv *validate.Outcome, evidence choose.Evidence) {
+	m.summary.CV = new(cv.Score())
+	m.summary.Verdict = evidence.Verdict(&m.summary)
 }
 
 func (m *Model) addTest(score summary.Score) {
 	for _, warning := range score.Warnings {
 		m.summary.Warnings = append(m.summary.Warnings, "in the test: "+warning)
 	}
-	score.Warnings, m.summary.Test = nil, &score
+	score.Warnings = nil
+	m.summary.Test = &score
 	m.summary.Verdict = choose.HeedTest(&m.summary)
 }

@@ -71,7 +71,7 @@ func useModelFile(t *testing.T, text []byte) {
 	t.Helper()
 	var file modelFile
 	if json.Unmarshal(text, &file) == nil {
-		_ = seal(&file)
+		_ = modelFormat.Seal(&file)
 		text, _ = json.Marshal(file)
 	}
 	m, err := Read(bytes.NewReader(text))

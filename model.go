@@ -18,6 +18,14 @@ type Model struct {
 	history summary.History
 }
 
+// usable returns an error for the zero value.
+func (m *Model) usable() error {
+	if m == nil || m.fitted == nil {
+		return zeroValue("Model", "Fit or Load")
+	}
+	return nil
+}
+
 // Summary returns the coefficients and the statistics of the fit.
 func (m *Model) Summary() summary.Fit { return nulljson.Clone(m.summary) }
 
@@ -48,7 +56,7 @@ func (m *Model) String() string {
 
 // TypicalWeight returns the geometric mean of the training rows' weights, or 1 if they had
 // none. Prediction bands are for that weight, as are the intervals of rows that give none.
-func (m *Model) TypicalWeight() float64 { return m.fitted.TypicalWeight() }
+func (m *Model) TypicalWeight() float64 { return m.fitted.Weight }
 
 // Input is a column that a model's predictions need.
 type Input struct {

@@ -132,7 +132,7 @@ func (m *Model) Predictor(names ...string) (*Predictor, error) {
 			}
 		}
 	}
-	row, err := m.fitted.NewRow(names)
+	row, err := m.fitted.NewRow(names, model.Interval{})
 	if err != nil {
 		return nil, err
 	}

@@ -9,10 +9,5 @@ import (
 // package export prints in other languages. A model with a [Basis] of the
 // user's own has none.
 func (m *Model) Program() (*expr.Program, error) {
-	return lower.Program(m.fitted.Layout, m.fitted.Extents, func(columns *lower.Columns) (*expr.Node, error) {
-		if m.fitted.Net != nil {
-			return m.fitted.Net.Lower(columns), nil
-		}
-		return columns.Combination(m.fitted.Stable), nil
-	})
+	return lower.Program(m.fitted.Layout, m.fitted.Extents, m.fitted.Fitted.Lower)
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/probe"
+	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/dataset"
-	"github.com/regress/regress/internal/train"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )
@@ -31,7 +31,7 @@ func (m *Model) Sample(ctx context.Context, source table.Source, options SampleO
 	}
 	defer data.Close()
 	if options.Unanswered {
-		rules := m.fitted.Rules(m.fitted.Layout.Predictors, options.SkipUnseen)
+		rules := m.fitted.Rules(m.fitted.Layout.PredictorInputs(), options.SkipUnseen)
 		return probe.Sampler{Model: m.fitted, Rules: rules, Columns: rules.Inputs}.Read(ctx, data)
 	}
 	s := m.sampler(data, options.SkipUnseen)
@@ -65,21 +65,21 @@ type Sampling struct {
 	Thorough bool
 }
 
-func (s Sampling) deliver(ctx context.Context, m *Model, e *train.Experiment) (err error) {
+func (s Sampling) deliver(ctx context.Context, m *Model, t *rows.Training) (err error) {
 	if s.Receive == nil {
 		return ctx.Err()
 	}
 	const cheapCells = 1 << 20
 	var sample *summary.Sample
-	sampler := m.sampler(e.Dataset, false)
-	sampler.Rules = e.Rules.Knowing(m.fitted.Layout) // the very rows that were fitted
+	sampler := m.sampler(t.Table, false)
+	sampler.Rules = t.Rules.Knowing(m.fitted.Layout) // the very rows that were fitted
 	if s.Thorough {
 		sampler.Theory = m.fitted.Theory()
 	}
-	if s.Thorough || !e.Sample.Complete() && e.Rereadable() && e.Tally.Seen()*int64(len(e.Names())) <= cheapCells {
-		sample, err = sampler.Read(ctx, e.Dataset)
+	if s.Thorough || !t.Sample.Complete() && t.Rereadable() && t.Tally.Seen()*int64(len(t.Table.Names())) <= cheapCells {
+		sample, err = sampler.Read(ctx, t.Table)
 	} else {
-		sample, err = sampler.Resample(e.Sample, e.Tally.Rows)
+		sample, err = sampler.Resample(t.Sample, t.Tally.Rows)
 	}
 	if err == nil {
 		sample.Warnings = nil // the fit has them

@@ -19,12 +19,7 @@ type ScoreOptions struct {
 // Score returns the model's error on a table that holds the response. If the
 // model was weighted and the table has that column, so is the error.
 func (m *Model) Score(ctx context.Context, source table.Source, options ScoreOptions) (summary.Score, error) {
-	data, err := open(ctx, source, options.Threads)
-	if err != nil {
-		return summary.Score{}, err
-	}
-	defer data.Close()
-	return dataset.Reread(ctx, data, func() (summary.Score, error) { return m.score(ctx, data, options) })
+	return withTable(ctx, source, options.Threads, func(data *dataset.Dataset) (summary.Score, error) { return m.score(ctx, data, options) })
 }
 
 func (m *Model) score(ctx context.Context, data *dataset.Dataset, options ScoreOptions) (summary.Score, error) {

@@ -1,14 +1,16 @@
 package regress
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/regress/regress/internal/base/atomicfile"
 	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/envelope"
+	"github.com/regress/regress/internal/fit/kinds"
 	"github.com/regress/regress/internal/pieces"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/table"
@@ -39,22 +41,36 @@ type ShardOptions struct {
 
 // Shard sums a piece of the rows. The same plan, name and rows always give the same shard.
 func (p *Plan) Shard(ctx context.Context, source table.Source, options ShardOptions) (*Shard, error) {
-	data, err := open(ctx, source, options.Threads)
-	if err != nil {
+	if err := p.usable(); err != nil {
 		return nil, err
 	}
-	defer data.Close()
-	sums, err := dataset.Reread(ctx, data, func() (*pieces.Shard, error) { return p.plan.Shard(ctx, data, options.Name) })
-	if err != nil {
-		return nil, err
+	return withTable(ctx, source, options.Threads, func(data *dataset.Dataset) (*Shard, error) {
+		sums, err := p.plan.Shard(ctx, data, options.Name)
+		if err != nil {
+			return nil, err
+		}
+		return &Shard{p, sums}, nil
+	})
+}
+
+// usable returns an error for the zero value.
+func (s *Shard) usable() error {
+	if s == nil || s.plan == nil {
+		return zeroValue("Shard", "Plan.Shard or LoadShard")
 	}
-	return &Shard{p, sums}, nil
+	return nil
 }
 
 // Merge returns one shard with the pieces of all, which may have been merged themselves.
 func (p *Plan) Merge(shards ...*Shard) (*Shard, error) {
+	if err := p.usable(); err != nil {
+		return nil, err
+	}
 	sums := p.plan.Empty()
 	for _, shard := range shards {
+		if err := shard.usable(); err != nil {
+			return nil, err
+		}
 		if shard.plan.id != p.id {
 			return nil, fmt.Errorf("%w; shard every piece with the same plan file", ErrOtherPlan)
 		}
@@ -69,44 +85,52 @@ func (p *Plan) Merge(shards ...*Shard) (*Shard, error) {
 func (s *Shard) Plan() *Plan { return s.plan }
 
 // Rows returns the number of usable rows in the shard's pieces.
-func (s *Shard) Rows() int64 { return s.sums.Tally.Rows }
+func (s *Shard) Rows() int64 {
+	if s.usable() != nil {
+		return 0
+	}
+	return s.sums.Tally.Rows
+}
 
 // Solve returns the model of the shard's rows, on at most so many threads; 0 uses every processor.
 func (s *Shard) Solve(ctx context.Context, threads int) (*Model, error) {
-	if err := checkThreads(threads); err != nil {
+	if err := cmp.Or(s.usable(), checkThreads(threads)); err != nil {
 		return nil, err
 	}
-	e, c, err := s.sums.Prepare(threads)
+	data, err := s.sums.Data(threads)
 	if err != nil {
 		return nil, err
 	}
-	spec := Spec{Level: s.plan.plan.Level}
-	if s.plan.plan.NoChecks {
-		spec.Checks = NoChecks
-	}
-	m, err := spec.conclude(ctx, e, c)
+	c := conclusion{options: s.plan.plan.Options(), warnings: s.plan.Warnings()}
+	estimator, err := kinds.All.New(c.options)
 	if err != nil {
 		return nil, err
 	}
-	m.summary.Warnings = slices.Insert(m.summary.Warnings, 0, s.plan.Warnings()...)
-	if cv := m.summary.CV; cv != nil && c.Design.Response.Steps != nil && !e.Sample.Complete() {
-		m.summary.Warnings = append(m.summary.Warnings, fmt.Sprintf(
-			"the cross-validated error is that of a fair sample of %s, since sums cannot undo the transform of the response", words.Count(cv.Rows, "row")))
+	m, err := c.of(ctx, estimator, data)
+	if err != nil {
+		return nil, err
+	}
+	if cv := m.summary.CV; cv != nil && data.Design.Response.Steps != nil && !data.SampleIsAll() {
+		m.summary.Warnings = append(m.summary.Warnings, "the cross-validated error is that of a fair sample of "+words.Count(cv.Rows, "row")+
+			", since sums cannot undo the transform of the response")
 	}
 	return m, nil
 }
 
-var shardFormat = fileFormat{"summary", ErrNotShard, "regress shard PLAN FILE -o piece.json", ""}
+var shardFormat = envelope.Format{Noun: "summary", Other: ErrNotShard, Command: "regress shard PLAN FILE -o piece.json"}
 
 type shardFile struct {
-	stamp
+	envelope.Stamp
 	Plan pieces.Settings `json:"plan"`
 	pieces.Saved
 }
 
 // Write writes the shard, and its plan, as JSON.
 func (s *Shard) Write(w io.Writer) error {
-	return shardFormat.write(w, &shardFile{Plan: s.plan.plan.Settings, Saved: s.sums.Save()})
+	if err := s.usable(); err != nil {
+		return err
+	}
+	return shardFormat.Write(w, &shardFile{Plan: s.plan.plan.Settings, Saved: s.sums.Save()})
 }
 
 // Save writes the shard to a file, atomically.
@@ -118,16 +142,16 @@ func LoadShard(path string) (*Shard, error) { return load(path, ReadShard) }
 // ReadShard is [LoadShard] from a reader.
 func ReadShard(r io.Reader) (*Shard, error) {
 	var f shardFile
-	if err := shardFormat.read(r, &f); err != nil {
+	if err := shardFormat.Read(r, &f); err != nil {
 		return nil, err
 	}
 	p, err := planOf(f.Plan)
 	if err != nil {
-		return nil, shardFormat.damaged(err)
+		return nil, shardFormat.Damaged(err)
 	}
 	sums, err := f.Load(p.plan)
 	if err != nil {
-		return nil, shardFormat.damaged(err)
+		return nil, shardFormat.Damaged(err)
 	}
 	return &Shard{p, sums}, nil
 }

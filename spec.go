@@ -2,13 +2,14 @@ package regress
 
 import (
 	"cmp"
-	"math"
-	"strings"
+	"context"
+	"slices"
 
-	"github.com/regress/regress/internal/formula"
-	"github.com/regress/regress/internal/num/penalty"
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/num/descent"
+	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/dataset"
-	"github.com/regress/regress/internal/train"
 	"github.com/regress/regress/table"
 )
 
@@ -68,24 +69,14 @@ type Spec struct {
 const LeaveOneOut = -1
 
 // Penalty is the weight of a ridge or a lasso: [Auto], or a [Lambda]. The zero value is not given.
-type Penalty struct {
-	value       float64
-	given, auto bool
-}
+type Penalty struct{ weight fit.Penalty }
 
 // Auto returns the penalty that cross-validation chooses.
-func Auto() Penalty { return Penalty{given: true, auto: true} }
+func Auto() Penalty { return Penalty{fit.Auto} }
 
 // Lambda returns a given penalty. As a ridge it equals scikit-learn's alpha; as
 // a lasso it is the number of rows times scikit-learn's alpha or glmnet's lambda.
-func Lambda(value float64) Penalty { return Penalty{value: value, given: true} }
-
-func (p Penalty) check(option string) error {
-	if p.value >= 0 && p.value <= math.MaxFloat64 {
-		return nil
-	}
-	return badOption(option, "must be auto, or a finite number that is not negative, but is %v", p.value)
-}
+func Lambda(value float64) Penalty { return Penalty{fit.Fixed(value)} }
 
 // Checks is a choice of diagnostics.
 type Checks string
@@ -99,77 +90,48 @@ const (
 
 const defaultLevel = 0.95
 
-// check finds what is wrong with a spec before any data is read, and fills in the defaults.
-func (s *Spec) check() (err error) {
-	if s.Formula != "" {
-		_, err = formula.Parse(s.Formula)
+// options returns what the spec says of the estimator.
+func (s *Spec) options() fit.Options {
+	d := &s.Descent
+	o := fit.Options{
+		Ridge: s.Ridge.weight, Lasso: s.Lasso.weight, NoScale: s.NoScale,
+		Solver: string(s.Solver), Init: d.Init, Trace: d.Trace, CheckGradient: d.CheckGradient,
+		Steps: descent.Options{
+			Rate: d.Rate, Epochs: d.Epochs, Batch: d.Batch, Momentum: d.Momentum, Betas: d.Betas,
+			NoShuffle: d.NoShuffle, Seed: s.Seed, Progress: d.Progress,
+		},
+		Hidden: s.Hidden, Activation: s.Activation,
+		StdErrors: s.StdErrors, Level: cmp.Or(s.Level, defaultLevel),
+		Bare: s.Checks == NoChecks, Thorough: s.Checks == AllChecks,
 	}
-	if s.Level = cmp.Or(s.Level, defaultLevel); s.StdErrors == "classic" {
-		s.StdErrors = ""
+	if slices.Equal(s.Hidden, AutoHidden()) {
+		o.Hidden, o.AutoHidden = nil, true
 	}
-	if s.Checks != CheapChecks && s.Checks != AllChecks && s.Checks != NoChecks {
-		return badOption("--checks", "must be all or none, but is %q", s.Checks)
+	if s.StdErrors == "classic" {
+		o.StdErrors = ""
 	}
-	return cmp.Or(err, checkLevel(s.Level), checkThreads(s.Threads), s.Ridge.check("--ridge"), s.Lasso.check("--lasso"), s.checkFolds(), s.checkDescent(), s.checkStdErrors())
+	return o
 }
 
-func (s *Spec) checkFolds() error {
-	switch {
-	case s.Folds < LeaveOneOut || s.Folds == 1 || s.Folds > train.MaxFolds:
-		return badOption("--cv", "must be loo, or from 2 to %d folds, but is %d", train.MaxFolds, s.Folds)
-	case s.Folds != 0 && s.FoldColumn != "":
-		return badOption("--cv", "contradicts --fold-column, which makes its own folds; give one of them")
-	case s.Folds == LeaveOneOut && s.TimeOrdered:
-		return badOption("--cv", "loo contradicts --time-ordered; give a number of folds")
-	}
-	return nil
-}
-
-func (s *Spec) checkStdErrors() error {
-	switch method := s.method(); {
-	case s.StdErrors == "":
-	case s.StdErrors != "hc3" && s.cluster() == "":
-		return badOption("--se", "must be classic, hc3 or cluster:COLUMN, but is %q", s.StdErrors)
-	case !method.Exact():
-		return badOption("--se", "needs exact least squares, since no other fit has standard errors; leave out the penalty, the solver or --se")
-	}
-	return nil
-}
-
-func (s *Spec) cluster() string {
-	if column, found := strings.CutPrefix(s.StdErrors, "cluster:"); found {
-		return column
-	}
-	return ""
-}
-
-func (s *Spec) request() dataset.Request {
-	return dataset.Request{Formula: s.Formula, Weights: s.Weights, FoldCase: s.FoldCase, Reserved: []string{s.FoldColumn, s.cluster()}}
-}
-
-func (s *Spec) method() train.Method {
-	search := penalty.Search{Penalty: penalty.Penalty{Ridge: s.Ridge.value, Lasso: s.Lasso.value}, AutoRidge: s.Ridge.auto, AutoLasso: s.Lasso.auto}
-	return train.Method{Search: search, NoScale: s.NoScale, Steps: s.steps(), IsNet: len(s.Hidden) > 0, Watch: s.watch()}
-}
-
-func (s *Spec) options() train.Options {
-	folding := train.Folding{K: max(s.Folds, 0), LeaveOneOut: s.Folds == LeaveOneOut, Column: s.FoldColumn, InTime: s.TimeOrdered, Seed: s.Seed}
-	return train.Options{
-		Folding: folding, Validating: folding != train.Folding{Seed: s.Seed}, Cluster: s.cluster(), Sampling: s.Checks != NoChecks || s.Sampling.Receive != nil, Memory: s.Descent.Memory,
-		Again: s.Checks == AllChecks || s.StdErrors != "" || folding.LeaveOneOut || s.Sampling.Thorough,
+// request returns what the spec says of the rows. It has no orders yet.
+func (s *Spec) request() rows.Request {
+	options := s.options()
+	folding := rows.Folding{K: max(s.Folds, 0), LeaveOneOut: s.Folds == LeaveOneOut, Column: s.FoldColumn, InTime: s.TimeOrdered, Seed: s.Seed}
+	folding.Validate = s.Folds != 0 || s.FoldColumn != "" || s.TimeOrdered
+	return rows.Request{
+		Folding: folding, Cluster: options.Cluster(), Memory: s.Descent.Memory,
+		KeepSample: s.Checks != NoChecks || s.Sampling.Receive != nil,
+		Again:      s.Checks == AllChecks || folding.LeaveOneOut || s.Sampling.Thorough,
 	}
 }
 
-func checkLevel(level float64) error {
-	if level > 0 && level < 1 {
-		return nil
+// design matches the spec's formula with a table's columns, and returns any warnings about them.
+func (s *Spec) design(ctx context.Context, data *dataset.Dataset) (*design.Design, []string, error) {
+	reserved := []string{s.FoldColumn, s.request().Cluster}
+	recipe, warnings, err := data.Describe(ctx, dataset.Request{Formula: s.Formula, Weights: s.Weights, FoldCase: s.FoldCase, Reserved: reserved})
+	if err != nil {
+		return nil, nil, err
 	}
-	return badOption("--level", "must lie between 0 and 1, as in 0.95, but is %v", level)
-}
-
-func checkThreads(threads int) error {
-	if threads >= 0 {
-		return nil
-	}
-	return badOption("--threads", "must be 1 or more, or 0 for every processor, but is %d", threads)
+	d, err := design.New(recipe)
+	return d, warnings, err
 }

@@ -3,13 +3,15 @@ package regress
 import (
 	"context"
 	"errors"
-
-	"github.com/regress/regress/internal/design"
+	"fmt"
 
 	"github.com/regress/regress/internal/base/words"
-	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/fit/kinds"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/dataset"
-	"github.com/regress/regress/internal/train"
 	"github.com/regress/regress/table"
 )
 
@@ -23,57 +25,70 @@ type UpdateOptions struct {
 // levels. It equals an exact fit of them all, with m's knots and m's penalty.
 // Whatever would need the old rows again, as cross-validation does, is dropped.
 func (m *Model) Update(ctx context.Context, source table.Source, options UpdateOptions) (*Model, error) {
-	switch {
-	case m.fitted.Net != nil:
-		return nil, errors.New("a net cannot be updated, since no summary of its rows can stand for them; fit it again on all the rows")
-	case m.fitted.Moments == nil:
-		return nil, errors.New("the model cannot be updated, since it had more columns than rows and so kept no moments; fit it again on all the rows")
-	}
-	data, err := open(ctx, source, options.Threads)
+	old, fitting, err := m.resume()
 	if err != nil {
 		return nil, err
 	}
-	defer data.Close()
-	sums, err := dataset.Reread(ctx, data, func() (train.Sums, error) { return m.sumsWith(ctx, data) })
+	estimator, err := kinds.All.New(fitting)
 	if err != nil {
 		return nil, err
 	}
-	spec := Spec{Ridge: Lambda(m.summary.Ridge), Lasso: Lambda(m.summary.Lasso), NoScale: m.fitted.NoScale, Level: m.summary.Level}
-	if m.summary.Checks == nil {
-		spec.Checks = NoChecks
-	}
-	c := &train.Candidate{Design: m.fitted.Layout.Design, Method: spec.method()}
-	e, err := train.FromSums(sums, c, false, options.Threads)
+	data, err := withTable(ctx, source, options.Threads, func(table *dataset.Dataset) (*rows.Data, error) {
+		merged, err := m.mergeWith(ctx, old, table)
+		if err != nil {
+			return nil, err
+		}
+		return merged.Data(rows.Order{Design: m.fitted.Layout.Design, Needs: estimator.Needs()}, options.Threads)
+	})
 	if err != nil {
 		return nil, err
 	}
-	updated, err := spec.conclude(ctx, e, c)
+	updated, err := conclusion{options: fitting}.of(ctx, estimator, data)
 	if err != nil {
 		return nil, err
 	}
-	if updated.summary.RowsDropped += m.summary.RowsDropped; c.Penalised() {
-		updated.fitted.HeldOut = model.NewHeldOut(nil)
-	}
+	updated.summary.RowsDropped += m.summary.RowsDropped
 	if stale := m.staleAfterUpdate(); stale != nil {
-		updated.summary.Warnings = append(updated.summary.Warnings, "the update dropped "+words.List(stale)+", which only a fit of all the rows can renew")
+		warning := "the update dropped " + words.List(stale) + ", which only a fit of all the rows can renew"
+		updated.summary.Warnings = append(updated.summary.Warnings, warning)
 	}
 	return updated, nil
 }
 
-// sumsWith returns the sums of the model's rows and those of a table.
-func (m *Model) sumsWith(ctx context.Context, data *dataset.Dataset) (sums train.Sums, err error) {
+// ErrNoUpdate is the error for updating a model that needs all its rows again, as a net does. Test for it with [errors.Is].
+var ErrNoUpdate = errors.New("the model cannot be updated")
+
+// resume returns the moments of the model's rows, and the options that fit them with more.
+func (m *Model) resume() (moments *linear.Moments, options fit.Options, err error) {
+	if err := m.usable(); err != nil {
+		return nil, options, err
+	}
+	err = errors.New("no summary of its rows can stand for them")
+	if updater, ok := m.fitted.Fitted.(fit.Updater); ok {
+		moments, options, err = updater.Resume()
+	}
+	if err != nil {
+		return nil, options, fmt.Errorf("%w, since %w; fit it again on all the rows", ErrNoUpdate, err)
+	}
+	options.Level, options.Bare = m.summary.Level, m.summary.Checks == nil
+	return moments, options, nil
+}
+
+// mergeWith returns the model's rows, known by their moments, with those of a table.
+func (m *Model) mergeWith(ctx context.Context, old *linear.Moments, data *dataset.Dataset) (rows.Merged, error) {
 	d := m.fitted.Layout.Design
-	sums = train.Sums{Name: data.Name(), Rules: train.RulesOf(d, design.Roles{})}
-	if sums.PassTotals, err = train.Sum(ctx, data, d, sums.Rules, nil, 0); err != nil {
-		return sums, err
+	piece := rows.Piece{Design: d, Rules: rows.FrozenRules(d, design.Roles{})}
+	totals, err := piece.Sum(ctx, data)
+	if err != nil {
+		return rows.Merged{}, err
 	}
-	if sums.Rows == 0 {
-		return sums, data.NoRows(sums.Tally)
+	if totals.Rows == 0 {
+		return rows.Merged{}, data.NoRows(totals.Tally)
 	}
-	all := m.fitted.Moments.With(sums.Moments[0][0])
-	sums.Moments[0][0], sums.Rows = all, all.Rows
-	sums.Extents.Include(m.fitted.Extents)
-	return sums, nil
+	all := old.With(totals.Moments[0][0])
+	totals.Rows = all.Rows
+	totals.Extents.Include(m.fitted.Extents)
+	return rows.Merged{Origin: data.Origin, Rules: piece.Rules, Tally: totals.Tally, Moments: []*linear.Moments{all}}, nil
 }
 
 func (m *Model) staleAfterUpdate() (stale []string) {

@@ -30,6 +30,8 @@ type Fit struct {
 	Test     *Score   `json:"test"`
 	Warnings []string `json:"warnings"`
 
+	// Title names the kind of model, as in "Ridge regression".
+	Title      string  `json:"title"`
 	Response   string  `json:"response"`           // as fitted, such as "log(price)"
 	ResponseSD float64 `json:"response_sd"`        // the RMSE of predicting its mean
 	Quantity   string  `json:"quantity,omitempty"` // what is predicted and scored, if that is not the response: "price"

@@ -31,7 +31,7 @@ func (s Fit) String() string {
 
 // Method says how the model was fitted, and to how many rows.
 func (s Fit) Method() string {
-	text := s.kind() + " on " + words.Count(s.Rows, "row")
+	text := s.Title + " on " + words.Count(s.Rows, "row")
 	if s.Weights != "" {
 		text += ", weighted by " + words.Printable(s.Weights)
 	}
@@ -65,20 +65,6 @@ func (r Run) report() (text string) {
 		text += fmt.Sprintf("Gradient check: finite differences agree with the analytic gradient (relative difference %.1g).\n", r.GradientCheck.Error)
 	}
 	return text
-}
-
-func (s Fit) kind() string {
-	switch {
-	case s.Net != nil:
-		return s.Net.kind()
-	case s.Ridge > 0 && s.Lasso > 0:
-		return "Elastic net"
-	case s.Lasso > 0:
-		return "Lasso"
-	case s.Ridge > 0:
-		return "Ridge regression"
-	}
-	return "Least squares"
 }
 
 // longTable is the number of coefficients past which the zeros of a lasso are not listed.

@@ -36,13 +36,6 @@ func (n *Net) Shape() string {
 	return shape + "-1"
 }
 
-func (n *Net) kind() string {
-	if n.Averaged > 1 {
-		return fmt.Sprintf("The mean of %d neural nets (%s, %s)", n.Averaged, n.Shape(), n.Activation)
-	}
-	return fmt.Sprintf("Neural net (%s, %s)", n.Shape(), n.Activation)
-}
-
 func (n *Net) importanceTable() string {
 	const longestBar = 24
 	rows := [][]string{{"Predictor", "RMSE rise when shuffled"}}
@@ -58,4 +51,20 @@ func (n *Net) importanceTable() string {
 		text += fmt.Sprintf("The other %s matter less.\n", words.Whole(rest))
 	}
 	return text
+}
+
+// Hidden returns the sizes of the model's hidden layers, if it has any.
+func (s *Fit) Hidden() []int {
+	if s.Net == nil {
+		return nil
+	}
+	return s.Net.Hidden
+}
+
+// HeldOutRMSE returns the error, on the fitted scale, on rows that the fit itself kept from training. It is NaN if there were none.
+func (s *Fit) HeldOutRMSE() float64 {
+	if s.Net == nil {
+		return math.NaN()
+	}
+	return s.Net.HeldOutRMSE
 }

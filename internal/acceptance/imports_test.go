@@ -11,17 +11,21 @@ import (
 
 // layers lists every package, lowest first. One may import only those on earlier lines.
 var layers = [][]string{
-	{"export/expr", "internal/lint", "internal/runtimes", "internal/num/dd", "internal/base/words", "internal/base/nulljson", "internal/base/atomicfile", "internal/base/parallel", "internal/formula", "internal/basis"},
-	{"internal/num/kernel", "summary", "internal/chart"},
+	{"internal/base/atomicfile", "internal/base/nulljson", "internal/base/parallel", "internal/base/words", "internal/lint"},
+	{"export/expr", "internal/basis", "internal/envelope", "internal/formula", "internal/num/dd", "internal/runtimes"},
+	{"internal/arith", "internal/chart", "internal/num/kernel", "summary"},
 	{"table", "internal/num/batches"},
 	{"internal/design", "internal/num/descent", "table/internal/fixed", "table/internal/tabletest"},
 	{"table/compressed", "table/jsonl", "table/npy", "table/parquet", "table/xlsx"},
-	{"internal/rows/fold", "internal/num/leastsq"},
+	{"internal/lower", "internal/num/leastsq", "internal/rows/fold"},
 	{"internal/num/linear", "internal/num/neural"},
-	{"internal/rows/dataset", "internal/num/penalty", "internal/lower"},
-	{"internal/model"},
-	{"internal/train", "internal/probe"},
-	{"internal/check", "internal/choose", "internal/pieces"},
+	{"internal/loss", "internal/num/penalty", "internal/rows/dataset"},
+	{"internal/rows"},
+	{"internal/inference", "internal/online", "internal/rows/rowstest"},
+	{"internal/fit"},
+	{"internal/fit/net", "internal/fit/ols", "internal/fit/penalised", "internal/model", "internal/pieces"},
+	{"internal/fit/sgd", "internal/check", "internal/probe", "internal/validate"},
+	{"internal/fit/kinds", "internal/choose"},
 	{"."},
 	{"export", "plot"},
 	{"report", "cmd/regress/data/gen"},
@@ -30,6 +34,11 @@ var layers = [][]string{
 
 // commandMayUse is the plumbing that the command shares with the library. All else reaches it through the public API.
 var commandMayUse = []string{"internal/base/atomicfile", "internal/base/words"}
+
+// isKind reports whether a folder holds a kind of model.
+func isKind(folder string) bool {
+	return strings.HasPrefix(folder, "internal/fit/") && folder != "internal/fit/kinds"
+}
 
 func layerOf(folder string) int {
 	return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, folder) })
@@ -57,6 +66,9 @@ func TestImportsGoOneWay(t *testing.T) {
 			rest, ours := strings.CutPrefix(imported, module)
 			own := filepath.ToSlash(filepath.Join(".", rest))
 			hidden := folder == "cmd/regress" && strings.HasPrefix(own, "internal/") && !slices.Contains(commandMayUse, own)
+			if isKind(own) && !isKind(folder) && folder != "internal/fit/kinds" {
+				t.Errorf("%s must not know the kind %s", folder, own)
+			}
 			if ours && (layerOf(own) >= layerOf(folder) || hidden) {
 				t.Errorf("%s must not import %s", folder, own)
 			}

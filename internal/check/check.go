@@ -1,5 +1,4 @@
-// Package check diagnoses a fit from its residuals, and estimates standard
-// errors that hold when the usual assumptions do not.
+// Package check diagnoses a fit from its residuals.
 //
 // A check raises a concern only if its finding is both beyond chance and large
 // enough to matter, so a sound fit is quiet however many rows it has.
@@ -12,42 +11,47 @@ import (
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/internal/num/linear"
-	"github.com/regress/regress/internal/train"
+	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/summary"
 )
 
 // chance is the p-value under which a finding is not put down to chance.
 const chance = 0.001
 
-// Subject is a fit to all the rows of an experiment.
+// Subject is a final fit.
 type Subject struct {
-	*train.Experiment
-	Candidate *train.Candidate
-	Fit       *train.Fit
-	// Robust is true if the standard errors allow for unequal variance.
-	Robust bool
+	*rows.Data
+	Fit   *fit.Result
+	Model *model.Model
+	// Selected says that it has won a comparison on these folds, so select is no advice.
+	Selected bool
 }
 
-// Cheap reports whether another pass, with leverages, takes no more than some tens of milliseconds.
-func (s Subject) Cheap() bool {
-	rows, width := s.Tally.Seen(), int64(s.Candidate.Layout.Width())
-	return s.Rereadable() && rows <= 100_000 && rows*int64(len(s.Names())) <= 1<<21 && rows*width*width <= 1<<29
+// robust reports whether the standard errors allow for unequal variance.
+func (s Subject) robust() bool { return s.Fit.Summary.StdErrors != "" }
+
+// cheap reports whether another pass, with leverages, takes no more than some tens of milliseconds.
+func (s Subject) cheap() bool {
+	n, width := s.Tally.Seen(), int64(s.Layout.Width())
+	return s.Rereadable() && n <= 100_000 && n*int64(len(s.Table.Names())) <= 1<<21 && n*width*width <= 1<<29
 }
 
-// Check makes the checks that need only a sample of the rows and, if asked,
+// check makes the checks that need only a sample of the rows and, if asked,
 // those that need another pass. Unasked, it reads only the head of the table
 // again, unless it sees the signs of a wild row.
-func (s Subject) Check(ctx context.Context, coefficients []summary.Coefficient, pass bool) (*summary.Checks, error) {
+func (s Subject) check(ctx context.Context, coefficients []summary.Coefficient, pass bool) (*summary.Checks, error) {
 	checks := &summary.Checks{Findings: []summary.Finding{}}
 	if s.hasTellingResiduals() {
 		if err := s.checkResiduals(ctx, checks, pass); err != nil {
 			return checks, err
 		}
 	}
-	if s.Fit.Solution != nil && s.Candidate.Layout.Intercept && len(coefficients) > 2 {
-		checks.Inflation = s.Fit.Solution.Inflation(s.Candidate.System())
-		checks.Findings = append(collinearity(s.Candidate.Layout, checks, coefficients), checks.Findings...)
+	if s.Fit.Solution != nil && s.Layout.Intercept && len(coefficients) > 2 {
+		checks.Inflation = s.Fit.Solution.Inflation(s.Moments.System(nil))
+		checks.Findings = append(collinearity(s.Layout, checks, coefficients), checks.Findings...)
 	}
 	return checks, nil
 }
@@ -56,12 +60,12 @@ func (s Subject) Check(ctx context.Context, coefficients []summary.Coefficient, 
 // for too few rows, for a run that was cut short, and for a fit to sums alone.
 func (s Subject) hasTellingResiduals() bool {
 	perfect := s.Fit.RMSE <= 1e-9*s.Fit.ResponseSD || s.Fit.RMSE == 0
-	return !perfect && s.Fit.ResidualDF >= 5 && s.Fit.Run.Converged && s.Sample.Len() > 0
+	return !perfect && s.Fit.ResidualDF >= 5 && s.Fit.Summary.Solver.Converged && s.Sample != nil && s.Sample.Len() > 0
 }
 
 func (s Subject) checkResiduals(ctx context.Context, checks *summary.Checks, pass bool) error {
 	suspect := false
-	if s.Fit.Net == nil { // a net finds its own curves, and has no standard errors
+	if !s.Fit.Flexible { // such a model finds its own curves, and has no standard errors
 		axes, residuals, err := s.sampleResiduals()
 		if err != nil {
 			return err
@@ -81,12 +85,12 @@ func (s Subject) checkResiduals(ctx context.Context, checks *summary.Checks, pas
 
 // affordsPass reports whether another pass, with leverages, takes no more than about a second.
 func (s Subject) affordsPass() bool {
-	rows, width := float64(s.Tally.Seen()), float64(s.Candidate.Layout.Width())
-	return s.Rereadable() && rows*float64(len(s.Names())) <= 1<<27 && rows*width*width <= 1<<33
+	rows, width := float64(s.Tally.Seen()), float64(s.Layout.Width())
+	return s.Rereadable() && rows*float64(len(s.Table.Names())) <= 1<<27 && rows*width*width <= 1<<33
 }
 
 // shuffled reports whether the fit is judged on folds that part neighbouring rows.
-func (s Subject) shuffled() bool { return (s.Validating || s.Selected) && !s.InTime && s.Column == "" }
+func (s Subject) shuffled() bool { return (s.Validate || s.Selected) && s.Shuffles() }
 
 // collinearity looks at plain predictors only: powers and products are correlated by construction.
 func collinearity(l *design.Layout, checks *summary.Checks, coefficients []summary.Coefficient) []summary.Finding {
@@ -124,9 +128,9 @@ func collinearity(l *design.Layout, checks *summary.Checks, coefficients []summa
 }
 
 // explainedP returns the p-value of so many columns explaining a share of the variance.
-func explainedP(share float64, columns int, freedom float64) float64 {
-	if freedom -= float64(columns); freedom < 1 || columns == 0 {
+func explainedP(share float64, columns int, df float64) float64 {
+	if df -= float64(columns); df < 1 || columns == 0 {
 		return 1
 	}
-	return linear.FTail(share/float64(columns)/(max(1-share, 1e-15)/freedom), float64(columns), freedom)
+	return linear.FTail(share/float64(columns)/(max(1-share, 1e-15)/df), float64(columns), df)
 }

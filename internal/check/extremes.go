@@ -98,7 +98,7 @@ func (b *bin) join(other bin) {
 // anonymous leaves only what a saved model may keep of a row.
 func (s Subject) anonymous(row summary.Row) summary.Row {
 	source := row.Source
-	if row.Source, row.Fitted, row.Residual = "", 0, 0; source != s.Name() {
+	if row.Source, row.Fitted, row.Residual = "", 0, 0; source != s.Table.Name() {
 		row.Source = filepath.Base(source)
 	}
 	return row

@@ -20,7 +20,7 @@ func (s Subject) influence(e *extremes) (summary.Finding, []summary.Row) {
 	}
 	var blamed []summary.Row
 	var places []string
-	if len(s.Candidate.Layout.Categories) == 0 { // a level with one row is no surprise
+	if len(s.Layout.Categories) == 0 { // a level with one row is no surprise
 		for _, row := range e.lone.rows() {
 			blamed = append(blamed, row)
 			places = append(places, place(row)+" (leverage 1, so it alone sets a coefficient)")
@@ -47,15 +47,15 @@ func (s Subject) decides(row summary.Row) bool {
 		return true
 	}
 	// Cook's distance is a mean over the coefficients. Of many, it is enough that one moves by 4 standard errors.
-	bar := min(1, 16/s.Fit.Parameters)
+	bar := min(1, 16/s.Fit.Summary.Parameters)
 	cook := row.Cook / s.curveAllowance()
 	return cook > bar && s.cookP(cook) < 5*chance
 }
 
 // curveAllowance discounts Cook's distance under powers and bases, which give any table's outermost rows a high leverage.
 func (s Subject) curveAllowance() float64 {
-	degree := s.Candidate.Layout.Degree()
-	if len(s.Candidate.Layout.Bases) > 0 {
+	degree := s.Layout.Degree()
+	if len(s.Layout.Bases) > 0 {
 		degree = max(degree, 3)
 	}
 	return math.Pow(30, float64(min(max(degree, 1), 4)-1))
@@ -66,14 +66,14 @@ func (s Subject) curveAllowance() float64 {
 // The distance is r²/p · h/(1 − h). The standardised residual r follows from
 // Student's t, and h/(1 − h) is 1/(n − 1) plus a multiple of an F variable.
 func (s Subject) cookP(cook float64) float64 {
-	n, freedom := float64(s.Tally.Rows), s.Fit.ResidualDF
-	slopes := max(s.Fit.Parameters-1, 1)
+	n, df := float64(s.Tally.Rows), s.Fit.ResidualDF
+	slopes := max(s.Fit.Summary.Parameters-1, 1)
 	total, beyond := 0.0, 1.0
 	for t := 0.2; beyond > 1e-30 && t < 1e4; t *= 1.15 {
-		squared := freedom * t * t / (freedom - 1 + t*t)
-		odds := cook*s.Fit.Parameters/squared - 1/(n-1)
-		next := linear.TTails(t*math.Sqrt(1.15), freedom-1)
-		total += (beyond - next) * linear.FTail(max(odds, 0)*(n-1)/n*freedom/slopes, slopes, freedom)
+		squared := df * t * t / (df - 1 + t*t)
+		odds := cook*s.Fit.Summary.Parameters/squared - 1/(n-1)
+		next := linear.TTails(t*math.Sqrt(1.15), df-1)
+		total += (beyond - next) * linear.FTail(max(odds, 0)*(n-1)/n*df/slopes, slopes, df)
 		beyond = next
 	}
 	return min(n*total, 1)

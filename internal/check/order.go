@@ -84,9 +84,9 @@ func (t *track) arranged() bool {
 // readOrder looks at all the columns, since the one that orders the rows is seldom in the formula.
 func (s Subject) readOrder(ctx context.Context) (order, error) {
 	var o order
-	l := s.Candidate.Layout
+	l := s.Layout
 	for _, t := range s.trackColumns(ctx) {
-		name := s.Names()[t.Column]
+		name := s.Table.Names()[t.Column]
 		input := slices.IndexFunc(l.Inputs, func(in design.Input) bool { return in.Name == name })
 		if input >= l.Predictors {
 			continue // the response
@@ -109,11 +109,11 @@ func (s Subject) readOrder(ctx context.Context) (order, error) {
 // trackColumns returns none if a column cannot be read, since one outside the formula must not fail the fit.
 func (s Subject) trackColumns(ctx context.Context) []*track {
 	const mostColumns = 200
-	columns := make([]int, min(len(s.Names()), mostColumns))
+	columns := make([]int, min(len(s.Table.Names()), mostColumns))
 	for i := range columns {
 		columns[i] = i
 	}
-	kinds, err := s.Kinds(ctx, columns)
+	kinds, err := s.Table.Kinds(ctx, columns)
 	if err != nil {
 		return nil
 	}
@@ -126,7 +126,7 @@ func (s Subject) trackColumns(ctx context.Context) []*track {
 			tracks = append(tracks, &track{Field: field, texts: map[string]int{}, values: map[float64]bool{}})
 		}
 	}
-	err = s.Scan(ctx, query, func() table.Worker {
+	err = s.Table.Scan(ctx, query, func() table.Worker {
 		return table.Worker{Take: func(b *table.Block) error {
 			for i, t := range tracks {
 				t.take(&b.Columns[i])

@@ -41,20 +41,20 @@ func (s Subject) outliers(e *extremes) (found outliers) {
 	}
 	for i := len(bins) - 1; i > 0; i-- {
 		top.join(bins[i])
-		freedom := s.Fit.ResidualDF - float64(top.rows)
-		if top.rows > max(s.Tally.Rows/8, 1) || freedom < 4 {
+		df := s.Fit.ResidualDF - float64(top.rows)
+		if top.rows > max(s.Tally.Rows/8, 1) || df < 4 {
 			break
 		}
 		sd := math.Sqrt(max(all.squares-top.squares, 0) / float64(all.rows-top.rows))
 		if top.rows == 1 { // the SSE without one row is known exactly
-			sd = math.Sqrt(max(sse-top.squares, 0) / freedom)
+			sd = math.Sqrt(max(sse-top.squares, 0) / df)
 		}
 		sd = max(sd, 1e-6) // less is rounding
 		size := top.least / sd
-		p := linear.TTails(size, freedom) * n // Bonferroni's bound
+		p := linear.TTails(size, df) * n // Bonferroni's bound
 		apart := size > grossSize && top.least > grossGap*bins[i-1].most
 		// On clean data, a net's own errors are uneven.
-		slight := s.Fit.Net != nil && top.least*s.Fit.RMSE < s.Fit.ResponseSD/4
+		slight := s.Fit.Flexible && top.least*s.Fit.RMSE < s.Fit.ResponseSD/4
 		if p < chance && !slight && (apart || size > wildSize) {
 			found = outliers{bin: top, sd: sd, share: top.squares / all.squares, p: p}
 		}

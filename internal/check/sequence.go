@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/summary"
@@ -28,7 +29,7 @@ func (s Subject) sequence(ctx context.Context, checks *summary.Checks, whole boo
 	if err != nil {
 		return err
 	}
-	curved := checks.Concerned(summary.Curvature) || s.Fit.Net != nil // a net's curves are not checked
+	curved := checks.Concerned(summary.Curvature) || s.Fit.Flexible // a net's curves are not checked
 	related, err := s.autocorrelation(ctx, &total.series, curved)
 	if err != nil {
 		return err
@@ -53,17 +54,17 @@ func (s Subject) sequence(ctx context.Context, checks *summary.Checks, whole boo
 }
 
 func (s Subject) readResiduals(ctx context.Context, whole bool) (*run, error) {
-	var theory *model.Theory
+	var theory *inference.Theory
 	if s.Fit.Solution != nil && whole {
-		theory = model.NewTheory(s.Fit.Solution, s.Fit.Statistics)
+		theory = inference.NewTheory(s.Fit.Solution, s.Fit.Statistics)
 	}
-	l, total := s.Candidate.Layout, new(run)
+	l, total := s.Layout, new(run)
 	var categories []int
 	for _, input := range l.Categories {
 		categories = append(categories, slices.Index(s.Rules.Inputs, l.Inputs[input]))
 	}
-	_, err := s.Run(ctx, dataset.Pass{Rules: s.Rules.Knowing(l), Serial: !whole}, func(*design.Filter) dataset.Worker {
-		judge := s.Fit.Model.NewScorer(s.Rules.Inputs)
+	_, err := s.Table.Run(ctx, dataset.Pass{Rules: s.Rules.Knowing(l), Serial: !whole}, func(*design.Filter) dataset.Worker {
+		scorer := s.Model.NewScorer(s.Rules.Inputs)
 		own := new(run)
 		var rows []summary.Row
 		commit := func() error {
@@ -72,10 +73,10 @@ func (s Subject) readResiduals(ctx context.Context, whole bool) (*run, error) {
 			return nil
 		}
 		take := func(v *design.Values) (err error) {
-			if rows, err = judge.Diagnose(rows[:0], v, theory); err != nil {
+			if rows, err = scorer.Diagnose(rows[:0], v, theory); err != nil {
 				return err
 			}
-			own.watchResponse(judge.Target(), v, categories)
+			own.watchResponse(scorer.Target(), v, categories)
 			for r := range rows {
 				residual := rows[r].Residual * math.Sqrt(v.Weight(r)) / s.Fit.RMSE
 				own.series.add(residual)

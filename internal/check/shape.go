@@ -24,7 +24,7 @@ type axis struct {
 // sampleResiduals returns the residuals of the sample, and the axes to examine them along. The first is the fitted values.
 func (s Subject) sampleResiduals() ([]axis, []float64, error) {
 	const mostAxes = 24
-	l, judge := s.Candidate.Layout, s.Fit.Model.NewScorer(s.Rules.Inputs)
+	l, scorer := s.Layout, s.Model.NewScorer(s.Rules.Inputs)
 	axes := make([]axis, 1+min(len(l.Regressors()), mostAxes))
 	axes[0] = axis{name: "the fitted values", values: make([]float64, 0, s.Sample.Len())}
 	for a := range axes[1:] {
@@ -32,13 +32,13 @@ func (s Subject) sampleResiduals() ([]axis, []float64, error) {
 	}
 	var residuals []float64
 	for v := range s.Sample.Blocks(s.Rules.Knowing(l)) {
-		if err := judge.Predict(v); err != nil {
+		if err := scorer.Predict(v); err != nil {
 			return nil, nil, err
 		}
-		residuals = judge.Residuals(residuals)
-		axes[0].values = append(axes[0].values, judge.Fitted...)
+		residuals = scorer.Residuals(residuals)
+		axes[0].values = append(axes[0].values, scorer.Fitted...)
 		for a := range axes[1:] {
-			axes[a+1].values = append(axes[a+1].values, judge.Arguments[a]...)
+			axes[a+1].values = append(axes[a+1].values, scorer.Arguments[a]...)
 		}
 	}
 	return axes, residuals, nil
@@ -52,7 +52,7 @@ func (s Subject) shapes(axes []axis, residuals []float64, pass bool) []summary.F
 		residuals[r] /= largest
 		sizes[r] = math.Abs(residuals[r])
 	}
-	freedom := s.Fit.ResidualDF * float64(n) / float64(s.Tally.Rows)
+	df := s.Fit.ResidualDF * float64(n) / float64(s.Tally.Rows)
 	spare, threads := sync.Pool{New: func() any { return new(smoother) }}, s.Threads
 	if n < 1000 {
 		threads = 1
@@ -63,22 +63,22 @@ func (s Subject) shapes(axes []axis, residuals []float64, pass bool) []summary.F
 		defer spare.Put(trends)
 		trends.follow(axes[k].values, min(max(n/5, 2), 6))
 		axes[k].share, axes[k].columns = trends.share(residuals, trends.degree), trends.degree
-		if s.Candidate.Penalised() { // a penalty leaves a straight trend on purpose
+		if s.Fit.Shrunk { // a penalty leaves a straight trend on purpose
 			axes[k].share -= trends.share(residuals, 1)
 		}
 		if k == 0 {
-			spread = s.unequalSpread(trends, sizes, freedom, pass)
+			spread = s.unequalSpread(trends, sizes, df, pass)
 		}
 		return nil
 	})
-	return []summary.Finding{s.curvature(axes, freedom), spread}
+	return []summary.Finding{s.curvature(axes, df), spread}
 }
 
-func (s Subject) curvature(axes []axis, freedom float64) summary.Finding {
+func (s Subject) curvature(axes []axis, df float64) summary.Finding {
 	curve := summary.Finding{Name: summary.Curvature, P: 1}
 	along := axes[0]
 	for _, axis := range slices.Backward(axes) { // so that a predictor wins a tie with the fitted values
-		p := min(explainedP(axis.share, axis.columns, freedom)*float64(len(axes)), 1)
+		p := min(explainedP(axis.share, axis.columns, df)*float64(len(axes)), 1)
 		concern := p < chance && axis.share > 0.05
 		greater := axis.share > curve.Statistic*(1+1e-9)
 		if concern && !curve.Concern || concern == curve.Concern && greater {
@@ -93,7 +93,7 @@ func (s Subject) curvature(axes []axis, freedom float64) summary.Finding {
 	curve.Text = fmt.Sprintf("the residuals still curve along %s (%.0f%% of their variance), so the model misses a shape; ",
 		along.name, 100*curve.Statistic)
 	switch {
-	case along.name == axes[0].name && s.Candidate.Layout.Predictors > 1:
+	case along.name == axes[0].name && s.Layout.Predictors > 1:
 		curve.Text += "add an interaction, poly() or spline()"
 	case along.bent || along.name == axes[0].name && len(axes) > 1 && axes[1].bent:
 		curve.Text += "give it a larger poly() or spline(), or another transform"

@@ -12,19 +12,19 @@ import (
 
 // unequalSpread judges the residuals' sizes along the fitted values, which the
 // trends follow. With a pass, robust errors are printed beside the classic ones.
-func (s Subject) unequalSpread(trends *smoother, sizes []float64, freedom float64, pass bool) summary.Finding {
+func (s Subject) unequalSpread(trends *smoother, sizes []float64, df float64, pass bool) summary.Finding {
 	share, smooth := trends.share(sizes, 2), trends.fit(sizes, 2)
 	rising := trends.rises(sizes)
 	slices.Sort(smooth)
 	low, high := smooth[len(smooth)/10], smooth[len(smooth)-1-len(smooth)/10]
 	finding := summary.Finding{Name: summary.UnequalVariance, Statistic: high / max(low, high/100)}
-	finding.P = explainedP(share, min(trends.degree, 2), freedom)
+	finding.P = explainedP(share, min(trends.degree, 2), df)
 	finding.Text = fmt.Sprintf("the residuals' spread varies %s-fold with the fitted values", words.Number(finding.Statistic, 2))
 	if unequal := finding.P < chance && finding.Statistic > 2.1; !unequal {
 		finding.Text += ", " + harmless(finding)
 		return finding
 	}
-	finding.Concern = s.Fit.Solution != nil && !s.Robust
+	finding.Concern = s.Fit.Solution != nil && !s.robust()
 	finding.Text += " (unequal variance), so "
 	switch {
 	case finding.Concern && pass:
@@ -44,7 +44,7 @@ var loggedName = regexp.MustCompile(`(?i)(^|[^a-z])(log|ln)`)
 
 // bearsLog reports whether the response is a plain, positive column, over a range in which a logarithm bends.
 func (s Subject) bearsLog() bool {
-	l := s.Candidate.Layout
+	l := s.Layout
 	if l.Target().Op != formula.Name || loggedName.MatchString(l.Target().Label) || s.twoValued() {
 		return false
 	}
@@ -54,7 +54,7 @@ func (s Subject) bearsLog() bool {
 
 // responseInput returns the position among the rules' inputs of the response's first column.
 func (s Subject) responseInput() int {
-	l := s.Candidate.Layout
+	l := s.Layout
 	return slices.Index(s.Rules.Inputs, l.Inputs[l.Target().Uses()[0]])
 }
 
@@ -63,5 +63,5 @@ func (s Subject) twoValued() bool {
 	input := s.responseInput()
 	extent := s.Tally.Extents[input]
 	between := func(y float64) bool { return y != extent.Low && y != extent.High }
-	return len(s.Candidate.Layout.Target().Uses()) == 1 && !slices.ContainsFunc(s.Sample.Numbers[input], between)
+	return len(s.Layout.Target().Uses()) == 1 && !slices.ContainsFunc(s.Sample.Numbers[input], between)
 }

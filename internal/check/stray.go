@@ -28,7 +28,7 @@ type stray struct {
 
 // strays returns the extremes of the numeric columns that lie more than so many times as far out as the rest.
 func (s Subject) strays(ratio float64) (found []stray) {
-	for _, i := range design.Positions(s.Candidate.Layout.Inputs, s.Rules.Inputs) {
+	for _, i := range design.Positions(s.Layout.Inputs, s.Rules.Inputs) {
 		if s.Rules.Inputs[i].Kind != table.Number {
 			continue
 		}
@@ -107,7 +107,7 @@ func (s Subject) blameStray(checks *summary.Checks, passed bool) {
 
 // takesAsItIs reports whether the formula uses a column other than through a function.
 func (s Subject) takesAsItIs(in design.Input) bool {
-	l := s.Candidate.Layout
+	l := s.Layout
 	return slices.ContainsFunc(l.Arguments, func(a design.Argument) bool {
 		return a.Op != formula.Call && slices.Contains(a.Uses(), slices.Index(l.Inputs, in))
 	})

@@ -5,72 +5,101 @@ package choose
 import (
 	"context"
 	"math"
+	"slices"
 
-	"github.com/regress/regress/internal/train"
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/loss"
+	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/rows"
+	"github.com/regress/regress/internal/validate"
 	"github.com/regress/regress/summary"
 )
 
 // Entry is a candidate in a comparison.
 type Entry struct {
-	Name string
-	*train.Candidate
+	Name    string
+	Design  *design.Design
+	Options fit.Options
 	// Invented is true if the user did not write its formula.
 	Invented bool
 
 	// These are set by Compare.
-	Fit   *train.Fit // to all the rows
-	Trial *train.Trial
+	Fit   *fit.Result // to all the rows
+	Model *model.Model
+	Trial *validate.Trial
+}
+
+// Estimator returns the entry's, for a comparison: that needs no standard errors.
+func (e *Entry) Estimator(registry fit.Registry) (fit.Estimator, rows.Order, error) {
+	options := e.Options
+	options.StdErrors = ""
+	estimator, err := registry.New(options)
+	if err != nil {
+		return nil, rows.Order{}, err
+	}
+	order := rows.Order{Design: e.Design, Needs: estimator.Needs()}
+	order.Leverage = false // all candidates are scored on the same folds
+	return estimator, order, nil
 }
 
 // Compare fits and cross-validates the entries. It returns their rows of the table, and the position of the best.
-func Compare(ctx context.Context, e *train.Experiment, entries []Entry) (table []summary.Candidate, best int, err error) {
-	candidates := make([]*train.Candidate, len(entries))
-	for i, entry := range entries {
-		candidates[i] = entry.Candidate
-	}
-	if err := e.Prepare(ctx, candidates); err != nil {
-		return nil, 0, err
-	}
-	var trials []*train.Trial // two for each entry: on its own rows, and held out
+func Compare(ctx context.Context, training *rows.Training, registry fit.Registry, entries []Entry) (_ []summary.Candidate, best int, err error) {
+	estimators, orders := make([]fit.Estimator, len(entries)), make([]rows.Order, len(entries))
 	for i := range entries {
-		entry := &entries[i]
-		if entry.Fit, err = e.Fit(ctx, entry.Candidate, nil); err != nil {
+		if estimators[i], orders[i], err = entries[i].Estimator(registry); err != nil {
 			return nil, 0, err
 		}
-		if entry.Trial, err = e.Try(ctx, entry.Candidate, e.Splits(entry.Candidate, math.MaxInt)); err != nil {
-			return nil, 0, err
-		}
-		entry.Fit.Solution = nil // it is large, and the best will be refitted
-		trials = append(trials, entry.OnItsOwnRows(entry.Fit), entry.Trial)
 	}
-	if err := e.Judge(ctx, trials...); err != nil {
+	data, err := training.Sum(ctx, orders, rows.SevenDigits)
+	if err != nil {
 		return nil, 0, err
 	}
-	for i, entry := range entries {
-		own, held := trials[2*i].Pooled(), entry.Trial.Pooled()
-		table = append(table, summary.Candidate{
-			Name: entry.Name, TrainRMSE: own.RMSE(), CVRMSE: held.RMSE(), TestRMSE: math.NaN(), CVStdError: entry.Trial.StdError(),
-			Parameters: entry.Fit.Parameters, Formula: entry.Design.Formula, Ridge: entry.Fit.Ridge, Lasso: entry.Fit.Lasso,
-		})
-		if net := entry.Fit.Net; net != nil {
-			table[i].Hidden = net.Hidden
+	var onOwnRows, heldOut []*validate.Trial
+	for i := range entries {
+		entry, c := &entries[i], validate.Candidate{Estimator: estimators[i], Data: data[i]}
+		if entry.Fit, err = c.Fit(ctx, c.Data, fit.Job{}); err != nil {
+			return nil, 0, err
 		}
+		if entry.Trial, err = c.Try(ctx, c.Splits(math.MaxInt)); err != nil {
+			return nil, 0, err
+		}
+		entry.Model = &model.Model{Layout: c.Layout, Fitted: entry.Fit.Fitted}
+		onOwnRows = append(onOwnRows, c.On(entry.Model, nil))
+		heldOut = append(heldOut, entry.Trial)
 	}
-	return table, mark(table, entries[0].Fit.ResponseSD), nil
+	if err := validate.Score(ctx, slices.Concat(onOwnRows, heldOut)...); err != nil {
+		return nil, 0, err
+	}
+	table, sizes := make([]summary.Candidate, len(entries)), make([]float64, len(entries))
+	for i, entry := range entries {
+		table[i], sizes[i] = entry.row(onOwnRows[i].Pooled()), entry.Trial.Pooled().Size()
+	}
+	return table, mark(table, sizes, entries[0].Fit.ResponseSD), nil
 }
 
-// mark marks the best and the simplest. Errors that differ only by rounding tie, and then the simpler wins.
-func mark(table []summary.Candidate, scale float64) (best int) {
+// row returns the entry's in the table, given its errors on its own rows.
+func (e *Entry) row(own *loss.Errors) summary.Candidate {
+	s := &e.Fit.Summary
+	return summary.Candidate{
+		Name: e.Name, TrainRMSE: own.RMSE(), CVRMSE: e.Trial.Pooled().RMSE(), TestRMSE: math.NaN(), CVStdError: e.Trial.StdError(),
+		Parameters: s.Parameters, Formula: e.Design.Formula, Ridge: s.Ridge, Lasso: s.Lasso, Hidden: s.Hidden(),
+	}
+}
+
+// mark marks the best and the simplest, by the sizes of their held-out errors.
+// Those that differ only by rounding tie, and then the simpler wins.
+func mark(table []summary.Candidate, sizes []float64, scale float64) (best int) {
 	least := math.Inf(1)
-	for _, c := range table {
-		if c.CVRMSE < least {
-			least = c.CVRMSE
+	for _, size := range sizes {
+		if size < least {
+			least = size
 		}
 	}
 	simplestUnder := func(bar float64) int {
 		found := -1
 		for i, c := range table {
-			if c.CVRMSE <= bar && (found < 0 || c.Parameters < table[found].Parameters-0.05) {
+			if sizes[i] <= bar && (found < 0 || c.Parameters < table[found].Parameters-0.05) {
 				found = i
 			}
 		}
@@ -78,6 +107,7 @@ func mark(table []summary.Candidate, scale float64) (best int) {
 	}
 	bar := least*(1+1e-9) + 1e-12*scale
 	best = simplestUnder(bar)
-	table[best].Best, table[simplestUnder(bar+table[best].CVStdError)].Simplest = true, true
+	table[best].Best = true
+	table[simplestUnder(bar+table[best].CVStdError)].Simplest = true
 	return best
 }

@@ -18,17 +18,17 @@ type exam struct {
 	worse, losesToMean, beatsMean bool
 }
 
-func examine(fit *summary.Fit) exam {
-	expected, rows := expectedRMSE(fit)
-	x := exam{Score: *fit.Test, ratio: fit.Test.RMSE / expected}
-	if fit.Quantity == "" && x.RMSE <= 1e-9*fit.ResponseSD || x.RSquared > 1-1e-12 { // both errors are rounding
+func examine(s *summary.Fit) exam {
+	expected, rows := expectedRMSE(s)
+	x := exam{Score: *s.Test, ratio: s.Test.RMSE / expected}
+	if s.Quantity == "" && x.RMSE <= 1e-9*s.ResponseSD || x.RSquared > 1-1e-12 { // both errors are rounding
 		x.ratio = 1
 	}
-	promised := fit.AdjRSquared
-	if fit.CV != nil {
-		promised = fit.CV.RSquared
+	promised := s.AdjRSquared
+	if s.CV != nil {
+		promised = s.CV.RSquared
 	}
-	tested, worth := float64(x.Rows), rowWorth(fit.Verdict, expected, rows)
+	tested, worth := float64(x.Rows), rowWorth(s.Verdict, expected, rows)
 	large := x.ratio > muchWorse || x.ratio > aboutEqual && x.RSquared < promised/2
 	x.worse = large && linear.FTail(min(x.ratio*x.ratio, 1e100), worth*tested, max(worth*rows, 1)) < chance
 	if others := tested - 1; others >= 2 {
@@ -53,39 +53,39 @@ func rowWorth(v *summary.Verdict, rmse, rows float64) float64 {
 }
 
 // expectedRMSE returns the error to expect of new rows, in the response's own units or else NaN, and the rows that it rests on.
-func expectedRMSE(fit *summary.Fit) (rmse, rows float64) {
-	n := float64(fit.Rows)
+func expectedRMSE(s *summary.Fit) (rmse, rows float64) {
+	n := float64(s.Rows)
 	switch {
-	case fit.CV != nil:
-		return fit.CV.RMSE, float64(fit.CV.Rows)
-	case fit.Quantity != "":
+	case s.CV != nil:
+		return s.CV.RMSE, float64(s.CV.Rows)
+	case s.Quantity != "":
 		return math.NaN(), n
-	case fit.Net != nil:
-		return fit.Net.HeldOutRMSE, n
+	case math.IsNaN(s.ResidualSD): // it has no degrees of freedom to correct its own error by
+		return s.HeldOutRMSE(), n
 	}
-	return fit.RMSE * math.Sqrt((n+fit.Parameters)/(n-fit.Parameters)), n - fit.Parameters // Akaike's final prediction error
+	return s.RMSE * math.Sqrt((n+s.Parameters)/(n-s.Parameters)), n - s.Parameters // Akaike's final prediction error
 }
 
 // FailsTest reports whether a fit does far worse on its test rows than it should, or worse than their mean.
-func FailsTest(fit *summary.Fit) bool {
-	if fit.Test == nil {
+func FailsTest(s *summary.Fit) bool {
+	if s.Test == nil {
 		return false
 	}
-	x := examine(fit)
+	x := examine(s)
 	return x.worse || x.losesToMean
 }
 
 // HeedTest returns a fit's verdict in the light of its test, in place of any earlier test.
-func HeedTest(fit *summary.Fit) *summary.Verdict {
-	if fit.Verdict == nil || fit.CV == nil {
-		return fit.Verdict
+func HeedTest(s *summary.Fit) *summary.Verdict {
+	if s.Verdict == nil || s.CV == nil {
+		return s.Verdict
 	}
-	v, x := untested(fit.Verdict), examine(fit)
+	v, x := untested(s.Verdict), examine(s)
 	figures := fmt.Sprintf("On the %s, its RMSE is %s", words.Count(x.Rows, "test row"), words.Number(x.RMSE, 4))
 	if x.ratio > aboutEqual {
 		figures += ", " + times(x.ratio) + " the cross-validated one"
 	}
-	if x.RSquared < fit.CV.RSquared-0.1 {
+	if x.RSquared < s.CV.RSquared-0.1 {
 		figures += ", and its R² is " + words.Number(x.RSquared, 4)
 	}
 	switch {

@@ -1,21 +1,20 @@
 package choose
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/num/penalty"
-	"github.com/regress/regress/internal/train"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/rows"
 )
 
 // ladder builds ever more flexible variants of a formula, as far as the rows can bear them.
 type ladder struct {
-	*train.Experiment
-	base    *train.Candidate
+	*rows.Training
+	base    Entry
 	terms   []term
 	entries []Entry
 }
@@ -23,33 +22,27 @@ type ladder struct {
 // widest is the most columns of a variant. It bounds the time that a ladder takes.
 const widest = 320
 
+// penalties are those of a variant.
+type penalties struct{ ridge, lasso fit.Penalty }
+
+var autoRidge, autoLasso = penalties{ridge: fit.Auto}, penalties{lasso: fit.Auto}
+
 // Ladder returns the candidates to try for a plain formula: the constant, the
-// formula itself, curves, interactions, logarithms and penalties.
-func Ladder(e *train.Experiment, base *train.Candidate) ([]Entry, error) {
-	l := &ladder{Experiment: e, base: base}
-	response, terms, err := readTerms(base.Design, e.Survey)
+// formula itself, curves, interactions, logarithms and penalties. The survey was a census.
+func Ladder(training *rows.Training, base Entry) ([]Entry, error) {
+	l := &ladder{Training: training, base: base}
+	response, terms, err := readTerms(base.Design, l.Survey)
 	if err != nil {
 		return nil, err
 	}
 	l.terms = terms
-	l.add("constant", response.text+" ~ 1", penalty.Search{})
-	layout, err := e.Survey.Layout(base.Design)
+	l.add("constant", response.text+" ~ 1", penalties{})
+	layout, err := l.Survey.Layout(base.Design)
 	if err != nil {
-		return nil, e.Fault("%v", err)
+		return nil, l.Fault("%v", err)
 	}
 	width := layout.Width()
-	if width > 1 && (int64(width) < e.Survey.Rows && !e.Wide(base.Design) || e.Survey.Rows < 4) {
-		l.entries = append(l.entries, Entry{Name: nameOr("as given", base.Design.Formula), Candidate: base})
-	}
-	if width > 3 && e.Survey.Rows >= 4 {
-		for _, search := range []penalty.Search{{AutoRidge: true}, {AutoLasso: true}} {
-			if search.AutoLasso && width > 2*widest && !e.Wide(base.Design) {
-				continue // a path for each fold of each fold would be slow
-			}
-			method := train.Method{Search: search, NoScale: base.NoScale}
-			l.entries = append(l.entries, Entry{Name: nameOr("as given", base.Design.Formula) + Suffix(method), Candidate: &train.Candidate{Design: base.Design, Method: method}})
-		}
-	}
+	l.addAsGiven(width)
 	if width > widest || terms == nil {
 		return l.entries, nil
 	}
@@ -57,22 +50,45 @@ func Ladder(e *train.Experiment, base *train.Candidate) ([]Entry, error) {
 	if response.skewed {
 		l.climb("log("+response.text+")", "log response, ", true)
 	}
-	l.addNet(width)
+	l.addNets(width)
 	return l.entries, nil
 }
 
-// addNet adds a net where there are predictors to combine, rows enough to learn
+// entry returns the one for a design under some penalties.
+func (l *ladder) entry(name string, d *design.Design, p penalties) Entry {
+	options := l.base.Options
+	options.Ridge, options.Lasso = p.ridge, p.lasso
+	return Entry{Name: nameOr(name, d.Formula) + options.Suffix(), Design: d, Options: options}
+}
+
+// addAsGiven adds the formula itself, with and without penalties.
+func (l *ladder) addAsGiven(width int) {
+	d, n := l.base.Design, l.Survey.Rows
+	if width > 1 && (int64(width) < n && !l.Wide(d) || n < 4) {
+		l.entries = append(l.entries, l.entry("as given", d, penalties{}))
+	}
+	if width <= 3 || n < 4 {
+		return
+	}
+	l.entries = append(l.entries, l.entry("as given", d, autoRidge))
+	if width <= 2*widest || l.Wide(d) { // else a path for each fold of each fold would be slow
+		l.entries = append(l.entries, l.entry("as given", d, autoLasso))
+	}
+}
+
+// addNets adds nets where there are predictors to combine, rows enough to learn
 // how, and not so many that a fit for each fold would be slow.
-func (l *ladder) addNet(width int) {
-	rows := l.Survey.Rows
-	if len(l.terms) < 2 || rows < 300 || rows < 10*int64(width) || rows > 25_000 || l.Folds.K > 2*train.DefaultFolds {
+func (l *ladder) addNets(width int) {
+	n := l.Survey.Rows
+	if len(l.terms) < 2 || n < 300 || n < 10*int64(width) || n > 25_000 || l.Folds.K > 2*rows.DefaultFolds {
 		return
 	}
 	for _, ridge := range []float64{0.1, 10} { // for clean data, and for noisy
-		method := train.Method{IsNet: true, Steps: l.base.Steps}
-		method.Ridge = ridge * l.Survey.MeanWeight()
-		method.Steps.Hidden, method.Steps.Ridge, method.Steps.Epochs = []int{32, 32}, &method.Ridge, new(int(min(2e6/rows, 400)))
-		l.entries = append(l.entries, Entry{Name: "neural net" + Suffix(method), Candidate: &train.Candidate{Design: l.base.Design, Method: method}})
+		options := l.base.Options
+		options.Solver, options.NoScale = "", false
+		options.Hidden, options.Ridge = []int{32, 32}, fit.Fixed(ridge*l.Survey.MeanWeight())
+		options.Steps.Epochs = new(int(min(2e6/n, 400)))
+		l.entries = append(l.entries, Entry{Name: "neural net" + options.Suffix(), Design: l.base.Design, Options: options})
 	}
 }
 
@@ -95,7 +111,7 @@ func (l *ladder) climb(response, prefix string, logged bool) {
 	if !l.base.Design.Intercept {
 		lead += "0 + "
 	}
-	try := func(name, right string) { l.add(prefix+name, lead+right, penalty.Search{}) }
+	try := func(name, right string) { l.add(prefix+name, lead+right, penalties{}) }
 	plain := func(t term) string { return t.text }
 
 	try("as given", l.sum(plain))
@@ -110,7 +126,8 @@ func (l *ladder) climb(response, prefix string, logged bool) {
 	try("as given, with seasons", l.sum(plain)+seasons)
 	for _, size := range sizes {
 		splines := l.sum(func(t term) string { return t.curve("spline", size) })
-		if try(fmt.Sprintf("splines of %d columns", size), splines); size >= sizes[1] {
+		try(fmt.Sprintf("splines of %d columns", size), splines)
+		if size >= sizes[1] {
 			try(fmt.Sprintf("splines of %d columns, with seasons", size), splines+seasons)
 		}
 	}
@@ -131,8 +148,8 @@ func (l *ladder) climb(response, prefix string, logged bool) {
 	}
 	try("splines and interactions", pairs)
 	if !logged {
-		l.add("splines and interactions", lead+pairs, penalty.Search{AutoRidge: true})
-		l.add("splines and interactions", lead+pairs, penalty.Search{AutoLasso: true})
+		l.add("splines and interactions", lead+pairs, autoRidge)
+		l.add("splines and interactions", lead+pairs, autoLasso)
 	}
 }
 
@@ -145,8 +162,8 @@ func (l *ladder) sum(spell func(term) string) string {
 }
 
 // add adds a variant, unless it is there already, or is too wide for the rows or the time.
-func (l *ladder) add(name, formula string, search penalty.Search) {
-	recipe, method := l.base.Design.Recipe, train.Method{Search: search, NoScale: l.base.NoScale}
+func (l *ladder) add(name, formula string, p penalties) {
+	recipe := l.base.Design.Recipe
 	recipe.Formula, recipe.Dot = formula, nil
 	d, err := design.New(recipe)
 	if err != nil {
@@ -156,18 +173,20 @@ func (l *ladder) add(name, formula string, search penalty.Search) {
 	if err != nil {
 		return
 	}
-	rows, width := float64(l.Survey.Rows), float64(layout.Width())
-	bearable := max(rows/3, min(0.7*rows, 8), 1)
-	if method.Penalised() {
-		bearable = min(4*rows, math.Floor(rows/12)*rows)
+	n, width := float64(l.Survey.Rows), float64(layout.Width())
+	bearable := max(n/3, min(0.7*n, 8), 1)
+	if p != (penalties{}) {
+		bearable = min(4*n, math.Floor(n/12)*n)
 	}
 	same := func(other Entry) bool {
-		return other.Search == search && d.Within(other.Design) != nil && other.Design.Within(d) != nil
+		return penalties{other.Options.Ridge, other.Options.Lasso} == p && d.Within(other.Design) != nil && other.Design.Within(d) != nil
 	}
-	if width > min(bearable, widest) || width > 1 && rows*width*width > 1e11 || slices.ContainsFunc(l.entries, same) {
+	if width > min(bearable, widest) || width > 1 && n*width*width > 1e11 || slices.ContainsFunc(l.entries, same) {
 		return
 	}
-	l.entries = append(l.entries, Entry{Name: nameOr(name, formula) + Suffix(method), Candidate: &train.Candidate{Design: d, Method: method}, Invented: width > 1})
+	entry := l.entry(name, d, p)
+	entry.Invented = width > 1
+	l.entries = append(l.entries, entry)
 }
 
 // nameOr returns a formula that is short enough for a table, or else its description.
@@ -176,22 +195,4 @@ func nameOr(description, formula string) string {
 		return formula
 	}
 	return description
-}
-
-// Suffix returns what a candidate's name says of its method.
-func Suffix(m train.Method) (suffix string) {
-	describe := func(name string, value float64, auto bool) {
-		if auto {
-			suffix += ", " + name + " auto"
-		} else if value > 0 {
-			suffix += fmt.Sprintf(", %s %.6g", name, value)
-		}
-	}
-	if m.IsNet {
-		sizes := strings.Trim(strings.ReplaceAll(fmt.Sprint(m.Steps.Hidden), " ", ","), "[]")
-		suffix = ", hidden " + cmp.Or(sizes, "auto")
-	}
-	describe("ridge", m.Ridge, m.AutoRidge)
-	describe("lasso", m.Lasso, m.AutoLasso)
-	return suffix
 }

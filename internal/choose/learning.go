@@ -4,8 +4,9 @@ import (
 	"context"
 	"math"
 
+	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/fold"
-	"github.com/regress/regress/internal/train"
+	"github.com/regress/regress/internal/validate"
 	"github.com/regress/regress/summary"
 )
 
@@ -14,30 +15,29 @@ import (
 // To be quick, it may use only some of the splits, a sample of the rows and a
 // settled penalty. That gives the curve's shape. Its height is then set by the
 // fit's own errors, so that it ends at the cross-validated one.
-func learningCurve(
-	ctx context.Context, e *train.Experiment, c *train.Candidate, fit *train.Fit, trainRMSE, cvRMSE float64,
-) ([]summary.LearningPoint, error) {
-	if e.Folds == nil { // leverage gave only the one point
-		return []summary.LearningPoint{{Rows: e.Tally.Rows - 1, TrainRMSE: trainRMSE, CVRMSE: cvRMSE}}, nil
+func (s Subject) learningCurve(ctx context.Context, trainError, cvError float64) ([]summary.LearningPoint, error) {
+	if s.Folds == nil { // leverage gave only the one point
+		return []summary.LearningPoint{{Rows: s.Tally.Rows - 1, TrainRMSE: trainError, CVRMSE: cvError}}, nil
 	}
-	curve, err := learningShape(ctx, e, c.Settled(fit))
+	expensive := s.Result.Flexible || s.Layout.Width() > rows.Narrow
+	curve, err := learningShape(ctx, validate.Candidate{Estimator: s.Result.Settled, Data: s.Data}, expensive)
 	if err != nil || curve == nil {
 		return nil, err
 	}
 	last := &curve[len(curve)-1]
-	trainScale, heldScale := 1.0, quotient(cvRMSE, last.CVRMSE)
-	if c.Design.Response.Steps != nil && !e.Sample.Complete() {
-		sampled, err := e.RoughError(c.OnItsOwnRows(fit))
+	trainScale, heldScale := 1.0, quotient(cvError, last.CVRMSE)
+	if !s.ScoresAsFitted() && !s.SampleIsAll() {
+		sampled, err := s.On(s.Model, nil).RoughError()
 		if err != nil {
 			return nil, err
 		}
-		trainScale = quotient(trainRMSE, sampled)
+		trainScale = quotient(trainError, sampled)
 	}
 	for i := range curve {
 		curve[i].TrainRMSE *= trainScale
 		curve[i].CVRMSE *= heldScale
 	}
-	last.CVRMSE = cvRMSE
+	last.CVRMSE = cvError
 	return curve, nil
 }
 
@@ -49,39 +49,47 @@ func quotient(a, b float64) float64 {
 	return 1
 }
 
-func learningShape(ctx context.Context, e *train.Experiment, c *train.Candidate) (curve []summary.LearningPoint, err error) {
-	splits, shares := e.Splits(c, train.DefaultFolds), []float64{0.1, 0.2, 0.3, 0.5, 0.75, 1}
-	if c.Expensive() {
+// learningShape makes fewer fits if each is expensive.
+func learningShape(ctx context.Context, c validate.Candidate, expensive bool) (curve []summary.LearningPoint, err error) {
+	splits, shares := c.Splits(rows.DefaultFolds), []float64{0.1, 0.2, 0.3, 0.5, 0.75, 1}
+	if expensive {
 		shares = []float64{0.25, 0.5, 1}
 	}
-	if n := len(splits); c.Expensive() && n > 2 { // in time, these two train on about the mean number of rows
+	if n := len(splits); expensive && n > 2 { // in time, these two train on about the mean number of rows
 		splits = []fold.Split{splits[n/4], splits[n-1-n/4]}
 	}
 	for _, share := range shares {
-		var reduced []fold.Split
-		var rows int64
-		for _, split := range splits {
-			if split = split.Reduce(share); c.Rows(split.Train) > 0 {
-				reduced, rows = append(reduced, split), rows+c.Rows(split.Train)
-			}
-		}
-		if rows /= int64(max(len(reduced), 1)); rows == 0 || len(curve) > 0 && rows == curve[len(curve)-1].Rows {
+		reduced, meanRows := reduce(c.Data, splits, share)
+		if meanRows == 0 || len(curve) > 0 && meanRows == curve[len(curve)-1].Rows {
 			continue
 		}
-		trial, err := e.Try(ctx, c, reduced)
+		trial, err := c.Try(ctx, reduced)
 		if err != nil {
 			return nil, err
 		}
-		point := summary.LearningPoint{Rows: rows}
-		if point.TrainRMSE, err = e.RoughTrainingError(trial); err != nil {
+		point := summary.LearningPoint{Rows: meanRows}
+		if point.TrainRMSE, err = trial.RoughTrainingError(); err != nil {
 			return nil, err
 		}
-		if point.CVRMSE, err = e.RoughError(trial); err != nil {
+		if point.CVRMSE, err = trial.RoughError(); err != nil {
 			return nil, err
 		}
 		curve = append(curve, point)
 	}
 	return curve, nil
+}
+
+// reduce returns the splits that keep some rows with only a share of their training folds, and how many on average.
+func reduce(data *rows.Data, splits []fold.Split, share float64) (reduced []fold.Split, meanRows int64) {
+	var total int64
+	for _, split := range splits {
+		split = split.Reduce(share)
+		if count := data.Rows(split.Train); count > 0 {
+			reduced = append(reduced, split)
+			total += count
+		}
+	}
+	return reduced, total / int64(max(len(reduced), 1))
 }
 
 // outlook reports whether more rows would lower the held-out error, and says what in the curve shows it.

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/table"
 )
@@ -96,33 +97,12 @@ func (c CSV) appendCell(text, cell []byte) []byte {
 	if quoted {
 		text, cell = append(text, '"'), bytes.ReplaceAll(cell, []byte(`"`), []byte(`""`))
 	}
-	if !c.Verbatim && isFormula(cell) {
+	if !c.Verbatim && words.IsFormula(cell) {
 		text = append(text, '\'')
 	}
-	if text = append(text, cell...); quoted {
+	text = append(text, cell...)
+	if quoted {
 		text = append(text, '"')
 	}
 	return text
-}
-
-// isFormula reports whether a spreadsheet would run the cell. A signed number is not run.
-func isFormula(cell []byte) bool {
-	for len(cell) > 0 && cell[0] == ' ' {
-		cell = cell[1:]
-	}
-	if len(cell) == 0 {
-		return false
-	}
-	switch cell[0] {
-	case '=', '@', '\t', '\r':
-		return true
-	case '+', '-':
-		for i := 1; i < len(cell); i++ {
-			b, afterDigit, afterE := cell[i], cell[i-1]-'0' <= 9, cell[i-1]|0x20 == 'e'
-			if b-'0' > 9 && b != '.' && b != ',' && b != '%' && b != ' ' && (b|0x20 != 'e' || !afterDigit) && (b != '+' && b != '-' || !afterE) {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/regress/regress/internal/inference"
+	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
 )
 
@@ -25,63 +27,88 @@ func (i Interval) Columns() int {
 
 // CheckInterval returns an error if the model cannot give an interval.
 func (m *Model) CheckInterval(i Interval) error {
-	switch {
-	case i.Level == 0:
-	case !i.NewRow && (m.HeldOut != nil || m.Descended):
+	if i.Level == 0 {
+		return nil
+	}
+	switch theory := m.Theory(); {
+	case !i.NewRow && (theory == nil || !theory.Optimal):
 		return errors.New("confidence needs standard errors, which only exact least squares has; " +
 			"a penalised model, a descent or a net has --interval prediction")
-	case !i.NewRow && m.Covariance != nil && m.Layout.Intercept && slices.Contains(m.Covariance.Unknown, 0):
+	case !i.NewRow && theory.Covariance != nil && m.Layout.Intercept && slices.Contains(theory.Covariance.Unknown, 0):
 		return errors.New("confidence needs standard errors, and the levels that lie within one cluster have none; use --interval prediction")
-	case m.HeldOut != nil && len(m.HeldOut.Sizes) == 0:
-		return errors.New("needs held-out residuals, and this model has none, as after an update; fit it again with --checks all, on at least 4 rows")
+	case theory == nil && (m.HeldOut == nil || len(m.HeldOut.Sizes) == 0):
+		return errors.New("needs held-out residuals, and this model has none, as after an update; " +
+			"fit it again with --checks all, on at least 4 rows")
 	}
 	return nil
 }
 
-// TypicalWeight returns the weight that a new row is given if it has none of its own.
-func (m *Model) TypicalWeight() float64 {
-	switch {
-	case m.Layout.Weights == "":
-		return 1
-	case m.Moments != nil:
-		return m.Moments.TypicalWeight()
-	case m.Weight > 0:
-		return m.Weight
-	}
-	return math.Ldexp(0.5, -m.Layout.WeightExponent) // the file tells only the size of the greatest
+// limits is what an evaluator needs for an interval.
+type limits struct {
+	Interval
+	theory *inference.Theory // nil if held-out residuals give it
+	// reach is how far it reaches for a new row of weight 1 whose mean is known, and robustT is the t of a robust covariance.
+	reach, robustT float64
+	meanReaches    []float64
 }
 
-// HeldOut is the residuals of rows that their model was not trained on. They
-// give conformal prediction intervals, which assume nothing of the model.
-type HeldOut struct {
-	// Sizes holds the absolute residuals, or evenly spaced ones among them, in order.
-	Sizes []float64 `json:"sizes"`
+func (m *Model) limits(i Interval) limits {
+	if i.Level == 0 {
+		return limits{}
+	}
+	l := limits{Interval: i, theory: m.Theory()}
+	if l.theory == nil {
+		l.reach = m.HeldOut.Reach(i.Level)
+		return l
+	}
+	l.reach = linear.TCritical(i.Level, l.theory.ResidualDF) * l.theory.ResidualSD
+	if l.theory.Covariance != nil {
+		l.robustT = linear.TCritical(i.Level, l.theory.Covariance.DF)
+	}
+	return l
 }
 
-// NewHeldOut consumes residuals on the fitted scale.
-func NewHeldOut(residuals []float64) *HeldOut {
-	const most = 999 // which puts the usual levels on a value
-	for i, r := range residuals {
-		residuals[i] = min(math.Abs(r), math.MaxFloat64)
+// bound sets the limits. They reach as far as the errors of the mean and of a new row, added in quadrature.
+func (e *Evaluator) bound() {
+	e.Low, e.High = resized(e.Low, e.rows.N), resized(e.High, e.rows.N)
+	reaches := e.meanReaches()
+	for r, fitted := range e.Fitted {
+		reach := reaches[r]
+		if e.limits.NewRow {
+			weight := e.Model.Weight
+			if e.Weights != nil && e.Weights[r] > 0 {
+				weight = e.Weights[r]
+			}
+			reach = math.Hypot(reach, e.limits.reach/math.Sqrt(weight))
+		}
+		if math.IsNaN(reach) {
+			e.Value[r] = e.Model.Layout.Response.Restore(fitted)
+			e.Low[r], e.High[r] = reach, reach
+			continue
+		}
+		e.Value[r], e.Low[r], e.High[r] = e.Model.Layout.Response.RestoreInterval(fitted, fitted-reach, fitted+reach)
 	}
-	slices.Sort(residuals)
-	h := &HeldOut{make([]float64, min(len(residuals), most))}
-	for i := range h.Sizes {
-		h.Sizes[i] = residuals[min(((i+1)*(len(residuals)+1)-1)/(len(h.Sizes)+1), len(residuals)-1)]
-	}
-	return h
 }
 
-// reach returns the ⌈(n + 1)·level⌉-th size. Where there are too few for that,
-// it falls back on Student's t, and on no less than the largest.
-func (h *HeldOut) reach(level float64) float64 {
-	n := len(h.Sizes)
-	if rank := int(math.Ceil(float64(n+1)*level - 1e-9)); rank <= n {
-		return h.Sizes[max(rank, 1)-1]
+// meanReaches returns how far each row's confidence interval reaches. Held-out residuals include that error already.
+func (e *Evaluator) meanReaches() []float64 {
+	l := &e.limits
+	l.meanReaches = resized(l.meanReaches, e.rows.N)
+	if l.theory == nil {
+		return l.meanReaches
 	}
-	var norm float64
-	for _, size := range h.Sizes {
-		norm = math.Hypot(norm, size)
+	robust := l.theory.Covariance
+	if robust != nil {
+		robust.StdErrors(l.meanReaches, e.Model.Layout, e.rows)
+		kernel.Centre(l.meanReaches, l.meanReaches, l.robustT, 0)
+		if !l.NewRow || robust.Unknown == nil {
+			return l.meanReaches
+		}
 	}
-	return max(h.Sizes[n-1], linear.TCritical(level, float64(n))*norm/math.Sqrt(float64(n)))
+	for r, leverage := range e.Leverage(l.theory.Leverage) {
+		if robust == nil || math.IsNaN(l.meanReaches[r]) {
+			l.meanReaches[r] = l.reach * math.Sqrt(leverage)
+		}
+	}
+	return l.meanReaches
 }

@@ -2,40 +2,55 @@
 package model
 
 import (
-	"sync"
+	"slices"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/rows"
 )
 
 // Model is all that predictions need. Once handed to a user, it never changes.
 type Model struct {
 	Layout *design.Layout
+	Fitted fit.Fitted
 	// Extents holds the range of each predictor in the training rows.
 	Extents design.Extents
-	// Stable holds the coefficients in the stable basis, for the framed response.
-	Stable []float64
-	// Net, if set, takes their place.
-	Net *Net
-	// Moments is nil if the model was not fitted from any.
-	Moments *linear.Moments
-	// NoScale is true if a penalty acts on the columns as they are.
-	NoScale bool
-	// HeldOut, if set, gives the intervals. Otherwise the theory of least squares does.
-	HeldOut *HeldOut
-	// Covariance, if set, takes the place of the classic one in that theory.
-	Covariance *linear.Covariance
-	// Descended is true if gradient steps found the coefficients, which then have no standard errors.
-	Descended bool
-	// Weight is the geometric mean of the training rows' weights, if they had any and no moments tell it.
+	// HeldOut gives the intervals of a model that has no Theory.
+	HeldOut *inference.HeldOut
+	// Weight is the geometric mean of the training rows' weights. A new row that has none of its own is given it.
 	Weight float64
-
-	deriving sync.Once
-	theory   *Theory
 }
 
-// Rules returns the rules for rows to predict, which have the first so many of the design's inputs.
-func (m *Model) Rules(inputs int, skipUnknown bool) design.Rules {
+// New returns the model of a final fit.
+func New(data *rows.Data, result *fit.Result) *Model {
+	m := &Model{Layout: data.Layout, Fitted: result.Fitted, HeldOut: result.HeldOut, Weight: 1}
+	m.Extents = data.Tally.ExtentsOf(data.Layout.PredictorInputs())
+	if data.Rules.Weighted() {
+		m.Weight = data.TypicalWeight()
+	}
+	return m
+}
+
+// Theory returns that of the fitted part, or nil if it has none.
+func (m *Model) Theory() *inference.Theory {
+	if inferential, ok := m.Fitted.(fit.Inferential); ok {
+		return inferential.Theory()
+	}
+	return nil
+}
+
+// Moments returns those of the training rows, or nil if the model is no sum of columns that keeps them.
+func (m *Model) Moments() *linear.Moments {
+	if sum := fit.AsLinear(m.Fitted); sum != nil {
+		return sum.Moments
+	}
+	return nil
+}
+
+// Rules returns the rules for rows that have some of the design's inputs.
+func (m *Model) Rules(inputs []design.Input, skipUnknown bool) design.Rules {
 	l := m.Layout
-	return design.Rules{Inputs: l.Inputs[:inputs:inputs], FoldCase: l.FoldCase, SkipUnknown: skipUnknown, Spellings: l.Spellings, NA: l.NA}.Knowing(l)
+	return design.Rules{Inputs: slices.Clip(inputs), FoldCase: l.FoldCase, SkipUnknown: skipUnknown, Spellings: l.Spellings, NA: l.NA}.Knowing(l)
 }

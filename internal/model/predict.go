@@ -34,15 +34,17 @@ type Sink struct {
 
 // Predict makes the pass, and returns its warnings.
 func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, job Job, newSink func() Sink) ([]string, error) {
-	rules := m.Rules(m.Layout.Predictors, job.SkipUnknown)
-	var total doubts
+	rules := m.Rules(m.Layout.PredictorInputs(), job.SkipUnknown)
+	var total caveats
 	shown := len(job.Extra)
 	if column, absent := data.Find(m.Layout.Weights); job.Interval.NewRow && m.Layout.Weights != "" && absent == nil {
 		job.Extra = append(slices.Clip(job.Extra), table.Field{Column: column, Kind: table.Number})
 	}
-	tally, err := data.Run(ctx, dataset.Pass{Rules: rules, Extra: job.Extra, Last: true, EveryRow: true}, func(*design.Filter) dataset.Worker {
-		e, sink, batch := m.NewEvaluator(rules.Inputs, job.Interval), newSink(), Batch{Columns: make([][]float64, job.Interval.Columns())}
-		var own doubts
+	pass := dataset.Pass{Rules: rules, Extra: job.Extra, Last: true, EveryRow: true}
+	tally, err := data.Run(ctx, pass, func(*design.Filter) dataset.Worker {
+		e, sink := m.NewEvaluator(rules.Inputs, job.Interval), newSink()
+		batch := Batch{Columns: make([][]float64, job.Interval.Columns())}
+		var own caveats
 		return dataset.Worker{
 			Take: func(v *design.Values) error {
 				extra := v.Block.Columns[len(rules.Inputs):]

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/table"
@@ -16,6 +17,7 @@ import (
 // Row predicts one row at a time, with no allocation. It is safe for concurrent use.
 type Row struct {
 	model           *Model
+	interval        Interval
 	numbers, levels int   // how many of each a row has
 	source          []int // for each predictor, its position among the numbers or the levels
 	known           []*design.Dictionary
@@ -32,9 +34,9 @@ type workspace struct {
 }
 
 // NewRow binds the predictors to the names. A name that the model does not use takes a number, which is ignored.
-func (m *Model) NewRow(names []string) (*Row, error) {
-	rules := m.Rules(m.Layout.Predictors, false)
-	r := &Row{model: m, known: rules.Known, source: make([]int, len(rules.Inputs))}
+func (m *Model) NewRow(names []string, interval Interval) (*Row, error) {
+	rules := m.Rules(m.Layout.PredictorInputs(), false)
+	r := &Row{model: m, interval: interval, known: rules.Known, source: make([]int, len(rules.Inputs))}
 	bound := make([]bool, len(rules.Inputs))
 	for _, name := range names {
 		number, level := false, false
@@ -61,21 +63,22 @@ func (m *Model) NewRow(names []string) (*Row, error) {
 	if i := slices.Index(bound, false); i >= 0 {
 		return nil, fmt.Errorf("the model needs the column %s; add it to the names", table.Quote(rules.Inputs[i].Name))
 	}
-	if m.Net == nil {
-		r.findSlopes()
+	if sum := fit.AsLinear(m.Fitted); sum != nil && interval.Level == 0 {
+		r.findSlopes(sum.Stable)
 	}
 	return r, nil
 }
 
-func (r *Row) findSlopes() {
+func (r *Row) findSlopes(stable []float64) {
 	l := r.model.Layout
 	frame := l.TargetFrame()
-	base, centres, slopes := frame.Centre, make([]float64, r.numbers), make([]float64, r.numbers)
+	base := frame.Centre
+	centres, slopes := make([]float64, r.numbers), make([]float64, r.numbers)
 	for e, effect := range l.Effects {
 		if effect.Group > 0 || len(effect.Powers) > 1 {
 			return
 		}
-		weight := r.model.Stable[l.Starts[e]]
+		weight := stable[l.Starts[e]]
 		if len(effect.Powers) == 0 {
 			base = frame.Restore(weight)
 			continue
@@ -85,23 +88,35 @@ func (r *Row) findSlopes() {
 		if power.Degree > 1 || l.Variables[power.Variable].Basis >= 0 || x.Op != formula.Name || slopes[r.source[x.Input]] != 0 {
 			return
 		}
-		if slopes[r.source[x.Input]] = math.Ldexp(weight, x.Exponent-frame.Exponent); power.Centred {
+		slopes[r.source[x.Input]] = math.Ldexp(weight, x.Exponent-frame.Exponent)
+		if power.Centred {
 			centres[r.source[x.Input]] = x.Centre
 		}
 	}
-	r.base, r.centres, r.slopes = base, centres, slopes
+	r.base = base
+	r.centres, r.slopes = centres, slopes
 }
 
 // Predict returns the prediction for a row, or NaN if a predictor is missing.
 func (r *Row) Predict(numbers []float64, levels []string) (float64, error) {
-	if len(numbers) != r.numbers || len(levels) != r.levels {
-		return math.NaN(), fmt.Errorf("the row has %d numbers and %d levels, but the predictor takes %d and %d",
-			len(numbers), len(levels), r.numbers, r.levels)
-	}
-	if r.slopes != nil {
-		if fitted := r.base + kernel.CentredDot(numbers, r.centres, r.slopes); fitted-fitted == 0 {
+	if r.slopes != nil && len(numbers) == r.numbers && len(levels) == 0 {
+		if fitted := r.base + kernel.CentredDot(numbers, r.centres, r.slopes); fitted-fitted == 0 { // it is finite
 			return r.model.Layout.Response.Restore(fitted), nil
 		}
+	}
+	p, err := r.Evaluate(numbers, levels, 0)
+	return p.Value, err
+}
+
+// Prediction is a value, and the limits of its interval if there is one.
+type Prediction struct{ Value, Low, High float64 }
+
+// Evaluate is Predict with the interval. The weight is the row's, or 0 for a typical one.
+func (r *Row) Evaluate(numbers []float64, levels []string, weight float64) (Prediction, error) {
+	none := Prediction{math.NaN(), math.NaN(), math.NaN()}
+	if len(numbers) != r.numbers || len(levels) != r.levels {
+		return none, fmt.Errorf("the row has %d numbers and %d levels, but the predictor takes %d and %d",
+			len(numbers), len(levels), r.numbers, r.levels)
 	}
 	w, _ := r.workspaces.Get().(*workspace)
 	if w == nil {
@@ -109,16 +124,21 @@ func (r *Row) Predict(numbers []float64, levels []string) (float64, error) {
 	}
 	defer r.workspaces.Put(w)
 	if complete, err := r.fill(&w.values, numbers, levels); !complete {
-		return math.NaN(), err
+		return none, err
 	}
-	if err := w.evaluator.Predict(&w.values); err != nil {
-		return math.NaN(), err
+	e := w.evaluator
+	e.Weights = append(e.Weights[:0], weight)
+	if err := e.Predict(&w.values); err != nil {
+		return none, err
 	}
-	return w.evaluator.Value[0], nil
+	if r.interval.Level == 0 {
+		return Prediction{e.Value[0], none.Low, none.High}, nil
+	}
+	return Prediction{e.Value[0], e.Low[0], e.High[0]}, nil
 }
 
 func (r *Row) newWorkspace() *workspace {
-	w := &workspace{design.NewValues(len(r.source)), r.model.NewEvaluator(r.model.Layout.Inputs[:len(r.source)], Interval{})}
+	w := &workspace{design.NewValues(len(r.source)), r.model.NewEvaluator(r.model.Layout.PredictorInputs(), r.interval)}
 	w.values.N = 1
 	for i := range r.source {
 		w.values.Numbers[i], w.values.Levels[i] = make([]float64, 1), make([]int32, 1)
@@ -126,29 +146,41 @@ func (r *Row) newWorkspace() *workspace {
 	return w
 }
 
+// fill sets the values to those of a row, and reports whether it has them all.
 func (r *Row) fill(v *design.Values, numbers []float64, levels []string) (complete bool, err error) {
 	for i, from := range r.source {
-		fault := func(problem string) error {
-			return &table.Error{Place: v.Place(0), Column: r.model.Layout.Inputs[i].Name, Problem: problem}
-		}
+		var problem string
 		if r.known[i] == nil {
-			if v.Numbers[i][0] = numbers[from]; math.IsInf(numbers[from], 0) {
-				return false, fault("the value is infinite")
-			} else if math.IsNaN(numbers[from]) {
-				return false, nil
+			v.Numbers[i][0] = numbers[from]
+			complete = !math.IsNaN(numbers[from])
+			if math.IsInf(numbers[from], 0) {
+				problem = "the value is infinite"
 			}
-			continue
+		} else {
+			v.Levels[i][0], complete, problem = r.findLevel(i, levels[from])
 		}
-		id, found := r.known[i].Find(levels[from])
-		if !found {
-			level := design.Normalise(strings.Clone(strings.TrimSpace(levels[from])), r.model.Layout.FoldCase)
-			if id, found = r.known[i].Match(level, r.model.Layout.Inputs[i].Kind); level == "" {
-				return false, nil
-			} else if !found {
-				return false, fault(design.UnknownLevel(level, r.known[i]))
-			}
+		if problem != "" {
+			return false, &table.Error{Place: v.Place(0), Column: r.model.Layout.Inputs[i].Name, Problem: problem}
 		}
-		v.Levels[i][0] = id
+		if !complete {
+			return false, nil
+		}
 	}
 	return true, nil
+}
+
+// findLevel returns the number of an input's level, unless it is missing, or else what is wrong with it.
+func (r *Row) findLevel(input int, text string) (id int32, present bool, problem string) {
+	l, known := r.model.Layout, r.known[input]
+	if id, found := known.Find(text); found {
+		return id, true, ""
+	}
+	level := design.Normalise(strings.Clone(strings.TrimSpace(text)), l.FoldCase) // the clone keeps the text off the heap
+	if level == "" {
+		return 0, false, ""
+	}
+	if id, found := known.Match(level, l.Inputs[input].Kind); found {
+		return id, true, ""
+	}
+	return 0, false, design.UnknownLevel(level, known)
 }

@@ -1,21 +1,25 @@
 package model
 
 import (
+	"encoding/json"
 	"errors"
-	"slices"
+	"math"
 
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/inference"
 )
 
 // Saved is a Model as a file holds it.
 type Saved struct {
-	Design  design.Saved `json:"design"`
-	Ranges  []SavedRange `json:"ranges"`
-	Linear  *SavedLinear `json:"linear,omitempty"`
-	Net     *Net         `json:"net,omitempty"`
-	HeldOut *HeldOut     `json:"held_out,omitempty"`
-	Weight  float64      `json:"typical_weight,omitempty"`
+	// Kind names the package that reads the parameters.
+	Kind       string          `json:"kind"`
+	Design     design.Saved    `json:"design"`
+	Ranges     []SavedRange    `json:"ranges"`
+	Parameters json.RawMessage `json:"parameters"`
+
+	HeldOut *inference.HeldOut `json:"held_out,omitempty"`
+	Weight  float64            `json:"typical_weight,omitempty"`
 }
 
 // SavedRange is the range of a numeric predictor in the training rows.
@@ -24,42 +28,40 @@ type SavedRange struct {
 	design.Extent
 }
 
-// SavedLinear is what only a linear model has.
-type SavedLinear struct {
-	Stable     []float64               `json:"stable_coefficients"`
-	Moments    *linear.Saved           `json:"moments,omitempty"`
-	NoScale    bool                    `json:"no_scale,omitempty"`
-	Covariance *linear.SavedCovariance `json:"covariance,omitempty"`
-}
-
 // Save returns the model's saved form.
-func (m *Model) Save() Saved {
-	s := Saved{Design: m.Layout.Save(), Ranges: []SavedRange{}, Net: m.Net, HeldOut: m.HeldOut, Weight: m.Weight}
-	if m.Net == nil {
-		s.Linear = &SavedLinear{Stable: m.Stable, NoScale: m.NoScale}
-	}
-	if m.Moments != nil {
-		s.Linear.Moments = new(m.Moments.Save(m.Layout.Levels))
-	}
-	if m.Covariance != nil {
-		s.Linear.Covariance = new(m.Covariance.Save())
+func (m *Model) Save() (s Saved, err error) {
+	s = Saved{Design: m.Layout.Save(), Ranges: []SavedRange{}, HeldOut: m.HeldOut}
+	if m.Layout.Weights != "" {
+		s.Weight = m.Weight
 	}
 	for i, extent := range m.Extents {
 		if in := m.Layout.Inputs[i]; in.Kind.Numeric() {
 			s.Ranges = append(s.Ranges, SavedRange{in.Name, extent})
 		}
 	}
-	return s
+	s.Kind, s.Parameters, err = m.Fitted.Save()
+	return s, err
 }
 
 // Load is the inverse of Save.
-func (s *Saved) Load() (*Model, error) {
-	layout, err := s.Design.Load()
-	if err != nil {
+func (s *Saved) Load(registry fit.Registry) (m *Model, err error) {
+	m = &Model{HeldOut: s.HeldOut}
+	if m.Layout, err = s.Design.Load(); err != nil {
 		return nil, err
 	}
-	extents, ranges := design.NoExtents(layout.Predictors), s.Ranges
-	for i, in := range layout.PredictorInputs() {
+	if m.Extents, err = s.extents(m.Layout); err != nil {
+		return nil, err
+	}
+	if m.Fitted, err = registry.Load(s.Kind, m.Layout, s.Parameters); err != nil {
+		return nil, err
+	}
+	m.Weight = s.weight(m)
+	return m, nil
+}
+
+func (s *Saved) extents(l *design.Layout) (design.Extents, error) {
+	extents, ranges := design.NoExtents(l.Predictors), s.Ranges
+	for i, in := range l.PredictorInputs() {
 		if !in.Kind.Numeric() {
 			continue
 		}
@@ -68,23 +70,18 @@ func (s *Saved) Load() (*Model, error) {
 		}
 		extents[i], ranges = ranges[0].Extent, ranges[1:]
 	}
-	m := &Model{Layout: layout, Extents: extents, Net: s.Net, HeldOut: s.HeldOut, Weight: s.Weight}
-	if m.Net != nil && m.HeldOut != nil {
-		return m, m.Net.check(layout)
+	return extents, nil
+}
+
+// weight returns the typical one, which a file of format 1 does not state.
+func (s *Saved) weight(m *Model) float64 {
+	switch {
+	case m.Layout.Weights == "":
+		return 1
+	case s.Weight > 0:
+		return s.Weight
+	case m.Moments() != nil:
+		return m.Moments().TypicalWeight()
 	}
-	if m.Net != nil || s.Linear == nil || len(s.Linear.Stable) != layout.Width() {
-		return nil, errors.New("the coefficients do not fit the formula")
-	}
-	if s.Linear.Covariance != nil {
-		if m.Covariance, err = s.Linear.Covariance.Load(layout); err != nil {
-			return nil, err
-		}
-	}
-	switch m.Stable, m.NoScale = s.Linear.Stable, s.Linear.NoScale; {
-	case s.Linear.Moments != nil && linear.Solvable(layout):
-		m.Moments, err = s.Linear.Moments.Load(layout.Design, slices.Clone(layout.Levels))
-	case m.HeldOut == nil:
-		err = errors.New("it has neither moments nor held-out residuals")
-	}
-	return m, err
+	return math.Ldexp(0.5, -m.Layout.WeightExponent) // the file tells only the size of the greatest
 }

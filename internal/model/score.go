@@ -4,13 +4,14 @@ import (
 	"context"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/loss"
 	"github.com/regress/regress/internal/rows/dataset"
 )
 
 // ScoringRules returns the rules for rows that hold the response. If the model
 // was weighted and the table has that column, so are the rows.
 func (m *Model) ScoringRules(data *dataset.Dataset, skipUnknown bool) design.Rules {
-	rules := m.Rules(len(m.Layout.Inputs), skipUnknown)
+	rules := m.Rules(m.Layout.Inputs, skipUnknown)
 	if _, absent := data.Find(m.Layout.Weights); m.Layout.Weights != "" && absent == nil {
 		rules = rules.WithWeights(m.Layout.Weights)
 	}
@@ -19,18 +20,19 @@ func (m *Model) ScoringRules(data *dataset.Dataset, skipUnknown bool) design.Rul
 
 // Score returns the model's errors on a table, and any warnings. Last promises
 // that no other pass over the table follows.
-func (m *Model) Score(ctx context.Context, data *dataset.Dataset, skipUnknown, last bool) (total Errors, warnings []string, err error) {
+func (m *Model) Score(ctx context.Context, data *dataset.Dataset, skipUnknown, last bool) (loss.Errors, []string, error) {
+	var total loss.Errors
 	rules := m.ScoringRules(data, skipUnknown)
 	tally, err := data.Run(ctx, dataset.Pass{Rules: rules, Last: last}, func(*design.Filter) dataset.Worker {
 		e := m.NewEvaluator(rules.Inputs, Interval{})
-		var own Errors
+		var own loss.Errors
 		return dataset.Worker{
 			Take: func(v *design.Values) error {
-				return e.Tally(&own, v)
+				return e.Score(&own, loss.Squared, v)
 			},
 			Commit: func() error {
 				total.Merge(own)
-				own = Errors{}
+				own = loss.Errors{}
 				return nil
 			},
 		}
@@ -44,12 +46,12 @@ func (m *Model) Score(ctx context.Context, data *dataset.Dataset, skipUnknown, l
 	return total, append(data.Assumptions(), tally.Warnings("did not score")...), nil
 }
 
-// Tally predicts rows that hold the response, and adds up their errors.
-func (e *Evaluator) Tally(total *Errors, v *design.Values) error {
+// Score predicts rows that hold the response, and adds up their errors.
+func (e *Evaluator) Score(total *loss.Errors, measure loss.Loss, v *design.Values) error {
 	if err := e.Predict(v); err != nil {
 		return err
 	}
 	actual, err := e.Quantity(v)
-	total.Add(actual, e.Value, v.Weights)
+	total.Add(measure, actual, e.Value, v.Weights)
 	return err
 }

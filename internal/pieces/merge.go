@@ -9,9 +9,8 @@ import (
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/linear"
-	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/fold"
-	"github.com/regress/regress/internal/train"
 	"github.com/regress/regress/table"
 )
 
@@ -42,26 +41,26 @@ func (s *Shard) Add(other *Shard) error {
 	return nil
 }
 
-// Prepare returns an experiment in which the plan's candidate is ready to be fitted.
-func (s *Shard) Prepare(threads int) (*train.Experiment, *train.Candidate, error) {
+// Data returns the shard's rows, as an estimator takes them.
+func (s *Shard) Data(threads int) (*rows.Data, error) {
 	p := s.Plan
 	if remote := p.design.Remote(s.arguments); remote != "" {
-		return nil, nil, fmt.Errorf("the values of %s all lie too far from those that the plan saw for the fit to be exact; make the plan from one of the pieces, and shard them again", remote)
+		return nil, fmt.Errorf("the values of %s all lie too far from those that the plan saw for the fit to be exact; "+
+			"make the plan from one of the pieces, and shard them again", remote)
 	}
 	levels := design.NewDictionary(slices.Collect(maps.Keys(s.folds))...).Sorted()
-	if p.InTime && p.FoldColumn[0].Kind == table.Text && !fold.SortNumbered(levels) {
-		return nil, nil, fmt.Errorf("pieces cannot tell the order in time of periods such as %s; write them as numbers, or with the year first, as in 2024-03", table.Quote(levels[0]))
+	if p.InTime && p.rules.Roles.Fold.Kind == table.Text && !fold.SortNumbered(levels) {
+		return nil, fmt.Errorf("pieces cannot tell the order in time of periods such as %s; "+
+			"write them as numbers, or with the year first, as in 2024-03", table.Quote(levels[0]))
 	}
-	names := design.NewDictionary(levels...)
-	moments := make([]*linear.Moments, len(names.Levels))
-	for k, name := range names.Levels {
-		moments[k] = s.folds[name]
+	merged := rows.Merged{
+		Origin: "the merged table", Rules: p.rules, Tally: s.Tally, Sample: s.sampled(design.NewDictionary(levels...)), Validate: p.Validating,
 	}
-	sums := train.Sums{Name: "the merged table", Rules: p.rules, PassTotals: &dataset.PassTotals{Tally: s.Tally, Moments: [][]*linear.Moments{moments}, Sample: s.rows(names)}}
+	for _, name := range levels {
+		merged.Moments = append(merged.Moments, s.folds[name])
+	}
 	if p.Folds > 0 {
-		sums.Folds = fold.ByRemainder(len(moments), p.InTime)
+		merged.Folds = fold.ByRemainder(len(levels), p.InTime)
 	}
-	c := &train.Candidate{Design: p.design, Method: *p.method()}
-	e, err := train.FromSums(sums, c, p.Validating, threads)
-	return e, c, err
+	return merged.Data(rows.Order{Design: p.design, Needs: p.needs}, threads)
 }

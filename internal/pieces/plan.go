@@ -7,9 +7,9 @@ import (
 	"errors"
 
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/num/penalty"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/dataset"
-	"github.com/regress/regress/internal/train"
 )
 
 // Settings is all that a plan decides, as a file holds it. The design has no levels: shards find those.
@@ -41,52 +41,63 @@ type Plan struct {
 	Settings
 	design *design.Design
 	rules  design.Rules
+	needs  rows.Needs
 }
 
-// Learn returns the settings that a table and a candidate decide.
-func Learn(ctx context.Context, data *dataset.Dataset, c *train.Candidate, options train.Options) (s Settings, err error) {
-	s = Settings{
-		Ridge: c.Ridge, Lasso: c.Lasso, AutoRidge: c.AutoRidge, AutoLasso: c.AutoLasso, NoScale: c.NoScale,
-		InTime: options.InTime, Validating: options.Validating, Seed: options.Seed, Whole: c.Design.NeedsSurvey(),
+// Learn returns the settings that a table and some options decide. The request has one order.
+func Learn(ctx context.Context, data *dataset.Dataset, request rows.Request, o fit.Options) (Settings, error) {
+	folds, roles, err := rows.Freeze(ctx, data, request)
+	if err != nil {
+		return Settings{}, err
 	}
-	var roles design.Roles
-	if s.Folds, roles, err = train.Freeze(ctx, data, c, options); err == nil {
-		s.Design = c.Design.Save()
+	d := request.Orders[0].Design
+	s := Settings{
+		Design: d.Save(), Ridge: o.Ridge.Value, Lasso: o.Lasso.Value, AutoRidge: o.Ridge.Auto, AutoLasso: o.Lasso.Auto, NoScale: o.NoScale,
+		Folds: folds, InTime: request.InTime, Validating: request.Validate, Seed: request.Seed,
+		Whole: d.NeedsSurvey(), Level: o.Level, NoChecks: o.Bare,
 	}
 	if roles.Fold != (design.Input{}) {
 		s.FoldColumn = []design.Input{roles.Fold}
 	}
-	return s, err
+	return s, nil
+}
+
+// Options returns those of the fit.
+func (s *Settings) Options() fit.Options {
+	return fit.Options{
+		Ridge: fit.Penalty{Value: s.Ridge, Auto: s.AutoRidge}, Lasso: fit.Penalty{Value: s.Lasso, Auto: s.AutoLasso},
+		NoScale: s.NoScale, Level: s.Level, Bare: s.NoChecks,
+	}
 }
 
 // Load builds the design.
-func (s *Settings) Load() (*Plan, error) {
+func (s *Settings) Load(registry fit.Registry) (*Plan, error) {
 	d, err := s.Design.LoadDesign()
 	if err != nil {
 		return nil, err
 	}
-	if s.Folds < 0 || s.Folds > train.MaxFolds || len(s.FoldColumn) > 1 || s.Folds == 0 && (s.Validating || s.method().Penalised()) {
+	estimator, err := registry.New(s.Options())
+	if err != nil {
+		return nil, err
+	}
+	needs := estimator.Needs()
+	if s.Folds < 0 || s.Folds > rows.MaxFolds || len(s.FoldColumn) > 1 || s.Folds == 0 && (s.Validating || needs.Folds != rows.NoFolds) {
 		return nil, errors.New("the folds do not fit the method")
 	}
 	var roles design.Roles
-	if s.FoldColumn != nil {
+	if len(s.FoldColumn) > 0 {
 		roles.Fold = s.FoldColumn[0]
 	}
-	return &Plan{*s, d, train.RulesOf(d, roles)}, nil
-}
-
-func (s *Settings) method() *train.Method {
-	search := penalty.Search{Penalty: penalty.Penalty{Ridge: s.Ridge, Lasso: s.Lasso}, AutoRidge: s.AutoRidge, AutoLasso: s.AutoLasso}
-	return &train.Method{Search: search, NoScale: s.NoScale}
+	return &Plan{*s, d, rows.FrozenRules(d, roles), needs}, nil
 }
 
 // sampleRows returns how many rows a shard keeps. Moments give no residuals:
-// neither a penalised model's intervals, nor errors in the units of a transformed response.
+// neither those for a model's intervals, nor errors in the units of a transformed response.
 func (p *Plan) sampleRows() int {
 	switch {
 	case p.Validating && p.design.Response.Steps != nil:
 		return 4096
-	case p.method().Penalised():
+	case p.needs.Folds != rows.NoFolds:
 		return 1000
 	}
 	return 0

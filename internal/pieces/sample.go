@@ -43,10 +43,11 @@ func (p *Plan) lowest(rows []Row) []Row {
 	return rows[:min(len(rows), p.sampleRows())]
 }
 
-// rows returns the sample, with positions from which [fold.ByRemainder] gets their folds.
-func (s *Shard) rows(folds *design.Dictionary) *design.Sample {
+// sampled returns the sample, with positions from which [fold.ByRemainder] gets their folds.
+func (s *Shard) sampled(folds *design.Dictionary) *design.Sample {
 	inputs := s.Plan.rules.Inputs
-	numbers, levels, indices := make([][]float64, len(inputs)), make([][]string, len(inputs)), make([]int64, len(s.sample))
+	numbers, levels := make([][]float64, len(inputs)), make([][]string, len(inputs))
+	indices := make([]int64, len(s.sample))
 	for r, row := range s.sample {
 		k, _ := folds.Find(row.Fold)
 		indices[r] = int64(r*len(folds.Levels)) + int64(k)

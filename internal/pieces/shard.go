@@ -12,9 +12,9 @@ import (
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/rows/fold"
-	"github.com/regress/regress/internal/train"
 	"github.com/regress/regress/table"
 )
 
@@ -45,7 +45,8 @@ func (p *Plan) Shard(ctx context.Context, data *dataset.Dataset, name string) (*
 		return nil, err
 	}
 	// A sample is thinned by halves, so it takes more than twice the room to be sure of enough rows.
-	summed, err := train.Sum(ctx, data, p.design, p.rules, scheme, p.sampleRows()*5/2)
+	piece := rows.Piece{Design: p.design, Rules: p.rules, Folds: scheme, SampleRoom: p.sampleRows() * 5 / 2}
+	summed, err := piece.Sum(ctx, data)
 	if err != nil {
 		return nil, err
 	}
@@ -92,8 +93,8 @@ func (p *Plan) foldsOf(ctx context.Context, data *dataset.Dataset, piece string)
 				for _, level := range filter.Dictionaries()[input].Levels {
 					levels.Add(level)
 				}
-				if len(levels.Levels) > train.MaxFolds {
-					return data.Fault("the fold column %s has more than the limit of %s values", table.Quote(p.FoldColumn[0].Name), words.Whole(train.MaxFolds))
+				if len(levels.Levels) > rows.MaxFolds {
+					return data.Fault("the fold column %s has more than the limit of %s values", table.Quote(p.FoldColumn[0].Name), words.Whole(rows.MaxFolds))
 				}
 				return nil
 			},

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/summary"
 )
@@ -67,10 +68,10 @@ func (c Cohort) levels(input int) []string {
 
 func (c Cohort) has(input int) bool { return input >= 0 && input < len(c.columns) }
 
-// Interacts reports whether an input shares a term, or a net, with another.
+// Interacts reports whether an input shares a term with another. In a model that is no sum of terms, any may.
 func (c Cohort) Interacts(input int) bool {
 	l := c.model.Layout
-	if c.model.Net != nil {
+	if fit.AsLinear(c.model.Fitted) == nil {
 		return l.Predictors > 1
 	}
 	for effect := range l.Effects {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/internal/num/kernel"
@@ -83,9 +84,12 @@ func (l Line) Plus(residuals []float64) []float64 {
 	return sums
 }
 
-// Basis returns the columns of a linear model.
+// Basis returns the columns of a model that is their sum, or else nil.
 func (l Line) Basis() []summary.BasisColumn {
-	layout := l.Model.Layout
+	layout, sum := l.Model.Layout, fit.AsLinear(l.Model.Fitted)
+	if sum == nil {
+		return nil
+	}
 	columns, frame := make([]summary.BasisColumn, layout.Width()), layout.TargetFrame()
 	for j, name := range layout.Names() {
 		columns[j] = summary.BasisColumn{Term: name, Values: l.undefined(), Weighted: l.undefined()}
@@ -96,7 +100,9 @@ func (l Line) Basis() []summary.BasisColumn {
 		layout.Spread(panel, rows)
 		for j, column := range columns {
 			for r, value := range panel.Column(j, rows.N) {
-				if column.Values[from+r], column.Weighted[from+r] = value, value*l.Model.Stable[j]/frame.Scale(); j == 0 {
+				column.Values[from+r] = value
+				column.Weighted[from+r] = value * sum.Stable[j] / frame.Scale()
+				if j == 0 {
 					column.Weighted[from+r] += frame.Centre // which is 0 with no intercept
 				}
 			}

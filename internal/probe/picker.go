@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mathext"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/loss"
 	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/summary"
 )
@@ -42,7 +43,7 @@ type picker struct {
 	evaluator *model.Evaluator
 	positions []int // of the columns among the rules' inputs
 	podiums   []podium
-	pooled    model.Errors // since the last commit
+	pooled    loss.Errors // since the last commit
 
 	// These are for the current block.
 	values         *design.Values
@@ -110,7 +111,7 @@ func (p *picker) evaluate(v *design.Values) (err error) {
 		}
 	}
 	p.actual, err = p.evaluator.Quantity(v)
-	p.pooled.Add(p.actual, p.evaluator.Value, v.Weights)
+	p.pooled.Add(loss.Squared, p.actual, p.evaluator.Value, v.Weights)
 	return err
 }
 

@@ -6,6 +6,8 @@ import (
 	"context"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/inference"
+	"github.com/regress/regress/internal/loss"
 	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/summary"
@@ -19,19 +21,19 @@ type Sampler struct {
 	Columns []design.Input
 	// Answered says that the rows hold the response. Theory, if set, gives their leverage.
 	Answered bool
-	Theory   *model.Theory
+	Theory   *inference.Theory
 }
 
 // Read samples a table, in one parallel pass.
 func (s Sampler) Read(ctx context.Context, data *dataset.Dataset) (*summary.Sample, error) {
 	var pickers []*picker
-	var errors model.Errors
+	var errors loss.Errors
 	tally, err := data.Run(ctx, dataset.Pass{Rules: s.Rules, Last: true}, func(*design.Filter) dataset.Worker {
 		p := s.newPicker()
 		pickers = append(pickers, p)
 		return dataset.Worker{Take: p.take, Commit: func() error {
 			errors.Merge(p.pooled)
-			p.pooled = model.Errors{}
+			p.pooled = loss.Errors{}
 			return nil
 		}}
 	})

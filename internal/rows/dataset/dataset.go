@@ -17,6 +17,7 @@ import (
 // Dataset is an open table, and the threads to read it with.
 type Dataset struct {
 	*table.Table
+	Origin
 	Threads int
 
 	described bool // a recipe has been made from it; else it is read for a model that has one
@@ -24,15 +25,13 @@ type Dataset struct {
 	hasText   bool // or takes some as text
 }
 
-// Open opens a source.
-func Open(source table.Source, threads int) (*Dataset, error) {
-	return OpenContext(context.Background(), source, threads)
-}
-
-// OpenContext is Open, and gives up on a reader that stalls when the context ends.
-func OpenContext(ctx context.Context, source table.Source, threads int) (*Dataset, error) {
+// Open opens a source. It gives up on a reader that stalls when the context ends.
+func Open(ctx context.Context, source table.Source, threads int) (*Dataset, error) {
 	t, err := source.OpenContext(ctx)
-	return &Dataset{Table: t, Threads: threads}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Dataset{Table: t, Origin: Origin(t.Name()), Threads: threads}, nil
 }
 
 // Reread is [table.Table.Reread] for work that has a result.
@@ -61,9 +60,12 @@ func (d *Dataset) Require(ctx context.Context, inputs []design.Input) error {
 	return nil
 }
 
-// Fault returns an error about the table as a whole.
-func (d *Dataset) Fault(format string, args ...any) error {
-	return &table.Error{Place: table.Place{Source: d.Name()}, Problem: fmt.Sprintf(format, args...)}
+// Origin is what errors call some rows: the name of their table.
+type Origin string
+
+// Fault returns an error about the rows as a whole.
+func (o Origin) Fault(format string, args ...any) error {
+	return &table.Error{Place: table.Place{Source: string(o)}, Problem: fmt.Sprintf(format, args...)}
 }
 
 // Assumptions returns what the reader has skipped or assumed as one warning, or none.

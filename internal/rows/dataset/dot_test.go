@@ -15,7 +15,7 @@ func TestDotKeepsThePanelAndDropsTheIds(t *testing.T) {
 	for row := range stores * periods {
 		store, id = append(store, strconv.Itoa(row%stores)), append(id, strconv.Itoa(row))
 	}
-	d, err := Open(table.Columns(table.Strings("store", store), table.Strings("id", id), table.Numbers("y", make([]float64, len(id)))), 1)
+	d, err := Open(t.Context(), table.Columns(table.Strings("store", store), table.Strings("id", id), table.Numbers("y", make([]float64, len(id)))), 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,7 +42,7 @@ func TestDotJudgesAColumnInAnyOrder(t *testing.T) {
 		}
 		for range 2 {
 			slices.Reverse(values)
-			d, err := Open(table.Columns(table.Strings("g", values), table.Numbers("y", make([]float64, c.rows))), 1)
+			d, err := Open(t.Context(), table.Columns(table.Strings("g", values), table.Numbers("y", make([]float64, c.rows))), 1)
 			if err != nil {
 				t.Fatal(err)
 			}

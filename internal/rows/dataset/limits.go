@@ -8,27 +8,27 @@ import (
 )
 
 // CheckWidth refuses a model that is too wide for a dense matrix of its moments.
-func (d *Dataset) CheckWidth(columns int) error {
+func (o Origin) CheckWidth(columns int) error {
 	if columns <= linear.MaxColumns {
 		return nil
 	}
-	return d.Fault("the model has more than the limit of %s columns; use fewer terms or, for a table with few rows, --lasso auto",
+	return o.Fault("the model has more than the limit of %s columns; use fewer terms or, for a table with few rows, --lasso auto",
 		words.Whole(linear.MaxColumns))
 }
 
 // checkLevels stops a pass as soon as the levels so far make the model too wide.
-func (d *Dataset) checkLevels(plan *design.Design, levels []*design.Dictionary) error {
+func (o Origin) checkLevels(plan *design.Design, levels []*design.Dictionary) error {
 	if len(levels) == 0 {
 		return nil
 	}
 	if l, err := plan.LayoutOf(levels); err != nil || !linear.Solvable(l) {
-		return d.TooManyLevels(plan, levels)
+		return o.TooManyLevels(plan, levels)
 	}
 	return nil
 }
 
 // TooManyLevels names the limit that the levels take a model past, and the column with the most of them.
-func (d *Dataset) TooManyLevels(plan *design.Design, levels []*design.Dictionary) error {
+func (o Origin) TooManyLevels(plan *design.Design, levels []*design.Dictionary) error {
 	most := 0
 	for c, dictionary := range levels {
 		if len(dictionary.Levels) > len(levels[most].Levels) {
@@ -39,9 +39,9 @@ func (d *Dataset) TooManyLevels(plan *design.Design, levels []*design.Dictionary
 	const mend = "group its levels, or leave it or its interactions out of the formula"
 	l, err := plan.LayoutOf(levels)
 	if err != nil {
-		return d.Fault("the levels of %s give the model more than the limit of %s columns; %s", name, words.Whole(design.MaxColumns), mend)
+		return o.Fault("the levels of %s give the model more than the limit of %s columns; %s", name, words.Whole(design.MaxColumns), mend)
 	}
-	return d.Fault("the levels of %s give the model at least %s columns, and %s of them lie outside its largest category; "+
+	return o.Fault("the levels of %s give the model at least %s columns, and %s of them lie outside its largest category; "+
 		"the product of the two is limited to %s², so %s",
 		name, words.Whole(l.Width()), words.Whole(linear.DenseColumns(l)), words.Whole(linear.MaxColumns), mend)
 }

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/regress/regress/internal/design"
@@ -16,6 +17,8 @@ type MomentPass struct {
 	Folds    *fold.Scheme // may be nil
 	// SampleRoom, unless 0, asks for a sample of the rows as well.
 	SampleRoom int
+	// Also, if set, makes workers that are shown the rows too.
+	Also func() Worker
 }
 
 // PassTotals is the outcome of a MomentPass.
@@ -49,7 +52,14 @@ func (d *Dataset) Sum(ctx context.Context, job MomentPass) (*PassTotals, error) 
 			s.encoders = append(s.encoders, plan.NewEncoder(job.Inputs, purpose))
 		}
 		encoders = append(encoders, s.encoders...)
-		return Worker{s.take, s.commit}
+		if job.Also == nil {
+			return Worker{s.take, s.commit}
+		}
+		also := job.Also()
+		return Worker{
+			Take:   func(v *design.Values) error { return cmp.Or(s.take(v), also.Take(v)) },
+			Commit: func() error { return cmp.Or(s.commit(), also.Commit()) },
+		}
 	})
 	for _, encoder := range encoders {
 		encoder.Release()

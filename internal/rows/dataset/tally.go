@@ -62,14 +62,14 @@ func (t *Tally) Warnings(fate string) (warnings []string) {
 }
 
 // NoRows explains a pass that found no usable row.
-func (d *Dataset) NoRows(t *Tally) error {
+func (o Origin) NoRows(t *Tally) error {
 	switch {
 	case t.Losses.ZeroWeights > 0:
-		return d.Fault("every complete row has a weight of 0; give some a positive one")
+		return o.Fault("every complete row has a weight of 0; give some a positive one")
 	case t.Losses.Rows > 0:
-		return d.Fault("every row has a missing value (%s); fill them in, or leave the column out", t.Causes())
+		return o.Fault("every row has a missing value (%s); fill them in, or leave the column out", t.Causes())
 	}
-	return d.Fault("it has column names but no rows")
+	return o.Fault("it has column names but no rows")
 }
 
 // Add counts in another tally of the same inputs.

@@ -1,0 +1,135 @@
+package envelope
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// checksum returns the SHA-256 of a valid JSON document in a canonical form, with its own checksum empty.
+//
+// That form has no blanks, one spelling for each string and number, and the
+// keys in a set order. So the checksum depends on the values alone: not on how
+// the file is formatted, and not on the types that read it.
+func checksum(text []byte, order keyOrder) string {
+	c := canonicaliser{text: text, order: order}
+	sum := sha256.Sum256(c.value(make([]byte, 0, len(text)), document))
+	return hex.EncodeToString(sum[:])
+}
+
+// keyOrder compares two keys of an object that stands under a parent key.
+type keyOrder func(parent, a, b string) int
+
+// document is the parent of the outermost object.
+const document = ""
+
+func alphabetical(_, a, b string) int { return strings.Compare(a, b) }
+
+// canonicaliser consumes JSON that is known to be valid.
+type canonicaliser struct {
+	text  []byte
+	order keyOrder
+}
+
+// next skips blanks and punctuation, and returns the first byte of what follows.
+func (c *canonicaliser) next() byte {
+	c.text = bytes.TrimLeft(c.text, " \t\r\n,:")
+	return c.text[0]
+}
+
+func (c *canonicaliser) take(n int) []byte {
+	taken := c.text[:n]
+	c.text = c.text[n:]
+	return taken
+}
+
+// value appends the next value, which stands under a key.
+func (c *canonicaliser) value(dst []byte, key string) []byte {
+	switch c.next() {
+	case '{':
+		return c.object(dst, key)
+	case '[':
+		dst = append(dst, c.take(1)...)
+		for first := true; c.next() != ']'; first = false {
+			if !first {
+				dst = append(dst, ',')
+			}
+			dst = c.value(dst, key)
+		}
+		return append(dst, c.take(1)...)
+	case '"':
+		return append(dst, c.quoted()...)
+	}
+	return appendLiteral(dst, c.take(bytes.IndexAny(c.text, " \t\r\n,]}")))
+}
+
+func (c *canonicaliser) object(dst []byte, parent string) []byte {
+	type member struct {
+		key  string
+		text []byte
+	}
+	var members []member
+	for c.take(1); c.next() != '}'; {
+		quoted := c.quoted()
+		key := string(quoted[1 : len(quoted)-1])
+		if bytes.ContainsRune(quoted, '\\') {
+			_ = json.Unmarshal(quoted, &key) // it is valid
+		}
+		text := c.value(append(slices.Clip(quoted), ':'), cmp.Or(key, "(empty)"))
+		if parent == document && key == "checksum" {
+			text = []byte(`"checksum":""`)
+		}
+		members = append(members, member{key, text})
+	}
+	c.take(1)
+	slices.SortStableFunc(members, func(a, b member) int { return c.order(parent, a.key, b.key) })
+	dst = append(dst, '{')
+	for i, m := range members {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = append(dst, m.text...)
+	}
+	return append(dst, '}')
+}
+
+// quoted returns the next string as encoding/json spells it.
+func (c *canonicaliser) quoted() []byte {
+	end, plain := 1, true
+	for ; c.text[end] != '"'; end++ {
+		switch b := c.text[end]; {
+		case b == '\\':
+			plain = false
+			end++
+		case b >= utf8.RuneSelf, b == '<', b == '>', b == '&':
+			plain = false
+		}
+	}
+	quoted := c.take(end + 1)
+	if plain {
+		return quoted
+	}
+	var text string
+	_ = json.Unmarshal(quoted, &text) // it is valid
+	quoted, _ = json.Marshal(text)
+	return quoted
+}
+
+// appendLiteral appends true, false, null, a whole number as it is, or another as encoding/json spells it.
+func appendLiteral(dst, literal []byte) []byte {
+	x, err := strconv.ParseFloat(string(literal), 64)
+	if err != nil || !bytes.ContainsAny(literal, ".eE") {
+		return append(dst, literal...)
+	}
+	if size := math.Abs(x); size == 0 || 1e-6 <= size && size < 1e21 {
+		return strconv.AppendFloat(dst, x, 'f', -1, 64)
+	}
+	return append(dst, strings.Replace(strconv.FormatFloat(x, 'e', -1, 64), "e-0", "e-", 1)...)
+}

@@ -1,0 +1,81 @@
+package fit
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/summary"
+	"github.com/regress/regress/table"
+)
+
+// Describe gives a summary its title, by the penalties that it shows, and says how to print the equation.
+func (l *Linear) Describe(s *summary.Fit) {
+	switch {
+	case s.Ridge > 0 && s.Lasso > 0:
+		s.Title = "Elastic net"
+	case s.Lasso > 0:
+		s.Title = "Lasso"
+	case s.Ridge > 0:
+		s.Title = "Ridge regression"
+	default:
+		s.Title = "Least squares"
+	}
+	s.Equations = equations(l.Layout, l.Stable, s)
+}
+
+// equations says how to print the estimates of a summary so that they give back its predictions.
+func equations(l *design.Layout, stable []float64, s *summary.Fit) (e summary.Equations) {
+	if len(s.Coefficients) != l.Width() || !(s.ResponseSD > 0) {
+		return e
+	}
+	// A term of size T that is rounded to d digits moves a prediction by T·10⁻ᵈ.
+	digitsFor := func(size float64) int { return int(min(5+math.Log10(max(size/s.ResponseSD, 1)), 99)) }
+	frame := l.TargetFrame()
+	centred := make([]float64, l.Width())
+	var plainSize, centredSize float64
+	for j, effect := range l.Columns() {
+		plainReach, centredReach := 1.0, 1.0
+		exponent := -frame.Exponent
+		for _, p := range l.Effects[effect].Powers {
+			own := l.Frame(p.Variable)
+			spread := 1 / own.Scale()
+			plainReach *= math.Pow(math.Abs(own.Centre)+spread, float64(p.Degree))
+			if !p.Centred {
+				spread += math.Abs(own.Centre)
+			}
+			centredReach *= math.Pow(spread, float64(p.Degree))
+			exponent += p.Degree * own.Exponent
+		}
+		centred[j] = math.Ldexp(stable[j], exponent)
+		if j == 0 {
+			centred[j] += frame.Centre
+		}
+		if size := math.Abs(s.Coefficients[j].Estimate) * plainReach; size > plainSize {
+			plainSize = size
+		}
+		centredSize = max(centredSize, math.Abs(centred[j])*centredReach)
+	}
+	e.Digits, e.CentredDigits = digitsFor(plainSize), digitsFor(centredSize)
+	const worthCentring = 3 // digits saved
+	if e.Digits < e.CentredDigits+worthCentring || l.Degree() < 2 && e.Digits <= 12 {
+		return e
+	}
+	for j, name := range l.NamesWith(func(p design.Power) string { return centredName(l, p) }) {
+		e.Centred = append(e.Centred, summary.Coefficient{Term: name, Estimate: centred[j]})
+	}
+	return e
+}
+
+// centredName returns a variable as the stable basis has it, such as (year - 2010).
+func centredName(l *design.Layout, p design.Power) string {
+	name, centre := l.Variables[p.Variable].Name, l.Frame(p.Variable).Centre
+	switch size := table.AppendNumber(nil, math.Abs(centre)); {
+	case !p.Centred || centre == 0:
+		return name
+	case centre < 0:
+		return fmt.Sprintf("(%s + %s)", name, size)
+	default:
+		return fmt.Sprintf("(%s - %s)", name, size)
+	}
+}

@@ -1,0 +1,93 @@
+// Package fit is the contract that every kind of model meets.
+//
+// A [Kind] makes an [Estimator] from [Options]. The estimator declares what it
+// needs of the rows, and fits them. The [Fitted] that it returns predicts,
+// describes, lowers and saves itself. Each kind is a package beneath this one,
+// and a line in package kinds. Nothing else asks which kind it has.
+package fit
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/regress/regress/export/expr"
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/inference"
+	"github.com/regress/regress/internal/loss"
+	"github.com/regress/regress/internal/lower"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/rows"
+	"github.com/regress/regress/internal/rows/fold"
+	"github.com/regress/regress/summary"
+)
+
+// Estimator is a kind of model, with its options settled. It is safe for concurrent use.
+type Estimator interface {
+	// Needs says what it will ask of the rows.
+	Needs() rows.Needs
+	// Loss is what its folds, its rank among candidates and its verdict go by.
+	Loss() loss.Loss
+	// Fit fits some folds of the data. Whatever it learns, it learns from those alone.
+	Fit(ctx context.Context, data *rows.Data, job Job) (*Result, error)
+}
+
+// Job is one fit of an estimator.
+type Job struct {
+	// Train is the folds to fit; nil is all of them.
+	Train fold.Set
+	// Final marks the fit that the user gets. The others need only predict.
+	Final bool
+}
+
+// Fitted is a model's own part: from a layout's columns to the fitted value.
+// It never changes, holds no rows, and is safe for concurrent use.
+type Fitted interface {
+	// Predict sets dst to the framed response of each row.
+	Predict(dst []float64, block *design.Rows)
+	// Describe adds to a summary what follows from the parameters, such as the title and the equation.
+	Describe(*summary.Fit)
+	// Lower returns the fitted value as an expression, for the exports.
+	Lower(*lower.Columns) (*expr.Node, error)
+	// Save returns what its kind's Load takes.
+	Save() (kind string, parameters json.RawMessage, err error)
+}
+
+// Inferential is a Fitted whose intervals come from a covariance, and not from held-out residuals.
+type Inferential interface {
+	// Theory may return nil, if this fit has none.
+	Theory() *inference.Theory
+}
+
+// Updater is a Fitted that can take more rows without its old ones.
+type Updater interface {
+	// Resume returns the moments of the old rows, and the options that fit them with the new.
+	Resume() (*linear.Moments, Options, error)
+}
+
+// Result is a Fitted, and what is known only at the time of its fit.
+type Result struct {
+	Fitted
+	// Statistics are of the training rows.
+	linear.Statistics
+	// Summary holds the kind's own part: the solver, the effective number of parameters
+	// and any penalty and, for a final fit, the coefficients and warnings.
+	Summary summary.Fit
+	History summary.History
+	// Settled repeats the fit quickly, with what it chose fixed.
+	Settled Estimator
+	// HeldOut is set if the estimator held rows out itself.
+	HeldOut *inference.HeldOut
+	// Solution is set if the coefficients solve a least-squares problem exactly. It gives each row's leverage.
+	Solution *linear.Solution
+	Traits
+}
+
+// Traits tell the checks and the verdict what to expect of a fit.
+type Traits struct {
+	// Shrunk says that a penalty leaves a straight trend in the residuals on purpose.
+	Shrunk bool
+	// Flexible says that it finds curves by itself, and takes long to fit.
+	Flexible bool
+	// Restraint is the advice, as a sentence, for when it is over-fitted.
+	Restraint string
+}

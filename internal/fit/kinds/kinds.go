@@ -1,0 +1,18 @@
+// Package kinds lists the kinds of model. It is the only package that imports them all.
+package kinds
+
+import (
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/fit/net"
+	"github.com/regress/regress/internal/fit/ols"
+	"github.com/regress/regress/internal/fit/penalised"
+	"github.com/regress/regress/internal/fit/sgd"
+)
+
+// All is every kind of model. The first that the options ask for is taken, and the last is the default.
+var All = fit.Registry{
+	net.Kind,
+	sgd.Kind,
+	penalised.Kind,
+	ols.Kind,
+}

@@ -1,0 +1,112 @@
+package net
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/inference"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/num/neural"
+	"github.com/regress/regress/internal/rows"
+	"github.com/regress/regress/internal/rows/fold"
+	"github.com/regress/regress/summary"
+	"github.com/regress/regress/table"
+)
+
+// describe sets what a result says of the net itself, and its held-out residuals.
+func describe(r *fit.Result, trained *neural.Trained, view rows.View, l *design.Layout) {
+	m, unit := trained.Model, view.Unit(l)
+	for _, layer := range m.Nets[0] {
+		r.Summary.Parameters += float64(len(layer.Bias) + len(layer.Weights))
+	}
+	described := &summary.Net{
+		Inputs: m.Inputs, Hidden: m.Hidden, Activation: string(m.Activation), Averaged: len(m.Nets),
+		HeldOutRMSE: math.NaN(), LineRMSE: math.NaN(),
+	}
+	var residuals []float64
+	if held := trained.HeldOut; held != nil {
+		described.HeldOutRMSE = held.RMSE * unit
+		if held.LineRMSE != 0 { // else the inputs were too many to fit one
+			described.LineRMSE = held.LineRMSE * unit
+		}
+		weighted := unit / math.Sqrt(view.Weight) // the residuals hold the roots of the view's weights
+		for _, residual := range held.Residuals {
+			residuals = append(residuals, residual*weighted)
+		}
+	}
+	r.HeldOut = inference.NewHeldOut(residuals)
+	r.Summary.Net, r.Summary.Rank = described, m.Inputs
+	r.Summary.Ridge = trained.Ridge / view.Weight
+}
+
+// importance shuffles, for each of the table's columns, all the features that use it.
+func (m *model) importance(ctx context.Context, trained *neural.Trained, unit float64, o neural.Options) ([]summary.Importance, error) {
+	l := m.layout
+	groups := make([][]int, l.Predictors)
+	for i, f := range m.Features {
+		for _, input := range l.Uses(l.EffectOf(f.Column)) {
+			groups[input] = append(groups[input], i)
+		}
+	}
+	rises, err := trained.Importance(ctx, groups, o.Seed, o.Threads)
+	var ranked []summary.Importance
+	for input, rise := range rises {
+		ranked = append(ranked, summary.Importance{Input: l.Inputs[input].Name, Rise: rise * unit})
+	}
+	slices.SortStableFunc(ranked, func(a, b summary.Importance) int { return cmp.Compare(b.Rise, a.Rise) })
+	return ranked, err
+}
+
+// measure returns a net's statistics, by a pass over its training rows.
+func measure(ctx context.Context, data *rows.Data, train fold.Set, m *model) (linear.Statistics, error) {
+	l := data.Layout
+	var sse float64 // framed
+	err := data.EachBlock(ctx, rows.Pass{Folds: train}, design.Fitting, func() rows.BlockWorker {
+		var own float64
+		fitted := make([]float64, table.BlockRows)
+		return rows.BlockWorker{
+			Take: func(b rows.Block) error {
+				m.Predict(fitted[:b.N], b.Rows)
+				for r, y := range b.Response(l.Design) {
+					own += b.Values.Weight(r) * (y - fitted[r]) * (y - fitted[r])
+				}
+				return nil
+			},
+			Commit: func() error {
+				sse, own = sse+own, 0
+				return nil
+			},
+		}
+	})
+	system := data.Moments.System(train)
+	_, total := system.Response()
+	statistics := linear.Measure(l, system.Rows, system.Weight.Hi, math.Ldexp(sse, l.WeightExponent), total, 0)
+	statistics.ResidualSD = math.NaN() // a net has no degrees of freedom to correct by
+	return statistics, err
+}
+
+// symmetric reports whether a net starts where no step can make its units differ, or move them at all.
+func symmetric(o neural.Options) bool {
+	return len(o.Init) > 0 && slices.Min(o.Init) == slices.Max(o.Init) && (o.Init[0] == 0 || slices.Max(o.Hidden) > 1)
+}
+
+// advice returns the warnings about a net's training.
+func advice(o neural.Options, n *summary.Net) []string {
+	const clearlyWorse = 1.2
+	switch {
+	case symmetric(o):
+		return []string{"--init starts every weight at the same value, so the units of a layer stay alike and the net learns little or nothing; " +
+			"leave it out for a random start"}
+	case n.HeldOutRMSE > clearlyWorse*n.LineRMSE:
+		return []string{fmt.Sprintf("the net predicts held-out rows worse than a straight line does, "+
+			"with an RMSE of %s against %s; try leaving out --hidden",
+			words.Number(n.HeldOutRMSE, 3), words.Number(n.LineRMSE, 3))}
+	}
+	return nil
+}

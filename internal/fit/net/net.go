@@ -1,0 +1,154 @@
+// Package net fits a neural net on a design's columns.
+package net
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/loss"
+	"github.com/regress/regress/internal/num/descent"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/num/neural"
+	"github.com/regress/regress/internal/rows"
+	"github.com/regress/regress/internal/rows/fold"
+)
+
+// Kind is a neural net.
+var Kind = fit.Kind{
+	Name: name, ChosenBy: []fit.Option{fit.Hidden}, Accepts: append([]fit.Option{fit.Activation, fit.Ridge}, fit.StepOptions...),
+	New: newEstimator, Load: load,
+}
+
+const name = "net"
+
+type estimator struct {
+	fit.Options
+	training neural.Options
+}
+
+func newEstimator(o fit.Options) (fit.Estimator, error) {
+	if o.Solver == "exact" {
+		return nil, fit.Refuse(fit.Solver, "exact is for linear models; leave it out, or leave out --hidden")
+	}
+	training := neural.Options{
+		Options: o.Steps, Hidden: o.Hidden, Activation: neural.Activation(o.Activation), Init: o.Init, AnyHeldOut: o.Thorough,
+	}
+	training.Method = descent.Method(o.Solver)
+	if o.Ridge.Given && !o.Ridge.Auto {
+		training.Ridge = &o.Ridge.Value
+	}
+	return &estimator{o, training}, training.Validate(0)
+}
+
+// Needs asks for no folds: a net holds out rows of its own.
+func (e *estimator) Needs() rows.Needs {
+	return rows.Needs{Dense: true, Batches: true, Because: string(fit.Hidden)}
+}
+
+func (e *estimator) Loss() loss.Loss { return loss.Squared }
+
+func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit.Result, error) {
+	m, view, err := e.standardise(data, job.Train)
+	if err != nil {
+		return nil, err
+	}
+	options := e.trainingFor(data, job, view)
+	if err := options.Validate(view.Columns); err != nil {
+		return nil, err
+	}
+	store, err := rows.Batches[float32](ctx, data, job.Train, view)
+	if err != nil {
+		return nil, err
+	}
+	defer store.Close()
+
+	result := &fit.Result{Fitted: m, Traits: fit.Traits{Flexible: true, Restraint: "A smaller net or a larger --ridge may do better."}}
+	watcher := e.Watch(job, nil)
+	if watcher != nil {
+		options.Trace = func(epoch int, sse float64, _ []float64) error {
+			return watcher.Record(epoch, sse*view.SquaredUnit(data.Layout), func() []float64 { return nil })
+		}
+	}
+	if e.CheckGradient && job.Final {
+		result.Summary.Solver.GradientCheck, err = fit.GradientCheck(neural.CheckGradient(ctx, store, options))
+		if err != nil {
+			return nil, err
+		}
+	}
+	trained, err := neural.Train(ctx, store, options)
+	if err != nil {
+		return nil, err
+	}
+	m.Model = trained.Model
+	describe(result, trained, view, data.Layout)
+	settled := *e
+	settled.training.Ridge = new(result.Summary.Ridge)
+	result.Settled = &settled
+	if job.Final && !e.Bare {
+		if result.Summary.Net.Importance, err = m.importance(ctx, trained, view.Unit(data.Layout), options); err != nil {
+			return nil, err
+		}
+	}
+	if result.Statistics, err = measure(ctx, data, job.Train, m); err != nil {
+		return nil, err
+	}
+	result.Summary.Warnings = advice(options, result.Summary.Net)
+	err = watcher.Finish(result, trained.Result)
+	if symmetric(options) { // it stops at a saddle, not a minimum
+		result.Summary.Solver.Converged = false
+	}
+	return result, err
+}
+
+// standardise returns a model with its inputs and no weights yet, and the view that training takes of the rows.
+func (e *estimator) standardise(data *rows.Data, train fold.Set) (*model, rows.View, error) {
+	shifted := data.Moments.System(train).Shift(!e.NoScale)
+	features, response := shifted.Features(!e.NoScale)
+	switch {
+	case features == nil:
+		return nil, rows.View{}, data.Fault("a net needs a predictor that varies, and the formula has none")
+	case response.Scale == 0:
+		return nil, rows.View{}, data.Fault("the response is constant, so a net has nothing to learn; leave out --hidden")
+	case e.NoScale:
+		if err := checkUnscaled(data, train, append(slices.Clip(features), response)); err != nil {
+			return nil, rows.View{}, err
+		}
+	}
+	view := rows.FeatureView(data.Layout, features, response, 1)
+	if !e.training.Textbook() { // float32 can hold weights with a mean of 1
+		view.Weight = data.EvenWeight(train, shifted.Weight())
+	}
+	return newModel(data.Layout, parameters{Features: features, Response: response}), view, nil
+}
+
+func (e *estimator) trainingFor(data *rows.Data, job fit.Job, view rows.View) neural.Options {
+	options := e.training
+	if options.Ridge != nil {
+		options.Ridge = new(*options.Ridge * view.Weight)
+	}
+	options.Threads = data.Threads
+	options.NoHeldOut = e.Bare || !job.Final
+	options.RoughTrace = job.Final && e.Trace == nil
+	options.Progress = e.Progress(job, view.SquaredUnit(data.Layout))
+	return options
+}
+
+// checkUnscaled refuses columns whose variation float32 would lose. The features are those of --no-scale.
+func checkUnscaled(data *rows.Data, train fold.Set, features []linear.Feature) error {
+	const (
+		mostMeanPerSpread = 1e5  // rounding is then under 1% of the spread
+		mostSpread        = 1e15 // or its inverse, so that squares are in range
+	)
+	standard, names := data.Moments.System(train).Shift(true), append(data.Layout.Names(), "the response")
+	for _, f := range features {
+		mean, spread := (standard.Means[f.Column]-f.Offset)/f.Scale, standard.Scales[f.Column]/f.Scale
+		if spread != 0 && (math.Abs(mean) > mostMeanPerSpread*spread || max(spread, 1/spread) > mostSpread) {
+			return data.Fault("a net's 32-bit numbers cannot hold %s as it is, with mean %s and standard deviation %s; leave out --no-scale",
+				names[f.Column], words.Number(mean, 3), words.Number(spread, 3))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package fit
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/regress/regress/internal/num/descent"
+	"github.com/regress/regress/table"
+)
+
+// Options are all that a user may say of how to fit a design. Each kind reads those that it accepts.
+type Options struct {
+	Ridge, Lasso Penalty
+	NoScale      bool
+
+	// Solver is "exact", a descent.Method, or "" to have it chosen.
+	Solver string
+	// Steps has no Method or Trace of its own.
+	Steps         descent.Options
+	Init          []float64
+	Trace         io.Writer // receives CSV, with a line for each epoch
+	CheckGradient bool
+
+	// Hidden holds the sizes of a net's layers, unless AutoHidden has them chosen.
+	Hidden     []int
+	AutoHidden bool
+	Activation string
+
+	// StdErrors is "hc3", "cluster:" and a column, or "" for the classic ones. Level is the coverage of their intervals.
+	StdErrors string
+	Level     float64
+	// Bare leaves out whatever costs time and was not asked for. Thorough spends any time on it.
+	Bare, Thorough bool
+}
+
+// Penalty is the weight of a ridge or a lasso. The zero value is not given.
+type Penalty struct {
+	Value       float64
+	Given, Auto bool
+}
+
+// Fixed returns a penalty that is given.
+func Fixed(value float64) Penalty { return Penalty{Value: value, Given: true} }
+
+// Auto is the penalty that cross-validation chooses.
+var Auto = Penalty{Given: true, Auto: true}
+
+// Acts reports whether the penalty is, or may be, more than 0.
+func (p Penalty) Acts() bool { return p.Auto || p.Value > 0 }
+
+// Option is the name of an option that not every kind accepts, as the command spells it.
+type Option string
+
+// The options.
+const (
+	Ridge         Option = "--ridge"
+	Lasso         Option = "--lasso"
+	Solver        Option = "--solver"
+	Hidden        Option = "--hidden"
+	Activation    Option = "--activation"
+	StdErrors     Option = "--se"
+	Rate          Option = "--lr"
+	Epochs        Option = "--epochs"
+	Batch         Option = "--batch"
+	Momentum      Option = "--momentum"
+	Betas         Option = "--betas"
+	Init          Option = "--init"
+	NoShuffle     Option = "--no-shuffle"
+	Trace         Option = "--trace"
+	CheckGradient Option = "--check-gradient"
+)
+
+// StepOptions are those of a solver that takes steps.
+var StepOptions = []Option{Solver, Rate, Epochs, Batch, Momentum, Betas, Init, NoShuffle, Trace, CheckGradient}
+
+const forSteps = "is for a solver that takes steps; add --solver gd, sgd, adam or lbfgs"
+
+// options says when each option counts as given, and what to tell someone whose kind of model does not accept it.
+var options = []struct {
+	name    Option
+	given   func(*Options) bool
+	refusal string
+}{
+	{Activation, func(o *Options) bool { return o.Activation != "" }, "is for a net; add --hidden"},
+	{Hidden, func(o *Options) bool { return o.AutoHidden || len(o.Hidden) > 0 }, "does not go with the other options; leave it out"},
+	{Solver, func(o *Options) bool { return o.Solver != "" && o.Solver != "exact" }, "must be exact here; leave it out"},
+	{Ridge, func(o *Options) bool { return o.Ridge.Acts() }, "does not go with the other options; leave it out"},
+	{Lasso, func(o *Options) bool { return o.Lasso.Acts() },
+		"has no gradient at 0, so it needs a linear model and the exact solver; use --ridge, or leave out --solver and --hidden"},
+	{Rate, func(o *Options) bool { return o.Steps.Rate != nil }, forSteps},
+	{Epochs, func(o *Options) bool { return o.Steps.Epochs != nil }, forSteps},
+	{Batch, func(o *Options) bool { return o.Steps.Batch != 0 }, forSteps},
+	{Momentum, func(o *Options) bool { return o.Steps.Momentum != 0 }, forSteps},
+	{Betas, func(o *Options) bool { return o.Steps.Betas != nil }, forSteps},
+	{Init, func(o *Options) bool { return o.Init != nil }, forSteps},
+	{NoShuffle, func(o *Options) bool { return o.Steps.NoShuffle }, forSteps},
+	{Trace, func(o *Options) bool { return o.Trace != nil }, forSteps},
+	{CheckGradient, func(o *Options) bool { return o.CheckGradient }, forSteps},
+	{StdErrors, func(o *Options) bool { return o.StdErrors != "" },
+		"needs exact least squares, since no other fit has standard errors; leave out the penalty, the solver or --se"},
+}
+
+// Given returns the options that were.
+func (o *Options) Given() (given []Option) {
+	for _, option := range options {
+		if option.given(o) {
+			given = append(given, option.name)
+		}
+	}
+	return given
+}
+
+// Cluster returns the column that the errors are clustered by, or "".
+func (o *Options) Cluster() string {
+	if column, found := strings.CutPrefix(o.StdErrors, "cluster:"); found {
+		return column
+	}
+	return ""
+}
+
+// Suffix returns what a candidate's name says of its options, such as ", ridge auto".
+func (o *Options) Suffix() (suffix string) {
+	if o.AutoHidden {
+		suffix = ", hidden auto"
+	}
+	for i, size := range o.Hidden {
+		if i == 0 {
+			suffix += ", hidden " + strconv.Itoa(size)
+		} else {
+			suffix += "," + strconv.Itoa(size)
+		}
+	}
+	return suffix + o.Ridge.suffix("ridge") + o.Lasso.suffix("lasso")
+}
+
+func (p Penalty) suffix(name string) string {
+	switch {
+	case p.Auto:
+		return ", " + name + " auto"
+	case p.Value > 0:
+		return fmt.Sprintf(", %s %.6g", name, p.Value)
+	}
+	return ""
+}
+
+// Refuse returns the error for an option whose value makes no sense, alone or beside another.
+func Refuse(option Option, format string, args ...any) error {
+	return &table.OptionError{Option: string(option), Problem: fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,173 @@
+package sgd
+
+import (
+	"math"
+	"slices"
+
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/num/dd"
+	"github.com/regress/regress/internal/num/descent"
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/num/leastsq"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/rows"
+)
+
+// coordinates are the parameters that the steps move, and what they mean.
+type coordinates struct {
+	rows.View
+	intercept bool // the first parameter is for a column of ones that the view leaves out
+	penalty   descent.Penalty[float64]
+	moments   *leastsq.Moments // if they can stand for the rows
+	start     []float64
+	meaning   func(w []float64) linear.Coefficients
+}
+
+// coordinates are, for a textbook run, the columns as the user has them, or standardised.
+// An automatic run goes on to orthogonal ones wherever standardising leaves the problem badly conditioned.
+func (r *run) coordinates() (coordinates, error) {
+	init, err := descent.Start(r.Init, r.data.Layout.Width())
+	if err != nil {
+		return coordinates{}, err
+	}
+	if r.Steps.Textbook() || r.wellConditioned() {
+		return r.standardised(init), nil
+	}
+	return r.orthogonal(init), nil
+}
+
+// wellConditioned reports whether steps on the standardised columns would converge quickly.
+func (r *run) wellConditioned() bool {
+	const mostInflation = 10
+	l := r.data.Layout
+	if r.exact.Rank < l.Width() || r.NoScale && r.ridge > 0 || !l.Intercept || l.Width() > rows.Narrow {
+		return false
+	}
+	return !slices.ContainsFunc(r.exact.Inflation(r.system()), func(factor float64) bool { return factor > mostInflation })
+}
+
+// weight returns what to multiply the weights by: so that their mean is 1, unless the run is the textbook's.
+func (r *run) weight(scaledTotal float64) float64 {
+	if r.Steps.Textbook() {
+		return 1
+	}
+	return r.data.EvenWeight(r.job.Train, scaledTotal)
+}
+
+func (r *run) standardised(init []float64) coordinates {
+	l, textbook := r.data.Layout, r.Steps.Textbook()
+	standardise := !r.NoScale || !textbook
+	shifted := r.system().Shift(standardise)
+	features, response := shifted.Features(standardise)
+	if textbook || response.Scale == 0 {
+		response = shifted.Basis.PlainResponse()
+	}
+	c := coordinates{View: rows.FeatureView(l, features, response, r.weight(shifted.Weight())), intercept: l.Intercept}
+	if l.Intercept {
+		features = slices.Insert(slices.Clone(features), 0, linear.Feature{Scale: 1})
+	}
+	c.meaning = func(w []float64) linear.Coefficients {
+		return shifted.Basis.FromShifted(unstandardise(w, features, response, l.Width())).LeavingOut(shifted.Scaling, l.Intercept)
+	}
+	c.start = make([]float64, len(features))
+	if textbook || r.Init != nil {
+		c.start = standardiseStart(shifted.Basis.FromEstimates(init), features, response)
+	}
+	if r.ridge > 0 {
+		c.penalty.Diagonal = slices.Repeat([]float64{r.ridge * c.Weight}, len(features))
+		if l.Intercept {
+			c.penalty.Diagonal[0] = 0
+		}
+	}
+	if !r.Steps.Method.NeedsRows() {
+		c.moments = r.momentsOf(shifted.Cross(append(slices.Clip(features), response)), len(features), c.Weight)
+	}
+	return c
+}
+
+// unstandardise returns the coefficients of the shifted columns that equal w on the features.
+func unstandardise(w []float64, features []linear.Feature, response linear.Feature, width int) dd.Vector {
+	shifted := dd.NewVector(width)
+	shifted.Hi[0] = response.Offset
+	for i, f := range features {
+		slope := dd.Product(w[i], response.Scale).Div(dd.Of(f.Scale))
+		shifted.Add(f.Column, slope)
+		shifted.Add(0, slope.Mul(dd.Of(-f.Offset)))
+	}
+	return shifted
+}
+
+// standardiseStart is the inverse of unstandardise. It consumes the coefficients.
+func standardiseStart(shifted dd.Vector, features []linear.Feature, response linear.Feature) []float64 {
+	w := make([]float64, len(features))
+	for i, f := range slices.Backward(features) { // the intercept is last, since the others add to it
+		if i == 0 {
+			shifted.Add(0, dd.Of(-response.Offset))
+		}
+		w[i] = shifted.Hi[f.Column] * f.Scale / response.Scale
+		shifted.Add(0, shifted.At(f.Column).Mul(dd.Of(f.Offset)))
+	}
+	return w
+}
+
+// momentsOf splits the cross-products of n features and the response.
+func (r *run) momentsOf(cross []float64, n int, weight float64) *leastsq.Moments {
+	kernel.Centre(cross, cross, math.Ldexp(weight, -r.data.Layout.WeightExponent), 0)
+	m := &leastsq.Moments{B: cross[n*(n+1):][:n], YY: cross[len(cross)-1], Rows: int(r.data.Rows(r.job.Train))}
+	for i := range n {
+		m.A = append(m.A, cross[i*(n+1):][:n]...)
+	}
+	return m
+}
+
+func (r *run) orthogonal(init []float64) coordinates {
+	l, o := r.data.Layout, r.exact.Orthogonal()
+	if r.ridge > 0 {
+		o = r.system().InOrder().Shift(!r.NoScale).Orthogonal(math.Ldexp(r.ridge, l.WeightExponent), r.data.Threads)
+	}
+	c := coordinates{start: make([]float64, len(o.Stable)), meaning: o.Coefficients}
+	c.View = rows.View{Columns: len(o.Stable), Response: linear.Feature{Scale: 1}, Weight: r.weight(r.exact.Weight.Hi)}
+	c.Fill = func(dst kernel.Panel, block *design.Rows) {
+		l.Spread(dst, block)
+		combine(dst, block.N, o.Stable)
+	}
+	unit := math.Ldexp(c.Weight, -l.WeightExponent) // from the weights of the moments to those of the view
+	c.penalty.Dense = o.Penalty
+	kernel.Centre(o.Penalty, o.Penalty, unit, 0)
+	if !r.Steps.Method.NeedsRows() {
+		c.moments = r.orthogonalMoments(o, unit)
+	}
+	if r.Init != nil {
+		basis := linear.NewBasis(l)
+		c.start = o.Start(basis.FromShifted(basis.FromEstimates(init)).Stable)
+	}
+	return c
+}
+
+// combine replaces the first columns of a panel by combinations of its columns.
+func combine(panel kernel.Panel, n int, combinations [][]float64) {
+	// In place, from the last: a combination uses only columns up to its own.
+	for _, combination := range slices.Backward(combinations) {
+		own := len(combination) - 1
+		column := panel.Column(own, n)
+		kernel.Centre(column, column, combination[own], 0)
+		for j, multiple := range combination[:own] {
+			kernel.AddScaled(column, panel.Column(j, n), multiple)
+		}
+	}
+	for k, combination := range combinations {
+		copy(panel.Column(k, n), panel.Column(len(combination)-1, n))
+	}
+}
+
+// orthogonalMoments are known without a pass: with the penalty, which is in the view's units, they make a multiple of the identity.
+func (r *run) orthogonalMoments(o *linear.Orthogonal, unit float64) *leastsq.Moments {
+	n := len(o.Stable)
+	kernel.Centre(o.Response, o.Response, unit, 0)
+	m := &leastsq.Moments{A: make([]float64, n*n), B: o.Response[:n], YY: o.Response[n], Rows: int(r.data.Rows(r.job.Train))}
+	kernel.AddScaled(m.A, o.Penalty, -1)
+	for i := range n {
+		m.A[i*n+i] += r.exact.Weight.Hi * unit
+	}
+	return m
+}

@@ -1,0 +1,85 @@
+// Package inference says how far to trust estimates and predictions: by the
+// theory of least squares, by sandwiches that assume less, or by held-out residuals.
+package inference
+
+import (
+	"math"
+
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/summary"
+)
+
+// Errors is the standard errors of some estimates. The zero value is none.
+type Errors struct {
+	StdErrors []float64
+	DF        float64 // of their t
+	// Kind is "hc3" or "cluster:COLUMN", or "" for the classic ones.
+	Kind string
+	// Covariance gives the errors of fitted values, unless they are the classic ones.
+	Covariance *linear.Covariance
+	// Wald takes the place of the classic F. It tests so many slopes, or none.
+	Wald     float64
+	Tested   int
+	Warnings []string
+}
+
+// Classic returns the errors that assume one variance for all rows, and no correlation.
+func Classic(s *linear.Solution) Errors {
+	return Errors{StdErrors: s.StdErrors(), DF: float64(s.Rows) - float64(s.Rank)}
+}
+
+// Tests returns, for each estimate, its standard error and what follows from that.
+func (e *Errors) Tests(estimates []float64, level float64) []summary.Uncertainty {
+	tests, critical := make([]summary.Uncertainty, len(estimates)), linear.TCritical(level, e.DF)
+	for j, estimate := range estimates {
+		stdError := math.NaN()
+		if e.StdErrors != nil {
+			stdError = e.StdErrors[j]
+		}
+		t := estimate / stdError
+		if math.IsInf(t, 0) {
+			t = math.NaN()
+		}
+		reach := critical * stdError
+		tests[j] = summary.Uncertainty{StdError: stdError, T: t, P: linear.TTails(t, e.DF), Low: estimate - reach, High: estimate + reach}
+	}
+	return tests
+}
+
+// Table returns the coefficients of a layout, with their errors.
+func (e *Errors) Table(l *design.Layout, estimates []float64, level float64) []summary.Coefficient {
+	table, names := make([]summary.Coefficient, len(estimates)), l.Names()
+	for j, u := range e.Tests(estimates, level) {
+		table[j] = summary.Coefficient{Term: names[j], Estimate: estimates[j], StdError: u.StdError, T: u.T, P: u.P, Low: u.Low, High: u.High}
+	}
+	return table
+}
+
+// complete adds the covariance for intervals, and the test of all the slopes that have an error, if they are at most so many.
+func (e *Errors) complete(s *linear.Solution, sandwich *linear.Sandwich, mostTested int) {
+	var tested, unknown []int
+	for j, stdError := range e.StdErrors {
+		switch {
+		case math.IsNaN(s.Estimates[j]):
+		case math.IsNaN(stdError):
+			unknown = append(unknown, j)
+		case j > 0 || !s.Layout.Intercept:
+			tested = append(tested, j)
+		}
+	}
+	e.Covariance = sandwich.Covariance(e.DF, unknown)
+	if len(tested) <= mostTested {
+		e.Wald, e.Tested = sandwich.Wald(tested), len(tested)
+	}
+}
+
+// scores multiplies framed residuals by their rows' weights, scaled as in the moments.
+func scores(l *design.Layout, residuals []float64, block *design.Rows) []float64 {
+	if block.Weights != nil {
+		kernel.Centre(residuals, residuals, math.Ldexp(1, l.WeightExponent), 0)
+		kernel.Multiply(residuals, residuals, block.Weights)
+	}
+	return residuals
+}

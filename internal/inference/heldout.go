@@ -1,0 +1,43 @@
+package inference
+
+import (
+	"math"
+	"slices"
+
+	"github.com/regress/regress/internal/num/linear"
+)
+
+// HeldOut is the residuals of rows that their model was not trained on. They
+// give conformal prediction intervals, which assume nothing of the model.
+type HeldOut struct {
+	// Sizes holds the absolute residuals, or evenly spaced ones among them, in order.
+	Sizes []float64 `json:"sizes"`
+}
+
+// NewHeldOut consumes residuals on the fitted scale.
+func NewHeldOut(residuals []float64) *HeldOut {
+	const most = 999 // which puts the usual levels on a value
+	for i, r := range residuals {
+		residuals[i] = min(math.Abs(r), math.MaxFloat64)
+	}
+	slices.Sort(residuals)
+	h := &HeldOut{make([]float64, min(len(residuals), most))}
+	for i := range h.Sizes {
+		h.Sizes[i] = residuals[min(((i+1)*(len(residuals)+1)-1)/(len(h.Sizes)+1), len(residuals)-1)]
+	}
+	return h
+}
+
+// Reach returns the ⌈(n + 1)·level⌉-th size. Where there are too few for that,
+// it falls back on Student's t, and on no less than the largest.
+func (h *HeldOut) Reach(level float64) float64 {
+	n := len(h.Sizes)
+	if rank := int(math.Ceil(float64(n+1)*level - 1e-9)); rank <= n {
+		return h.Sizes[max(rank, 1)-1]
+	}
+	var norm float64
+	for _, size := range h.Sizes {
+		norm = math.Hypot(norm, size)
+	}
+	return max(h.Sizes[n-1], linear.TCritical(level, float64(n))*norm/math.Sqrt(float64(n)))
+}

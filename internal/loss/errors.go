@@ -1,0 +1,135 @@
+package loss
+
+import (
+	"math"
+
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/summary"
+)
+
+// Errors pools the errors of predictions. The zero value is of no rows. Sums
+// of squares are kept as their roots, which neither overflow nor underflow.
+type Errors struct {
+	Rows     int64
+	weight   float64
+	absolute float64 // Σ w·|error|
+	norm     float64 // √Σ w·error²
+	mean     float64 // of the actual values
+	spread   float64 // √Σ w·(actual − mean)²
+
+	// These are kept only under a loss other than Squared.
+	loss        Loss
+	total, null float64 // Σ w·loss of the predictions, and of the mean
+}
+
+// Add pools more rows. The weights may be nil.
+func (e *Errors) Add(loss Loss, actual, predicted, weights []float64) {
+	if len(actual) == 0 {
+		return
+	}
+	weight := func(r int) float64 {
+		if weights == nil {
+			return 1
+		}
+		return weights[r]
+	}
+	scale := unitScale(actual, predicted)
+	block := Errors{Rows: int64(len(actual)), loss: loss}
+	var offset, squares, spread float64
+	for r, y := range actual {
+		w, miss := weight(r), (y-predicted[r])*scale
+		block.weight += w
+		block.absolute += w * math.Abs(miss)
+		squares += w * miss * miss
+		offset += w * (y - actual[0])
+	}
+	block.mean = actual[0] + offset/block.weight
+	for r, y := range actual {
+		deviation := (y - block.mean) * scale
+		spread += weight(r) * deviation * deviation
+	}
+	block.absolute /= scale
+	block.norm = math.Sqrt(squares) / scale
+	block.spread = math.Sqrt(spread) / scale
+	for r := 0; loss != nil && r < len(actual); r++ {
+		block.total += weight(r) * loss(actual[r], predicted[r])
+		block.null += weight(r) * loss(actual[r], block.mean)
+	}
+	e.Merge(block)
+}
+
+// unitScale returns the power of two that brings the largest of the values near 1.
+func unitScale(actual, predicted []float64) float64 {
+	low, high, _ := kernel.Range(actual)
+	lowest, highest, _ := kernel.Range(predicted)
+	_, exponent := math.Frexp(max(-low, high, -lowest, highest, 0x1p-1000))
+	return math.Ldexp(1, -exponent)
+}
+
+// Merge pools the other's rows, by the update of Chan, Golub and LeVeque.
+func (e *Errors) Merge(other Errors) {
+	if other.Rows == 0 {
+		return
+	}
+	gap, share := other.mean-e.mean, other.weight/(e.weight+other.weight)
+	pooled := Errors{
+		Rows: e.Rows + other.Rows, weight: e.weight + other.weight, absolute: e.absolute + other.absolute,
+		norm: math.Hypot(e.norm, other.norm), mean: e.mean + gap*share,
+		spread: math.Hypot(math.Hypot(e.spread, other.spread), gap*math.Sqrt(e.weight*share)),
+		loss:   other.loss, total: e.total + other.total, null: e.null + other.null,
+	}
+	if pooled.loss != nil && e.Rows > 0 { // a deviance splits about a mean as a sum of squares does
+		pooled.null += e.weight*pooled.loss(e.mean, pooled.mean) + other.weight*pooled.loss(other.mean, pooled.mean)
+	}
+	*e = pooled
+}
+
+// Size returns the root of the mean loss: under Squared, the RMSE.
+func (e *Errors) Size() float64 {
+	if e.loss == nil {
+		return e.RMSE()
+	}
+	return math.Sqrt(e.total / e.weight)
+}
+
+// Explained returns the share of the mean's loss that the predictions remove: under Squared, R².
+func (e *Errors) Explained() float64 {
+	if e.loss == nil {
+		return e.RSquared()
+	}
+	return 1 - e.total/e.null
+}
+
+// RMSE returns the root of the mean squared error.
+func (e *Errors) RMSE() float64 { return e.norm / math.Sqrt(e.weight) }
+
+// MAE returns the mean absolute error.
+func (e *Errors) MAE() float64 { return e.absolute / e.weight }
+
+// RSquared returns the share of the rows' own variance that is explained, or NaN if they have none.
+func (e *Errors) RSquared() float64 {
+	if e.spread == 0 {
+		return math.NaN()
+	}
+	return 1 - (e.norm/e.spread)*(e.norm/e.spread)
+}
+
+// Weight returns the sum of the weights.
+func (e *Errors) Weight() float64 { return e.weight }
+
+// Score returns the errors as users see them.
+func (e *Errors) Score() summary.Score {
+	return summary.Score{Rows: e.Rows, RMSE: e.RMSE(), MAE: e.MAE(), RSquared: e.RSquared()}
+}
+
+// OfCombination returns the squared errors of coefficients in the stable basis, from moments alone, and so with no MAE.
+func OfCombination(system *linear.System, stable []float64) Errors {
+	frame, unit := system.Layout.TargetFrame(), math.Ldexp(1, -system.Layout.WeightExponent)
+	mean, squares := system.Response()
+	root := func(squares float64) float64 { return math.Sqrt(squares*unit) / frame.Scale() }
+	return Errors{
+		Rows: system.Rows, weight: system.Weight.Hi * unit, absolute: math.NaN(),
+		norm: root(system.SSE(stable)), mean: frame.Restore(mean), spread: root(squares),
+	}
+}

@@ -1,0 +1,108 @@
+package model
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/table"
+)
+
+// caveats counts the predictions that the training rows do not vouch for.
+type caveats struct{ outside, undetermined, unweighted, unbounded int64 }
+
+// count takes in the rows that the evaluator has just predicted.
+func (c *caveats) count(e *Evaluator, v *design.Values) {
+	m := e.Model
+	c.outside += m.countOutside(v)
+	for r := 0; r < v.N && e.limits.Level > 0; r++ {
+		if e.limits.NewRow && m.Layout.Weights != "" && (e.Weights == nil || !(e.Weights[r] > 0)) {
+			c.unweighted++
+		}
+		if e.limits.robustT > 0 && math.IsNaN(e.Low[r]) {
+			c.unbounded++
+		}
+	}
+	null := m.nullVector()
+	if null == nil {
+		return
+	}
+	e.scratch = resized(e.scratch, v.N)
+	m.Layout.Combine(e.scratch, e.rows, null)
+	for _, open := range e.scratch {
+		if math.Abs(open) > 1e-6 {
+			c.undetermined++
+		}
+	}
+}
+
+// nullVector returns the theory's, without deriving that for a model in which no column was left out.
+func (m *Model) nullVector() []float64 {
+	if sum := fit.AsLinear(m.Fitted); sum == nil || !slices.Contains(sum.Stable, 0) || m.Theory() == nil {
+		return nil
+	}
+	return m.Theory().NullVector
+}
+
+func (c *caveats) take(other *caveats) {
+	c.outside += other.outside
+	c.undetermined += other.undetermined
+	c.unweighted += other.unweighted
+	c.unbounded += other.unbounded
+	*other = caveats{}
+}
+
+func (c *caveats) warnings(m *Model, seen design.Extents) (warnings []string) {
+	if c.outside > 0 {
+		warnings = append(warnings, m.outsideWarning(c.outside, seen))
+	}
+	if c.undetermined > 0 {
+		warnings = append(warnings, fmt.Sprintf("the training rows do not determine the prediction for %s: "+
+			"it rests on a term that the fit left out, as for a new combination of levels",
+			words.Count(c.undetermined, "row")))
+	}
+	if c.unweighted > 0 {
+		warnings = append(warnings, fmt.Sprintf("the intervals of %s are for a typical training weight, %s; give each row its own in a column %s",
+			words.Count(c.unweighted, "row"), words.Number(m.Weight, 4), table.Quote(m.Layout.Weights)))
+	}
+	if c.unbounded > 0 {
+		warnings = append(warnings, fmt.Sprintf("there is no confidence interval for %s, which rest on a term with no clustered error",
+			words.Count(c.unbounded, "row")))
+	}
+	return warnings
+}
+
+// countOutside counts the rows with a predictor beyond its training range.
+func (m *Model) countOutside(v *design.Values) (n int64) {
+	var outside [table.BlockRows]bool
+	for i, known := range m.Extents {
+		if known.Union(v.Extents[i]) == known {
+			continue
+		}
+		for r, x := range v.Numbers[i] {
+			if !outside[r] && (x < known.Low || x > known.High) {
+				outside[r] = true
+				n++
+			}
+		}
+	}
+	return n
+}
+
+func (m *Model) outsideWarning(rows int64, seen design.Extents) string {
+	var ranges []string
+	for i, known := range m.Extents {
+		if known.Union(seen[i]) == known {
+			continue
+		}
+		in, show := m.Layout.Inputs[i], func(x float64) string { return words.Number(x, 10) }
+		if in.Kind == table.Time {
+			show = table.FormatDays
+		}
+		ranges = append(ranges, fmt.Sprintf("%s (%s to %s)", in.Name, show(known.Low), show(known.High)))
+	}
+	return fmt.Sprintf("extrapolated for %s outside the training range of %s", words.Count(rows, "row"), words.List(ranges))
+}

@@ -1,0 +1,106 @@
+package rows
+
+import (
+	"context"
+
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/internal/rows/fold"
+)
+
+// SampleIsAll reports whether the sample holds every usable row.
+func (t *Training) SampleIsAll() bool { return t.Sample != nil && t.Sample.Complete() }
+
+// CanPass reports whether every row can be seen again.
+func (t *Training) CanPass() bool {
+	return t.SampleIsAll() || t.cache != nil || t.Table != nil && (t.Again || t.Rereadable())
+}
+
+// Pass describes a further pass over the rows.
+type Pass struct {
+	// Layouts number the levels.
+	Layouts []*design.Layout
+	// Folds are those to take the rows of; nil is all.
+	Folds fold.Set
+	// Serial keeps to one thread.
+	Serial bool
+}
+
+// Each makes a pass, over the quickest copy of the rows: the sample if it has them all, the cache, or the table.
+func (t *Training) Each(ctx context.Context, pass Pass, newWorker func() dataset.Worker) error {
+	rules := t.Rules.Knowing(pass.Layouts...)
+	newPicker := func() dataset.Worker { return t.picking(pass.Folds, newWorker()) }
+	threads := t.Threads
+	if pass.Serial {
+		threads = 1
+	}
+	switch {
+	case t.SampleIsAll():
+		return t.EachSampled(pass, newWorker())
+	case t.cache != nil:
+		return t.cache.replay(ctx, rules, threads, newPicker)
+	}
+	t.reading.Lock()
+	defer t.reading.Unlock()
+	_, err := t.Table.Run(ctx, dataset.Pass{Rules: rules, Serial: pass.Serial}, func(*design.Filter) dataset.Worker { return newPicker() })
+	return err
+}
+
+// EachSampled is Each for the rows of the sample.
+func (t *Training) EachSampled(pass Pass, w dataset.Worker) error {
+	w = t.picking(pass.Folds, w)
+	for v := range t.Sample.Blocks(t.Rules.Knowing(pass.Layouts...)) {
+		if err := w.Take(v); err != nil {
+			return err
+		}
+	}
+	return w.Commit()
+}
+
+// picking returns a worker that hands on only the rows of some folds.
+func (t *Training) picking(folds fold.Set, w dataset.Worker) dataset.Worker {
+	if folds == nil {
+		return w
+	}
+	splitter := fold.NewSplitter(t.Folds)
+	var picked design.Values
+	var kept []int32
+	return dataset.Worker{Commit: w.Commit, Take: func(v *design.Values) error {
+		kept = kept[:0]
+		for r, k := range splitter.Folds(v) {
+			if folds[k] {
+				kept = append(kept, int32(r))
+			}
+		}
+		picked.Pick(v, kept)
+		return w.Take(&picked)
+	}}
+}
+
+// Block is some rows, as they were read and as the design's columns.
+type Block struct {
+	*design.Rows
+	Values  *design.Values
+	Encoder *design.Encoder
+}
+
+// BlockWorker is one thread's part in a pass over blocks. Commits come one at a time, in the order of the rows.
+type BlockWorker struct {
+	Take   func(Block) error
+	Commit func() error
+}
+
+// EachBlock is Each with the rows encoded, for fitting in float64 or in double-double.
+func (d *Data) EachBlock(ctx context.Context, pass Pass, purpose design.Purpose, newWorker func() BlockWorker) error {
+	pass.Layouts = []*design.Layout{d.Layout}
+	return d.Each(ctx, pass, func() dataset.Worker {
+		w, encoder := newWorker(), d.Layout.NewEncoder(d.Rules.Inputs, purpose)
+		return dataset.Worker{Commit: w.Commit, Take: func(v *design.Values) error {
+			encoded, err := encoder.Encode(v)
+			if err != nil || v.N == 0 {
+				return err
+			}
+			return w.Take(Block{encoded, v, encoder})
+		}}
+	})
+}

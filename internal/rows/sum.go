@@ -1,0 +1,176 @@
+package rows
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/rows/dataset"
+)
+
+// Bounds on the relative error that the moments may leave in a solution.
+const (
+	TenDigits   = 2e-11 // with a margin
+	SevenDigits = 1e-7  // enough to rank candidates
+)
+
+const (
+	// smallJob is the rows × columns² up to which extended precision takes under a few milliseconds.
+	smallJob = 1 << 26
+	// mostFoldBytes bounds one set of moments for every fold.
+	mostFoldBytes = 3 << 29
+)
+
+// Sum learns the designs of some orders, and returns the data for each. All that are not wide share one pass.
+//
+// A large job first sums each block in float64, and goes round again in
+// extended precision only if that leaves more error than the tolerance. A long
+// stream, which is expensive to read twice, is extended from the start.
+func (t *Training) Sum(ctx context.Context, orders []Order, tolerance float64) ([]*Data, error) {
+	for {
+		all, misfit, err := t.sumInFrames(ctx, orders, tolerance)
+		switch {
+		case err != nil || misfit == "":
+			return all, err
+		case t.Survey.Whole || !t.Rereadable():
+			return nil, t.Fault("the later values of %s differ from the first by too many powers of ten for one pass; "+
+				"rescale them, or read from a file", misfit)
+		}
+		if err := t.survey(ctx, true); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// sumInFrames stops early, and names the argument, if the frames that the survey gives prove not to suit the rows.
+func (t *Training) sumInFrames(ctx context.Context, orders []Order, tolerance float64) (all []*Data, misfit string, err error) {
+	teacher := design.NewTeacher(t.Survey.Sample, t.Survey.Extents)
+	var summed []*Data
+	for _, order := range orders {
+		if err := teacher.Teach(order.Design); err != nil {
+			return nil, "", t.Fault("%v", err)
+		}
+		d := &Data{Training: t, Design: order.Design, Needs: order.Needs}
+		all = append(all, d)
+		if !order.RowsIfWide || !t.Wide(order.Design) {
+			summed = append(summed, d)
+		} else if err := d.hold(); err != nil {
+			return nil, "", err
+		}
+	}
+	t.Tally, t.Sample = t.Survey.Tally, t.Survey.Sample
+	if summed == nil {
+		return all, "", nil
+	}
+	pass, err := t.planPass(summed)
+	for again := true; again && misfit == "" && err == nil; {
+		again, misfit, err = t.sumOnce(ctx, &pass, summed, tolerance)
+	}
+	return all, misfit, err
+}
+
+// sumOnce makes the pass. Where that leaves too much error, it changes the pass, and asks for it again.
+func (t *Training) sumOnce(ctx context.Context, pass *dataset.MomentPass, all []*Data, tolerance float64) (again bool, misfit string, err error) {
+	if pass.Also, err = t.startCache(all); err != nil {
+		return false, "", err
+	}
+	totals, err := t.Table.Sum(ctx, *pass)
+	if err != nil {
+		return false, "", err
+	}
+	t.Tally, t.Sample = totals.Tally, totals.Sample
+	for i, d := range pass.Designs {
+		if misfit := d.Misfit(totals.Arguments[i]); misfit != "" {
+			return false, misfit, nil
+		}
+		bound, err := t.share(all, d, totals.Moments[i])
+		if err != nil {
+			return false, "", err
+		}
+		if bound > tolerance {
+			pass.Extended[i], again = true, true
+		}
+	}
+	return again, "", nil
+}
+
+// planPass is the one place that plans a pass for moments. A design that lies within another needs none of its own.
+func (t *Training) planPass(all []*Data) (dataset.MomentPass, error) {
+	pass := dataset.MomentPass{Pass: dataset.Pass{Rules: t.Rules, Last: !t.Again && !t.Rereadable()}, Folds: t.Folds}
+	bySize := slices.Clone(all)
+	slices.SortStableFunc(bySize, func(a, b *Data) int { return len(b.Design.Effects) - len(a.Design.Effects) })
+	bytes := 0
+	for _, d := range bySize {
+		serves := func(other *design.Design) bool { return other == d.Design || d.Design.Within(other) != nil }
+		if slices.ContainsFunc(pass.Designs, serves) {
+			continue
+		}
+		width := kernel.RoundUp(d.Design.Groups[0].Width, kernel.PanelUnit)
+		extended := d.Design.Degree() > 3 || !t.Rereadable() || t.length*int64(width*width) <= smallJob
+		pass.Designs = append(pass.Designs, d.Design)
+		pass.Extended = append(pass.Extended, extended)
+		bytes += 16 * width * width
+	}
+	if t.Folds != nil {
+		bytes *= t.Folds.K
+	}
+	if t.Folds != nil && bytes > mostFoldBytes {
+		return pass, t.Fault("the moments of %d folds would take %d MiB, past the limit of %d; use fewer folds or fewer terms",
+			t.Folds.K, bytes>>20, mostFoldBytes>>20)
+	}
+	pass.Serial = bytes > mostFoldBytes/4
+	if t.KeepSample || t.Folds != nil {
+		pass.SampleRoom = min(max(1<<18/len(t.Rules.Inputs), 1<<10), 1<<12)
+	}
+	return pass, nil
+}
+
+// share gives a design's moments to the data that they serve. It returns a bound on the error that summing in float64 left.
+func (t *Training) share(all []*Data, summed *design.Design, folds []*linear.Moments) (bound float64, err error) {
+	moments, err := linear.NewFolded(summed, folds)
+	if err != nil {
+		return 0, t.Fault("%v", err)
+	}
+	if err := t.checkSize(all, moments); err != nil {
+		return 0, err
+	}
+	var solved *linear.Solution
+	if moments.Total.Rough && slices.ContainsFunc(all, func(d *Data) bool { return d.Needs.Solves }) {
+		solved = linear.Solve(moments.System(nil), t.Threads)
+		bound = max(solved.ErrorBound, solved.SSEErrorBound)
+	}
+	for _, d := range all {
+		if d.Design == summed {
+			d.Moments, d.Layout = moments, moments.Layout
+			d.solved = solved
+		} else if effects := d.Design.Within(summed); effects != nil {
+			if d.Moments, err = moments.Nested(d.Design, effects); err != nil {
+				return 0, err
+			}
+			d.Layout = d.Moments.Layout
+		}
+	}
+	return bound, nil
+}
+
+// checkSize refuses moments that are past a limit.
+func (t *Training) checkSize(all []*Data, moments *linear.Folded) error {
+	l := moments.Layout
+	if !linear.Solvable(l) {
+		return t.TooManyLevels(l.Design, l.Levels)
+	}
+	for _, d := range all {
+		if d.Design == l.Design && d.Needs.Dense && l.Width() > linear.MaxColumns {
+			return t.Fault("with its levels the model has %s columns, past the limit of %s for %s; leave that out, or group the levels",
+				words.Whole(l.Width()), words.Whole(linear.MaxColumns), d.Needs.Because)
+		}
+	}
+	if weight := moments.Total.Weight(); math.IsNaN(weight) || weight > 0x1p300 {
+		return t.Fault("the later weights differ from the first by too many powers of ten; rescale them")
+	}
+	return nil
+}

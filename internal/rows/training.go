@@ -1,0 +1,200 @@
+// Package rows makes the passes over a table that estimators ask for.
+//
+// [Survey] settles which rows are usable, and deals them into folds.
+// [Training.Sum] then makes the one pass that every fit starts with, and gives
+// each design its [Data]: the moments by fold. From there an estimator may ask
+// for [Data.Reweighted] moments, or for the rows in [Batches].
+package rows
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/num/penalty"
+	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/internal/rows/fold"
+	"github.com/regress/regress/table"
+)
+
+// Request says which rows to train on, and what to keep of them.
+type Request struct {
+	Orders []Order
+	Folding
+	// Cluster names a column that the rows must have, for clustered errors.
+	Cluster string
+	// Census surveys all the rows, so that further designs can be drawn up from the survey.
+	Census bool
+	// KeepSample keeps a sample of the rows.
+	KeepSample bool
+	// Again says that the table itself will be read again, so a stream must be kept.
+	Again bool
+	// Memory bounds the bytes of rows that are kept in memory; 0 means DefaultMemory.
+	Memory int64
+}
+
+// DefaultMemory is the most bytes of rows that are kept in memory, and not in a temporary file.
+const DefaultMemory = 256 << 20
+
+// Training is the usable rows of a table, and their folds. Several models may share it.
+type Training struct {
+	Request
+	dataset.Origin
+	Threads int
+	// Table is nil if only moments and a sample are at hand, as after a merge.
+	Table  *dataset.Dataset
+	Rules  design.Rules
+	Survey *dataset.Survey
+	Folds  *fold.Scheme // nil if none are needed
+	// Tally and Sample are of all the rows, once they have been summed. The sample may be nil.
+	Tally  *dataset.Tally
+	Sample *design.Sample
+
+	length  int64       // roughly, in rows; longStream if it is not known
+	wide    bool        // the rows are no more than the columns of an order that takes them so
+	clock   *clock      // nil unless a date orders the folds
+	cache   *cache      // nil unless the rows are kept, parsed
+	reading *sync.Mutex // lets one of several fits at a time read the table
+}
+
+const longStream = -1
+
+// Survey looks at a table for some designs, and for any others on their inputs, and makes the folds.
+func Survey(ctx context.Context, data *dataset.Dataset, request Request) (*Training, error) {
+	t, err := newTraining(ctx, data, request)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.measure(ctx); err != nil {
+		return nil, err
+	}
+	folds := t.foldsNeeded()
+	short := t.length != longStream && t.length <= 2*dataset.SmallTable
+	whole := t.wide || t.Census || folds > 0 && (short || t.needsCount())
+	if err := t.survey(ctx, whole); err != nil {
+		return nil, err
+	}
+	if folds > 0 {
+		t.Folds, err = t.scheme(ctx, folds)
+	}
+	return t, err
+}
+
+// newTraining settles the rules: which columns a row must have, and in which roles.
+func newTraining(ctx context.Context, data *dataset.Dataset, request Request) (t *Training, err error) {
+	t = &Training{Request: request, Origin: data.Origin, Threads: data.Threads, Table: data, reading: new(sync.Mutex)}
+	for _, order := range t.Orders {
+		// Errors in the response's own units cannot come from moments of its logarithm.
+		t.Again = t.Again || order.Batches || t.Validate && order.Design.Response.Steps != nil
+	}
+	var roles design.Roles
+	if roles.Fold, err = t.category(ctx, t.Column); err != nil {
+		return nil, err
+	}
+	if roles.Cluster, err = t.category(ctx, t.Cluster); err != nil {
+		return nil, err
+	}
+	if t.InTime && t.Column == "" {
+		if t.clock, err = t.findClock(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if t.clock.cuts() {
+		roles.Clock = t.clock.Input
+	}
+	t.Rules = design.RulesFor(t.designs(), roles)
+	return t, nil
+}
+
+// Close frees any temporary file.
+func (t *Training) Close() error { return t.cache.close() }
+
+func (t *Training) designs() (designs []*design.Design) {
+	for _, order := range t.Orders {
+		if !slices.Contains(designs, order.Design) {
+			designs = append(designs, order.Design)
+		}
+	}
+	return designs
+}
+
+// category returns the input that reads a column as levels, or the zero one for no name.
+func (t *Training) category(ctx context.Context, name string) (design.Input, error) {
+	if name == "" {
+		return design.Input{}, nil
+	}
+	column, err := t.Table.Find(name)
+	if err != nil {
+		return design.Input{}, err
+	}
+	kinds, err := t.Table.Kinds(ctx, []int{column})
+	if err != nil {
+		return design.Input{}, err
+	}
+	in := design.Input{Name: t.Table.Names()[column], Kind: table.Text}
+	if kinds[0] == table.Number {
+		in.Kind = table.Code
+	}
+	return in, nil
+}
+
+// measure finds roughly how long the table is, and whether it is wide.
+func (t *Training) measure(ctx context.Context) (err error) {
+	if t.length, err = t.Table.Rows(); err != nil {
+		return err
+	}
+	if t.length < 0 { // a short stream is as good as a file, since its head is kept in memory
+		limit := min(2*dataset.SmallTable, 1<<20/int64(len(t.Table.Names())))
+		if t.length, err = t.Table.CountUpTo(ctx, limit); err != nil {
+			return err
+		}
+	}
+	width := 0
+	for _, order := range t.Orders {
+		if order.RowsIfWide {
+			width = max(width, len(order.Design.Effects))
+		}
+	}
+	if width < Narrow {
+		return nil
+	}
+	limit := penalty.MaxWideCells / width
+	if width <= linear.MaxColumns {
+		limit = min(limit, width)
+	}
+	count, err := t.Table.CountUpTo(ctx, int64(limit))
+	if count >= 0 {
+		t.wide, t.length = true, count
+	}
+	return err
+}
+
+// Narrow is a width at which moments are small, however few the rows.
+const Narrow = 200
+
+// Wide reports whether an estimator that can would fit a design from the rows, and not from its moments.
+func (t *Training) Wide(d *design.Design) bool { return t.wide && len(d.Effects) >= Narrow }
+
+// Rereadable reports whether another pass over the table costs no copy of a stream.
+func (t *Training) Rereadable() bool { return t.length != longStream }
+
+// FramingRows are enough for a rough median.
+const FramingRows = 128
+
+// survey samples the first rows, or all of them if that is asked or a design needs it.
+func (t *Training) survey(ctx context.Context, whole bool) (err error) {
+	designs, room := t.designs(), FramingRows
+	switch {
+	case t.wide:
+		room = int(t.length)
+	case slices.ContainsFunc(designs, (*design.Design).NeedsQuantiles):
+		room = max(1<<20/len(t.Rules.Inputs), 1<<13)
+	case t.Census || t.InTime:
+		room = max(1<<16/len(t.Rules.Inputs), 1<<12)
+	}
+	whole = whole || slices.ContainsFunc(designs, (*design.Design).NeedsSurvey)
+	t.Survey, err = t.Table.Survey(ctx, t.Rules, designs, room, whole)
+	return err
+}

@@ -1,0 +1,62 @@
+package validate
+
+import (
+	"context"
+	"math"
+
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/inference"
+	"github.com/regress/regress/internal/loss"
+	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/rows"
+)
+
+// Outcome is the pooled held-out errors of a model.
+type Outcome struct {
+	*loss.Errors
+	// StdError is that of their Size, or 0 if it is not known.
+	StdError float64
+}
+
+// Final does for a final fit whatever needs the folds. It gives the model its
+// held-out residuals, if it needs any, and cross-validates it if that was asked. Otherwise it returns nil.
+func (c Candidate) Final(ctx context.Context, result *fit.Result, m *model.Model) (*Outcome, error) {
+	needsResiduals := c.Data.Needs.Folds != rows.NoFolds
+	switch {
+	case c.Folds == nil && c.Validate:
+		errors, err := c.leaveOneOut(ctx, result.Solution)
+		return &Outcome{Errors: errors}, err
+	case c.Folds == nil && needsResiduals: // the rows are gone, as in an update
+		m.HeldOut = inference.NewHeldOut(nil)
+		return nil, nil
+	case c.Folds == nil:
+		return nil, nil
+	case !c.Validate: // only residuals are wanted, so no search need be repeated in each fold
+		c.Estimator = result.Settled
+	}
+	trial, err := c.Try(ctx, c.Splits(math.MaxInt))
+	if err != nil {
+		return nil, err
+	}
+	if needsResiduals {
+		residuals, err := scoreSample(trial)
+		if err != nil {
+			return nil, err
+		}
+		m.HeldOut = inference.NewHeldOut(residuals)
+	}
+	if !c.Validate {
+		return nil, nil
+	}
+	return trial.Outcome(ctx)
+}
+
+// Outcome scores the trial. Where the sample is all the rows, it does so on those, which also gives the MAE.
+func (t *Trial) Outcome(ctx context.Context) (_ *Outcome, err error) {
+	if t.SampleIsAll() {
+		_, err = scoreSample(t)
+	} else {
+		err = Score(ctx, t)
+	}
+	return &Outcome{t.Pooled(), t.StdError()}, err
+}

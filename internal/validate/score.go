@@ -1,0 +1,117 @@
+package validate
+
+import (
+	"context"
+	"slices"
+
+	"github.com/regress/regress/internal/base/parallel"
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/loss"
+	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/rows"
+	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/internal/rows/fold"
+)
+
+// Score sets the errors of trials on the same rows. Those of a sum of columns
+// are a quadratic form in the held-out moments; the others share one pass.
+func Score(ctx context.Context, trials ...*Trial) error {
+	var byRows []*Trial
+	for _, t := range trials {
+		if t.byMoments() {
+			t.scoreMoments()
+		} else {
+			byRows = append(byRows, t)
+		}
+	}
+	if byRows == nil {
+		return nil
+	}
+	training := byRows[0].Training
+	if !training.CanPass() { // as after a merge
+		_, err := scoreSample(byRows...)
+		return err
+	}
+	return training.Each(ctx, startPass(byRows), func() dataset.Worker { return newScorer(byRows).worker() })
+}
+
+func (t *Trial) byMoments() bool {
+	return t.Moments != nil && t.ScoresAsFitted() && !slices.ContainsFunc(t.Models, func(m *model.Model) bool { return fit.AsLinear(m.Fitted) == nil })
+}
+
+func (t *Trial) scoreMoments() {
+	_ = parallel.For(t.Threads, len(t.Splits), func(i int) error {
+		t.Errors[i] = loss.OfCombination(t.Moments.System(t.Splits[i].Held), fit.AsLinear(t.Models[i].Fitted).Stable)
+		return nil
+	})
+}
+
+// scoreSample sets the errors of trials on the sample. For one trial, it returns the residuals.
+func scoreSample(trials ...*Trial) (residuals []float64, err error) {
+	s := newScorer(trials)
+	s.keepResiduals = len(trials) == 1
+	err = trials[0].EachSampled(startPass(trials), s.worker())
+	return s.residuals, err
+}
+
+// startPass clears the trials' errors, and describes the pass that scores them.
+func startPass(trials []*Trial) (pass rows.Pass) {
+	for _, t := range trials {
+		clear(t.Errors)
+		pass.Layouts = append(pass.Layouts, t.Layout)
+	}
+	return pass
+}
+
+// scorer scores rows, for one thread, each by the model that did not see it.
+type scorer struct {
+	trials     []*Trial
+	splitter   *fold.Splitter
+	evaluators []*model.Evaluator
+	errors     [][]loss.Errors // by trial and split, since the last commit
+
+	keepResiduals bool
+	residuals     []float64
+}
+
+func newScorer(trials []*Trial) *scorer {
+	s := &scorer{trials: trials, splitter: fold.NewSplitter(trials[0].Folds)}
+	for _, t := range trials {
+		s.evaluators = append(s.evaluators, (&model.Model{Layout: t.Layout}).NewScorer(t.Rules.Inputs))
+		s.errors = append(s.errors, make([]loss.Errors, len(t.Splits)))
+	}
+	return s
+}
+
+func (s *scorer) worker() dataset.Worker {
+	return dataset.Worker{Take: func(v *design.Values) error { return s.splitter.Each(v, s.takeFold) }, Commit: s.commit}
+}
+
+func (s *scorer) takeFold(k int, v *design.Values) error {
+	for i, t := range s.trials {
+		split := slices.IndexFunc(t.Splits, func(split fold.Split) bool { return split.Held.Has(k) })
+		if split < 0 {
+			continue
+		}
+		e := s.evaluators[i]
+		e.Model = t.Models[split]
+		if err := e.Score(&s.errors[i][split], t.Loss(), v); err != nil {
+			return err
+		}
+		if s.keepResiduals {
+			s.residuals = e.Residuals(s.residuals)
+		}
+	}
+	return nil
+}
+
+func (s *scorer) commit() error {
+	for i, t := range s.trials {
+		for split, errors := range s.errors[i] {
+			t.Errors[split].Merge(errors)
+		}
+		clear(s.errors[i])
+	}
+	return nil
+}

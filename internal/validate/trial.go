@@ -1,0 +1,108 @@
+// Package validate fits an estimator to some folds, and scores it on the others.
+package validate
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/regress/regress/internal/base/parallel"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/loss"
+	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/rows"
+	"github.com/regress/regress/internal/rows/fold"
+)
+
+// Candidate is an estimator, and the data that it is to fit.
+type Candidate struct {
+	fit.Estimator
+	*rows.Data
+}
+
+// Trial is a candidate, fitted on the training folds of each of some splits.
+type Trial struct {
+	Candidate
+	// Splits hold out folds that do not overlap.
+	Splits []fold.Split
+	Models []*model.Model
+	// Errors holds each model's errors on its held-out folds, once they are scored.
+	Errors []loss.Errors
+
+	trainingRMSE []float64 // of each, on the fitted scale
+}
+
+// Try fits the candidate on each split.
+func (c Candidate) Try(ctx context.Context, splits []fold.Split) (*Trial, error) {
+	n := len(splits)
+	t := &Trial{c, splits, make([]*model.Model, n), make([]loss.Errors, n), make([]float64, n)}
+	return t, parallel.For(c.Threads, n, func(i int) error {
+		result, err := c.Fit(ctx, c.Data, fit.Job{Train: splits[i].Train})
+		if err == nil {
+			t.Models[i], t.trainingRMSE[i] = &model.Model{Layout: c.Layout, Fitted: result.Fitted}, result.RMSE
+		}
+		return err
+	})
+}
+
+// On returns the trial of one model, to be scored on some folds; nil is all the rows.
+func (c Candidate) On(m *model.Model, folds fold.Set) *Trial {
+	return &Trial{Candidate: c, Splits: []fold.Split{{Held: folds}}, Models: []*model.Model{m}, Errors: make([]loss.Errors, 1)}
+}
+
+// ScoresAsFitted reports whether the candidate's error is the RMSE of its fit: the loss is squared, and the response is as it was.
+func (c Candidate) ScoresAsFitted() bool { return c.Loss() == nil && c.Design.Response.Steps == nil }
+
+// Pooled returns the errors on all the held-out rows.
+func (t *Trial) Pooled() *loss.Errors {
+	var all loss.Errors
+	for _, errors := range t.Errors {
+		all.Merge(errors)
+	}
+	return &all
+}
+
+// StdError returns the standard error of the pooled error's size, from the spread between the splits.
+func (t *Trial) StdError() float64 {
+	all, n := t.Pooled(), float64(len(t.Errors))
+	var variance float64 // of a split's mean loss, as a share of the pooled one
+	for _, errors := range t.Errors {
+		if errors.Rows > 0 && all.Size() > 0 {
+			ratio := errors.Size() / all.Size()
+			variance += errors.Weight() / all.Weight() * (ratio*ratio - 1) * (ratio*ratio - 1)
+		}
+	}
+	return all.Size() * (math.Sqrt(1+math.Sqrt(variance/max(n-1, 1))) - 1)
+}
+
+// RoughError returns the size of the held-out error with no pass over the table: by the moments, or else on the sample.
+func (t *Trial) RoughError() (_ float64, err error) {
+	if t.byMoments() {
+		t.scoreMoments()
+	} else {
+		_, err = scoreSample(t)
+	}
+	return t.Pooled().Size(), err
+}
+
+// RoughTrainingError is RoughError on the rows that each model was fitted to.
+func (t *Trial) RoughTrainingError() (float64, error) {
+	sizes := t.trainingRMSE
+	if !t.ScoresAsFitted() {
+		own := make([]*Trial, len(t.Splits))
+		for i, split := range t.Splits {
+			own[i] = t.On(t.Models[i], split.Train)
+		}
+		if _, err := scoreSample(own...); err != nil {
+			return 0, err
+		}
+		sizes = nil
+		for _, trial := range own {
+			if errors := trial.Pooled(); errors.Rows > 0 {
+				sizes = append(sizes, errors.Size())
+			}
+		}
+	}
+	return floats.Norm(sizes, 2) / math.Sqrt(float64(len(sizes))), nil
+}

@@ -1,0 +1,163 @@
+package regress
+
+import (
+	"context"
+
+	"github.com/regress/regress/internal/choose"
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/fit/kinds"
+	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/probe"
+	"github.com/regress/regress/internal/rows"
+	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/summary"
+)
+
+// selection is the state of a Select.
+type selection struct {
+	spec     Spec // for what all the candidates share
+	data     *dataset.Dataset
+	warnings []string
+	training *rows.Training
+	entries  []choose.Entry
+	proposed bool // the entries were, and not given
+	table    []summary.Candidate
+	winner   int
+	best     *Model
+}
+
+func (s *selection) run(ctx context.Context, specs []Spec) (err error) {
+	if err := s.enter(ctx, specs); err != nil {
+		return err
+	}
+	if err := s.survey(ctx); err != nil {
+		return err
+	}
+	if s.table, s.winner, err = choose.Compare(ctx, s.training, kinds.All, s.entries); err != nil {
+		return err
+	}
+	if err := s.refit(ctx); err != nil {
+		return err
+	}
+	if err := s.illustrate(ctx); err != nil {
+		return err
+	}
+	return s.test(ctx)
+}
+
+// enter makes an entry of each spec.
+func (s *selection) enter(ctx context.Context, specs []Spec) (err error) {
+	var d *design.Design
+	for i, spec := range specs {
+		if i == 0 || spec.Formula != specs[i-1].Formula {
+			if d, s.warnings, err = spec.design(ctx, s.data); err != nil {
+				return err
+			}
+		}
+		options := spec.options()
+		s.entries = append(s.entries, choose.Entry{Name: d.Formula + options.Suffix(), Design: d, Options: options})
+		if first := s.entries[0].Design; !d.SameQuantity(first) {
+			return fit.Refuse("select", "compares models of one response, but %s and %s differ", first.Target().Label, d.Target().Label)
+		}
+	}
+	return nil
+}
+
+// survey makes the folds and, given one formula and no method, proposes the entries.
+func (s *selection) survey(ctx context.Context) (err error) {
+	s.proposed = len(s.entries) == 1 && kinds.All.For(s.entries[0].Options).ChosenBy == nil
+	request := s.spec.request()
+	request.Validate, request.Again = true, true
+	request.Census = s.proposed
+	for _, entry := range s.entries {
+		_, order, err := entry.Estimator(kinds.All)
+		if err != nil {
+			return err
+		}
+		order.RowsIfWide = order.RowsIfWide || s.proposed // as the penalties that are proposed will
+		request.Orders = append(request.Orders, order)
+	}
+	if s.training, err = rows.Survey(ctx, s.data, request); err != nil || !s.proposed {
+		return err
+	}
+	s.entries, err = choose.Ladder(s.training, s.entries[0])
+	return err
+}
+
+// refit fits the winner as Fit would, and gives it the verdict of the comparison.
+func (s *selection) refit(ctx context.Context) error {
+	winner := s.entries[s.winner]
+	cv, err := winner.Trial.Outcome(ctx)
+	if err != nil {
+		return err
+	}
+	evidence, err := choose.Subject{Candidate: winner.Trial.Candidate, Result: winner.Fit, Model: winner.Model, CV: cv}.Gather(ctx)
+	if err != nil {
+		return err
+	}
+	evidence.Selected, evidence.Earned = true, choose.Earned(s.table, s.winner)
+	evidence.Climbing = !s.proposed && choose.Climbing(s.table, s.winner)
+
+	c := conclusion{options: winner.Options, selected: true, warnings: s.warnings}
+	if !kinds.All.For(c.options).Takes(fit.StdErrors) {
+		c.options.StdErrors = ""
+	}
+	request := s.spec.request()
+	request.Validate, request.Cluster = false, c.options.Cluster() // the comparison has validated it
+	if s.best, err = fitDesign(ctx, s.data, winner.Design.Clone(), request, c); err != nil {
+		return err
+	}
+	s.best.addVerdict(cv, evidence)
+	return nil
+}
+
+// models returns those of the entries, with the best one refitted.
+func (s *selection) models() []*model.Model {
+	models := make([]*model.Model, len(s.entries))
+	for i, entry := range s.entries {
+		models[i] = entry.Model
+	}
+	models[s.winner] = s.best.fitted
+	return models
+}
+
+// illustrate keeps the curve of each candidate, and hands over the sample that was asked for.
+func (s *selection) illustrate(ctx context.Context) error {
+	if s.spec.Checks != NoChecks {
+		t := s.training
+		contest := probe.Contest{Models: s.models(), Best: s.winner, Inputs: t.Rules.Inputs, Sample: t.Sample, Extents: t.Tally.Extents}
+		s.best.history.Curves = contest.Curves()
+	}
+	return s.spec.Sampling.deliver(ctx, s.best, s.training)
+}
+
+// test scores every entry on the test rows, if there are any.
+func (s *selection) test(ctx context.Context) error {
+	if s.spec.Test.IsZero() {
+		return nil
+	}
+	data, err := open(ctx, s.spec.Test, s.spec.Threads)
+	if err != nil {
+		return err
+	}
+	defer data.Close()
+	for i, m := range s.models() {
+		errors, warnings, err := m.Score(ctx, data, s.spec.SkipUnseen, false)
+		switch {
+		case err != nil && (!s.entries[i].Invented || ctx.Err() != nil):
+			return err
+		case err != nil && i == s.winner: // such as a logarithm that the test's rows do not bear
+			s.best.summary.Warnings = append(s.best.summary.Warnings, "the best model has no test error: "+err.Error())
+			s.best.summary.Verdict = choose.Untestable(s.best.summary.Verdict)
+		case err == nil:
+			score := errors.Score()
+			score.Warnings = warnings
+			s.table[i].TestRMSE = score.RMSE
+			if i == s.winner {
+				s.best.addTest(score)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,87 @@
+package regress
+
+import (
+	"cmp"
+	"math"
+	"strings"
+
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/fit/kinds"
+	"github.com/regress/regress/internal/formula"
+	"github.com/regress/regress/internal/rows"
+)
+
+// This file refuses a call before any data is read. Which options of an
+// estimator go together is for the registry of kinds to say.
+
+// check finds what is wrong with a spec.
+func (s *Spec) check() (err error) {
+	if s.Formula != "" {
+		_, err = formula.Parse(s.Formula)
+	}
+	options := s.options()
+	_, refusal := kinds.All.New(options)
+	return cmp.Or(err, s.checkValues(), checkLevel(options.Level), checkThreads(s.Threads), s.checkFolds(), public(refusal))
+}
+
+func (s *Spec) checkValues() error {
+	const notWeight = "must be auto, or a finite number that is not negative, but is %v"
+	isWeight := func(p Penalty) bool { return p.weight.Value >= 0 && p.weight.Value <= math.MaxFloat64 }
+	switch {
+	case s.Checks != CheapChecks && s.Checks != AllChecks && s.Checks != NoChecks:
+		return fit.Refuse("--checks", "must be all or none, but is %q", s.Checks)
+	case !isWeight(s.Ridge):
+		return fit.Refuse(fit.Ridge, notWeight, s.Ridge.weight.Value)
+	case !isWeight(s.Lasso):
+		return fit.Refuse(fit.Lasso, notWeight, s.Lasso.weight.Value)
+	case s.Descent.Memory < 0:
+		return fit.Refuse("--memory", "must be more than 0")
+	}
+	return nil
+}
+
+func (s *Spec) checkFolds() error {
+	switch {
+	case s.Folds < LeaveOneOut || s.Folds == 1 || s.Folds > rows.MaxFolds:
+		return fit.Refuse("--cv", "must be loo, or from 2 to %d folds, but is %d", rows.MaxFolds, s.Folds)
+	case s.Folds != 0 && s.FoldColumn != "":
+		return fit.Refuse("--cv", "contradicts --fold-column, which makes its own folds; give one of them")
+	case s.Folds == LeaveOneOut && s.TimeOrdered:
+		return fit.Refuse("--cv", "loo contradicts --time-ordered; give a number of folds")
+	}
+	return nil
+}
+
+// checkForPieces refuses whatever needs the rows themselves, given the needs of the spec's estimator.
+func (s *Spec) checkForPieces(needs rows.Needs) error {
+	const again = "needs a second pass over the rows, which a fit in pieces never has"
+	switch {
+	case !needs.Merges():
+		option, _, _ := strings.Cut(needs.Because, " ")
+		return fit.Refuse(fit.Option(option), "%s; use fit, on one machine", again)
+	case s.Checks == AllChecks:
+		return fit.Refuse("--checks", "all %s; use fit", again)
+	case s.Folds == LeaveOneOut:
+		return fit.Refuse("--cv", "loo %s; give a number of folds", again)
+	case s.TimeOrdered && s.FoldColumn == "":
+		return fit.Refuse("--time-ordered", "needs the order of all the rows, which a fit in pieces never has; "+
+			"add --fold-column with a column of periods")
+	case !s.Test.IsZero():
+		return fit.Refuse("--test", "is not part of a plan; score the merged model")
+	}
+	return nil
+}
+
+func checkLevel(level float64) error {
+	if level > 0 && level < 1 {
+		return nil
+	}
+	return fit.Refuse("--level", "must lie between 0 and 1, as in 0.95, but is %v", level)
+}
+
+func checkThreads(threads int) error {
+	if threads >= 0 {
+		return nil
+	}
+	return fit.Refuse("--threads", "must be 1 or more, or 0 for every processor, but is %d", threads)
+}
