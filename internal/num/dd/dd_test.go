@@ -34,7 +34,9 @@ func TestAgainstRationals(t *testing.T) {
 func TestSumOfAProduct(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range 100 {
-		x, y, z := rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()
+		x := rng.NormFloat64()
+		y := rng.NormFloat64()
+		z := rng.NormFloat64()
 		if got := Sum(x*y, z); rational(got).Cmp(rational(Float{float64(y * x), z})) != 0 {
 			t.Fatalf("%v·%v + %v gave %v", x, y, z, got)
 		}

@@ -15,8 +15,8 @@ const (
 	DecimalsRun = 64
 
 	maxPower = 250 // keeps every part of a product clear of overflow and underflow
-	// doubt bounds the relative error of digits × power of ten, with room to spare.
-	doubt = 0x1p-90
+	// productError bounds the relative error of digits × power of ten, with room to spare.
+	productError = 0x1p-90
 )
 
 // powersOfTen holds 10^k at index k + maxPower.
@@ -24,7 +24,8 @@ var powersOfTen = sync.OnceValue(func() *[2*maxPower + 1]dd.Float {
 	var table [2*maxPower + 1]dd.Float
 	power := dd.Of(1)
 	for k := range maxPower + 1 {
-		table[maxPower+k], table[maxPower-k] = power, dd.Of(1).Div(power)
+		table[maxPower+k] = power
+		table[maxPower-k] = dd.Of(1).Div(power)
 		power = power.Mul(dd.Of(10))
 	}
 	return &table
@@ -77,7 +78,8 @@ func decimalGo(text []byte, start int, point byte, powers *[2*maxPower + 1]dd.Fl
 		return math.NaN()
 	}
 	if last := len(text) - 1; text[start] == '"' && last > start+1 && text[last] == '"' {
-		text, start = text[:last], start+1
+		text = text[:last]
+		start++
 	}
 	var minus uint64 // a number, since a branch on the sign would be mispredicted
 	if text[start] == '-' {
@@ -88,7 +90,8 @@ func decimalGo(text []byte, start int, point byte, powers *[2*maxPower + 1]dd.Fl
 	if !ok {
 		mantissa, power, cut := cutExponent(text)
 		value, exponent, ok = readMantissa(mantissa, start, point)
-		if exponent += power; !cut || !ok || exponent < -maxPower || exponent > maxPower {
+		exponent += power
+		if !cut || !ok || exponent < -maxPower || exponent > maxPower {
 			return math.NaN()
 		}
 	}
@@ -96,8 +99,10 @@ func decimalGo(text []byte, start int, point byte, powers *[2*maxPower + 1]dd.Fl
 	if value < 1<<53 && -22 <= exponent && exponent <= 0 { // both are exact, so one rounding
 		size = float64(int64(value)) / powers[maxPower-exponent].Hi
 	} else {
-		x := dd.Sum(float64(int64(value>>11))*0x800, float64(int64(value&0x7ff))).Mul(powers[maxPower+exponent])
-		if margin := float64(x.Hi * doubt); x.Hi+(x.Lo+margin) != x.Hi+(x.Lo-margin) {
+		digits := dd.Sum(float64(int64(value>>11))*0x800, float64(int64(value&0x7ff))) // exact: 53 bits and 11
+		x := digits.Mul(powers[maxPower+exponent])
+		// The result stands only if both ends of its error bound round alike.
+		if margin := float64(x.Hi * productError); x.Hi+(x.Lo+margin) != x.Hi+(x.Lo-margin) {
 			return math.NaN()
 		}
 		size = x.Hi

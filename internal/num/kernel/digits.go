@@ -42,22 +42,28 @@ func readMantissa(text []byte, start int, point byte) (value uint64, exponent in
 	}
 	count, pointed := 0, false
 	for end := len(text); end > start; end -= 8 {
-		word, n := wordBefore(text, end), min(end-start, 8)
+		word := wordBefore(text, end)
+		n := min(end-start, 8)
 		digits := lastBytes(word^zeroDigits, n)
 		if others := overNine(digits); others != 0 {
-			at := bits.TrailingZeros64(others) & 56
+			at := bits.TrailingZeros64(others) & 56 // the first bit of the byte that is no digit
 			if pointed || others&(others-1) != 0 || byte(word>>at) != point {
 				return 0, 0, false
 			}
-			before, after := others>>7-1, -(others << 1)
+			// Close the gap that the point leaves, by masks of the bytes on each side of it.
+			before := others>>7 - 1
+			after := -(others << 1)
 			digits = digits&before<<8 | digits&after
-			exponent, pointed, n = at/8-7-count, true, n-1
+			exponent = at/8 - 7 - count
+			pointed = true
+			n--
 		}
 		part := joinDigits(digits)
 		if part >= wholePowersOfTen[19-count] {
 			return 0, 0, false
 		}
-		value, count = value+part*wholePowersOfTen[count], count+n
+		value += part * wholePowersOfTen[count]
+		count += n
 	}
 	return value, exponent, count > 0
 }
@@ -69,9 +75,11 @@ func cutExponent(text []byte) (rest []byte, exponent int, ok bool) {
 	if n < 1 || n > 3 {
 		return nil, 0, false
 	}
-	exponent, at := int(joinDigits(lastBytes(digits, n))), len(text)-n-1
+	exponent = int(joinDigits(lastBytes(digits, n)))
+	at := len(text) - n - 1
 	if c := text[at]; (c-'+')&^2 == 0 { // '+' and '-' lie on either side of ','
-		exponent, at = exponent*(','-int(c)), at-1
+		exponent *= ',' - int(c)
+		at--
 	}
 	return text[:at], exponent, text[at]|0x20 == 'e'
 }

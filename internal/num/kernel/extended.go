@@ -20,7 +20,9 @@ func CentreDD(dst dd.Vector, x []float64, scale, shift float64) {
 
 // MultiplyDD sets dst = x·y, element by element.
 func MultiplyDD(dst, x, y dd.Vector) {
-	dst, x, y = dst.Slice(0, x.Len()), x.Slice(0, x.Len()), y.Slice(0, x.Len())
+	dst = dst.Slice(0, x.Len())
+	x = x.Slice(0, x.Len())
+	y = y.Slice(0, x.Len())
 	n := vectorised(x.Len())
 	switch {
 	case n == 0:
@@ -38,7 +40,10 @@ func MultiplyDD(dst, x, y dd.Vector) {
 func AddScaledDD(dst, x dd.Vector, a dd.Float) {
 	// Short calls are common, and a Vector is too large for the compiler to keep in registers.
 	xHi := x.Hi
-	hi, lo, xLo, n := dst.Hi[:len(xHi)], dst.Lo[:len(xHi)], x.Lo[:len(xHi)], vectorised(len(xHi))
+	hi := dst.Hi[:len(xHi)]
+	lo := dst.Lo[:len(xHi)]
+	xLo := x.Lo[:len(xHi)]
+	n := vectorised(len(xHi))
 	switch {
 	case n == 0:
 	case active == avx512:

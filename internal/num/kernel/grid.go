@@ -38,7 +38,8 @@ const cacheLine = 64 // bytes
 // Aligned returns n zeros that start on a cache line.
 func Aligned[T Float](n int) []T {
 	data := make([]T, n+singleLanes)
-	skip := int(-uintptr(unsafe.Pointer(&data[0])) % cacheLine / unsafe.Sizeof(T(0)))
+	padding := -uintptr(unsafe.Pointer(&data[0])) % cacheLine // in bytes
+	skip := int(padding / unsafe.Sizeof(T(0)))
 	return data[skip : skip+n : skip+n]
 }
 

@@ -25,7 +25,9 @@ const (
 var active = detect()
 
 // Name returns the name of the kernels in use.
-func Name() string { return [...]string{"Go", "NEON", "AVX2", "AVX-512"}[active] }
+func Name() string { return setNames[active] }
+
+var setNames = [...]string{plainGo: "Go", neon: "NEON", avx2: "AVX2", avx512: "AVX-512"}
 
 // Lanes is the number of float64 values in the widest vector.
 const Lanes = 8

@@ -14,7 +14,7 @@ type MatMul[T Float] struct {
 
 // Run computes the given number of rows of C.
 func (m *MatMul[T]) Run(rows int) {
-	down, along := m.A.Stride, 1
+	down, along := m.A.Stride, 1 // the steps in A to the next row of the product, and to the next depth
 	if m.Transposed {
 		down, along = along, down
 		m.A.check(m.Depth, rows)
@@ -34,7 +34,10 @@ func (m *MatMul[T]) Run(rows int) {
 	if m.Skipper != nil {
 		j = m.runSparse(rows, down, along)
 	}
-	c, a, b, gate := single(m.C.Data[j:]), single(m.A.Data), single(m.B.Data[j:]), single(m.Gate[min(j, len(m.Gate)):])
+	c := single(m.C.Data[j:])
+	a := single(m.A.Data)
+	b := single(m.B.Data[j:])
+	gate := single(m.Gate[min(j, len(m.Gate)):]) // nil stays nil
 	if active == avx512 {
 		matMulAVX512(c, a, b, gate, rows, m.Columns-j, m.Depth, m.C.Stride, down, along, m.B.Stride, m.Add)
 	} else {
@@ -45,12 +48,17 @@ func (m *MatMul[T]) Run(rows int) {
 func (m *MatMul[T]) runGo(rows, down, along int) {
 	b, stride := m.B.Data, m.B.Stride
 	for i := range rows {
-		a, j := m.A.Data[i*down:], 0
+		a := m.A.Data[i*down:]
+		j := 0
 		for ; j+4 <= m.Columns; j += 4 { // four sums at once hide each other's latency
 			var s0, s1, s2, s3 T
 			for k := range m.Depth {
-				x, y := a[k*along], (*[4]T)(b[k*stride+j:])
-				s0, s1, s2, s3 = s0+x*y[0], s1+x*y[1], s2+x*y[2], s3+x*y[3]
+				x := a[k*along]
+				y := (*[4]T)(b[k*stride+j:])
+				s0 += x * y[0]
+				s1 += x * y[1]
+				s2 += x * y[2]
+				s3 += x * y[3]
 			}
 			m.store(i*m.C.Stride+j, s0, s1, s2, s3)
 		}

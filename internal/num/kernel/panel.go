@@ -29,8 +29,8 @@ func NewPanel(rows, columns int) Panel {
 	return Panel{Aligned[float64](size), stride}
 }
 
-// sparePanels are kept by the logarithm of their size, up to a megabyte: to a small
-// fit, fresh memory costs more than the arithmetic.
+// sparePanels holds released panels, by the logarithm of their size, up to a megabyte.
+// In a small fit, fresh memory costs more than the arithmetic.
 var sparePanels [18]sync.Pool
 
 // Release lets NewPanel use the memory again. Nothing may still refer to it.

@@ -14,6 +14,12 @@ const (
 	stripWidth = 12 * PanelUnit
 )
 
+// The height of a tile is as many rows of sums as fit in the registers. Package gen has the same numbers.
+var (
+	tileHeights   = [...]int{plainGo: 1, neon: 6, avx2: 3, avx512: 6}
+	tileHeightsDD = [...]int{plainGo: 1, neon: 3, avx2: 1, avx512: 3}
+)
+
 // AddProducts adds Σᵣ a[r,i]·b[r,j] to sums[i,j] for j ≤ i < columns. Each
 // dot product is formed in float64, and added in double-double.
 //
@@ -21,8 +27,7 @@ const (
 // for columns rounded up to PanelUnit, and its other elements receive junk.
 func AddProducts(sums dd.Matrix, a, b Panel, rows, columns int) {
 	checkTiles(sums, a, b, rows, columns)
-	height := [...]int{plainGo: 1, neon: 6, avx2: 3, avx512: 6}[active]
-	eachTile(columns, height, func(i, j int) {
+	eachTile(columns, tileHeights[active], func(i, j int) {
 		at := i*sums.Columns + j
 		x, y := &a.Data[i*a.Stride], &b.Data[j*b.Stride]
 		switch {
@@ -40,7 +45,10 @@ func AddProducts(sums dd.Matrix, a, b Panel, rows, columns int) {
 
 func productsGo(sums dd.Vector, x []float64, b Panel) {
 	n := len(x)
-	y0, y1, y2, y3 := b.Column(0, n), b.Column(1, n), b.Column(2, n), b.Column(3, n)
+	y0 := b.Column(0, n)
+	y1 := b.Column(1, n)
+	y2 := b.Column(2, n)
+	y3 := b.Column(3, n)
 	const run = 64 // as long a sum as one lane of a vector forms
 	for from := 0; from < n; from += run {
 		var s0, s1, s2, s3 float64
@@ -68,10 +76,10 @@ func AddProductsDD(sums dd.Matrix, a, b Panel, rows, columns int, normsA, normsB
 	_, _ = normsA[sums.Columns-1], normsB[sums.Columns-1]
 	for j := range columns {
 		x, y := a.Column(j, rows), b.Column(j, rows)
-		normsA[j], normsB[j] = 4*math.Sqrt(Dot(x, x)), math.Sqrt(Dot(y, y))
+		normsA[j] = 4 * math.Sqrt(Dot(x, x))
+		normsB[j] = math.Sqrt(Dot(y, y))
 	}
-	height := [...]int{plainGo: 1, neon: 3, avx2: 1, avx512: 3}[active]
-	eachTile(columns, height, func(i, j int) {
+	eachTile(columns, tileHeightsDD[active], func(i, j int) {
 		at := i*sums.Columns + j
 		x, y := &a.Data[i*a.Stride], &b.Data[j*b.Stride]
 		switch active {
@@ -81,7 +89,8 @@ func AddProductsDD(sums dd.Matrix, a, b Panel, rows, columns int, normsA, normsB
 			productsDDSIMD(&sums.Hi[at], &sums.Lo[at], sums.Columns, x, y, a.Stride, rows, &normsA[i], &normsB[j])
 		default:
 			for k := range min(TileWidth, i+1-j) {
-				sums.Add(at+k, dotDDGo(a.Column(i, rows), b.Column(j+k, rows), float64(normsA[i]*normsB[j+k])))
+				start := float64(normsA[i] * normsB[j+k])
+				sums.Add(at+k, dotDDGo(a.Column(i, rows), b.Column(j+k, rows), start))
 			}
 		}
 	})
@@ -114,8 +123,10 @@ func eachTile(columns, height int, visit func(i, j int)) {
 
 func checkTiles(sums dd.Matrix, a, b Panel, rows, columns int) {
 	width := RoundUp(columns, PanelUnit)
-	if rows == 0 || rows%Lanes != 0 || rows > a.Stride || a.Stride != b.Stride || sums.Columns < width ||
-		min(len(sums.Hi), len(sums.Lo)) < width*sums.Columns || min(len(a.Data), len(b.Data)) < width*a.Stride {
+	rowsFit := rows != 0 && rows%Lanes == 0 && rows <= a.Stride && a.Stride == b.Stride
+	sumsFit := sums.Columns >= width && min(len(sums.Hi), len(sums.Lo)) >= width*sums.Columns
+	columnsFit := min(len(a.Data), len(b.Data)) >= width*a.Stride
+	if !rowsFit || !sumsFit || !columnsFit {
 		panic("kernel: the operands are not whole tiles")
 	}
 }
@@ -132,7 +143,10 @@ func ScatterProducts(sums dd.Vector, stride int, cell []int32, x []float64, b Pa
 	for _, c := range cell {
 		last = max(last, uint32(c))
 	}
-	_, _, _ = sums.At(int(last)*stride+columns-1), x[len(cell)-1], b.Column(columns-1, len(cell))
+	// Assembly checks no bounds, so touch the furthest element of each operand.
+	_ = sums.At(int(last)*stride + columns - 1)
+	_ = x[len(cell)-1]
+	_ = b.Column(columns-1, len(cell))
 	if active != plainGo {
 		scatterSIMD(&sums.Hi[0], &sums.Lo[0], stride, &cell[0], &x[0], len(cell), &b.Data[0], b.Stride, columns)
 		return

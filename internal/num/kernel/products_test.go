@@ -36,7 +36,8 @@ func TestProducts(t *testing.T) {
 	eachSet(t, func(t *testing.T, rng *rand.Rand) {
 		for _, shape := range [][2]int{{8, 1}, {512, 5}, {72, 12}, {24, 13}, {8, stripWidth + 7}} {
 			rows, columns := shape[0], shape[1]
-			a, b := randomPanel(t, rng, rows, columns), randomPanel(t, rng, rows, columns)
+			a := randomPanel(t, rng, rows, columns)
+			b := randomPanel(t, rng, rows, columns)
 			width := RoundUp(columns, PanelUnit)
 			plain, extended := dd.NewMatrix(width, width), dd.NewMatrix(width, width)
 			for range 2 {
@@ -57,7 +58,9 @@ func TestProducts(t *testing.T) {
 func TestScatterProducts(t *testing.T) {
 	eachSet(t, func(t *testing.T, rng *rand.Rand) {
 		const rows, columns, cells, stride = 37, 6, 5, 12
-		b, x, cell := randomPanel(t, rng, rows, columns), fenced(t, rng, rows), make([]int32, rows)
+		b := randomPanel(t, rng, rows, columns)
+		x := fenced(t, rng, rows)
+		cell := make([]int32, rows)
 		for r := range cell {
 			cell[r] = rng.Int32N(cells)
 		}
@@ -106,11 +109,13 @@ func TestTranspose(t *testing.T) {
 func BenchmarkProducts(b *testing.B) {
 	for _, columns := range []int{12, 23, 102, 502} {
 		const rows = 512
-		p, width := NewPanel(rows, columns), RoundUp(columns, PanelUnit)
+		p := NewPanel(rows, columns)
+		width := RoundUp(columns, PanelUnit)
 		for i := range p.Data {
 			p.Data[i] = rand.NormFloat64()
 		}
-		sums, norms := dd.NewMatrix(width, width), make([]float64, 2*width)
+		sums := dd.NewMatrix(width, width)
+		norms := make([]float64, 2*width)
 		run := func(name string, add func()) {
 			b.Run(fmt.Sprint(name, columns), func(b *testing.B) {
 				for b.Loop() {

@@ -50,4 +50,7 @@ func (r Records[T]) Prefetch() {
 }
 
 // Prefetch asks for x, which will soon be read.
-func Prefetch[T Float](x []T) { Records[T]{&Table[T]{x, len(x) - 2}, []int32{0}}.Prefetch() }
+func Prefetch[T Float](x []T) {
+	oneRecord := Records[T]{Table: &Table[T]{Data: x, Columns: len(x) - 2}, Order: []int32{0}}
+	oneRecord.Prefetch()
+}

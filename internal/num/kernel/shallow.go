@@ -21,7 +21,8 @@ func NewShallow(curve Curve, inputs, units int) *Shallow {
 	if active == avx512 {
 		s.lanes = singleLanes
 	}
-	s.hidden, s.sums = Aligned[float32](2*units*s.lanes), Aligned[float32](s.Size()*s.lanes)
+	s.hidden = Aligned[float32](2 * units * s.lanes)
+	s.sums = Aligned[float32](s.Size() * s.lanes)
 	return s
 }
 
@@ -30,7 +31,8 @@ func (s *Shallow) Size() int { return RoundUp(s.size, singleLanes) }
 
 // Load copies the rows that Sum is to run on.
 func (s *Shallow) Load(rows Records[float32]) {
-	if rows.check(); rows.Columns != s.inputs {
+	rows.check()
+	if rows.Columns != s.inputs {
 		panic("kernel: the rows do not fit the net")
 	}
 	s.vectors = (rows.Len() + s.lanes - 1) / s.lanes

@@ -37,17 +37,22 @@ func TestMatMulAndItsKin(t *testing.T) {
 			return Grid[float32]{fencedSingles(t, rng, (rows-1)*(columns+3)+columns), columns + 3}
 		}
 		for range 100 {
-			rows, columns, depth := 1+rng.IntN(20), []int{5, 16, 48, 64, 144}[rng.IntN(5)], 1+rng.IntN(20)
+			rows := 1 + rng.IntN(20)
+			columns := []int{5, 16, 48, 64, 144}[rng.IntN(5)]
+			depth := 1 + rng.IntN(20)
 			a := grid(rows, depth)
 			m := MatMul[float32]{C: grid(rows, columns), A: a, B: grid(depth, columns), Columns: columns, Depth: depth, Add: rng.IntN(2) == 0}
 			if rng.IntN(2) == 0 {
 				m.Gate = grid(rows, columns).Data
 			}
 			if rng.IntN(2) == 0 {
-				m.A, m.Transposed = grid(depth, rows), true
+				m.A = grid(depth, rows)
+				m.Transposed = true
 				Flip(m.A, a, rows, depth)
 			}
-			before, flipped, dots := slices.Clone(m.C.Data), grid(columns, rows), fencedSingles(t, rng, rows)
+			before := slices.Clone(m.C.Data)
+			flipped := grid(columns, rows)
+			dots := fencedSingles(t, rng, rows)
 			m.Run(rows)
 			Flip(flipped, m.C, rows, columns)
 			MatVec(dots, m.C, m.B.Row(0, columns))
@@ -86,10 +91,13 @@ func TestCurvesOverTheWholeRange(t *testing.T) {
 			SiLU: func(x float64) float64 { return x * logistic(x) },
 			ReLU: func(x float64) float64 { return max(x, 0) },
 		} {
-			values, slopes := slices.Clone(x), make([]float32, len(x))
+			values := slices.Clone(x)
+			slopes := make([]float32, len(x))
 			Activate(curve, Grid[float32]{values, len(x)}, slopes, 1, len(x))
 			for i, v := range x {
-				at, got, floor := float64(v), float64(values[i]), 3e-45
+				at := float64(v)
+				got := float64(values[i])
+				floor := 3e-45
 				if curve == Sigmoid || curve == SiLU { // the logistic stops at the least normal number
 					floor = 2e-38 * max(1, math.Abs(at))
 				}
@@ -108,11 +116,15 @@ func TestCurvesOverTheWholeRange(t *testing.T) {
 func TestSteps(t *testing.T) {
 	eachSet(t, func(t *testing.T, rng *rand.Rand) {
 		for _, n := range lengths {
-			w, mean, square, g := fencedSingles(t, rng, n), fencedSingles(t, rng, n), fencedSingles(t, rng, n), fencedSingles(t, rng, n)
+			w := fencedSingles(t, rng, n)
+			mean := fencedSingles(t, rng, n)
+			square := fencedSingles(t, rng, n)
+			g := fencedSingles(t, rng, n)
 			want := make([]float32, n)
 			for i := range n {
 				square[i] *= square[i]
-				m, v := 0.9*mean[i]+0.1*g[i], 0.8*square[i]+0.2*g[i]*g[i]
+				m := 0.9*mean[i] + 0.1*g[i]
+				v := 0.8*square[i] + 0.2*g[i]*g[i]
 				want[i] = 2*(w[i]-0.5*m/(float32(math.Sqrt(float64(v)))+0.01)) + 3*m + 4*v*g[i]
 			}
 			Adam(w, mean, square, g, &AdamFactors[float32]{0.9, 0.1, 0.8, 0.2, 0.5, 0.01})
@@ -141,7 +153,8 @@ func TestRowSteps(t *testing.T) {
 				want[n+1] += weight * residual * residual
 			}
 			rows.Prefetch()
-			w, intercept := make([]float64, n, n+Lanes), 0.0
+			w := make([]float64, n, n+Lanes)
+			intercept := 0.0
 			sse := RowSteps(w, &intercept, rows, rate, 2*rate)
 			for j, got := range append(w, intercept, sse) {
 				if !(math.Abs(got-want[j]) < 1e-12) {
@@ -155,14 +168,23 @@ func TestRowSteps(t *testing.T) {
 func TestShallowAgainstFiniteDifferences(t *testing.T) {
 	eachSet(t, func(t *testing.T, rng *rand.Rand) {
 		for trial := 0; trial < 60 && active != plainGo; trial++ {
-			curve, inputs, units, count := Curve(trial%int(SiLU+1)), 1+rng.IntN(5), 1+rng.IntN(9), 1+rng.IntN(40)
+			curve := Curve(trial % int(SiLU+1))
+			inputs := 1 + rng.IntN(5)
+			units := 1 + rng.IntN(9)
+			count := 1 + rng.IntN(40)
 			rows := Records[float32]{Table: &Table[float32]{fencedSingles(t, rng, count*(inputs+2)), inputs}}
 			for _, index := range rng.Perm(count) {
 				rows.Order = append(rows.Order, int32(index))
 			}
-			s, w := NewShallow(curve, inputs, units), fencedSingles(t, rng, (inputs+2)*units+1)
+			s := NewShallow(curve, inputs, units)
+			w := fencedSingles(t, rng, (inputs+2)*units+1)
 			sse := func(moved int, by float64) (sum float64) {
-				at := func(k int) float64 { return float64(w[k]) + map[int]float64{moved: by}[k] }
+				at := func(k int) float64 {
+					if k == moved {
+						return float64(w[k]) + by
+					}
+					return float64(w[k])
+				}
 				for r := range count {
 					x, y, weight := rows.Row(r)
 					miss := at((inputs+1)*units) - float64(y)
@@ -193,8 +215,10 @@ func TestPublish(t *testing.T) {
 	eachSet(t, func(t *testing.T, rng *rand.Rand) {
 		for _, n := range lengths {
 			for skip := range 2 {
-				src, dst := fencedSingles(t, rng, n), Aligned[float32](n + 2)[skip:]
-				if Publish(dst, src); !slices.Equal(dst[:n], src) || dst[n] != 0 {
+				src := fencedSingles(t, rng, n)
+				dst := Aligned[float32](n + 2)[skip:]
+				Publish(dst, src)
+				if !slices.Equal(dst[:n], src) || dst[n] != 0 {
 					t.Errorf("%d values, %d past a cache line: got %v", n, skip, dst)
 				}
 			}
@@ -209,20 +233,27 @@ func TestSkippingZerosChangesNoBit(t *testing.T) {
 		}
 		var skipper Skipper
 		for trial := range 40 {
-			rows, columns, depth := 30+rng.IntN(110), []int{64, 128, 144, 272}[rng.IntN(4)], []int{1, 16, 64, 65, 150}[trial%5]
-			dense := MatMul[float32]{C: grid(rows, columns), A: grid(rows, depth), B: grid(depth, columns), Columns: columns, Depth: depth, Add: rng.IntN(2) == 0}
-			if dense.Transposed = rng.IntN(2) == 0; dense.Transposed {
+			rows := 30 + rng.IntN(110)
+			columns := []int{64, 128, 144, 272}[rng.IntN(4)]
+			depth := []int{1, 16, 64, 65, 150}[trial%5]
+			dense := MatMul[float32]{C: grid(rows, columns), A: grid(rows, depth), B: grid(depth, columns), Columns: columns, Depth: depth}
+			dense.Add = rng.IntN(2) == 0
+			dense.Transposed = rng.IntN(2) == 0
+			if dense.Transposed {
 				dense.A = grid(depth, rows)
 			}
 			for i, x := range dense.A.Data {
 				dense.A.Data[i] = max(x-float32(trial%3), 0)
 			}
 			sparse := dense
-			if sparse.C.Data, sparse.Skipper = slices.Clone(dense.C.Data), &skipper; rng.IntN(2) == 0 {
+			sparse.C.Data = slices.Clone(dense.C.Data)
+			sparse.Skipper = &skipper
+			if rng.IntN(2) == 0 {
 				dense.Gate, sparse.Gate = dense.C.Data, sparse.C.Data
 			}
 			dense.Run(rows)
-			if sparse.Run(rows); !slices.Equal(sparse.C.Data, dense.C.Data) {
+			sparse.Run(rows)
+			if !slices.Equal(sparse.C.Data, dense.C.Data) {
 				t.Fatalf("trial %d: %d × %d × %d differs", trial, rows, depth, columns)
 			}
 		}

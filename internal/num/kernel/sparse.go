@@ -18,22 +18,31 @@ type Skipper struct {
 // runSparse computes as many whole strips of columns as it gains by, and returns the number of columns.
 func (m *MatMul[T]) runSparse(rows, down, along int) (columns int) {
 	const fewestRows = 32 // to pay for the copy of B
-	nonzeros, sparse, strip := nonzerosAVX2, sparseAVX2, stripVectors*singleLanes/2
+	nonzeros := nonzerosAVX2
+	sparse := sparseAVX2
+	strip := stripVectors * singleLanes / 2
 	if active == avx512 {
-		nonzeros, sparse, strip = nonzerosAVX512, sparseAVX512, stripVectors*singleLanes
+		nonzeros = nonzerosAVX512
+		sparse = sparseAVX512
+		strip = stripVectors * singleLanes
 	}
 	s := m.Skipper
-	if active < avx2 || m.Columns < strip || rows < fewestRows || m.markNonzeros(nonzeros, rows) > rows*m.Depth*3/4 {
+	if active < avx2 || m.Columns < strip || rows < fewestRows {
+		return 0
+	}
+	if count := m.markNonzeros(nonzeros, rows); count > rows*m.Depth*3/4 {
 		return 0
 	}
 	if len(s.partial) < rows*strip {
-		s.packed, s.partial = Aligned[float32](blockDepth*strip), Aligned[float32](rows*strip)
+		s.packed = Aligned[float32](blockDepth * strip)
+		s.partial = Aligned[float32](rows * strip)
 	}
 	columns = m.Columns - m.Columns%strip
 	for j := 0; j < columns; j += strip {
 		gate := m.Gate[min(j, len(m.Gate)):]
 		for k := 0; k < m.Depth; k += blockDepth {
-			last, next := k+blockDepth >= m.Depth, (k+blockDepth)*m.B.Stride+j
+			last := k+blockDepth >= m.Depth
+			next := (k+blockDepth)*m.B.Stride + j
 			if last {
 				next = (j + strip) % columns
 			}
@@ -47,14 +56,19 @@ func (m *MatMul[T]) runSparse(rows, down, along int) (columns int) {
 
 // markNonzeros fills the masks, and returns the number of bits set. Those of a ragged end are all set.
 func (m *MatMul[T]) markNonzeros(nonzeros func(masks *uint64, a *float32, rows, n, stride int), rows int) (count int) {
-	s, height := m.Skipper, RoundUp(rows, blockDepth)
+	s := m.Skipper
+	height := RoundUp(rows, blockDepth)
 	s.masks = append(s.masks[:0], make([]uint64, height*RoundUp(m.Depth, blockDepth)/blockDepth)...)
 	for k := 0; k < m.Depth; k += blockDepth {
 		for i := 0; i < rows; i += blockDepth {
 			square := (*[blockDepth]uint64)(s.masks[k/blockDepth*height+i:])
-			top, left, lines, length := i, k, min(blockDepth, rows-i), min(blockDepth, m.Depth-k)
+			// The square's corner in A as it is stored, its lines, and their length.
+			top, left := i, k
+			lines := min(blockDepth, rows-i)
+			length := min(blockDepth, m.Depth-k)
 			if m.Transposed {
-				top, left, lines, length = left, top, length, lines
+				top, left = left, top
+				lines, length = length, lines
 			}
 			whole := length &^ (singleLanes - 1)
 			if whole > 0 {
@@ -74,11 +88,14 @@ func (m *MatMul[T]) markNonzeros(nonzeros func(masks *uint64, a *float32, rows, 
 
 // transposeBits swaps the off-diagonal quarters of the square, then those of each quarter, and so on.
 func transposeBits(square *[64]uint64) {
-	for half, low := 32, uint64(1<<32-1); half > 0; half, low = half/2, low^low<<(half/2) {
+	low := uint64(1<<32 - 1) // the lower half of each run of 2·half bits
+	for half := 32; half > 0; half /= 2 {
 		for i := 0; i < 64; i = (i + half + 1) &^ half {
 			a, b := &square[i&63], &square[(i+half)&63]
 			change := (*a>>(half&63) ^ *b) & low
-			*a, *b = *a^change<<(half&63), *b^change
+			*a ^= change << (half & 63)
+			*b ^= change
 		}
+		low ^= low << (half / 2)
 	}
 }

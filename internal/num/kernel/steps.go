@@ -22,7 +22,9 @@ type AdamFactors[T Float] struct{ Keep1, Gain1, Keep2, Gain2, Rate, Epsilon T }
 //	square = Keep2·square + Gain2·g²
 //	w −= Rate·mean/(√square + Epsilon)
 func Adam[T Float](w, mean, square, g []T, f *AdamFactors[T]) {
-	mean, square, g = mean[:len(w)], square[:len(w)], g[:len(w)]
+	mean = mean[:len(w)]
+	square = square[:len(w)]
+	g = g[:len(w)]
 	n := singlesVectorised[T](len(w))
 	if n > 0 {
 		step := adamSIMD
@@ -104,7 +106,9 @@ func RowSteps(w []float64, intercept *float64, rows Records[float64], rate, inte
 			steps, lanes = rowStepsAVX512, Lanes
 		}
 		rows.check()
-		return steps(&w[0], n-n%lanes, &tailMasks[Lanes-n%lanes], &rows.Data[0], &rows.Order[0], rows.Len(), rows.Width(), intercept, rate, interceptRate)
+		tail := n % lanes
+		return steps(&w[0], n-tail, &tailMasks[Lanes-tail], &rows.Data[0], &rows.Order[0], rows.Len(), rows.Width(),
+			intercept, rate, interceptRate)
 	}
 	for i := range rows.Len() {
 		x, y, weight := rows.Row(i)

@@ -15,10 +15,12 @@ func TestClassifyAndEnds(t *testing.T) {
 		for _, alphabet := range []string{";", "a", "0123456789;\n\r\"\xbb\x8a\x00", ";\n1"} {
 			text := make([]byte, 64*9)
 			var want []uint32
-			wantMarks, wantBreaks := make([]Marks, 9), 0
+			wantMarks := make([]Marks, 9)
+			wantBreaks := 0
 			for i := range text {
 				text[i] = alphabet[rng.IntN(len(alphabet))]
-				m, bit := &wantMarks[i/64], uint64(1)<<(i%64)
+				m := &wantMarks[i/64]
+				bit := uint64(1) << (i % 64)
 				switch text[i] {
 				case '"':
 					m.Quotes |= bit
@@ -48,7 +50,8 @@ func TestClassifyAndEnds(t *testing.T) {
 func column(cells []string) (text []byte, ends, rows []uint32) {
 	text = []byte(strings.Repeat("7", TextMargin) + ";")
 	for i, cell := range cells {
-		rows, ends = append(rows, uint32(i)), append(ends, uint32(len(text)-1))
+		rows = append(rows, uint32(i))
+		ends = append(ends, uint32(len(text)-1))
 		text = append(append(text, cell...), ';')
 	}
 	return text, append(ends, uint32(len(text)-1)), rows
@@ -120,7 +123,8 @@ func TestParseDecimalsOfShortCells(t *testing.T) {
 			for i := range cells {
 				cells[i] = strconv.FormatFloat(100*rng.NormFloat64(), 'f', rng.IntN(5), 64)
 			}
-			odd, at := make([]byte, rng.IntN(10)), rng.IntN(len(cells))
+			odd := make([]byte, rng.IntN(10))
+			at := rng.IntN(len(cells))
 			for i := range odd {
 				odd[i] = "0123456789012345678901234567..--e /:\xfe"[rng.IntN(37)]
 			}
@@ -129,7 +133,10 @@ func TestParseDecimalsOfShortCells(t *testing.T) {
 			all := ParseDecimals(got, text, ends, rows, '.')
 			for i, cell := range cells {
 				want, err := strconv.ParseFloat(cell, 64)
-				if left := i == at && math.IsNaN(got[i]); i == at && left == all || !left && (err != nil || math.Float64bits(got[i]) != math.Float64bits(want)) {
+				left := i == at && math.IsNaN(got[i]) // to the slow path
+				misreported := i == at && left == all
+				wrong := !left && (err != nil || math.Float64bits(got[i]) != math.Float64bits(want))
+				if misreported || wrong {
 					t.Fatalf("%q: got %v, %v", cell, got[i], all)
 				}
 			}

@@ -31,7 +31,9 @@ func TestElementwise(t *testing.T) {
 	eachSet(t, func(t *testing.T, rng *rand.Rand) {
 		for _, n := range lengths {
 			x, y := fenced(t, rng, n), fenced(t, rng, n)
-			centred, product, sum := fenced(t, rng, n), fenced(t, rng, n), fenced(t, rng, n)
+			centred := fenced(t, rng, n)
+			product := fenced(t, rng, n)
+			sum := fenced(t, rng, n)
 			Centre(centred, x, 0.25, 0.1)
 			Multiply(product, x, y)
 			copy(sum, y)
@@ -48,7 +50,9 @@ func TestElementwise(t *testing.T) {
 func TestDots(t *testing.T) {
 	eachSet(t, func(t *testing.T, rng *rand.Rand) {
 		for _, n := range lengths {
-			x, centre, y := fenced(t, rng, n), fenced(t, rng, n), fenced(t, rng, n)
+			x := fenced(t, rng, n)
+			centre := fenced(t, rng, n)
+			y := fenced(t, rng, n)
 			plain, centred := exact(), exact()
 			for i := range n {
 				plain.Add(plain, times(exact(x[i]), exact(y[i])))
@@ -64,8 +68,11 @@ func TestElementwiseDD(t *testing.T) {
 	eachSet(t, func(t *testing.T, rng *rand.Rand) {
 		for _, n := range lengths {
 			x, y := fencedDD(t, rng, n), fencedDD(t, rng, n)
-			centred, product, sum := fencedDD(t, rng, n), fencedDD(t, rng, n), fencedDD(t, rng, n)
-			a, before := dd.Of(1).Div(dd.Of(3)), sum.Clone()
+			centred := fencedDD(t, rng, n)
+			product := fencedDD(t, rng, n)
+			sum := fencedDD(t, rng, n)
+			a := dd.Of(1).Div(dd.Of(3))
+			before := sum.Clone()
 			CentreDD(centred, x.Hi, 4, 1e5/3)
 			MultiplyDD(product, x, y)
 			AddScaledDD(sum, x, a)

@@ -48,9 +48,14 @@ func (a *asm) simd(name, signature string, body func()) {
 
 // function writes name+"AVX2" or name+"AVX512", on amd64 alone.
 func (a *asm) function(width int, name, signature string, body func()) {
-	if a.simdWidth != neon {
-		a.write(width, name+map[int]string{avx2: "AVX2", avx512: "AVX512"}[width], signature, body)
+	if a.simdWidth == neon {
+		return
 	}
+	suffix := "AVX2"
+	if width == avx512 {
+		suffix = "AVX512"
+	}
+	a.write(width, name+suffix, signature, body)
 }
 
 // both writes name+"SIMD" and name+"AVX512".
@@ -133,7 +138,9 @@ func (a *asm) broadcast(bits uint64) vec {
 	if a.width == neon {
 		return a.native("LDR", op.U64(bits))
 	}
-	r, x, v := a.GP64(), a.XMM(), a.vector()
+	r := a.GP64()
+	x := a.XMM()
+	v := a.vector()
 	a.MOVQ(op.U64(bits), r)
 	a.VMOVQ(r, x)
 	a.VPBROADCASTQ(x, v)
@@ -172,7 +179,8 @@ func (a *asm) when(name string, body func())   { a.guard(name, a.JZ, body) }
 func (a *asm) unless(name string, body func()) { a.guard(name, a.JNE, body) }
 
 func (a *asm) guard(name string, skipIf func(op.Op), body func()) {
-	flag, skip := a.Load(a.Param(name), a.GP64()), a.label("skip")
+	flag := a.Load(a.Param(name), a.GP64())
+	skip := a.label("skip")
 	a.TESTQ(flag, flag)
 	skipIf(skip)
 	body()

@@ -42,7 +42,8 @@ func (s singles) reduce(x vec) (rounded, rest vec) {
 	const ln2High = 355.0 / 512 // short enough that k·ln2High is exact
 	rounded = s.constant(rounder)
 	s.VFMADD231PS(s.constant(math.Log2E), x, rounded)
-	k, r := s.sub(rounded, s.constant(rounder)), s.clone(x)
+	k := s.sub(rounded, s.constant(rounder))
+	r := s.clone(x)
 	s.VFNMADD231PS(s.constant(ln2High), k, r)
 	s.VFNMADD231PS(s.constant(math.Ln2-ln2High), k, r)
 	// |r| ≤ ½ ln 2, where Taylor's series to r⁷ is off by 5·10⁻⁹.
@@ -69,7 +70,8 @@ func (s singles) exp(x vec) (value, slope vec) {
 
 func (s singles) sigmoid(x vec) (value, slope vec) {
 	rounded, sum := s.reduce(s.clamp(s.sub(s.zero(), x), -87, 87))
-	scale, one := s.twoTo(rounded), s.constant(1)
+	scale := s.twoTo(rounded)
+	one := s.constant(1)
 	s.VFMADD213PS(s.add(scale, one), scale, sum) // 1 + e⁻ˣ
 	value = s.div(one, sum)
 	return value, s.mul(value, s.sub(one, value))
@@ -78,7 +80,8 @@ func (s singles) sigmoid(x vec) (value, slope vec) {
 // tanh is t/(t + 2) with t = e²ˣ − 1, which does not cancel near 0.
 func (s singles) tanh(x vec) (value, slope vec) {
 	rounded, t := s.reduce(s.clamp(s.add(x, x), -20, 20))
-	scale, slope := s.twoTo(rounded), s.constant(1)
+	scale := s.twoTo(rounded)
+	slope = s.constant(1)
 	s.VFMADD213PS(s.sub(scale, slope), scale, t)
 	value = s.div(t, s.add(t, s.constant(2)))
 	s.VFNMADD231PS(value, value, slope)

@@ -9,14 +9,16 @@ import (
 
 // These agree with the constants of the same names in package kernel.
 const (
-	decimalsRun = 64
-	maxPower    = 250
-	doubt       = 0x1p-90
+	decimalsRun  = 64
+	maxPower     = 250
+	productError = 0x1p-90
 )
 
 func init() {
 	units["decimals"] = func(a *asm) {
-		a.both("shortDecimals", "func(dst *float64, shapes *uint64, text *byte, ends, rows *uint32, n int, point uint64) (failed int)", a.shortDecimals)
+		a.both("shortDecimals",
+			"func(dst *float64, shapes *uint64, text *byte, ends, rows *uint32, n int, point uint64) (failed int)",
+			a.shortDecimals)
 		a.function(avx2, "decimals",
 			"func(dst *float64, text *byte, ends, rows *uint32, n int, point uint64, powers *float64) (failed int)",
 			func() {
@@ -28,10 +30,10 @@ func init() {
 	}
 }
 
-// twoTo52 is the bits of that float64, whose last place is 1: an integer put in them, less 2⁵², is converted.
+// twoTo52 is the bits of 2⁵², whose last place is 1. To convert an integer, OR it into these bits and subtract 2⁵².
 const twoTo52 = 0x4330000000000000
 
-// maxDigits is as many as leave all but the last eight exact in a float64.
+// maxDigits is the most digits in a cell: all but the last eight must be exact in a float64.
 const maxDigits = 23
 
 // decimals parses in two loops. The first takes one cell in a vector, and
@@ -44,6 +46,7 @@ type decimals struct {
 	sign             op.Mem
 }
 
+// split writes the first loop.
 func (d decimals) split() {
 	// The 32 bytes at ramp+k are zero but for the last k.
 	ramp := d.GP64()
@@ -52,15 +55,29 @@ func (d decimals) split() {
 		d.AppendDatum(op.U64(math.MaxUint64 * uint64(k/4)))
 	}
 	d.LEAQ(table, ramp)
-	text, ends, rows, powers := d.arg("text"), d.arg("ends"), d.arg("rows"), d.arg("powers")
+	text := d.arg("text")
+	ends := d.arg("ends")
+	rows := d.arg("rows")
+	powers := d.arg("powers")
 	point := d.do(d.VPSUBB, d.spread(d.VPBROADCASTB, "point"), d.broadcastByte('0'))
 	zeros, overNine := d.broadcastByte('0'), d.broadcastByte(0x80-10)
-	tens, hundreds, myriads := d.broadcast(0x010a010a010a010a), d.broadcast(0x0001006400010064), d.broadcast(0x0001271000012710)
+	tens := d.broadcast(0x010a010a010a010a)
+	hundreds := d.broadcast(0x0001006400010064)
+	tenThousands := d.broadcast(0x0001271000012710)
 
-	i, start, end, exponent := d.counter(), d.GP64(), d.GP64(), d.GP64()
-	length, others, scratch := d.GP64(), d.GP64(), d.GP64()
+	i := d.counter()
+	start := d.GP64()
+	end := d.GP64()
+	exponent := d.GP64()
+	length := d.GP64()
+	others := d.GP64()
+	scratch := d.GP64()
 	slot := func(column op.Mem) op.Mem { return column.Idx(i, 8) }
-	signed, mantissa, unusual, failed, next := d.label("signed"), d.label("mantissa"), d.label("unusual"), d.label("failed"), d.label("next")
+	signed := d.label("signed")
+	mantissa := d.label("mantissa")
+	unusual := d.label("unusual")
+	failed := d.label("failed")
+	next := d.label("next")
 	d.loop(i, 1, d.arg("n"), func() {
 		d.MOVL(op.Mem{Base: rows, Index: i, Scale: 4}, scratch.As32())
 		d.MOVL(op.Mem{Base: ends, Index: scratch, Scale: 4}, start.As32()) // the byte before the cell
@@ -101,7 +118,7 @@ func (d decimals) split() {
 		d.VPMADDUBSW(tens, digits, digits)
 		d.VPMADDWD(hundreds, digits, digits)
 		d.VPACKUSDW(digits, digits, digits)
-		d.VPMADDWD(myriads, digits, digits)
+		d.VPMADDWD(tenThousands, digits, digits)
 		lower := d.XMM()
 		d.VEXTRACTI128(op.U8(1), digits, lower)
 		d.VMOVQ(digits.AsX(), slot(d.upper))
@@ -149,7 +166,8 @@ func (d decimals) split() {
 // exponent reads e[±]digits from the end of a cell, and moves end before it.
 // The bits of others mark the bytes that are not digits.
 func (d decimals) exponent(exponent, text, end, others reg.GPVirtual, failed op.LabelRef) {
-	count, c := others, d.GP64()
+	count := others
+	c := d.GP64()
 	d.LZCNTL(others.As32(), count.As32())
 	d.LEAQ(op.Mem{Base: count, Disp: -1}, c)
 	d.CMPQ(c, op.U8(3))
@@ -186,15 +204,20 @@ func (d decimals) exponent(exponent, text, end, others reg.GPVirtual, failed op.
 	d.JNE(failed)
 }
 
+// scale writes the second loop.
 func (d decimals) scale() {
-	dst, failed := d.arg("dst"), d.zero()
-	magic, hundredMillion := d.broadcast(twoTo52), d.broadcast(math.Float64bits(1e8))
-	margin, low32 := d.broadcast(math.Float64bits(doubt)), d.broadcast(math.MaxUint32)
+	dst := d.arg("dst")
+	failed := d.zero()
+	magic := d.broadcast(twoTo52)
+	hundredMillion := d.broadcast(math.Float64bits(1e8))
+	margin := d.broadcast(math.Float64bits(productError))
+	low32 := d.broadcast(math.MaxUint32)
 	toFloat := func(v vec) vec { return d.sub(d.do(d.VORPD, v, magic), magic) }
 	d.each(func(i reg.Register) {
 		slot := func(column op.Mem) vec { return d.load(column.Idx(i, 1)) }
 		lower := slot(d.lower)
-		leading, last := toFloat(d.do(d.VANDPD, lower, low32)), toFloat(d.do(d.VPSRLQ, lower, op.U8(32)))
+		leading := toFloat(d.do(d.VANDPD, lower, low32))
+		last := toFloat(d.do(d.VPSRLQ, lower, op.U8(32)))
 		d.VFMADD231PD(toFloat(d.do(d.VPSRLQ, slot(d.upper), op.U8(32))), hundredMillion, leading)
 
 		d.Comment("The digits, exactly: leading·1e8 + last.")
@@ -206,7 +229,8 @@ func (d decimals) scale() {
 
 		d.Comment("The result stands if both ends of its error bound round alike.")
 		x := d.mulPairs(digits, pair{slot(d.powerHi), slot(d.powerLo)})
-		bound, unsure := d.mul(x.hi, margin), d.YMM()
+		bound := d.mul(x.hi, margin)
+		unsure := d.YMM()
 		value := d.add(x.hi, d.add(x.lo, bound))
 		const notEqual = 4 // or unordered
 		d.VCMPPD(op.U8(notEqual), d.add(x.hi, d.sub(x.lo, bound)), value, unsure)

@@ -12,13 +12,18 @@ import (
 // value is one exact division of whole numbers.
 // It counts the cells that are not plain, and gives up on all at the first long one.
 func (a *asm) shortDecimals() {
-	dst, shapes, n, failed := a.arg("dst"), a.arg("shapes"), a.arg("n"), a.label("failed")
+	dst := a.arg("dst")
+	shapes := a.arg("shapes")
+	n := a.arg("n")
+	failed := a.label("failed")
 	a.gatherCells(dst, shapes, n, failed)
 
 	const each = 0x0101010101010101
 	w := words{a, map[uint64]op.Mem{}}
 	point := a.do(a.VPSUBB, a.spread(a.VPBROADCASTB, "point"), w.constant(each*'0'))
-	zero, ones, failures := a.zero(), w.constant(math.MaxUint64), a.zero()
+	zero := a.zero()
+	ones := w.constant(math.MaxUint64)
+	failures := a.zero()
 	a.each(func(i reg.Register) {
 		shape := a.load(at(shapes, i))
 		negative := w.where(a.VPCMPEQQ, a.do(a.VPSRLQ, shape, op.U8(32)), w.constant('-'))
@@ -28,7 +33,8 @@ func (a *asm) shortDecimals() {
 
 		a.Comment("Close the gap that the first point leaves.")
 		points := w.sameBytes(digits, point)
-		none, mark := w.where(a.VPCMPEQQ, points, zero), a.do(a.VANDPD, points, w.constant(each<<7))
+		none := w.where(a.VPCMPEQQ, points, zero)
+		mark := a.do(a.VANDPD, points, w.constant(each<<7))
 		upToPoint := a.do(a.VANDNPD, none, a.do(a.VXORPD, a.do(a.VPADDQ, mark, ones), mark))
 		moved := a.do(a.VXORPD, digits, a.do(a.VPSLLQ, digits, op.U8(8)))
 		digits = a.do(a.VXORPD, digits, a.do(a.VANDPD, moved, upToPoint))
@@ -52,10 +58,15 @@ func (a *asm) shortDecimals() {
 // gatherCells stores each cell's last eight bytes, and its shape: one more than its length, and its first byte.
 func (a *asm) gatherCells(lastBytes, shapes, n reg.GPVirtual, tooLong op.LabelRef) {
 	const unrolled = 4
-	text, ends, rows, i := a.arg("text"), a.arg("ends"), a.arg("rows"), a.counter()
+	text := a.arg("text")
+	ends := a.arg("ends")
+	rows := a.arg("rows")
+	i := a.counter()
 	a.loop(i, unrolled, n, func() {
 		for k := range unrolled {
-			start, end, bytes := a.GP64(), a.GP64(), a.GP64()
+			start := a.GP64()
+			end := a.GP64()
+			bytes := a.GP64()
 			a.MOVL(op.Mem{Base: rows, Index: i, Scale: 4, Disp: 4 * k}, end.As32())
 			a.MOVL(op.Mem{Base: ends, Index: end, Scale: 4}, start.As32())
 			a.MOVL(op.Mem{Base: ends, Index: end, Scale: 4, Disp: 4}, end.As32())
@@ -100,7 +111,8 @@ func (w words) compared(compare func(...op.Op), widen func(mask, v op.Op), x, y 
 	if w.width < avx512 {
 		return w.do(compare, x, y)
 	}
-	mask, v := w.K(), w.vector()
+	mask := w.K()
+	v := w.vector()
 	compare(y, x, mask)
 	widen(mask, v)
 	return v

@@ -18,7 +18,8 @@ func (a *asm) broadcastByte(c byte) vec { return a.broadcast(0x0101010101010101 
 
 // spread fills a vector with the low part of an argument, by an instruction such as VPBROADCASTB.
 func (a *asm) spread(instruction func(...op.Op), name string) vec {
-	x, v := a.XMM(), a.vector()
+	x := a.XMM()
+	v := a.vector()
 	a.VMOVQ(a.arg(name), x)
 	instruction(x, v)
 	return v
@@ -49,9 +50,13 @@ func (a *asm) equalBits(text []vec, c vec) reg.GPVirtual {
 }
 
 func (a *asm) classify() {
-	marks, text, n := a.arg("marks"), a.arg("text"), a.arg("n")
+	marks := a.arg("marks")
+	text := a.arg("text")
+	n := a.arg("n")
 	separator := a.spread(a.VPBROADCASTB, "separator")
-	feed, carriage, quote := a.broadcastByte('\n'), a.broadcastByte('\r'), a.broadcastByte('"')
+	feed := a.broadcastByte('\n')
+	carriage := a.broadcastByte('\r')
+	quote := a.broadcastByte('"')
 	a.loop(a.counter(), 1, n, func() {
 		var v []vec
 		for offset := 0; offset < 64; offset += a.width {
@@ -69,13 +74,19 @@ func (a *asm) classify() {
 }
 
 func (a *asm) ends() {
-	dst, room, marks, n := a.arg("dst"), a.arg("room"), a.arg("marks"), a.arg("n")
-	ends, breaks, marked := a.counter(), a.counter(), a.counter()
+	dst := a.arg("dst")
+	room := a.arg("room")
+	marks := a.arg("marks")
+	n := a.arg("n")
+	ends := a.counter()
+	breaks := a.counter()
+	marked := a.counter()
 	store := a.endsByBits
 	if a.width == avx512 {
 		store = a.endsByCompress
 	}
-	storeEnds, full := store(dst, ends), a.label("full")
+	storeEnds := store(dst, ends)
+	full := a.label("full")
 	a.loop(marked, 1, n, func() {
 		a.CMPQ(ends, room)
 		a.JGT(full)
@@ -97,7 +108,9 @@ func (a *asm) endsByBits(dst, ends reg.GPVirtual) func(op.Mem) {
 	const unrolled = 12
 	first := a.arg("first")
 	return func(word op.Mem) {
-		bits, next, position := a.GP64(), a.copyOf(ends), a.GP64()
+		bits := a.GP64()
+		next := a.copyOf(ends)
+		position := a.GP64()
 		a.MOVQ(word, bits)
 		a.POPCNTQ(bits, position)
 		a.ADDQ(position, ends)
@@ -118,10 +131,13 @@ func (a *asm) endsByCompress(dst, ends reg.GPVirtual) func(op.Mem) {
 	for k := range 16 {
 		a.AppendDatum(op.U32(k))
 	}
-	positions, step := a.do(a.VPADDD, a.spread(a.VPBROADCASTD, "first"), counting), a.broadcast(16<<32|16)
+	positions := a.do(a.VPADDD, a.spread(a.VPBROADCASTD, "first"), counting)
+	step := a.broadcast(16<<32 | 16)
 	return func(word op.Mem) {
 		for quarter := range 4 {
-			bits, k, packed := a.GP64(), a.K(), a.ZMM()
+			bits := a.GP64()
+			k := a.K()
+			packed := a.ZMM()
 			a.MOVWLZX(word.Offset(2*quarter), bits.As32())
 			a.KMOVW(word.Offset(2*quarter), k)
 			a.VPCOMPRESSD_Z(positions, k, packed)

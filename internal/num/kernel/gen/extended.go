@@ -5,15 +5,22 @@ import "github.com/mmcloughlin/avo/reg"
 func init() {
 	units["extended"] = func(a *asm) {
 		a.both("centreDD", "func(dstHi, dstLo, x *float64, n int, scale, offset float64)", func() {
-			dst, x, scale, offset := a.pairArg("dst"), a.arg("x"), a.broadcastArg("scale"), a.broadcastArg("offset")
+			dst := a.pairArg("dst")
+			x := a.arg("x")
+			scale := a.broadcastArg("scale")
+			offset := a.broadcastArg("offset")
 			a.each(func(i reg.Register) { a.storePair(a.twoSum(a.mul(scale, at(x, i)), offset), dst, i) })
 		})
 		a.both("multiplyDD", "func(dstHi, dstLo, xHi, xLo, yHi, yLo *float64, n int)", func() {
-			dst, x, y := a.pairArg("dst"), a.pairArg("x"), a.pairArg("y")
+			dst := a.pairArg("dst")
+			x := a.pairArg("x")
+			y := a.pairArg("y")
 			a.each(func(i reg.Register) { a.storePair(a.join(a.mulPairs(a.loadPair(x, i), a.loadPair(y, i))), dst, i) })
 		})
 		a.both("addScaledDD", "func(dstHi, dstLo, xHi, xLo *float64, n int, aHi, aLo float64)", func() {
-			dst, x, scale := a.pairArg("dst"), a.pairArg("x"), pair{a.broadcastArg("aHi"), a.broadcastArg("aLo")}
+			dst := a.pairArg("dst")
+			x := a.pairArg("x")
+			scale := pair{a.broadcastArg("aHi"), a.broadcastArg("aLo")}
 			a.each(func(i reg.Register) {
 				a.storePair(a.addPairs(a.loadPair(dst, i), a.mulPairs(a.loadPair(x, i), scale)), dst, i)
 			})

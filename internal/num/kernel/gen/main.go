@@ -41,8 +41,8 @@ func main() {
 	if err := os.Chdir(*dir); err != nil {
 		log.Fatal(err)
 	}
-	amd64 := architecture{"amd64", avx2, printX86}.generate()
-	arm64 := architecture{"arm64", neon, printNEON}.generate()
+	amd64 := architecture{name: "amd64", width: avx2, print: printX86}.generate()
+	arm64 := architecture{name: "arm64", width: neon, print: printNEON}.generate()
 	write("assembly_amd64.go", declare("!purego", amd64, amd64))
 	write("assembly_arm64.go", declare("!purego", amd64, arm64))
 	write("assembly_other.go", declare("!(amd64 || arm64) || purego", amd64, nil))

@@ -18,7 +18,8 @@ func init() {
 // of columns before moving on, so that the strip of b stays in cache.
 func (s singles) matMul() {
 	column := s.counter()
-	for _, vectors := range map[int][]int{neon: {4}, avx2: {2}, avx512: {4, 1}}[s.width] {
+	tileVectors := map[int][]int{neon: {4}, avx2: {2}, avx512: {4, 1}} // the widths of tiles, by the width of a vector
+	for _, vectors := range tileVectors[s.width] {
 		s.whileRoom(column, vectors*s.width, s.bytesArg, "n", func() {
 			row := s.counter()
 			for _, height := range []int{6, 4, 1} {
@@ -52,8 +53,11 @@ func (s singles) tile(row, column reg.GPVirtual, height, vectors int) [][]vec {
 			sums[i] = append(sums[i], s.zero())
 		}
 	}
-	down, along, strideB := s.bytesArg("downA"), s.bytesArg("alongA"), s.bytesArg("strideB")
-	first, b := s.copyOf(row), s.arg("b")
+	down := s.bytesArg("downA")
+	along := s.bytesArg("alongA")
+	strideB := s.bytesArg("strideB")
+	first := s.copyOf(row)
+	b := s.arg("b")
 	s.IMULQ(down, first)
 	s.ADDQ(s.arg("a"), first)
 	s.ADDQ(column, b)
@@ -84,7 +88,8 @@ func (s singles) tile(row, column reg.GPVirtual, height, vectors int) [][]vec {
 
 // storeTile multiplies a tile by the gate and adds c, if asked to, and stores it.
 func (s singles) storeTile(sums [][]vec, row, column reg.GPVirtual) {
-	stride, offset := s.bytesArg("strideC"), s.copyOf(row)
+	stride := s.bytesArg("strideC")
+	offset := s.copyOf(row)
 	s.IMULQ(stride, offset)
 	s.ADDQ(column, offset)
 	over := func(p reg.GPVirtual, visit func(m op.Mem, sum vec)) {
@@ -96,7 +101,8 @@ func (s singles) storeTile(sums [][]vec, row, column reg.GPVirtual) {
 			s.ADDQ(stride, p)
 		}
 	}
-	gate, gated := s.arg("gate"), s.label("gated")
+	gate := s.arg("gate")
+	gated := s.label("gated")
 	s.TESTQ(gate, gate)
 	s.JZ(gated)
 	over(gate, func(m op.Mem, sum vec) { s.VMULPS(m, sum, sum) })
@@ -106,7 +112,9 @@ func (s singles) storeTile(sums [][]vec, row, column reg.GPVirtual) {
 }
 
 func (s singles) matVec() {
-	dst, a, x := s.arg("dst"), s.arg("a"), s.arg("x")
+	dst := s.arg("dst")
+	a := s.arg("a")
+	x := s.arg("x")
 	s.eachRow([]reg.GPVirtual{a}, func() {
 		sum := s.zero()
 		s.each(func(i reg.Register) { s.VFMADD231PS(at(a, i), s.load(at(x, i)), sum) })
@@ -118,9 +126,11 @@ func (s singles) matVec() {
 // flip transposes a vector of rows at a time, in blocks of four columns.
 func (s singles) flip() {
 	stride, strideDst := s.bytesArg("stride"), s.bytesArg("strideDst")
-	row, height := s.counter(), s.width/4
+	row := s.counter()
+	height := s.width / 4
 	s.loop(row, height, s.arg("rows"), func() {
-		first, dst := s.copyOf(row), s.arg("dst")
+		first := s.copyOf(row)
+		dst := s.arg("dst")
 		s.IMULQ(stride, first)
 		s.ADDQ(s.arg("src"), first)
 		s.LEAQ(op.Mem{Base: dst, Index: row, Scale: 4}, dst)

@@ -69,9 +69,10 @@ func (t *translator) emit(mnemonic string, operands ...string) {
 // word emits an instruction that Go's assembler lacks, given its encoding with
 // register 0 throughout. The registers, and the comment, are in Arm's order.
 func (t *translator) word(encoding uint32, comment string, registers ...int) {
+	fields := [...]int{0, 5, 16} // the lowest bits of Rd, Rn and Rm
 	var operands []any
 	for k, r := range registers {
-		encoding |= uint32(r) << [...]int{0, 5, 16}[k]
+		encoding |= uint32(r) << fields[k]
 		operands = append(operands, r)
 	}
 	t.emit("WORD", fmt.Sprintf("$0x%08x // %s", encoding, fmt.Sprintf(comment, operands...)))

@@ -100,7 +100,9 @@ func prefetch(level string) rule {
 }
 
 func loadAddress(t *translator, x []op.Op) {
-	if dst, sum := general(x[1]), t.sum(x[0].(op.Mem), general(x[1])); sum != dst {
+	dst := general(x[1])
+	sum := t.sum(x[0].(op.Mem), general(x[1]))
+	if sum != dst {
 		t.emit("MOVD", sum, dst)
 	}
 }
@@ -178,7 +180,8 @@ func shiftRightEach(t *translator, x []op.Op) {
 // addProducts multiplies into lanes twice as wide, and adds neighbours.
 func (a arrangement) addProducts(wide arrangement) rule {
 	return func(t *translator, x []op.Op) {
-		dst, size := number(x[2]), uint32(16/a.lanes/2)<<22
+		dst := number(x[2])
+		size := uint32(16/a.lanes/2) << 22
 		t.word(0x6e20c000|size, "umull2 v%d, v%d, v%d", spareVector, number(x[1]), number(x[0]))
 		t.word(0x2e20c000|size, "umull v%d, v%d, v%d", dst, number(x[1]), number(x[0]))
 		t.emit("VADDP", wide.of(spareVector), wide.of(dst), wide.of(dst))

@@ -16,7 +16,9 @@ func init() {
 // transpose moves a vector of rows at a time, in blocks of four columns. The
 // last block overlaps the one before it, so that no column is left over.
 func (a *asm) transpose() {
-	rows, end, last := a.arg("rows"), a.bytesArg("n"), a.arg("columns")
+	rows := a.arg("rows")
+	end := a.bytesArg("n")
+	last := a.arg("columns")
 	a.SUBQ(op.U8(4), last)
 	i := a.counter()
 	a.loop(i, a.width, end, func() {
@@ -26,7 +28,9 @@ func (a *asm) transpose() {
 			a.MOVQ(op.Mem{Base: rows, Disp: k * sliceHeader}, row[k])
 		}
 		a.ADDQ(op.U8(len(row)*sliceHeader), rows)
-		j, block, done := a.counter(), a.label("block"), a.label("done")
+		j := a.counter()
+		block := a.label("block")
+		done := a.label("done")
 		a.place(block)
 		dst := a.arg("dst")
 		header := a.GP64()

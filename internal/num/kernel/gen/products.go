@@ -5,12 +5,18 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+// The shape of a tile, with its height by vector width. These agree with package kernel.
 const tileWidth = 4
+
+var (
+	tileHeights   = map[int]int{neon: 6, avx2: 3, avx512: 6}
+	tileHeightsDD = map[int]int{neon: 3, avx2: 1, avx512: 3}
+)
 
 func init() {
 	const tile = "func(sumsHi, sumsLo *float64, sumsStride int, x, y *float64, stride, n int"
 	units["products"] = func(a *asm) {
-		a.both("products", tile+")", func() { a.products(map[int]int{neon: 6, avx2: 3, avx512: 6}[a.width]) })
+		a.both("products", tile+")", func() { a.products(tileHeights[a.width]) })
 		a.function(avx512, "productsLow", tile+")", func() { a.products(2) })
 		a.both("productsDD", tile+", normsX, normsY *float64)", a.productsDD)
 		a.simd("scatter",
@@ -52,7 +58,8 @@ func (a *asm) advance(c columns, bytes int) {
 // sweep runs step on each pair of vectors of a tile, down all n rows.
 func (a *asm) sweep(height int, step func(i, j int, x, y vec)) {
 	stride := a.bytesArg("stride")
-	xs, ys := a.columnsFrom(a.arg("x"), stride, height), a.columnsFrom(a.arg("y"), stride, tileWidth)
+	xs := a.columnsFrom(a.arg("x"), stride, height)
+	ys := a.columnsFrom(a.arg("y"), stride, tileWidth)
 	a.each(func(reg.Register) {
 		x := make([]vec, height)
 		for i := range x {
@@ -91,7 +98,9 @@ func (a *asm) laneSums(v [tileWidth]vec) []vec {
 
 // addRows adds each row of a finished tile to the sums.
 func (a *asm) addRows(rows [][]pair) {
-	sums, stride, i := a.pairArg("sums"), a.bytesArg("sumsStride"), a.counter()
+	sums := a.pairArg("sums")
+	stride := a.bytesArg("sumsStride")
+	i := a.counter()
 	a.width = a.simdWidth
 	a.SUBQ(op.U8(8*tileWidth), stride) // from the end of a row to the start of the next
 	for _, row := range rows {
@@ -122,7 +131,7 @@ func (a *asm) products(height int) {
 }
 
 func (a *asm) productsDD() {
-	height := map[int]int{neon: 3, avx2: 1, avx512: 3}[a.width]
+	height := tileHeightsDD[a.width]
 	normsX, normsY := a.arg("normsX"), a.arg("normsY")
 	start := func(i, j int) vec {
 		return a.mul(a.fill(op.Mem{Base: normsX, Disp: 8 * i}), a.fill(op.Mem{Base: normsY, Disp: 8 * j}))
@@ -130,7 +139,8 @@ func (a *asm) productsDD() {
 	sums, lost := make([][tileWidth]vec, height), make([][tileWidth]vec, height)
 	for i := range sums {
 		for j := range tileWidth {
-			sums[i][j], lost[i][j] = start(i, j), a.zero()
+			sums[i][j] = start(i, j)
+			lost[i][j] = a.zero()
 		}
 	}
 	a.sweep(height, func(i, j int, x, y vec) {
@@ -155,11 +165,19 @@ func (a *asm) productsDD() {
 }
 
 func (a *asm) scatter() {
-	sums, sumsStride, stride := a.pairArg("sums"), a.bytesArg("sumsStride"), a.bytesArg("stride")
-	cell, x, y, n, width := a.arg("cell"), a.arg("x"), a.arg("y"), a.arg("n"), a.bytesArg("columns")
+	sums := a.pairArg("sums")
+	sumsStride := a.bytesArg("sumsStride")
+	stride := a.bytesArg("stride")
+	cell := a.arg("cell")
+	x := a.arg("x")
+	y := a.arg("y")
+	n := a.arg("n")
+	width := a.bytesArg("columns")
 	r := a.counter()
 	a.loop(r, 1, n, func() {
-		i, end, column := a.GP64(), a.GP64(), a.GP64()
+		i := a.GP64()
+		end := a.GP64()
+		column := a.GP64()
 		a.MOVL(op.Mem{Base: cell, Index: r, Scale: 4}, i.As32())
 		a.IMULQ(sumsStride, i)
 		a.LEAQ(at(i, width), end)

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"math/bits"
+
 	op "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -17,8 +19,13 @@ func init() {
 // spread turns records into vectors of rows: for each vector's worth of rows, a
 // vector for each of a record's values. Lanes past the last row are 0.
 func (s singles) spread() {
-	columns, data, order, size := s.arg("columns"), s.arg("data"), s.arg("order"), s.bytesArg("width")
-	r, rows, zero := s.counter(), s.arg("rows"), s.zero()
+	columns := s.arg("columns")
+	data := s.arg("data")
+	order := s.arg("order")
+	size := s.bytesArg("width")
+	r := s.counter()
+	rows := s.arg("rows")
+	zero := s.zero()
 	next, done := s.label("next"), s.label("done")
 	s.place(next)
 	end := s.copyOf(columns)
@@ -28,7 +35,10 @@ func (s singles) spread() {
 	})
 	lane := s.counter()
 	s.loop(lane, 4, op.I32(s.width), func() {
-		record, to, i, value := s.record(data, order, r, size), s.copyOf(columns), s.counter(), s.GP32()
+		record := s.record(data, order, r, size)
+		to := s.copyOf(columns)
+		i := s.counter()
+		value := s.GP32()
 		s.loop(i, 4, size, func() {
 			s.MOVL(at(record, i), value)
 			s.MOVL(value, at(to, lane))
@@ -46,7 +56,9 @@ func (s singles) spread() {
 // shallow takes vectors of rows forward and back. It adds to a vector of sums
 // for each parameter.
 func (s singles) shallow() {
-	columns, units, sse := s.arg("columns"), s.arg("units"), s.zero()
+	columns := s.arg("columns")
+	units := s.arg("units")
+	sse := s.zero()
 	// In w, and in sums, a layer's biases come before its weights.
 	output := s.arg("inputs")
 	s.IMULQ(units, output)
@@ -67,7 +79,7 @@ func (s singles) weight(k reg.GPVirtual, offset int) vec {
 // accumulate updates that parameter's vector of sums.
 func (s singles) accumulate(k reg.GPVirtual, offset int, update func(sum vec)) {
 	address := s.copyOf(k)
-	s.SHLQ(op.U8(map[int]int{neon: 4, avx2: 5, avx512: 6}[s.width]), address)
+	s.SHLQ(op.U8(bits.TrailingZeros(uint(s.width))), address) // times the width
 	m := at(s.arg("sums"), address).Offset(offset * s.width)
 	sum := s.load(m)
 	update(sum)
@@ -76,7 +88,9 @@ func (s singles) accumulate(k reg.GPVirtual, offset int, update func(sum vec)) {
 
 // eachInput runs body with each input, and the place of its weight in unit j.
 func (s singles) eachInput(columns, units, output, j reg.GPVirtual, body func(x op.Mem, k reg.GPVirtual)) (end reg.GPVirtual) {
-	x, k, top := s.copyOf(columns), s.copyOf(j), s.label("input")
+	x := s.copyOf(columns)
+	k := s.copyOf(j)
+	top := s.label("input")
 	s.ADDQ(units, k)
 	s.place(top)
 	body(op.Mem{Base: x}, k)
@@ -90,7 +104,9 @@ func (s singles) eachInput(columns, units, output, j reg.GPVirtual, body func(x 
 // eachUnit runs body with each unit's number, the place of its output weight
 // less 1, and the address of its value and slope.
 func (s singles) eachUnit(units, output reg.GPVirtual, body func(j, k reg.GPVirtual, value, slope op.Mem)) {
-	j, k, hidden := s.counter(), s.copyOf(output), s.arg("hidden")
+	j := s.counter()
+	k := s.copyOf(output)
+	hidden := s.arg("hidden")
 	s.loop(j, 1, units, func() {
 		body(j, k, op.Mem{Base: hidden}, op.Mem{Base: hidden, Disp: s.width})
 		s.ADDQ(op.I32(2*s.width), hidden)
@@ -121,7 +137,8 @@ func (s singles) shallowForward(columns, units, output reg.GPVirtual, sse vec) (
 // onCurve passes on the value and the slope at x of the curve that the argument names.
 func (s singles) onCurve(x vec, use func(value, slope vec)) {
 	identity := func(x vec) (value, slope vec) { return x, s.constant(1) }
-	curve, done := s.arg("curve"), s.label("curved")
+	curve := s.arg("curve")
+	done := s.label("curved")
 	for number, f := range []func(vec) (vec, vec){identity, s.relu, s.sigmoid, s.tanh, s.silu} {
 		other := s.label("other")
 		s.CMPQ(curve, op.U8(number))
@@ -147,12 +164,15 @@ func (s singles) shallowBack(columns, units, output reg.GPVirtual, delta vec) {
 
 // totals stores or adds the total of each of n vectors of sums, and clears them.
 func (s singles) totals() {
-	dst, sums, zero := s.arg("dst"), s.arg("sums"), s.zero()
+	dst := s.arg("dst")
+	sums := s.arg("sums")
+	zero := s.zero()
 	s.each(func(i reg.Register) {
 		total := s.sideBySide(s.width/4, 0, func(k int) vec {
 			m := op.Mem{Base: sums, Disp: k * s.width}
-			defer s.VMOVUPS(zero, m)
-			return s.load(m)
+			sum := s.load(m)
+			s.VMOVUPS(zero, m)
+			return sum
 		})
 		s.when("add", func() { s.VADDPS(at(dst, i), total, total) })
 		s.VMOVUPS(total, at(dst, i))
@@ -166,7 +186,8 @@ func (s singles) sideBySide(count, first int, vector func(k int) vec) vec {
 	if count == 1 {
 		return vector(first)
 	}
-	x, y := s.sideBySide(count/2, first, vector), s.sideBySide(count/2, first+count/2, vector)
+	x := s.sideBySide(count/2, first, vector)
+	y := s.sideBySide(count/2, first+count/2, vector)
 	low, high := s.vector(), s.vector()
 	switch {
 	case count == 2:

@@ -51,7 +51,8 @@ func (s singles) div(x vec, y op.Op) vec { return s.do(s.VDIVPS, x, y) }
 
 // total returns the sum of a vector's lanes, in the lowest.
 func (s singles) total(v vec) vec {
-	two, second := s.fold(s.VADDPS, v), s.XMM()
+	two := s.fold(s.VADDPS, v)
+	second := s.XMM()
 	s.VMOVSHDUP(two, second)
 	return s.add(two, second)
 }
@@ -80,7 +81,8 @@ func (s singles) whereLess(x, y, v vec) vec {
 
 // each runs body at the byte offset of every vector in the argument n's values.
 func (s singles) each(body func(i reg.Register)) {
-	i, end := s.counter(), s.bytesArg("n")
+	i := s.counter()
+	end := s.bytesArg("n")
 	s.loop(i, s.width, end, func() { body(i) })
 }
 

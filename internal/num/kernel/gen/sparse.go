@@ -22,7 +22,9 @@ func init() {
 // nonzeros sets, for each row, a bit for each of its n values that is not 0.
 func (s singles) nonzeros() {
 	const notEqual = op.U8(4) // or unordered
-	masks, a, zero := s.arg("masks"), s.arg("a"), s.zero()
+	masks := s.arg("masks")
+	a := s.arg("a")
+	zero := s.zero()
 	s.eachRow([]reg.GPVirtual{a}, func() {
 		mask, shift := s.counter(), s.counter()
 		s.each(func(i reg.Register) {
@@ -49,13 +51,19 @@ func (s singles) nonzeros() {
 // of the block that its mask selects, from 0 or from the partial sums.
 func (s singles) sparse() {
 	strip := stripVectors * s.width
-	b, packed, strideB := s.arg("b"), s.arg("packed"), s.bytesArg("strideB")
+	b := s.arg("b")
+	packed := s.arg("packed")
+	strideB := s.bytesArg("strideB")
 	s.loop(s.counter(), 1, s.arg("depth"), func() {
 		s.acrossStrip(func(offset int) { s.VMOVUPS(s.load(op.Mem{Base: b, Disp: offset}), op.Mem{Base: packed, Disp: offset}) })
 		s.ADDQ(strideB, b)
 		s.ADDQ(op.I32(strip), packed)
 	})
-	row, a, partial, next, along := s.counter(), s.arg("a"), s.arg("partial"), s.arg("next"), s.bytesArg("alongA")
+	row := s.counter()
+	a := s.arg("a")
+	partial := s.arg("partial")
+	next := s.arg("next")
+	along := s.bytesArg("alongA")
 	s.loop(row, 1, s.arg("rows"), func() {
 		for offset := 0; offset < strip; offset += cacheLine {
 			s.PREFETCHT1(op.Mem{Base: next, Disp: offset})
@@ -80,7 +88,10 @@ func (s singles) sparse() {
 }
 
 func (s singles) addSelected(sums []vec, a, along reg.GPVirtual, selection op.Mem) {
-	mask, packed, top, done := s.GP64(), s.arg("packed"), s.label("select"), s.label("selected")
+	mask := s.GP64()
+	packed := s.arg("packed")
+	top := s.label("select")
+	done := s.label("selected")
 	s.MOVQ(selection, mask)
 	s.TESTQ(mask, mask)
 	s.JZ(done)

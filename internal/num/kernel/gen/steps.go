@@ -12,11 +12,17 @@ func init() {
 		s := a.singles()
 		a.both("adam", "func(w, mean, square, gradient *float32, n int, keep1, gain1, keep2, gain2, rate, epsilon float32)", s.adam)
 		a.both("blend", "func(dst, x *float32, n int, keep, gain float32)", func() {
-			dst, x, keep, gain := s.arg("dst"), s.arg("x"), s.broadcastArg("keep"), s.broadcastArg("gain")
+			dst := s.arg("dst")
+			x := s.arg("x")
+			keep := s.broadcastArg("keep")
+			gain := s.broadcastArg("gain")
 			s.each(func(i reg.Register) { s.VMOVUPS(s.blend(keep, at(dst, i), gain, at(x, i)), at(dst, i)) })
 		})
 		a.both("addWeighted", "func(dst, x, weight *float32, n int, a float32)", func() {
-			dst, x, weight, scale := s.arg("dst"), s.arg("x"), s.arg("weight"), s.broadcastArg("a")
+			dst := s.arg("dst")
+			x := s.arg("x")
+			weight := s.arg("weight")
+			scale := s.broadcastArg("a")
 			s.each(func(i reg.Register) {
 				s.VMOVUPS(s.add(s.mul(s.mul(scale, at(weight, i)), at(x, i)), at(dst, i)), at(dst, i))
 			})
@@ -26,9 +32,13 @@ func init() {
 			s.each(func(i reg.Register) { s.VMOVNTPS(s.load(at(x, i)), at(dst, i)) })
 		})
 		a.simd("prefetch", "func(data *byte, order *int32, count, size int)", func() {
-			data, order, size, r := a.arg("data"), a.arg("order"), a.arg("size"), a.counter()
+			data := a.arg("data")
+			order := a.arg("order")
+			size := a.arg("size")
+			r := a.counter()
 			a.loop(r, 1, a.arg("count"), func() {
-				line, end := a.record(data, order, r, size), a.GP64()
+				line := a.record(data, order, r, size)
+				end := a.GP64()
 				a.LEAQ(at(line, size), end)
 				a.ANDQ(op.I32(-cacheLine), line)
 				a.loop(line, cacheLine, end, func() { a.PREFETCHT1(op.Mem{Base: line}) })
@@ -56,8 +66,14 @@ func (s singles) blend(keep vec, x op.Op, gain vec, y op.Op) vec {
 }
 
 func (s singles) adam() {
-	w, means, squares, gradient := s.arg("w"), s.arg("mean"), s.arg("square"), s.arg("gradient")
-	keep1, gain1, keep2, gain2 := s.broadcastArg("keep1"), s.broadcastArg("gain1"), s.broadcastArg("keep2"), s.broadcastArg("gain2")
+	w := s.arg("w")
+	means := s.arg("mean")
+	squares := s.arg("square")
+	gradient := s.arg("gradient")
+	keep1 := s.broadcastArg("keep1")
+	gain1 := s.broadcastArg("gain1")
+	keep2 := s.broadcastArg("keep2")
+	gain2 := s.broadcastArg("gain2")
 	rate, epsilon := s.broadcastArg("rate"), s.broadcastArg("epsilon")
 	// Moments that decayed to subnormal numbers would slow every later step.
 	tiny, sign := s.constant(1e-30), s.constant(float32(math.Copysign(0, -1)))
@@ -82,18 +98,27 @@ const rowsAhead = 12
 // those that the mask at tail selects.
 func (a *asm) rowSteps() {
 	scalar := func(name string) reg.Register { return a.Load(a.Param(name), a.XMM()) }
-	w, data, order, count, size := a.arg("w"), a.arg("data"), a.arg("order"), a.arg("count"), a.bytesArg("width")
-	rate, interceptRate, intercept, sse := scalar("rate"), scalar("interceptRate"), a.XMM(), a.XMM()
+	w := a.arg("w")
+	data := a.arg("data")
+	order := a.arg("order")
+	count := a.arg("count")
+	size := a.bytesArg("width")
+	rate := scalar("rate")
+	interceptRate := scalar("interceptRate")
+	intercept := a.XMM()
+	sse := a.XMM()
 	a.VMOVSD(op.Mem{Base: a.arg("intercept")}, intercept)
 	a.VXORPD(sse, sse, sse)
 	loadTail := a.maskedLoader(a.load(op.Mem{Base: a.arg("tail")}))
 	r := a.counter()
 	a.loop(r, 1, count, func() {
-		x, later := a.record(data, order, r, size), a.copyOf(r)
+		x := a.record(data, order, r, size)
+		later := a.copyOf(r)
 		a.ADDQ(op.U8(rowsAhead), later)
 		a.CMPQ(later, count)
 		a.CMOVQGE(r, later)
-		next, end := a.record(data, order, later, size), a.bytesArg("n")
+		next := a.record(data, order, later, size)
+		end := a.bytesArg("n")
 
 		tail := loadTail(at(x, end))
 		sums := [chains]vec{a.zero(), a.zero(), a.zero(), a.mul(tail, at(w, end))}
@@ -138,7 +163,8 @@ func (a *asm) maskedLoader(mask vec) func(op.Mem) vec {
 		case avx2:
 			a.VMASKMOVPD(m, mask, v)
 		case neon:
-			first, none := a.GP64(), a.label("none")
+			first := a.GP64()
+			none := a.label("none")
 			a.VXORPD(v, v, v)
 			a.VMOVQ(mask, first)
 			a.TESTQ(first, first)

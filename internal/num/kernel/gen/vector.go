@@ -11,15 +11,22 @@ func init() {
 	units["vector"] = func(a *asm) {
 		a.both("range", "func(x *float64, n int) (low, high, poison float64)", a.valueRange)
 		a.both("centre", "func(dst, x *float64, n int, scale, shift float64)", func() {
-			dst, x, scale, shift := a.arg("dst"), a.arg("x"), a.broadcastArg("scale"), a.broadcastArg("shift")
+			dst := a.arg("dst")
+			x := a.arg("x")
+			scale := a.broadcastArg("scale")
+			shift := a.broadcastArg("shift")
 			a.each(func(i reg.Register) { a.VMOVUPD(a.sub(a.mul(scale, at(x, i)), shift), at(dst, i)) })
 		})
 		a.both("multiply", "func(dst, x, y *float64, n int)", func() {
-			dst, x, y := a.arg("dst"), a.arg("x"), a.arg("y")
+			dst := a.arg("dst")
+			x := a.arg("x")
+			y := a.arg("y")
 			a.each(func(i reg.Register) { a.VMOVUPD(a.mul(a.load(at(x, i)), at(y, i)), at(dst, i)) })
 		})
 		a.both("addScaled", "func(dst, x *float64, n int, a float64)", func() {
-			dst, x, scale := a.arg("dst"), a.arg("x"), a.broadcastArg("a")
+			dst := a.arg("dst")
+			x := a.arg("x")
+			scale := a.broadcastArg("a")
 			a.each(func(i reg.Register) { a.VMOVUPD(a.add(a.mul(scale, at(x, i)), at(dst, i)), at(dst, i)) })
 		})
 		a.both("dot", "func(x, y *float64, n int) (sum float64)", func() {
@@ -37,7 +44,8 @@ func init() {
 
 // each runs body at the byte offset of every vector in the argument n's values.
 func (a *asm) each(body func(i reg.Register)) {
-	i, end := a.counter(), a.bytesArg("n")
+	i := a.counter()
+	end := a.bytesArg("n")
 	a.loop(i, a.width, end, func() { body(i) })
 }
 
@@ -47,8 +55,11 @@ const chains = 4
 // eachChained is each for reductions: body is told which accumulator to use,
 // and reads its vector chain·width bytes ahead of i.
 func (a *asm) eachChained(body func(i reg.Register, chain int)) {
-	i, end := a.counter(), a.bytesArg("n")
-	whole, rest, done := a.copyOf(end), a.label("rest"), a.label("done")
+	i := a.counter()
+	end := a.bytesArg("n")
+	whole := a.copyOf(end)
+	rest := a.label("rest")
+	done := a.label("done")
 	a.ANDQ(op.I32(-chains*a.width), whole)
 	a.JZ(rest)
 	a.loop(i, chains*a.width, whole, func() {
@@ -83,10 +94,12 @@ func (a *asm) dot(left func(i reg.Register, ahead int) vec) {
 }
 
 func (a *asm) valueRange() {
-	x, zero := a.arg("x"), a.zero()
+	x := a.arg("x")
+	zero := a.zero()
 	var low, high, poison [chains]vec
 	for c := range chains {
-		low[c], high[c] = a.broadcast(math.Float64bits(math.Inf(1))), a.broadcast(math.Float64bits(math.Inf(-1)))
+		low[c] = a.broadcast(math.Float64bits(math.Inf(1)))
+		high[c] = a.broadcast(math.Float64bits(math.Inf(-1)))
 		poison[c] = a.zero()
 	}
 	a.eachChained(func(i reg.Register, c int) {
