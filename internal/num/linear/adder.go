@@ -18,28 +18,34 @@ type Adder struct {
 	counter  counter
 }
 
+// factors is two panels whose columns are to be multiplied.
+type factors struct{ left, right kernel.Panel }
+
 // Add adds the rows to the moments: in double-double throughout if they come
 // from an extended encoder, and otherwise with each block summed in float64.
 func (a *Adder) Add(m *Moments, rows *design.Rows) {
 	if rows.N == 0 {
 		return
 	}
-	extended, left := rows.Lo.Data != nil, rows
-	m.Rows, m.Rough = m.Rows+int64(rows.N), m.Rough || !extended
+	extended := rows.Lo.Data != nil
+	m.Rows += int64(rows.N)
+	m.Rough = m.Rough || !extended
+	left := rows // the factor that carries the weights
 	if rows.Weights != nil {
 		left = a.weigh(m.Design, rows)
 		m.LogWeights += sumOfLogs(rows.Weights)
 	}
 	// (hi + lo)(hi + lo) is hi·hi + hi·lo + lo·hi, to double-double precision.
-	var corrections [][2]kernel.Panel
+	var corrections []factors
 	if extended && hasLow(m.Design, rows) {
-		corrections = append(corrections, [2]kernel.Panel{left.Hi, rows.Lo})
+		corrections = append(corrections, factors{left.Hi, rows.Lo})
 	}
 	if extended && hasLow(m.Design, left) {
-		corrections = append(corrections, [2]kernel.Panel{left.Lo, rows.Hi})
+		corrections = append(corrections, factors{left.Lo, rows.Hi})
 	}
 
-	n, width := kernel.RoundUp(rows.N, kernel.Lanes), m.Design.Groups[0].Width
+	n := kernel.RoundUp(rows.N, kernel.Lanes)
+	width := m.Design.Groups[0].Width
 	if extended {
 		a.norms = slices.Grow(a.norms[:0], 2*m.dense.Columns)[:2*m.dense.Columns]
 		kernel.AddProductsDD(m.dense, left.Hi, rows.Hi, n, width, a.norms, a.norms[m.dense.Columns:])
@@ -47,11 +53,11 @@ func (a *Adder) Add(m *Moments, rows *design.Rows) {
 		kernel.AddProducts(m.dense, left.Hi, rows.Hi, n, width)
 	}
 	for _, pair := range corrections {
-		kernel.AddProducts(m.dense, pair[0], pair[1], n, width)
+		kernel.AddProducts(m.dense, pair.left, pair.right, n, width)
 	}
 	counting := rows.Weights == nil && len(rows.Levels) > 1
 	if counting {
-		a.counter.look(rows)
+		a.counter.reset(rows)
 	}
 	for _, c := range m.crossings {
 		if counting && a.counter.count(c, rows) {
@@ -60,26 +66,30 @@ func (a *Adder) Add(m *Moments, rows *design.Rows) {
 		a.cells = c.locate(rows.Levels, rows.N, a.cells)
 		a.scatter(m.Design, c, left.Hi, rows.Hi)
 		for _, pair := range corrections {
-			a.scatter(m.Design, c, pair[0], pair[1])
+			a.scatter(m.Design, c, pair.left, pair.right)
 		}
 	}
 }
 
+// scatter adds each row's products to the sums of its cell, which a.cells holds.
 func (a *Adder) scatter(d *design.Design, c *crossing, left, right kernel.Panel) {
+	leftGroup, rightGroup := d.Groups[c.left], d.Groups[c.right]
 	for i := range c.height {
-		x, others := left.Column(d.Groups[c.left].First+i, len(a.cells)), d.Groups[c.right]
-		kernel.ScatterProducts(c.sums.Slice(i*c.stride, c.sums.Len()), c.height*c.stride, a.cells, x, right.From(others.First), others.Width)
+		x := left.Column(leftGroup.First+i, len(a.cells))
+		sums := c.sums.Slice(i*c.stride, c.sums.Len())
+		kernel.ScatterProducts(sums, c.height*c.stride, a.cells, x, right.From(rightGroup.First), rightGroup.Width)
 	}
 }
 
-// products returns the number of columns that the groups fill.
-func products(d *design.Design) int {
+// panelWidth returns the number of columns that the groups fill.
+func panelWidth(d *design.Design) int {
 	last := d.Groups[len(d.Groups)-1]
 	return last.First + last.Width
 }
 
+// hasLow reports whether rounding took anything from any column of the rows.
 func hasLow(d *design.Design, rows *design.Rows) bool {
-	for j := range products(d) {
+	for j := range panelWidth(d) {
 		if low, high, _ := kernel.Range(rows.Lo.Column(j, rows.N)); low != 0 || high != 0 {
 			return true
 		}
@@ -87,19 +97,23 @@ func hasLow(d *design.Design, rows *design.Rows) bool {
 	return false
 }
 
+// weigh returns the rows times their framed weights. They are valid until the next call.
 func (a *Adder) weigh(d *design.Design, rows *design.Rows) *design.Rows {
-	w, extended := &a.weighted, rows.Lo.Data != nil
+	w := &a.weighted
+	extended := rows.Lo.Data != nil
 	if w.Hi.Stride != rows.Hi.Stride || len(w.Hi.Data) != len(rows.Hi.Data) || len(w.Lo.Data) != len(rows.Lo.Data) {
-		*w, a.weights = design.Rows{Hi: rows.Hi.Like()}, dd.NewVector(rows.Hi.Stride)
+		*w = design.Rows{Hi: rows.Hi.Like()}
+		a.weights = dd.NewVector(rows.Hi.Stride)
 		if extended {
 			w.Lo = rows.Lo.Like()
 		}
 	}
 	w.N = kernel.RoundUp(rows.N, kernel.Lanes) // the padding of rows is zero, and so stays
-	padded, weights := *rows, a.weights.Slice(0, w.N)
+	padded := *rows
+	weights := a.weights.Slice(0, w.N)
 	padded.N = w.N
 	kernel.Centre(weights.Hi, rows.Weights, design.Frame{Exponent: d.WeightExponent}.Scale(), 0)
-	for j := range products(d) {
+	for j := range panelWidth(d) {
 		if extended {
 			kernel.MultiplyDD(w.Column(j), padded.Column(j), weights)
 		} else {
@@ -109,12 +123,14 @@ func (a *Adder) weigh(d *design.Design, rows *design.Rows) *design.Rows {
 	return w
 }
 
-// sumOfLogs returns Σ log x for at most a thousand positive values, by one logarithm.
+// sumOfLogs returns Σ log x, by one logarithm. It takes at most a thousand
+// positive values, so that the product of their fractions cannot underflow.
 func sumOfLogs(x []float64) float64 {
 	product, exponents := 1.0, 0
 	for _, v := range x {
 		fraction, exponent := math.Frexp(v)
-		product, exponents = product*fraction, exponents+exponent
+		product *= fraction
+		exponents += exponent
 	}
 	fraction, exponent := math.Frexp(product)
 	return math.Log(2*fraction) + float64(exponents+exponent-1)*math.Ln2

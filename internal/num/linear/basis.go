@@ -9,21 +9,17 @@ import (
 	"github.com/regress/regress/internal/num/kernel"
 )
 
-// Basis converts between the stable columns and the plain ones.
-//
-// Penalties and gradient steps work on shifted columns: the scaled plain ones,
-// less whatever constant centring took from them. That changes only the
-// intercept, and keeps a large mean from drowning a small spread.
+// Basis converts between plain, stable and shifted coordinates.
 type Basis struct {
-	shares    [][]design.Share
-	exponents []int
+	shares    [][]design.Share // by stable column: its shares of earlier scaled plain columns
+	exponents []int            // a scaled plain column is 2^exponent times the plain one
 	response  design.Frame
 	intercept bool
-	// relations holds, for each plain column that is left out and has a share
-	// in another, a combination of plain columns that is zero and has it once.
+	// relations holds one for each column that was left out, and yet has a share in another.
 	relations []relation
 }
 
+// relation is a combination of scaled plain columns that is 0 on every row, and that includes a left-out column.
 type relation struct {
 	column int
 	dd.Vector
@@ -36,8 +32,8 @@ func NewBasis(l *design.Layout) *Basis {
 	return b
 }
 
-// noise returns how far each column, and the response, would move if every
-// input changed by its own size: centring hides that size, but not its rounding.
+// noise returns how far each column, and the response, would move if every input
+// changed by its own size. An input's rounding is relative to its size before centring.
 func (b *Basis) noise(norms []float64) []float64 {
 	noise := slices.Clone(norms)
 	for j, shares := range b.shares {
@@ -60,7 +56,8 @@ func (b *Basis) leaveOut(s *Solution) {
 		}
 	}
 	for j := range shared {
-		if shared[j] && !s.elimination.kept(j) && !s.elimination.has(j) { // a block's column is left out only if it is 0
+		// A block's column is left out only if it is 0, and then its coefficient does not matter.
+		if shared[j] && !s.elimination.kept(j) && !s.elimination.has(j) {
 			zero := s.nullVector(j)
 			b.toPlain(zero)
 			b.relations = append(b.relations, relation{j, zero})
@@ -76,7 +73,8 @@ func (b *Basis) toPlain(c dd.Vector) {
 		}
 	}
 	for _, relation := range b.relations {
-		kernel.AddScaledDD(c, relation.Vector, c.At(relation.column).Div(relation.At(relation.column)).Neg())
+		multiple := c.At(relation.column).Div(relation.At(relation.column))
+		kernel.AddScaledDD(c, relation.Vector, multiple.Neg())
 	}
 }
 
@@ -88,7 +86,7 @@ func (b *Basis) toPlainFit(c dd.Vector) {
 	}
 }
 
-// toUnits returns a scaled plain column's coefficient in the user's units. It is
+// toUnits turns a scaled plain column's coefficient into the plain one. That is
 // infinite if it is too large for a float64, or matters and is too small.
 func (b *Basis) toUnits(column int, coefficient float64) float64 {
 	inUnits := math.Ldexp(coefficient, b.exponents[column]-b.response.Exponent)
@@ -98,14 +96,17 @@ func (b *Basis) toUnits(column int, coefficient float64) float64 {
 	return inUnits
 }
 
-// Unit returns the size, in a scaled plain column, of one of the user's units.
+// Unit returns the size, in a scaled plain column, of one plain unit.
 func (b *Basis) Unit(column int) float64 { return math.Ldexp(1, b.exponents[column]) }
+
+// shiftedAway reports whether a shifted column lacks this share of its stable one: all but the intercept's.
+func (b *Basis) shiftedAway(share design.Share) bool { return share.Column > 0 || !b.intercept }
 
 // shifts yields, in order, each share that a shifted column leaves out of its stable one.
 func (b *Basis) shifts(yield func(column int, share design.Share) bool) {
 	for j, shares := range b.shares {
 		for _, share := range shares {
-			if (share.Column > 0 || !b.intercept) && !yield(j, share) {
+			if b.shiftedAway(share) && !yield(j, share) {
 				return
 			}
 		}
@@ -121,10 +122,9 @@ func (b *Basis) Shift(columns kernel.Panel, rows int) {
 
 // Coefficients are those of a linear model.
 type Coefficients struct {
-	// Stable holds them in the stable basis, for the framed response.
+	// Stable holds them for the stable columns and the framed response.
 	Stable []float64
-	// Estimates holds them for the plain columns, in the user's units. One that
-	// was left out is NaN.
+	// Estimates holds them for the plain columns. One that was left out is NaN.
 	Estimates []float64
 }
 
@@ -133,7 +133,7 @@ func (b *Basis) FromShifted(shifted dd.Vector) Coefficients {
 	stable := shifted.Clone()
 	for j, shares := range slices.Backward(b.shares) {
 		for _, share := range shares {
-			if share.Column > 0 || !b.intercept {
+			if b.shiftedAway(share) {
 				stable.Add(share.Column, stable.At(j).Mul(share.Weight).Neg())
 			}
 		}
@@ -142,7 +142,7 @@ func (b *Basis) FromShifted(shifted dd.Vector) Coefficients {
 	b.toPlainFit(stable)
 	for j, value := range shifted.Hi {
 		if j == 0 {
-			value = stable.Hi[0]
+			value = stable.Hi[0] // only the intercept differs between shifted and scaled plain columns
 		}
 		c.Estimates = append(c.Estimates, b.toUnits(j, value))
 	}

@@ -16,8 +16,8 @@ type counter struct {
 	cells  []int32
 }
 
-// look readies the counter for a block.
-func (k *counter) look(rows *design.Rows) {
+// reset readies the counter for a block.
+func (k *counter) reset(rows *design.Rows) {
 	k.sizes = k.sizes[:0]
 	for _, levels := range rows.Levels {
 		k.sizes = append(k.sizes, int(slices.Max(levels[:rows.N]))+1)
@@ -32,19 +32,25 @@ func (k *counter) count(c *crossing, rows *design.Rows) (done bool) {
 	}
 	a, b := c.categories[0], c.categories[1]
 	width := k.sizes[b]
-	if k.sizes[a]*width > rows.N/2 {
+	if k.sizes[a]*width > rows.N/2 { // with so many pairs, counting saves nothing
 		return false
 	}
 	k.counts = append(k.counts[:0], make([]int32, k.sizes[a]*width)...)
-	counts, second := k.counts, rows.Levels[b][:rows.N]
+	counts := k.counts
+	second := rows.Levels[b][:rows.N]
 	for r, first := range rows.Levels[a][:len(second)] {
 		counts[int(first)*width+int(second[r])]++
 	}
-	k.counts, k.levels[a], k.levels[b] = counts[:0], k.levels[a][:0], k.levels[b][:0]
+	// Keep only the pairs that occur. The counts are compacted in place.
+	k.counts = counts[:0]
+	k.levels[a] = k.levels[a][:0]
+	k.levels[b] = k.levels[b][:0]
 	for first := range k.sizes[a] {
 		for second, count := range counts[first*width:][:width] {
 			if count > 0 {
-				k.counts, k.levels[a], k.levels[b] = append(k.counts, count), append(k.levels[a], int32(first)), append(k.levels[b], int32(second))
+				k.counts = append(k.counts, count)
+				k.levels[a] = append(k.levels[a], int32(first))
+				k.levels[b] = append(k.levels[b], int32(second))
 			}
 		}
 	}

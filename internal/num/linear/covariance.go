@@ -16,16 +16,17 @@ import (
 type Covariance struct {
 	// DF is the degrees of freedom of its t.
 	DF float64
-	// Unknown lists the columns that have no standard error, and so neither has a fitted value that rests on one.
+	// Unknown lists, in order, the columns that have no standard error. A fitted value that uses one has none either.
 	Unknown []int
 
 	matrix Gram // of the stable coefficients, framed
 }
 
 // Covariance returns the part of the sandwich that a model keeps.
-func (w *Sandwich) Covariance(freedom float64, unknown []int) *Covariance {
-	b, p := w.solution.elimination.block, w.solution.Layout.Width()
-	c := &Covariance{freedom, unknown, newGram(p, b)}
+func (w *Sandwich) Covariance(df float64, unknown []int) *Covariance {
+	b := w.solution.elimination.block
+	p := w.solution.Layout.Width()
+	c := &Covariance{df, unknown, newGram(p, b)}
 	_ = parallel.For(w.threads, p, func(j int) error {
 		if b.has(j) {
 			c.matrix.set(j, j, w.variance(j, w.scaled))
@@ -37,13 +38,15 @@ func (w *Sandwich) Covariance(freedom float64, unknown []int) *Covariance {
 	return c
 }
 
+// noLowParts is zeros, which make a column of float64 values a dd.Vector. Nothing writes to it.
 var noLowParts = make([]float64, table.BlockRows)
 
 // StdErrors sets out[r] to the standard error of row r's fitted value, √(xᵀVx), or
 // to NaN if it has none. The sum is in double-double, since its terms may cancel.
 func (c *Covariance) StdErrors(out []float64, l *design.Layout, rows *design.Rows) {
 	n := rows.N
-	values, columns := make([]dd.Vector, len(l.Effects)), make([][]int, len(l.Effects))
+	values := make([]dd.Vector, len(l.Effects))
+	columns := make([][]int, len(l.Effects))
 	total, partial := dd.NewVector(n), dd.NewVector(n)
 	for e, effect := range l.Effects {
 		values[e] = dd.Vector{Hi: rows.Hi.Column(effect.Column, n), Lo: noLowParts[:n]}
@@ -95,7 +98,8 @@ func (c *Covariance) Save() SavedCovariance {
 
 // Load is the inverse of Save.
 func (s *SavedCovariance) Load(l *design.Layout) (*Covariance, error) {
-	b, p := block{s.Diagonal[0], s.Diagonal[1]}, l.Width()
+	b := block{s.Diagonal[0], s.Diagonal[1]}
+	p := l.Width()
 	if b.from < 0 || b.to < b.from || b.to > p || len(s.Rows) != b.rowsKept(p)*p*sumBytes {
 		return nil, errMisfit
 	}

@@ -28,15 +28,20 @@ func newCrossing(d *design.Design, left, right int) *crossing {
 	categories := slices.Concat(d.Groups[left].Categories, d.Groups[right].Categories)
 	slices.Sort(categories)
 	c := &crossing{
-		left: left, right: right, categories: slices.Compact(categories),
-		height: d.Groups[left].Width, stride: kernel.RoundUp(d.Groups[right].Width, kernel.TileWidth),
-		levels: make([][]int32, len(d.Categories)), ofOnes: onlyOnes(d, left) && onlyOnes(d, right),
+		left:       left,
+		right:      right,
+		categories: slices.Compact(categories),
+		ofOnes:     onlyOnes(d, left) && onlyOnes(d, right),
+		height:     d.Groups[left].Width,
+		stride:     kernel.RoundUp(d.Groups[right].Width, kernel.TileWidth),
+		levels:     make([][]int32, len(d.Categories)),
 	}
 	c.trie = make([][][]int32, len(c.categories)+1)
 	c.trie[0] = [][]int32{nil}
 	return c
 }
 
+// onlyOnes reports whether a group is nothing but the indicators of some levels.
 func onlyOnes(d *design.Design, group int) bool {
 	g := d.Groups[group]
 	return group > 0 && g.Width == 1 && d.Effects[g.Effects[0]].Powers == nil
@@ -85,11 +90,12 @@ func (c *crossing) addCell(levels [][]int32, row int) {
 	for _, category := range c.categories {
 		c.levels[category] = append(c.levels[category], levels[category][row])
 	}
-	c.cells, c.used = c.cells+1, append(c.used, true)
+	c.cells++
+	c.used = append(c.used, true)
 	c.sums = c.sums.Grow(c.height * c.stride)
 }
 
-// renumber returns the levels of the cells from one on under new numbers, given by category and old number.
+// renumber returns the levels of the cells, from first on, under new numbers, given by category and old number.
 func (c *crossing) renumber(first int, number func(category int, old int32) int32) [][]int32 {
 	levels := make([][]int32, len(c.levels))
 	for _, category := range c.categories {
@@ -101,7 +107,7 @@ func (c *crossing) renumber(first int, number func(category int, old int32) int3
 	return levels
 }
 
-// levelsIn returns the cells' levels as other dictionaries, which know them all, number them.
+// levelsIn returns the cells' levels in the numbering of other dictionaries, which must know them all.
 func (c *crossing) levelsIn(own, others []*design.Dictionary) [][]int32 {
 	return c.renumber(0, func(category int, old int32) int32 {
 		id, _ := others[category].Find(own[category].Levels[old])
@@ -112,12 +118,15 @@ func (c *crossing) levelsIn(own, others []*design.Dictionary) [][]int32 {
 // add adds the sums of another crossing's cell to those of one of its own.
 func (c *crossing) add(cell int, other *crossing, from int) {
 	size := c.height * c.stride
-	if c.used[cell] = true; size > 2*kernel.Lanes {
+	c.used[cell] = true
+	if size > 2*kernel.Lanes {
 		kernel.AddScaledDD(c.cell(cell), other.cell(from), dd.Of(1))
 		return
 	}
 	// A call would cost more than these few sums, and keep their cache misses from overlapping.
-	hi, lo, otherLo := c.sums.Hi[cell*size:][:size], c.sums.Lo[cell*size:][:size], other.sums.Lo[from*size:][:size]
+	hi := c.sums.Hi[cell*size:][:size]
+	lo := c.sums.Lo[cell*size:][:size]
+	otherLo := other.sums.Lo[from*size:][:size]
 	for i, otherHi := range other.sums.Hi[from*size:][:size] {
 		sum := dd.Float{Hi: hi[i], Lo: lo[i]}.Add(dd.Float{Hi: otherHi, Lo: otherLo[i]})
 		hi[i], lo[i] = sum.Hi, sum.Lo

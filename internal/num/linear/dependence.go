@@ -10,9 +10,9 @@ import (
 )
 
 // A null vector is a combination of the stable columns that is 0 on every row.
-// Each left-out column has one that holds it once, and no other left-out column.
+// Each left-out column has one in which its own multiple is 1, and that of every other left-out column is 0.
 
-// nullVector returns that of a left-out column.
+// nullVector returns the null vector of a left-out column.
 func (s *Solution) nullVector(j int) dd.Vector {
 	if v, found := s.exchanged[j]; found {
 		return v.Clone()
@@ -26,7 +26,7 @@ func (s *Solution) nullVector(j int) dd.Vector {
 	return v
 }
 
-// involved reports whether column i has more than a rounding's part in the null vector of column j.
+// involved reports whether column i takes part, beyond rounding, in the null vector v of column j.
 func (s *Solution) involved(v dd.Vector, i, j int) bool {
 	norms := s.elimination.norms
 	return i != j && math.Abs(v.Hi[i])*norms[i] > 1e-7*norms[j]
@@ -67,7 +67,7 @@ func (s *Solution) exchange() map[int]dd.Vector {
 			dependent = append(dependent, j)
 		}
 	}
-	if !slices.ContainsFunc(dependent, func(j int) bool { return s.weakest(s.nullVector(j), j) != j }) {
+	if !slices.ContainsFunc(dependent, func(j int) bool { return s.toLeaveOut(s.nullVector(j), j) != j }) {
 		return nil
 	}
 	vectors := make([]dd.Vector, len(dependent))
@@ -76,7 +76,7 @@ func (s *Solution) exchange() map[int]dd.Vector {
 	}
 	exchanged := map[int]dd.Vector{}
 	for k, j := range dependent {
-		out := s.weakest(vectors[k], j)
+		out := s.toLeaveOut(vectors[k], j)
 		if out != j {
 			pivotOn(vectors, k, out)
 		}
@@ -85,23 +85,26 @@ func (s *Solution) exchange() map[int]dd.Vector {
 	return exchanged
 }
 
-// weakest returns the column to leave out for the null vector of column j: the
+// toLeaveOut returns the column to leave out for the null vector of column j: the
 // last, in the narrowest effect, of those that j's effect absorbs, or else j.
-func (s *Solution) weakest(v dd.Vector, j int) int {
+func (s *Solution) toLeaveOut(v dd.Vector, j int) int {
 	l := s.Layout
 	own := l.EffectOf(j)
-	weakest, width := j, l.EffectWidth(own)
+	column := j
+	narrowest := l.EffectWidth(own)
 	for i, effect := range l.Columns() {
-		if l.EffectWidth(effect) <= width && s.involved(v, i, j) && Absorbs(l, own, effect) {
-			weakest, width = i, l.EffectWidth(effect)
+		if l.EffectWidth(effect) <= narrowest && s.involved(v, i, j) && Absorbs(l, own, effect) {
+			column = i
+			narrowest = l.EffectWidth(effect)
 		}
 	}
-	return weakest
+	return column
 }
 
-// pivotOn scales vector k to hold a column once, and removes that column from the other vectors.
+// pivotOn scales vector k so that a column's multiple is 1, and removes that column from the other vectors.
 func pivotOn(vectors []dd.Vector, k, column int) {
-	pivot, scale := vectors[k], dd.Of(1).Div(vectors[k].At(column))
+	pivot := vectors[k]
+	scale := dd.Of(1).Div(vectors[k].At(column))
 	for i := range pivot.Len() {
 		pivot.Set(i, pivot.At(i).Mul(scale))
 	}
@@ -112,7 +115,7 @@ func pivotOn(vectors []dd.Vector, k, column int) {
 	}
 }
 
-// NullVector returns coefficients in the stable basis that give 0 on every training
+// NullVector returns stable coefficients that give 0 on every training
 // row, or nil if only zeros do. Where they give more, the rows have left the
 // prediction open: it depends on which columns were left out.
 func (s *Solution) NullVector() (null []float64) {
@@ -129,7 +132,8 @@ func (s *Solution) NullVector() (null []float64) {
 			continue
 		}
 		direction := s.nullVector(j).Hi
-		kernel.AddScaled(null, direction, share/max(slices.Max(direction), -slices.Min(direction)))
+		largest := max(slices.Max(direction), -slices.Min(direction))
+		kernel.AddScaled(null, direction, share/largest)
 	}
 	return null
 }

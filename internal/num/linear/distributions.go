@@ -2,7 +2,6 @@ package linear
 
 import (
 	"math"
-	"sync/atomic"
 
 	"gonum.org/v1/gonum/mathext"
 )
@@ -22,28 +21,18 @@ func FTail(f, numerator, denominator float64) float64 {
 }
 
 // TTails returns the two-sided p-value of Student's t.
-func TTails(t, freedom float64) float64 { return FTail(t*t, 1, freedom) }
+func TTails(t, df float64) float64 { return FTail(t*t, 1, df) }
 
 // TCritical returns the t that an interval of the level reaches on each side.
-func TCritical(level, freedom float64) float64 {
+func TCritical(level, df float64) float64 {
 	switch {
-	case freedom <= 0:
+	case df <= 0:
 		return math.NaN()
-	case freedom > 1e4: // Fisher's expansion about the normal quantile
+	case df > 1e4: // Fisher's expansion about the normal quantile
 		z := -mathext.NormalQuantile((1 - level) / 2)
 		s := z * z
-		return z * (1 + ((s+1)/4+((5*s*s+16*s+3)/96+(3*s*s*s+19*s*s+17*s-15)/384/freedom)/freedom)/freedom)
+		return z * (1 + ((s+1)/4+((5*s*s+16*s+3)/96+(3*s*s*s+19*s*s+17*s-15)/384/df)/df)/df)
 	}
-	if last := lastCritical.Load(); last != nil && last.level == level && last.freedom == freedom {
-		return last.t
-	}
-	x := mathext.InvRegIncBeta(freedom/2, 0.5, 1-level)
-	t := math.Sqrt(freedom * (1 - x) / x)
-	lastCritical.Store(&critical{level, freedom, t})
-	return t
+	x := mathext.InvRegIncBeta(df/2, 0.5, 1-level)
+	return math.Sqrt(df * (1 - x) / x)
 }
-
-type critical struct{ level, freedom, t float64 }
-
-// lastCritical spares a run of small fits an inversion that takes a quarter of their time.
-var lastCritical atomic.Pointer[critical]

@@ -11,11 +11,14 @@ import (
 
 // elimination is Gram–Schmidt on the moments, in double-double.
 //
-// It finds, for each column, the multiples of the earlier columns that leave
-// the least of it when added to it, and the squared norm of what is left: its
-// pivot. For the last column, the response, those are the negated coefficients
-// and the SSE. A block's columns count as the earliest, since they are
-// orthogonal already, and that saves time as the cube of their number.
+// It regresses each column on the earlier ones. The negated coefficients are the
+// column's multiples; with its own 1 they are its combination, which gives its
+// remainder, the residual; and the squared norm of the remainder is its pivot. For
+// the last column, the response, those are the fit and its SSE. In matrix terms, the
+// combinations are the rows of L⁻¹ and the pivots are D, where the Gram matrix is LDLᵀ.
+//
+// A block's columns count as the earliest. They are orthogonal already, so they
+// need no elimination among themselves, which would take the cube of their number.
 type elimination struct {
 	block
 	// rows has one for each column outside the block, with the block's elements
@@ -24,18 +27,19 @@ type elimination struct {
 	norms []float64 // of the columns
 	// inverses holds 1/pivot, or 0 for a column that depends on earlier ones.
 	inverses dd.Vector
-	found    int // the rank
+	rank     int
 }
 
 // eliminate consumes a Gram matrix. A column is dependent if rounding alone,
 // which may move each column by its floor, could account for what is left of
-// it. The rank cannot pass most.
-func eliminate(g Gram, norms, floors []float64, most int64, threads int) *elimination {
+// it. The rank cannot pass maxRank.
+func eliminate(g Gram, norms, floors []float64, maxRank int64, threads int) *elimination {
 	e := &elimination{block: g.block, rows: g.rows, norms: norms, inverses: dd.NewVector(g.n)}
 	keep := func(j int, pivot dd.Float, floor float64) {
-		if pivot.Hi > floor*floor && int64(e.found) < most {
-			if e.inverses.Set(j, dd.Of(1).Div(pivot)); j < g.n-1 {
-				e.found++
+		if pivot.Hi > floor*floor && int64(e.rank) < maxRank {
+			e.inverses.Set(j, dd.Of(1).Div(pivot))
+			if j < g.n-1 {
+				e.rank++
 			}
 		}
 	}
@@ -44,7 +48,7 @@ func eliminate(g Gram, norms, floors []float64, most int64, threads int) *elimin
 	}
 	count := g.n - e.size()
 	e.applyBlock(count)
-	floors = slices.Concat(floors[e.from:e.to], floors[:e.from], floors[e.to:])
+	floors = slices.Concat(floors[e.from:e.to], floors[:e.from], floors[e.to:]) // in the order of a row
 	const batch = 64
 	for from := 0; from < count; from += batch {
 		to := min(from+batch, count)
@@ -63,6 +67,12 @@ func eliminate(g Gram, norms, floors []float64, most int64, threads int) *elimin
 	return e
 }
 
+// eliminateAll is eliminate with no allowance for rounding: it keeps every column whose pivot is positive.
+func eliminateAll(g Gram, threads int) *elimination {
+	zeros := make([]float64, g.n)
+	return eliminate(g, zeros, zeros, math.MaxInt64, threads)
+}
+
 // applyBlock removes from each of the other columns its part along the block's.
 func (e *elimination) applyBlock(count int) {
 	size := e.size()
@@ -70,10 +80,9 @@ func (e *elimination) applyBlock(count int) {
 		return
 	}
 	for j := range count {
-		for _, part := range [][]float64{e.rows.Row(j).Hi, e.rows.Row(j).Lo} {
-			before := slices.Clone(part[:e.from])
-			copy(part[copy(part, part[e.from:e.to]):], before)
-		}
+		row := e.rows.Row(j)
+		e.moveToFront(row.Hi)
+		e.moveToFront(row.Lo)
 	}
 	cross := dd.NewVector(count)
 	for k := range size {
@@ -82,9 +91,12 @@ func (e *elimination) applyBlock(count int) {
 		}
 		inverse := e.inverses.At(e.from + k).Neg()
 		for j, hi := range cross.Hi {
-			row, factor := j*e.rows.Columns, dd.Float{Hi: hi, Lo: cross.Lo[j]}.Mul(inverse)
-			if e.rows.Hi[row+k], e.rows.Lo[row+k] = factor.Hi, factor.Lo; factor.Hi != 0 {
-				from := max(count-kernel.RoundUp(count-j, kernel.Lanes), 0) // whole vectors; nothing reads what lies before j
+			row := j * e.rows.Columns
+			factor := dd.Float{Hi: hi, Lo: cross.Lo[j]}.Mul(inverse)
+			e.rows.Hi[row+k], e.rows.Lo[row+k] = factor.Hi, factor.Lo
+			if factor.Hi != 0 {
+				// Only the elements from j on are needed, but whole vectors are quicker.
+				from := max(count-kernel.RoundUp(count-j, kernel.Lanes), 0)
 				kernel.AddScaledDD(e.rows.Slice(row+size+from, row+size+count), cross.Slice(from, count), factor)
 			}
 		}
@@ -112,21 +124,28 @@ func (e *elimination) applyEarlier(from, to, threads int) {
 	})
 }
 
-// apply removes from row j's column its part along what is left of row k's.
+// apply removes from row j's column its part along the remainder of row k's.
 func (e *elimination) apply(k, j int) {
-	done, row, n := e.rows.Row(k), e.rows.Row(j), e.rows.Columns
+	done := e.rows.Row(k)
+	row := e.rows.Row(j)
+	n := e.rows.Columns
 	inverse := e.inverses.At(e.column(k))
 	k, j = e.size()+k, e.size()+j
 	factor := done.At(j).Mul(inverse).Neg()
-	if row.Set(k, factor); factor.Hi != 0 {
+	row.Set(k, factor)
+	if factor.Hi != 0 {
 		kernel.AddScaledDD(row, done.Slice(0, k), factor)
 		kernel.AddScaledDD(row.Slice(j, n), done.Slice(j, n), factor)
 	}
 }
 
-// pivot returns that of a column outside the block.
-func (e *elimination) pivot(j int) dd.Float { return e.rows.Row(e.rank(j)).At(e.size() + e.rank(j)) }
+// pivot returns the pivot of a column outside the block.
+func (e *elimination) pivot(j int) dd.Float {
+	k := e.position(j)
+	return e.rows.Row(k).At(e.size() + k)
+}
 
+// kept reports whether column j is independent of the earlier ones.
 func (e *elimination) kept(j int) bool { return e.inverses.Hi[j] != 0 }
 
 // combination returns the multiples of a column outside the block, and its own
@@ -136,29 +155,27 @@ func (e *elimination) combination(dst dd.Vector, j int) dd.Vector {
 	if dst.Len() == 0 {
 		dst = dd.NewVector(n)
 	}
-	dst, row, size := dst.Slice(0, n), e.rows.Row(e.rank(j)), e.size()
-	for _, part := range [][2][]float64{{dst.Hi, row.Hi}, {dst.Lo, row.Lo}} {
-		earlier := part[1][size : size+e.rank(j)]
-		clear(part[0][copy(part[0][:e.from], earlier):e.from])
-		copy(part[0][e.from:e.to], part[1])
-		copy(part[0][e.to:], earlier[min(e.from, len(earlier)):])
-	}
+	dst = dst.Slice(0, n)
+	row := e.rows.Row(e.position(j))
+	multiples := row.Slice(0, e.size()+e.position(j))
+	e.restoreOrder(dst.Hi, multiples.Hi)
+	e.restoreOrder(dst.Lo, multiples.Lo)
 	dst.Set(j, dd.Of(1))
 	return dst
 }
 
-// combinations yields those of the kept columns outside the block, but not the
-// response's. Each is valid until the next. A column in the block is its own combination.
+// combinations yields the combination of each kept column outside the block, but not
+// the response's. Each is valid until the next. A column in the block is its own combination.
 func (e *elimination) combinations(yield func(j int, c dd.Vector) bool) {
 	scratch := dd.NewVector(e.rows.Columns)
-	for rank := range e.rows.Columns - e.size() - 1 {
-		if j := e.column(rank); e.kept(j) && !yield(j, e.combination(scratch, j)) {
+	for position := range e.rows.Columns - e.size() - 1 {
+		if j := e.column(position); e.kept(j) && !yield(j, e.combination(scratch, j)) {
 			return
 		}
 	}
 }
 
-// coefficients returns those of the response on the columns.
+// coefficients returns the least-squares coefficients of the response on the columns.
 func (e *elimination) coefficients() dd.Vector {
 	p := e.rows.Columns - 1
 	c := dd.NewVector(p)
@@ -187,4 +204,19 @@ func (e *elimination) inverseDiagonal(change func(dd.Vector)) []float64 {
 		}
 	}
 	return diagonal
+}
+
+// SolveSymmetric solves Ax = b for a positive definite matrix, of which it reads the
+// lower triangle. It also returns the diagonal of the inverse.
+func SolveSymmetric(a dd.Matrix, b []float64, threads int) (x dd.Vector, inverseDiagonal []float64) {
+	n := len(b)
+	gram := NewGram(n + 1)
+	for i := range n {
+		for j := range i + 1 {
+			gram.set(i, j, a.Row(i).At(j))
+		}
+		gram.set(i, n, dd.Of(b[i]))
+	}
+	e := eliminateAll(gram, threads)
+	return e.coefficients(), e.inverseDiagonal(nil)
 }

@@ -14,12 +14,14 @@ type Feature struct {
 }
 
 // Features returns the columns that have a scale, and the response: either
-// standardised, or as they are in the user's units.
+// standardised or plain.
 func (s *Shifted) Features(standardise bool) (columns []Feature, response Feature) {
-	p, offsets := s.sums.Layout.Width(), s.Means
+	p := s.sums.Layout.Width()
+	offsets := s.Means
 	response = Feature{p, s.Means[p], s.Scales[p]}
 	if !standardise {
-		offsets, response = s.Basis.origins(), s.Basis.PlainResponse()
+		offsets = s.Basis.origins()
+		response = s.Basis.PlainResponse()
 	}
 	for j, scale := range s.Scales[:p] {
 		if scale > 0 {
@@ -29,7 +31,7 @@ func (s *Shifted) Features(standardise bool) (columns []Feature, response Featur
 	return columns, response
 }
 
-// PlainResponse returns the response in the user's units.
+// PlainResponse returns the feature that undoes the response's frame.
 func (b *Basis) PlainResponse() Feature {
 	return Feature{len(b.shares), -b.response.Shift(), b.response.Scale()}
 }
@@ -58,11 +60,13 @@ func (b *Basis) Standardise(dst kernel.Panel, l *design.Layout, rows *design.Row
 	}
 }
 
-// FromEstimates returns the coefficients of the shifted columns that equal some in the user's units.
+// FromEstimates returns the coefficients of the shifted columns that equal some plain ones.
 func (b *Basis) FromEstimates(estimates []float64) dd.Vector {
-	c, origins := dd.NewVector(len(estimates)), b.origins()
+	c := dd.NewVector(len(estimates))
+	origins := b.origins()
 	for j, estimate := range estimates {
-		if c.Hi[j] = estimate * b.response.Scale() / b.Unit(j); j > 0 && b.intercept {
+		c.Hi[j] = estimate * b.response.Scale() / b.Unit(j)
+		if j > 0 && b.intercept {
 			c.Add(0, dd.Product(-c.Hi[j], origins[j]))
 		}
 	}
@@ -70,13 +74,15 @@ func (b *Basis) FromEstimates(estimates []float64) dd.Vector {
 	return c
 }
 
-// Cross returns the sums of the products of each pair of features, by rows, with the weights scaled as the sums are.
+// Cross returns the sums of the products of each pair of features, by rows, under the framed weights.
 func (s *Shifted) Cross(features []Feature) []float64 {
-	n, scratch := len(features), dd.NewVector(s.sums.Gram.n)
+	n := len(features)
+	scratch := dd.NewVector(s.sums.Gram.n)
 	cross := make([]float64, n*n)
 	for a, f := range features {
 		products := s.Products(f.Column, scratch)
 		for b, g := range features {
+			// Products are about the means, and a feature's offset may lie elsewhere.
 			apart := s.Weight() * (s.Means[f.Column] - f.Offset) * (s.Means[g.Column] - g.Offset)
 			cross[a*n+b] = (products[g.Column] + apart) / f.Scale / g.Scale
 		}

@@ -8,17 +8,17 @@ import (
 )
 
 // Folded is moments that are kept apart by fold, so that any set of folds can
-// be fitted, or judged, without another pass. It is safe for concurrent use.
+// be fitted, or scored, without another pass. It is safe for concurrent use.
 type Folded struct {
 	// Layout is of the model whose sums these are.
 	Layout *design.Layout
 	// Total holds every fold. It is nil for a model nested in a larger one.
 	Total *Moments
 
-	folds   []*Moments // nil where a fold has no rows
-	summed  *design.Layout
-	all     func() *System
-	columns []int // of the summed layout, if that is larger
+	folds   []*Moments     // nil where a fold has no rows
+	summed  *design.Layout // of the model whose moments the folds hold
+	all     func() *System // the sums of every fold, laid out once
+	columns []int          // of the summed layout, if that is larger
 }
 
 // NewFolded returns the sums of folds that have one design.
@@ -33,12 +33,14 @@ func NewFolded(d *design.Design, folds []*Moments) (*Folded, error) {
 		}
 	}
 	l, err := total.Layout()
-	return &Folded{Layout: l, Total: total, folds: folds, summed: l, all: sync.OnceValue(func() *System { return total.System(l) })}, err
+	all := sync.OnceValue(func() *System { return total.System(l) })
+	return &Folded{Layout: l, Total: total, folds: folds, summed: l, all: all}, err
 }
 
 // Nested returns the sums of a smaller design, given the position of each of its effects among f's.
 func (f *Folded) Nested(d *design.Design, effects []int) (*Folded, error) {
-	levels, at := make([][]string, len(d.Categories)), design.Positions(d.Inputs, f.Layout.Inputs)
+	levels := make([][]string, len(d.Categories))
+	at := design.Positions(d.Inputs, f.Layout.Inputs)
 	for c, input := range d.Categories {
 		for other, same := range f.Layout.Categories {
 			if same == at[input] {
@@ -80,9 +82,11 @@ func (f *Folded) System(set fold.Set) (s *System) {
 			out = append(out, m)
 		}
 	}
+	// Add up the folds, or take the others from the total, whichever lays out fewer.
 	if len(in) <= len(out)+1 {
-		for s = in[0].System(f.summed); len(in) > 1; in = in[1:] {
-			s.add(in[1].System(f.summed), 1)
+		s = in[0].System(f.summed)
+		for _, m := range in[1:] {
+			s.add(m.System(f.summed), 1)
 		}
 	} else {
 		s = f.all().clone()

@@ -18,10 +18,13 @@ type Statistics struct {
 // Measure returns the statistics that need no theory, given the framed sums of
 // squares, of the errors and in total, and the model's effective number of parameters.
 func Measure(l *design.Layout, rows int64, weight, sse, total, parameters float64) Statistics {
-	exponent, nan := l.TargetFrame().Exponent, math.NaN()
+	exponent := l.TargetFrame().Exponent
+	nan := math.NaN()
 	t := Statistics{
-		ResidualDF: float64(rows) - parameters, SSE: math.Ldexp(sse, -2*exponent-l.WeightExponent),
-		RMSE: math.Ldexp(math.Sqrt(sse/weight), -exponent), ResponseSD: math.Ldexp(math.Sqrt(total/weight), -exponent),
+		ResidualDF: float64(rows) - parameters,
+		SSE:        math.Ldexp(sse, -2*exponent-l.WeightExponent),
+		RMSE:       math.Ldexp(math.Sqrt(sse/weight), -exponent),
+		ResponseSD: math.Ldexp(math.Sqrt(total/weight), -exponent),
 		ResidualSD: nan, RSquared: nan, AdjRSquared: nan, F: nan, FP: nan, AIC: nan, BIC: nan,
 	}
 	if t.ResidualDF > 0 {
@@ -33,44 +36,47 @@ func Measure(l *design.Layout, rows int64, weight, sse, total, parameters float6
 	return t
 }
 
-// Measure returns the statistics of any coefficients in the stable basis.
+// Measure returns the statistics of any stable coefficients.
 func (s *System) Measure(stable []float64, parameters float64) Statistics {
-	return Measure(s.Layout, s.Rows, s.Weight.Hi, s.SSE(stable), s.totalSquares(s.floors(NewBasis(s.Layout))).Hi, parameters)
+	total := s.totalSquares(s.floors(NewBasis(s.Layout)))
+	return Measure(s.Layout, s.Rows, s.Weight.Hi, s.SSE(stable), total.Hi, parameters)
 }
 
 // Statistics returns the statistics of the least-squares fit.
 func (s *Solution) Statistics() Statistics {
 	n, rank := float64(s.Rows), float64(s.Rank)
-	exponent, weightExponent := s.basis.response.Exponent, s.Layout.WeightExponent
+	exponent := s.basis.response.Exponent
+	weightExponent := s.Layout.WeightExponent
 	t := Measure(s.Layout, s.Rows, s.Weight.Hi, s.sse.Hi, s.total.Hi, rank)
-	constants := 0.0
+	intercepts := 0.0
 	if s.Layout.Intercept {
-		constants = 1
+		intercepts = 1
 	}
 	explained := max(s.total.Sub(s.sse).Hi, 0)
-	if rank == constants {
+	if rank == intercepts {
 		explained = 0
 	}
 	if s.total.Hi > 0 {
 		t.RSquared = explained / s.total.Hi
 		if t.ResidualDF > 0 {
-			t.AdjRSquared = t.RSquared - s.sse.Hi/s.total.Hi*(rank-constants)/t.ResidualDF
+			t.AdjRSquared = t.RSquared - s.sse.Hi/s.total.Hi*(rank-intercepts)/t.ResidualDF
 		}
 	}
 	if s.sse.Hi > 0 {
-		if rank > constants {
-			t.F = explained / (rank - constants) / (s.sse.Hi / t.ResidualDF)
-			t.FP = FTail(t.F, rank-constants, t.ResidualDF)
+		if rank > intercepts {
+			t.F = explained / (rank - intercepts) / (s.sse.Hi / t.ResidualDF)
+			t.FP = FTail(t.F, rank-intercepts, t.ResidualDF)
 		}
 		logVariance := math.Log(s.sse.Hi/n) - float64(2*exponent+weightExponent)*math.Ln2
 		deviance := n*(math.Log(2*math.Pi)+1+logVariance) - s.LogWeights
-		t.AIC, t.BIC = deviance+2*(rank+1), deviance+math.Log(n)*(rank+1)
+		t.AIC = deviance + 2*(rank+1)
+		t.BIC = deviance + math.Log(n)*(rank+1)
 	}
 	return t
 }
 
-// spread returns the residual standard deviation, framed: NaN with no degree of freedom.
-func (s *Solution) spread() float64 {
+// residualSD returns the framed residual standard deviation: NaN with no degree of freedom.
+func (s *Solution) residualSD() float64 {
 	return math.Sqrt(s.sse.Hi / float64(s.Rows-int64(s.Rank)))
 }
 
@@ -78,9 +84,25 @@ func (s *Solution) spread() float64 {
 func (s *Solution) StdErrors() []float64 {
 	errors := make([]float64, len(s.variances))
 	for j, variance := range s.variances {
-		if errors[j] = s.basis.toUnits(j, s.spread()*math.Sqrt(variance)); !s.elimination.kept(j) {
+		errors[j] = s.basis.toUnits(j, s.residualSD()*math.Sqrt(variance))
+		if !s.elimination.kept(j) {
 			errors[j] = math.NaN()
 		}
 	}
 	return errors
+}
+
+// Inflation returns each column's variance inflation factor, 1/(1 − R²) of the
+// column on the others. It is NaN for the intercept and for a column left out.
+// The sums are the same as were solved, and are consumed.
+func (s *Solution) Inflation(sums *System) []float64 {
+	factors := make([]float64, len(s.variances))
+	shifted := sums.Shift(true)
+	for j, variance := range s.variances {
+		factors[j] = variance * shifted.Scales[j] * shifted.Scales[j] * s.Weight.Hi
+		if factors[j] == 0 || !s.Layout.Intercept {
+			factors[j] = math.NaN()
+		}
+	}
+	return factors
 }

@@ -68,7 +68,8 @@ func (a *activeSet) minimise() (slopes dd.Vector, blocked bool) {
 // free returns the columns that a step moves: the support, and the intercept.
 func (a *activeSet) free() (columns []int) {
 	for j, sign := range a.signs {
-		if sign != 0 || j == 0 && a.sums.Layout.Intercept {
+		isIntercept := j == 0 && a.sums.Layout.Intercept
+		if sign != 0 || isIntercept {
 			columns = append(columns, j)
 		}
 	}
@@ -83,14 +84,10 @@ func (a *activeSet) slopes() dd.Vector {
 	residual.Hi[p] = 1
 	slopes := a.sums.Gram.times(residual)
 	for j, sign := range a.signs {
-		slopes.Add(j, a.ridgeOn(j).Mul(a.c.At(j)).Neg())
+		slopes.Add(j, a.ridgeOn(j, a.ridge).Mul(a.c.At(j)).Neg())
 		slopes.Add(j, dd.Product(-sign*a.lasso, a.Scales[j]))
 	}
 	return slopes
-}
-
-func (a *activeSet) ridgeOn(j int) dd.Float {
-	return dd.Product(a.Scales[j], a.Scales[j]).Mul(dd.Of(a.ridge))
 }
 
 // noise returns the rounding in the slope of a column whose norm is 1.
@@ -107,7 +104,8 @@ func (a *activeSet) noise() float64 {
 func (a *activeSet) newton(slopes dd.Vector) (blocked bool) {
 	columns := a.free()
 	step := a.solve(columns, slopes)
-	length, first := dd.Of(1), -1
+	length := dd.Of(1)
+	first := -1
 	for k, j := range columns {
 		if step.Hi[k]*a.signs[j] >= 0 {
 			continue
@@ -129,21 +127,21 @@ func (a *activeSet) newton(slopes dd.Vector) (blocked bool) {
 
 // solve returns the Newton step on some columns.
 func (a *activeSet) solve(columns []int, slopes dd.Vector) dd.Vector {
-	all, n := &a.sums.Gram, len(columns)
+	all := &a.sums.Gram
+	n := len(columns)
 	from, _ := slices.BinarySearch(columns, all.from)
 	to, _ := slices.BinarySearch(columns, all.to)
 	gram := all.pick(append(slices.Clip(columns), a.c.Len()), block{from, to})
 	for k, j := range columns {
 		// The nudge keeps dependent columns solvable. A step then runs along their null space until one drops out.
 		nudge := dd.Of(16 * momentRounding * a.norms[j] * a.norms[j])
-		gram.set(k, k, gram.at(k, k).Add(a.ridgeOn(j)).Add(nudge))
+		gram.set(k, k, gram.at(k, k).Add(a.ridgeOn(j, a.ridge)).Add(nudge))
 		gram.set(k, n, slopes.At(j))
 	}
-	zeros := make([]float64, n+1)
-	return eliminate(gram, zeros, zeros, math.MaxInt64, a.threads).coefficients()
+	return eliminateAll(gram, a.threads).coefficients()
 }
 
-// stationary reports whether the slopes of the free columns are nothing beside the penalty.
+// stationary reports whether the slopes of the free columns are negligible beside the penalty.
 func (a *activeSet) stationary(slopes dd.Vector) bool {
 	return !slices.ContainsFunc(a.free(), func(j int) bool {
 		return a.signs[j] != 0 && math.Abs(slopes.Hi[j]) > 1e-18*a.lasso*a.Scales[j]
@@ -161,7 +159,8 @@ func (a *activeSet) admit(slopes dd.Vector, noise float64) bool {
 		size := slopes.At(j).Mul(dd.Of(math.Copysign(1, slopes.Hi[j])))
 		excess := size.Sub(dd.Product(a.lasso, a.Scales[j])).Hi
 		if excess > margin*noise*a.norms[j] && excess/a.Scales[j] > greatest {
-			best, greatest = j, excess/a.Scales[j]
+			best = j
+			greatest = excess / a.Scales[j]
 		}
 	}
 	if best >= 0 {

@@ -7,29 +7,30 @@ import (
 	"github.com/regress/regress/internal/num/kernel"
 )
 
-// Leverage computes x'(X'WX)⁻¹x for rows x. Times the residual variance, that
+// Leverage computes xᵀ(XᵀWX)⁻¹x for rows x. Times the residual variance, that
 // is the variance of the fitted value. It is safe for concurrent use.
 type Leverage struct {
 	layout *design.Layout
 	block
 	count int // of the columns outside the block
-	// Row j holds column j's part in the orthonormal form of each of those.
-	// MomentPass squares of such parts loses half as many digits as a quadratic
-	// form in the inverse would.
+	// Row j of parts holds column j's multiple in the normalised remainder of each
+	// of those. A sum of squares of such parts loses half as many digits as a
+	// quadratic form in the inverse would.
 	parts []float64
-	own   []float64 // the square of a block's column's part in its own
+	own   []float64 // 1/pivot for a block's column, and otherwise 0
 }
 
 // Leverage returns the leverage of rows under the fit.
 func (s *Solution) Leverage() *Leverage {
-	e, p := s.elimination, s.Layout.Width()
+	e := s.elimination
+	p := s.Layout.Width()
 	l := &Leverage{layout: s.Layout, block: e.block, count: p - e.size(), own: make([]float64, p)}
 	l.parts = make([]float64, p*l.count)
 	kernel.Centre(l.own[e.from:], e.inverses.Hi[e.from:e.to], math.Ldexp(1, s.Layout.WeightExponent), 0)
 	for k, combination := range e.combinations {
 		scale := math.Sqrt(math.Ldexp(e.inverses.Hi[k], s.Layout.WeightExponent))
 		for j, multiple := range combination.Hi {
-			l.parts[j*l.count+e.rank(k)] = multiple * scale
+			l.parts[j*l.count+e.position(k)] = multiple * scale
 		}
 	}
 	return l
@@ -42,21 +43,30 @@ func (l *Leverage) Of(out []float64, rows *design.Rows, scratch []float64) {
 		l.byRow(out, rows, scratch[:l.count])
 		return
 	}
-	// With few levels outside the block, whole columns at a time are quicker.
-	columns := make([][]int, len(l.layout.Effects))
+	l.byColumn(out, rows, scratch[:rows.N])
+}
+
+// byColumn takes one remainder at a time, for all the rows. That is quicker if few levels lie outside the block.
+func (l *Leverage) byColumn(out []float64, rows *design.Rows, part []float64) {
+	columns := make([][]int, len(l.layout.Effects)) // by effect with categories, then by row
 	for e, effect := range l.layout.Effects {
-		for r := 0; effect.Group > 0 && r < rows.N; r++ {
-			if columns[e] = append(columns[e], l.layout.Column(e, rows.Levels, r)); columns[e][r] >= 0 {
-				out[r] += l.own[columns[e][r]]
+		if effect.Group == 0 {
+			continue
+		}
+		for r := range rows.N {
+			j := l.layout.Column(e, rows.Levels, r)
+			columns[e] = append(columns[e], j)
+			if j >= 0 {
+				out[r] += l.own[j]
 			}
 		}
 	}
-	part := scratch[:rows.N]
 	for k := range l.count {
 		clear(part)
 		for e, effect := range l.layout.Effects {
-			first, values := l.layout.Starts[e], rows.Hi.Column(effect.Column, rows.N)
-			if first > l.column(k) && !l.has(first) {
+			first := l.layout.Starts[e]
+			values := rows.Hi.Column(effect.Column, rows.N)
+			if first > l.column(k) && !l.has(first) { // a later column has no part in this remainder
 				continue
 			}
 			if effect.Group == 0 {
@@ -73,12 +83,14 @@ func (l *Leverage) Of(out []float64, rows *design.Rows, scratch []float64) {
 	}
 }
 
+// byRow takes one row at a time, for all the remainders.
 func (l *Leverage) byRow(out []float64, rows *design.Rows, parts []float64) {
 	for r := range rows.N {
 		clear(parts)
 		for e := range l.layout.Effects {
 			if j := l.layout.Column(e, rows.Levels, r); j >= 0 {
-				kernel.AddScaled(parts, l.parts[j*l.count:][:l.count], rows.Hi.Column(l.layout.Effects[e].Column, rows.N)[r])
+				value := rows.Hi.Column(l.layout.Effects[e].Column, rows.N)[r]
+				kernel.AddScaled(parts, l.parts[j*l.count:][:l.count], value)
 				out[r] += l.own[j]
 			}
 		}

@@ -29,7 +29,9 @@ func (m *Merger) Move() {
 
 // Clear forgets the rows, and keeps the levels.
 func (m *Moments) Clear() {
-	m.Rows, m.LogWeights, m.Rough = 0, 0, false
+	m.Rows = 0
+	m.LogWeights = 0
+	m.Rough = false
 	m.dense.Clear()
 	for _, c := range m.crossings {
 		for cell, used := range c.used {
@@ -43,7 +45,9 @@ func (m *Moments) Clear() {
 
 func (m *Merger) add() {
 	from, to := m.from, m.to
-	to.Rows, to.LogWeights, to.Rough = to.Rows+from.Rows, to.LogWeights+from.LogWeights, to.Rough || from.Rough
+	to.Rows += from.Rows
+	to.LogWeights += from.LogWeights
+	to.Rough = to.Rough || from.Rough
 	for i := range to.Design.Groups[0].Width {
 		kernel.AddScaledDD(to.triangle(i), from.triangle(i), dd.Of(1))
 	}
@@ -57,8 +61,8 @@ func (m *Merger) add() {
 		levels := c.renumber(known, func(category int, old int32) int32 { return m.levels[category][old] })
 		m.cells[k] = append(m.cells[k], to.crossings[k].locate(levels, c.cells-known, nil)...)
 		for cell, used := range c.used {
-			if target := int(m.cells[k][cell]); used {
-				to.crossings[k].add(target, c, cell)
+			if used {
+				to.crossings[k].add(int(m.cells[k][cell]), c, cell)
 			}
 		}
 	}

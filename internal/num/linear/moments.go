@@ -1,6 +1,3 @@
-// Package linear fits linear models from moments: the weighted sums of the
-// products of a design's columns and its response. Moments are small, and they
-// add, so threads, files and machines all combine by [Moments.Merge].
 package linear
 
 import (
@@ -11,7 +8,7 @@ import (
 	"github.com/regress/regress/internal/num/kernel"
 )
 
-// Moments holds the sums, in double-double and in the stable basis.
+// Moments holds the sums of the products of the stable columns and the framed response, in double-double.
 type Moments struct {
 	Design *design.Design
 	// Levels numbers each category's levels, in no set order.
@@ -54,13 +51,15 @@ func (m *Moments) Clone(d *design.Design) *Moments {
 	return clone
 }
 
-// With returns new moments with the rows of more, which are not rough. Those of
-// m may be, but their rounding is then measured against their own size: far
-// larger rows, summed exactly, must not make it look large enough to hide a column.
+// With returns new moments of the rows of m and of more, which must not be rough.
+// If m is rough, it is remembered apart, so that its rounding is measured against
+// its own size. Measured against far larger rows, it could hide a whole column.
 func (m *Moments) With(more *Moments) *Moments {
 	sum := m.Clone(m.Design)
 	sum.Merge(more)
-	if sum.Rough, sum.roughPart = false, m.roughPart; m.Rough {
+	sum.Rough = false
+	sum.roughPart = m.roughPart
+	if m.Rough {
 		sum.roughPart = m
 	}
 	return sum
@@ -75,19 +74,20 @@ func (m *Moments) Layout() (*design.Layout, error) {
 	return m.Design.Layout(levels)
 }
 
-// Weight returns the sum of the weights, scaled as the moments are.
+// Weight returns the framed sum of the weights.
 func (m *Moments) Weight() float64 { return m.dense.Hi[0] }
 
 // TypicalWeight returns the geometric mean of the weights.
 func (m *Moments) TypicalWeight() float64 { return math.Exp(m.LogWeights / float64(m.Rows)) }
 
-// Recentre moves a plain column from one frame to another. The model has an
-// intercept and no categories, and no other column uses this one's variable.
+// Recentre moves the column of a lone variable from one frame to another. The model
+// has an intercept and no categories, and no other column uses that variable.
 func (m *Moments) Recentre(column int, from, to design.Frame) {
 	width := m.Design.Groups[0].Width
 	at := func(i, j int) int { return max(i, j)*m.dense.Columns + min(i, j) }
 	// The new column is 2^exponent·(old + offset·constant).
-	offset, exponent := dd.Sum(from.Shift(), -to.Centre*from.Scale()), to.Exponent-from.Exponent
+	offset := dd.Sum(from.Shift(), -to.Centre*from.Scale())
+	exponent := to.Exponent - from.Exponent
 	sum := m.dense.At(at(column, 0))
 	for j := range width {
 		m.dense.Add(at(column, j), offset.Mul(m.dense.At(at(0, j))))

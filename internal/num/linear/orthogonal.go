@@ -12,7 +12,7 @@ import (
 // ridge, is the identity times the sum of the weights. Gradient steps on them
 // converge however badly the columns themselves are conditioned.
 type Orthogonal struct {
-	// Stable holds each combination, of the first so many stable columns.
+	// Stable holds each combination of the stable columns, up to the last that it uses.
 	Stable [][]float64
 	// Penalty is the ridge as a quadratic form in their coefficients, by rows. It is nil without one.
 	Penalty []float64
@@ -38,10 +38,13 @@ func (s *Shifted) Orthogonal(penalty float64, threads int) *Orthogonal {
 	o := &Orthogonal{basis: s.Basis, width: s.sums.Layout.Width(), Response: e.responses(s.Weight())}
 	var penalised [][]float64
 	for _, combination := range e.normalised(s.Weight()) {
-		scaled, shifted := make([]float64, o.width), dd.NewVector(o.width)
+		scaled := make([]float64, o.width)
+		shifted := dd.NewVector(o.width)
 		kernel.Multiply(scaled, combination.Hi, s.Scales)
 		kernel.AddScaledDD(shifted, combination, dd.Of(1))
-		o.Stable, penalised = append(o.Stable, s.Basis.FromShifted(shifted).Stable[:combination.Len()]), append(penalised, scaled)
+		stable := s.Basis.FromShifted(shifted).Stable
+		o.Stable = append(o.Stable, stable[:combination.Len()])
+		penalised = append(penalised, scaled)
 	}
 	for _, a := range penalised {
 		for _, b := range penalised {
@@ -51,7 +54,7 @@ func (s *Shifted) Orthogonal(penalty float64, threads int) *Orthogonal {
 	return o
 }
 
-// normalised returns what is left of each kept column, scaled to a squared norm.
+// normalised returns the combination of each kept column, scaled so that its remainder has the given sum of squares.
 func (e *elimination) normalised(squares float64) (combinations []dd.Vector) {
 	for k, combination := range e.combinations {
 		scaled := dd.NewVector(k + 1)
@@ -72,9 +75,10 @@ func (e *elimination) responses(squares float64) (products []float64) {
 	return append(products, e.norms[p]*e.norms[p])
 }
 
-// Coefficients returns those of the model that has the given ones for the combinations.
+// Coefficients returns the model's coefficients, given those of the combinations.
 func (o *Orthogonal) Coefficients(w []float64) Coefficients {
-	sum, zeros := dd.NewVector(o.width), make([]float64, o.width)
+	sum := dd.NewVector(o.width)
+	zeros := make([]float64, o.width)
 	c := Coefficients{Estimates: slices.Repeat([]float64{math.NaN()}, o.width)}
 	for k, combination := range o.Stable {
 		kernel.AddScaledDD(sum, dd.Vector{Hi: combination, Lo: zeros}, dd.Of(w[k]))
@@ -88,11 +92,13 @@ func (o *Orthogonal) Coefficients(w []float64) Coefficients {
 	return c
 }
 
-// Start is the inverse of Coefficients, for coefficients in the stable basis.
+// Start is the inverse of Coefficients, for stable coefficients.
 func (o *Orthogonal) Start(stable []float64) []float64 {
-	rest, w := slices.Clone(stable), make([]float64, len(o.Stable))
+	rest := slices.Clone(stable)
+	w := make([]float64, len(o.Stable))
 	for k, combination := range slices.Backward(o.Stable) {
-		w[k] = rest[len(combination)-1] / combination[len(combination)-1]
+		last := len(combination) - 1
+		w[k] = rest[last] / combination[last]
 		kernel.AddScaled(rest, combination, -w[k])
 	}
 	return w

@@ -11,9 +11,9 @@ import (
 
 // Refiner recovers the digits that the moments lose on nearly dependent columns.
 //
-// What the solve left of each column is nearly orthogonal to the rest, so the
-// moments of those remainders lose nothing, and a second elimination corrects
-// the first. This is Cholesky QR done twice. A Refiner is for one thread.
+// The remainders that the solve found are nearly orthogonal, so their own moments
+// lose nothing, and a second elimination on those corrects the first. This is
+// Cholesky QR done twice. A Refiner is for one thread.
 type Refiner struct {
 	layout *design.Layout
 	// combinations gives the remainder of each column outside the block, the response last.
@@ -27,12 +27,13 @@ type Refiner struct {
 
 // NewRefiner returns a refiner with no rows.
 func (s *Solution) NewRefiner() *Refiner {
-	e, p := s.elimination, s.Layout.Width()
+	e := s.elimination
+	p := s.Layout.Width()
 	combinations := make([]dd.Vector, p+1-e.size())
-	for rank := range combinations {
-		if j := e.column(rank); e.kept(j) || j == p {
-			combinations[rank] = dd.NewVector(p + 1)
-			e.combination(combinations[rank], j)
+	for position := range combinations {
+		if j := e.column(position); e.kept(j) || j == p {
+			combinations[position] = dd.NewVector(p + 1)
+			e.combination(combinations[position], j)
 		}
 	}
 	return (&Refiner{layout: s.Layout, combinations: combinations}).Fork()
@@ -42,14 +43,20 @@ func (s *Solution) NewRefiner() *Refiner {
 func (r *Refiner) Fork() *Refiner {
 	n := len(r.combinations)
 	return &Refiner{
-		layout: r.layout, combinations: r.combinations, sums: dd.NewMatrix(n, n),
-		remainders: kernel.NewPanel(table.BlockRows, n), sum: dd.NewVector(table.BlockRows), weighted: make([]float64, table.BlockRows),
+		layout:       r.layout,
+		combinations: r.combinations,
+		sums:         dd.NewMatrix(n, n),
+		remainders:   kernel.NewPanel(table.BlockRows, n),
+		sum:          dd.NewVector(table.BlockRows),
+		weighted:     make([]float64, table.BlockRows),
 	}
 }
 
 // Add takes in rows from an extended encoder.
 func (r *Refiner) Add(rows *design.Rows) {
-	l, sum, weighted := r.layout, r.sum.Slice(0, rows.N), r.weighted[:rows.N]
+	l := r.layout
+	sum := r.sum.Slice(0, rows.N)
+	weighted := r.weighted[:rows.N]
 	for k, combination := range r.combinations {
 		if combination.Len() == 0 {
 			continue
@@ -74,17 +81,19 @@ func (r *Refiner) Take(other *Refiner) {
 
 // Refine corrects the solution, by a refiner that has seen all its rows.
 func (s *Solution) Refine(r *Refiner, threads int) {
-	e, n := s.elimination, len(r.combinations)
-	gram, zeros := NewGram(n), make([]float64, n)
+	e := s.elimination
+	n := len(r.combinations)
+	gram := NewGram(n)
 	for k := range n {
 		for m := range k + 1 {
 			gram.set(k, m, r.sums.Row(k).At(m))
 		}
 	}
-	second := eliminate(gram, zeros, zeros, math.MaxInt64, threads)
+	second := eliminateAll(gram, threads)
 	// From the last, since a row is corrected by the earlier ones as they were.
 	for k := n - 1; k >= 0; k-- {
-		row, own := e.rows.Row(k), e.size()+k
+		row := e.rows.Row(k)
+		own := e.size() + k
 		for m := range k {
 			multiple := second.rows.Row(k).At(m)
 			kernel.AddScaledDD(row, e.rows.Row(m).Slice(0, e.size()+m), multiple)
@@ -96,5 +105,7 @@ func (s *Solution) Refine(r *Refiner, threads int) {
 		}
 	}
 	s.conclude()
-	s.ErrorBound, s.SSEErrorBound, s.rounding = 0, 0, roughUnit
+	s.ErrorBound = 0
+	s.SSEErrorBound = 0
+	s.rounding = roughUnit
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/regress/regress/table"
 )
 
-// Residuals computes those of a solution's own rows, for one thread. It works in
-// double-double, since a fitted value may be the small sum of large terms, and
+// Residuals computes the residuals of a solution's own rows, for one thread. It works
+// in double-double, since a fitted value may be the small sum of large terms, and
 // a row of high leverage has a residual that is mostly rounding in float64.
 type Residuals struct {
 	solution *Solution
@@ -21,14 +21,19 @@ type Residuals struct {
 	scratch  []float64
 }
 
-// Residuals returns what makes a Residuals for each thread.
+// Residuals returns a function that makes a Residuals, for each thread to call.
 func (s *Solution) Residuals() func() *Residuals {
 	p := s.Layout.Width()
-	weights, leverage := s.elimination.combination(dd.Vector{}, p), sync.OnceValue(s.Leverage)
+	weights := s.elimination.combination(dd.Vector{}, p)
+	leverage := sync.OnceValue(s.Leverage)
 	return func() *Residuals {
 		return &Residuals{
-			solution: s, leverage: leverage, weights: weights, sum: dd.NewVector(table.BlockRows),
-			free: make([]float64, table.BlockRows), scratch: make([]float64, max(table.BlockRows, p)),
+			solution: s,
+			leverage: leverage,
+			weights:  weights,
+			sum:      dd.NewVector(table.BlockRows),
+			free:     make([]float64, table.BlockRows),
+			scratch:  make([]float64, max(table.BlockRows, p)),
 		}
 	}
 }
@@ -46,14 +51,14 @@ func (r *Residuals) Free(rows *design.Rows) []float64 {
 	free := r.free[:rows.N]
 	r.leverage().Of(free, rows, r.scratch)
 	// In float64 a leverage is off by about 2⁻⁵³·√inflation. Leverages sum to the rank, so few are near 1.
-	nearlyLone := max(0.01, 1e9*roughUnit*math.Sqrt(r.solution.inflation))
+	exactBelow := max(0.01, 1e9*roughUnit*math.Sqrt(r.solution.inflation))
 	for i, leverage := range free {
 		weight := 1.0
 		if rows.Weights != nil {
 			weight = rows.Weights[i]
 		}
 		free[i] = 1 - weight*leverage
-		if free[i] < nearlyLone {
+		if free[i] < exactBelow {
 			free[i] = r.solution.freeExactly(rows, i, weight)
 		}
 	}
@@ -71,14 +76,16 @@ func (s *Solution) freeExactly(rows *design.Rows, row int, weight float64) float
 		if j < 0 {
 			continue
 		}
-		place := e.size() + e.rank(j)
+		place := e.size() + e.position(j)
 		if e.has(j) {
-			place, leverage = j-e.from, e.inverses.At(j)
+			place = j - e.from
+			leverage = e.inverses.At(j)
 		}
-		places, values = append(places, place), append(values, rows.Column(l.Effects[effect].Column).At(row))
+		places = append(places, place)
+		values = append(values, rows.Column(l.Effects[effect].Column).At(row))
 	}
 	for k := range l.Width() - e.size() {
-		var part dd.Float // of the row, in what is left of column k
+		var part dd.Float // of the row, in the remainder of column k
 		for i, place := range places {
 			if place < e.size()+k {
 				part = part.Add(values[i].Mul(e.rows.Row(k).At(place)))
@@ -88,7 +95,8 @@ func (s *Solution) freeExactly(rows *design.Rows, row int, weight float64) float
 		}
 		leverage = leverage.Add(part.Mul(part).Mul(e.inverses.At(e.column(k))))
 	}
-	free := dd.Of(1).Sub(leverage.Mul(dd.Of(math.Ldexp(weight, l.WeightExponent)))).Hi
+	framedWeight := dd.Of(math.Ldexp(weight, l.WeightExponent))
+	free := dd.Of(1).Sub(leverage.Mul(framedWeight)).Hi
 	if free <= 1024*s.rounding {
 		return 0
 	}

@@ -9,10 +9,10 @@ import (
 )
 
 // Sandwich is the covariance A·meat·A, where A is the inverse of the Gram matrix,
-// and the meat is the sum of the outer products of framed scores in the stable basis.
+// and the meat is the sum of the outer products of the scores: stable columns times framed residuals.
 //
 // A is the block's own diagonal, plus Σ c·cᵀ/pivot over the combinations c of
-// the other columns. So the meat is needed mostly between those.
+// the other columns. So the meat is needed mostly as cᵀ·meat·c′.
 type Sandwich struct {
 	solution *Solution
 	meat     Gram
@@ -33,7 +33,8 @@ func (s *Solution) Sandwich(meat Gram, threads int) *Sandwich {
 		combinations = append(combinations, combination.Clone())
 	}
 	n := len(combinations)
-	w.products, w.between = make([]dd.Vector, n), dd.NewMatrix(n, n)
+	w.products = make([]dd.Vector, n)
+	w.between = dd.NewMatrix(n, n)
 	_ = parallel.For(threads, n, func(k int) error {
 		w.products[k] = meat.times(combinations[k])
 		for m := range k + 1 {
@@ -54,9 +55,10 @@ func (w *Sandwich) own(j int) dd.Float {
 	return dd.Float{}
 }
 
-// variance returns that of coefficient j, in the basis in which the scaled combinations are given.
+// variance returns the variance of coefficient j, in the basis in which the scaled combinations are given.
 func (w *Sandwich) variance(j int, scaled []dd.Vector) dd.Float {
-	n, own := len(scaled), w.own(j)
+	n := len(scaled)
+	own := w.own(j)
 	weights, product := dd.NewVector(n), dd.NewVector(n)
 	for k := range n {
 		weights.Set(k, scaled[k].At(j))
@@ -68,7 +70,9 @@ func (w *Sandwich) variance(j int, scaled []dd.Vector) dd.Float {
 
 // column returns the covariances of stable coefficient j with all of them.
 func (w *Sandwich) column(j int) dd.Vector {
-	e, n, own := w.solution.elimination, len(w.scaled), w.own(j)
+	e := w.solution.elimination
+	n := len(w.scaled)
+	own := w.own(j)
 	// With u = meat·A·eⱼ, these are cᵀu for each c, and u within the block.
 	along, inBlock := dd.NewVector(n), dd.NewVector(e.size())
 	for k := range n {
@@ -116,7 +120,8 @@ func (w *Sandwich) Wald(columns []int) float64 {
 	if q == 0 || q > MostTested {
 		return math.NaN()
 	}
-	gram, floors := NewGram(q+1), make([]float64, q+1)
+	gram := NewGram(q + 1)
+	floors := make([]float64, q+1)
 	for a, j := range columns {
 		covariances := w.column(j)
 		for b, i := range columns[:a+1] {
@@ -126,21 +131,8 @@ func (w *Sandwich) Wald(columns []int) float64 {
 		floors[a] = 1e-12 * math.Sqrt(max(covariances.Hi[j], 0)) // the scores were summed in float64
 	}
 	e := eliminate(gram, floors, floors, math.MaxInt64, w.threads)
-	if e.found < q {
+	if e.rank < q {
 		return math.NaN()
 	}
-	return -e.pivot(q).Hi / float64(q) // what is left of the corner is 0 − bᵀV⁻¹b
-}
-
-// Inflation returns each column's variance inflation factor, 1/(1 − R²) of the
-// column on the others. It is NaN for the intercept and for a column left out.
-// The sums are the same as were solved, and are consumed.
-func (s *Solution) Inflation(sums *System) []float64 {
-	factors, shifted := make([]float64, len(s.variances)), sums.Shift(true)
-	for j, variance := range s.variances {
-		if factors[j] = variance * shifted.Scales[j] * shifted.Scales[j] * s.Weight.Hi; factors[j] == 0 || !s.Layout.Intercept {
-			factors[j] = math.NaN()
-		}
-	}
-	return factors
+	return -e.pivot(q).Hi / float64(q) // the last pivot is the Schur complement, 0 − bᵀV⁻¹b
 }

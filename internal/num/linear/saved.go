@@ -41,28 +41,32 @@ func (m *Moments) Save(levels []*design.Dictionary) Saved {
 		s.Dense = appendSums(s.Dense, m.triangle(i))
 	}
 	for _, c := range m.crossings {
-		cells, order := c.levelsIn(m.Levels, levels), make([]int, c.cells)
-		for cell := range order {
-			order[cell] = cell
-		}
-		slices.SortFunc(order, func(a, b int) (sign int) {
-			for _, category := range c.categories {
-				sign = cmp.Or(sign, cmp.Compare(cells[category][a], cells[category][b]))
-			}
-			return sign
-		})
-		var saved SavedCrossing
-		for _, cell := range order {
-			for _, category := range c.categories {
-				saved.Cells = binary.LittleEndian.AppendUint32(saved.Cells, uint32(cells[category][cell]))
-			}
-			for i := range c.height {
-				saved.Sums = appendSums(saved.Sums, c.row(cell, i).Slice(0, m.Design.Groups[c.right].Width))
-			}
-		}
-		s.Crossings = append(s.Crossings, saved)
+		s.Crossings = append(s.Crossings, c.save(c.levelsIn(m.Levels, levels), m.Design.Groups[c.right].Width))
 	}
 	return s
+}
+
+// save returns the first width sums of each row of each cell, with the cells sorted by the given levels.
+func (c *crossing) save(levels [][]int32, width int) (saved SavedCrossing) {
+	order := make([]int, c.cells)
+	for cell := range order {
+		order[cell] = cell
+	}
+	slices.SortFunc(order, func(a, b int) (sign int) {
+		for _, category := range c.categories {
+			sign = cmp.Or(sign, cmp.Compare(levels[category][a], levels[category][b]))
+		}
+		return sign
+	})
+	for _, cell := range order {
+		for _, category := range c.categories {
+			saved.Cells = binary.LittleEndian.AppendUint32(saved.Cells, uint32(levels[category][cell]))
+		}
+		for i := range c.height {
+			saved.Sums = appendSums(saved.Sums, c.row(cell, i).Slice(0, width))
+		}
+	}
+	return saved
 }
 
 const sumBytes = 16
@@ -88,33 +92,22 @@ var errMisfit = errors.New("the moments do not fit the formula")
 
 // Load is the inverse of Save.
 func (s *Saved) Load(d *design.Design, levels []*design.Dictionary) (*Moments, error) {
-	width, groups := d.Groups[0].Width, len(d.Groups)
+	width := d.Groups[0].Width
+	groups := len(d.Groups)
 	if s.Rows < 0 || len(s.Dense) != width*(width+1)/2*sumBytes || len(s.Crossings) != groups*(groups+1)/2-1 {
 		return nil, errMisfit
 	}
 	m := NewMoments(d, levels)
-	m.Rows, m.LogWeights, m.Rough = s.Rows, s.LogWeights, s.Rough
-	for i, data := 0, s.Dense; i < width; i++ {
+	m.Rows = s.Rows
+	m.LogWeights = s.LogWeights
+	m.Rough = s.Rough
+	data := s.Dense
+	for i := range width {
 		data = readSums(m.triangle(i), data)
 	}
 	for k, c := range m.crossings {
-		saved, width := s.Crossings[k], d.Groups[c.right].Width
-		n := len(saved.Cells) / 4 / len(c.categories)
-		if len(saved.Sums) != n*c.height*width*sumBytes {
-			return nil, errMisfit
-		}
-		cells := make([][]int32, len(levels))
-		for i := range n * len(c.categories) {
-			category, level := c.categories[i%len(c.categories)], binary.LittleEndian.Uint32(saved.Cells[4*i:])
-			if level >= uint32(len(levels[category].Levels)) {
-				return nil, errMisfit
-			}
-			cells[category] = append(cells[category], int32(level))
-		}
-		for _, cell := range c.locate(cells, n, nil) {
-			for i := range c.height {
-				saved.Sums = readSums(c.row(int(cell), i).Slice(0, width), saved.Sums)
-			}
+		if err := c.load(s.Crossings[k], levels, d.Groups[c.right].Width); err != nil {
+			return nil, err
 		}
 	}
 	var err error
@@ -122,4 +115,29 @@ func (s *Saved) Load(d *design.Design, levels []*design.Dictionary) (*Moments, e
 		m.roughPart, err = s.RoughPart.Load(d, levels)
 	}
 	return m, err
+}
+
+// load is the inverse of save, for an empty crossing.
+func (c *crossing) load(saved SavedCrossing, known []*design.Dictionary, width int) error {
+	const levelBytes = 4
+	cells := len(saved.Cells) / levelBytes / len(c.categories)
+	if len(saved.Sums) != cells*c.height*width*sumBytes {
+		return errMisfit
+	}
+	levels := make([][]int32, len(known))
+	for i := range cells * len(c.categories) {
+		category := c.categories[i%len(c.categories)]
+		level := binary.LittleEndian.Uint32(saved.Cells[levelBytes*i:])
+		if level >= uint32(len(known[category].Levels)) {
+			return errMisfit
+		}
+		levels[category] = append(levels[category], int32(level))
+	}
+	data := saved.Sums
+	for _, cell := range c.locate(levels, cells, nil) {
+		for i := range c.height {
+			data = readSums(c.row(int(cell), i).Slice(0, width), data)
+		}
+	}
+	return nil
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/regress/regress/internal/num/kernel"
 )
 
-// Shifted is sums of the shifted columns that [Basis] describes.
+// Shifted is the normal equations in the shifted columns.
 type Shifted struct {
 	sums  *System
 	Basis *Basis
@@ -15,87 +15,50 @@ type Shifted struct {
 	Scaling
 }
 
-// Scaling holds the mean and the scale of each shifted column, and then of the response.
-type Scaling struct {
-	// Means are all 0 in a model with no intercept, which could not undo them.
-	Means []float64
-	// Scales are standard deviations, or else the user's units. The scale is 0
-	// for the intercept, and for a column that it accounts for.
-	Scales []float64
-}
-
-// Spread is what a Scaling is made from, for one column.
-type Spread struct {
-	Mean, Variance float64
-	Constant       bool
-}
-
-// NewScaling returns the scaling of columns, and then the response. Unless it
-// standardises them, it keeps the user's units.
-func (b *Basis) NewScaling(spreads []Spread, standardise bool) Scaling {
-	s := Scaling{make([]float64, len(spreads)), make([]float64, len(spreads))}
-	for j, spread := range spreads {
-		if b.intercept {
-			s.Means[j] = spread.Mean
-		}
-		switch {
-		case spread.Constant && (b.intercept || spread.Mean == 0):
-		case !standardise && j < len(b.exponents):
-			s.Scales[j] = b.Unit(j)
-		case spread.Constant:
-			s.Scales[j] = math.Abs(spread.Mean)
-		default:
-			s.Scales[j] = math.Sqrt(spread.Variance)
-		}
-	}
-	return s
-}
-
-// LeavingOut marks the estimates of the columns that have no scale as left out.
-func (c Coefficients) LeavingOut(s Scaling, intercept bool) Coefficients {
-	for j := range c.Estimates {
-		if s.Scales[j] == 0 && (j > 0 || !intercept) {
-			c.Estimates[j] = math.NaN()
-		}
-	}
-	return c
-}
-
-// Shift consumes the sums.
+// Shift rewrites the sums for the shifted columns. It consumes them.
 func (s *System) Shift(standardise bool) *Shifted {
-	b, n := NewBasis(s.Layout), s.Gram.n
-	// Shifting cancels terms, and leaves the rounding of the largest.
-	floors, cancelled, unit := s.floors(b), make([]float64, n), momentRounding
-	sizes := s.sizes
-	if sizes == nil {
-		sizes = s.norms()
-	}
+	b := NewBasis(s.Layout)
+	floors := s.floors(b)
+	sizes := s.roundingSizes()
+	unit := momentRounding
 	if s.Rough || s.roughSizes != nil {
 		unit = 0x1p-48
 	}
+	cancelled := make([]float64, s.Gram.n) // the norm of all that is taken from each column
 	for j, share := range b.shifts {
-		weight := share.Weight.Neg()
-		s.Gram.addRow(s.Gram.Row(j), share.Column, weight)
-		for i := range s.Gram.outside {
-			s.Gram.Row(i).Add(j, s.Gram.Row(i).At(share.Column).Mul(weight))
-		}
-		s.Totals.Add(j, s.Totals.At(share.Column).Mul(weight))
-		cancelled[j] += math.Abs(weight.Hi) * (sizes[share.Column] + cancelled[share.Column])
+		factor := share.Weight.Neg()
+		s.addToColumn(j, share.Column, factor)
+		cancelled[j] += math.Abs(factor.Hi) * (sizes[share.Column] + cancelled[share.Column])
 	}
+	// Shifting cancels terms, and leaves the rounding of the largest.
 	for j, size := range cancelled {
 		if size > 0 {
 			floors[j] = math.Sqrt(unit) * (sizes[j] + size)
 		}
 	}
-	spreads := make([]Spread, n)
+	spreads := make([]Spread, s.Gram.n)
 	for j := range spreads {
 		squares := s.centred(j, j).Hi
-		spreads[j] = Spread{s.Totals.Hi[j] / s.Weight.Hi, squares / s.Weight.Hi, squares <= floors[j]*floors[j]}
+		spreads[j] = Spread{
+			Mean:     s.Totals.Hi[j] / s.Weight.Hi,
+			Variance: squares / s.Weight.Hi,
+			Constant: squares <= floors[j]*floors[j],
+		}
 	}
 	return &Shifted{s, b, b.NewScaling(spreads, standardise)}
 }
 
-// Weight returns the sum of the weights, scaled as the sums are.
+// addToColumn rewrites the sums as if a multiple of another column had been added to column j.
+func (s *System) addToColumn(j, other int, factor dd.Float) {
+	s.Gram.addRow(s.Gram.Row(j), other, factor)
+	for i := range s.Gram.outside {
+		row := s.Gram.Row(i)
+		row.Add(j, row.At(other).Mul(factor))
+	}
+	s.Totals.Add(j, s.Totals.At(other).Mul(factor))
+}
+
+// Weight returns the framed sum of the weights.
 func (s *Shifted) Weight() float64 { return s.sums.Weight.Hi }
 
 // Squares returns the sum of a column's squares, about its mean if the model has an intercept.
@@ -110,8 +73,10 @@ func (s *Shifted) Squares(j int) float64 {
 // then the response. They are about the means if the model has an intercept.
 func (s *Shifted) Products(i int, scratch dd.Vector) []float64 {
 	scratch.Clear()
-	if s.sums.Gram.addRow(scratch, i, dd.Of(1)); s.sums.Layout.Intercept {
-		kernel.AddScaledDD(scratch, s.sums.Totals, s.sums.Totals.At(i).Div(s.sums.Weight).Neg())
+	s.sums.Gram.addRow(scratch, i, dd.Of(1))
+	if s.sums.Layout.Intercept {
+		mean := s.sums.Totals.At(i).Div(s.sums.Weight)
+		kernel.AddScaledDD(scratch, s.sums.Totals, mean.Neg())
 	}
 	return scratch.Hi
 }
@@ -119,7 +84,8 @@ func (s *Shifted) Products(i int, scratch dd.Vector) []float64 {
 // SSE returns the framed sum of squared errors of coefficients, to eight
 // digits: enough to rank fits, not to report on them.
 func (s *Shifted) SSE(c []float64) float64 {
-	g, p := &s.sums.Gram, len(c)
+	g := &s.sums.Gram
+	p := len(c)
 	sse := g.at(p, p).Hi
 	for j, value := range c {
 		if value == 0 {
@@ -130,7 +96,8 @@ func (s *Shifted) SSE(c []float64) float64 {
 			continue
 		}
 		row := g.Row(j).Hi
-		if sse += 2 * value * kernel.Dot(c[:j], row); j < g.from {
+		sse += 2 * value * kernel.Dot(c[:j], row)
+		if j < g.from { // the block's columns have no rows of their own to count these products
 			sse += 2 * value * kernel.Dot(c[g.from:g.to], row[g.from:])
 		}
 	}
@@ -138,40 +105,6 @@ func (s *Shifted) SSE(c []float64) float64 {
 		return s.sums.SSE(c)
 	}
 	return sse
-}
-
-// eliminate works on a copy of the sums, with a framed ridge penalty on their diagonal.
-func (s *Shifted) eliminate(penalty float64, threads int) *elimination {
-	gram, p := s.sums.clone().Gram, s.sums.Layout.Width()
-	first := 0
-	if s.sums.Layout.Intercept {
-		first = 1
-	}
-	floors, norms := make([]float64, p+1), s.sums.norms()
-	for j := first; j < p; j++ {
-		gram.set(j, j, gram.at(j, j).Add(dd.Product(s.Scales[j], s.Scales[j]).Mul(dd.Of(penalty))))
-		if floors[j] = 0x1p-49 * norms[j]; s.Scales[j] == 0 {
-			floors[j] = 1 + norms[j] // leaves it out
-		}
-	}
-	return eliminate(gram, norms, floors, math.MaxInt64, threads)
-}
-
-// Ridge returns the coefficients under a framed ridge penalty, and their
-// effective number: the trace of the hat matrix.
-func (s *Shifted) Ridge(penalty float64, threads int) (c dd.Vector, parameters float64) {
-	e := s.eliminate(penalty, threads)
-	parameters = float64(e.found)
-	for j, inverse := range e.inverseDiagonal(nil) {
-		parameters -= penalty * s.Scales[j] * inverse * s.Scales[j]
-	}
-	c = e.coefficients()
-	for j, value := range c.Hi {
-		if math.Abs(value)*e.norms[j] < 0x1p-100*e.norms[c.Len()] { // below the rounding of the arithmetic
-			c.Set(j, dd.Float{})
-		}
-	}
-	return c, parameters
 }
 
 // Levels returns the range of the columns that are levels of the largest category, if it is large. No row is in two.

@@ -29,10 +29,14 @@ type System struct {
 // System lays the moments out. The layout holds every level that they have.
 func (m *Moments) System(l *design.Layout) *System {
 	n := l.Width() + 1
-	s := &System{Layout: l, Gram: newGram(n, blockOf(l)), Totals: dd.NewVector(n), Weight: m.dense.At(0), Rows: m.Rows, LogWeights: m.LogWeights, Rough: m.Rough}
+	s := &System{
+		Layout: l, Gram: newGram(n, blockOf(l)), Totals: dd.NewVector(n), Weight: m.dense.At(0),
+		Rows: m.Rows, LogWeights: m.LogWeights, Rough: m.Rough,
+	}
 	if m.roughPart != nil {
 		s.roughSizes = m.roughPart.System(l).norms()
 	}
+	// A column of −1 is not in the model. A product with the constant is a total as well.
 	set := func(i, j int, x dd.Float, constant bool) {
 		if i >= 0 && j >= 0 {
 			s.Gram.set(i, j, x)
@@ -52,7 +56,8 @@ func (m *Moments) System(l *design.Layout) *System {
 	for _, c := range m.crossings {
 		levels := c.levelsIn(m.Levels, l.Levels)
 		for cell := range c.cells {
-			left, right = groupColumns(l, c.left, levels, cell, left), groupColumns(l, c.right, levels, cell, right)
+			left = groupColumns(l, c.left, levels, cell, left)
+			right = groupColumns(l, c.right, levels, cell, right)
 			for i := range left {
 				for j := range right {
 					if c.left != c.right || j <= i {
@@ -65,7 +70,7 @@ func (m *Moments) System(l *design.Layout) *System {
 	return s
 }
 
-// groupColumns returns the column of the Gram matrix for each product of a group, in a cell, or −1.
+// groupColumns returns the column of the Gram matrix for each product of a group in a cell, or −1 where it has none.
 func groupColumns(l *design.Layout, group int, levels [][]int32, cell int, reuse []int) []int {
 	columns := reuse[:0]
 	if group == 0 && !l.Intercept {
@@ -89,6 +94,14 @@ func (s *System) norms() []float64 {
 	return norms
 }
 
+// roundingSizes returns the norms against which the rounding of the sums is measured.
+func (s *System) roundingSizes() []float64 {
+	if s.sizes != nil {
+		return s.sizes
+	}
+	return s.norms()
+}
+
 // add adds the other's rows, or with a sign of −1 takes them away.
 func (s *System) add(other *System, sign int64) {
 	if sign < 0 && s.sizes == nil {
@@ -97,22 +110,30 @@ func (s *System) add(other *System, sign int64) {
 	factor := dd.Of(float64(sign))
 	kernel.AddScaledDD(s.Gram.rows.Vector, other.Gram.rows.Vector, factor)
 	kernel.AddScaledDD(s.Totals, other.Totals, factor)
-	s.Weight, s.Rows = s.Weight.Add(other.Weight.Mul(factor)), s.Rows+sign*other.Rows
-	s.LogWeights, s.Rough = s.LogWeights+factor.Hi*other.LogWeights, s.Rough || other.Rough
+	s.Weight = s.Weight.Add(other.Weight.Mul(factor))
+	s.Rows += sign * other.Rows
+	s.LogWeights += factor.Hi * other.LogWeights
+	s.Rough = s.Rough || other.Rough
 }
 
 func (s *System) clone() *System {
 	c := *s
-	c.Gram.rows.Vector, c.Totals, c.sizes = s.Gram.rows.Clone(), s.Totals.Clone(), slices.Clone(s.sizes)
+	c.Gram.rows.Vector = s.Gram.rows.Clone()
+	c.Totals = s.Totals.Clone()
+	c.sizes = slices.Clone(s.sizes)
 	return &c
 }
 
 // pick returns the sums of some columns, which are those of a smaller layout and its response.
 func (s *System) pick(l *design.Layout, columns []int, b block) *System {
 	p := *s
-	p.Layout, p.Gram, p.Totals, p.sizes = l, s.Gram.pick(columns, b), dd.NewVector(len(columns)), nil
+	p.Layout = l
+	p.Gram = s.Gram.pick(columns, b)
+	p.Totals = dd.NewVector(len(columns))
+	p.sizes = nil
 	for i, from := range columns {
-		if p.Totals.Set(i, s.Totals.At(from)); s.sizes != nil {
+		p.Totals.Set(i, s.Totals.At(from))
+		if s.sizes != nil {
 			p.sizes = append(p.sizes, s.sizes[from])
 		}
 	}
@@ -147,11 +168,13 @@ func (s *System) ErrorBound(stable []float64) float64 {
 		size = math.Hypot(size, stable[j]*norm)
 	}
 	p := len(stable)
-	return extendedUnit * size * size / max(s.SSE(stable), 1e-12*s.Gram.at(p, p).Hi) // a perfect fit is in no doubt
+	unexplained := max(s.SSE(stable), 1e-12*s.Gram.at(p, p).Hi) // the floor keeps the bound of a perfect fit finite
+	return extendedUnit * size * size / unexplained
 }
 
-// SSE returns the framed sum of squared errors of coefficients in the stable basis.
+// SSE returns the framed sum of squared errors of stable coefficients.
 func (s *System) SSE(stable []float64) float64 {
+	// The residual is the combination (−stable, 1) of the columns and the response.
 	residual := dd.NewVector(len(stable) + 1)
 	kernel.Centre(residual.Hi, stable, -1, 0)
 	residual.Hi[len(stable)] = 1

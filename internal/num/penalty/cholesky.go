@@ -17,12 +17,12 @@ type factor interface {
 	cost(columns, missing int) int
 }
 
-// cholesky is the factor L of any matrix. Each change costs n² and not n³.
+// cholesky is the factor for any form: L, where LLᵀ = A + ridge·I. Each change costs n² and not n³.
 type cholesky struct {
-	cross    func(i, j int) float64
-	each     int // the operations that a cross takes
-	diagonal []float64
-	ridge    float64
+	cross     func(i, j int) float64 // an element of A
+	crossCost int                    // in operations
+	diagonal  []float64
+	ridge     float64
 
 	columns []int
 	rows    [][]float64 // of L, up to the diagonal
@@ -31,7 +31,7 @@ type cholesky struct {
 func (c *cholesky) set() []int { return c.columns }
 
 func (c *cholesky) cost(columns, missing int) int {
-	return columns * (missing + 2) * (columns/2 + c.each + overhead)
+	return columns * (missing + 2) * (columns/2 + c.crossCost + overhead)
 }
 
 func (c *cholesky) add(j int) {
@@ -42,23 +42,28 @@ func (c *cholesky) add(j int) {
 	// The nudge keeps dependent columns solvable; a step then runs along their null space until one drops out.
 	nudge := 1e-11 * c.diagonal[j]
 	row[len(c.columns)] = math.Sqrt(max(c.diagonal[j]+c.ridge-kernel.Dot(row, row), 0) + nudge)
-	c.columns, c.rows = append(c.columns, j), append(c.rows, row)
+	c.columns = append(c.columns, j)
+	c.rows = append(c.rows, row)
 }
 
 // remove drops the a-th column. Each later row is then one too long, and Givens rotations fold that back.
 func (c *cholesky) remove(a int) {
-	c.columns, c.rows = slices.Delete(c.columns, a, a+1), slices.Delete(c.rows, a, a+1)
-	var rotations [][2]float64
+	c.columns = slices.Delete(c.columns, a, a+1)
+	c.rows = slices.Delete(c.rows, a, a+1)
+	type rotation struct{ cos, sin float64 }
+	var rotations []rotation
 	for i := a; i < len(c.rows); i++ {
 		row := c.rows[i]
 		carry := row[a]
 		for k, r := range rotations {
 			next := row[a+k+1]
-			row[a+k], carry = r[0]*carry+r[1]*next, r[0]*next-r[1]*carry
+			row[a+k] = r.cos*carry + r.sin*next
+			carry = r.cos*next - r.sin*carry
 		}
 		norm := math.Hypot(carry, row[i+1])
-		rotations = append(rotations, [2]float64{carry / norm, row[i+1] / norm})
-		row[i], c.rows[i] = norm, row[:i+1]
+		rotations = append(rotations, rotation{carry / norm, row[i+1] / norm})
+		row[i] = norm
+		c.rows[i] = row[:i+1]
 	}
 }
 

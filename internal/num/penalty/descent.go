@@ -8,14 +8,14 @@ import (
 
 // Tolerances on the optimality conditions, as shares of the lasso penalty.
 const (
-	roughly = 1e-3 // to rank the steps of a path
-	exactly = 1e-11
+	pathTolerance  = 1e-3 // to rank the steps of a path
+	finalTolerance = 1e-11
 )
 
 // rounding is the least tolerance that float64 can meet, as a share of the greatest slope.
 const rounding = 1e-14
 
-// overhead is that of a call, in operations.
+// overhead is the cost of a call, in operations.
 const overhead = 100
 
 // descent is cyclic coordinate descent. Each solve starts from the last.
@@ -50,17 +50,18 @@ func newDescent(p *problem) *descent {
 // rest, and goes round again with any that the rule missed.
 func (d *descent) solve(ctx context.Context, penalty Penalty, tolerance float64) bool {
 	tolerance = max(tolerance*penalty.Lasso, rounding*d.ceiling)
-	bar := max(2*penalty.Lasso-d.last, 0.9*penalty.Lasso)
+	threshold := max(2*penalty.Lasso-d.last, 0.9*penalty.Lasso)
 	d.last, d.working = penalty.Lasso, d.working[:0]
 	chosen := make([]bool, len(d.w))
-	for first := true; ; first, bar = false, penalty.Lasso+tolerance {
+	for round := 0; ; round++ {
 		before := len(d.working)
 		for j, slope := range d.slopes {
-			if !chosen[j] && (d.w[j] != 0 || math.Abs(slope) > bar) {
-				chosen[j], d.working = true, append(d.working, j)
+			if !chosen[j] && (d.w[j] != 0 || math.Abs(slope) > threshold) {
+				chosen[j] = true
+				d.working = append(d.working, j)
 			}
 		}
-		if !first && len(d.working) == before {
+		if round > 0 && len(d.working) == before {
 			return true
 		}
 		if !d.settle(ctx, penalty, tolerance) {
@@ -69,6 +70,7 @@ func (d *descent) solve(ctx context.Context, penalty Penalty, tolerance float64)
 		for j := range d.slopes {
 			d.slopes[j] = d.form.slope(j)
 		}
+		threshold = penalty.Lasso + tolerance
 	}
 }
 
@@ -79,41 +81,54 @@ func (d *descent) resolves(lasso float64) bool {
 	for j, w := range d.w {
 		noise += 0x1p-52 * d.diagonal[j] * math.Abs(w)
 	}
-	return noise <= roughly*lasso
+	return noise <= pathTolerance*lasso
 }
 
 // settle solves for the working columns. Sweeps crawl where columns are nearly
 // dependent, so whenever they have cost as much as a Newton step, it takes one.
 func (d *descent) settle(ctx context.Context, penalty Penalty, tolerance float64) bool {
 	if d.factor == nil || d.ridge != penalty.Ridge {
-		d.factor, d.ridge = d.form.newFactor(d.diagonal, penalty.Ridge), penalty.Ridge
+		d.factor = d.form.newFactor(d.diagonal, penalty.Ridge)
+		d.ridge = penalty.Ridge
 	}
-	for sweep, spent := 0, 0; sweep < d.mostSweeps && ctx.Err() == nil; sweep++ {
-		worst, active := 0.0, 0
-		for _, j := range d.working {
-			curvature := d.diagonal[j] + penalty.Ridge
-			pull := d.form.slope(j) + d.diagonal[j]*d.w[j]
-			next := math.Copysign(max(math.Abs(pull)-penalty.Lasso, 0), pull)/curvature + 0
-			if change := next - d.w[j]; change != 0 {
-				d.form.move(j, change)
-				// A change in the last bits is rounding, whatever the tolerance.
-				d.w[j], worst = next, max(worst, (math.Abs(change)-0x1p-48*math.Abs(next))*curvature)
-			}
-			if next != 0 {
-				active++
-			}
-		}
+	spent := 0 // operations since the last Newton step
+	for sweep := 0; sweep < d.mostSweeps && ctx.Err() == nil; sweep++ {
+		worst, active := d.sweep(penalty)
 		if worst <= tolerance {
 			return true
 		}
 		missing := max(active-len(d.factor.set()), 0)
-		if spent += len(d.working) * (d.form.cost() + overhead); spent > d.factor.cost(active, missing) {
+		spent += len(d.working) * (d.form.cost() + overhead)
+		if spent > d.factor.cost(active, missing) {
 			spent = 0
 			d.newton(penalty)
 		}
 	}
 	return false
 }
+
+// sweep minimises along each working column in turn. It returns the worst breach
+// of the optimality conditions that it met, and the size of the support.
+func (d *descent) sweep(penalty Penalty) (worst float64, active int) {
+	for _, j := range d.working {
+		curvature := d.diagonal[j] + penalty.Ridge
+		partial := d.form.slope(j) + d.diagonal[j]*d.w[j]           // the slope if wⱼ were 0
+		next := softThreshold(partial, penalty.Lasso)/curvature + 0 // adding 0 turns −0 into 0
+		if change := next - d.w[j]; change != 0 {
+			d.form.move(j, change)
+			d.w[j] = next
+			// A change in the last bits is rounding, whatever the tolerance.
+			worst = max(worst, (math.Abs(change)-0x1p-48*math.Abs(next))*curvature)
+		}
+		if next != 0 {
+			active++
+		}
+	}
+	return worst, active
+}
+
+// softThreshold moves x towards 0 by the penalty, and stops there.
+func softThreshold(x, penalty float64) float64 { return math.Copysign(max(math.Abs(x)-penalty, 0), x) }
 
 // support returns the columns whose coefficient is not 0.
 func (d *descent) support() []int {
@@ -125,7 +140,8 @@ func (d *descent) newton(penalty Penalty) {
 	f := d.factor
 	known := make([]bool, len(d.w))
 	for a, j := range slices.Backward(f.set()) {
-		if known[j] = true; d.w[j] == 0 {
+		known[j] = true
+		if d.w[j] == 0 {
 			f.remove(a)
 		}
 	}
@@ -134,7 +150,8 @@ func (d *descent) newton(penalty Penalty) {
 			f.add(j)
 		}
 	}
-	start, slopes := slices.Clone(d.w), make([]float64, len(f.set()))
+	start := slices.Clone(d.w)
+	slopes := make([]float64, len(f.set()))
 	for a, j := range f.set() {
 		slopes[a] = d.form.slope(j) - penalty.Ridge*d.w[j] - math.Copysign(penalty.Lasso, d.w[j])
 	}
@@ -148,12 +165,14 @@ func (d *descent) newton(penalty Penalty) {
 			}
 		}
 		for a, j := range f.set() {
-			d.w[j], slopes[a] = d.w[j]+length*step[a], (1-length)*slopes[a]
+			d.w[j] += length * step[a]
+			slopes[a] = (1 - length) * slopes[a]
 		}
 		if blocked < 0 {
 			break
 		}
-		d.w[f.set()[blocked]], slopes = 0, slices.Delete(slopes, blocked, blocked+1)
+		d.w[f.set()[blocked]] = 0
+		slopes = slices.Delete(slopes, blocked, blocked+1)
 		f.remove(blocked)
 	}
 	for _, j := range d.working {

@@ -15,7 +15,9 @@ func (f *rows) outer(extended bool) dd.Matrix {
 	const batch = 512
 	n := len(f.residuals)
 	width := kernel.RoundUp(n, kernel.PanelUnit)
-	sums, turned, byRow := dd.NewMatrix(width, width), kernel.NewPanel(batch, n), make([][]float64, n)
+	sums := dd.NewMatrix(width, width)
+	transposed := kernel.NewPanel(batch, n)
+	byRow := make([][]float64, n)
 	norms := make([]float64, 2*width)
 	for from := 0; from < f.width; from += batch {
 		var columns [][]float64
@@ -23,14 +25,14 @@ func (f *rows) outer(extended bool) dd.Matrix {
 			columns = append(columns, f.column(j))
 		}
 		for r := range byRow {
-			byRow[r] = turned.Column(r, batch)
+			byRow[r] = transposed.Column(r, batch)
 			clear(byRow[r][len(columns):])
 		}
 		kernel.Transpose(byRow, columns)
 		if extended {
-			kernel.AddProductsDD(sums, turned, turned, batch, n, norms, norms[width:])
+			kernel.AddProductsDD(sums, transposed, transposed, batch, n, norms, norms[width:])
 		} else {
-			kernel.AddProducts(sums, turned, turned, batch, n)
+			kernel.AddProducts(sums, transposed, transposed, batch, n)
 		}
 	}
 	return sums
@@ -38,7 +40,8 @@ func (f *rows) outer(extended bool) dd.Matrix {
 
 // ridge solves in float64, which serves the penalties of a path.
 func (f *rows) ridge() func([]float64, float64) float64 {
-	n, sums := len(f.residuals), f.outer(false)
+	n := len(f.residuals)
+	sums := f.outer(false)
 	a, dual := make([]float64, n*n), make([]float64, n)
 	for i := range n {
 		for j, sum := range sums.Row(i).Hi[:i+1] {
@@ -55,11 +58,13 @@ func (f *rows) ridge() func([]float64, float64) float64 {
 	}
 }
 
-var errTinyRidge = errors.New("the ridge is too small beside the largest columns to be told from rounding; raise --ridge, or leave out --no-scale")
+var errTinyRidge = errors.New("the ridge is too small beside the largest columns to be told from rounding; " +
+	"raise --ridge, or leave out --no-scale")
 
 // exactRidge solves for one penalty in double-double, which keeps what small columns add beside large ones.
 func (f *rows) exactRidge(penalty float64) (w []float64, trace float64, err error) {
-	n, sums := len(f.residuals), f.outer(true)
+	n := len(f.residuals)
+	sums := f.outer(true)
 	var largest float64
 	for i := range n {
 		largest = max(largest, sums.Row(i).Hi[i])

@@ -22,7 +22,7 @@ func (p *problem) solveExactly(ridge float64) *Fit {
 	if ridge > 0 {
 		return p.newFit(p.moments.Ridge(ridge, p.moments.threads))
 	}
-	// With no penalty the stable basis serves, and it bears far higher powers than the shifted one.
+	// With no penalty the stable columns serve, and they bear far higher powers than the shifted ones.
 	solution := linear.Solve(p.moments.stable(), p.moments.threads)
 	estimates := slices.Clone(solution.Estimates)
 	for j, estimate := range estimates {
@@ -32,7 +32,7 @@ func (p *problem) solveExactly(ridge float64) *Fit {
 	}
 	shifted := p.basis.FromEstimates(estimates).Hi
 	coefficients := linear.Coefficients{Stable: solution.Stable, Estimates: estimates}.LeavingOut(p.Scaling, p.intercept)
-	return &Fit{coefficients, float64(solution.Rank), true, shifted}
+	return &Fit{Coefficients: coefficients, Parameters: float64(solution.Rank), Converged: true, shifted: shifted}
 }
 
 // finishLasso takes standardised coefficients from near the optimum to the optimum itself.
@@ -50,17 +50,17 @@ func (p *problem) finishLasso(ctx context.Context, w []float64, penalty Penalty)
 	return fit
 }
 
-// mend returns the better of a lasso fit that is in doubt, and the exact fit
-// with no lasso. The latter's own objective bounds the optimum from below.
-func (p *problem) mend(data Data, train fold.Set, fit *Fit, penalty Penalty) *Fit {
+// orNoLasso returns the better of a lasso fit that is not known to be optimal, and the
+// exact fit with no lasso. The latter's own objective bounds the optimum from below.
+func (p *problem) orNoLasso(data Data, train fold.Set, fit *Fit, penalty Penalty) *Fit {
 	objective := func(f *Fit, lasso float64) float64 {
-		return sseOf(data, train, f, p.weight)/2 + p.cost(f, Penalty{penalty.Ridge, lasso})
+		return sseOf(data, train, f, p.weight)/2 + p.penaltyOf(f, Penalty{penalty.Ridge, lasso})
 	}
-	plain := p.solveExactly(penalty.Ridge)
-	if objective(plain, penalty.Lasso) < objective(fit, penalty.Lasso) {
-		fit = plain
+	noLasso := p.solveExactly(penalty.Ridge)
+	if objective(noLasso, penalty.Lasso) < objective(fit, penalty.Lasso) {
+		fit = noLasso
 	}
 	spread := p.Scales[len(fit.shifted)] // of the response, for a fit that is perfect
-	fit.Converged = objective(fit, penalty.Lasso) <= (1+1e-9)*objective(plain, 0)+1e-11*spread*spread*p.weight
+	fit.Converged = objective(fit, penalty.Lasso) <= (1+1e-9)*objective(noLasso, 0)+1e-11*spread*spread*p.weight
 	return fit
 }

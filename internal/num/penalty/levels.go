@@ -20,12 +20,14 @@ type levels struct {
 	rows     [][]float64 // of A, for the others
 	links    [][]float64 // by level: its mean, then its elements in those rows
 
-	slopes []float64 // but for what moves of levels have added to
-	drift  []float64 // the slopes of an intercept, and of the others
+	// A level's move would change every slope. So it changes only its own here, and the rest in drift.
+	slopes []float64
+	drift  []float64 // laid out as a link: the part of the means, then that of each other column
 }
 
 func newLevels(p *problem, sums *linear.Shifted) *levels {
-	n, scratch := len(p.live), dd.NewVector(len(p.Scales))
+	n := len(p.live)
+	scratch := dd.NewVector(len(p.Scales))
 	l := &levels{problem: p, sums: sums, means: make([]float64, n), slopes: make([]float64, n)}
 	from, to := sums.Levels()
 	l.from, _ = slices.BinarySearch(p.live, from)
@@ -39,8 +41,9 @@ func newLevels(p *problem, sums *linear.Shifted) *levels {
 			l.means[i] = p.Means[p.live[i]] * p.inverses[i] * math.Sqrt(p.weight)
 			continue
 		}
-		l.rows = append(l.rows, make([]float64, n))
-		p.row(l.rows[len(l.rows)-1], sums, i, scratch)
+		row := make([]float64, n)
+		p.row(row, sums, i, scratch)
+		l.rows = append(l.rows, row)
 	}
 	for i := l.from; i < l.to; i++ {
 		link := append(make([]float64, 0, 1+len(l.rows)), l.means[i])
@@ -86,7 +89,8 @@ func (l *levels) move(j int, by float64) {
 
 // ridge solves each penalty exactly, unless one reduction of the whole matrix is quicker than a path of those.
 func (l *levels) ridge() func([]float64, float64) float64 {
-	if n, others := float64(len(l.live)), float64(len(l.rows)); n*n < 250*(others*others+200) {
+	n, others := float64(len(l.live)), float64(len(l.rows))
+	if n*n < 250*(others*others+200) {
 		return newGram(l.problem, l.sums).ridge()
 	}
 	return func(w []float64, penalty float64) float64 {
@@ -94,7 +98,7 @@ func (l *levels) ridge() func([]float64, float64) float64 {
 		for i, j := range l.live {
 			w[i] = c.Hi[j] * l.Scales[j]
 		}
-		return l.problem.slopes(trace)
+		return l.withoutIntercept(trace)
 	}
 }
 

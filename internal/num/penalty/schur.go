@@ -24,7 +24,7 @@ func (s *schur) cost(columns, missing int) int {
 
 func (s *schur) pivot(j int) float64 { return s.uncentred(j) + s.ridge }
 
-// explain adds a multiple of what a column explains, if it is a level.
+// explain adds sign·link·linkᵀ/pivot to the rest, if column j is a level.
 func (s *schur) explain(j int, sign float64) {
 	if s.isLevel(j) {
 		link := s.links[j-s.from]
@@ -44,9 +44,11 @@ func (s *schur) remove(a int) {
 	s.columns = slices.Delete(s.columns, a, a+1)
 }
 
+// solve eliminates the levels from b, solves for the intercept and the other columns, and substitutes back.
 func (s *schur) solve(b []float64) {
 	size := len(s.drift)
-	dense := cholesky{cross: func(i, j int) float64 { return s.rest.Row(max(i, j), size)[min(i, j)] }, diagonal: make([]float64, size)}
+	cross := func(i, j int) float64 { return s.rest.Row(max(i, j), size)[min(i, j)] }
+	dense := cholesky{cross: cross, diagonal: make([]float64, size)}
 	right := make([]float64, size)
 	include := func(k int, whole float64) {
 		dense.diagonal[k] = max(dense.cross(k, k), 0) + 1e-11*whole // the nudge, against the column's own size

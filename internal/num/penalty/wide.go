@@ -19,14 +19,16 @@ type Wide struct {
 	basis       *linear.Basis
 	standardise bool
 	columns     kernel.Panel // shifted, and then the response
-	weights     []float64    // scaled
+	weights     []float64    // framed
 	folds       []int32
 }
 
 // NewWide encodes every row of a complete sample.
 func NewWide(l *design.Layout, sample *design.Sample, rules design.Rules, scheme *fold.Scheme, standardise bool) (*Wide, error) {
 	w := &Wide{own: l, basis: linear.NewBasis(l), standardise: standardise, columns: kernel.NewPanel(sample.Len(), l.Width()+1)}
-	encoder, splitter, unit := l.NewEncoder(rules.Inputs, design.Fitting), fold.NewSplitter(scheme), math.Ldexp(1, l.WeightExponent)
+	encoder := l.NewEncoder(rules.Inputs, design.Fitting)
+	splitter := fold.NewSplitter(scheme)
+	unit := math.Ldexp(1, l.WeightExponent)
 	for v := range sample.Blocks(rules.Knowing(l)) {
 		rows, err := encoder.Encode(v)
 		if err != nil {
@@ -63,13 +65,14 @@ func (w *Wide) weightsIn(set fold.Set) (weights []float64, total float64) {
 	weights = make([]float64, len(w.folds))
 	for r, k := range w.folds {
 		if set.Has(int(k)) {
-			weights[r], total = w.weights[r], total+w.weights[r]
+			weights[r] = w.weights[r]
+			total += w.weights[r]
 		}
 	}
 	return weights, total
 }
 
-func (w *Wide) judge(held fold.Set) (func([]float64) float64, float64) {
+func (w *Wide) scorer(held fold.Set) (func([]float64) float64, float64) {
 	weights, weight := w.weightsIn(held)
 	residuals := make([]float64, len(weights))
 	return func(c []float64) float64 {
@@ -87,17 +90,18 @@ func (w *Wide) judge(held fold.Set) (func([]float64) float64, float64) {
 // Measure returns the statistics of coefficients on some folds.
 func (w *Wide) Measure(set fold.Set, fit *Fit) linear.Statistics {
 	weights, _ := w.weightsIn(set)
-	judge, weight := w.judge(set)
+	score, weight := w.scorer(set)
 	mean := make([]float64, len(fit.shifted))
 	if w.own.Intercept {
 		mean[0] = kernel.Dot(weights, w.column(len(mean))) / weight
 	}
-	return linear.Measure(w.own, w.Rows(set), weight, judge(fit.shifted), judge(mean), fit.Parameters)
+	return linear.Measure(w.own, w.Rows(set), weight, score(fit.shifted), score(mean), fit.Parameters)
 }
 
 func (w *Wide) problem(train fold.Set) *problem {
 	weights, weight := w.weightsIn(train)
-	n, width := len(weights), w.own.Width()
+	n := len(weights)
+	width := w.own.Width()
 	spreads, squares := make([]linear.Spread, width+1), make([]float64, n)
 	for j := range spreads {
 		mean := kernel.Dot(weights, w.column(j)) / weight
@@ -109,7 +113,11 @@ func (w *Wide) problem(train fold.Set) *problem {
 	p := newProblem(w.own, w.basis, w.basis.NewScaling(spreads, w.standardise), weight)
 
 	// Whole vectors are quicker, and rows of weight 0 are harmless.
-	f := &rows{columns: kernel.NewPanel(n, len(p.live)), residuals: make([]float64, kernel.RoundUp(n, kernel.Lanes)), width: len(p.live)}
+	f := &rows{
+		columns:   kernel.NewPanel(n, len(p.live)),
+		width:     len(p.live),
+		residuals: make([]float64, kernel.RoundUp(n, kernel.Lanes)),
+	}
 	for r := range weights {
 		weights[r] = math.Sqrt(weights[r])
 	}
@@ -124,21 +132,4 @@ func (w *Wide) problem(train fold.Set) *problem {
 	fill(f.residuals, width, 1)
 	p.rows, p.newForm = f, func() form { return f }
 	return p
-}
-
-// rows is the form that holds the standardised columns X, so that A = XᵀX, and keeps the residuals current.
-type rows struct {
-	columns   kernel.Panel
-	width     int
-	residuals []float64
-}
-
-func (f *rows) column(j int) []float64 { return f.columns.Column(j, len(f.residuals)) }
-func (f *rows) slope(j int) float64    { return kernel.Dot(f.column(j), f.residuals) }
-func (f *rows) move(j int, by float64) { kernel.AddScaled(f.residuals, f.column(j), -by) }
-func (f *rows) cross(i, j int) float64 { return kernel.Dot(f.column(i), f.column(j)) }
-func (f *rows) cost() int              { return 2 * len(f.residuals) }
-
-func (f *rows) newFactor(diagonal []float64, ridge float64) factor {
-	return &cholesky{cross: f.cross, each: len(f.residuals), diagonal: diagonal, ridge: ridge}
 }
