@@ -62,7 +62,9 @@ func epoch(t *testing.T, r *Reader[float32], shuffle bool) (all []int) {
 func TestEpochsVisitEveryRowOnce(t *testing.T) {
 	eachStore(t, func(t *testing.T, s *Store[float32]) {
 		r := s.NewReader(1)
-		first, second, ordered := epoch(t, r, true), epoch(t, r, true), epoch(t, r, false)
+		first := epoch(t, r, true)
+		second := epoch(t, r, true)
+		ordered := epoch(t, r, false)
 		if len(ordered) != count || !slices.IsSorted(ordered) || !slices.Equal(slices.Sorted(slices.Values(first)), ordered) {
 			t.Error("an epoch lost or reordered rows")
 		}
@@ -99,8 +101,13 @@ func TestFaults(t *testing.T) {
 	eachStore(t, func(t *testing.T, s *Store[float32]) {
 		ctx, cancel := context.WithCancel(t.Context())
 		blocks := 0
-		err := s.NewReader(1).Epoch(ctx, true, 10, func(Block[float32]) error { blocks++; cancel(); return nil })
-		if cancel(); !errors.Is(err, context.Canceled) || blocks != 1 {
+		defer cancel()
+		err := s.NewReader(1).Epoch(ctx, true, 10, func(Block[float32]) error {
+			blocks++
+			cancel()
+			return nil
+		})
+		if !errors.Is(err, context.Canceled) || blocks != 1 {
 			t.Errorf("cancelled: %v after %d blocks", err, blocks)
 		}
 		if err := s.Append([]float64{1}, []float64{1}, []float64{1}); !errors.Is(err, ErrShape) {

@@ -20,10 +20,13 @@ func (s *Store[T]) Map(ctx context.Context, change func(x []float64, y float64) 
 	mapped.Expect(s.Rows())
 	var x, y, weight []float64
 	err := s.NewReader(0).Epoch(ctx, false, blockRows, func(rows Block[T]) error {
-		x, y, weight = x[:0], y[:0], weight[:0]
+		x = x[:0]
+		y = y[:0]
+		weight = weight[:0]
 		for i := range rows.Len() {
 			row, response, w := rows.Row(i)
-			x, weight = AppendAs(x, row), append(weight, float64(w))
+			x = AppendAs(x, row)
+			weight = append(weight, float64(w))
 			y = append(y, change(x[i*s.Columns():], float64(response)))
 		}
 		return mapped.Append(x, y, weight)

@@ -48,14 +48,16 @@ func (r *Reader[T]) Epoch(ctx context.Context, shuffle bool, size int, visit fun
 
 // deal visits the rows that r.order lists.
 func (r *Reader[T]) deal(ctx context.Context, table *kernel.Table[T], shuffle bool, size int, visit func(Block[T]) error) error {
-	if r.shuffled = shuffle; shuffle {
+	r.shuffled = shuffle
+	if shuffle {
 		r.shuffle(r.order)
 	}
 	for from := 0; from < len(r.order); from += size {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := visit(Block[T]{Table: table, Order: r.order[from:min(from+size, len(r.order))]}); err != nil {
+		to := min(from+size, len(r.order))
+		if err := visit(Block[T]{Table: table, Order: r.order[from:to]}); err != nil {
 			return err
 		}
 	}
@@ -64,7 +66,8 @@ func (r *Reader[T]) deal(ctx context.Context, table *kernel.Table[T], shuffle bo
 
 func (r *Reader[T]) readSpool(ctx context.Context, shuffle bool, size int, visit func(Block[T]) error) error {
 	s := r.store
-	pageRows := int(max(1, min(max(s.budget, minWindowBytes), maxWindowBytes)/windowPages/s.rowBytes()))
+	windowBytes := min(max(s.budget, minWindowBytes), maxWindowBytes)
+	pageRows := int(max(1, windowBytes/windowPages/s.rowBytes()))
 	if r.pages == nil {
 		r.pages = make([]int32, (s.count+pageRows-1)/pageRows)
 		r.window = kernel.Table[T]{Data: make([]T, windowPages*pageRows*s.width()), Columns: s.Columns()}
@@ -75,14 +78,16 @@ func (r *Reader[T]) readSpool(ctx context.Context, shuffle bool, size int, visit
 	if shuffle {
 		r.shuffle(r.pages)
 	}
-	// Windows are of even size, lest an epoch end on a few pages that mix poorly.
+	// Windows are of equal size, so that no epoch ends on a few pages that mix poorly.
 	windows := (len(r.pages) + windowPages - 1) / windowPages
 	for pages := range slices.Chunk(r.pages, (len(r.pages)+windows-1)/windows) {
 		r.order = r.order[:0]
 		for slot, page := range pages {
-			index, first := slot*pageRows, int(page)*pageRows
+			index := slot * pageRows
+			first := int(page) * pageRows
 			count := min(pageRows, s.count-first)
-			if err := s.read(r.window.Data[index*s.width():][:count*s.width()], first); err != nil {
+			records := r.window.Data[index*s.width():][:count*s.width()]
+			if err := s.read(records, first); err != nil {
 				return err
 			}
 			r.order = s.appendKept(r.order, index, first, count)

@@ -12,8 +12,9 @@ import (
 // Sample returns count distinct positions in random order, or all of them if
 // there are fewer. A longer sample with the same seed starts with a shorter one.
 func (s *Store[T]) Sample(count int, seed uint64) []int {
-	// A Fisher–Yates shuffle that records only the places it has disturbed.
-	rng, moved := rand.New(rand.NewPCG(seed, 1)), map[int]int{}
+	// A Fisher–Yates shuffle that stores only the places it has disturbed: place j holds j + moved[j].
+	rng := rand.New(rand.NewPCG(seed, 1))
+	moved := map[int]int{}
 	positions := make([]int, min(count, s.count))
 	for i := range positions {
 		j := i + rng.IntN(s.count-i)
@@ -37,7 +38,7 @@ func (s *Store[T]) Pick(positions []int) (Block[T], error) {
 // All returns the rows that a view keeps, in memory.
 func (s *Store[T]) All(ctx context.Context) (Block[T], error) { return s.Some(ctx, s.Rows(), 0) }
 
-// Some is All, but returns a random sample if there are more than so many.
+// Some is All, but returns a random sample of count rows if there are more.
 func (s *Store[T]) Some(ctx context.Context, count int, seed uint64) (Block[T], error) {
 	var records []T
 	enough := errors.New("enough")

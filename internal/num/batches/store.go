@@ -21,9 +21,9 @@ type Store[T kernel.Float] struct {
 	memory kernel.Table[T]
 	spool  *spool // holds all the records instead, once they exceed the budget
 
-	count               int
-	sumWeight, sumOfYSq float64
-	without             []int // the sorted positions that this view leaves out
+	count                 int
+	sumWeight, sumSquares float64
+	without               []int // the sorted positions that this view leaves out
 }
 
 // New returns an empty store that keeps up to budget bytes in memory.
@@ -62,7 +62,8 @@ func (s *Store[T]) Append(x, y, weight []float64) error {
 		if s.weighted {
 			w = weight[i]
 		}
-		s.memory.Data = append(AppendAs(s.memory.Data, x[i*s.Columns():][:s.Columns()]), T(response), T(w))
+		row := x[i*s.Columns():][:s.Columns()]
+		s.memory.Data = append(AppendAs(s.memory.Data, row), T(response), T(w))
 		s.tally()
 	}
 	if int64(s.count)*s.rowBytes() > s.budget {
@@ -73,14 +74,19 @@ func (s *Store[T]) Append(x, y, weight []float64) error {
 
 // tally counts the last record in memory.
 func (s *Store[T]) tally() {
-	y, weight := float64(s.memory.Data[len(s.memory.Data)-2]), float64(s.memory.Data[len(s.memory.Data)-1])
-	s.count, s.sumWeight, s.sumOfYSq = s.count+1, s.sumWeight+weight, s.sumOfYSq+weight*y*y
+	end := len(s.memory.Data)
+	y := float64(s.memory.Data[end-2])
+	weight := float64(s.memory.Data[end-1])
+	s.count++
+	s.sumWeight += weight
+	s.sumSquares += weight * y * y
 }
 
 // spill moves the records in memory to the spool.
 func (s *Store[T]) spill() (err error) {
 	records := s.memory.Data
-	if s.memory.Data = records[:0]; s.spool == nil {
+	s.memory.Data = records[:0]
+	if s.spool == nil {
 		s.memory.Data = nil // it may be as large as the budget
 		if s.spool, err = newSpool(); err != nil {
 			return err
@@ -118,7 +124,7 @@ func (s *Store[T]) Spooled() bool { return s.spool != nil }
 func (s *Store[T]) MeanWeight() float64 { return s.sumWeight / float64(s.count) }
 
 // MeanSquare returns the mean of weight·y² over all the rows ever stored.
-func (s *Store[T]) MeanSquare() float64 { return s.sumOfYSq / float64(s.count) }
+func (s *Store[T]) MeanSquare() float64 { return s.sumSquares / float64(s.count) }
 
 // Close releases the temporary file, if there is one.
 func (s *Store[T]) Close() error {

@@ -19,16 +19,18 @@ type anchored[T kernel.Float] struct {
 	batcher *batcher[T] // nil for GD
 	rate    float64
 
-	sum, sumAtAnchor, drift []T
+	sum, sumAtAnchor []T // the gradients of a batch, here and at the anchor
+	full             []T // the gradient of all the rows at the anchor, without the penalty
 }
 
 func newAnchored[T kernel.Float](r *run[T], size int) *anchored[T] {
 	a := &anchored[T]{
 		run: r, stepper: newStepper[T](&r.Options, size), rate: 1,
-		sum: kernel.Aligned[T](size), sumAtAnchor: kernel.Aligned[T](size), drift: kernel.Aligned[T](size),
+		sum: kernel.Aligned[T](size), sumAtAnchor: kernel.Aligned[T](size), full: kernel.Aligned[T](size),
 	}
 	if r.Method.NeedsRows() {
-		a.batcher = r.newBatcher(cmp.Or(r.Batch, min(max(r.rows/256, 1), 256)))
+		automatic := min(max(r.rows/256, 1), 256)
+		a.batcher = r.newBatcher(cmp.Or(r.Batch, automatic))
 		// On orthonormal columns, steps whose rates add up to τ leave e^(−2τ) of
 		// the excess loss, and add about τ·size/n of it as noise.
 		n := float64(r.rows)
@@ -77,7 +79,8 @@ func (a *anchored[T]) advance(ctx context.Context, at, next *point[T]) (bool, er
 
 // pass runs one epoch on w.
 func (a *anchored[T]) pass(ctx context.Context, anchor *point[T], w []T) error {
-	n, rate := float64(a.rows), a.rate
+	n := float64(a.rows)
+	rate := a.rate
 	if a.batcher == nil {
 		a.stepper.step(w, anchor.gradient, 1/n, rate)
 		return nil
@@ -85,18 +88,19 @@ func (a *anchored[T]) pass(ctx context.Context, anchor *point[T], w []T) error {
 	if a.stepper.adam {
 		// Adam's steps do not shrink with the gradient, so its rate must.
 		typical := math.Sqrt(dot(anchor.gradient, anchor.gradient)/float64(len(w))) / n
-		rate, a.stepper.epsilon = rate*typical, 1e-8*typical
+		rate *= typical
+		a.stepper.epsilon = 1e-8 * typical
 		a.stepper.forget()
 	}
-	copy(a.drift, anchor.gradient)
-	a.penalty.addGradient(a.drift, anchor.w, -1)
+	copy(a.full, anchor.gradient)
+	a.penalty.addGradient(a.full, anchor.w, -1)
 	return a.batcher.epoch(ctx, func(piece batches.Block[T], add bool, complete int) error {
 		a.terms.Sum(a.sum, w, piece, add)
 		a.terms.Sum(a.sumAtAnchor, anchor.w, piece, add)
 		if complete > 0 {
 			share := float64(complete) / n
-			for i, drift := range a.drift {
-				a.sum[i] = a.sum[i] - a.sumAtAnchor[i] + T(share)*drift
+			for i, full := range a.full {
+				a.sum[i] = a.sum[i] - a.sumAtAnchor[i] + T(share)*full
 			}
 			a.penalty.addGradient(a.sum, w, share)
 			// Dividing by the full size keeps a short last batch from counting for more.

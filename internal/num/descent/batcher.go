@@ -22,18 +22,30 @@ func (r *run[T]) newBatcher(size int) *batcher[T] {
 	if size < block {
 		block -= block % size
 	}
-	return &batcher[T]{r.store.NewReader(r.Seed), size, r.rows, block, !r.NoShuffle && size < r.rows}
+	return &batcher[T]{
+		reader:  r.store.NewReader(r.Seed),
+		size:    size,
+		rows:    r.rows,
+		block:   block,
+		shuffle: !r.NoShuffle && size < r.rows,
+	}
 }
 
 // epoch visits each piece. add is set on all but a batch's first piece, and
 // complete is the size of the batch on its last piece, and otherwise 0.
 func (b *batcher[T]) epoch(ctx context.Context, visit func(piece batches.Block[T], add bool, complete int) error) error {
-	have, left := 0, b.rows
+	have := 0      // rows of the batch in hand
+	left := b.rows // of the epoch
 	return b.reader.Epoch(ctx, b.shuffle, b.block, func(block batches.Block[T]) error {
 		for from := 0; from < block.Len(); {
-			count, add, complete := min(b.size-have, block.Len()-from), have > 0, 0
-			if have, left = have+count, left-count; have == b.size || left == 0 {
-				have, complete = 0, have
+			count := min(b.size-have, block.Len()-from)
+			add := have > 0
+			complete := 0
+			have += count
+			left -= count
+			if have == b.size || left == 0 {
+				complete = have
+				have = 0
 			}
 			if err := visit(block.Slice(from, from+count), add, complete); err != nil {
 				return err

@@ -30,7 +30,8 @@ func CheckGradient(ctx context.Context, objective *Objective[float64], w []float
 	}
 	var c Check
 	var largest float64
-	for k, count := 0, min(len(w), most); k < count; k++ {
+	count := min(len(w), most)
+	for k := range count {
 		i := k * (len(w) - 1) / max(count-1, 1)
 		var best, miss float64
 		// A shorter step clears a kink, such as ReLU's, that a longer one straddles.
@@ -40,12 +41,18 @@ func CheckGradient(ctx context.Context, objective *Objective[float64], w []float
 			if err != nil {
 				return Check{}, err
 			}
-			if off := math.Abs(slope - at.gradient[i]); try == 0 || off < math.Abs(best-at.gradient[i]) {
-				best, miss = slope, off-1e-14*(at.j+objective.baseline*float64(objective.rows))/h
+			off := math.Abs(slope - at.gradient[i])
+			if try == 0 || off < math.Abs(best-at.gradient[i]) {
+				rounding := 1e-14 * (at.j + objective.baseline*float64(objective.rows)) / h
+				best = slope
+				miss = off - rounding
 			}
 		}
-		c.Parameters, c.Analytic, c.Numeric = append(c.Parameters, i), append(c.Analytic, at.gradient[i]), append(c.Numeric, best)
-		c.Error, largest = max(c.Error, miss), max(largest, math.Abs(best), math.Abs(at.gradient[i]))
+		c.Parameters = append(c.Parameters, i)
+		c.Analytic = append(c.Analytic, at.gradient[i])
+		c.Numeric = append(c.Numeric, best)
+		c.Error = max(c.Error, miss)
+		largest = max(largest, math.Abs(best), math.Abs(at.gradient[i]))
 	}
 	if c.Error > 0 {
 		c.Error /= largest

@@ -87,8 +87,10 @@ func (r *run[T]) converge(ctx context.Context, w []T, step advance[T]) (Result, 
 	if !finite(at.j) {
 		return Result{}, ErrOverflow
 	}
-	limit, first := valueOr(r.Epochs, defaultEpochLimit), r.steepness(at)
-	var done, fall float64
+	limit := valueOr(r.Epochs, defaultEpochLimit)
+	first := r.steepness(at)
+	var done float64 // the progress so far
+	var fall float64 // in J, since the last test for a stall
 	for epoch := 0; ; epoch++ {
 		if err := r.trace(epoch, at.sse, at.w); err != nil {
 			return Result{}, err
@@ -102,7 +104,10 @@ func (r *run[T]) converge(ctx context.Context, w []T, step advance[T]) (Result, 
 		case epoch == limit:
 			stop = EpochLimit
 		case r.Progress != nil:
-			done = max(done, float64(epoch)/float64(limit), 1-math.Log(steepness)/math.Log(first))
+			// Progress is by epochs, or by the digits of the gradient that have gone, whichever is further.
+			byEpochs := float64(epoch) / float64(limit)
+			byDigits := 1 - math.Log(steepness)/math.Log(first)
+			done = max(done, byEpochs, byDigits)
 			r.Progress(done, at.sse/float64(r.rows))
 		}
 		if stop != "" {

@@ -12,7 +12,8 @@ func rosenbrock(scale float64) *Objective[float64] {
 	return FromTotal(func(_ context.Context, gradient, w []float64) (float64, error) {
 		u, v := 1-w[0], w[1]-w[0]*w[0]
 		if gradient != nil {
-			gradient[0], gradient[1] = scale*(-u-200*v*w[0]), scale*100*v
+			gradient[0] = scale * (-u - 200*v*w[0])
+			gradient[1] = scale * 100 * v
 		}
 		return u*u + 100*v*v, nil
 	}, 1, 1, Penalty[float64]{})
@@ -23,7 +24,8 @@ func TestSecondOrderMethodsCrossRosenbrocksValley(t *testing.T) {
 	a, b := []float64{-1.2, 1}, []float64{-1.2, 1}
 	lbfgs, errA := Minimise(t.Context(), rosenbrock(1), a, Options{Method: LBFGS})
 	marquardt, errB := LevenbergMarquardt(t.Context(), rosenbrock(1), curvature, b, Options{})
-	if err := errors.Join(errA, errB); err != nil || !lbfgs.Converged() || !marquardt.Converged() || max(lbfgs.Epochs, marquardt.Epochs) > 80 {
+	err := errors.Join(errA, errB)
+	if err != nil || !lbfgs.Converged() || !marquardt.Converged() || max(lbfgs.Epochs, marquardt.Epochs) > 80 {
 		t.Errorf("got %v, %v, %v", lbfgs, marquardt, err)
 	}
 	if miss := math.Hypot(a[0]-1, a[1]-1) + math.Hypot(b[0]-1, b[1]-1); miss > 1e-10 {

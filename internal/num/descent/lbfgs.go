@@ -39,7 +39,9 @@ func (l *lbfgs[T]) advance(ctx context.Context, at, next *point[T]) (bool, error
 	if lower {
 		l.remember(at, next)
 	} else {
-		l.stuck, l.history = len(l.history) == 0, nil
+		// Try once more along the gradient alone, unless that is what just failed.
+		l.stuck = len(l.history) == 0
+		l.history = nil
 	}
 	return lower, err
 }
@@ -67,7 +69,9 @@ func (l *lbfgs[T]) aim(gradient []T) {
 // search looks along the direction for a point that meets the Wolfe conditions.
 func (l *lbfgs[T]) search(ctx context.Context, at, next *point[T]) (lower bool, err error) {
 	const decrease, flatten, tries = 1e-4, 0.9, 30
-	short, long, length := 0.0, math.Inf(1), 1.0
+	short := 0.0
+	long := math.Inf(1) // the bracket: a length that is too short, and one that is too long
+	length := 1.0
 	for range tries {
 		copy(next.w, at.w)
 		kernel.Blend(next.w, l.direction, 1, T(length))
@@ -75,7 +79,8 @@ func (l *lbfgs[T]) search(ctx context.Context, at, next *point[T]) (lower bool, 
 			return false, err
 		}
 		m := l.moveBetween(at, next)
-		switch lower = m.change < 0 && m.change <= decrease*m.before; {
+		lower = m.change < 0 && m.change <= decrease*m.before
+		switch {
 		case m.before >= 0:
 			return false, nil
 		case !lower:
@@ -99,16 +104,19 @@ func (l *lbfgs[T]) search(ctx context.Context, at, next *point[T]) (lower bool, 
 	return lower, nil
 }
 
+// remember adds a step to the history, in the memory of the oldest if that is full.
 func (l *lbfgs[T]) remember(from, to *point[T]) {
 	var h secant[T]
 	if len(l.history) == LBFGSMemory {
 		h = l.history[0]
 		l.history = slices.Delete(l.history, 0, 1)
 	}
-	h.s, h.y = append(h.s[:0], to.w...), append(h.y[:0], to.gradient...)
+	h.s = append(h.s[:0], to.w...)
+	h.y = append(h.y[:0], to.gradient...)
 	kernel.Blend(h.s, from.w, 1, -1)
 	kernel.Blend(h.y, from.gradient, 1, -1)
-	if h.curvature = dot(h.s, h.y); h.curvature > 0 {
+	h.curvature = dot(h.s, h.y)
+	if h.curvature > 0 {
 		l.history = append(l.history, h)
 	}
 }

@@ -16,7 +16,9 @@ type Curvature func(dst, w []float64)
 // LevenbergMarquardt minimises by damped Gauss–Newton steps. It stands in for
 // L-BFGS, whose options it takes, where there are few enough parameters to
 // factorise the curvature at each step.
-func LevenbergMarquardt(ctx context.Context, objective *Objective[float64], curvature Curvature, w []float64, options Options) (Result, error) {
+func LevenbergMarquardt(
+	ctx context.Context, objective *Objective[float64], curvature Curvature, w []float64, options Options,
+) (Result, error) {
 	options.Method = LBFGS
 	r, err := newRun(objective, options)
 	if err != nil {
@@ -24,7 +26,13 @@ func LevenbergMarquardt(ctx context.Context, objective *Objective[float64], curv
 	}
 	r.Method = Marquardt
 	size := len(w)
-	m := &marquardt{objective, curvature, float64(objective.rows) / 10, make([]float64, size*size), make([]float64, size*size), false}
+	m := &marquardt{
+		Objective: objective,
+		curvature: curvature,
+		damping:   float64(objective.rows) / 10,
+		matrix:    make([]float64, size*size),
+		factor:    make([]float64, size*size),
+	}
 	return r.converge(ctx, w, m.advance)
 }
 
@@ -33,9 +41,10 @@ type marquardt struct {
 	curvature      Curvature
 	damping        float64
 	matrix, factor []float64
-	stuck          bool
+	stuck          bool // no damping gave a lower point
 }
 
+// advance solves (curvature + damping·I)·step = −gradient, with more damping until the step lowers J.
 func (m *marquardt) advance(ctx context.Context, at, next *point[float64]) (bool, error) {
 	if m.stuck {
 		return false, nil

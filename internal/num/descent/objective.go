@@ -34,36 +34,6 @@ type Sharer[T kernel.Float] interface {
 	SumAndStep(gradient, w []T, rows batches.Block[T], add bool, step func(from, to int)) (sse float64)
 }
 
-// Penalty is ½ wᵀPw. P is a diagonal, a dense symmetric matrix, or neither.
-type Penalty[T kernel.Float] struct{ Diagonal, Dense []T }
-
-func (p *Penalty[T]) none() bool { return p.Diagonal == nil && p.Dense == nil }
-
-// addGradient adds share·Pw to gradient.
-func (p *Penalty[T]) addGradient(gradient, w []T, share float64) {
-	p.addRange(gradient, w, share, 0, len(w))
-}
-
-func (p *Penalty[T]) addRange(gradient, w []T, share float64, from, to int) {
-	if p.Diagonal != nil {
-		kernel.AddWeighted(gradient[from:], w[from:to], p.Diagonal[from:], T(share))
-	}
-	for i := from; p.Dense != nil && i < to; i++ {
-		gradient[i] += T(share * dot(p.Dense[i*len(w):][:len(w)], w))
-	}
-}
-
-// quadratic returns wᵀPw.
-func (p *Penalty[T]) quadratic(w []T) (sum float64) {
-	for i, d := range p.Diagonal {
-		sum += float64(d) * float64(w[i]) * float64(w[i])
-	}
-	for i := 0; p.Dense != nil && i < len(w); i++ {
-		sum += float64(w[i]) * dot(p.Dense[i*len(w):][:len(w)], w)
-	}
-	return sum
-}
-
 // Total is Terms.Sum over all the rows at once.
 type Total[T kernel.Float] func(ctx context.Context, gradient, w []T) (sse float64, err error)
 
@@ -93,7 +63,7 @@ func OverRows[T kernel.Float](terms Terms[T], store *batches.Store[T], penalty P
 		})
 		return sse, err
 	}
-	return &Objective[T]{store.Rows(), store.MeanSquare(), penalty, total, terms, store}
+	return &Objective[T]{rows: store.Rows(), baseline: store.MeanSquare(), penalty: penalty, total: total, terms: terms, store: store}
 }
 
 // FromTotal returns an objective for the methods that need no rows. yy is

@@ -49,7 +49,15 @@ type Options struct {
 func (o *Options) Textbook() bool { return o.Rate != nil && o.Epochs != nil }
 
 // BatchSize returns the rows in a step of a run with a rate and epochs, or 0 for all.
-func (o *Options) BatchSize() int { return cmp.Or(o.Batch, map[Method]int{SGD: 1, Adam: 32}[o.Method]) }
+func (o *Options) BatchSize() int {
+	switch o.Method {
+	case SGD:
+		return cmp.Or(o.Batch, 1)
+	case Adam:
+		return cmp.Or(o.Batch, 32)
+	}
+	return o.Batch
+}
 
 // OptionError is an option out of range, or in conflict with another.
 type OptionError struct {
@@ -106,8 +114,12 @@ func Start(values []float64, size int) ([]float64, error) {
 		return nil, Refuse("init", "has %d values, but the model has %d parameters", len(values), size)
 	}
 	w := make([]float64, size)
-	for i := 0; i < size && len(values) > 0; i++ {
-		if w[i] = values[i%len(values)]; !finite(w[i]) {
+	if len(values) == 0 {
+		return w, nil
+	}
+	for i := range w {
+		w[i] = values[i%len(values)]
+		if !finite(w[i]) {
 			return nil, Refuse("init", "must be finite, not %g", w[i])
 		}
 	}

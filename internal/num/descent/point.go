@@ -10,7 +10,8 @@ import (
 // point is a place where the objective has been evaluated in full.
 type point[T kernel.Float] struct {
 	w, gradient []T
-	sse, j      float64
+	sse         float64
+	j           float64 // the objective, J
 }
 
 func newPoint[T kernel.Float](w []T) *point[T] {
@@ -40,7 +41,8 @@ func (o *Objective[T]) moveBetween(from, to *point[T]) move {
 	// Near a minimum, rounding swamps the difference of two losses long before
 	// it swamps the slopes. The trapezoid rule is exact for a quadratic.
 	noise := 1e-13 * o.baseline * float64(o.rows)
-	if trapezoid := (m.before + m.after) / 2; !finite(m.change + trapezoid) {
+	trapezoid := (m.before + m.after) / 2
+	if !finite(m.change + trapezoid) {
 		m.change = math.Inf(1)
 	} else if math.Abs(m.change) < noise && math.Abs(trapezoid) < noise {
 		m.change = trapezoid
@@ -48,9 +50,9 @@ func (o *Objective[T]) moveBetween(from, to *point[T]) move {
 	return m
 }
 
-// steepness returns the squared gradient of J/n as a multiple of what counts
-// as none. On orthonormal columns that square is the excess of the mean
-// squared error over its minimum.
+// steepness returns the squared gradient of J/n, over the tolerance on it, so a run
+// has converged at 1 or less. On orthonormal columns that square is the excess of
+// the mean squared error over its minimum.
 func (o *Objective[T]) steepness(p *point[T]) float64 {
 	const ofLoss, ofBaseline = 1e-13, 1e-27 // the second for a perfect fit
 	n := float64(o.rows)
@@ -69,4 +71,4 @@ func dot[T kernel.Float](x, y []T) (sum float64) {
 	return sum
 }
 
-func finite(x float64) bool { return !math.IsNaN(x - x) }
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -3,7 +3,6 @@ package descent
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/regress/regress/internal/num/batches"
 	"github.com/regress/regress/internal/num/kernel"
@@ -14,17 +13,11 @@ type schedule func(done float64) float64
 
 func constant(float64) float64 { return 1 }
 
+// triangle climbs to the full rate over the first tenth of the run, and then falls to 0.
 func triangle(done float64) float64 {
 	const peak = 0.1
 	return min(done/peak, (1-done)/(1-peak))
 }
-
-// How many times worse than both the start and the prediction 0 a loss must be
-// to count as divergence. A run may come back from more than it may end with.
-const (
-	blowUp = 1e6
-	ruin   = 10
-)
 
 // scheduled is a run whose every step is fixed in advance.
 type scheduled[T kernel.Float] struct {
@@ -43,10 +36,16 @@ type scheduled[T kernel.Float] struct {
 	recentSSE   float64 // and their error
 }
 
+// follow runs the given epochs at the rates of a schedule.
 func (r *run[T]) follow(ctx context.Context, w []T, shape schedule, stop Stop) (Result, error) {
 	s := &scheduled[T]{
-		run: r, w: w, gradient: kernel.Apart[T](len(w)), stepper: newStepper[T](&r.Options, len(w)),
-		shape: shape, toSee: float64(r.rows) * float64(*r.Epochs), lowestJ: math.Inf(1),
+		run:      r,
+		w:        w,
+		gradient: kernel.Apart[T](len(w)),
+		stepper:  newStepper[T](&r.Options, len(w)),
+		shape:    shape,
+		toSee:    float64(r.rows) * float64(*r.Epochs),
+		lowestJ:  math.Inf(1),
 	}
 	start, err := s.probe(ctx)
 	if err != nil {
@@ -55,7 +54,8 @@ func (r *run[T]) follow(ctx context.Context, w []T, shape schedule, stop Stop) (
 	if !finite(start) {
 		return Result{}, ErrOverflow
 	}
-	s.reference, s.epochSSE = max(start, r.baseline), start*float64(r.rows)
+	s.reference = max(start, r.baseline)
+	s.epochSSE = start * float64(r.rows)
 	pass, err := s.choosePass(ctx)
 	if err != nil {
 		return Result{}, err
@@ -75,88 +75,19 @@ func (r *run[T]) follow(ctx context.Context, w []T, shape schedule, stop Stop) (
 	return Result{r.Method, stop, s.epoch}, s.checkEnd(ctx)
 }
 
-// checkEnd catches a divergence too slow to blow up within the run.
-func (s *scheduled[T]) checkEnd(ctx context.Context) error {
-	end, err := s.probe(ctx)
-	if err != nil {
-		return err
-	}
-	if !(end <= ruin*s.reference) {
-		return s.diverged()
-	}
-	const rounding = 1e-9
-	rows := float64(s.rows)
-	if s.store != nil || s.objectiveAt(end*rows) <= s.lowestJ+rounding*s.reference*rows {
-		return nil
-	}
-	// Moments describe a quadratic, on which plain steps raise J only if they will do so for ever.
-	if s.Momentum == 0 {
-		return s.diverged()
-	}
-	// Momentum also raises J on its way down. It is stable while rate × curvature < 2(1 + μ).
-	curvature, err := s.greatestCurvature(ctx)
-	if err == nil && *s.Rate*curvature >= 2*(1+s.Momentum) {
-		return s.diverged()
-	}
-	return err
-}
-
-// greatestCurvature bounds the largest eigenvalue of the Hessian of J/n from
-// below, by the power method. It starts from the velocity, in which an unstable direction has grown.
-func (s *scheduled[T]) greatestCurvature(ctx context.Context) (float64, error) {
-	const iterations = 100
-	atZero, gradient := make([]T, len(s.w)), make([]T, len(s.w))
-	if _, _, err := s.Evaluate(ctx, atZero, make([]T, len(s.w))); err != nil {
-		return 0, err
-	}
-	direction, curvature := slices.Clone(s.stepper.mean), 0.0
-	reach := math.Sqrt(s.reference) // a step that the rounding of the gradient cannot hide
-	for range iterations {
-		kernel.Blend(direction, direction, 0, T(reach/norm(direction)))
-		if _, _, err := s.Evaluate(ctx, gradient, direction); err != nil {
-			return 0, err
-		}
-		for i := range direction {
-			direction[i] = gradient[i] - atZero[i]
-		}
-		curvature = norm(direction) / reach / float64(s.rows)
-	}
-	return curvature, nil
-}
-
-func norm[T kernel.Float](x []T) (length float64) {
-	for _, value := range x {
-		length = math.Hypot(length, float64(value))
-	}
-	return length
-}
-
 func (s *scheduled[T]) objectiveAt(sse float64) float64 { return (sse + s.penalty.quadratic(s.w)) / 2 }
-
-// probe estimates the mean squared error from a few rows, so that watching for
-// divergence costs no pass.
-func (s *scheduled[T]) probe(ctx context.Context) (float64, error) {
-	if s.store == nil {
-		sse, err := s.total(ctx, nil, s.w)
-		return sse / float64(s.rows), err
-	}
-	rows, err := s.store.Pick(s.store.Sample(256, 0))
-	if err != nil {
-		return 0, err
-	}
-	return s.terms.Sum(nil, s.w, rows, false) / float64(rows.Len()), nil
-}
 
 func (s *scheduled[T]) traceEpoch(ctx context.Context) error {
 	if s.Trace == nil {
 		return nil
 	}
-	sse, err := s.epochSSE, error(nil)
-	if s.epochSSE = 0; !s.RoughTrace {
-		sse, err = s.total(ctx, nil, s.w)
-	}
-	if err != nil {
-		return err
+	sse := s.epochSSE
+	s.epochSSE = 0
+	if !s.RoughTrace {
+		var err error
+		if sse, err = s.total(ctx, nil, s.w); err != nil {
+			return err
+		}
 	}
 	return s.trace(s.epoch, sse, s.w)
 }
@@ -167,10 +98,12 @@ func (s *scheduled[T]) choosePass(ctx context.Context) (func() error, error) {
 		return func() error { return s.fullPass(ctx) }, nil
 	}
 	b := s.newBatcher(s.BatchSize())
-	if fused, ok := s.terms.(RowStepper[T]); ok && s.Method == SGD && b.size == 1 && s.Momentum == 0 && s.penalty.none() {
+	rowByRow := s.Method == SGD && b.size == 1 && s.Momentum == 0 && s.penalty.none()
+	if fused, ok := s.terms.(RowStepper[T]); ok && rowByRow {
 		return func() error {
 			return b.reader.Epoch(ctx, b.shuffle, blockRows, func(rows batches.Block[T]) error {
-				return s.watch(fused.StepRows(s.w, rows, s.rate(rows.Len())), rows.Len())
+				sse := fused.StepRows(s.w, rows, s.rate(rows.Len()))
+				return s.watch(sse, rows.Len())
 			})
 		}, nil
 	}
@@ -199,7 +132,8 @@ func (s *scheduled[T]) visitor() func(piece batches.Block[T], add bool, complete
 		if complete == 0 {
 			return s.watch(s.terms.Sum(s.gradient, s.w, piece, add), piece.Len())
 		}
-		if s.begin(complete, piece.Len()); sharer != nil {
+		s.begin(complete, piece.Len())
+		if sharer != nil {
 			return s.watch(sharer.SumAndStep(s.gradient, s.w, piece, add, move), piece.Len())
 		}
 		sse := s.terms.Sum(s.gradient, s.w, piece, add)
@@ -248,19 +182,20 @@ func (s *scheduled[T]) move(from, to int) {
 func (s *scheduled[T]) watch(sse float64, count int) error {
 	// Adam's steps are bounded, so it can come back from any finite loss. One
 	// wild row is no sign of divergence either, hence the allowance for a block.
-	if !finite(sse) || !s.stepper.adam && sse > blowUp*s.reference*float64(max(count, min(s.rows, blockRows))) {
+	limit := blowUp * s.reference * float64(max(count, min(s.rows, blockRows)))
+	if !finite(sse) || (!s.stepper.adam && sse > limit) {
 		return s.diverged()
 	}
-	s.seen, s.epochSSE = s.seen+float64(count), s.epochSSE+sse
+	s.seen += float64(count)
+	s.epochSSE += sse
 	if s.Progress == nil {
 		return nil
 	}
 	s.recentSSE += sse
-	if s.unreported += count; s.unreported >= min(s.rows, 16*blockRows) {
+	s.unreported += count
+	if s.unreported >= min(s.rows, 16*blockRows) {
 		s.Progress(s.seen/s.toSee, s.recentSSE/float64(s.unreported))
 		s.unreported, s.recentSSE = 0, 0
 	}
 	return nil
 }
-
-func (s *scheduled[T]) diverged() error { return &DivergedError{*s.Rate, s.epoch} }

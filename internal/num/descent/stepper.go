@@ -14,7 +14,7 @@ type stepper[T kernel.Float] struct {
 	epsilon  float64
 
 	mean, square []T        // mean is the velocity, under momentum
-	filled       [2]float64 // 1 − βᵗ, the weight that each average has gathered
+	correction   [2]float64 // 1 − βᵗ, Adam's correction for the bias of each average
 
 	// These are for the step in hand.
 	scale, rate float64
@@ -23,8 +23,12 @@ type stepper[T kernel.Float] struct {
 
 func newStepper[T kernel.Float](o *Options, size int) *stepper[T] {
 	return &stepper[T]{
-		adam: o.Method == Adam, momentum: o.Momentum, betas: valueOr(o.Betas, [2]float64{0.9, 0.999}), epsilon: 1e-8,
-		mean: kernel.Apart[T](size), square: kernel.Apart[T](size),
+		adam:     o.Method == Adam,
+		momentum: o.Momentum,
+		betas:    valueOr(o.Betas, [2]float64{0.9, 0.999}),
+		epsilon:  1e-8,
+		mean:     kernel.Apart[T](size),
+		square:   kernel.Apart[T](size),
 	}
 }
 
@@ -36,22 +40,25 @@ func (s *stepper[T]) step(w, sum []T, scale, rate float64) {
 
 // begin starts a step, which move then takes range by range.
 func (s *stepper[T]) begin(scale, rate float64) {
-	if s.scale, s.rate = scale, rate; !s.adam {
+	s.scale, s.rate = scale, rate
+	if !s.adam {
 		return
 	}
 	keep1, keep2 := s.betas[0], s.betas[1]
-	s.filled[0] = keep1*s.filled[0] + (1 - keep1)
-	s.filled[1] = keep2*s.filled[1] + (1 - keep2)
-	root := math.Sqrt(s.filled[1])
+	s.correction[0] = keep1*s.correction[0] + (1 - keep1)
+	s.correction[1] = keep2*s.correction[1] + (1 - keep2)
+	root := math.Sqrt(s.correction[1])
 	s.factors = kernel.AdamFactors[T]{
 		Keep1: T(keep1), Gain1: T((1 - keep1) * scale),
 		Keep2: T(keep2), Gain2: T((1 - keep2) * scale * scale),
-		Rate: T(rate * root / s.filled[0]), Epsilon: T(s.epsilon * root),
+		Rate: T(rate * root / s.correction[0]), Epsilon: T(s.epsilon * root),
 	}
 }
 
 func (s *stepper[T]) move(w, sum []T, from, to int) {
-	w, sum, mean := w[from:to], sum[from:to], s.mean[from:to]
+	w = w[from:to]
+	sum = sum[from:to]
+	mean := s.mean[from:to]
 	switch {
 	case s.adam:
 		kernel.Adam(w, mean, s.square[from:to], sum, &s.factors)
@@ -67,5 +74,5 @@ func (s *stepper[T]) move(w, sum []T, from, to int) {
 func (s *stepper[T]) forget() {
 	clear(s.mean)
 	clear(s.square)
-	s.filled = [2]float64{}
+	s.correction = [2]float64{}
 }

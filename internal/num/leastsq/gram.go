@@ -5,6 +5,7 @@ import (
 	"github.com/regress/regress/internal/num/kernel"
 )
 
+// gramRows is how many rows are gathered for one call of the product kernel.
 const gramRows = 256
 
 // Gram accumulates Σ x·xᵀ over rows x.
@@ -25,7 +26,8 @@ func (g *Gram) Add(x []float64, scale float64) {
 	for j, v := range x {
 		g.panel.Data[j*g.panel.Stride+g.pending] = scale * v
 	}
-	if g.pending++; g.pending == gramRows {
+	g.pending++
+	if g.pending == gramRows {
 		g.flush()
 	}
 }

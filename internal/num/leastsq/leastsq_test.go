@@ -58,7 +58,8 @@ func TestTextbook(t *testing.T) {
 	assertRun(t, diagonal, penalty{}, 0, gd(1, 0), 1e-7, 0.04, 0.0933333)
 	assertRun(t, diagonal, penalty{}, 0, gd(1001, 0), 1e-10, 0.0331292832, 0.9854263714)
 	// The second step is the plain one, plus half of the first.
-	b, m := 0.04, 0.28/3
+	b := 0.04
+	m := 0.28 / 3
 	assertRun(t, diagonal, penalty{}, 0, gd(2, 0.5), 1e-15, 1.5*b-0.02*(b+2*m-2), 1.5*m-0.02*(2*b+14*(m-1)/3))
 	// From (1, 1) every error is 1, and ridge 3 adds 3·1/3 to the slope's gradient.
 	whole := descent.Options{Method: descent.SGD, Rate: new(0.1), Epochs: new(1), Batch: 5}
@@ -74,7 +75,8 @@ func TestTraceStartsAtEpochZero(t *testing.T) {
 		var first, done float64
 		o := descent.Options{Method: descent.SGD, Rate: rate, Epochs: new(2), Progress: func(d, _ float64) { done = d }}
 		o.Trace = func(epoch int, sse float64, w []float64) error {
-			if epochs = append(epochs, epoch); epoch == 0 {
+			epochs = append(epochs, epoch)
+			if epoch == 0 {
 				first = sse + floats.Norm(w, 1)
 			}
 			return nil
@@ -116,7 +118,8 @@ func TestDiabetesOneRowAtATime(t *testing.T) {
 		bmi, errX := strconv.ParseFloat(r[2], 64)
 		target, errY := strconv.ParseFloat(r[10], 64)
 		must(t, errors.Join(errX, errY))
-		rows.X, rows.Y = append(rows.X, []float64{bmi}), append(rows.Y, target)
+		rows.X = append(rows.X, []float64{bmi})
+		rows.Y = append(rows.Y, target)
 	}
 	o := descent.Options{Method: descent.SGD, Rate: new(1.0), Epochs: new(1), Batch: 1, NoShuffle: true}
 	assertRun(t, rows, penalty{}, 1, o, 1e-8, 99.40935565, 587.86545400)
@@ -144,7 +147,10 @@ func orthonormal(n, p int, noise float64) (rows block, m Moments, exact []float6
 	raw := mat.NewDense(n, p, nil)
 	raw.Apply(func(i, j int, _ float64) float64 {
 		if j == 1 { // a level with one row
-			return map[bool]float64{true: 1}[i == n/2]
+			if i == n/2 {
+				return 1
+			}
+			return 0
 		}
 		return math.Exp(2 * rng.NormFloat64())
 	}, raw)
@@ -158,7 +164,9 @@ func orthonormal(n, p int, noise float64) (rows block, m Moments, exact []float6
 	for i := range n {
 		x := u.RawRowView(i)
 		y := 50*floats.Sum(x) + noise*rng.NormFloat64()
-		rows.X, rows.Y, m.YY = append(rows.X, x), append(rows.Y, y), m.YY+y*y
+		rows.X = append(rows.X, x)
+		rows.Y = append(rows.Y, y)
+		m.YY += y * y
 		floats.AddScaled(m.B, y, x)
 		gram.Add(x, 1)
 	}
@@ -189,7 +197,8 @@ func TestAutomaticRunsReachTheMinimum(t *testing.T) {
 					w := make([]float64, size[1])
 					result, err := descent.Minimise(t.Context(), target, w, o)
 					floats.Scale(1+ridge, w)
-					if miss := floats.Distance(w, exact, 2); err != nil || !result.Converged() || result.Epochs > 400 || miss > 1e-9+1e-6*(noise+400*ridge) {
+					miss := floats.Distance(w, exact, 2)
+					if err != nil || !result.Converged() || result.Epochs > 400 || miss > 1e-9+1e-6*(noise+400*ridge) {
 						t.Errorf("%v, noise %g, ridge %g, %+v: off by %g, %v, %v", size, noise, ridge, o, miss, result, err)
 					}
 				}
@@ -209,7 +218,8 @@ func TestWeightedGradientAgreesWithFiniteDifferences(t *testing.T) {
 
 func BenchmarkSGD(b *testing.B) {
 	const n, p = 1_000_000, 100
-	rng, all := rand.New(rand.NewPCG(1, 2)), make([]float64, n*p)
+	rng := rand.New(rand.NewPCG(1, 2))
+	all := make([]float64, n*p)
 	for i := range all {
 		all[i] = rng.Float64() - 0.5
 	}

@@ -36,13 +36,14 @@ func (t *terms) Sum(gradient, w []float64, rows batches.Block[float64], add bool
 	if !add {
 		clear(gradient)
 	}
-	intercept, slopes := t.intercept(w), w[t.first:]
+	intercept := t.intercept(w)
+	slopes := w[t.first:]
 	rows.Prefetch()
 	for i := range rows.Len() {
 		x, y, weight := rows.Row(i)
-		miss := intercept + kernel.Dot(x, slopes) - y
-		weighted := weight * miss
-		sse += weighted * miss
+		residual := intercept + kernel.Dot(x, slopes) - y
+		weighted := weight * residual
+		sse += weighted * residual
 		if gradient == nil {
 			continue
 		}

@@ -28,8 +28,11 @@ func (t *trainer) firstRecipe() recipe {
 			r.hidden = []int{128, 128}
 		}
 	}
-	if t.Ridge != nil || t.Textbook() {
-		r.ridge = *cmp.Or(t.Ridge, new(0.0))
+	switch {
+	case t.Ridge != nil:
+		r.ridge = *t.Ridge
+	case t.Textbook():
+		r.ridge = 0
 	}
 	return r
 }
@@ -37,7 +40,8 @@ func (t *trainer) firstRecipe() recipe {
 // choose improves the first recipe one choice at a time, by held-out error.
 func (t *trainer) choose(ctx context.Context) (recipe, error) {
 	s := &search{trainer: t, sample: t.rows, best: t.firstRecipe()}
-	if t.Textbook() || t.rows.Rows() < fewestToHoldOut || t.Ridge != nil && len(t.Hidden) > 0 {
+	allGiven := t.Ridge != nil && len(t.Hidden) > 0
+	if t.Textbook() || t.rows.Rows() < fewestToHoldOut || allGiven {
 		return s.best, nil
 	}
 	if most := min(searchRows, max(searchValues/t.rows.Columns(), mostHeldOut/2)); t.rows.Rows() > most {
@@ -76,7 +80,8 @@ type search struct {
 func (s *search) tryRecasting(ctx context.Context) {
 	linear, lineErr := nearlyLinear(ctx, s.sample)
 	rows, pickErr := s.sample.Pick(s.sample.Sample(mostHeldOut, s.Seed))
-	if s.err = cmp.Or(s.err, lineErr, pickErr); s.err != nil {
+	s.err = cmp.Or(s.err, lineErr, pickErr)
+	if s.err != nil {
 		return
 	}
 	if linear {
@@ -120,9 +125,10 @@ func (s *search) score(ctx context.Context, r recipe) (sse float64) {
 		count = 2
 	}
 	var trials []trial
-	trials, s.err = s.crossFit(ctx, s.newRun(r, searchEffort*2/float64(count), false), s.sample, count, folds, searchShare)
+	base := s.newRun(r, searchEffort*2/float64(count), false)
+	trials, s.err = s.crossFit(ctx, base, s.sample, count, folds, searchShare)
 	for _, trial := range trials {
-		sse += sumOfSquares(residuals(r.model(trial.fitted).NewPredictor().Row, trial.held))
+		sse += sumOfSquares(r.heldOutResiduals(trial))
 	}
 	return sse
 }

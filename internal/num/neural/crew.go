@@ -52,17 +52,22 @@ func slabsOf(rows int) int { return 1 << bits.Len(uint(rows-1)/passRows) }
 
 // usefulThreads returns how many threads are worth their synchronisation on a batch.
 func (s shape) usefulThreads(batch int) int {
-	const threadWork, mostThreads = 1 << 20, 16 // in multiply-adds; the slabs of a block
-	return max(1, min(int(s.rowCost()*float64(batch)/threadWork), slabsOf(batch), mostThreads))
+	const (
+		threadWork  = 1 << 20 // the least multiply-adds for a thread
+		mostThreads = 16      // as many as a block has slabs
+	)
+	worthwhile := int(s.rowCost() * float64(batch) / threadWork)
+	return max(1, min(worthwhile, slabsOf(batch), mostThreads))
 }
 
 // newCrew returns a crew of at most so many threads. With more than one, it must be closed.
 func newCrew[T kernel.Float](s shape, threads int) *crew[T] {
-	threads = 1 << (bits.Len(uint(threads)) - 1)
+	threads = 1 << (bits.Len(uint(threads)) - 1) // rounded down to a power of two
 	c := &crew[T]{size: inVectors[T](s).size(), pacer: pacer{round: shortestRound}}
 	for range threads {
 		m := &member[T]{pass: newPass[T](s)}
-		if c.members = append(c.members, m); threads > 1 {
+		c.members = append(c.members, m)
+		if threads > 1 {
 			m.branch, m.posted = kernel.Apart[T](c.size), kernel.Apart[T](c.size)
 		}
 	}
@@ -89,8 +94,10 @@ func (c *crew[T]) SumAndStep(gradient, w []T, rows batches.Block[T], add bool, s
 	}
 	c.call = call[T]{gradient, w, rows, add, step, slabs, threads}
 	stale := !c.current || step == nil
-	if c.current = threads > 1 && step != nil; threads == 1 {
-		if sse = c.sumSlabs(0, gradient, w, add); step != nil {
+	c.current = threads > 1 && step != nil
+	if threads == 1 {
+		sse = c.sumSlabs(0, gradient, w, add)
+		if step != nil {
 			step(0, c.size)
 		}
 		return sse
@@ -99,16 +106,21 @@ func (c *crew[T]) SumAndStep(gradient, w []T, rows batches.Block[T], add bool, s
 		kernel.Publish(c.posted, w)
 	}
 	c.team.run(threads)
-	return c.inPairs(nil, nil, 0, threads, false, func(_ []T, part int, _ bool) float64 { return c.team.result(part) })
+	result := func(_ []T, part int, _ bool) float64 { return c.team.result(part) }
+	return c.inPairs(nil, nil, 0, threads, false, result)
 }
 
 // sumSlabs stores or adds the gradient of a thread's slabs.
 func (c *crew[T]) sumSlabs(part int, dst, w []T, add bool) (sse float64) {
-	m, rows, slabs := c.members[part], c.call.rows, c.call.slabs
+	m := c.members[part]
+	rows := c.call.rows
+	slabs := c.call.slabs
 	m.pass.use(w)
 	count := slabs / c.call.threads
 	return c.inPairs(m, dst, part*count, count, add, func(dst []T, slab int, add bool) float64 {
-		return m.pass.sum(dst, rows.Slice(rows.Len()*slab/slabs, rows.Len()*(slab+1)/slabs), add)
+		from := rows.Len() * slab / slabs
+		to := rows.Len() * (slab + 1) / slabs
+		return m.pass.sum(dst, rows.Slice(from, to), add)
 	})
 }
 
@@ -135,12 +147,15 @@ func (c *crew[T]) inPairs(m *member[T], dst []T, first, count int, add bool, ter
 // share returns a thread's range of the parameters.
 func (c *crew[T]) share(part int) (from, to int) {
 	unit := kernel.GridUnit[T]()
-	return c.size / unit * part / c.call.threads * unit, c.size / unit * (part + 1) / c.call.threads * unit
+	vectors := c.size / unit
+	from = vectors * part / c.call.threads * unit
+	to = vectors * (part + 1) / c.call.threads * unit
+	return from, to
 }
 
 // sumBranch sums a thread's slabs, and posts all of that but its own share.
 func (c *crew[T]) sumBranch(part int) (sse float64) {
-	const firstNeeded = 6144
+	const firstNeeded = 6144 // parameters to fetch ahead of the forward pass
 	kernel.Prefetch(c.posted[:min(c.size, firstNeeded)])
 	if c.call.gradient == nil {
 		return c.sumSlabs(part, nil, c.posted, false)
@@ -157,8 +172,12 @@ func (c *crew[T]) sumBranch(part int) (sse float64) {
 // goes by short stretches, so that reading, arithmetic and writing overlap.
 func (c *crew[T]) complete(part int) {
 	const stretch, ahead = 512, 4 * 512
+	if c.call.gradient == nil {
+		return
+	}
 	from, end := c.share(part)
-	for asked := from; from < end && c.call.gradient != nil; from += stretch {
+	asked := from // the end of what has been prefetched
+	for ; from < end; from += stretch {
 		to, further := min(from+stretch, end), min(from+ahead, end)
 		c.inPairs(c.members[part], c.call.gradient[from:to], 0, c.call.threads, c.call.add, func(dst []T, i int, add bool) float64 {
 			branch := c.members[i].branch
@@ -173,7 +192,8 @@ func (c *crew[T]) complete(part int) {
 			}
 			return 0
 		})
-		if asked = further; c.call.step != nil {
+		asked = further
+		if c.call.step != nil {
 			c.call.step(from, to)
 			kernel.Publish(c.posted[from:], c.call.w[from:to])
 		}

@@ -32,7 +32,8 @@ func generate(seed uint64, rows, columns int, noise float64, f func(x []float64)
 		for j := range x {
 			x[j] = rng.Float64()
 		}
-		d.x, d.y = append(d.x, x), append(d.y, f(x)+noise*rng.NormFloat64())
+		d.x = append(d.x, x)
+		d.y = append(d.y, f(x)+noise*rng.NormFloat64())
 	}
 	return d
 }
@@ -46,7 +47,8 @@ func (d data) split() (train, test data) {
 		if i%5 == 4 {
 			part = &test
 		}
-		part.x, part.y = append(part.x, d.x[i]), append(part.y, d.y[i])
+		part.x = append(part.x, d.x[i])
+		part.y = append(part.y, d.y[i])
 	}
 	return train, test
 }
@@ -75,7 +77,8 @@ func (d data) fit(t testing.TB, options Options) (func([]float64) float64, *Trai
 			column = append(column, x[j])
 		}
 		mean, sd := stat.PopMeanStdDev(column, nil)
-		means, sds = append(means, mean), append(sds, sd)
+		means = append(means, mean)
+		sds = append(sds, sd)
 	}
 	scale := func(x []float64) (z []float64) {
 		for j, v := range x {
@@ -86,7 +89,8 @@ func (d data) fit(t testing.TB, options Options) (func([]float64) float64, *Trai
 	var scaled data
 	mean, sd := stat.PopMeanStdDev(d.y, nil)
 	for i, y := range d.y {
-		scaled.x, scaled.y = append(scaled.x, scale(d.x[i])), append(scaled.y, (y-mean)/sd)
+		scaled.x = append(scaled.x, scale(d.x[i]))
+		scaled.y = append(scaled.y, (y-mean)/sd)
 	}
 	trained, err := Train(t.Context(), scaled.store(t), options)
 	must(t, err)

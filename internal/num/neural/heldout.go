@@ -28,6 +28,11 @@ func residuals(predict func(x []float64) float64, rows batches.Block[float32]) [
 	return all
 }
 
+// heldOutResiduals returns the residuals of a trial's net on the rows that it has not seen.
+func (r recipe) heldOutResiduals(t trial) []float64 {
+	return residuals(r.model(t.fitted).NewPredictor().Row, t.held)
+}
+
 func sumOfSquares(x []float64) float64 { return kernel.Dot(x, x) }
 
 func totalWeight(trials []trial) (sum float64) {
@@ -41,9 +46,10 @@ func totalWeight(trials []trial) (sum float64) {
 }
 
 func (t *trainer) assess(ctx context.Context, r recipe, trials []trial) (*HeldOut, error) {
-	h, weight := &HeldOut{}, totalWeight(trials)
+	h := &HeldOut{}
+	weight := totalWeight(trials)
 	for _, trial := range trials {
-		h.Residuals = append(h.Residuals, residuals(r.model(trial.fitted).NewPredictor().Row, trial.held)...)
+		h.Residuals = append(h.Residuals, r.heldOutResiduals(trial)...)
 	}
 	slices.Sort(h.Residuals)
 	h.RMSE = math.Sqrt(sumOfSquares(h.Residuals) / weight)

@@ -14,17 +14,20 @@ import (
 func (t *Trained) Importance(ctx context.Context, groups [][]int, seed uint64, threads int) ([]float64, error) {
 	const effort, fewestRows = 2e9, 128
 	var donors [][]float32
-	for _, w := range t.witnesses {
+	for _, w := range t.measured {
 		for i := range w.held.Len() {
 			donors = append(donors, w.held.Record(i))
 		}
 	}
-	s := t.recipe
-	rows := min(max(int(effort/s.parameters()/float64(len(groups)+1)), fewestRows), mostHeldOut, 32*len(donors))
-	sse, weights := make([][]float64, len(t.witnesses)), make([]float64, len(t.witnesses))
-	err := parallel.For(threads, len(t.witnesses), func(k int) (err error) {
-		w := t.witnesses[k]
-		sse[k], weights[k], err = w.shuffled(ctx, s, append([][]int{nil}, groups...), donors, max(rows*w.held.Len()/len(donors), 1), seed)
+	affordable := int(effort / t.recipe.parameters() / float64(len(groups)+1))
+	rows := min(max(affordable, fewestRows), mostHeldOut, 32*len(donors))
+	withBaseline := append([][]int{nil}, groups...) // the first shuffles nothing
+	sse := make([][]float64, len(t.measured))
+	weights := make([]float64, len(t.measured))
+	err := parallel.For(threads, len(t.measured), func(k int) (err error) {
+		w := t.measured[k]
+		share := max(rows*w.held.Len()/len(donors), 1)
+		sse[k], weights[k], err = w.shuffled(ctx, t.recipe, withBaseline, donors, share, seed)
 		return err
 	})
 	if err != nil {
@@ -34,7 +37,8 @@ func (t *Trained) Importance(ctx context.Context, groups [][]int, seed uint64, t
 	for g := range rmse {
 		var squares, weight float64
 		for k := range sse {
-			squares, weight = squares+sse[k][g], weight+weights[k]
+			squares += sse[k][g]
+			weight += weights[k]
 		}
 		rmse[g] = math.Sqrt(squares / weight)
 	}
@@ -44,12 +48,20 @@ func (t *Trained) Importance(ctx context.Context, groups [][]int, seed uint64, t
 
 // shuffled returns the sse on so many of the held-out rows, which it cycles
 // through, with each group in turn taken from random donors; and their weight.
-func (w trial) shuffled(ctx context.Context, s recipe, groups [][]int, donors [][]float32, rows int, seed uint64) (sse []float64, weight float64, err error) {
-	predictor, x, predicted := s.model(w.fitted).NewPredictor(), kernel.NewPanel(rows, s.inputs), make([]float64, rows)
-	rng, own, other := rand.New(rand.NewPCG(seed, 4)), make([][]float32, rows), make([][]float32, rows)
+func (w trial) shuffled(
+	ctx context.Context, s recipe, groups [][]int, donors [][]float32, rows int, seed uint64,
+) (sse []float64, weight float64, err error) {
+	predictor := s.model(w.fitted).NewPredictor()
+	x := kernel.NewPanel(rows, s.inputs)
+	predicted := make([]float64, rows)
+	rng := rand.New(rand.NewPCG(seed, 4))
+	own := make([][]float32, rows)
+	other := make([][]float32, rows)
 	for r := range rows {
 		row, _, rowWeight := w.held.Row(r % w.held.Len())
-		own[r], other[r], weight = row, donors[rng.IntN(len(donors))], weight+float64(rowWeight)
+		own[r] = row
+		other[r] = donors[rng.IntN(len(donors))]
+		weight += float64(rowWeight)
 	}
 	fill := func(from [][]float32, columns ...int) {
 		for _, j := range columns {
@@ -68,8 +80,8 @@ func (w trial) shuffled(ctx context.Context, s recipe, groups [][]int, donors []
 		fill(own, groups[g]...)
 		for r, value := range predicted {
 			_, y, rowWeight := w.held.Row(r % w.held.Len())
-			miss := float64(y) - value
-			sse[g] += float64(rowWeight) * miss * miss
+			residual := float64(y) - value
+			sse[g] += float64(rowWeight) * residual * residual
 		}
 	}
 	return sse, weight, ctx.Err()

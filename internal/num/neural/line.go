@@ -36,7 +36,10 @@ type lineSums struct {
 func sumForLine(ctx context.Context, rows *batches.Store[float32]) (*lineSums, error) {
 	size := rows.Columns() + 2
 	s := &lineSums{gram: leastsq.NewGram(size), size: size, all: make([]float64, size*size)}
-	err := rows.NewReader(0).Epoch(ctx, false, passRows, func(b batches.Block[float32]) error { s.add(b); return nil })
+	err := rows.NewReader(0).Epoch(ctx, false, passRows, func(b batches.Block[float32]) error {
+		s.add(b)
+		return nil
+	})
 	s.gram.Take(s.all)
 	return s, err
 }
@@ -44,7 +47,9 @@ func sumForLine(ctx context.Context, rows *batches.Store[float32]) (*lineSums, e
 func (s *lineSums) add(rows batches.Block[float32]) {
 	for i := range rows.Len() {
 		x, y, weight := rows.Row(i)
-		s.row = append(batches.AppendAs(append(s.row[:0], 1), x), float64(y))
+		s.row = append(s.row[:0], 1)
+		s.row = batches.AppendAs(s.row, x)
+		s.row = append(s.row, float64(y))
 		if s.origin == nil {
 			s.origin = slices.Clone(s.row[1:])
 		}
@@ -55,10 +60,11 @@ func (s *lineSums) add(rows batches.Block[float32]) {
 
 // lineWithout returns the least-squares line of all the rows but some.
 func (s *lineSums) lineWithout(held batches.Block[float32]) line {
-	products, n := make([]float64, len(s.all)), s.size-1
+	products := make([]float64, len(s.all))
+	n := s.size - 1
 	s.add(held)
 	s.gram.Take(products)
-	kernel.Blend(products, s.all, -1, 1)
+	kernel.Blend(products, s.all, -1, 1) // all the rows, less those held out
 	var a []float64
 	for i := range n {
 		a = append(a, products[i*s.size:][:n]...)
@@ -79,7 +85,8 @@ func fitLine(ctx context.Context, rows *batches.Store[float32]) (_ line, rmse fl
 	if err != nil {
 		return nil, 0, err
 	}
-	best, sse := sums.lineWithout(batches.Block[float32]{}), 0.0
+	best := sums.lineWithout(batches.Block[float32]{})
+	sse := 0.0
 	err = rows.NewReader(0).Epoch(ctx, false, passRows, func(b batches.Block[float32]) error {
 		sse += sumOfSquares(residuals(best.at, b))
 		return nil
@@ -94,7 +101,8 @@ func lineSSE(ctx context.Context, rows *batches.Store[float32], trials []trial) 
 		return 0, err
 	}
 	for _, trial := range trials {
-		sse += sumOfSquares(residuals(sums.lineWithout(trial.held).at, trial.held))
+		best := sums.lineWithout(trial.held)
+		sse += sumOfSquares(residuals(best.at, trial.held))
 	}
 	return sse, nil
 }

@@ -54,7 +54,8 @@ func (m *Model) Validate() error {
 		return errors.New("the net's line does not fit its inputs")
 	}
 	for i, w := range m.Warps {
-		if w.Input < 0 || w.Input >= m.Inputs || i > 0 && w.Input <= m.Warps[i-1].Input || !(w.Width > 0 && w.Scale > 0) {
+		ascending := i == 0 || w.Input > m.Warps[i-1].Input
+		if w.Input < 0 || w.Input >= m.Inputs || !ascending || !(w.Width > 0 && w.Scale > 0) {
 			return errors.New("the net's warps do not fit its inputs")
 		}
 	}
@@ -64,7 +65,8 @@ func (m *Model) Validate() error {
 			return fmt.Errorf("a net has %d layers, not %d", len(layers), len(sizes)-1)
 		}
 		for l, layer := range layers {
-			if units := sizes[l+1]; len(layer.Bias) != units || len(layer.Weights)%units != 0 || len(layer.Weights)/units != sizes[l] {
+			units := sizes[l+1]
+			if len(layer.Bias) != units || len(layer.Weights)%units != 0 || len(layer.Weights)/units != sizes[l] {
 				return fmt.Errorf("layer %d of a net is not %d × %d", l+1, sizes[l], units)
 			}
 			if _, _, finite := kernel.Range(slices.Concat(layer.Bias, layer.Weights)); !finite {

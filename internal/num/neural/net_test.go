@@ -53,7 +53,9 @@ func TestGradients(t *testing.T) {
 }
 
 // assertGradient sums the rows in two pieces.
-func assertGradient(t *testing.T, terms descent.Terms[float32], p packing[float32], flat []float64, rows batches.Block[float32], sse float64, want []float64) {
+func assertGradient(
+	t *testing.T, terms descent.Terms[float32], p packing[float32], flat []float64, rows batches.Block[float32], sse float64, want []float64,
+) {
 	t.Helper()
 	w, got := p.pack(flat), p.pack(flat)
 	sum := terms.Sum(got, w, rows.Slice(0, 101), false) + terms.Sum(got, w, rows.Slice(101, rows.Len()), true)
@@ -66,12 +68,14 @@ func assertGradient(t *testing.T, terms descent.Terms[float32], p packing[float3
 }
 
 func TestPredictorFollowsTheLayers(t *testing.T) {
-	d, panel := generate(1, 100, 3, 0, wave), kernel.NewPanel(100, 3)
+	d := generate(1, 100, 3, 0, wave)
+	panel := kernel.NewPanel(100, 3)
 	kernel.Transpose([][]float64{panel.Column(0, 100), panel.Column(1, 100), panel.Column(2, 100)}, d.x)
 	for _, hidden := range [][]int{{2}, {20, 7}} {
 		s := shape{3, hidden, Tanh}
 		m := (recipe{shape: s}).model(fitted{w: s.random(1)}, fitted{w: s.random(2)})
-		p, all := m.NewPredictor(), make([]float64, 100)
+		p := m.NewPredictor()
+		all := make([]float64, 100)
 		p.Panel(all, panel)
 		for i, x := range d.x {
 			var want float64
@@ -96,7 +100,8 @@ func TestPredictorFollowsTheLayers(t *testing.T) {
 		if n := testing.AllocsPerRun(10, func() { p.Row(d.x[0]) }); n > 0 {
 			t.Errorf("a row allocates %g times", n)
 		}
-		if m.Nets[1][0].Weights = m.Nets[1][0].Weights[1:]; m.Validate() == nil {
+		m.Nets[1][0].Weights = m.Nets[1][0].Weights[1:]
+		if m.Validate() == nil {
 			t.Error("a short layer is valid")
 		}
 	}
@@ -105,8 +110,12 @@ func TestPredictorFollowsTheLayers(t *testing.T) {
 func TestThreadsChangeNothing(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(8))
 	d := generate(1, 1300, 20, 0.1, wave)
-	ridged, long, full := adam(2, 200, 60, 60), adam(3, 1200, 60, 60), adam(3, 0, 60, 60)
-	ridged.Ridge, ridged.NoHeldOut, full.Method = new(0.1), false, descent.GD
+	ridged := adam(2, 200, 60, 60)
+	long := adam(3, 1200, 60, 60)
+	full := adam(3, 0, 60, 60)
+	ridged.Ridge = new(0.1)
+	ridged.NoHeldOut = false
+	full.Method = descent.GD
 	for _, o := range []Options{ridged, long, full} {
 		o.Threads = 1
 		_, one := d.fit(t, o)
@@ -126,7 +135,8 @@ func TestStepsDoNotAllocate(t *testing.T) {
 			must(t, err)
 		})
 	}
-	if few, many := allocations(1), allocations(100); many > few+5 {
+	few, many := allocations(1), allocations(100)
+	if many > few+5 {
 		t.Errorf("%g allocations for 1 epoch, %g for 100", few, many)
 	}
 }
@@ -143,7 +153,8 @@ func TestRefusalsAndCancellation(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if _, err := Train(ctx, rows, Options{Options: descent.Options{Progress: func(_, _ float64) { cancel() }}}); !errors.Is(err, context.Canceled) {
+	steps := descent.Options{Progress: func(_, _ float64) { cancel() }}
+	if _, err := Train(ctx, rows, Options{Options: steps}); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: got %v", err)
 	}
 }
@@ -170,9 +181,12 @@ func TestWeightsOnSortedSpooledRows(t *testing.T) {
 	}
 	for method, epochs := range map[descent.Method]int{descent.Adam: 20, descent.LBFGS: 30} {
 		steps := descent.Options{Method: method, Epochs: &epochs}
-		trained, err := Train(t.Context(), rows, Options{Options: steps, Hidden: []int{2}, Activation: None, Ridge: new(0.0), Init: []float64{0.5}})
+		o := Options{Options: steps, Hidden: []int{2}, Activation: None, Ridge: new(0.0), Init: []float64{0.5}}
+		trained, err := Train(t.Context(), rows, o)
 		must(t, err)
-		if got, rmse := trained.Model.NewPredictor().Row([]float64{0.5}), trained.HeldOut.RMSE; math.Abs(got-0.75) > 0.02 || math.Abs(rmse-math.Sqrt(3)/4) > 0.03 {
+		got := trained.Model.NewPredictor().Row([]float64{0.5})
+		rmse := trained.HeldOut.RMSE
+		if math.Abs(got-0.75) > 0.02 || math.Abs(rmse-math.Sqrt(3)/4) > 0.03 {
 			t.Errorf("%s: got %g at 0.5, and a held-out RMSE of %g", method, got, rmse)
 		}
 	}
@@ -194,7 +208,8 @@ func TestAutoOnEightLargeNumbers(t *testing.T) {
 	needsSpeed(t)
 	var d data
 	for x := 1.0; x <= 8; x++ {
-		d.x, d.y = append(d.x, []float64{x}), append(d.y, 1e6+5e4*x)
+		d.x = append(d.x, []float64{x})
+		d.y = append(d.y, 1e6+5e4*x)
 	}
 	if predict, _ := d.fit(t, Options{}); math.Abs(predict([]float64{4.5})/1225000-1) > 0.001 {
 		t.Errorf("got %g at 4.5", predict([]float64{4.5}))
@@ -207,7 +222,9 @@ func TestAutoOnFriedmansFunction(t *testing.T) {
 		return 10*math.Sin(math.Pi*x[0]*x[1]) + 20*(x[2]-0.5)*(x[2]-0.5) + 10*x[3] + 5*x[4]
 	}).split()
 	predict, trained := train.fit(t, Options{})
-	if rmse, h := test.rmse(predict), trained.HeldOut; rmse > 1.15 || h.LineRMSE < 2*h.RMSE {
+	rmse := test.rmse(predict)
+	h := trained.HeldOut
+	if rmse > 1.15 || h.LineRMSE < 2*h.RMSE {
 		t.Errorf("RMSE %g with noise 1; held out, %g and a line's %g", rmse, h.RMSE, h.LineRMSE)
 	}
 	rises, err := trained.Importance(t.Context(), [][]int{{3}, {4}, {5, 6, 7}}, 1, 0)
@@ -222,7 +239,8 @@ func TestIntervalsCover(t *testing.T) {
 		var covered float64
 		for seed := range uint64(tables) {
 			o := adam(2000/rows, 16, 8)
-			o.Rate, o.NoHeldOut = new(0.03), false
+			o.Rate = new(0.03)
+			o.NoHeldOut = false
 			trained, err := Train(t.Context(), generate(seed, rows, 1, 0.3, wave).store(t), o)
 			must(t, err)
 			fresh := all(t, generate(seed+tables, 200, 1, 0.3, wave).store(t))
@@ -232,8 +250,8 @@ func TestIntervalsCover(t *testing.T) {
 				}
 			}
 		}
-		if t.Logf("%d rows: coverage %.3f", rows, covered); covered < level-0.03 || covered > level+0.07 {
-			t.Fail()
+		if covered < level-0.03 || covered > level+0.07 {
+			t.Errorf("%d rows: coverage %.3f", rows, covered)
 		}
 	}
 }
@@ -249,7 +267,8 @@ func BenchmarkTrain(b *testing.B) {
 		{100_000, 100, ReLU, adam(1, 256, 256, 256)},
 	} {
 		b.Run(fmt.Sprint(c.inputs, c.Hidden), func(b *testing.B) {
-			d, rows := generate(1, c.rows, c.inputs, 0.1, wave), batches.New[float32](c.inputs, false, 1<<30)
+			d := generate(1, c.rows, c.inputs, 0.1, wave)
+			rows := batches.New[float32](c.inputs, false, 1<<30)
 			must(b, rows.Append(slices.Concat(d.x...), d.y, nil))
 			c.Activation = c.activation
 			for b.Loop() {

@@ -67,7 +67,8 @@ func (o *Options) Validate(inputs int) error {
 
 func (o *Options) checkMemory(s shape) error {
 	if need := o.bytes(s); need > o.memory() {
-		return descent.Refuse("hidden", "gives %.3g parameters, which need %.3g GiB of memory to train, past the limit of %.3g; use smaller layers",
+		return descent.Refuse("hidden",
+			"gives %.3g parameters, which need %.3g GiB of memory to train, past the limit of %.3g; use smaller layers",
 			s.parameters(), need/(1<<30), o.memory()/(1<<30))
 	}
 	return nil
@@ -79,7 +80,8 @@ func (o *Options) memory() float64 { return float64(cmp.Or(o.MemoryLimit, 1<<30)
 // which the estimate covers, a thread takes a quarter of a run's memory.
 func (o *Options) threadsEach(s shape, runs int) int {
 	room := o.memory()/float64(runs)/o.bytes(s) - 1
-	return min(o.Threads/runs, 2+int(min(max(4*room, 0), float64(o.Threads))))
+	extra := int(min(max(4*room, 0), float64(o.Threads)))
+	return min(o.Threads/runs, 2+extra)
 }
 
 // bytes estimates the memory that one run takes.

@@ -2,9 +2,9 @@ package neural
 
 import "time"
 
-// pacer chooses between a team and one thread, which give the same results.
-// Cores that are busy or share no cache can make the team slower, so now and then
-// it times a lap each way and keeps the faster, and asks less often while the team wins.
+// pacer chooses between a team and one thread, which give the same results. Cores
+// that are busy or share no cache can make the team slower. So once in each round
+// it times a lap each way, and keeps the faster. Rounds lengthen while the team wins.
 type pacer struct {
 	solo     bool
 	steps    int // in this round
@@ -14,20 +14,28 @@ type pacer struct {
 }
 
 // These count steps.
-const lap, shortestRound, longestRound = 4, 128, 2048
+const (
+	lap           = 4
+	shortestRound = 128
+	longestRound  = 2048
+)
 
 // alone is called before each step, and reports whether one thread should take it.
 func (p *pacer) alone() bool {
-	switch p.steps = (p.steps + 1) % p.round; p.steps {
+	p.steps = (p.steps + 1) % p.round
+	switch p.steps {
 	case lap:
 		p.lapStart = time.Now()
 	case 2 * lap:
-		p.usualLap, p.lapStart, p.solo = time.Since(p.lapStart), time.Now(), !p.solo
+		p.usualLap = time.Since(p.lapStart)
+		p.lapStart = time.Now()
+		p.solo = !p.solo
 	case 3 * lap:
 		if time.Since(p.lapStart) > p.usualLap {
 			p.solo = !p.solo
 		}
-		if p.round = min(4*p.round, longestRound); p.solo {
+		p.round = min(4*p.round, longestRound)
+		if p.solo {
 			p.round = shortestRound
 		}
 	}

@@ -22,11 +22,14 @@ func padded[T kernel.Float](n int) int { return kernel.RoundUp(n, kernel.GridUni
 // eachRun visits the runs of a flat list with their places in the packed one,
 // and returns the packed length, in whole vectors.
 func (p packing[T]) eachRun(visit func(from, to, packed int)) int {
-	flat, packed, inputs := 0, 0, p.inputs
+	flat := 0
+	packed := 0
+	inputs := p.inputs
 	for _, units := range p.hidden {
 		for range inputs + 1 {
 			visit(flat, flat+units, packed)
-			flat, packed = flat+units, packed+kernel.RoundUp(units, p.unit)
+			flat += units
+			packed += kernel.RoundUp(units, p.unit)
 		}
 		inputs = units
 	}

@@ -56,20 +56,28 @@ func newPass[T kernel.Float](s shape) *pass[T] {
 	below, inputs := p.inputs, s.inputs
 	var skipper *kernel.Skipper // for the products of values or δ that have passed through ReLU
 	for l, units := range s.hidden {
-		values, width := newValues(units), padded[T](units)
-		delta, a := kernel.NewGrid[T](passRows, values.Stride), below.From(0, p.lead-1)
+		values := newValues(units)
+		width := padded[T](units)
+		delta := kernel.NewGrid[T](passRows, values.Stride)
+		a := below.From(0, p.lead-1)
+		// Each layer starts as the last, fed by the output's δ. The next layer, if any, rewires it.
 		back := kernel.MatMul[T]{C: delta, A: kernel.Grid[T]{Data: p.delta, Stride: 1}, Columns: width, Depth: 1, Gate: delta.Data}
 		if l > 0 {
 			if skipper == nil && s.activation == ReLU {
 				skipper = new(kernel.Skipper)
 			}
 			lower := &p.layers[l-1].back
-			lower.A, lower.B, lower.Depth, lower.Skipper = delta, kernel.NewGrid[T](width, lower.C.Stride), units, skipper
+			lower.A = delta
+			lower.B = kernel.NewGrid[T](width, lower.C.Stride)
+			lower.Depth = units
+			lower.Skipper = skipper
 		}
+		weights := kernel.Grid[T]{Stride: width} // its data is set for each call
 		p.layers = append(p.layers, stage[T]{
-			at: p.outputAt, back: back,
-			forward:  kernel.MatMul[T]{C: values.From(0, p.lead), A: a, B: kernel.Grid[T]{Stride: width}, Columns: width, Depth: inputs + 1, Skipper: skipper},
-			gradient: kernel.MatMul[T]{C: kernel.Grid[T]{Stride: width}, A: a, B: delta, Columns: width, Transposed: true, Skipper: skipper},
+			at:       p.outputAt,
+			forward:  kernel.MatMul[T]{C: values.From(0, p.lead), A: a, B: weights, Columns: width, Depth: inputs + 1, Skipper: skipper},
+			back:     back,
+			gradient: kernel.MatMul[T]{C: weights, A: a, B: delta, Columns: width, Transposed: true, Skipper: skipper},
 		})
 		p.outputAt += (inputs + 1) * width
 		below, inputs = values, units
@@ -141,7 +149,9 @@ func (p *pass[T]) sum(gradient []T, rows batches.Block[T], add bool) (sse float6
 	}
 	p.back(rows.Len())
 	collect := func(g *kernel.MatMul[T], at, inputs int) {
-		g.C.Data, g.Depth, g.Add = gradient[at:], rows.Len(), add
+		g.C.Data = gradient[at:]
+		g.Depth = rows.Len()
+		g.Add = add
 		g.Run(inputs)
 	}
 	for l := range p.layers {

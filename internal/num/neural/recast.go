@@ -12,7 +12,7 @@ import (
 // trainRecast trains on a copy of the rows, with the recipe's warps applied and
 // its line taken off the response. The line sees only the run's own rows.
 func (r *run) trainRecast(ctx context.Context) (_ fitted, err error) {
-	r = new(*r) // the copy gets other rows and watchers
+	r = new(*r) // a copy, since its rows and callbacks change
 	var base line
 	unit := 1.0 // of what is left to learn
 	if r.overLine {
@@ -40,7 +40,9 @@ func (r *run) trainRecast(ctx context.Context) (_ fitted, err error) {
 	if err = errors.Join(err, r.rows.Close()); err != nil {
 		return fitted{}, err
 	}
-	output := net.w[len(net.w)-r.hidden[len(r.hidden)-1]-1:]
+	// Scaling the output layer, its bias and weights, returns the net to the response's units.
+	lastUnits := r.hidden[len(r.hidden)-1]
+	output := net.w[len(net.w)-lastUnits-1:]
 	kernel.Blend(output, output, unit, 0)
 	net.line = base
 	return net, nil

@@ -28,7 +28,8 @@ func reference(t *testing.T, name string) (d data) {
 		must(t, err)
 		y, err := strconv.ParseFloat(record[1], 64)
 		must(t, err)
-		d.x, d.y = append(d.x, []float64{x}), append(d.y, y)
+		d.x = append(d.x, []float64{x})
+		d.y = append(d.y, y)
 	}
 	return d
 }
@@ -62,7 +63,7 @@ func TestLesson(t *testing.T) {
 			good++
 		}
 	}
-	if t.Logf("Adam did well from %d of %d seeds", good, seeds); good < seeds/2 {
-		t.Fail()
+	if good < seeds/2 {
+		t.Errorf("Adam did well from only %d of %d seeds", good, seeds)
 	}
 }

@@ -57,7 +57,8 @@ func objectiveOf[T kernel.Float](terms descent.Terms[T], p packing[T], ridge flo
 
 // exactObjective is in float64, on a copy of the rows.
 func (r recipe) exactObjective(rows batches.Block[float32]) *descent.Objective[float64] {
-	return objectiveOf(newCrew[float64](r.shape, 1), inVectors[float64](r.shape), r.ridge, batches.Copy[float64](rows))
+	terms := newCrew[float64](r.shape, 1)
+	return objectiveOf(terms, inVectors[float64](r.shape), r.ridge, batches.Copy[float64](rows))
 }
 
 // terms returns the quickest way to sum batches of the given size, and a function that releases it.
@@ -96,26 +97,37 @@ func (r *run) descend(ctx context.Context) (fitted, error) {
 	affordable := int(r.effort / (r.rowCost() * float64(n)))
 	annealed := r.Method.NeedsRows() && !r.Textbook()
 	if annealed {
-		const mostSteps = 24_000 // beyond which small tables gain little
-		options.Batch = cmp.Or(r.Batch, min(max(n/128&^15, 32), 256))
+		const mostSteps = 24_000              // beyond which small tables gain little
+		batch := min(max(n/128&^15, 32), 256) // a multiple of 16
+		options.Batch = cmp.Or(r.Batch, batch)
 		options.Rate = cmp.Or(r.Rate, new(r.peakRate()))
-		options.Epochs = cmp.Or(r.Epochs, new(max(2, min(affordable, mostSteps*options.Batch/n, 2000))))
+		epochs := max(2, min(affordable, mostSteps*options.Batch/n, 2000))
+		options.Epochs = cmp.Or(r.Epochs, &epochs)
 	}
 	options.Epochs = cmp.Or(options.Epochs, new(min(max(affordable, 200), 10_000)))
-	terms, packing, release := r.terms(min(cmp.Or(options.BatchSize(), n), n))
+	batch := min(cmp.Or(options.BatchSize(), n), n)
+	terms, packing, release := r.terms(batch)
 	defer release()
-	objective, minimise := objectiveOf(terms, packing, r.ridge, r.rows), descent.Minimise[float32]
+	objective := objectiveOf(terms, packing, r.ridge, r.rows)
+	minimise := descent.Minimise[float32]
 	if annealed {
 		minimise = descent.Anneal[float32]
 	}
+	// If a rate that was not given diverges, start again with a lower one.
+	const mostRetries = 12
 	for retries := 0; ; retries++ {
 		w := packing.pack(start)
 		result, err := minimise(ctx, objective, w, options)
-		if _, diverged := errors.AsType[*descent.DivergedError](err); !diverged || r.Rate != nil || retries == 12 {
+		if !diverged(err) || r.Rate != nil || retries == mostRetries {
 			return fitted{w: packing.unpack(w), result: result}, err
 		}
 		options.Rate = new(*options.Rate / 8)
 	}
+}
+
+func diverged(err error) bool {
+	_, is := errors.AsType[*descent.DivergedError](err)
+	return is
 }
 
 // peakRate is the highest rate of an annealed run. Wider layers need shorter steps.

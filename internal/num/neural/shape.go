@@ -34,24 +34,28 @@ func (s shape) layers(flat []float64) (layers []Layer) {
 	sizes := s.sizes()
 	for l, units := range sizes[1:] {
 		end := (sizes[l] + 1) * units
-		layers, flat = append(layers, Layer{flat[:units:units], flat[units:end:end]}), flat[end:]
+		layers = append(layers, Layer{Bias: flat[:units:units], Weights: flat[units:end:end]})
+		flat = flat[end:]
 	}
 	return layers
 }
 
 // random returns a start that keeps the variance of the units alike from layer to layer.
 func (s shape) random(seed uint64) []float64 {
-	rng, flat := rand.New(rand.NewPCG(seed, 3)), make([]float64, int(s.parameters()))
+	rng := rand.New(rand.NewPCG(seed, 3))
+	flat := make([]float64, int(s.parameters()))
 	for l, layer := range s.layers(flat) {
-		spread := math.Sqrt(float64(len(layer.Bias)) / float64(len(layer.Weights)))
+		spread := math.Sqrt(float64(len(layer.Bias)) / float64(len(layer.Weights))) // 1/√inputs
 		if l == len(s.hidden) {
 			spread /= 4
 		}
 		for i := range layer.Weights {
 			layer.Weights[i] = spread * rng.NormFloat64()
 		}
-		for i := 0; l == 0 && i < len(layer.Bias); i++ {
-			layer.Bias[i] = rng.NormFloat64() / 2 // scatters the bends over the data
+		if l == 0 {
+			for i := range layer.Bias {
+				layer.Bias[i] = rng.NormFloat64() / 2 // scatters the bends over the data
+			}
 		}
 	}
 	return flat

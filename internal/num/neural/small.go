@@ -1,7 +1,6 @@
 package neural
 
 import (
-	"cmp"
 	"context"
 	"math"
 
@@ -32,11 +31,19 @@ func (r *run) trainFromSeveralStarts(ctx context.Context) (fitted, error) {
 	objective := r.exactObjective(rows)
 	curvature := curvatureOf(newPass[float64](r.shape), rows, int(r.parameters()))
 	iterations := int(r.effort / r.iterationCost(rows.Len()))
-	limit := *cmp.Or(r.Epochs, new(scouting+min(max(iterations/2, 100), 5000)))
+	limit := scouting + min(max(iterations/2, 100), 5000)
+	if r.Epochs != nil {
+		limit = *r.Epochs
+	}
+	starts := min(max(iterations/2/scouting, 2), mostStarts)
+	if len(r.init) > 0 || limit == 0 {
+		starts = 0
+	}
 
-	best, lowest := r.start(r.Seed), math.Inf(1)
+	best := r.start(r.Seed)
+	lowest := math.Inf(1)
 	var before []float64 // the sse at each epoch that led to best
-	for k := 0; k < min(max(iterations/2/scouting, 2), mostStarts) && len(r.init) == 0 && limit > 0; k++ {
+	for k := range starts {
 		w := r.random(r.Seed*mostStarts + uint64(k))
 		if k%2 == 1 { // sharper bends lead to other minima
 			kernel.Blend(w, w, 4, 0)
@@ -54,7 +61,9 @@ func (r *run) trainFromSeveralStarts(ctx context.Context) (fitted, error) {
 			return fitted{}, err
 		}
 		if j < lowest {
-			best, lowest, before = w, j, path[:len(path)-1]
+			best = w
+			lowest = j
+			before = path[:len(path)-1]
 		}
 	}
 	options, err := continuing(r.Options, before, limit)
@@ -73,7 +82,12 @@ func (r *run) scout(ctx context.Context) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	sample := run{recipe: r.recipe, Options: descent.Options{Seed: r.Seed, Epochs: new(scouting)}, rows: batches.Copy[float32](rows), effort: r.effort / 2}
+	sample := run{
+		recipe:  r.recipe,
+		Options: descent.Options{Seed: r.Seed, Epochs: new(scouting)},
+		rows:    batches.Copy[float32](rows),
+		effort:  r.effort / 2,
+	}
 	sample.ridge *= float64(rows.Len()) / float64(r.rows.Rows())
 	net, err := sample.trainFromSeveralStarts(ctx)
 	return net.w, err
@@ -97,7 +111,8 @@ func continuing(options descent.Options, before []float64, limit int) (descent.O
 
 // curvatureOf builds ∇ŷ for each row from a backward pass that starts from √weight.
 func curvatureOf(p *pass[float64], rows batches.Block[float32], size int) descent.Curvature {
-	gram, slope := leastsq.NewGram(size), make([]float64, size)
+	gram := leastsq.NewGram(size)
+	slope := make([]float64, size)
 	return func(dst, w []float64) {
 		p.use(w)
 		for from := 0; from < rows.Len(); from += passRows {

@@ -14,12 +14,12 @@ import (
 type team struct {
 	first  func(part int) float64
 	second func(part int)
-	desks  []desk // one for each part; the first is the caller's
+	slots  []slot // one for each part; the first is the caller's
 	closed atomic.Bool
 }
 
-// desk is where a part waits for its helper, who thus always meets the same data.
-type desk struct {
+// slot is the state of one part. A part keeps its helper from job to job, so its data stays in that core's cache.
+type slot struct {
 	state  atomic.Int64 // phases·(the job's number) + its phase
 	parts  int
 	result float64        // of the first stage
@@ -36,25 +36,26 @@ const (
 )
 
 func newTeam(size int, first func(part int) float64, second func(part int)) *team {
-	t := &team{first: first, second: second, desks: make([]desk, size)}
+	t := &team{first: first, second: second, slots: make([]slot, size)}
 	for part := range size {
-		if t.desks[part].state.Store(finished); part > 0 {
+		t.slots[part].state.Store(finished)
+		if part > 0 {
 			go t.help(part)
 		}
 	}
 	return t
 }
 
-// run returns when so many parts are finished. The caller takes up any that is
-// still waiting, so a helper that has no processor delays nothing.
+// run runs the first parts of a job, and returns when they are finished. The caller takes any
+// that is still waiting, so a helper that has no processor delays nothing.
 func (t *team) run(parts int) {
-	job := t.desks[0].state.Load() - finished + phases
+	job := t.slots[0].state.Load() - finished + phases
 	for part := 1; part < parts; part++ {
-		t.desks[part].parts = parts
-		t.desks[part].state.Store(job + offered)
+		t.slots[part].parts = parts
+		t.slots[part].state.Store(job + offered)
 	}
 	t.begin(0, job)
-	own := uint64(1)
+	own := uint64(1) // a bit for each part that the caller has taken
 	for part := 1; part < parts; part++ {
 		if t.claim(part, job) {
 			t.begin(part, job)
@@ -69,10 +70,10 @@ func (t *team) run(parts int) {
 }
 
 // result returns what the first stage of a part returned.
-func (t *team) result(part int) float64 { return t.desks[part].result }
+func (t *team) result(part int) float64 { return t.slots[part].result }
 
 func (t *team) help(part int) {
-	d := &t.desks[part]
+	d := &t.slots[part]
 	for spins := 1; !t.closed.Load(); spins++ {
 		if job := d.state.Load(); job%phases == offered && t.claim(part, job) {
 			t.begin(part, job)
@@ -84,23 +85,23 @@ func (t *team) help(part int) {
 }
 
 func (t *team) claim(part int, job int64) bool {
-	state := &t.desks[part].state
+	state := &t.slots[part].state
 	return state.Load() == job+offered && state.CompareAndSwap(job+offered, job+taken)
 }
 
 func (t *team) begin(part int, job int64) {
-	t.desks[part].result = t.first(part)
-	t.desks[part].state.Store(job + halfway)
+	t.slots[part].result = t.first(part)
+	t.slots[part].state.Store(job + halfway)
 }
 
 func (t *team) finish(part int, job int64) {
 	t.second(part)
-	t.desks[part].state.Store(job + finished)
+	t.slots[part].state.Store(job + finished)
 }
 
 func (t *team) await(parts int, state int64) {
 	for part := range parts {
-		for spins := 1; t.desks[part].state.Load() < state; spins++ {
+		for spins := 1; t.slots[part].state.Load() < state; spins++ {
 			yield(spins)
 		}
 	}

@@ -24,8 +24,8 @@ type Trained struct {
 	Result  descent.Result // of the first net
 	HeldOut *HeldOut       // nil if switched off, too costly, or there are too few rows
 
-	recipe    recipe
-	witnesses []trial // what Importance measures on
+	recipe   recipe
+	measured []trial // what Importance measures on
 }
 
 // The work of training, in multiply-adds. It never depends on the clock, so a
@@ -84,13 +84,15 @@ func Train(ctx context.Context, rows *batches.Store[float32], options Options) (
 // epochCost is the work of one epoch on all rows.
 func (t *trainer) epochCost(r recipe) float64 { return r.rowCost() * float64(t.rows.Rows()) }
 
-// ensemble keeps several nets, each blind to a different fold, so that they
+// ensemble keeps several nets, each trained without a different fold, so that they
 // supply their own held-out residuals.
 func (t *trainer) ensemble(ctx context.Context, r recipe) (*Trained, error) {
 	const mostNets, epochsEach = 10, 100
 	effort := max(finalEffort, leastEpochs*t.epochCost(r))
-	nets := min(max(int(effort/epochsEach/t.epochCost(r))&^1, 1), mostNets)
-	trials, err := t.crossFit(ctx, t.newRun(r, effort/float64(nets), true), t.rows, nets, mostNets, 1-t.done)
+	affordable := int(effort / epochsEach / t.epochCost(r))
+	nets := min(max(affordable&^1, 1), mostNets) // one, or an even number
+	base := t.newRun(r, effort/float64(nets), true)
+	trials, err := t.crossFit(ctx, base, t.rows, nets, mostNets, 1-t.done)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +107,8 @@ func (t *trainer) ensemble(ctx context.Context, r recipe) (*Trained, error) {
 func (t *trainer) single(ctx context.Context, r recipe) (*Trained, error) {
 	const folds = 5
 	main := t.newRun(r, max(singleEffort, leastEpochs*t.epochCost(r)), true)
-	cost, share := main.effort, 1-t.done
+	cost := main.effort
+	share := 1 - t.done
 	if t.Epochs != nil {
 		cost = float64(*t.Epochs) * t.epochCost(r)
 	}
@@ -114,8 +117,10 @@ func (t *trainer) single(ctx context.Context, r recipe) (*Trained, error) {
 	if cost > singleEffort || t.epochCost(r)*1000 > singleEffort {
 		count = 1
 	}
-	long := t.Ridge != nil && cost > 10*singleEffort || t.Textbook() && (cost > singleEffort/10 || t.rows.Rows() > 20_000)
-	if t.NoHeldOut || t.rows.Rows() < fewestToHoldOut || long && !t.AnyHeldOut {
+	long := t.Ridge != nil && cost > 10*singleEffort
+	longTextbook := t.Textbook() && (cost > singleEffort/10 || t.rows.Rows() > 20_000)
+	tooLong := (long || longTextbook) && !t.AnyHeldOut
+	if t.NoHeldOut || t.rows.Rows() < fewestToHoldOut || tooLong {
 		count = 0
 	}
 	main.Progress = t.reporter(share / float64(1+count))
@@ -127,7 +132,7 @@ func (t *trainer) single(ctx context.Context, r recipe) (*Trained, error) {
 	if count > 0 {
 		trials, err = t.crossFit(ctx, t.newRun(r, main.effort, false), t.rows, count, folds, 1-t.done)
 		// The run that was asked for stands, even if its rate is too much for a fold.
-		if _, diverged := errors.AsType[*descent.DivergedError](err); err != nil && !diverged {
+		if err != nil && !diverged(err) {
 			return nil, err
 		}
 	}
@@ -135,13 +140,13 @@ func (t *trainer) single(ctx context.Context, r recipe) (*Trained, error) {
 }
 
 func (t *trainer) finish(ctx context.Context, r recipe, nets []fitted, trials []trial) (_ *Trained, err error) {
-	result := &Trained{Model: r.model(nets...), Ridge: r.ridge, Result: nets[0].result, recipe: r, witnesses: trials}
+	result := &Trained{Model: r.model(nets...), Ridge: r.ridge, Result: nets[0].result, recipe: r, measured: trials}
 	if len(trials) > 0 {
 		result.HeldOut, err = t.assess(ctx, r, trials)
 		return result, err
 	}
 	seen, err := t.rows.Pick(t.rows.Sample(mostHeldOut, t.Seed))
-	result.witnesses = []trial{{fitted: nets[0], held: seen}}
+	result.measured = []trial{{fitted: nets[0], held: seen}}
 	return result, err
 }
 
@@ -157,15 +162,25 @@ func (r recipe) model(nets ...fitted) *Model {
 
 func (t *trainer) newRun(r recipe, effort float64, traced bool) run {
 	options := t.Options.Options
-	options.Method, options.Progress, options.Trace = t.method(), nil, nil
-	free := t.Method == "" && t.Rate == nil && t.Batch == 0 && t.Betas == nil && t.Momentum == 0
-	if free && r.secondOrder(t.rows.Rows()) && t.rows.Rows() <= fewRows {
+	options.Method = t.method()
+	options.Progress = nil
+	options.Trace = nil
+	automatic := t.Method == "" && t.Rate == nil && t.Batch == 0 && t.Betas == nil && t.Momentum == 0
+	if automatic && r.secondOrder(t.rows.Rows()) && t.rows.Rows() <= fewRows {
 		options.Method = descent.LBFGS
 	}
 	if traced && t.Trace != nil {
 		options.Trace = func(epoch int, sse float64, _ []float64) error { return t.Trace(epoch, sse, nil) }
 	}
-	return run{r, options, t.rows, t.Init, effort, t.threadsEach(r.shape, 1), free && r.small() && t.Epochs == nil && t.Init == nil}
+	return run{
+		recipe:  r,
+		Options: options,
+		rows:    t.rows,
+		init:    t.Init,
+		effort:  effort,
+		threads: t.threadsEach(r.shape, 1),
+		scouted: automatic && r.small() && t.Epochs == nil && t.Init == nil,
+	}
 }
 
 // crossFit repeats a run count times, leaving out a different one of the folds
@@ -180,8 +195,12 @@ func (t *trainer) crossFit(ctx context.Context, base run, rows *batches.Store[fl
 	group.SetLimit(workers)
 	for i := range trials {
 		r, trial := base, &trials[i]
-		trial.positions = positions[len(positions)*i/count : len(positions)*(i+1)/count]
-		r.rows, r.threads, r.Progress = rows.Without(trial.positions), t.threadsEach(base.shape, workers), t.reporter(share/float64(count))
+		from := len(positions) * i / count
+		to := len(positions) * (i + 1) / count
+		trial.positions = positions[from:to]
+		r.rows = rows.Without(trial.positions)
+		r.threads = t.threadsEach(base.shape, workers)
+		r.Progress = t.reporter(share / float64(count))
 		r.Seed = t.Seed<<8 + uint64(i) + 1
 		if i > 0 {
 			r.Trace = nil

@@ -37,9 +37,12 @@ func warpsFor(rows batches.Block[float32]) (warps []Warp) {
 			x[i] = float64(rows.Record(i)[input])
 		}
 		slices.Sort(x)
-		last, quartile := len(x)-1, len(x)/4
+		last := len(x) - 1
+		quartile := len(x) / 4
 		mean, sd := stat.PopMeanStdDev(x, nil)
-		if spread := x[last-quartile] - x[quartile]; spread > 0 && sd > squeezed*spread && max(x[last]-mean, mean-x[0]) > far*sd {
+		spread := x[last-quartile] - x[quartile]
+		furthest := max(x[last]-mean, mean-x[0])
+		if spread > 0 && sd > squeezed*spread && furthest > far*sd {
 			warps = append(warps, newWarp(input, x, spread))
 		}
 	}
@@ -64,7 +67,8 @@ func newWarp(input int, x []float64, spread float64) Warp {
 		}
 		slices.Sort(distances)
 		const resolution = 1e-5 // what float32 rows can still tell apart, with room to spare
-		w.Centre, w.Width = end, max(distances[len(distances)/100], resolution*math.Abs(end))
+		w.Centre = end
+		w.Width = max(distances[len(distances)/100], resolution*math.Abs(end))
 	}
 	for i, value := range x {
 		x[i] = w.of(value)
