@@ -68,9 +68,14 @@ func (l *lbfgs[T]) aim(gradient []T) {
 
 // search looks along the direction for a point that meets the Wolfe conditions.
 func (l *lbfgs[T]) search(ctx context.Context, at, next *point[T]) (lower bool, err error) {
-	const decrease, flatten, tries = 1e-4, 0.9, 30
+	const (
+		decrease = 1e-4 // Wolfe's c₁
+		flatten  = 0.9  // and c₂
+		tries    = 30
+	)
+	// The answer lies between a length that is too short and one that is too long.
 	short := 0.0
-	long := math.Inf(1) // the bracket: a length that is too short, and one that is too long
+	long := math.Inf(1)
 	length := 1.0
 	for range tries {
 		copy(next.w, at.w)

@@ -24,9 +24,9 @@
 // the plain columns span, and are far better conditioned. Multiplied out, a
 // stable column is a scaled plain column, 2²ᵉx², plus shares of earlier ones.
 //
-// A shifted column is the scaled plain column plus a constant, which is what
-// remains of the stable one when its shares of all but the intercept are taken
-// away: 2²ᵉ(x² − c²). Its coefficient is the plain one but for a power of two, so
+// A shifted column is a scaled plain column plus a constant: 2²ᵉ(x² − c²). It is
+// the stable column with its shares of the earlier shifted ones taken away, all
+// but the intercept's. Its coefficient is the plain one but for a power of two, so
 // a penalty on it means what the user expects, and yet a large mean cannot drown
 // a small spread. With no intercept, the constant is 0.
 //

@@ -31,8 +31,8 @@ type elimination struct {
 }
 
 // eliminate consumes a Gram matrix. A column is dependent if rounding alone,
-// which may move each column by its floor, could account for what is left of
-// it. The rank cannot pass maxRank.
+// which may move each column by its floor, could account for its remainder.
+// The rank cannot pass maxRank.
 func eliminate(g Gram, norms, floors []float64, maxRank int64, threads int) *elimination {
 	e := &elimination{block: g.block, rows: g.rows, norms: norms, inverses: dd.NewVector(g.n)}
 	keep := func(j int, pivot dd.Float, floor float64) {
@@ -49,7 +49,7 @@ func eliminate(g Gram, norms, floors []float64, maxRank int64, threads int) *eli
 	count := g.n - e.size()
 	e.applyBlock(count)
 	floors = slices.Concat(floors[e.from:e.to], floors[:e.from], floors[e.to:]) // in the order of a row
-	const batch = 64
+	const batch = 64                                                            // rows, to which all earlier ones are applied at once, on threads
 	for from := 0; from < count; from += batch {
 		to := min(from+batch, count)
 		e.applyEarlier(from, to, threads)

@@ -20,7 +20,7 @@ type Spread struct {
 }
 
 // NewScaling returns the scaling of columns, and then the response. Unless it
-// standardises them, it keeps the user's units.
+// standardises them, it keeps their plain units.
 func (b *Basis) NewScaling(spreads []Spread, standardise bool) Scaling {
 	s := Scaling{make([]float64, len(spreads)), make([]float64, len(spreads))}
 	for j, spread := range spreads {
