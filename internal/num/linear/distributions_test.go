@@ -20,6 +20,7 @@ func TestDistributions(t *testing.T) {
 	check(TCritical(0.99, 10000), 2.57632104667)
 	check(TCritical(0.99, 10001), 2.57632099749)
 	check(TCritical(0.95, 2e+07), 1.95996410315)
+	check(TTails(-3.18244630528, 3), 0.05)
 	check(FTail(4.5, 1, 3), 0.124027062658)
 	check(FTail(1e-06, 1, 2e+06), 0.999202115672)
 	check(FTail(1.1, 1, 2e+07), 0.294266116979)
