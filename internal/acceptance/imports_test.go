@@ -16,7 +16,7 @@ var layers = [][]string{
 	{"table", "internal/num/batches"},
 	{"internal/design", "internal/num/descent", "table/internal/fixed", "table/internal/tabletest"},
 	{"table/compressed", "table/jsonl", "table/npy", "table/parquet", "table/xlsx"},
-	{"internal/rows/fold", "internal/num/leastsq"},
+	{"internal/rows/fold", "internal/num/leastsq", "internal/num/numtest"},
 	{"internal/num/linear", "internal/num/neural"},
 	{"internal/rows/dataset", "internal/num/penalty", "internal/lower"},
 	{"internal/model"},
