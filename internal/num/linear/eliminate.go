@@ -49,7 +49,8 @@ func eliminate(g Gram, norms, floors []float64, maxRank int64, threads int) *eli
 	count := g.n - e.size()
 	e.applyBlock(count)
 	floors = slices.Concat(floors[e.from:e.to], floors[:e.from], floors[e.to:]) // in the order of a row
-	const batch = 64                                                            // rows, to which all earlier ones are applied at once, on threads
+	// The earlier rows are applied to a whole batch at once, on threads.
+	const batch = 64
 	for from := 0; from < count; from += batch {
 		to := min(from+batch, count)
 		e.applyEarlier(from, to, threads)

@@ -99,7 +99,7 @@ func TestDependentColumnsAreLeftOut(t *testing.T) {
 	}{
 		{"y ~ x + z + both + u", []string{"both"}, []string{"x", "z"}},
 		{"y ~ constant + x", []string{"constant"}, nil},
-		{"y ~ x + z + both + both:u + u", []string{"both"}, []string{"x", "z"}}, // centring gives it a share in its product
+		{"y ~ x + z + both + both:w + w", []string{"both"}, []string{"x", "z"}}, // centring gives it a share in its product
 		{"y ~ g + same", []string{"same[g01]", "same[g02]"}, []string{"g[g01]"}},
 		{"y ~ z + id + odd", []string{"odd"}, oddLevels()},
 		{"y ~ odd + z + id", []string{"odd"}, oddLevels()}, // the levels absorb it, though it comes first
