@@ -13,11 +13,11 @@ import (
 var layers = [][]string{
 	{"internal/base/atomicfile", "internal/base/nulljson", "internal/base/parallel", "internal/base/words", "internal/lint"},
 	{"export/expr", "internal/basis", "internal/envelope", "internal/formula", "internal/num/dd", "internal/runtimes"},
-	{"internal/arith", "internal/chart", "internal/num/kernel", "summary"},
+	{"internal/arith", "internal/chart", "internal/slider", "internal/num/kernel", "summary"},
 	{"table", "internal/num/batches"},
 	{"internal/design", "internal/num/descent", "table/internal/fixed", "table/internal/tabletest"},
 	{"table/compressed", "table/jsonl", "table/npy", "table/parquet", "table/xlsx"},
-	{"internal/lower", "internal/num/leastsq", "internal/rows/fold"},
+	{"internal/lower", "internal/num/leastsq", "internal/num/numtest", "internal/rows/fold"},
 	{"internal/num/linear", "internal/num/neural"},
 	{"internal/loss", "internal/num/penalty", "internal/rows/dataset"},
 	{"internal/rows"},
