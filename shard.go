@@ -89,7 +89,7 @@ func (s *Shard) Solve(ctx context.Context, threads int) (*Model, error) {
 		return nil, err
 	}
 	m.summary.Warnings = slices.Insert(m.summary.Warnings, 0, s.plan.Warnings()...)
-	if cv := m.summary.CV; cv != nil && c.Design.Response.Steps != nil && !e.Sample.Complete() {
+	if cv := m.summary.CV; cv != nil && c.Design.Response.Transformed() && !e.Sample.Complete() {
 		m.summary.Warnings = append(m.summary.Warnings, fmt.Sprintf(
 			"the cross-validated error is that of a fair sample of %s, since sums cannot undo the transform of the response", words.Count(cv.Rows, "row")))
 	}

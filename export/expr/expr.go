@@ -117,6 +117,8 @@ type Node struct {
 	Values []float64
 	Column *Column
 	Layers []Layer
+	// Index numbers the inputs of a formula, in which a column may be read in two ways. A printer needs only Column.
+	Index int
 }
 
 // Size returns the number of positions that a Level or an Interval can give.

@@ -12,7 +12,7 @@ import (
 // layers lists every package, lowest first. One may import only those on earlier lines.
 var layers = [][]string{
 	{"export/expr", "internal/lint", "internal/runtimes", "internal/num/dd", "internal/base/words", "internal/base/nulljson", "internal/base/atomicfile", "internal/base/parallel", "internal/formula", "internal/basis"},
-	{"internal/num/kernel", "summary", "internal/chart"},
+	{"internal/arith", "internal/num/kernel", "summary", "internal/chart"},
 	{"table", "internal/num/batches"},
 	{"internal/design", "internal/num/descent", "table/internal/fixed", "table/internal/tabletest"},
 	{"table/compressed", "table/jsonl", "table/npy", "table/parquet", "table/xlsx"},

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/base/words"
-	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/summary"
 )
 
@@ -45,7 +44,7 @@ var loggedName = regexp.MustCompile(`(?i)(^|[^a-z])(log|ln)`)
 // bearsLog reports whether the response is a plain, positive column, over a range in which a logarithm bends.
 func (s Subject) bearsLog() bool {
 	l := s.Candidate.Layout
-	if l.Target().Op != formula.Name || loggedName.MatchString(l.Target().Label) || s.twoValued() {
+	if !l.Target().IsColumn() || loggedName.MatchString(l.Target().Label) || s.twoValued() {
 		return false
 	}
 	extent := s.Tally.Extents[s.responseInput()]

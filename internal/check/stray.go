@@ -10,7 +10,6 @@ import (
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )
@@ -109,7 +108,7 @@ func (s Subject) blameStray(checks *summary.Checks, passed bool) {
 func (s Subject) takesAsItIs(in design.Input) bool {
 	l := s.Candidate.Layout
 	return slices.ContainsFunc(l.Arguments, func(a design.Argument) bool {
-		return a.Op != formula.Call && slices.Contains(a.Uses(), slices.Index(l.Inputs, in))
+		return !a.IsCall() && slices.Contains(a.Uses(), slices.Index(l.Inputs, in))
 	})
 }
 

@@ -26,7 +26,7 @@ func learningCurve(
 	}
 	last := &curve[len(curve)-1]
 	trainScale, heldScale := 1.0, quotient(cvRMSE, last.CVRMSE)
-	if c.Design.Response.Steps != nil && !e.Sample.Complete() {
+	if c.Design.Response.Transformed() && !e.Sample.Complete() {
 		sampled, err := e.RoughError(c.OnItsOwnRows(fit))
 		if err != nil {
 			return nil, err

@@ -45,10 +45,10 @@ func readTerms(d *design.Design, survey *dataset.Survey) (response term, terms [
 		t, x := term{text: e.String()}, d.Arguments[a]
 		sorted := slices.Sorted(slices.Values(values[a]))
 		distinct := slices.Compact(slices.Clone(sorted))
-		if t.distinct = len(distinct); x.Op != formula.Name || t.distinct < 8 {
+		if t.distinct = len(distinct); !x.IsColumn() || t.distinct < 8 {
 			return t
 		}
-		in := d.Inputs[x.Input]
+		in := d.Inputs[x.Input()]
 		if extent := survey.ExtentsOf([]design.Input{in})[0]; in.Kind == table.Time {
 			t.span, t.step = extent.High-extent.Low, math.Inf(1)
 			for i := range distinct[1:] {

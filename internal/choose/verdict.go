@@ -45,7 +45,7 @@ func Gather(ctx context.Context, e *train.Experiment, c *train.Candidate, fit *t
 		shuffled: !e.InTime && e.Column == "", frugal: 50*fit.Parameters < float64(e.Tally.Rows),
 	}
 	evidence.dated = slices.ContainsFunc(c.Design.PredictorInputs(), func(in design.Input) bool { return in.Kind == table.Time })
-	if c.Design.Response.Steps != nil {
+	if c.Design.Response.Transformed() {
 		own := c.OnItsOwnRows(fit)
 		if err := e.Judge(ctx, own); err != nil {
 			return evidence, err

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/regress/regress/export/expr"
 	"github.com/regress/regress/internal/basis"
 	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/internal/num/kernel"
@@ -54,7 +55,7 @@ func (b *builder) basis(e *formula.Expr) (factor, error) {
 		return f, err
 	}
 	x := b.Arguments[own.Argument]
-	own.Time = x.Op == formula.Name && b.Inputs[x.Input].Kind == table.Time
+	own.Time = x.IsColumn() && b.Inputs[x.Input()].Kind == table.Time
 	for k, label := range own.labels() {
 		f.products = append(f.products, []Power{{Variable: len(b.Variables), Degree: 1}})
 		b.Variables = append(b.Variables, Variable{own.Label + "[" + label + "]", own.Argument, len(b.Bases), k})
@@ -77,7 +78,7 @@ func (b *builder) option(own *Basis, arg *formula.Expr) error {
 	if err != nil {
 		return err
 	}
-	if value.Op != formula.Number || math.IsInf(value.Value, 0) || builtIn && !(value.Value > 0) {
+	if value.Op != expr.Constant || math.IsInf(value.Value, 0) || builtIn && !(value.Value > 0) {
 		return b.formula.Errorf(arg.Args[0], "the %s must be a positive number", arg.Name)
 	}
 	own.Options[arg.Name] = value.Value
@@ -108,7 +109,7 @@ func (e *Encoder) evaluateBases(v *Values) error {
 		if out.Stride < max(v.N, 1) {
 			*out = kernel.NewPanel(v.N, b.Columns)
 		}
-		row := e.scratch.column(b.Columns)
+		row := e.scratch.Column(b.Columns)
 		for r, x := range e.Arguments[b.Argument] {
 			b.eval(row, x)
 			for j, value := range row {

@@ -81,7 +81,7 @@ type Design struct {
 
 // Argument is a numeric expression of the inputs.
 type Argument struct {
-	*Expression
+	Expression
 	Frame
 	degree int // its highest power in any effect
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/regress/regress/internal/formula"
+	"github.com/regress/regress/internal/arith"
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/table"
@@ -42,7 +42,7 @@ type Encoder struct {
 
 	inputs  [][]float64
 	outputs []kernel.Panel // by basis
-	scratch scratch
+	scratch arith.Scratch
 	rows    Rows
 }
 
@@ -84,12 +84,12 @@ func (e *Encoder) Evaluate(v *Values) error {
 			e.inputs[i] = v.Numbers[from]
 		}
 	}
-	e.scratch.used = 0
+	e.scratch.Reset()
 	for a := range e.Arguments {
 		x := e.design.Arguments[a].Expression
-		e.Arguments[a] = x.evaluate(e.inputs, &e.scratch, v.N)
-		if x.Op == formula.Name {
-			e.Extents[a] = e.Extents[a].Union(v.Extents[e.source[x.Input]])
+		e.Arguments[a] = arith.Evaluate(x.Node, e.inputs, v.N, &e.scratch)
+		if x.IsColumn() {
+			e.Extents[a] = e.Extents[a].Union(v.Extents[e.source[x.Input()]])
 			continue
 		}
 		extent, bad := extentOf(e.Arguments[a])
@@ -101,7 +101,7 @@ func (e *Encoder) Evaluate(v *Values) error {
 	return nil
 }
 
-func (e *Encoder) undefined(label string, x *Expression, v *Values, row int) error {
+func (e *Encoder) undefined(label string, x Expression, v *Values, row int) error {
 	var where []string
 	for _, input := range x.Uses() {
 		where = append(where, fmt.Sprintf("%s = %v", e.design.Inputs[input].Name, e.inputs[input][row]))
@@ -116,7 +116,7 @@ func (e *Encoder) Target() []float64 { return e.Arguments[len(e.design.Regressor
 // Quantity returns the response of the rows last evaluated, in its own units.
 func (e *Encoder) Quantity(v *Values) ([]float64, error) {
 	x := e.design.Response.Quantity
-	values := x.evaluate(e.inputs, &e.scratch, v.N)
+	values := arith.Evaluate(x.Node, e.inputs, v.N, &e.scratch)
 	if _, bad := extentOf(values); bad >= 0 {
 		return nil, e.undefined(x.Label, x, v, bad)
 	}

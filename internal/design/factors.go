@@ -125,8 +125,7 @@ func (b *builder) count(e *formula.Expr, what string, least, most int) (int, err
 	n, whole := wholeNumber(e)
 	switch {
 	case e.Op == formula.Range:
-		_, err := b.bind(e)
-		return 0, err
+		return 0, b.strayRange(e)
 	case !whole || n < least || n > most:
 		return 0, b.formula.Errorf(e, "the %s must be a whole number from %d to %d", what, least, most)
 	}

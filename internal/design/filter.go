@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/regress/regress/internal/arith"
 	"github.com/regress/regress/table"
 )
 
@@ -46,7 +47,7 @@ type Filter struct {
 	spellings []map[string]int32 // each cell seen so far, before it was normalised
 	dropped   []bool             // empty until a row of the block is
 	kept      []int32
-	gathered  scratch
+	gathered  arith.Scratch
 }
 
 // NewFilter returns a filter for one thread.
@@ -72,7 +73,9 @@ func (f *Filter) Apply(b *table.Block) (*Values, error) {
 	for i := range f.Inputs {
 		f.markMissing(i, &b.Columns[i])
 	}
-	v.Block, v.First, v.Kept, f.gathered.used = b, b.First, everyRow[:b.Rows], 0
+	f.gathered.Reset()
+	v.Block, v.First = b, b.First
+	v.Kept = everyRow[:b.Rows]
 	if len(f.dropped) > 0 || f.weights >= 0 && v.Extents[f.weights].Low <= 0 {
 		v.Kept = f.keep(b)
 	}
@@ -146,7 +149,7 @@ func (f *Filter) markMissing(i int, column *table.Column) {
 func (f *Filter) takeNumbers(i int, column *table.Column) (row int, problem string) {
 	v, numbers := &f.values, column.Numbers
 	if v.N < len(numbers) {
-		numbers = gather(f.gathered.column(v.N), numbers, v.Kept)
+		numbers = gather(f.gathered.Column(v.N), numbers, v.Kept)
 	}
 	if v.Numbers[i] = numbers; v.N < len(column.Numbers) || v.Extents[i] == noExtent {
 		if v.Extents[i], row = extentOf(numbers); row >= 0 {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/regress/regress/internal/formula"
+	"github.com/regress/regress/internal/arith"
 )
 
 // NeedsSurvey reports whether the design must learn from all the rows, and not
@@ -66,14 +66,18 @@ func (t *Teacher) Teach(d *Design) error {
 
 // Evaluate returns the arguments on the sample, where they are all finite, and their extents.
 func (t *Teacher) Evaluate(d *Design) ([][]float64, Extents) {
-	inputs, at := make([][]float64, len(d.Inputs)), Positions(d.Inputs, t.sample.rules.Inputs)
+	at := Positions(d.Inputs, t.sample.rules.Inputs)
+	inputs := make([][]float64, len(d.Inputs))
 	for i := range inputs {
 		inputs[i] = t.sample.Numbers[at[i]]
 	}
-	values, extents, room := make([][]float64, len(d.Arguments)), NoExtents(len(d.Arguments)), new(scratch)
+	values := make([][]float64, len(d.Arguments))
+	extents := NoExtents(len(d.Arguments))
+	var scratch arith.Scratch
 	for a, x := range d.Arguments {
-		if values[a] = x.evaluate(inputs, room, t.sample.Len()); x.Op == formula.Name {
-			extents[a] = t.extents[at[x.Input]]
+		values[a] = arith.Evaluate(x.Node, inputs, t.sample.Len(), &scratch)
+		if x.IsColumn() {
+			extents[a] = t.extents[at[x.Input()]]
 		} else {
 			extents[a], _ = extentOf(values[a])
 		}

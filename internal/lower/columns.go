@@ -26,7 +26,7 @@ func (l *Columns) readColumns(extents design.Extents) (columns []*expr.Column, e
 		default:
 			column.Codes = append(column.Codes, own.Codes...)
 		}
-		l.inputs = append(l.inputs, &expr.Node{Op: op, Column: named[in.Name]})
+		l.inputs = append(l.inputs, &expr.Node{Op: op, Column: named[in.Name], Index: i})
 	}
 	return columns, nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/export/expr"
+	"github.com/regress/regress/internal/arith"
 	"github.com/regress/regress/internal/design"
 )
 
@@ -28,7 +29,7 @@ func Program(layout *design.Layout, extents design.Extents, fitted func(*Columns
 		return nil, err
 	}
 	for _, argument := range l.Regressors() {
-		l.arguments = append(l.arguments, l.expression(argument.Expression))
+		l.arguments = append(l.arguments, arith.Portable(argument.Node, l.inputs))
 	}
 	for _, b := range l.Bases {
 		own, err := lowerBasis(b, l.arguments[b.Argument])
@@ -41,14 +42,7 @@ func Program(layout *design.Layout, extents design.Extents, fitted func(*Columns
 	if err != nil {
 		return nil, err
 	}
-	if result.Op == expr.Constant {
-		result = expr.Of(l.Response.Restore(result.Value))
-	} else {
-		for _, step := range l.Response.Steps {
-			result = undo(step, result)
-		}
-	}
-	program := &expr.Program{Formula: l.Formula, Columns: columns, Result: result}
+	program := &expr.Program{Formula: l.Formula, Columns: columns, Result: l.Response.Inverse.Portable(result)}
 	for _, argument := range l.arguments {
 		if len(argument.Args) > 0 {
 			program.Arguments = append(program.Arguments, argument)

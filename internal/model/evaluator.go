@@ -68,7 +68,7 @@ func (e *Evaluator) Predict(v *design.Values) (err error) {
 	e.Value = append(e.Value[:0], e.Fitted...)
 	if e.interval.Level > 0 {
 		e.bound()
-	} else if l.Response.Steps != nil {
+	} else if l.Response.Transformed() {
 		for r, fitted := range e.Fitted {
 			e.Value[r] = l.Response.Restore(fitted)
 		}

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/table"
 )
@@ -82,11 +81,11 @@ func (r *Row) findSlopes() {
 		}
 		power := effect.Powers[0]
 		x := l.Arguments[l.Variables[power.Variable].Argument]
-		if power.Degree > 1 || l.Variables[power.Variable].Basis >= 0 || x.Op != formula.Name || slopes[r.source[x.Input]] != 0 {
+		if power.Degree > 1 || l.Variables[power.Variable].Basis >= 0 || !x.IsColumn() || slopes[r.source[x.Input()]] != 0 {
 			return
 		}
-		if slopes[r.source[x.Input]] = math.Ldexp(weight, x.Exponent-frame.Exponent); power.Centred {
-			centres[r.source[x.Input]] = x.Centre
+		if slopes[r.source[x.Input()]] = math.Ldexp(weight, x.Exponent-frame.Exponent); power.Centred {
+			centres[r.source[x.Input()]] = x.Centre
 		}
 	}
 	r.base, r.centres, r.slopes = base, centres, slopes

@@ -84,7 +84,7 @@ func (s *Settings) method() *train.Method {
 // neither a penalised model's intervals, nor errors in the units of a transformed response.
 func (p *Plan) sampleRows() int {
 	switch {
-	case p.Validating && p.design.Response.Steps != nil:
+	case p.Validating && p.design.Response.Transformed():
 		return 4096
 	case p.method().Penalised():
 		return 1000

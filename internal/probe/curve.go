@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/summary"
@@ -129,8 +128,8 @@ func Centres(m *model.Model) []float64 {
 		}
 	}
 	for _, x := range m.Layout.Regressors() {
-		if x.Op == formula.Name {
-			at[x.Input] = min(max(x.Centre, m.Extents[x.Input].Low), m.Extents[x.Input].High)
+		if x.IsColumn() {
+			at[x.Input()] = min(max(x.Centre, m.Extents[x.Input()].Low), m.Extents[x.Input()].High)
 		}
 	}
 	return at

@@ -71,7 +71,7 @@ func New(ctx context.Context, data *dataset.Dataset, candidates []*Candidate, op
 		if !slices.Contains(e.designs, c.Design) {
 			e.designs = append(e.designs, c.Design)
 		}
-		e.Again = e.Again || c.Iterative() || e.Validating && c.Design.Response.Steps != nil
+		e.Again = e.Again || c.Iterative() || e.Validating && c.Design.Response.Transformed()
 	}
 	further, err := e.furtherInputs(ctx)
 	if err != nil {

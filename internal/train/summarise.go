@@ -61,7 +61,7 @@ func (f *Fit) Summarise(tally *dataset.Tally, inference Inference, level float64
 		Parameters: f.Parameters, StdErrors: inference.Kind, Chosen: f.Chosen, Baselines: baselines(l), Reading: tally.Notes,
 		Warnings: append(append([]string{}, f.warnings(tally)...), inference.Warnings...),
 	}
-	if l.Response.Steps != nil {
+	if l.Response.Transformed() {
 		s.Quantity = l.Response.Quantity.Label
 	}
 	if inference.Kind != "" {

@@ -68,7 +68,7 @@ func (t *Trial) StdError() float64 {
 func (e *Experiment) Judge(ctx context.Context, trials ...*Trial) error {
 	var byRows []*Trial
 	for _, t := range trials {
-		if t.Design.Response.Steps != nil || !t.byMoments() {
+		if t.Design.Response.Transformed() || !t.byMoments() {
 			byRows = append(byRows, t)
 			clear(t.Errors)
 			continue
@@ -101,7 +101,7 @@ func (e *Experiment) judgeMoments(t *Trial) {
 
 // RoughError returns a trial's held-out RMSE with no pass over the table: by the moments, or else on the sample.
 func (e *Experiment) RoughError(t *Trial) (_ float64, err error) {
-	if t.byMoments() && t.Design.Response.Steps == nil {
+	if t.byMoments() && !t.Design.Response.Transformed() {
 		e.judgeMoments(t)
 	} else {
 		_, err = e.judgeSample(t)
@@ -113,7 +113,7 @@ func (e *Experiment) RoughError(t *Trial) (_ float64, err error) {
 // RoughTrainingError is RoughError on the rows that each model was fitted to.
 func (e *Experiment) RoughTrainingError(t *Trial) (float64, error) {
 	rmse := t.Training
-	if t.Design.Response.Steps != nil { // those are on the fitted scale
+	if t.Design.Response.Transformed() { // those are on the fitted scale
 		own := make([]*Trial, len(t.Splits))
 		for i, split := range t.Splits {
 			own[i] = &Trial{t.Candidate, []fold.Split{{Held: split.Train}}, t.Models[i : i+1], nil, make([]model.Errors, 1)}

@@ -1,0 +1,63 @@
+package arith
+
+import "github.com/regress/regress/export/expr"
+
+// Portable returns n in the operations that package expr names, with the given nodes in place of its inputs.
+func Portable(n *expr.Node, inputs []*expr.Node) *expr.Node {
+	switch n.Op {
+	case expr.Input:
+		return inputs[n.Index]
+	case expr.Constant:
+		return expr.Of(n.Value)
+	}
+	args := make([]*expr.Node, len(n.Args))
+	for k, arg := range n.Args {
+		args[k] = Portable(arg, inputs)
+	}
+	if portable := operations[n.Op].portable; portable != nil {
+		return portable(args...)
+	}
+	return expr.Apply(n.Op, args...)
+}
+
+func ofOne(build func(x *expr.Node) *expr.Node) func(...*expr.Node) *expr.Node {
+	return func(args ...*expr.Node) *expr.Node { return build(args[0]) }
+}
+
+func ofTwo(build func(a, b *expr.Node) *expr.Node) func(...*expr.Node) *expr.Node {
+	return func(args ...*expr.Node) *expr.Node { return build(args[0], args[1]) }
+}
+
+// logOver spells the logarithm in a base as ln(x)/ln(base).
+func logOver(logOfBase float64) func(...*expr.Node) *expr.Node {
+	return ofOne(func(x *expr.Node) *expr.Node { return expr.Over(expr.Apply(expr.Log, x), expr.Of(logOfBase)) })
+}
+
+func portableNegate(x *expr.Node) *expr.Node { return expr.Times(expr.Of(-1), x) }
+
+func portableSquare(x *expr.Node) *expr.Node { return expr.Power(x, 2) }
+
+func portableExp2(x *expr.Node) *expr.Node { return expr.Apply(expr.Pow, expr.Of(2), x) }
+
+func portableTan(x *expr.Node) *expr.Node {
+	return expr.Over(expr.Apply(expr.Sin, x), expr.Apply(expr.Cos, x))
+}
+
+// portableLog1p is log(s) − e/s, where s is 1 + x as rounded, and e is the error of that rounding.
+func portableLog1p(x *expr.Node) *expr.Node {
+	sum := expr.Sum(expr.Of(1), x)
+	rounding := expr.Minus(expr.Minus(sum, expr.Of(1)), x)
+	return expr.Minus(expr.Apply(expr.Log, sum), expr.Over(rounding, sum))
+}
+
+// portableExpm1 is tanh(x/2)·(eˣ + 1), which unlike eˣ − 1 does not cancel near 0.
+func portableExpm1(x *expr.Node) *expr.Node {
+	tanh := expr.Apply(expr.Tanh, expr.Times(expr.Of(0.5), x))
+	return expr.Times(tanh, expr.Sum(expr.Apply(expr.Exp, x), expr.Of(1)))
+}
+
+// portableSignedPower takes a constant power.
+func portableSignedPower(x, power *expr.Node) *expr.Node {
+	sign := expr.Table([]float64{-1, 1}, expr.Among(x, 0))
+	return expr.Times(sign, expr.Power(expr.Apply(expr.Abs, x), power.Value))
+}
