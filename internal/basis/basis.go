@@ -56,8 +56,9 @@ func Names() []string {
 func Register(name string, family Family) (added bool) {
 	mu.Lock()
 	defer mu.Unlock()
-	if added = families[name] == nil; added {
-		families[name] = &family
+	if families[name] != nil {
+		return false
 	}
-	return added
+	families[name] = &family
+	return true
 }

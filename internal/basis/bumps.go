@@ -36,11 +36,15 @@ func local(share float64, shape func(float64) float64) Family {
 			return state, nil
 		},
 		Bind: func(state []float64, count int) (Func, bool) {
+			if len(state) != count+1 || !(state[0] > 0) {
+				return nil, false
+			}
+			width, centres := state[0], state[1:]
 			return func(dst []float64, x float64) {
-				for k, centre := range state[1:] {
-					dst[k] = shape((x - centre) / state[0])
+				for k, centre := range centres {
+					dst[k] = shape((x - centre) / width)
 				}
-			}, len(state) == count+1 && state[0] > 0
+			}, true
 		},
 	}
 }

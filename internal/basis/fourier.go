@@ -29,13 +29,16 @@ var fourier = Family{
 		return nil, errors.New("it needs the length of a cycle, as in fourier(t, 3, period=12)")
 	},
 	Bind: func(state []float64, count int) (Func, bool) {
+		if len(state) != 1 || !(state[0] > 0) {
+			return nil, false
+		}
+		period := state[0]
 		return func(dst []float64, x float64) {
-			period := state[0]
-			turn := math.FMA(-math.Floor(x/period), period, x) // exact, so a late cycle equals an early one
+			phase := math.FMA(-math.Floor(x/period), period, x) // x modulo the period, exactly, so a late cycle equals an early one
 			for k := range count {
-				dst[2*k], dst[2*k+1] = sincosTurns(float64(k+1) * turn / period)
+				dst[2*k], dst[2*k+1] = sincosTurns(float64(k+1) * phase / period)
 			}
-		}, len(state) == 1 && state[0] > 0
+		}, true
 	},
 }
 
@@ -45,7 +48,7 @@ var fourier = Family{
 func sincosTurns(turns float64) (sin, cos float64) {
 	quarters := math.RoundToEven(4 * turns)
 	sin, cos = math.Sincos(2 * math.Pi * (turns - quarters/4))
-	for range int(quarters) & 3 {
+	for range int(quarters) & 3 { // rotate by the whole quarters
 		sin, cos = cos, -sin
 	}
 	return sin, cos

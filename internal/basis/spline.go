@@ -35,8 +35,10 @@ var spline = Family{
 func quantiles(sample []float64, n int) []float64 {
 	knots := make([]float64, n+1)
 	for k := range knots {
-		i, rest := k*(len(sample)-1)/n, k*(len(sample)-1)%n
-		if knots[k] = sample[i]; rest > 0 {
+		position := k * (len(sample) - 1) // in nths of a place
+		i, rest := position/n, position%n
+		knots[k] = sample[i]
+		if rest > 0 {
 			knots[k] += (sample[i+1] - sample[i]) * float64(rest) / float64(n)
 		}
 	}
@@ -68,8 +70,9 @@ type Spline struct {
 func (s *Spline) Origin(piece int) float64 { return s.Knots[max(piece-1, 0)] }
 
 func (s *Spline) eval(dst []float64, x float64) {
+	// The piece is the number of knots at or below x. Counting sign bits has no branch to mispredict.
 	piece := len(s.Knots)
-	for _, knot := range s.Knots { // counting signs has no branch to mispredict
+	for _, knot := range s.Knots {
 		piece -= int(math.Float64bits(x-knot+0) >> 63) // +0 makes −0 positive
 	}
 	u := (x - s.Origin(piece)) / s.Span
@@ -89,10 +92,26 @@ func NewSpline(knots []float64) *Spline {
 	for i := range n {
 		s.Pieces[i+1] = bSplines(knots, i)[1:]
 	}
-	last := (knots[n] - knots[n-1]) / s.Span
-	left, right := make([]float64, n+2), make([]float64, n+2)
+	last := (knots[n] - knots[n-1]) / s.Span // u at the last knot
+	s.straightenEnds(last)
+	for k := range n { // the tangents at the two ends
+		a, z := s.Pieces[1][k], s.Pieces[n][k]
+		value := z[0] + last*(z[1]+last*(z[2]+last*z[3]))
+		slope := z[1] + last*(2*z[2]+3*last*z[3])
+		s.Pieces[0] = append(s.Pieces[0], Cubic{a[0], a[1]})
+		s.Pieces[n+1] = append(s.Pieces[n+1], Cubic{value, slope})
+	}
+	return s
+}
+
+// straightenEnds replaces n + 2 B-splines by n combinations whose second derivative is 0 at both end knots.
+func (s *Spline) straightenEnds(last float64) {
+	n := len(s.Knots) - 1
+	left := make([]float64, n+2)  // each B-spline's second derivative at the first knot
+	right := make([]float64, n+2) // and at the last
 	for k := range n + 2 {
-		left[k], right[k] = 2*s.Pieces[1][k][2], 2*s.Pieces[n][k][2]+6*s.Pieces[n][k][3]*last
+		left[k] = 2 * s.Pieces[1][k][2]
+		right[k] = 2*s.Pieces[n][k][2] + 6*s.Pieces[n][k][3]*last
 	}
 	clear(right[:n-1]) // these are 0 but for rounding, whose sign would decide a reflection
 	first := reflector(left)
@@ -112,40 +131,44 @@ func NewSpline(knots []float64) *Spline {
 		}
 		s.Pieces[i] = s.Pieces[i][2:]
 	}
-	for k := range n {
-		a, z := s.Pieces[1][k], s.Pieces[n][k]
-		s.Pieces[0] = append(s.Pieces[0], Cubic{a[0], a[1]})
-		s.Pieces[n+1] = append(s.Pieces[n+1], Cubic{z[0] + last*(z[1]+last*(z[2]+last*z[3])), z[1] + last*(2*z[2]+3*last*z[3])})
-	}
-	return s
 }
 
 // bSplines returns every cubic B-spline between knots i and i+1, by the recurrence of Cox and de Boor.
 func bSplines(knots []float64, i int) []Cubic {
 	n := len(knots) - 1
-	t := func(j int) float64 { return (knots[min(max(j-3, 0), n)] - knots[i]) / (knots[n] - knots[0]) } // each end counts four times
+	// t returns knot j as a value of u, where each end knot counts four times.
+	t := func(j int) float64 {
+		knot := knots[min(max(j-3, 0), n)]
+		return (knot - knots[i]) / (knots[n] - knots[0])
+	}
 	b := make([]Cubic, n+4)
 	b[i+3][0] = 1
 	for degree := 1; degree <= 3; degree++ {
 		for j := i + 3 - degree; j <= i+3; j++ {
 			var next Cubic
-			add := func(c Cubic, root, over float64) { // c·(u − root)/over
-				for power := 0; power < 3 && over != 0; power++ {
-					next[power] -= c[power] * root / over
-					next[power+1] += c[power] / over
-				}
-			}
-			add(b[j], t(j), t(j+degree)-t(j))
-			add(b[j+1], t(j+degree+1), t(j+1)-t(j+degree+1))
+			next.addRamp(b[j], t(j), t(j+degree)-t(j))
+			next.addRamp(b[j+1], t(j+degree+1), t(j+1)-t(j+degree+1))
 			b[j] = next
 		}
 	}
 	return b[:n+3]
 }
 
+// addRamp adds quadratic·(u − root)/run to c. Where knots coincide the run is 0, and it adds nothing.
+func (c *Cubic) addRamp(quadratic Cubic, root, run float64) {
+	if run == 0 {
+		return
+	}
+	for power := range 3 {
+		c[power] -= quadratic[power] * root / run
+		c[power+1] += quadratic[power] / run
+	}
+}
+
 // reflector returns the reflection that takes x onto its first axis, with LINPACK's choice of sign.
 func reflector(x []float64) func([]float64) {
-	v := floats.ScaleTo(make([]float64, len(x)), 1/math.Copysign(floats.Norm(x, 2), x[0]), x)
+	norm := math.Copysign(floats.Norm(x, 2), x[0])
+	v := floats.ScaleTo(make([]float64, len(x)), 1/norm, x)
 	v[0]++
 	return func(y []float64) { floats.AddScaled(y, -floats.Dot(v, y)/v[0], v) }
 }

@@ -41,12 +41,13 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	const most = 120
+	const longestShown = 120
 	shown := " " + strconv.Quote(e.Formula)
-	if len(e.Formula) > most {
+	if len(e.Formula) > longestShown {
 		shown = ""
 	}
-	return fmt.Sprintf("formula%s, character %d: %s", shown, utf8.RuneCountInString(e.Formula[:e.Offset])+1, e.Problem)
+	character := utf8.RuneCountInString(e.Formula[:e.Offset]) + 1
+	return fmt.Sprintf("formula%s, character %d: %s", shown, character, e.Problem)
 }
 
 // Nodes yields e and everything below it.
@@ -90,7 +91,8 @@ func (e *Expr) String() string { return string(e.appendTo(nil, 0)) }
 func (e *Expr) appendTo(text []byte, least int) []byte {
 	own := e.Op.precedence()
 	if own < least {
-		return append(e.appendTo(append(text, '('), 0), ')')
+		text = e.appendTo(append(text, '('), 0)
+		return append(text, ')')
 	}
 	switch e.Op {
 	case Name:
@@ -103,20 +105,30 @@ func (e *Expr) appendTo(text []byte, least int) []byte {
 		return e.Args[0].appendTo(append(text, '-'), own)
 	case Option:
 		return e.Args[0].appendTo(append(text, e.Name+"="...), 0)
-	case Range:
-		return e.Args[1].appendTo(append(e.Args[0].appendTo(text, 0), ".."...), 0)
 	case Call:
-		lead := e.Name + "("
-		for _, arg := range e.Args {
-			text, lead = arg.appendTo(append(text, lead...), 0), ", "
+		text = append(text, e.Name+"("...)
+		for k, arg := range e.Args {
+			if k > 0 {
+				text = append(text, ", "...)
+			}
+			text = arg.appendTo(text, 0)
 		}
 		return append(text, ')')
+	case Range:
+		return e.appendInfix(text, "..", 0, 0)
 	case '^':
-		return e.Args[1].appendTo(append(e.Args[0].appendTo(text, own+1), '^'), Negate.precedence())
+		return e.appendInfix(text, "^", own+1, Negate.precedence())
 	case ':':
-		return e.Args[1].appendTo(append(e.Args[0].appendTo(text, own), ':'), own+1)
+		return e.appendInfix(text, ":", own, own+1)
 	}
-	return e.Args[1].appendTo(append(e.Args[0].appendTo(text, own), ' ', byte(e.Op), ' '), own+1)
+	return e.appendInfix(text, " "+string(e.Op)+" ", own, own+1)
+}
+
+// appendInfix writes two operands and their operator, given how tightly each must bind to go without brackets.
+func (e *Expr) appendInfix(text []byte, operator string, leastLeft, leastRight int) []byte {
+	text = e.Args[0].appendTo(text, leastLeft)
+	text = append(text, operator...)
+	return e.Args[1].appendTo(text, leastRight)
 }
 
 // Label is String, without backticks around a lone name.

@@ -16,7 +16,10 @@ func expand(text string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	labels := []string{map[bool]string{false: "0", true: "1"}[terms.Intercept]}
+	labels := []string{"0"}
+	if terms.Intercept {
+		labels[0] = "1"
+	}
 	for _, product := range terms.Products {
 		var parts []string
 		for _, factor := range product {

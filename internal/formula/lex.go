@@ -29,7 +29,8 @@ func (p *parser) next() {
 		}
 		t.Op, length = Number, number
 	case name > 0:
-		t.Op, t.Name, length = Name, rest[:name], name
+		t.Op, length = Name, name
+		t.Name = rest[:name]
 	case rest[0] == '`':
 		t.Op = Name
 		t.Name, length = p.backticked(rest, t.From)
@@ -42,8 +43,8 @@ func (p *parser) next() {
 		p.fail(t.From, "%q has no meaning here; put backticks around a name that holds it", r)
 	}
 	t.To = t.From + length
-	if p.token = t; p.err != nil {
-		p.token = Expr{Op: end, From: len(p.text), To: len(p.text)}
+	if p.err == nil { // fail has made the token the end
+		p.token = t
 	}
 }
 
@@ -55,7 +56,8 @@ func (p *parser) backticked(text string, from int) (name string, length int) {
 			p.fail(from, "this backtick is never closed")
 			return "", len(text)
 		}
-		if length += i; !strings.HasPrefix(text[length:], "``") {
+		length += i
+		if !strings.HasPrefix(text[length:], "``") {
 			return strings.ReplaceAll(text[1:length], "``", "`"), length + 1
 		}
 	}
@@ -80,18 +82,19 @@ func nameLength(text string) int {
 
 // numberLength returns the length of the number that starts the text.
 func numberLength(text string) int {
-	digits := func(from int) int { return len(text) - len(strings.TrimLeft(text[from:], "0123456789")) }
-	n := digits(0)
-	if strings.HasPrefix(text[n:], ".") && !strings.HasPrefix(text[n:], "..") && (n > 0 || digits(1) > 1) {
-		n = digits(n + 1)
+	skipDigits := func(from int) int { return len(text) - len(strings.TrimLeft(text[from:], "0123456789")) }
+	n := skipDigits(0)
+	hasPoint := strings.HasPrefix(text[n:], ".") && !strings.HasPrefix(text[n:], "..")
+	if hasPoint && (n > 0 || skipDigits(1) > 1) { // a point alone is no number
+		n = skipDigits(n + 1)
 	}
-	if n > 0 && n+1 < len(text) && text[n]|0x20 == 'e' {
-		from := n + 1
-		if text[from] == '+' || text[from] == '-' {
-			from++
+	if n > 0 && n+1 < len(text) && (text[n] == 'e' || text[n] == 'E') {
+		exponent := n + 1
+		if text[exponent] == '+' || text[exponent] == '-' {
+			exponent++
 		}
-		if digits(from) > from {
-			n = digits(from)
+		if skipDigits(exponent) > exponent {
+			n = skipDigits(exponent)
 		}
 	}
 	return n

@@ -47,10 +47,12 @@ func Parse(text string) (*Formula, error) {
 	if len(text) > MaxBytes {
 		return nil, &Error{text, MaxBytes, "the formula is longer than the limit of 1 MiB; write . for all other columns"}
 	}
-	p, f := parser{text: text}, &Formula{Text: text}
-	if p.next(); p.token.Op == '~' {
+	p := parser{text: text}
+	p.next()
+	if p.token.Op == '~' {
 		p.fail(0, "the response is missing; write it before the ~, as in y ~ x")
 	}
+	f := &Formula{Text: text}
 	f.Response = p.expression(0)
 	p.expect('~', "a ~ after the response, as in y ~ x")
 	f.Right = p.expression(0)
@@ -97,7 +99,8 @@ func (p *parser) expect(op Op, wanted string) {
 
 // expression reads operands joined by operators that bind more tightly than least.
 func (p *parser) expression(least int) *Expr {
-	if p.depth++; p.depth > MaxDepth {
+	p.depth++
+	if p.depth > MaxDepth {
 		p.fail(p.token.From, "the formula nests deeper than the limit of %d", MaxDepth)
 	}
 	defer func() { p.depth-- }()
@@ -105,10 +108,12 @@ func (p *parser) expression(least int) *Expr {
 	for {
 		op := p.token.Op
 		binds := op.precedence()
-		if binds <= least || binds > Op('^').precedence() {
+		isOperator := binds <= Op('^').precedence()
+		if !isOperator || binds <= least {
 			return left
 		}
-		if p.next(); op == '^' {
+		p.next()
+		if op == '^' {
 			binds-- // a^b^c is a^(b^c)
 		}
 		right := p.expression(binds)
@@ -122,14 +127,17 @@ func (p *parser) operand() *Expr {
 	case Dot:
 		p.next()
 	case Number:
-		if p.next(); p.token.Op == Range {
+		p.next()
+		if p.token.Op == Range {
 			p.next()
-			first, last := e, p.token
+			first := e
+			last := p.token
 			p.expect(Number, "a number to end the range")
 			e = Expr{Op: Range, Args: []*Expr{&first, &last}, From: first.From, To: last.To}
 		}
 	case Name:
-		if p.next(); p.token.Op == '(' {
+		p.next()
+		if p.token.Op == '(' {
 			e.Op, e.Args = Call, p.arguments()
 			e.To = p.previous.To
 		}
@@ -153,12 +161,12 @@ func (p *parser) operand() *Expr {
 
 func (p *parser) arguments() (args []*Expr) {
 	for more := true; more; more = p.token.Op == ',' {
-		p.next()
+		p.next() // past the bracket or the comma
 		arg := p.expression(0)
 		if arg.Op == Name && p.token.Op == '=' {
 			p.next()
 			value := p.expression(0)
-			arg.Op, arg.Args, arg.To = Option, []*Expr{value}, value.To
+			arg = &Expr{Op: Option, Name: arg.Name, Args: []*Expr{value}, From: arg.From, To: value.To}
 		}
 		args = append(args, arg)
 	}

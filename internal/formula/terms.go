@@ -36,13 +36,13 @@ type expander struct {
 	dot   []string
 	known map[string]int // a factor's position, by its spelling
 	terms *Terms
-	work  int
+	work  int // how many products have been multiplied
 }
 
 // productSet is products in order, without repeats. A removed one leaves nil.
 type productSet struct {
 	list [][]int
-	at   map[string]int
+	at   map[string]int // by key, a position in the list from 1, or 0 for none
 }
 
 func keyOf(product []int) string {
@@ -68,7 +68,8 @@ func (s *productSet) add(products ...[]int) {
 func (s *productSet) remove(products ...[]int) {
 	for _, product := range products {
 		if key := keyOf(product); s.at[key] > 0 {
-			s.list[s.at[key]-1], s.at[key] = nil, 0
+			s.list[s.at[key]-1] = nil
+			delete(s.at, key)
 		}
 	}
 }
@@ -95,7 +96,7 @@ func (x *expander) expand(e *Expr, adding bool) (s productSet, err error) {
 		if e.Value != 0 && e.Value != 1 {
 			return s, x.Errorf(e, "a number is not a term; write arithmetic inside I(), as in I(2 * x), and backticks around a name such as `2024`")
 		}
-		x.terms.Intercept = adding == (e.Value == 1)
+		x.terms.Intercept = adding == (e.Value == 1) // + 1 and - 0 both ask for one
 	case Negate:
 		if e.Args[0].Op != Number {
 			return s, x.Errorf(e, "there is nothing to remove this from; write . - x for all columns but x, or I(-x) to negate it")
@@ -117,7 +118,10 @@ func (x *expander) combine(e *Expr, adding bool) (left productSet, err error) {
 	if left, err = x.expand(e.Args[0], adding); err != nil {
 		return left, err
 	}
-	right, err := x.expand(e.Args[1], adding != (e.Op == '-'))
+	if e.Op == '-' {
+		adding = !adding
+	}
+	right, err := x.expand(e.Args[1], adding)
 	if err != nil {
 		return left, err
 	}
@@ -152,7 +156,8 @@ func (x *expander) cross(at *Expr, into *productSet, left, right [][]int) error 
 			product := slices.Concat(a, b)
 			slices.Sort(product)
 			into.add(slices.Compact(product))
-			if x.work++; len(into.list) > MaxTerms || x.work > 20*MaxTerms {
+			x.work++
+			if len(into.list) > MaxTerms || x.work > 20*MaxTerms {
 				return x.Errorf(at, "this multiplies out to more than the limit of %d terms; ask for fewer interactions", MaxTerms)
 			}
 		}
@@ -171,11 +176,18 @@ func (x *expander) power(e *Expr, adding bool) (all productSet, err error) {
 		return all, x.Errorf(order, "the order of interactions is a whole number, as in (a + b + c)^2; write arithmetic inside I()")
 	}
 	terms, err := x.expand(base, adding)
+	if err != nil {
+		return all, err
+	}
 	all.add(terms.list...)
-	for k, done := 1.0, 0; k < order.Value && done < len(all.list) && err == nil; k++ {
+	// Each round crosses the terms with what the last round added, until one adds nothing.
+	done := 0
+	for k := 1.0; k < order.Value && done < len(all.list); k++ {
 		newest := all.list[done:]
 		done = len(all.list)
-		err = x.cross(e, &all, newest, terms.list)
+		if err := x.cross(e, &all, newest, terms.list); err != nil {
+			return all, err
+		}
 	}
-	return all, err
+	return all, nil
 }
