@@ -30,9 +30,10 @@ type Basis struct {
 
 // basis reads name(x, count, option=value, …).
 func (b *builder) basis(e *formula.Expr) (factor, error) {
-	own := Basis{Name: e.Name, Label: e.String(), family: basis.Find(e.Name), Call: basis.Call{Count: 1, Options: map[string]float64{}}}
+	own := Basis{Name: e.Name, Label: e.String(), family: basis.Find(e.Name)}
+	own.Call = basis.Call{Count: 1, Options: map[string]float64{}}
 	var err error
-	counted := own.family.Options == nil // only a user's basis may go without
+	counted := own.family.Options == nil // only a user's basis may go without a count
 	for k, arg := range e.Args[1:] {
 		if k == 0 && (arg.Op != formula.Option || arg.Name == "df") {
 			own.Count, err = b.count(arg, "size of a basis", 0, MaxBasis)
@@ -58,13 +59,14 @@ func (b *builder) basis(e *formula.Expr) (factor, error) {
 	own.Time = x.IsColumn() && b.Inputs[x.Input()].Kind == table.Time
 	for k, label := range own.labels() {
 		f.products = append(f.products, []Power{{Variable: len(b.Variables), Degree: 1}})
-		b.Variables = append(b.Variables, Variable{own.Label + "[" + label + "]", own.Argument, len(b.Bases), k})
+		b.Variables = append(b.Variables, Variable{Name: own.Label + "[" + label + "]", Argument: own.Argument, Basis: len(b.Bases), Output: k})
 	}
 	own.Columns = len(f.products)
 	b.Bases = append(b.Bases, own)
 	return f, nil
 }
 
+// option reads one option=value of a basis.
 func (b *builder) option(own *Basis, arg *formula.Expr) error {
 	builtIn := own.family.Options != nil
 	if arg.Op != formula.Option || builtIn && !slices.Contains(own.family.Options, arg.Name) {
@@ -103,9 +105,13 @@ func (b *Basis) bind(state []float64) (ok bool) {
 	return ok && bad < 0
 }
 
+// largestBasisValue keeps the products of basis columns, and their squares, from overflowing.
+const largestBasisValue = 1e75
+
 func (e *Encoder) evaluateBases(v *Values) error {
 	for k := range e.design.Bases {
-		b, out := &e.design.Bases[k], &e.outputs[k]
+		b := &e.design.Bases[k]
+		out := &e.outputs[k]
 		if out.Stride < max(v.N, 1) {
 			*out = kernel.NewPanel(v.N, b.Columns)
 		}
@@ -113,7 +119,7 @@ func (e *Encoder) evaluateBases(v *Values) error {
 		for r, x := range e.Arguments[b.Argument] {
 			b.eval(row, x)
 			for j, value := range row {
-				if !(math.Abs(value) < 1e75) { // its powers must not overflow
+				if !(math.Abs(value) < largestBasisValue) {
 					return e.undefined(b.Label, e.design.Arguments[b.Argument].Expression, v, r)
 				}
 				out.Data[j*out.Stride+r] = value

@@ -2,9 +2,9 @@
 // of a model.
 //
 // A [Design] is what the formula and the kinds of its columns decide. A
-// [Survey] of the data then fixes its frames. A [Filter] picks a block's usable
-// rows, and an [Encoder] computes their columns. Levels may turn up until the
-// last row, so the model's final columns, its [Layout], come last.
+// [Teacher] then fixes its frames from a [Sample] of the rows. A [Filter] picks
+// a block's usable rows, and an [Encoder] computes their columns. Levels may turn
+// up until the last row, so the model's final columns, its [Layout], come last.
 //
 // Every column is an effect: a product of powers of variables, perhaps within
 // the cells of some categories. Where the model holds all the lower powers
@@ -76,7 +76,7 @@ type Design struct {
 	// WeightExponent scales the weights, as a Frame's does its argument.
 	WeightExponent int
 
-	program program
+	program program // how an Encoder computes the effects
 }
 
 // Argument is a numeric expression of the inputs.
@@ -152,10 +152,11 @@ func New(recipe Recipe) (*Design, error) {
 	return b.Design, nil
 }
 
-// Clone returns a copy that can learn apart from d's.
+// Clone returns a copy whose frames and bases can be set without changing d's.
 func (d *Design) Clone() *Design {
 	clone := *d
-	clone.Arguments, clone.Bases = slices.Clone(d.Arguments), slices.Clone(d.Bases)
+	clone.Arguments = slices.Clone(d.Arguments)
+	clone.Bases = slices.Clone(d.Bases)
 	return &clone
 }
 
@@ -174,7 +175,7 @@ func (d *Design) ResponseInputs() []Input { return d.Inputs[d.Predictors:] }
 // targetColumn returns where an Encoder puts the framed response.
 func (d *Design) targetColumn() int { return d.Groups[0].Width - 1 }
 
-// TargetFrame returns the frame of the response's column, which only an intercept lets be centred.
+// TargetFrame returns the frame of the response's column. It is centred only in a model with an intercept.
 func (d *Design) TargetFrame() Frame {
 	if d.Intercept {
 		return d.Target().Frame
@@ -216,8 +217,11 @@ func (e *Effect) Degree() int { return degreeOf(e.Powers) }
 // IsMargin reports whether one effect is another with perhaps some categories taken away, as x is of x:g.
 func (d *Design) IsMargin(margin, effect int) bool {
 	a, b := &d.Effects[margin], &d.Effects[effect]
-	foreign := func(category int) bool { return !slices.Contains(d.Groups[b.Group].Categories, category) }
-	return plainKey(a.Powers) == plainKey(b.Powers) && !slices.ContainsFunc(d.Groups[a.Group].Categories, foreign)
+	return plainKey(a.Powers) == plainKey(b.Powers) && isSubset(d.Groups[a.Group].Categories, d.Groups[b.Group].Categories)
+}
+
+func isSubset(some, all []int) bool {
+	return !slices.ContainsFunc(some, func(item int) bool { return !slices.Contains(all, item) })
 }
 
 // CategoriesOf returns the names of the columns whose levels divide an effect.

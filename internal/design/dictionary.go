@@ -15,8 +15,8 @@ type Dictionary struct {
 	Levels []string
 	ids    map[string]int32
 
-	valuing sync.Once
-	byValue map[float64]int32 // −1 where several levels have one value
+	indexOnce sync.Once
+	byValue   map[float64]int32 // −1 where several levels have one value
 }
 
 // NewDictionary returns a dictionary of the levels, numbered in order.
@@ -40,20 +40,25 @@ func (d *Dictionary) Match(level string, kind table.Kind) (int32, bool) {
 	if id, found := d.ids[level]; found || kind != table.Code {
 		return id, found
 	}
-	d.valuing.Do(func() {
-		d.byValue = map[float64]int32{}
-		for id, known := range d.Levels {
-			value, exact := CodeValue(known)
-			if _, taken := d.byValue[value]; exact && taken {
-				d.byValue[value] = -1
-			} else if exact {
-				d.byValue[value] = int32(id)
-			}
-		}
-	})
+	d.indexOnce.Do(d.indexByValue)
 	value, exact := CodeValue(level)
 	id, found := d.byValue[value]
 	return id, exact && found && id >= 0
+}
+
+func (d *Dictionary) indexByValue() {
+	d.byValue = map[float64]int32{}
+	for id, level := range d.Levels {
+		value, exact := CodeValue(level)
+		if !exact {
+			continue
+		}
+		if _, taken := d.byValue[value]; taken {
+			d.byValue[value] = -1
+		} else {
+			d.byValue[value] = int32(id)
+		}
+	}
 }
 
 // CodeValue returns a level as a number, if it is one that float64 tells from its neighbours.
@@ -67,7 +72,8 @@ func (d *Dictionary) Add(level string) int32 {
 	id, found := d.ids[level]
 	if !found {
 		id = int32(len(d.Levels))
-		d.ids[level], d.Levels = id, append(d.Levels, level)
+		d.ids[level] = id
+		d.Levels = append(d.Levels, level)
 	}
 	return id
 }

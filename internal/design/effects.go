@@ -8,8 +8,10 @@ import (
 	"github.com/regress/regress/internal/formula"
 )
 
+// addTerms adds the effects of every term. A factor that several terms share is read once.
 func (b *builder) addTerms(terms *formula.Terms) error {
-	if b.Intercept = terms.Intercept; b.Intercept {
+	b.Intercept = terms.Intercept
+	if b.Intercept {
 		b.addEffect(nil, nil, nil)
 	}
 	factors := make([]*factor, len(terms.Factors))
@@ -24,7 +26,8 @@ func (b *builder) addTerms(terms *formula.Terms) error {
 				}
 				factors[i] = &f
 			}
-			parts, size = append(parts, factors[i]), size*len(factors[i].products)
+			parts = append(parts, factors[i])
+			size *= len(factors[i].products)
 			if len(b.Effects)+size > MaxColumns {
 				return b.tooWide(terms.Factors[i])
 			}
@@ -39,42 +42,52 @@ func (b *builder) addTerms(terms *formula.Terms) error {
 	return nil
 }
 
+// partial is the product of the first few factors of a term.
+type partial struct {
+	powers []Power
+	label  []labelPart
+}
+
+// times returns p times one of a factor's products.
+func (p partial) times(f *factor, product []Power) partial {
+	label := slices.Clone(p.label)
+	if f.category >= 0 {
+		label = append(label, labelPart{category: true, index: f.category})
+	}
+	for _, power := range product {
+		if part := (labelPart{index: power.Variable}); !slices.Contains(label, part) {
+			label = append(label, part)
+		}
+	}
+	return partial{multiply(p.powers, product), label}
+}
+
 // addTerm adds an effect for each way to take one product from every factor.
 func (b *builder) addTerm(factors []*factor, at *formula.Expr) error {
-	type partial struct {
-		powers []Power
-		label  []labelPart
-	}
 	var categories []int
 	partials := []partial{{}}
 	for _, f := range factors {
-		if slices.Contains(categories, f.category) {
+		if slices.Contains(categories, f.category) { // as in g:C(g)
 			continue
+		}
+		if f.category >= 0 {
+			categories = append(categories, f.category)
 		}
 		var longer []partial
 		for _, product := range f.products {
 			for _, p := range partials {
-				label := slices.Clone(p.label)
-				if f.category >= 0 {
-					label = append(label, labelPart{true, f.category})
-				}
-				for _, power := range product {
-					if part := (labelPart{false, power.Variable}); !slices.Contains(label, part) {
-						label = append(label, part)
-					}
-				}
-				longer = append(longer, partial{multiply(p.powers, product), label})
+				longer = append(longer, p.times(f, product))
 			}
 		}
-		if partials = longer; f.category >= 0 {
-			categories = append(categories, f.category)
-		}
+		partials = longer
 	}
 	slices.Sort(categories)
 	for _, p := range partials {
-		switch b.addEffect(categories, p.powers, p.label); {
+		b.addEffect(categories, p.powers, p.label)
+		switch {
 		case b.lowered > maxLowered:
-			return b.formula.Errorf(at, "the model's products are of too high a degree for their number; lower the degree, or ask for fewer interactions")
+			return b.formula.Errorf(at, "the model's products are of too high a degree for their number; "+
+				"lower the degree, or ask for fewer interactions")
 		case len(b.Groups) > MaxGroups:
 			return b.formula.Errorf(at, "the model has more than the limit of %d categories and combinations of them; use fewer", MaxGroups)
 		}
@@ -83,46 +96,69 @@ func (b *builder) addTerm(factors []*factor, at *formula.Expr) error {
 }
 
 func (b *builder) addEffect(categories []int, powers []Power, label []labelPart) {
-	group := slices.IndexFunc(b.Groups, func(g Group) bool { return slices.Equal(g.Categories, categories) })
-	if group < 0 {
-		group, b.Groups = len(b.Groups), append(b.Groups, Group{Categories: categories})
-	}
+	group := b.group(categories)
 	key := plainKey(powers)
-	if slices.ContainsFunc(b.effects[key], func(i int) bool { return b.Effects[i].Group == group }) {
+	samePowers := b.effects[key]
+	if slices.ContainsFunc(samePowers, func(e int) bool { return b.Effects[e].Group == group }) {
 		return // as in x + poly(x, 2)
 	}
-	effect := Effect{Powers: powers, Group: group, label: label}
-	for _, category := range categories {
-		// As in R: the baseline goes if an earlier effect spans this one less the category.
-		effect.Contrast = append(effect.Contrast, slices.ContainsFunc(b.effects[key], func(i int) bool {
-			earlier := b.Groups[b.Effects[i].Group].Categories
-			return !slices.ContainsFunc(categories, func(c int) bool { return c != category && !slices.Contains(earlier, c) })
-		}))
-	}
-	for i := range powers {
-		if b.Variables[powers[i].Variable].Basis >= 0 {
-			continue
-		}
-		powers[i].Centred = true
-		effect.lower, powers[i].Centred = b.lowerEffects(&effect, effect.lower)
-		argument := &b.Arguments[b.Variables[powers[i].Variable].Argument]
-		argument.degree = max(argument.degree, degreeOf(powers))
-	}
-	b.effects[key] = append(b.effects[key], len(b.Effects))
+	effect := Effect{Powers: powers, Group: group, Contrast: b.contrasts(categories, samePowers), label: label}
+	b.centrePowers(&effect)
+	b.effects[key] = append(samePowers, len(b.Effects))
 	b.Groups[group].Effects = append(b.Groups[group].Effects, len(b.Effects))
 	b.Effects = append(b.Effects, effect)
 }
 
-// lowerEffects finds the effects that multiplying out the centred powers would
-// need. If the model lacks one, it returns otherwise and false.
-func (b *builder) lowerEffects(effect *Effect, otherwise []int) (lower []int, complete bool) {
+// group returns the position of the group with these categories, which it adds if it is new.
+func (b *builder) group(categories []int) int {
+	if g := slices.IndexFunc(b.Groups, func(g Group) bool { return slices.Equal(g.Categories, categories) }); g >= 0 {
+		return g
+	}
+	b.Groups = append(b.Groups, Group{Categories: categories})
+	return len(b.Groups) - 1
+}
+
+// contrasts says which categories of a new effect have a baseline. As in R, one
+// does if an earlier effect of the same powers has all the other categories.
+func (b *builder) contrasts(categories, earlier []int) (contrast []bool) {
+	for k := range categories {
+		others := slices.Concat(categories[:k], categories[k+1:])
+		spans := func(e int) bool { return isSubset(others, b.Groups[b.Effects[e].Group].Categories) }
+		contrast = append(contrast, slices.ContainsFunc(earlier, spans))
+	}
+	return contrast
+}
+
+// centrePowers centres each power of a new effect that it can without changing
+// the model: where the model has every lower effect that centring multiplies out to.
+func (b *builder) centrePowers(effect *Effect) {
+	for i := range effect.Powers {
+		power := &effect.Powers[i]
+		variable := b.Variables[power.Variable]
+		if variable.Basis >= 0 {
+			continue
+		}
+		power.Centred = true
+		if lower, complete := b.lowerEffects(effect); complete {
+			effect.lower = lower
+		} else {
+			power.Centred = false
+		}
+		argument := &b.Arguments[variable.Argument]
+		argument.degree = max(argument.degree, effect.Degree())
+	}
+}
+
+// lowerEffects returns the effects that the centred powers multiply out to, if the model has them all.
+func (b *builder) lowerEffects(effect *Effect) (lower []int, complete bool) {
 	for powers := range lowerPowers(effect.Powers) {
+		b.lowered++
 		candidates := b.effects[plainKey(powers)]
-		i := slices.IndexFunc(candidates, func(i int) bool {
-			return b.Effects[i].Group == effect.Group && slices.Equal(b.Effects[i].Contrast, effect.Contrast)
+		i := slices.IndexFunc(candidates, func(e int) bool {
+			return b.Effects[e].Group == effect.Group && slices.Equal(b.Effects[e].Contrast, effect.Contrast)
 		})
-		if b.lowered++; i < 0 {
-			return otherwise, false
+		if i < 0 {
+			return nil, false
 		}
 		lower = append(lower, candidates[i])
 	}
@@ -130,6 +166,7 @@ func (b *builder) lowerEffects(effect *Effect, otherwise []int) (lower []int, co
 }
 
 // lowerPowers yields each product got by lowering some centred powers, perhaps to 0.
+// It counts down like an odometer, with the first power turning fastest.
 func lowerPowers(powers []Power) iter.Seq[[]Power] {
 	return func(yield func([]Power) bool) {
 		lower := slices.Clone(powers)
@@ -139,7 +176,8 @@ func lowerPowers(powers []Power) iter.Seq[[]Power] {
 				i++
 				continue
 			}
-			if lower[i].Degree--; !yield(lower) {
+			lower[i].Degree--
+			if !yield(lower) {
 				return
 			}
 			i = 0

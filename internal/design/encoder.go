@@ -58,14 +58,20 @@ const (
 
 // NewEncoder returns an encoder of Values that hold the given inputs.
 func (d *Design) NewEncoder(inputs []Input, purpose Purpose) *Encoder {
-	e := &Encoder{design: d, extended: purpose == FittingExtended, source: Positions(d.Inputs, inputs), inputs: make([][]float64, len(d.Inputs))}
 	arguments := len(d.Arguments)
 	if purpose == Predicting {
 		arguments--
 	}
-	e.Arguments, e.Extents = make([][]float64, arguments), NoExtents(arguments)
-	e.rows.Levels, e.outputs = make([][]int32, len(d.Categories)), make([]kernel.Panel, len(d.Bases))
-	return e
+	return &Encoder{
+		design:    d,
+		extended:  purpose == FittingExtended,
+		source:    Positions(d.Inputs, inputs),
+		Arguments: make([][]float64, arguments),
+		Extents:   NoExtents(arguments),
+		inputs:    make([][]float64, len(d.Inputs)),
+		outputs:   make([]kernel.Panel, len(d.Bases)),
+		rows:      Rows{Levels: make([][]int32, len(d.Categories))},
+	}
 }
 
 // Dictionaries picks, from those of the Values' inputs, the dictionary of each category.
@@ -101,6 +107,7 @@ func (e *Encoder) Evaluate(v *Values) error {
 	return nil
 }
 
+// undefined returns the error for a row on which a function of x has no finite value.
 func (e *Encoder) undefined(label string, x Expression, v *Values, row int) error {
 	var where []string
 	for _, input := range x.Uses() {
@@ -132,7 +139,8 @@ func (e *Encoder) Encode(v *Values) (*Rows, error) {
 		return nil, err
 	}
 	d, r := e.design, &e.rows
-	if r.N, r.Weights = v.N, v.Weights; r.Hi.Stride < max(v.N, 1) {
+	r.N, r.Weights = v.N, v.Weights
+	if r.Hi.Stride < max(v.N, 1) {
 		// Kernels read whole tiles, which may reach past a group's last column.
 		r.Hi = kernel.NewPanel(v.N, d.program.width+kernel.TileWidth-1)
 		if e.extended {
@@ -145,12 +153,13 @@ func (e *Encoder) Encode(v *Values) (*Rows, error) {
 	for _, s := range d.program.steps {
 		e.run(s)
 	}
-	if len(e.Arguments) > len(d.Regressors()) {
+	if fitting := len(e.Arguments) > len(d.Regressors()); fitting {
 		e.centre(d.targetColumn(), e.Target(), d.TargetFrame(), true)
 	}
 	if padded := kernel.RoundUp(r.N, kernel.Lanes); padded > r.N {
 		for j := range d.Groups[0].Width {
-			if clear(r.Hi.Column(j, padded)[r.N:]); e.extended {
+			clear(r.Hi.Column(j, padded)[r.N:])
+			if e.extended {
 				clear(r.Lo.Column(j, padded)[r.N:])
 			}
 		}
@@ -185,12 +194,14 @@ func (e *Encoder) run(s step) {
 			kernel.Multiply(r.Hi.Column(s.column, r.N), r.Hi.Column(s.a, r.N), r.Hi.Column(s.b, r.N))
 		}
 	case copyOne:
-		if copy(r.Hi.Column(s.column, r.N), r.Hi.Column(s.a, r.N)); e.extended {
+		copy(r.Hi.Column(s.column, r.N), r.Hi.Column(s.a, r.N))
+		if e.extended {
 			copy(r.Lo.Column(s.column, r.N), r.Lo.Column(s.a, r.N))
 		}
 	}
 }
 
+// centre writes x to a column in the scale of a frame, and about its centre if centred is true.
 func (e *Encoder) centre(column int, x []float64, frame Frame, centred bool) {
 	if !centred {
 		frame.Centre = 0

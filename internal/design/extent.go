@@ -20,7 +20,7 @@ func (e Extent) Union(other Extent) Extent {
 	return Extent{min(e.Low, other.Low), max(e.High, other.High)}
 }
 
-// extentOf returns the extent of the values, or else the position of the first that is not finite.
+// extentOf returns the extent of the values, and the position of the first that is not finite, or −1.
 func extentOf(values []float64) (e Extent, bad int) {
 	var finite bool
 	if e.Low, e.High, finite = kernel.Range(values); finite {

@@ -37,7 +37,8 @@ func newBuilder(recipe Recipe, f *formula.Formula) *builder {
 func intern[K comparable, T any](index map[K]int, list *[]T, key K, item T) int {
 	i, found := index[key]
 	if !found {
-		i, index[key] = len(*list), len(*list)
+		i = len(*list)
+		index[key] = i
 		*list = append(*list, item)
 	}
 	return i
@@ -82,7 +83,7 @@ func (b *builder) factor(e *formula.Expr) (factor, error) {
 		return b.basis(e)
 	}
 	powers, err := b.monomial(e)
-	return factor{-1, [][]Power{powers}}, err
+	return factor{category: -1, products: [][]Power{powers}}, err
 }
 
 func (b *builder) category(name *formula.Expr) factor {
@@ -94,16 +95,17 @@ func (b *builder) category(name *formula.Expr) factor {
 	if !slices.Contains(b.Categories, input) {
 		b.Categories = append(b.Categories, input)
 	}
-	return factor{slices.Index(b.Categories, input), [][]Power{nil}}
+	return factor{category: slices.Index(b.Categories, input), products: [][]Power{nil}}
 }
 
 // monomial reads x^3 and I(x^3) as the third power of x, so that they are as
 // exact as poly. Any other expression is a variable of its own.
 func (b *builder) monomial(e *formula.Expr) ([]Power, error) {
-	base, degree, inner := e, 1, e
+	inner := e
 	if e.Op == formula.Call && e.Name == "I" && len(e.Args) == 1 {
 		inner = e.Args[0]
 	}
+	base, degree := e, 1
 	if inner.Op == '^' && (inner.Args[0].Op == formula.Name || inner.Args[0].Op == formula.Call) {
 		if k, whole := wholeNumber(inner.Args[1]); whole && k >= 1 && k <= MaxDegree {
 			base, degree = inner.Args[0], k
@@ -114,7 +116,8 @@ func (b *builder) monomial(e *formula.Expr) ([]Power, error) {
 }
 
 func wholeNumber(e *formula.Expr) (int, bool) {
-	return int(min(e.Value, math.MaxInt32)), e.Op == formula.Number && e.Value == math.Trunc(e.Value)
+	whole := e.Op == formula.Number && e.Value == math.Trunc(e.Value)
+	return int(min(e.Value, math.MaxInt32)), whole
 }
 
 // count reads the argument that says how many columns, or what degree, a term has.
@@ -135,7 +138,8 @@ func (b *builder) count(e *formula.Expr, what string, least, most int) (int, err
 // polynomial returns every product of the variables up to the degree, lowest first.
 func (b *builder) polynomial(e *formula.Expr) (factor, error) {
 	// R needs raw=TRUE for the plain powers that are always reported here.
-	args := slices.DeleteFunc(slices.Clone(e.Args), func(arg *formula.Expr) bool { return arg.Op == formula.Option && arg.Name == "raw" })
+	isRaw := func(arg *formula.Expr) bool { return arg.Op == formula.Option && arg.Name == "raw" }
+	args := slices.DeleteFunc(slices.Clone(e.Args), isRaw)
 	if len(args) < 2 {
 		return factor{}, b.formula.Errorf(e, "poly() takes one or more columns and a degree, as in poly(x, 3)")
 	}
@@ -154,7 +158,9 @@ func (b *builder) polynomial(e *formula.Expr) (factor, error) {
 	slices.Sort(variables)
 	variables = slices.Compact(variables)
 
-	f, lower := factor{category: -1}, [][]Power{nil}
+	// Each degree multiplies the products of the one below by a variable. Taking the variables in order avoids repeats.
+	f := factor{category: -1}
+	lower := [][]Power{nil}
 	for range degree {
 		from := len(f.products)
 		for _, product := range lower {

@@ -11,32 +11,6 @@ import (
 	"github.com/regress/regress/table"
 )
 
-// Losses counts the rows that a Filter left out.
-type Losses struct {
-	Rows        int64    // with a missing value or, where that is allowed, an unknown level
-	ByInput     []int64  // a row counts under each input that it lacks
-	Markers     []string // for each input, a word such as NA that was taken for missing text
-	ZeroWeights int64    // of weight 0
-}
-
-// NewLosses returns no losses, for so many inputs.
-func NewLosses(inputs int) Losses {
-	return Losses{ByInput: make([]int64, inputs), Markers: make([]string, inputs)}
-}
-
-// Take moves the other's counts into l.
-func (l *Losses) Take(other *Losses) {
-	l.Rows, l.ZeroWeights = l.Rows+other.Rows, l.ZeroWeights+other.ZeroWeights
-	for i, n := range other.ByInput {
-		if l.ByInput[i] += n; l.Markers[i] == "" {
-			l.Markers[i] = other.Markers[i]
-		}
-	}
-	other.Rows, other.ZeroWeights = 0, 0
-	clear(other.ByInput)
-	clear(other.Markers)
-}
-
 // Filter picks the usable rows of blocks, and numbers their levels.
 type Filter struct {
 	Rules
@@ -45,9 +19,9 @@ type Filter struct {
 	weights   int // their position among the inputs, or −1
 	values    Values
 	spellings []map[string]int32 // each cell seen so far, before it was normalised
-	dropped   []bool             // empty until a row of the block is
+	dropped   []bool             // by row of the block; empty if no row is dropped
 	kept      []int32
-	gathered  arith.Scratch
+	gathered  arith.Scratch // the numbers of the kept rows
 }
 
 // NewFilter returns a filter for one thread.
@@ -57,7 +31,8 @@ func NewFilter(rules Rules) *Filter {
 	f.weights = rules.Position(rules.Roles.Weights)
 	for i, in := range rules.Inputs {
 		if !in.Kind.Numeric() {
-			f.values.Dictionaries[i], f.spellings[i] = rules.dictionary(i), map[string]int32{}
+			f.values.Dictionaries[i] = rules.dictionary(i)
+			f.spellings[i] = map[string]int32{}
 		}
 	}
 	return f
@@ -116,16 +91,18 @@ func (f *Filter) keep(b *table.Block) []int32 {
 	return f.kept
 }
 
+// markMissing drops the rows that lack input i. It sets the extent of a column whose numbers are all finite.
 func (f *Filter) markMissing(i int, column *table.Column) {
 	drop := func(r int) {
 		if len(f.dropped) == 0 {
 			f.dropped = append(f.dropped, make([]bool, table.BlockRows)...)
 		}
-		f.dropped[r], f.Losses.ByInput[i] = true, f.Losses.ByInput[i]+1
+		f.dropped[r] = true
+		f.Losses.ByInput[i]++
 	}
 	if f.Inputs[i].Kind.Numeric() {
-		var bad int
-		if f.values.Extents[i], bad = extentOf(column.Numbers); bad < 0 {
+		if extent, bad := extentOf(column.Numbers); bad < 0 {
+			f.values.Extents[i] = extent
 			return
 		}
 		f.values.Extents[i] = noExtent
@@ -146,18 +123,22 @@ func (f *Filter) markMissing(i int, column *table.Column) {
 	}
 }
 
+// takeNumbers and takeLevels fill input i from the kept rows, or return a row and what is wrong with it.
 func (f *Filter) takeNumbers(i int, column *table.Column) (row int, problem string) {
-	v, numbers := &f.values, column.Numbers
+	v := &f.values
+	numbers := column.Numbers
 	if v.N < len(numbers) {
 		numbers = gather(f.gathered.Column(v.N), numbers, v.Kept)
 	}
-	if v.Numbers[i] = numbers; v.N < len(column.Numbers) || v.Extents[i] == noExtent {
+	v.Numbers[i] = numbers
+	if v.N < len(column.Numbers) || v.Extents[i] == noExtent {
 		if v.Extents[i], row = extentOf(numbers); row >= 0 {
 			return row, "the value is infinite; correct it, or make it a missing value with --na"
 		}
 	}
 	if i == f.weights {
-		if v.Weights = numbers; v.Extents[i].Low < 0 {
+		v.Weights = numbers
+		if v.Extents[i].Low < 0 {
 			row = slices.IndexFunc(numbers, func(w float64) bool { return w < 0 })
 			return row, fmt.Sprintf("the weight %v is negative; weights must be 0 or more", numbers[row])
 		}
@@ -169,7 +150,8 @@ func (f *Filter) takeLevels(i int, column *table.Column) (row int, problem strin
 	v := &f.values
 	v.Levels[i] = slices.Grow(v.Levels[i][:0], v.N)[:v.N]
 	for r, from := range v.Kept {
-		if v.Levels[i][r] = f.level(i, column.Cells[from]); v.Levels[i][r] < 0 {
+		v.Levels[i][r] = f.level(i, column.Cells[from])
+		if v.Levels[i][r] < 0 {
 			return r, UnknownLevel(string(column.Cells[from]), f.values.Dictionaries[i]) + " (--unseen missing skips such rows)"
 		}
 	}

@@ -9,7 +9,7 @@ type Frame struct {
 	Exponent int     `json:"exponent"`
 }
 
-// Scale returns 2^Exponent.
+// Scale returns 2^Exponent, from its bits, which is quicker than math.Ldexp.
 func (f Frame) Scale() float64 { return math.Float64frombits(uint64(1023+f.Exponent) << 52) }
 
 // Shift returns the centre, scaled.
@@ -23,9 +23,10 @@ func (f Frame) Restore(z float64) float64 { return z/f.Scale() + f.Centre }
 func frameOf(sample []float64, extent Extent) Frame {
 	n := len(sample)
 	centre := sample[n/2]
-	if math.Abs(centre) < sample[3*n/4]/4-sample[n/4]/4 {
-		centre = 0 // as good, and subtracting it rounds nothing
+	if quarterIQR := sample[3*n/4]/4 - sample[n/4]/4; math.Abs(centre) < quarterIQR {
+		centre = 0 // it is as central, and subtracting it rounds nothing
 	}
+	// Halving first keeps the differences from overflowing.
 	reach := max(extent.High/2-centre/2, centre/2-extent.Low/2)
 	if reach == 0 {
 		reach = math.Abs(centre)
@@ -46,7 +47,8 @@ func (d *Design) Misfit(extents Extents) string {
 	for a, extent := range extents {
 		x := &d.Arguments[a]
 		low, high := extent.Low*x.Scale()-x.Shift(), extent.High*x.Scale()-x.Shift()
-		if reach := max(math.Abs(low), math.Abs(high)); extent.Low < extent.High && math.Abs(math.Log2(reach))*float64(x.degree) > room {
+		reach := max(math.Abs(low), math.Abs(high))
+		if extent.Low < extent.High && math.Abs(math.Log2(reach))*float64(x.degree) > room {
 			return x.Label
 		}
 	}
@@ -61,8 +63,10 @@ func (d *Design) Remote(extents Extents) string {
 	const forMoments, forPredictions = 35, 20
 	for a, extent := range extents {
 		x := &d.Arguments[a]
-		ratio := max(extent.High-x.Centre, x.Centre-extent.Low) / (extent.High/2 - extent.Low/2)
-		bits, degree := math.Log2((1+math.Sqrt2)*ratio), float64(x.degree)
+		reach := max(extent.High-x.Centre, x.Centre-extent.Low)
+		ratio := reach / (extent.High/2 - extent.Low/2)
+		bits := math.Log2((1 + math.Sqrt2) * ratio) // lost to each power
+		degree := float64(x.degree)
 		if extent.Low < extent.High && ratio > 3 && (degree*bits > forMoments || (degree-1)*bits > forPredictions) {
 			return x.Label
 		}

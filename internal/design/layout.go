@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/regress/regress/internal/num/dd"
 )
 
 // Layout is a design with its levels settled: the columns of a model.
@@ -34,15 +32,19 @@ func (d *Design) LayoutOf(levels []*Dictionary) (*Layout, error) {
 	for e, effect := range d.Effects {
 		columns := 1
 		for k, c := range d.Groups[effect.Group].Categories {
-			columns = min(columns*(len(levels[c].Levels)-baselines(effect.Contrast[k])), MaxColumns+1)
+			columns *= len(levels[c].Levels) - baselines(effect.Contrast[k])
+			columns = min(columns, MaxColumns+1) // so that the product cannot overflow
 		}
-		if l.Starts = append(l.Starts, l.Starts[e]+columns); l.Starts[e+1] > MaxColumns {
-			return nil, fmt.Errorf("the levels give the model more than the limit of %d columns; ask for fewer interactions of categories", MaxColumns)
+		l.Starts = append(l.Starts, l.Starts[e]+columns)
+		if l.Starts[e+1] > MaxColumns {
+			return nil, fmt.Errorf("the levels give the model more than the limit of %d columns; "+
+				"ask for fewer interactions of categories", MaxColumns)
 		}
 	}
 	return l, nil
 }
 
+// baselines returns how many of a category's levels have no column.
 func baselines(contrast bool) int {
 	if contrast {
 		return 1
@@ -94,11 +96,13 @@ func (l *Layout) Columns() iter.Seq2[int, int] {
 
 // Cell is the inverse of Column: it returns a column's level in each category of its effect's group.
 func (l *Layout) Cell(column, effect int) []string {
-	e, rest := &l.Effects[effect], column-l.Starts[effect]
+	e := &l.Effects[effect]
+	rest := column - l.Starts[effect]
 	var cell []string
 	for k, c := range l.Groups[e.Group].Categories {
 		levels := l.Levels[c].Levels[baselines(e.Contrast[k]):]
-		cell, rest = append(cell, levels[rest%len(levels)]), rest/len(levels)
+		cell = append(cell, levels[rest%len(levels)])
+		rest /= len(levels)
 	}
 	return cell
 }
@@ -115,7 +119,8 @@ func (l *Layout) Names() []string {
 func (l *Layout) NamesWith(variable func(Power) string) []string {
 	names := make([]string, l.Width())
 	for column, e := range l.Columns() {
-		effect, cell := &l.Effects[e], l.Cell(column, e)
+		effect := &l.Effects[e]
+		cell := l.Cell(column, e)
 		parts := make([]string, len(effect.label))
 		for k, part := range effect.label {
 			if part.category {
@@ -129,53 +134,10 @@ func (l *Layout) NamesWith(variable func(Power) string) []string {
 				parts[k] += "^" + strconv.Itoa(power.Degree)
 			}
 		}
-		if names[column] = strings.Join(parts, ":"); len(parts) == 0 {
+		names[column] = strings.Join(parts, ":")
+		if len(parts) == 0 {
 			names[column] = InterceptName
 		}
 	}
 	return names
-}
-
-func degreeIn(powers []Power, variable int) int {
-	for _, p := range powers {
-		if p.Variable == variable {
-			return p.Degree
-		}
-	}
-	return 0
-}
-
-// Share is an earlier column's part in a column of the stable basis.
-type Share struct {
-	Column int
-	Weight dd.Float
-	// Adjacent is true if the two differ by one power of one variable.
-	Adjacent bool
-}
-
-// Expansion multiplies out the stable basis. Stable column j is scaled plain
-// column j plus its shares of earlier scaled plain columns, and scaled plain
-// column j is 2^exponents[j] times the column in the user's units.
-func (l *Layout) Expansion() (shares [][]Share, exponents []int) {
-	shares, exponents = make([][]Share, l.Width()), make([]int, l.Width())
-	for column, e := range l.Columns() {
-		effect := &l.Effects[e]
-		for _, p := range effect.Powers {
-			exponents[column] += p.Degree * l.Frame(p.Variable).Exponent
-		}
-		for _, lower := range effect.lower {
-			// (x − c)^k holds x^m with the weight C(k, m)·(−c)^(k−m).
-			weight, gap := dd.Of(1), 0
-			for _, p := range effect.Powers {
-				for k := range p.Degree - degreeIn(l.Effects[lower].Powers, p.Variable) {
-					weight = weight.Mul(dd.Product(-l.Frame(p.Variable).Shift(), float64(p.Degree-k))).Div(dd.Of(float64(k + 1)))
-					gap++
-				}
-			}
-			if weight.Hi != 0 {
-				shares[column] = append(shares[column], Share{l.Starts[lower] + column - l.Starts[e], weight, gap == 1})
-			}
-		}
-	}
-	return shares, exponents
 }

@@ -23,7 +23,7 @@ func (d *Design) NeedsQuantiles() bool {
 type Teacher struct {
 	sample  *Sample
 	extents Extents
-	sorted  map[string][]float64
+	sorted  map[string][]float64 // by the label of an argument
 }
 
 // NewTeacher returns a teacher with a sample that is not empty, and the
@@ -36,13 +36,7 @@ func NewTeacher(sample *Sample, extents Extents) *Teacher {
 func (t *Teacher) Teach(d *Design) error {
 	values, extents := t.Evaluate(d)
 	for a := range d.Arguments {
-		const enough = 255 // for a rough median
-		few := make([]float64, min(len(values[a]), enough))
-		for k := range few {
-			few[k] = values[a][k*len(values[a])/len(few)]
-		}
-		slices.Sort(few)
-		d.Arguments[a].Frame = frameOf(few, extents[a])
+		d.Arguments[a].Frame = frameOf(sortedFew(values[a]), extents[a])
 	}
 	if weights := t.sample.Weights(); weights != nil {
 		d.WeightExponent = exponentOf(slices.Max(weights))
@@ -62,6 +56,17 @@ func (t *Teacher) Teach(d *Design) error {
 		}
 	}
 	return nil
+}
+
+// sortedFew returns evenly spaced values in order, enough for a rough median.
+func sortedFew(values []float64) []float64 {
+	const enough = 255
+	few := make([]float64, min(len(values), enough))
+	for k := range few {
+		few[k] = values[k*len(values)/len(few)]
+	}
+	slices.Sort(few)
+	return few
 }
 
 // Evaluate returns the arguments on the sample, where they are all finite, and their extents.
@@ -85,6 +90,7 @@ func (t *Teacher) Evaluate(d *Design) ([][]float64, Extents) {
 	return values, extents
 }
 
+// sort returns an argument's values in order, from one end of its extent to the other.
 func (t *Teacher) sort(label string, values []float64, extent Extent) []float64 {
 	if t.sorted[label] == nil {
 		sorted := slices.Clone(values)

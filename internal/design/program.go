@@ -11,7 +11,7 @@ type program struct {
 type step struct {
 	op     opcode
 	column int
-	a, b   int
+	a, b   int // its operands
 }
 
 type opcode int
@@ -32,60 +32,76 @@ type product struct {
 
 // compile places the effects in the panel, and orders the steps.
 func (d *Design) compile() {
-	p := &d.program
+	c := compiler{program: program{width: d.placeEffects()}, done: map[product]int{}}
+	c.fill(0, product{op: fillOnes})
+	for _, effect := range d.Effects {
+		if effect.Column > 0 {
+			c.fill(effect.Column, c.productOf(effect.Powers))
+		}
+	}
+	d.program = c.program
+}
+
+// placeEffects gives each effect its column of the panel, group by group, and returns how many columns that takes.
+func (d *Design) placeEffects() (width int) {
 	for g := range d.Groups {
 		group := &d.Groups[g]
-		group.First = p.width
+		group.First = width
 		if g == 0 && !d.Intercept {
-			p.width++
+			width++ // the constant
 		}
 		for _, e := range group.Effects {
-			d.Effects[e].Column = p.width
-			p.width++
+			d.Effects[e].Column = width
+			width++
 		}
 		if g == 0 {
-			p.width++ // the response
+			width++ // the response
 		}
-		group.Width = p.width - group.First
+		group.Width = width - group.First
 	}
+	return width
+}
 
-	done := map[product]int{}
-	// place returns the column that holds a product: the one wanted, unless that is −1.
-	place := func(what product, column int) int {
-		found, isDone := done[what]
-		switch {
-		case isDone && column < 0:
-			return found
-		case isDone:
-			what = product{op: copyOne, a: found}
-		case column < 0:
-			column = p.width
-			p.width++
-			fallthrough
-		default:
-			done[what] = column
+// compiler writes a program.
+type compiler struct {
+	program
+	done map[product]int // the column that holds each product so far
+}
+
+// productOf returns the last step of a product of powers, and adds the steps that it needs first.
+func (c *compiler) productOf(powers []Power) product {
+	whole := product{op: fillOnes}
+	for _, power := range powers {
+		base := product{op: scaleOnly, a: power.Variable}
+		if power.Centred {
+			base.op = scaleCentre
 		}
-		p.steps = append(p.steps, step{what.op, column, what.a, what.b})
-		return column
-	}
-	place(product{op: fillOnes}, 0)
-	for _, effect := range d.Effects {
-		what := product{op: fillOnes}
-		for _, power := range effect.Powers {
-			base := product{op: scaleOnly, a: power.Variable}
-			if power.Centred {
-				base.op = scaleCentre
-			}
-			for range power.Degree {
-				if what.op == fillOnes {
-					what = base
-				} else {
-					what = product{multiplyTwo, place(what, -1), place(base, -1)}
-				}
+		for range power.Degree {
+			if whole.op == fillOnes {
+				whole = base
+			} else {
+				whole = product{multiplyTwo, c.columnOf(whole), c.columnOf(base)}
 			}
 		}
-		if effect.Column > 0 {
-			place(what, effect.Column)
-		}
 	}
+	return whole
+}
+
+// columnOf returns a column that holds a product. It adds a working column if none does.
+func (c *compiler) columnOf(what product) int {
+	if _, done := c.done[what]; !done {
+		c.fill(c.width, what)
+		c.width++
+	}
+	return c.done[what]
+}
+
+// fill adds the step that puts a product in a column: a copy, if another column has it.
+func (c *compiler) fill(column int, what product) {
+	if from, done := c.done[what]; done {
+		what = product{op: copyOne, a: from}
+	} else {
+		c.done[what] = column
+	}
+	c.steps = append(c.steps, step{what.op, column, what.a, what.b})
 }

@@ -57,7 +57,8 @@ func RulesFor(designs []*Design, roles Roles) Rules {
 	for _, d := range designs[1:] {
 		include(d.Inputs)
 	}
-	include(slices.DeleteFunc([]Input{roles.Fold, roles.Cluster, roles.Clock}, func(in Input) bool { return in == Input{} }))
+	unset := func(in Input) bool { return in == Input{} }
+	include(slices.DeleteFunc([]Input{roles.Fold, roles.Cluster, roles.Clock}, unset))
 	if first.Weights != "" {
 		return rules.WithWeights(first.Weights)
 	}
@@ -86,9 +87,10 @@ func (r *Rules) known(input int) *Dictionary {
 // Positions returns where each of the wanted inputs is among the others, or −1.
 func Positions(wanted, among []Input) []int {
 	positions := make([]int, len(wanted))
-	var index map[Input]int
+	var index map[Input]int // positions from 1; not needed while the two lists agree
 	for i, in := range wanted {
-		if positions[i] = i; i < len(among) && among[i] == in {
+		if i < len(among) && among[i] == in {
+			positions[i] = i
 			continue
 		}
 		if index == nil {

@@ -10,32 +10,35 @@ import (
 
 // Sample is a bounded sample of usable rows, in the order of their table.
 //
-// A row is in it if the hash of its position is under a bar, which is halved
-// whenever the sample outgrows its room. The sample is therefore fair however
+// A row is in it if the hash of its position is under a threshold, which is halved
+// whenever the sample outgrows its capacity. The sample is therefore fair however
 // the table is sorted, and does not depend on how the rows were shared out.
 type Sample struct {
 	// Numbers and Levels are by input; an input has one or the other.
 	Numbers [][]float64
 	Levels  [][]string
 
-	rules   Rules
-	room    int
-	bar     uint64
-	indices []int64
+	rules     Rules
+	capacity  int
+	threshold uint64
+	indices   []int64 // each row's position in the table
 }
 
 // NewSample returns an empty sample of rows that follow the rules.
-func NewSample(rules Rules, room int) *Sample {
+func NewSample(rules Rules, capacity int) *Sample {
 	n := len(rules.Inputs)
-	return &Sample{Numbers: make([][]float64, n), Levels: make([][]string, n), rules: rules, room: room, bar: math.MaxUint64}
+	return &Sample{
+		Numbers: make([][]float64, n), Levels: make([][]string, n),
+		rules: rules, capacity: capacity, threshold: math.MaxUint64,
+	}
 }
 
 // SampleOf returns a sample of rows that were drawn elsewhere, by input, with
 // their ascending positions. It is complete if they are all the rows.
 func SampleOf(rules Rules, numbers [][]float64, levels [][]string, indices []int64, complete bool) *Sample {
-	s := &Sample{Numbers: numbers, Levels: levels, rules: rules, room: len(indices), indices: indices}
+	s := &Sample{Numbers: numbers, Levels: levels, rules: rules, capacity: len(indices), indices: indices}
 	if complete {
-		s.bar = math.MaxUint64
+		s.threshold = math.MaxUint64
 	}
 	return s
 }
@@ -48,7 +51,7 @@ func Mix(x uint64) uint64 {
 	return x ^ x>>31
 }
 
-// hash is a position times the golden ratio, modulo 1. Rows under any bar are
+// hash is a position times the golden ratio, modulo 1. Rows under any threshold are
 // evenly spread, and keep step with no period in the data.
 func hash(index int64) uint64 { return uint64(index) * 0x9e3779b97f4a7c15 }
 
@@ -64,14 +67,14 @@ func (s *Sample) Weights() []float64 {
 }
 
 // Complete reports whether the sample holds every row that it was offered.
-func (s *Sample) Complete() bool { return s.bar == math.MaxUint64 }
+func (s *Sample) Complete() bool { return s.threshold == math.MaxUint64 }
 
 // Add offers rows to the sample.
 func (s *Sample) Add(v *Values) {
 	var buffer [table.BlockRows]int32
 	rows := s.under(buffer[:0], v)
-	for s.Len()+len(rows) > s.room {
-		s.thin(s.bar / 2)
+	for s.Len()+len(rows) > s.capacity {
+		s.thin(s.threshold / 2)
 		rows = s.under(buffer[:0], v)
 	}
 	if len(rows) == 0 {
@@ -84,7 +87,8 @@ func (s *Sample) Add(v *Values) {
 	for i, in := range s.rules.Inputs {
 		if in.Kind.Numeric() {
 			numbers := reserve(s.Numbers[i], len(rows))
-			s.Numbers[i] = numbers[:len(numbers)+len(gather(numbers[len(numbers):], v.Numbers[i], rows))]
+			gather(numbers[len(numbers):], v.Numbers[i], rows) // into the reserved space
+			s.Numbers[i] = numbers[:len(numbers)+len(rows)]
 			continue
 		}
 		for _, r := range rows {
@@ -93,18 +97,18 @@ func (s *Sample) Add(v *Values) {
 	}
 }
 
-// under appends the rows that are under the bar.
+// under appends the rows that are under the threshold.
 func (s *Sample) under(rows []int32, v *Values) []int32 {
-	first, bar := v.First, s.bar
+	first, threshold := v.First, s.threshold
 	for r, row := range v.Kept {
-		if hash(first+int64(row)) <= bar {
+		if hash(first+int64(row)) <= threshold {
 			rows = append(rows, int32(r))
 		}
 	}
 	return rows
 }
 
-// reserve makes room for more numbers. It triples, since append's small steps would leave much garbage.
+// reserve makes space for more numbers. It triples, since append's small steps would leave much garbage.
 func reserve(numbers []float64, more int) []float64 {
 	if cap(numbers)-len(numbers) >= more {
 		return numbers
@@ -114,27 +118,30 @@ func reserve(numbers []float64, more int) []float64 {
 
 // Take moves into s the rows of the other sample, which come later in the table.
 func (s *Sample) Take(other *Sample) {
-	s.thin(other.bar)
-	other.thin(s.bar)
-	s.indices, other.indices = append(s.indices, other.indices...), other.indices[:0]
+	s.thin(other.threshold)
+	other.thin(s.threshold)
+	s.indices = append(s.indices, other.indices...)
+	other.indices = other.indices[:0]
 	for i := range s.Numbers {
-		s.Numbers[i], other.Numbers[i] = append(reserve(s.Numbers[i], len(other.Numbers[i])), other.Numbers[i]...), other.Numbers[i][:0]
-		s.Levels[i], other.Levels[i] = append(s.Levels[i], other.Levels[i]...), other.Levels[i][:0]
+		s.Numbers[i] = append(reserve(s.Numbers[i], len(other.Numbers[i])), other.Numbers[i]...)
+		s.Levels[i] = append(s.Levels[i], other.Levels[i]...)
+		other.Numbers[i] = other.Numbers[i][:0]
+		other.Levels[i] = other.Levels[i][:0]
 	}
-	s.thin(s.bar)
-	other.bar = s.bar
+	s.thin(s.threshold)
+	other.threshold = s.threshold
 }
 
-// thin lowers the bar to at most the one given, and further until the rows fit.
-func (s *Sample) thin(bar uint64) {
-	for bar < s.bar || s.Len() > s.room {
-		if bar >= s.bar {
-			bar = s.bar / 2
+// thin lowers the threshold to at most the one given, and further until the rows fit.
+func (s *Sample) thin(threshold uint64) {
+	for threshold < s.threshold || s.Len() > s.capacity {
+		if threshold >= s.threshold {
+			threshold = s.threshold / 2
 		}
-		s.bar = bar
+		s.threshold = threshold
 		var rows []int32
 		for r, index := range s.indices {
-			if hash(index) <= bar {
+			if hash(index) <= threshold {
 				rows = append(rows, int32(r))
 			}
 		}
@@ -154,33 +161,42 @@ func (s *Sample) thin(bar uint64) {
 func (s *Sample) Blocks(rules Rules) iter.Seq[*Values] {
 	return func(yield func(*Values) bool) {
 		v := NewValues(len(rules.Inputs))
+		for i, in := range rules.Inputs {
+			if !in.Kind.Numeric() {
+				v.Dictionaries[i] = rules.dictionary(i)
+			}
+		}
 		for from := 0; from < s.Len(); from += v.N {
-			v.First, v.Kept = s.indices[from], v.Kept[:0]
-			for _, index := range s.indices[from:min(from+table.BlockRows, s.Len())] {
-				if index-v.First <= math.MaxInt32 {
-					v.Kept = append(v.Kept, int32(index-v.First))
-				}
-			}
-			v.N = len(v.Kept)
-			for i, in := range rules.Inputs {
-				if in.Kind.Numeric() {
-					v.Numbers[i] = s.Numbers[i][from:][:v.N]
-					v.Extents[i], _ = extentOf(v.Numbers[i])
-					continue
-				}
-				if v.Levels[i] = v.Levels[i][:0]; from == 0 {
-					v.Dictionaries[i] = rules.dictionary(i)
-				}
-				for _, level := range s.Levels[i][from:][:v.N] {
-					v.Levels[i] = append(v.Levels[i], v.Dictionaries[i].Add(level))
-				}
-			}
-			if rules.Weighted() {
-				v.Weights = v.Numbers[rules.Position(rules.Roles.Weights)]
-			}
+			s.fill(&v, from, &rules)
 			if !yield(&v) {
 				return
 			}
 		}
+	}
+}
+
+// fill sets v to a block of the sample's rows, starting at one of them.
+func (s *Sample) fill(v *Values, from int, rules *Rules) {
+	v.First = s.indices[from]
+	v.Kept = v.Kept[:0]
+	for _, index := range s.indices[from:min(from+table.BlockRows, s.Len())] {
+		if index-v.First <= math.MaxInt32 { // a row further off waits for the next block
+			v.Kept = append(v.Kept, int32(index-v.First))
+		}
+	}
+	v.N = len(v.Kept)
+	for i, in := range rules.Inputs {
+		if in.Kind.Numeric() {
+			v.Numbers[i] = s.Numbers[i][from:][:v.N]
+			v.Extents[i], _ = extentOf(v.Numbers[i])
+			continue
+		}
+		v.Levels[i] = v.Levels[i][:0]
+		for _, level := range s.Levels[i][from:][:v.N] {
+			v.Levels[i] = append(v.Levels[i], v.Dictionaries[i].Add(level))
+		}
+	}
+	if rules.Weighted() {
+		v.Weights = v.Numbers[rules.Position(rules.Roles.Weights)]
 	}
 }

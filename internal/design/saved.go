@@ -60,21 +60,32 @@ func (s *Saved) LoadDesign() (*Design, error) {
 		return nil, err
 	}
 	inRange := func(exponent int) bool { return -MaxExponent <= exponent && exponent <= MaxExponent }
-	if d.WeightExponent = s.WeightExponent; !inRange(s.WeightExponent) || !slices.EqualFunc(d.Arguments, s.Frames,
-		func(a Argument, f SavedFrame) bool { return a.Label == f.Of && inRange(f.Exponent) }) {
+	sameFrame := func(a Argument, saved SavedFrame) bool { return a.Label == saved.Of && inRange(saved.Exponent) }
+	if !inRange(s.WeightExponent) || !slices.EqualFunc(d.Arguments, s.Frames, sameFrame) {
 		return nil, errors.New("the frames do not fit the formula")
 	}
+	d.WeightExponent = s.WeightExponent
 	for a, saved := range s.Frames {
 		d.Arguments[a].Frame = saved.Frame
 	}
-	fit := slices.EqualFunc(d.Bases, s.Bases, func(b Basis, saved SavedBasis) bool { return b.Label == saved.Of })
-	for k := 0; fit && k < len(d.Bases); k++ {
-		fit = d.Bases[k].bind(s.Bases[k].State)
-	}
-	if !fit {
+	if !d.bindBases(s.Bases) {
 		return nil, errors.New("the bases do not fit the formula")
 	}
 	return d, nil
+}
+
+// bindBases gives each basis its saved state, and reports whether they all fit.
+func (d *Design) bindBases(saved []SavedBasis) bool {
+	if len(saved) != len(d.Bases) {
+		return false
+	}
+	for k := range d.Bases {
+		b := &d.Bases[k]
+		if b.Label != saved[k].Of || !b.bind(saved[k].State) {
+			return false
+		}
+	}
+	return true
 }
 
 // Load is the inverse of a layout's Save.
@@ -83,14 +94,17 @@ func (s *Saved) Load() (*Layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !slices.EqualFunc(d.Categories, s.Levels, func(input int, saved SavedLevels) bool {
-		return d.Inputs[input].Name == saved.Of && len(saved.Levels) > 0 && len(NewDictionary(saved.Levels...).Levels) == len(saved.Levels)
-	}) {
-		return nil, errors.New("the levels do not fit the formula")
+	misfit := errors.New("the levels do not fit the formula")
+	if len(s.Levels) != len(d.Categories) {
+		return nil, misfit
 	}
-	levels := make([][]string, len(s.Levels))
+	levels := make([]*Dictionary, len(s.Levels))
 	for c, saved := range s.Levels {
-		levels[c] = saved.Levels
+		levels[c] = NewDictionary(saved.Levels...)
+		distinct := len(levels[c].Levels)
+		if saved.Of != d.Inputs[d.Categories[c]].Name || distinct == 0 || distinct < len(saved.Levels) {
+			return nil, misfit
+		}
 	}
-	return d.Layout(levels)
+	return d.LayoutOf(levels)
 }

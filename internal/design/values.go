@@ -24,7 +24,12 @@ type Values struct {
 
 // NewValues returns room for the rows of so many inputs.
 func NewValues(inputs int) Values {
-	return Values{Numbers: make([][]float64, inputs), Levels: make([][]int32, inputs), Dictionaries: make([]*Dictionary, inputs), Extents: NoExtents(inputs)}
+	return Values{
+		Numbers:      make([][]float64, inputs),
+		Levels:       make([][]int32, inputs),
+		Dictionaries: make([]*Dictionary, inputs),
+		Extents:      NoExtents(inputs),
+	}
 }
 
 // Place returns where a row came from.
@@ -51,7 +56,9 @@ func (v *Values) Pick(from *Values, rows []int32) {
 	if v.Numbers == nil {
 		*v = NewValues(len(from.Numbers))
 	}
-	v.N, v.Dictionaries, v.Extents, v.Block, v.First = len(rows), from.Dictionaries, from.Extents, from.Block, from.First
+	v.N = len(rows)
+	v.Dictionaries, v.Extents = from.Dictionaries, from.Extents
+	v.Block, v.First = from.Block, from.First
 	v.Kept = gather(v.Kept, from.Kept, rows)
 	for i, dictionary := range from.Dictionaries {
 		if dictionary == nil {
@@ -65,6 +72,7 @@ func (v *Values) Pick(from *Values, rows []int32) {
 	}
 }
 
+// gather returns some rows of a column, in the memory of reuse if they fit.
 func gather[T any](reuse, from []T, rows []int32) []T {
 	picked := slices.Grow(reuse[:0], len(rows))[:len(rows)]
 	for r, row := range rows {

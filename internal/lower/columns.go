@@ -18,7 +18,8 @@ func (l *Columns) readColumns(extents design.Extents) (columns []*expr.Column, e
 		own, op := l.column(i, extents[i])
 		switch column := named[in.Name]; {
 		case column == nil:
-			named[in.Name], columns = own, append(columns, own)
+			named[in.Name] = own
+			columns = append(columns, own)
 		case column.Kind != own.Kind:
 			return nil, fmt.Errorf("the column %s is used both as a %s and as a %s, which no export can be; "+
 				"copy it under another name, and fit again",
@@ -33,7 +34,8 @@ func (l *Columns) readColumns(extents design.Extents) (columns []*expr.Column, e
 
 // column describes an input, and returns the operation that reads it.
 func (l *Columns) column(input int, extent design.Extent) (*expr.Column, expr.Op) {
-	in, markers := l.Inputs[input], table.MarkersOf(l.NA)
+	in := l.Inputs[input]
+	markers := table.MarkersOf(l.NA)
 	s := l.Spellings[in.Name]
 	column := &expr.Column{
 		Name: in.Name, Kind: expr.Number, Low: extent.Low, High: extent.High,

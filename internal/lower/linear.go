@@ -11,42 +11,50 @@ import (
 	"github.com/regress/regress/internal/design"
 )
 
-// Combination returns the sum of the effects, on the fitted scale. The columns of a
-// spline that share their other factors are summed into one piecewise cubic.
+// term is one effect, or all those that differ only in which column of a spline they hold.
+type term struct {
+	group   int
+	factors []design.Power // all but the spline
+	spline  *spline        // nil if it has none
+	weights [][]float64    // by the spline's column, then by cell
+}
+
+// Combination returns the sum of the stable columns times their coefficients, on the fitted scale.
 func (l *Columns) Combination(stable []float64) *expr.Node {
-	type term struct {
-		group   int
-		factors []design.Power // but the spline
-		spline  int            // a position in Bases, or −1
-		weights [][]float64    // by the spline's column, then by cell
+	sum := []*expr.Node{expr.Of(l.TargetFrame().Centre)}
+	for _, t := range l.terms(stable) {
+		var weight *expr.Node
+		if t.spline == nil {
+			weight = expr.Table(t.weights[0], l.levels(t.group)...)
+		} else {
+			weight = t.spline.combine(t.weights, l.levels(t.group))
+		}
+		sum = append(sum, l.product(weight, t.factors))
 	}
-	var terms []*term
-	splines, frame := map[string]*term{}, l.TargetFrame()
+	return expr.Sum(sum...)
+}
+
+// terms gathers the columns of a spline that share their other factors, so that they become one piecewise cubic.
+func (l *Columns) terms(stable []float64) (terms []*term) {
+	splines := map[string]*term{}
 	for e, effect := range l.Effects {
 		weights := l.weights(e, stable)
-		floats.Scale(math.Ldexp(1, l.exponent(effect.Powers)-frame.Exponent), weights)
+		floats.Scale(math.Ldexp(1, l.exponent(effect.Powers)-l.TargetFrame().Exponent), weights)
 		i := slices.IndexFunc(effect.Powers, l.isSpline)
 		if i < 0 {
-			terms = append(terms, &term{effect.Group, effect.Powers, -1, [][]float64{weights}})
+			terms = append(terms, &term{effect.Group, effect.Powers, nil, [][]float64{weights}})
 			continue
 		}
-		v, others := l.Variables[effect.Powers[i].Variable], slices.Delete(slices.Clone(effect.Powers), i, i+1)
+		v := l.Variables[effect.Powers[i].Variable]
+		others := slices.Concat(effect.Powers[:i], effect.Powers[i+1:])
 		key := fmt.Sprint(effect.Group, v.Basis, others)
 		if splines[key] == nil {
-			splines[key] = &term{effect.Group, others, v.Basis, make([][]float64, l.Bases[v.Basis].Columns)}
+			splines[key] = &term{effect.Group, others, l.bases[v.Basis].spline, make([][]float64, l.Bases[v.Basis].Columns)}
 			terms = append(terms, splines[key])
 		}
 		splines[key].weights[v.Output] = weights
 	}
-	sum := []*expr.Node{expr.Of(frame.Centre)}
-	for _, t := range terms {
-		if levels := l.levels(t.group); t.spline < 0 {
-			sum = append(sum, l.product(expr.Table(t.weights[0], levels...), t.factors))
-		} else {
-			sum = append(sum, l.product(l.bases[t.spline].spline.combine(t.weights, levels), t.factors))
-		}
-	}
-	return expr.Sum(sum...)
+	return terms
 }
 
 // Each returns the columns one by one. Column j of the stable basis is nodes[j]·2^exponents[j].
@@ -78,16 +86,20 @@ func (l *Columns) levels(group int) (levels []*expr.Node) {
 
 // weights returns an effect's weight in each cell of its group, which is 0 at a baseline.
 func (l *Columns) weights(effect int, byColumn []float64) (weights []float64) {
-	categories, cell := l.Groups[l.Effects[effect].Group].Categories, make([][]int32, len(l.Categories))
+	categories := l.Groups[l.Effects[effect].Group].Categories
+	cell := make([][]int32, len(l.Categories)) // the levels of one row
 	cells := 1
 	for _, c := range categories {
-		cell[c], cells = make([]int32, 1), cells*len(l.Levels[c].Levels)
+		cell[c] = make([]int32, 1)
+		cells *= len(l.Levels[c].Levels)
 	}
 	weights = make([]float64, cells)
 	for i := range weights {
 		rest := i
 		for _, c := range categories {
-			cell[c][0], rest = int32(rest%len(l.Levels[c].Levels)), rest/len(l.Levels[c].Levels)
+			levels := len(l.Levels[c].Levels)
+			cell[c][0] = int32(rest % levels)
+			rest /= levels
 		}
 		if column := l.Column(effect, cell, 0); column >= 0 {
 			weights[i] = byColumn[column]
@@ -104,13 +116,17 @@ func (l *Columns) product(weight *expr.Node, powers []design.Power) *expr.Node {
 	return weight
 }
 
+// power returns the one node of a power, which all its effects share.
 func (l *Columns) power(p design.Power) *expr.Node {
 	if l.powers[p] != nil {
 		return l.powers[p]
 	}
-	switch v, frame := l.Variables[p.Variable], l.Frame(p.Variable); {
+	v := l.Variables[p.Variable]
+	frame := l.Frame(p.Variable)
+	switch {
 	case p.Degree > 1:
-		l.powers[p] = expr.Power(l.power(design.Power{Variable: p.Variable, Degree: 1, Centred: p.Centred}), float64(p.Degree))
+		base := l.power(design.Power{Variable: p.Variable, Degree: 1, Centred: p.Centred})
+		l.powers[p] = expr.Power(base, float64(p.Degree))
 	case v.Basis >= 0:
 		l.powers[p] = l.bases[v.Basis].columns[v.Output]
 	default:
@@ -126,13 +142,14 @@ func (l *Columns) power(p design.Power) *expr.Node {
 // movedExponent returns how much of a variable's scale is moved into its
 // weights. That is exact, and reads better, wherever no power can overflow.
 func (l *Columns) movedExponent(p design.Power) int {
-	const room = 200
+	const room = 200 // powers of two, in any product
 	if exponent := l.Frame(p.Variable).Exponent; max(exponent, -exponent)*l.degree <= room {
 		return exponent
 	}
 	return 0
 }
 
+// exponent returns the power of two that a product leaves to its weight.
 func (l *Columns) exponent(powers []design.Power) (total int) {
 	for _, p := range powers {
 		total += p.Degree * l.movedExponent(p)

@@ -15,13 +15,13 @@ type Columns struct {
 	*design.Layout
 	inputs    []*expr.Node // an Input or a Level for each predictor
 	arguments []*expr.Node
-	bases     []lowered
+	bases     []loweredBasis
 	powers    map[design.Power]*expr.Node
 	degree    int // the highest of any effect
 }
 
-// Program returns that of a model, given the training range of each predictor,
-// and what lowers the model's own part: from the columns to the fitted value.
+// Program returns a model as a program. The extents are the training range of each
+// predictor, and fitted lowers the model's own part: from the columns to the fitted value.
 func Program(layout *design.Layout, extents design.Extents, fitted func(*Columns) (*expr.Node, error)) (*expr.Program, error) {
 	l := &Columns{Layout: layout, powers: map[design.Power]*expr.Node{}, degree: layout.Degree()}
 	columns, err := l.readColumns(extents)
@@ -44,7 +44,7 @@ func Program(layout *design.Layout, extents design.Extents, fitted func(*Columns
 	}
 	program := &expr.Program{Formula: l.Formula, Columns: columns, Result: l.Response.Inverse.Portable(result)}
 	for _, argument := range l.arguments {
-		if len(argument.Args) > 0 {
+		if len(argument.Args) > 0 { // a plain column is checked as one of the Columns
 			program.Arguments = append(program.Arguments, argument)
 		}
 	}
