@@ -29,7 +29,7 @@ var (
 	oddLevels = []string{"서울", `O'Hare "x"`, `back\slash\`, "a\nb", "??/ */ //", "=1+1", "Aa", "aa", "a*", "${x} %s </script>", "__proto__"}
 	// names are those of the columns that models may use, and kinds says what each holds.
 	names = []string{"x", "z", "year", "double", "code", "huge", oddNumber, "city", oddText, "when"}
-	kinds = []table.Kind{table.Number, table.Number, table.Number, table.Number, table.Number, table.Number, table.Number, table.Text, table.Text, table.Time}
+	kinds = append(slices.Repeat([]table.Kind{table.Number}, 7), table.Text, table.Text, table.Time)
 )
 
 // A row holds text for each of the names, which is "" where it is missing.
@@ -40,14 +40,20 @@ func number(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }
 // randomRow returns a row and its response. Its numbers reach so many times past the usual range.
 func randomRow(rng *rand.Rand, reach float64) (row, float64) {
 	uniform := func() float64 { return math.Round(1e4*reach*(rng.Float64()-0.5)) / 1e4 }
-	x, z, year, area, city, odd := 4*uniform(), math.Exp(uniform()), 2000+math.Round(40*uniform()), 80+60*uniform(), rng.IntN(3), rng.IntN(len(oddLevels))
+	x := 4 * uniform()
+	z := math.Exp(uniform())
+	year := 2000 + math.Round(40*uniform())
+	area := 80 + 60*uniform()
+	city := rng.IntN(3)
+	odd := rng.IntN(len(oddLevels))
 	day := 19700 + 3000*uniform()
 	when := time.Unix(int64(day*86400), 0).UTC()
 	text := when.Format([]string{time.DateOnly, time.DateTime, time.RFC3339}[rng.IntN(3)])
 	if rng.IntN(4) == 0 {
 		text = when.Add(time.Second / 4).In(time.FixedZone("", []int{-12600, 32400}[rng.IntN(2)])).Format(time.RFC3339Nano)
 	}
-	y := 20 + 2*math.Sin(2*x) + x*float64(city) + z + math.Sinh((year-2000)/20) + area/50 + float64(odd)/5 + math.Sin(day/58.13) + rng.NormFloat64()/4
+	y := 20 + 2*math.Sin(2*x) + x*float64(city) + z + math.Sinh((year-2000)/20) + area/50 + float64(odd)/5 +
+		math.Sin(day/58.13) + rng.NormFloat64()/4
 	return row{
 		number(x), number(z), number(year), strconv.Itoa(1 + rng.IntN(9)), []string{"0", "4", "6.5"}[rng.IntN(3)], number(1e80 * (2 + uniform())),
 		number(area), []string{"busan", "new  york", "seoul"}[city], oddLevels[odd], text,
@@ -102,7 +108,8 @@ var rows = func() (rows []row) {
 	rng := rand.New(rand.NewPCG(2, 2))
 	with := func(name, cell string) {
 		row, _ := randomRow(rng, 1)
-		row[slices.Index(names, name)], rows = cell, append(rows, row)
+		row[slices.Index(names, name)] = cell
+		rows = append(rows, row)
 	}
 	for range 40 {
 		row, _ := randomRow(rng, 1.3)
@@ -155,7 +162,8 @@ func TestASubjectHasALineAndWarps(t *testing.T) {
 
 var fitted = sync.OnceValues(func() (subjects []subject, err error) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	training, y, steep := make([]row, 500), make([]float64, 500), make([]float64, 500)
+	training := make([]row, 500)
+	y, steep := make([]float64, 500), make([]float64, 500)
 	for r := range training {
 		training[r], y[r] = randomRow(rng, 1)
 		steep[r] = 10_000 + 1000*parseNumber(training[r][0]) + 20*math.Log(parseNumber(training[r][1]))
@@ -189,7 +197,8 @@ var fitted = sync.OnceValues(func() (subjects []subject, err error) {
 	}
 	for _, spec := range specs {
 		s := subject{spec: spec, large: len(spec.Hidden) > 2 || spec.Formula == steepFormula}
-		if s.Model, err = regress.Fit(context.Background(), source(training, table.Numbers("y", y), table.Numbers("steep", steep)), spec); err != nil {
+		data := source(training, table.Numbers("y", y), table.Numbers("steep", steep))
+		if s.Model, err = regress.Fit(context.Background(), data, spec); err != nil {
 			return nil, err
 		}
 		for _, own := range rows {
@@ -198,7 +207,8 @@ var fitted = sync.OnceValues(func() (subjects []subject, err error) {
 			if err != nil {
 				return nil, err
 			}
-			s.want, s.unknown = append(s.want, predictions.Values[0]), append(s.unknown, unknown != nil)
+			s.want = append(s.want, predictions.Values[0])
+			s.unknown = append(s.unknown, unknown != nil)
 		}
 		subjects = append(subjects, s)
 	}

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -52,7 +53,7 @@ func printExcel(program *expr.Program, options Options) ([]byte, error) {
 
 // formula returns the formula, and whether it is within Excel's limits.
 func (p *excelPrinter) formula(program *expr.Program) (text string, fits bool) {
-	p.infix = infix{number: func(x float64) string { return strconv.FormatFloat(x, 'G', -1, 64) }, other: p.other, limit: 3 * longestFormula}
+	p.infix = infix{number: excelNumber, other: p.other, limit: 3 * longestFormula}
 	// Arithmetic takes an empty cell for 0, so the numbers are counted first.
 	needed := p.headingTest()
 	for _, column := range program.Columns {
@@ -66,10 +67,14 @@ func (p *excelPrinter) formula(program *expr.Program) (text string, fits bool) {
 		text = fmt.Sprintf("IF(COUNT(%s)<%d,NA(),%s)", strings.Join(needed, ","), len(needed), text)
 	}
 	depth := nesting(text, func([]byte) int { return 1 })
-	return "=" + text, !p.tooLong && units("="+text) <= longestFormula && depth <= deepestFormula && len(needed) <= mostArguments
+	text = "=" + text
+	fits = !p.tooLong && units(text) <= longestFormula && depth <= deepestFormula && len(needed) <= mostArguments
+	return text, fits
 }
 
-// headingTest fails where MATCH, which ignores case, has found t though the sheet has T too.
+func excelNumber(x float64) string { return strconv.FormatFloat(x, 'G', -1, 64) }
+
+// headingTest returns #N/A where MATCH, which ignores case, has found the wrong one of two headings such as t and T.
 func (p *excelPrinter) headingTest() []string {
 	if p.headings == nil {
 		return nil
@@ -87,6 +92,7 @@ func literally(name string) string {
 	return strings.NewReplacer("~", "~~", "*", "~*", "?", "~?").Replace(name)
 }
 
+// units returns the length of a text as Excel counts it.
 func units(text string) int { return len(utf16.Encode([]rune(text))) }
 
 // locate sets the cell of each column: the one given, or else the one under its heading.
@@ -107,29 +113,38 @@ func (p *excelPrinter) locate(columns []*expr.Column, given map[string]string) e
 	}
 	for _, column := range columns {
 		if slices.ContainsFunc(column.Levels, func(level string) bool { return units(level) > longestText }) {
-			return fmt.Errorf("the column %s has a level past Excel's limit of %d characters; shorten it, and fit again", table.Quote(column.Name), longestText)
+			return fmt.Errorf("the column %s has a level past Excel's limit of %d characters; shorten it, and fit again",
+				table.Quote(column.Name), longestText)
 		}
-		if p.cells[column] = strings.ToUpper(given[column.Name]); p.cells[column] != "" {
+		if cell := given[column.Name]; cell != "" {
+			p.cells[column] = strings.ToUpper(cell)
 			continue
 		}
 		pattern := literally(column.Name)
 		if headings[strings.ToLower(column.Name)] > 1 || units(pattern) > longestText {
-			return fmt.Errorf("a formula cannot find the heading %s, which is too long or differs from another only in case; give its cell with --cell", table.Quote(column.Name))
+			return fmt.Errorf("a formula cannot find the heading %s, which is too long or differs from another only in case; "+
+				"give its cell with --cell", table.Quote(column.Name))
 		}
-		heading := quoted(pattern, `"`)
-		for _, control := range controls(column.Name) {
-			heading = strings.ReplaceAll(heading, string(control), fmt.Sprintf(`"&CHAR(%d)&"`, control))
-		}
-		position := "MATCH(" + heading + ",$1:$1,0)"
-		if number, err := strconv.Atoi(column.Name); err == nil { // a sheet makes a number of the heading 2024
-			position = fmt.Sprintf("IFERROR(%s,MATCH(%d,$1:$1,0))", position, number)
-		}
-		p.cells[column] = "OFFSET($A2,0," + position + "-1)"
-		if strings.ToLower(column.Name) != strings.ToUpper(column.Name) && controls(column.Name) == nil && units(pattern) < longestText {
+		p.cells[column] = cellUnder(column.Name)
+		hasCase := strings.ToLower(column.Name) != strings.ToUpper(column.Name)
+		if hasCase && controls(column.Name) == nil && units(pattern) < longestText {
 			p.headings = append(p.headings, column.Name)
 		}
 	}
 	return nil
+}
+
+// cellUnder returns the cell of row 2 that is under a heading.
+func cellUnder(name string) string {
+	heading := quoted(literally(name), `"`)
+	for _, control := range controls(name) {
+		heading = strings.ReplaceAll(heading, string(control), fmt.Sprintf(`"&CHAR(%d)&"`, control))
+	}
+	position := "MATCH(" + heading + ",$1:$1,0)"
+	if number, err := strconv.Atoi(name); err == nil { // a sheet makes a number of the heading 2024
+		position = fmt.Sprintf("IFERROR(%s,MATCH(%d,$1:$1,0))", position, number)
+	}
+	return "OFFSET($A2,0," + position + "-1)"
 }
 
 // controls returns the distinct control characters of a text. Pasting would split a formula at them.
@@ -141,6 +156,9 @@ func controls(text string) (found []rune) {
 	}
 	return found
 }
+
+// excelNames holds the functions whose name in Excel is not their own in capitals.
+var excelNames = map[expr.Op]string{expr.Log: "LN", expr.Pow: "POWER", expr.Floor: "INT"}
 
 func (p *excelPrinter) other(n *expr.Node) string {
 	switch n.Op {
@@ -160,11 +178,7 @@ func (p *excelPrinter) other(n *expr.Node) string {
 	case expr.Net:
 		return p.factor(n.Unrolled())
 	}
-	name, renamed := map[expr.Op]string{expr.Log: "LN", expr.Pow: "POWER", expr.Floor: "INT"}[n.Op]
-	if !renamed {
-		name = strings.ToUpper(string(n.Op))
-	}
-	return p.call(name, n.Args...)
+	return p.call(cmp.Or(excelNames[n.Op], strings.ToUpper(string(n.Op))), n.Args...)
 }
 
 func (p *excelPrinter) array(values []float64) string {
@@ -183,7 +197,8 @@ func (p *excelPrinter) byName(column *expr.Column) string {
 	}
 	for _, control := range controls(levels) { // an array holds only literals, so both sides use the character's picture
 		picture := string('␀' + control)
-		cell, levels = fmt.Sprintf(`SUBSTITUTE(%s,CHAR(%d),"%s")`, cell, control, picture), strings.ReplaceAll(levels, string(control), picture)
+		cell = fmt.Sprintf(`SUBSTITUTE(%s,CHAR(%d),"%s")`, cell, control, picture)
+		levels = strings.ReplaceAll(levels, string(control), picture)
 	}
 	return "MATCH(1,1*EXACT(" + cell + ",{" + levels + "}),0)"
 }

@@ -70,9 +70,10 @@ func (p *excelPrinter) serial(column *expr.Column) string {
 	return fmt.Sprintf(`IF(ISTEXT(%[1]s),IF(LEN(%[1]s)=7,1*(%[1]s&"-01"),%[2]s-%[3]s),%[1]s)`, cell, local, offset)
 }
 
-// counted returns what COUNT counts only if a cell holds a value.
+// counted returns an argument for COUNT, which is a number only if the cell holds a usable value.
 func (p *excelPrinter) counted(column *expr.Column) string {
-	cell, value := p.cells[column], p.numberIn(column)
+	cell := p.cells[column]
+	value := p.numberIn(column)
 	var tests []string
 	if column.Kind == expr.Time {
 		value = p.serial(column)
@@ -112,11 +113,13 @@ func (p *excelPrinter) level(column *expr.Column) string {
 	if column.Codes != nil {
 		return "MATCH(" + p.numberIn(column) + "," + p.array(column.Codes) + ",0)"
 	}
-	cell, values := p.cells[column], distinctValues(column)
+	cell := p.cells[column]
+	values := distinctValues(column)
 	if p.reading == noText || !slices.ContainsFunc(values, isNumber) {
 		return p.byName(column)
 	}
-	key, read := "1*"+cell, "NOT(ISTEXT("+cell+"))"
+	key := "1*" + cell
+	readable := "NOT(ISTEXT(" + cell + "))"
 	switch {
 	case column.Dates:
 		key = fmt.Sprintf("ROUND(86400*(%[1]s-%[2]d*(ABS(%[1]s-0.5)>0.5)),0)", cell, excelEpoch)
@@ -124,14 +127,15 @@ func (p *excelPrinter) level(column *expr.Column) string {
 			values[i] = math.Round(86400 * days)
 		}
 	case column.Coded:
-		key, read = p.numberIn(column), "1"
+		key = p.numberIn(column)
+		readable = "1"
 	}
-	const none = 9e307 // an array has no gaps
+	const none = 9e307 // stands for a level with no value, since an array can have no gaps
 	for i, value := range values {
 		if math.IsNaN(value) {
 			values[i] = none
 		}
 	}
-	byValue := onlyIf("AND("+read+","+cell+`<>"")`, "MATCH("+key+","+p.array(values)+",0)")
+	byValue := onlyIf("AND("+readable+","+cell+`<>"")`, "MATCH("+key+","+p.array(values)+",0)")
 	return "IFERROR(" + p.byName(column) + ",IFERROR(" + byValue + ",NA()))"
 }

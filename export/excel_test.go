@@ -23,7 +23,9 @@ func check(t *testing.T, err error) {
 }
 
 func TestLibreOffice(t *testing.T) {
-	office, folder, book := runtimes.Find(t, "soffice"), t.TempDir(), excelize.NewFile()
+	office := runtimes.Find(t, "soffice")
+	folder := t.TempDir()
+	book := excelize.NewFile()
 	const sheet = "Sheet1"
 	cell := func(column, row int) string {
 		name, _ := excelize.CoordinatesToCellName(column+1, row+1)
@@ -60,7 +62,8 @@ func TestLibreOffice(t *testing.T) {
 		}
 	}
 	check(t, book.SaveAs(filepath.Join(folder, "book.xlsx")))
-	runtimes.Run(t, folder, office, "-env:UserInstallation=file://"+filepath.ToSlash(folder)+"/profile", "--headless", "--convert-to", "xlsx", "--outdir", "out", "book.xlsx")
+	profile := "-env:UserInstallation=file://" + filepath.ToSlash(folder) + "/profile"
+	runtimes.Run(t, folder, office, profile, "--headless", "--convert-to", "xlsx", "--outdir", "out", "book.xlsx")
 
 	book, err := excelize.OpenFile(filepath.Join(folder, "out", "book.xlsx"))
 	check(t, err)

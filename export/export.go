@@ -44,17 +44,24 @@ type Options struct {
 }
 
 var printers = map[Format]func(*expr.Program, Options) ([]byte, error){
-	ONNX: printONNX, Go: golang.print, C: c.print, Python: python.print, JavaScript: javaScript.print, SQL: printSQL, Excel: printExcel,
+	ONNX:       printONNX,
+	Go:         golang.print,
+	C:          c.print,
+	Python:     python.print,
+	JavaScript: javaScript.print,
+	SQL:        printSQL,
+	Excel:      printExcel,
 }
 
 // Write writes a model in a format. If the format cannot hold the model, it writes nothing.
 func Write(w io.Writer, m *regress.Model, format Format, options Options) error {
-	switch name := options.Name; {
+	name := options.Name
+	switch {
 	case printers[format] == nil:
 		return badOption("--to", "must be onnx, go, c, python, js, sql or excel, but is %q", format)
 	case name != "" && format != Go && format != C:
 		return badOption("--name", "is only for --to go and --to c")
-	case name != "" && (!regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*$`).MatchString(name) || token.IsKeyword(name)):
+	case name != "" && !isIdentifier(name):
 		return badOption("--name", "must be a word of letters, digits and _ that is no keyword, but is %q", name)
 	case len(options.Cells) > 0 && format != Excel:
 		return badOption("--cell", "is only for --to excel")
@@ -72,6 +79,10 @@ func Write(w io.Writer, m *regress.Model, format Format, options Options) error 
 	}
 	_, err = w.Write(text)
 	return err
+}
+
+func isIdentifier(name string) bool {
+	return regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*$`).MatchString(name) && !token.IsKeyword(name)
 }
 
 func badOption(option, format string, args ...any) error {

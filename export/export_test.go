@@ -52,7 +52,8 @@ func TestWhatATargetCannotHoldIsRefused(t *testing.T) {
 	refused(t, fit(t, quickNet("y ~ x", "silu", slices.Repeat([]int{4}, 30)...), line), export.SQL, export.Options{}, "1,000,000 bytes")
 
 	_ = regress.RegisterBasis("cube_root", regress.Basis{Eval: func(dst []float64, x float64, _ []float64) { dst[0] = math.Cbrt(x) }})
-	refused(t, fit(t, regress.Spec{Formula: "y ~ cube_root(x)"}, line), export.Python, export.Options{}, "cube_root(x) is a basis written in Go")
+	custom := fit(t, regress.Spec{Formula: "y ~ cube_root(x)"}, line)
+	refused(t, custom, export.Python, export.Options{}, "cube_root(x) is a basis written in Go")
 
 	levels := func(level string) *regress.Model {
 		return fit(t, regress.Spec{Formula: "y ~ g"}, "g,y\na,1\na,2\n"+level+",3\n")

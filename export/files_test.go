@@ -48,13 +48,17 @@ func files(t *testing.T, folder string, trials []trial, format export.Format, ex
 }
 
 func TestPythonReadsEveryKindOfColumn(t *testing.T) {
-	command, folder, all := []string{runtimes.Python(t), testdata(t, "files.py"), "python"}, t.TempDir(), trials(t)
+	command := []string{runtimes.Python(t), testdata(t, "files.py"), "python"}
+	folder := t.TempDir()
+	all := trials(t)
 	match(t, all, runtimes.Run(t, folder, append(command, files(t, folder, all, export.Python, ".py")...)...))
 }
 
 func TestNodeReadsEveryKindOfColumn(t *testing.T) {
 	t.Setenv("TZ", "Asia/Seoul")
-	command, folder, all := []string{runtimes.Find(t, "node"), testdata(t, "files.mjs")}, t.TempDir(), trials(t)
+	command := []string{runtimes.Find(t, "node"), testdata(t, "files.mjs")}
+	folder := t.TempDir()
+	all := trials(t)
 	for i, tr := range all {
 		cells, _ := json.Marshal(tr.all())
 		write(t, folder, fmt.Sprint("t", i, ".mjs"), tr.trusted(t, export.JavaScript))
@@ -71,7 +75,9 @@ func named(t *testing.T, name string) trial {
 // only returns a trial of some of the cells, of which one that is not its own has no prediction.
 func (tr trial) only(cells ...string) trial {
 	own := tr
-	own.cells, own.more, own.types, own.want = strings.Join(cells, "|"), "", "", nil
+	own.cells = strings.Join(cells, "|")
+	own.more, own.types = "", ""
+	own.want = nil
 	for _, cell := range own.all() {
 		want := math.NaN()
 		if i := slices.Index(tr.all(), cell); i >= 0 {
@@ -93,7 +99,9 @@ func TestScriptsTakeNativeValues(t *testing.T) {
 	}
 	inPython := []string{"True, False", "True, False", "9007199254740993, 5.0", "4, 7", "0.01, 0.025", "time(6), timedelta(hours=18.5)"}
 	inNode := []string{"true, false", "true, false", "9007199254740993n, 5", "4, 7", "0.01, 0.025", "new Date(216e5), new Date(666e5)"}
-	folder, python, node := t.TempDir(), "from datetime import time, timedelta\n", ""
+	folder := t.TempDir()
+	python := "from datetime import time, timedelta\n"
+	node := ""
 	for i, tr := range all {
 		write(t, folder, fmt.Sprint("m", i, ".py"), tr.trusted(t, export.Python))
 		write(t, folder, fmt.Sprint("m", i, ".mjs"), tr.trusted(t, export.JavaScript))
@@ -202,7 +210,9 @@ func TestONNXTakesEveryKindOfColumn(t *testing.T) {
 }
 
 func TestSQLiteReadsEveryKindOfColumn(t *testing.T) {
-	sqlite, folder, all := runtimes.Find(t, "sqlite3"), t.TempDir(), forTables(t, export.SQL, true)
+	sqlite := runtimes.Find(t, "sqlite3")
+	folder := t.TempDir()
+	all := forTables(t, export.SQL, true)
 	const show = "IIF(y IS NULL, 'nan', PRINTF('%!.17g', y))"
 	var script strings.Builder
 	for i, name := range files(t, folder, all, export.SQL, ".sql") {
@@ -236,7 +246,9 @@ func declaredTables(t *testing.T, show string, skipped ...string) (script string
 }
 
 func TestDuckDBReadsEveryKindOfColumn(t *testing.T) {
-	python, folder, all := runtimes.Python(t, "duckdb"), t.TempDir(), forTables(t, export.SQL, false)
+	python := runtimes.Python(t, "duckdb")
+	folder := t.TempDir()
+	all := forTables(t, export.SQL, false)
 	command := []string{python, testdata(t, "files.py"), "duckdb"}
 	match(t, all, runtimes.Run(t, folder, append(command, files(t, folder, all, export.SQL, ".sql")...)...))
 

@@ -30,10 +30,14 @@ func (p *infix) print(n *expr.Node) string {
 	}
 	text, done := p.printed[n]
 	if !done && !p.tooLong {
-		if text = p.define(n); p.printed == nil {
+		if p.printed == nil {
 			p.printed = map[*expr.Node]string{}
 		}
-		p.printed[n], p.tooLong = text, p.tooLong || p.limit > 0 && len(text) > p.limit
+		text = p.define(n)
+		p.printed[n] = text
+		if p.limit > 0 && len(text) > p.limit {
+			p.tooLong = true
+		}
 	}
 	if p.tooLong {
 		return "0"
@@ -102,50 +106,11 @@ func (p *infix) call(function string, args ...*expr.Node) string {
 
 // position prints the place in its table of a Lookup, given how to print each of its positions from 0.
 func (p *infix) position(lookup *expr.Node, from0 func(*expr.Node) string) string {
-	text, stride := from0(lookup.Args[0]), 1
+	text := from0(lookup.Args[0])
+	stride := 1
 	for k, arg := range lookup.Args[1:] {
 		stride *= lookup.Args[k].Size()
 		text += p.space + "+" + p.space + strconv.Itoa(stride) + "*" + from0(arg)
 	}
 	return text
 }
-
-func each[T any](items []T, show func(T) string) []string {
-	texts := make([]string, len(items))
-	for i, item := range items {
-		texts[i] = show(item)
-	}
-	return texts
-}
-
-// nesting returns the greatest depth of brackets in a text, outside its quotes.
-// Each costs what weigh makes of the text before it, at its own level.
-func nesting(text string, weigh func(before []byte) int) (deepest int) {
-	type level struct {
-		depth  int
-		before []byte
-	}
-	var quote byte
-	levels := []level{{}}
-	for _, b := range []byte(text) {
-		switch top := &levels[len(levels)-1]; {
-		case quote != 0:
-			if b == quote {
-				quote = 0
-			}
-		case b == '"' || b == '\'':
-			quote = b
-		case b == '(':
-			depth := top.depth + weigh(top.before)
-			levels, deepest = append(levels, level{depth: depth}), max(deepest, depth)
-		case b == ')':
-			levels = levels[:len(levels)-1]
-		default:
-			top.before = append(top.before, b)
-		}
-	}
-	return deepest
-}
-
-// quoted returns text between two marks, with each mark inside it doubled, as SQL and Excel have it.
-func quoted(text, mark string) string { return mark + strings.ReplaceAll(text, mark, mark+mark) + mark }

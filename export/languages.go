@@ -15,7 +15,7 @@ import (
 
 var golang = &language{
 	template: "go.tmpl", quote: strconv.Quote, field: goField, indent: "\t",
-	function: func(op expr.Op) string { return "math." + strings.ToUpper(string(op[:1])) + string(op[1:]) },
+	function: func(op expr.Op) string { return "math." + capitalised(string(op)) },
 	net:      func(inputs, weights string) string { return "net([]float64{" + inputs + "}, " + weights + ")" },
 	finish:   func(_ *expr.Program, text []byte) ([]byte, error) { return format.Source(text) },
 }
@@ -74,7 +74,8 @@ var cReserved = strings.Fields(`alignas alignof asm auto bool break case char co
 
 // cField returns a name in lower-case ASCII: "Floor area" is floor_area, and 면적 is x.
 func cField(column string) string {
-	name := strings.Join(strings.FieldsFunc(strings.ToLower(column), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }), "_")
+	separates := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }
+	name := strings.Join(strings.FieldsFunc(strings.ToLower(column), separates), "_")
 	switch {
 	case name == "" || name[0] <= '9':
 		return "x" + name
@@ -106,7 +107,8 @@ func cQuote(text string) string {
 func refuseNUL(program *expr.Program, target string) error {
 	for _, column := range program.Columns {
 		if strings.ContainsRune(column.Name+strings.Join(column.Levels, ""), 0) {
-			return fmt.Errorf("the column %s has a zero byte in its name or a level, which %s cannot hold; remove it, and fit again", table.Quote(column.Name), target)
+			return fmt.Errorf("the column %s has a zero byte in its name or a level, which %s cannot hold; remove it, and fit again",
+				table.Quote(column.Name), target)
 		}
 	}
 	return nil

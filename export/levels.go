@@ -32,7 +32,8 @@ func levelNames(column *expr.Column) [][]string {
 	for _, level := range column.Levels {
 		taken[level] = true
 	}
-	names, distinct := make([][]string, len(column.Levels)), distinctValues(column)
+	names := make([][]string, len(column.Levels))
+	distinct := distinctValues(column)
 	for i, level := range column.Levels {
 		names[i] = []string{level}
 		if !column.Coded {
@@ -40,14 +41,15 @@ func levelNames(column *expr.Column) [][]string {
 		}
 		for _, name := range otherNames(level, distinct[i]) {
 			if !taken[name] {
-				taken[name], names[i] = true, append(names[i], name)
+				taken[name] = true
+				names[i] = append(names[i], name)
 			}
 		}
 	}
 	return names
 }
 
-// otherNames returns the usual spellings of a code. Its value is NaN unless it is the level's alone.
+// otherNames returns the usual spellings of a code. The value is NaN if another level shares it.
 func otherNames(level string, value float64) (names []string) {
 	plain := strconv.FormatFloat(value, 'f', -1, 64)
 	whole, err := strconv.Atoi(level)
@@ -66,8 +68,8 @@ func otherNames(level string, value float64) (names []string) {
 	return []string{plain, plain + ".0"}
 }
 
-// twins returns two texts that have the same key, if any do. The empty key is none.
-func twins(texts []string, key func(i int) string) (first, second string, found bool) {
+// firstCollision returns two texts that have the same key, if any do. An empty key matches nothing.
+func firstCollision(texts []string, key func(i int) string) (first, second string, found bool) {
 	seen := map[string]string{}
 	for i, text := range texts {
 		own := key(i)

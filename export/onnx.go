@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -30,28 +31,36 @@ func printONNX(program *expr.Program, _ Options) ([]byte, error) {
 		if column.Kind == expr.Text {
 			elementType = stringType
 		}
-		g.taken[column.Name], inputs = true, append(inputs, valueInfoProto(column.Name, elementType))
+		g.taken[column.Name] = true
+		inputs = append(inputs, valueInfoProto(column.Name, elementType))
 	}
-	// Each column adds 0 to the result, or NaN if it is missing or unknown.
-	blanks := []string{g.tensor([]float64{0}, 1)}
+	g.zeros = g.zeroOrNaN(program)
+	output := g.unique("prediction")
+	result := []string{g.value(program.Result), g.zeros}
+	g.nodes = append(g.nodes, nodeProto("", "Add", result, output))
+	return modelProto(program.Formula, g.nodes, g.constants, inputs, valueInfoProto(output, doubleType)), nil
+}
+
+// zeroOrNaN returns 0 for each row, or NaN if it has a missing value, an unknown level or an argument that is not finite.
+// It sums x − x over them all, which is NaN for NaN and for ∞.
+func (g *graph) zeroOrNaN(program *expr.Program) string {
+	terms := []string{g.tensor([]float64{0}, 1)}
 	for _, column := range program.Columns {
 		value := column.Name
 		if column.Size() > 0 {
 			value = g.level(column)
 		}
-		blanks = append(blanks, g.apply("Sub", value, value))
+		terms = append(terms, g.apply("Sub", value, value))
 		for _, marker := range column.MissingValues {
-			blanks = append(blanks, g.apply("Where", g.apply("Equal", column.Name, g.scalar(marker)), g.scalar(math.NaN()), g.scalar(0)))
+			missing := g.apply("Equal", column.Name, g.scalar(marker))
+			terms = append(terms, g.apply("Where", missing, g.scalar(math.NaN()), g.scalar(0)))
 		}
 	}
-	for _, argument := range program.Arguments { // ∞ − ∞ is NaN too
-		blanks = append(blanks, g.apply("Sub", g.value(argument), g.value(argument)))
+	for _, argument := range program.Arguments {
+		value := g.value(argument)
+		terms = append(terms, g.apply("Sub", value, value))
 	}
-	g.zeros = g.apply("Sum", blanks...)
-	output := g.unique("prediction")
-	result := []string{g.value(program.Result), g.zeros}
-	g.nodes = append(g.nodes, nodeProto("", "Add", result, output))
-	return modelProto(program.Formula, g.nodes, g.constants, inputs, valueInfoProto(output, doubleType)), nil
+	return g.apply("Sum", terms...)
 }
 
 func (g *graph) unique(name string) string {
@@ -97,8 +106,12 @@ func (g *graph) value(n *expr.Node) string {
 	return g.values[n]
 }
 
+// onnxNames holds the operations whose name in ONNX is not their own, capitalised.
+var onnxNames = map[expr.Op]string{expr.Multiply: "Mul", expr.Divide: "Div", expr.Negate: "Neg"}
+
 func (g *graph) compute(n *expr.Node) string {
-	switch args := each(n.Args, g.value); n.Op {
+	args := each(n.Args, g.value)
+	switch n.Op {
 	case expr.Constant:
 		return g.scalar(n.Value)
 	case expr.Input:
@@ -116,15 +129,11 @@ func (g *graph) compute(n *expr.Node) string {
 			args[0] = g.apply("Add", args[0], term)
 		}
 		return args[0]
-	case expr.Cos: // which many releases of onnxruntime have only in float32
-		return g.value(expr.Minus(expr.Of(1), expr.Times(expr.Of(2), expr.Power(expr.Apply(expr.Sin, expr.Times(expr.Of(0.5), n.Args[0])), 2))))
-	default:
-		op, renamed := map[expr.Op]string{expr.Multiply: "Mul", expr.Divide: "Div", expr.Negate: "Neg"}[n.Op]
-		if !renamed {
-			op = strings.ToUpper(string(n.Op[:1])) + string(n.Op[1:])
-		}
-		return g.apply(op, args...)
+	case expr.Cos: // as 1 − 2sin²(x/2), since many releases of onnxruntime have Cos only in float32
+		sine := expr.Apply(expr.Sin, expr.Times(expr.Of(0.5), n.Args[0]))
+		return g.value(expr.Minus(expr.Of(1), expr.Times(expr.Of(2), expr.Power(sine, 2))))
 	}
+	return g.apply(cmp.Or(onnxNames[n.Op], capitalised(string(n.Op))), args...)
 }
 
 // weigh compares x with some values, and sums the weights of those for which the comparison holds.
@@ -133,35 +142,43 @@ func (g *graph) weigh(comparison, x string, values []float64, weight func(i int)
 	for i := range weights {
 		weights[i] = weight(i)
 	}
-	holds := g.cast(g.apply(comparison, g.reshaped(x, -1, 1), g.tensor(values, len(values))), doubleType)
-	return g.reshaped(g.apply("MatMul", holds, g.tensor(weights, len(weights), 1)), -1)
+	holds := g.apply(comparison, g.reshaped(x, -1, 1), g.tensor(values, len(values)))
+	sums := g.apply("MatMul", g.cast(holds, doubleType), g.tensor(weights, len(weights), 1))
+	return g.reshaped(sums, -1)
 }
 
+// level returns the position of each row's level, or NaN if it is unknown.
 func (g *graph) level(column *expr.Column) string {
 	if g.levels[column] != "" {
 		return g.levels[column]
 	}
 	var at string // −1 if it is unknown
 	if column.Codes != nil {
-		at = g.apply("Sub", g.weigh("Equal", column.Name, column.Codes, func(i int) float64 { return float64(i + 1) }), g.scalar(1))
+		fromOne := g.weigh("Equal", column.Name, column.Codes, func(i int) float64 { return float64(i + 1) })
+		at = g.apply("Sub", fromOne, g.scalar(1))
 	} else {
 		keys, positions := spellings(column)
-		at = g.cast(g.node(mlDomain, "LabelEncoder", []string{column.Name},
-			stringsAttribute("keys_strings", keys), intsAttribute("values_int64s", positions), intAttribute("default_int64", -1)), doubleType)
+		encoded := g.node(mlDomain, "LabelEncoder", []string{column.Name},
+			stringsAttribute("keys_strings", keys), intsAttribute("values_int64s", positions), intAttribute("default_int64", -1))
+		at = g.cast(encoded, doubleType)
 	}
-	g.levels[column] = g.apply("Where", g.apply("Less", at, g.scalar(0)), g.scalar(math.NaN()), at)
+	unknown := g.apply("Less", at, g.scalar(0))
+	g.levels[column] = g.apply("Where", unknown, g.scalar(math.NaN()), at)
 	return g.levels[column]
 }
 
 // spellings lists the names of the levels, with their positions. ONNX can fold case only
 // in a locale that the machine may lack, so folded levels are listed in the usual cases.
 func spellings(column *expr.Column) (keys []string, positions []int) {
-	seen, title := map[string]bool{}, cases.Title(locale.Und)
+	seen := map[string]bool{}
+	title := cases.Title(locale.Und)
 	for i, names := range levelNames(column) {
 		for _, name := range names {
 			for _, key := range []string{name, strings.ToUpper(name), title.String(name)} {
 				if !seen[key] && (key == name || column.FoldCase && table.Fold(key) == name) {
-					seen[key], keys, positions = true, append(keys, key), append(positions, i)
+					seen[key] = true
+					keys = append(keys, key)
+					positions = append(positions, i)
 				}
 			}
 		}
@@ -176,15 +193,19 @@ func (g *graph) lookup(n *expr.Node, positions []string) string {
 		at = g.apply("Add", g.apply("Mul", at, g.scalar(float64(n.Args[k].Size()))), position)
 	}
 	zero := g.scalar(0)
-	return g.apply("Gather", g.tensor(n.Values, len(n.Values)), g.cast(g.apply("Where", g.apply("Greater", at, zero), at, zero), int64Type))
+	values := g.tensor(n.Values, len(n.Values))
+	at = g.apply("Where", g.apply("Greater", at, zero), at, zero)
+	return g.apply("Gather", values, g.cast(at, int64Type))
 }
 
 func (g *graph) net(n *expr.Node, inputs []string) string {
 	columns := each(inputs, func(x string) string { return g.reshaped(g.apply("Add", x, g.zeros), -1, 1) })
 	values := g.node("", "Concat", columns, intAttribute("axis", 1))
 	for _, layer := range n.Layers {
-		units, sums := len(layer.Bias), new(expr.Node)
-		g.values[sums] = g.apply("Add", g.apply("MatMul", values, g.tensor(layer.Weights, len(layer.Weights)/units, units)), g.tensor(layer.Bias, units))
+		units := len(layer.Bias)
+		product := g.apply("MatMul", values, g.tensor(layer.Weights, len(layer.Weights)/units, units))
+		sums := new(expr.Node) // stands for the whole layer in its activation
+		g.values[sums] = g.apply("Add", product, g.tensor(layer.Bias, units))
 		values = g.value(layer.Activation.Of(sums))
 	}
 	return g.reshaped(values, -1)

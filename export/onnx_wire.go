@@ -45,24 +45,35 @@ func tensorProto[T float64 | int64](name string, elementType int, values []T, sh
 
 // valueInfoProto declares a tensor with one element for each row.
 func valueInfoProto(name string, elementType int) message {
-	shape := message{}.nested(1, message{}.text(2, "rows"))
-	return message{}.text(1, name).nested(2, message{}.nested(1, message{}.whole(1, elementType).nested(2, shape)))
+	dimension := message{}.text(2, "rows")
+	shape := message{}.nested(1, dimension)
+	tensor := message{}.whole(1, elementType).nested(2, shape)
+	return message{}.text(1, name).nested(2, message{}.nested(1, tensor))
 }
 
 func nodeProto(domain, op string, inputs []string, output string, attributes ...message) message {
 	return message{}.text(1, inputs...).text(2, output).text(4, op).nested(5, attributes...).text(7, domain)
 }
 
+// The kinds of attribute.
+const (
+	intKind     = 2
+	intsKind    = 7
+	stringsKind = 8
+)
+
 func attributeProto(name string, kind int) message { return message{}.text(1, name).whole(20, kind) }
 
-func intAttribute(name string, value int) message { return attributeProto(name, 2).whole(3, value) }
+func intAttribute(name string, value int) message {
+	return attributeProto(name, intKind).whole(3, value)
+}
 
 func stringsAttribute(name string, values []string) message {
-	return attributeProto(name, 8).text(9, values...)
+	return attributeProto(name, stringsKind).text(9, values...)
 }
 
 func intsAttribute(name string, values []int) message {
-	m := attributeProto(name, 7)
+	m := attributeProto(name, intsKind)
 	for _, value := range values {
 		m = m.whole(8, value)
 	}
@@ -74,6 +85,7 @@ const mlDomain = "ai.onnx.ml"
 func modelProto(doc string, nodes, constants, inputs []message, output message) message {
 	const irVersion, opset, mlOpset = 8, 17, 2
 	graph := message{}.nested(1, nodes...).text(2, "regress").nested(5, constants...).nested(11, inputs...).nested(12, output)
-	return message{}.whole(1, irVersion).text(2, "regress").text(6, doc).nested(7, graph).
-		nested(8, message{}.text(1, "").whole(2, opset), message{}.text(1, mlDomain).whole(2, mlOpset))
+	standard := message{}.text(1, "").whole(2, opset)
+	ml := message{}.text(1, mlDomain).whole(2, mlOpset)
+	return message{}.whole(1, irVersion).text(2, "regress").text(6, doc).nested(7, graph).nested(8, standard, ml)
 }

@@ -84,8 +84,23 @@ type sourcePrinter struct {
 func (l *language) print(program *expr.Program, options Options) ([]byte, error) {
 	p := &sourcePrinter{language: l, source: source{Name: options.Name, Formula: l.quote(program.Formula), Uses: map[string]bool{}}}
 	p.infix = infix{number: floatLiteral, other: p.other, names: map[*expr.Node]string{}, space: " "}
-	columns := p.declare(program.Columns)
-	nodes, uses := program.Nodes(), map[*expr.Node]int{}
+	p.defineSteps(program, p.declare(program.Columns))
+	p.Arguments = each(program.Arguments, p.infix.print)
+	p.Result = p.statement(program.Result)
+
+	var text bytes.Buffer
+	parsed := template.Must(template.ParseFS(templates, "templates/"+l.template))
+	err := parsed.Execute(&text, p.source)
+	if err != nil || l.finish == nil {
+		return text.Bytes(), err
+	}
+	return l.finish(program, text.Bytes())
+}
+
+// defineSteps gives a variable to each node that is used twice, or is too long to print in place.
+func (p *sourcePrinter) defineSteps(program *expr.Program, columns map[*expr.Column]sourceColumn) {
+	nodes := program.Nodes()
+	uses := map[*expr.Node]int{}
 	for _, n := range nodes {
 		for _, arg := range n.Args {
 			uses[arg]++
@@ -95,47 +110,48 @@ func (l *language) print(program *expr.Program, options Options) ([]byte, error)
 		uses[argument] += 2 // so that it has a name
 	}
 	for _, n := range nodes {
-		switch p.Uses[string(n.Op)] = true; {
+		p.Uses[string(n.Op)] = true
+		long := n != program.Result && (n.Op == expr.Net || isLongSum(n))
+		switch {
 		case n.Op == expr.Input:
 			p.names[n] = columns[n.Column].Value
 		case n.Op == expr.Level:
 			p.names[n] = columns[n.Column].Level
-		case n.Op != expr.Constant && (uses[n] > 1 || n != program.Result && (n.Op == expr.Net || isLongSum(n))):
-			step := definition{"v" + strconv.Itoa(len(p.Steps)+1), p.statement(n), n.Op == expr.Interval}
-			p.names[n], p.Steps = step.Name, append(p.Steps, step)
+		case n.Op != expr.Constant && (uses[n] > 1 || long):
+			step := definition{Name: "v" + strconv.Itoa(len(p.Steps)+1), Text: p.statement(n), Whole: n.Op == expr.Interval}
+			p.names[n] = step.Name
+			p.Steps = append(p.Steps, step)
 		}
 	}
-	p.Arguments = each(program.Arguments, p.infix.print)
-	p.Result = p.statement(program.Result)
-
-	var text bytes.Buffer
-	err := template.Must(template.ParseFS(templates, "templates/"+l.template)).Execute(&text, p.source)
-	if err != nil || l.finish == nil {
-		return text.Bytes(), err
-	}
-	return l.finish(program, text.Bytes())
 }
 
+// declare names the variables and the field of each column, and notes how the template must read it.
 func (p *sourcePrinter) declare(columns []*expr.Column) map[*expr.Column]sourceColumn {
-	declared, taken := map[*expr.Column]sourceColumn{}, map[string]bool{}
+	declared := map[*expr.Column]sourceColumn{}
+	taken := map[string]bool{} // the names of the fields
 	for i, column := range columns {
 		number := strconv.Itoa(i + 1)
 		own := sourceColumn{Column: column, Quoted: p.quote(column.Name), Value: "x" + number, Level: "level" + number}
 		own.Keys, own.NumberKeys = p.keys(column)
-		own.Reading, own.Markers = p.reading(column), each(column.MissingValues, p.signed)
+		own.Reading = p.reading(column)
+		own.Markers = each(column.MissingValues, p.signed)
 		if column.Kind == expr.Text {
 			p.TextMarkers = p.list(each(column.MissingWords, p.quote))
 		} else {
 			p.NumberMarkers = p.list(each(column.MissingWords, p.quote))
 		}
 		if p.field != nil {
-			for own.Field = p.field(column.Name); taken[own.Field]; {
+			own.Field = p.field(column.Name)
+			for taken[own.Field] {
 				own.Field += "_" + number
 			}
+			taken[own.Field] = true
 		}
-		p.Uses[string(column.Kind)], taken[own.Field] = true, true
-		p.Uses["codes"], p.Uses["fold"] = p.Uses["codes"] || column.Codes != nil, p.Uses["fold"] || column.FoldCase
-		declared[column], p.Columns = own, append(p.Columns, own)
+		p.Uses[string(column.Kind)] = true
+		p.Uses["codes"] = p.Uses["codes"] || column.Codes != nil
+		p.Uses["fold"] = p.Uses["fold"] || column.FoldCase
+		declared[column] = own
+		p.Columns = append(p.Columns, own)
 	}
 	return declared
 }
@@ -195,16 +211,26 @@ func (p *sourcePrinter) other(n *expr.Node) string {
 	case expr.Interval:
 		return "interval(" + p.infix.print(n.Args[0]) + ", " + p.table(n.Values) + ")"
 	case expr.Net:
-		sizes, z := []int{len(n.Args)}, &expr.Node{Op: expr.Input}
-		var weights []float64
-		for _, layer := range n.Layers {
-			sizes, weights = append(sizes, len(layer.Bias)), slices.Concat(weights, layer.Bias, layer.Weights)
-		}
-		p.names[z] = "z"
-		p.Sizes, p.Widest, p.Activation = p.list(each(sizes, strconv.Itoa)), slices.Max(sizes), p.infix.print(n.Layers[0].Activation.Of(z))
-		return p.net(p.list(each(n.Args, p.infix.print)), p.table(weights))
+		return p.callNet(n)
 	}
 	return p.call(p.function(n.Op), n.Args...)
+}
+
+// callNet prints a call of the template's net, and tells the template its shape.
+func (p *sourcePrinter) callNet(n *expr.Node) string {
+	sizes := []int{len(n.Args)}
+	var weights []float64
+	for _, layer := range n.Layers {
+		sizes = append(sizes, len(layer.Bias))
+		weights = slices.Concat(weights, layer.Bias, layer.Weights)
+	}
+	p.Sizes = p.list(each(sizes, strconv.Itoa))
+	p.Widest = slices.Max(sizes)
+	z := &expr.Node{Op: expr.Input}
+	p.names[z] = "z"
+	p.Activation = p.infix.print(n.Layers[0].Activation.Of(z))
+	inputs := p.list(each(n.Args, p.infix.print))
+	return p.net(inputs, p.table(weights))
 }
 
 // table defines a list of numbers, and returns its name.
@@ -224,8 +250,10 @@ func (p *sourcePrinter) list(items []string) string {
 	used := width
 	for _, item := range items {
 		gap := " "
-		if used += len(item) + 2; used > width {
-			gap, used = "\n"+p.indent, len(item)
+		used += len(item) + 2
+		if used > width {
+			gap = "\n" + p.indent
+			used = len(item)
 		}
 		text.WriteString(gap + item + ",")
 	}

@@ -39,19 +39,20 @@ func printSQL(program *expr.Program, options Options) ([]byte, error) {
 	if tests := p.tests(program); tests != nil {
 		text = "CASE" + unless(tests, "\n  ") + "\n  ELSE " + text + " END"
 	}
-	const mend = "; export it to another format, or fit a smaller model"
+	const advice = "; export it to another format, or fit a smaller model"
 	switch {
 	case p.tooLong || len(text) > longestSQL:
-		return nil, fmt.Errorf("as one SQL expression, the model would pass the limit of %s bytes%s", words.Whole(longestSQL), mend)
+		return nil, fmt.Errorf("as one SQL expression, the model would pass the limit of %s bytes%s", words.Whole(longestSQL), advice)
 	case nesting(text, parserSlots) > deepestSQL:
-		return nil, errors.New("as one SQL expression, the model would be nested too deeply" + mend)
+		return nil, errors.New("as one SQL expression, the model would be nested too deeply" + advice)
 	}
 	return []byte("(" + text + ")\n"), refuseNUL(program, "SQL")
 }
 
 // parserSlots estimates how much of SQLite's stack a bracket takes, with the operators that wait on it.
 func parserSlots(before []byte) int {
-	slots, bare := 1, bytes.TrimRight(before, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+	slots := 1
+	bare := bytes.TrimRight(before, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
 	if len(bare) < len(before) { // a call
 		slots += 2
 	}
@@ -89,7 +90,8 @@ func (p *sqlPrinter) tests(program *expr.Program) (tests []string) {
 	return append(tests, p.domainTests()...)
 }
 
-// unreadCategories returns those that no table is looked up by, as after a lasso. An unknown level must still show.
+// unreadCategories returns the categories that the result does not use, as after a lasso.
+// A row with an unknown level of one must still have no prediction.
 func unreadCategories(program *expr.Program) []*expr.Column {
 	read := map[*expr.Column]bool{}
 	for _, n := range program.Result.Nodes() {
@@ -120,15 +122,22 @@ func (p *sqlPrinter) operation(n *expr.Node) string {
 		return sqlValue(n.Column)
 	case expr.Lookup:
 		return p.lookup(n.Values, n.Args)
-	case expr.Max, expr.Min: // GREATEST and LEAST would skip a NULL
-		x, bound, beyond := p.print(n.Args[0]), p.print(n.Args[1]), map[expr.Op]string{expr.Max: " < ", expr.Min: " > "}
-		return "(CASE WHEN " + x + beyond[n.Op] + bound + " THEN " + bound + " ELSE " + x + " END)"
+	case expr.Max:
+		return p.clamp(n, "<")
+	case expr.Min:
+		return p.clamp(n, ">")
 	case expr.Log:
 		return p.call("LN", n.Args...)
 	case expr.Pow:
 		return p.call("POWER", n.Args...)
 	}
 	return p.call(strings.ToUpper(string(n.Op)), n.Args...)
+}
+
+// clamp prints Max or Min as a CASE, since GREATEST and LEAST would skip a NULL.
+func (p *sqlPrinter) clamp(n *expr.Node, beyond string) string {
+	x, bound := p.print(n.Args[0]), p.print(n.Args[1])
+	return "(CASE WHEN " + x + " " + beyond + " " + bound + " THEN " + bound + " ELSE " + x + " END)"
 }
 
 // lookup gives NULL for an unknown level.

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -105,8 +104,10 @@ func (d *domain) add(n *expr.Node, copies map[*expr.Node]*expr.Node) *expr.Node 
 	for _, arg := range n.Args {
 		own.Args = append(own.Args, d.add(arg, copies))
 	}
-	copies[n], d.nodes = &own, append(d.nodes, &own)
-	d.growths[&own], d.limits[&own] = d.growthOf(&own), unlimited
+	copies[n] = &own
+	d.nodes = append(d.nodes, &own)
+	d.growths[&own] = d.growthOf(&own)
+	d.limits[&own] = unlimited
 	return &own
 }
 
@@ -114,7 +115,8 @@ func (d *domain) add(n *expr.Node, copies map[*expr.Node]*expr.Node) *expr.Node 
 func sizesOf(values ...float64) sizes {
 	s := sizes{math.Inf(1), math.Inf(-1)}
 	for _, value := range values {
-		if size := math.Log10(math.Abs(value)); value != 0 {
+		if value != 0 {
+			size := math.Log10(math.Abs(value))
 			s = sizes{min(s.least, size), max(s.most, size)}
 		}
 	}
@@ -143,7 +145,8 @@ func (d *domain) growthOf(n *expr.Node) growth {
 	case expr.Add, expr.Negate, expr.Abs, expr.Max, expr.Min, expr.Floor:
 		size, degree := math.Inf(-1), 0.0
 		for _, arg := range n.Args {
-			size, degree = max(size, d.growths[arg].usual.most), max(degree, d.growths[arg].degree)
+			size = max(size, d.growths[arg].usual.most)
+			degree = max(degree, d.growths[arg].degree)
 		}
 		return growth{sizes{size, size}, degree}
 	}
@@ -152,7 +155,7 @@ func (d *domain) growthOf(n *expr.Node) growth {
 
 func (d *domain) limit(n *expr.Node, s sizes) { d.limits[n] = d.limits[n].within(s) }
 
-// limitArguments passes a node's limits on to its arguments. All that use the node have been here before it.
+// limitArguments passes a node's limits on to its arguments. It is called first on every node that uses this one.
 func (d *domain) limitArguments(n *expr.Node) {
 	own := d.limits[n]
 	product := own.within(representable)
@@ -180,7 +183,8 @@ func (d *domain) limitArguments(n *expr.Node) {
 		d.limit(n.Args[0], a.share(b, product))
 		d.limit(n.Args[1], b.share(a, product))
 	case expr.Divide:
-		d.limit(n.Args[0], d.growths[n.Args[0]].share(d.growths[n.Args[1]].power(-1), product))
+		a, b := d.growths[n.Args[0]], d.growths[n.Args[1]]
+		d.limit(n.Args[0], a.share(b.power(-1), product))
 	case expr.Pow:
 		d.limit(n.Args[1], sizes{-300, 300}) // its test multiplies it by a logarithm
 		if k := n.Args[1].Value; k > 0 {
@@ -213,13 +217,14 @@ func span(n *expr.Node) (low, high float64) {
 	case n.Op == expr.Min && n.Args[1].Op == expr.Constant:
 		low, high = span(n.Args[0])
 		return min(low, n.Args[1].Value), min(high, n.Args[1].Value)
-	case n.Op == expr.Multiply && n.Args[0].Value < 0 && n.Args[1].Op == expr.Pow && n.Args[1].Args[1].Value == 2:
+	case n.Op == expr.Multiply && n.Args[0].Value < 0 && n.Args[1].Op == expr.Pow && n.Args[1].Args[1].Value == 2: // −c·u²
 		return low, 0
 	}
 	return low, high
 }
 
-// leastOf returns a size that a node is sure to reach unless it is 0. A sum with a constant is 0, or at least the constant's last bit.
+// leastOf returns a size that a node is sure to reach unless it is 0.
+// A sum with a constant is 0, or at least as large as the constant's last bit.
 func (d *domain) leastOf(n *expr.Node) float64 {
 	const lastDigit = 17
 	constant := slices.IndexFunc(n.Args, func(arg *expr.Node) bool { return d.growths[arg].degree == 0 })
@@ -241,74 +246,4 @@ func (s sizes) high() float64 { return math.Pow10(int(math.Floor(min(s.most, rep
 // logarithms returns the limits as natural logarithms, rounded inwards.
 func (s sizes) logarithms() (low, high float64) {
 	return math.Ceil(s.least * math.Ln10), math.Floor(s.most * math.Ln10)
-}
-
-// domainTests returns what must hold, in turn, for no operation to fail.
-func (p *sqlPrinter) domainTests() (tests []string) {
-	for _, n := range p.domain.nodes {
-		for _, test := range p.testsOf(n) {
-			if !p.tooLong && !slices.Contains(tests, test) {
-				tests = append(tests, test)
-			}
-		}
-	}
-	return tests
-}
-
-func (p *sqlPrinter) testsOf(n *expr.Node) []string {
-	own := p.domain.limits[n]
-	product := own.within(representable)
-	switch n.Op {
-	case expr.Input:
-		if n.Column.Kind == expr.Time {
-			return nil
-		}
-		if math.IsInf(own.least, -1) {
-			return []string{"ABS(" + p.print(n) + ") <= " + p.signed(own.high())}
-		}
-		return []string{p.print(n) + " = 0 OR " + p.sized(n, own)}
-	case expr.Log:
-		return []string{p.print(n.Args[0]) + " > 0"}
-	case expr.Sqrt:
-		return []string{p.print(n.Args[0]) + " >= 0"}
-	case expr.Exp:
-		low, high := product.logarithms()
-		if p.domain.undoes(n) {
-			return []string{p.print(n.Args[0]) + " BETWEEN " + p.signed(low) + " AND " + p.signed(high)}
-		}
-		if _, most := span(n.Args[0]); most > high {
-			return []string{p.print(n.Args[0]) + " <= " + p.signed(high)}
-		}
-	case expr.Divide:
-		a, b := p.domain.growths[n.Args[0]], p.domain.growths[n.Args[1]]
-		if n.Args[1].Op != expr.Constant {
-			return []string{p.sized(n.Args[1], b.power(-1).share(a, product).power(-1))}
-		}
-	case expr.Pow:
-		return p.powerTests(n.Args[0], n.Args[1], product)
-	}
-	return nil
-}
-
-func (p *sqlPrinter) sized(n *expr.Node, s sizes) string {
-	return "ABS(" + p.print(n) + ") BETWEEN " + p.signed(s.low()) + " AND " + p.signed(s.high())
-}
-
-func (p *sqlPrinter) powerTests(base, exponent *expr.Node, limits sizes) (tests []string) {
-	x, k := p.factor(base), p.factor(exponent)
-	if exponent.Op != expr.Constant {
-		low, high := limits.logarithms()
-		if base.Value <= 0 {
-			tests = append(tests, fmt.Sprintf("%[1]s >= 0 OR %[2]s = FLOOR(%[2]s)", x, k))
-		}
-		size := fmt.Sprintf("%s*LN(ABS(%s)) BETWEEN %s AND %s", k, x, p.signed(low), p.signed(high))
-		return append(tests, fmt.Sprintf("CASE WHEN %s = 0 THEN %s >= 0 ELSE %s END", x, k, size))
-	}
-	if exponent.Value != math.Floor(exponent.Value) {
-		tests = append(tests, x+" >= 0")
-	}
-	if exponent.Value < 0 {
-		tests = append(tests, p.sized(base, limits.power(1/exponent.Value)))
-	}
-	return tests
 }

@@ -50,7 +50,8 @@ func TestSQLite(t *testing.T) {
 
 func TestSQLiteTakesNoTextForZero(t *testing.T) {
 	sqlite, folder := runtimes.Find(t, "sqlite3"), t.TempDir()
-	m := subject{Model: fit(t, regress.Spec{}, "x,day,y\n1,2024-01-01,3\n2,2024-01-03,7\n3,2024-01-02,8\n")} // y = 1 + 2x + the days since the first
+	// y = 1 + 2x + the days since the first
+	m := subject{Model: fit(t, regress.Spec{}, "x,day,y\n1,2024-01-01,3\n2,2024-01-03,7\n3,2024-01-02,8\n")}
 	write(t, folder, "t.csv", "x,day\n4,2024-01-11\n,2024-01-11\nNA,2024-01-11\n4,\n4,11/01/2024\n")
 	query := "SELECT COALESCE(ROUND(" + m.export(t, export.SQL, export.Options{}) + "), 'none') FROM "
 	got := runtimes.Run(t, folder, sqlite, "-bail", ":memory:", ".import --csv t.csv t", query+"t", query+"(SELECT '2024-01-11' AS day)")

@@ -57,7 +57,8 @@ func dayNumber(year, month, day string) string {
 
 // secondsOf reads what follows a date: h:mm with any seconds, and then any AM, PM or zone. The empty text is 0.
 func secondsOf(rest string) string {
-	hour, afterHour := field(trimLeft(rest, " T"), 1), trimLeft(rest, " T"+digits)
+	hour := field(trimLeft(rest, " T"), 1)
+	afterHour := trimLeft(rest, " T"+digits)
 	second := sqlFloat("'0' || SUBSTR(REPLACE(" + afterHour + ", " + trimLeft(rest, " T:."+digits) + ", ''), 5)")
 	suffix := trimLeft(rest, digits+":. ZUTCzutc") // empty for UTC
 	shift := fmt.Sprintf("CASE UPPER(%s) WHEN '' THEN 0 WHEN 'AM' THEN 43200*FLOOR(%[2]s/12) WHEN 'PM' THEN 43200*FLOOR(%[2]s/12 - 1)"+
@@ -67,9 +68,11 @@ func secondsOf(rest string) string {
 
 // offsetOf returns the seconds of ±hh, ±hhmm, ±hh:mm or ±hh:mm:ss.
 func offsetOf(zone string) string {
-	packed := sqlFloat(substring("REPLACE("+zone+", ':', '') || '0000'", 1, 7)) // ±hhmmss
-	return fmt.Sprintf("%s - 40*%s - 2400*%s", packed,
-		sqlFloat(substring("REPLACE("+zone+", ':', '') || '00'", 1, 5)), sqlFloat(substring(zone, 1, 3)))
+	hhmmss := sqlFloat(substring("REPLACE("+zone+", ':', '') || '0000'", 1, 7))
+	hhmm := sqlFloat(substring("REPLACE("+zone+", ':', '') || '00'", 1, 5))
+	hh := sqlFloat(substring(zone, 1, 3))
+	// 10000h + 100m + s − 40(100h + m) − 2400h = 3600h + 60m + s
+	return fmt.Sprintf("%s - 40*%s - 2400*%s", hhmmss, hhmm, hh)
 }
 
 // restyled tests whether a column is a date or a timestamp that PostgreSQL's DateStyle does not write as ISO 8601.

@@ -12,7 +12,7 @@ import (
 )
 
 // A database or a spreadsheet converts a file's text before an export sees it. The
-// checks here refuse what that would turn into another value, and leave no trace of.
+// checks here refuse a column whose values that could change without any sign.
 
 // The significant digits that a converted number keeps.
 const (
@@ -24,7 +24,7 @@ func checkDatabase(program *expr.Program) error {
 	names := slices.Concat(each(program.Columns, func(c *expr.Column) string { return c.Name }), program.Response)
 	slices.Sort(names)
 	names = slices.Compact(names)
-	first, second, found := twins(names, func(i int) string { return strings.Map(lowerASCII, names[i]) })
+	first, second, found := firstCollision(names, func(i int) string { return strings.Map(lowerASCII, names[i]) })
 	if found && slices.ContainsFunc(program.Columns, func(c *expr.Column) bool { return c.Name == first || c.Name == second }) {
 		return fmt.Errorf("the columns %s and %s differ only in case, which SQLite and DuckDB ignore; "+
 			"rename one and fit again, or for PostgreSQL say --trust-table", table.Quote(first), table.Quote(second))
@@ -48,7 +48,8 @@ func checkSheet(program *expr.Program) error {
 	const reader = "a spreadsheet"
 	for _, column := range program.Columns {
 		for _, level := range codesAndLevels(column) {
-			if digits := strings.TrimLeft(level, "-0"); len(digits) > sheetDigits && strings.Trim(digits, "0123456789") == "" {
+			digits := strings.TrimLeft(level, "-0")
+			if len(digits) > sheetDigits && strings.Trim(digits, "0123456789") == "" {
 				return misread(column, "has the level "+table.Quote(level)+", of more than 15 digits", reader, "text")
 			}
 		}
@@ -77,7 +78,7 @@ func checkColumn(column *expr.Column, reader string, digits int) error {
 	if digits == databaseDigits && !column.Coded && slices.ContainsFunc(values, math.IsNaN) {
 		return nil // a database converts whole columns, so one word keeps them all text
 	}
-	first, second, found := twins(levels, func(i int) string {
+	first, second, found := firstCollision(levels, func(i int) string {
 		if math.IsNaN(values[i]) {
 			return ""
 		}

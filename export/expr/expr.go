@@ -1,5 +1,8 @@
 // Package expr is the one small form that every model is lowered to before it
 // is exported: arithmetic, tables and dense nets, on the original columns.
+//
+// A [Program] holds only the operations that are named here, so a printer for
+// another target needs a case for each and no more.
 package expr
 
 import "slices"
@@ -20,8 +23,9 @@ type Program struct {
 
 // Nodes returns every node of the arguments and the result, each once and after those that it depends on.
 func (p *Program) Nodes() []*Node {
-	nodes := Apply(Add, append(slices.Clip(p.Arguments), p.Result)...).Nodes()
-	return nodes[:len(nodes)-1]
+	root := Apply(Add, append(slices.Clip(p.Arguments), p.Result)...)
+	nodes := root.Nodes()
+	return nodes[:len(nodes)-1] // without the root
 }
 
 // Kind says what a column holds.

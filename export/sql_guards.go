@@ -1,0 +1,79 @@
+package export
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/regress/regress/export/expr"
+)
+
+// domainTests returns what must hold, in turn, for no operation to fail.
+func (p *sqlPrinter) domainTests() (tests []string) {
+	for _, n := range p.domain.nodes {
+		for _, test := range p.testsOf(n) {
+			if !p.tooLong && !slices.Contains(tests, test) {
+				tests = append(tests, test)
+			}
+		}
+	}
+	return tests
+}
+
+func (p *sqlPrinter) testsOf(n *expr.Node) []string {
+	own := p.domain.limits[n]
+	product := own.within(representable)
+	switch n.Op {
+	case expr.Input:
+		if n.Column.Kind == expr.Time {
+			return nil
+		}
+		if math.IsInf(own.least, -1) {
+			return []string{"ABS(" + p.print(n) + ") <= " + p.signed(own.high())}
+		}
+		return []string{p.print(n) + " = 0 OR " + p.sized(n, own)}
+	case expr.Log:
+		return []string{p.print(n.Args[0]) + " > 0"}
+	case expr.Sqrt:
+		return []string{p.print(n.Args[0]) + " >= 0"}
+	case expr.Exp:
+		low, high := product.logarithms()
+		if p.domain.undoes(n) {
+			return []string{p.print(n.Args[0]) + " BETWEEN " + p.signed(low) + " AND " + p.signed(high)}
+		}
+		if _, most := span(n.Args[0]); most > high {
+			return []string{p.print(n.Args[0]) + " <= " + p.signed(high)}
+		}
+	case expr.Divide:
+		a, b := p.domain.growths[n.Args[0]], p.domain.growths[n.Args[1]]
+		if n.Args[1].Op != expr.Constant {
+			return []string{p.sized(n.Args[1], b.power(-1).share(a, product).power(-1))}
+		}
+	case expr.Pow:
+		return p.powerTests(n.Args[0], n.Args[1], product)
+	}
+	return nil
+}
+
+func (p *sqlPrinter) sized(n *expr.Node, s sizes) string {
+	return "ABS(" + p.print(n) + ") BETWEEN " + p.signed(s.low()) + " AND " + p.signed(s.high())
+}
+
+func (p *sqlPrinter) powerTests(base, exponent *expr.Node, limits sizes) (tests []string) {
+	x, k := p.factor(base), p.factor(exponent)
+	if exponent.Op != expr.Constant {
+		low, high := limits.logarithms()
+		if base.Value <= 0 {
+			tests = append(tests, fmt.Sprintf("%[1]s >= 0 OR %[2]s = FLOOR(%[2]s)", x, k))
+		}
+		size := fmt.Sprintf("%s*LN(ABS(%s)) BETWEEN %s AND %s", k, x, p.signed(low), p.signed(high))
+		return append(tests, fmt.Sprintf("CASE WHEN %s = 0 THEN %s >= 0 ELSE %s END", x, k, size))
+	}
+	if exponent.Value != math.Floor(exponent.Value) {
+		tests = append(tests, x+" >= 0")
+	}
+	if exponent.Value < 0 {
+		tests = append(tests, p.sized(base, limits.power(1/exponent.Value)))
+	}
+	return tests
+}
