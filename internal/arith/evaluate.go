@@ -102,6 +102,10 @@ func scalar(n *expr.Node) func(float64) float64 {
 	if op.unary != nil {
 		return func(x float64) float64 { return op.unary(first(x)) }
 	}
+	if n.Args[0].Op == expr.Input && n.Args[1].Op == expr.Constant { // the usual case, with two calls fewer
+		binary, c := op.binary, n.Args[1].Value
+		return func(x float64) float64 { return binary(x, c) }
+	}
 	second := scalar(n.Args[1])
 	return func(x float64) float64 { return op.binary(first(x), second(x)) }
 }
