@@ -110,7 +110,7 @@ func (s *Shard) Solve(ctx context.Context, threads int) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if cv := m.summary.CV; cv != nil && data.Design.Response.Steps != nil && !data.SampleIsAll() {
+	if cv := m.summary.CV; cv != nil && data.Design.Response.Transformed() && !data.SampleIsAll() {
 		m.summary.Warnings = append(m.summary.Warnings, "the cross-validated error is that of a fair sample of "+words.Count(cv.Rows, "row")+
 			", since sums cannot undo the transform of the response")
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/regress/regress/internal/formula"
+	"github.com/regress/regress/internal/arith"
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/table"
@@ -42,7 +42,7 @@ type Encoder struct {
 
 	inputs  [][]float64
 	outputs []kernel.Panel // by basis
-	scratch scratch
+	scratch arith.Scratch
 	rows    Rows
 }
 
@@ -58,14 +58,20 @@ const (
 
 // NewEncoder returns an encoder of Values that hold the given inputs.
 func (d *Design) NewEncoder(inputs []Input, purpose Purpose) *Encoder {
-	e := &Encoder{design: d, extended: purpose == FittingExtended, source: Positions(d.Inputs, inputs), inputs: make([][]float64, len(d.Inputs))}
 	arguments := len(d.Arguments)
 	if purpose == Predicting {
 		arguments--
 	}
-	e.Arguments, e.Extents = make([][]float64, arguments), NoExtents(arguments)
-	e.rows.Levels, e.outputs = make([][]int32, len(d.Categories)), make([]kernel.Panel, len(d.Bases))
-	return e
+	return &Encoder{
+		design:    d,
+		extended:  purpose == FittingExtended,
+		source:    Positions(d.Inputs, inputs),
+		Arguments: make([][]float64, arguments),
+		Extents:   NoExtents(arguments),
+		inputs:    make([][]float64, len(d.Inputs)),
+		outputs:   make([]kernel.Panel, len(d.Bases)),
+		rows:      Rows{Levels: make([][]int32, len(d.Categories))},
+	}
 }
 
 // Dictionaries picks, from those of the Values' inputs, the dictionary of each category.
@@ -84,12 +90,12 @@ func (e *Encoder) Evaluate(v *Values) error {
 			e.inputs[i] = v.Numbers[from]
 		}
 	}
-	e.scratch.used = 0
+	e.scratch.Reset()
 	for a := range e.Arguments {
 		x := e.design.Arguments[a].Expression
-		e.Arguments[a] = x.evaluate(e.inputs, &e.scratch, v.N)
-		if x.Op == formula.Name {
-			e.Extents[a] = e.Extents[a].Union(v.Extents[e.source[x.Input]])
+		e.Arguments[a] = arith.Evaluate(x.Node, e.inputs, v.N, &e.scratch)
+		if x.IsColumn() {
+			e.Extents[a] = e.Extents[a].Union(v.Extents[e.source[x.Input()]])
 			continue
 		}
 		extent, bad := extentOf(e.Arguments[a])
@@ -101,7 +107,8 @@ func (e *Encoder) Evaluate(v *Values) error {
 	return nil
 }
 
-func (e *Encoder) undefined(label string, x *Expression, v *Values, row int) error {
+// undefined returns the error for a row on which a function of x has no finite value.
+func (e *Encoder) undefined(label string, x Expression, v *Values, row int) error {
 	var where []string
 	for _, input := range x.Uses() {
 		where = append(where, fmt.Sprintf("%s = %v", e.design.Inputs[input].Name, e.inputs[input][row]))
@@ -116,7 +123,7 @@ func (e *Encoder) Target() []float64 { return e.Arguments[len(e.design.Regressor
 // Quantity returns the response of the rows last evaluated, in its own units.
 func (e *Encoder) Quantity(v *Values) ([]float64, error) {
 	x := e.design.Response.Quantity
-	values := x.evaluate(e.inputs, &e.scratch, v.N)
+	values := arith.Evaluate(x.Node, e.inputs, v.N, &e.scratch)
 	if _, bad := extentOf(values); bad >= 0 {
 		return nil, e.undefined(x.Label, x, v, bad)
 	}
@@ -132,7 +139,8 @@ func (e *Encoder) Encode(v *Values) (*Rows, error) {
 		return nil, err
 	}
 	d, r := e.design, &e.rows
-	if r.N, r.Weights = v.N, v.Weights; r.Hi.Stride < max(v.N, 1) {
+	r.N, r.Weights = v.N, v.Weights
+	if r.Hi.Stride < max(v.N, 1) {
 		// Kernels read whole tiles, which may reach past a group's last column.
 		r.Hi = kernel.NewPanel(v.N, d.program.width+kernel.TileWidth-1)
 		if e.extended {
@@ -145,12 +153,13 @@ func (e *Encoder) Encode(v *Values) (*Rows, error) {
 	for _, s := range d.program.steps {
 		e.run(s)
 	}
-	if len(e.Arguments) > len(d.Regressors()) {
+	if fitting := len(e.Arguments) > len(d.Regressors()); fitting {
 		e.centre(d.targetColumn(), e.Target(), d.TargetFrame(), true)
 	}
 	if padded := kernel.RoundUp(r.N, kernel.Lanes); padded > r.N {
 		for j := range d.Groups[0].Width {
-			if clear(r.Hi.Column(j, padded)[r.N:]); e.extended {
+			clear(r.Hi.Column(j, padded)[r.N:])
+			if e.extended {
 				clear(r.Lo.Column(j, padded)[r.N:])
 			}
 		}
@@ -185,12 +194,14 @@ func (e *Encoder) run(s step) {
 			kernel.Multiply(r.Hi.Column(s.column, r.N), r.Hi.Column(s.a, r.N), r.Hi.Column(s.b, r.N))
 		}
 	case copyOne:
-		if copy(r.Hi.Column(s.column, r.N), r.Hi.Column(s.a, r.N)); e.extended {
+		copy(r.Hi.Column(s.column, r.N), r.Hi.Column(s.a, r.N))
+		if e.extended {
 			copy(r.Lo.Column(s.column, r.N), r.Lo.Column(s.a, r.N))
 		}
 	}
 }
 
+// centre writes x to a column in the scale of a frame, and about its centre if centred is true.
 func (e *Encoder) centre(column int, x []float64, frame Frame, centred bool) {
 	if !centred {
 		frame.Centre = 0

@@ -9,7 +9,6 @@ import (
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
-	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/table"
 )
@@ -85,12 +84,12 @@ func (r *Row) findSlopes(stable []float64) {
 		}
 		power := effect.Powers[0]
 		x := l.Arguments[l.Variables[power.Variable].Argument]
-		if power.Degree > 1 || l.Variables[power.Variable].Basis >= 0 || x.Op != formula.Name || slopes[r.source[x.Input]] != 0 {
+		if power.Degree > 1 || l.Variables[power.Variable].Basis >= 0 || !x.IsColumn() || slopes[r.source[x.Input()]] != 0 {
 			return
 		}
-		slopes[r.source[x.Input]] = math.Ldexp(weight, x.Exponent-frame.Exponent)
+		slopes[r.source[x.Input()]] = math.Ldexp(weight, x.Exponent-frame.Exponent)
 		if power.Centred {
-			centres[r.source[x.Input]] = x.Centre
+			centres[r.source[x.Input()]] = x.Centre
 		}
 	}
 	r.base = base

@@ -95,7 +95,7 @@ func (s *Settings) Load(registry fit.Registry) (*Plan, error) {
 // neither those for a model's intervals, nor errors in the units of a transformed response.
 func (p *Plan) sampleRows() int {
 	switch {
-	case p.Validating && p.design.Response.Steps != nil:
+	case p.Validating && p.design.Response.Transformed():
 		return 4096
 	case p.needs.Folds != rows.NoFolds:
 		return 1000

@@ -87,7 +87,7 @@ func newTraining(ctx context.Context, data *dataset.Dataset, request Request) (t
 	t = &Training{Request: request, Origin: data.Origin, Threads: data.Threads, Table: data, reading: new(sync.Mutex)}
 	for _, order := range t.Orders {
 		// Errors in the response's own units cannot come from moments of its logarithm.
-		t.Again = t.Again || order.Batches || t.Validate && order.Design.Response.Steps != nil
+		t.Again = t.Again || order.Batches || t.Validate && order.Design.Response.Transformed()
 	}
 	var roles design.Roles
 	if roles.Fold, err = t.category(ctx, t.Column); err != nil {

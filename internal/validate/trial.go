@@ -52,7 +52,7 @@ func (c Candidate) On(m *model.Model, folds fold.Set) *Trial {
 }
 
 // ScoresAsFitted reports whether the candidate's error is the RMSE of its fit: the loss is squared, and the response is as it was.
-func (c Candidate) ScoresAsFitted() bool { return c.Loss() == nil && c.Design.Response.Steps == nil }
+func (c Candidate) ScoresAsFitted() bool { return c.Loss() == nil && !c.Design.Response.Transformed() }
 
 // Pooled returns the errors on all the held-out rows.
 func (t *Trial) Pooled() *loss.Errors {
