@@ -21,7 +21,7 @@ const (
 	PredictionInterval Interval = "prediction" // covers a new row's response
 )
 
-// PredictOptions adjusts [Model.Predict] and [Model.PredictCSV].
+// PredictOptions adjusts [Model.Predict], [Model.PredictBlocks] and [Model.PredictCSV].
 type PredictOptions struct {
 	Interval Interval
 	// Level is the interval's coverage; 0 means 0.95.
@@ -57,50 +57,104 @@ func (m *Model) Predict(ctx context.Context, source table.Source, options Predic
 		return nil, err
 	}
 	defer data.Close()
-	return dataset.Reread(ctx, data, func() (*Predictions, error) { return m.predict(ctx, data, job) })
+	// Nothing has been handed over until the end, so the pass can start again if the reader changes its mind about a column.
+	return dataset.Reread(ctx, data, func() (*Predictions, error) {
+		var all PredictionBlock
+		warnings, err := m.predictBlocks(ctx, data, job, func(block PredictionBlock) error {
+			all.extend(block)
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		if all.Values == nil {
+			all.Values = []float64{} // which is [] in JSON, not null
+		}
+		return &Predictions{Values: all.Values, Low: all.Low, High: all.High, Warnings: append([]string{}, warnings...)}, nil
+	})
 }
 
-func (m *Model) predict(ctx context.Context, data *dataset.Dataset, job model.Job) (*Predictions, error) {
-	p := Predictions{Values: []float64{}}
-	warnings, err := m.fitted.Predict(ctx, data, job, func() model.Sink {
-		var piece [3][]float64
-		return model.Sink{
-			Take: func(b *model.Batch) {
-				for k, column := range b.Columns {
-					piece[k] = append(piece[k], column...)
-				}
-			},
-			Commit: func() error {
-				for k, all := range []*[]float64{&p.Values, &p.Low, &p.High} {
-					*all, piece[k] = append(*all, piece[k]...), piece[k][:0]
-				}
-				return nil
-			},
-		}
-	})
+// PredictionBlock is the part of [Predictions] for some consecutive rows.
+type PredictionBlock struct {
+	// Low and High are nil without an interval.
+	Values, Low, High []float64
+}
+
+func (b *PredictionBlock) extend(more PredictionBlock) {
+	b.Values = append(b.Values, more.Values...)
+	b.Low = append(b.Low, more.Low...)
+	b.High = append(b.High, more.High...)
+}
+
+// PredictBlocks predicts every row of a table in constant memory, and returns the warnings.
+// It calls receive with one block at a time, in the order of the rows, and stops at the first error.
+// A block's slices are used again once receive returns.
+func (m *Model) PredictBlocks(
+	ctx context.Context, source table.Source, options PredictOptions, receive func(PredictionBlock) error,
+) ([]string, error) {
+	data, job, err := m.startStream(ctx, source, options)
 	if err != nil {
 		return nil, err
 	}
-	p.Warnings = append([]string{}, warnings...)
-	return &p, nil
+	defer data.Close()
+	return m.predictBlocks(ctx, data, job, receive)
+}
+
+// predictBlocks has each thread gather the predictions of its piece of the table, and hand them over in its turn.
+func (m *Model) predictBlocks(
+	ctx context.Context, data *dataset.Dataset, job model.Job, receive func(PredictionBlock) error,
+) ([]string, error) {
+	return m.fitted.Predict(ctx, data, job, func() model.Sink {
+		var piece PredictionBlock
+		return model.Sink{
+			Take: func(batch *model.Batch) { piece.extend(blockOf(batch)) },
+			Commit: func() error {
+				if len(piece.Values) == 0 {
+					return nil
+				}
+				err := receive(piece)
+				piece = PredictionBlock{Values: piece.Values[:0], Low: piece.Low[:0], High: piece.High[:0]}
+				return err
+			},
+		}
+	})
+}
+
+func blockOf(batch *model.Batch) PredictionBlock {
+	if len(batch.Columns) == 1 {
+		return PredictionBlock{Values: batch.Columns[0]}
+	}
+	return PredictionBlock{Values: batch.Columns[0], Low: batch.Columns[1], High: batch.Columns[2]}
 }
 
 // PredictCSV streams a table to w with its predictions added, as the columns
 // "prediction" and, with an interval, "low" and "high". It returns the warnings.
 func (m *Model) PredictCSV(ctx context.Context, w io.Writer, source table.Source, options PredictOptions) ([]string, error) {
-	data, job, err := m.start(ctx, source, options)
+	data, job, err := m.startStream(ctx, source, options)
 	if err != nil {
 		return nil, err
 	}
 	defer data.Close()
-	if err := data.Require(ctx, m.fitted.Layout.PredictorInputs()); err != nil {
-		return nil, err
-	}
 	return model.CSV{Only: options.Only, Verbatim: options.Verbatim}.Write(ctx, w, m.fitted, data, job)
 }
 
+// startStream is start for a pass that cannot take back its output, and so must find every input beforehand.
+func (m *Model) startStream(ctx context.Context, source table.Source, options PredictOptions) (*dataset.Dataset, model.Job, error) {
+	data, job, err := m.start(ctx, source, options)
+	if err != nil {
+		return nil, job, err
+	}
+	if err := data.Require(ctx, m.fitted.Layout.PredictorInputs()); err != nil {
+		data.Close()
+		return nil, job, err
+	}
+	return data, job, nil
+}
+
+// start checks the options, and opens the table.
 func (m *Model) start(ctx context.Context, source table.Source, o PredictOptions) (*dataset.Dataset, model.Job, error) {
-	job, level := model.Job{SkipUnknown: o.SkipUnseen}, cmp.Or(o.Level, defaultLevel)
+	job := model.Job{SkipUnknown: o.SkipUnseen}
+	level := cmp.Or(o.Level, defaultLevel)
 	switch o.Interval {
 	case NoInterval:
 	case ConfidenceInterval, PredictionInterval:
@@ -128,7 +182,8 @@ func (m *Model) Predictor(names ...string) (*Predictor, error) {
 		seen := map[string]bool{}
 		for _, in := range m.Inputs() {
 			if !seen[in.Name] {
-				seen[in.Name], names = true, append(names, in.Name)
+				seen[in.Name] = true
+				names = append(names, in.Name)
 			}
 		}
 	}

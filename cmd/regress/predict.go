@@ -55,7 +55,8 @@ row with a missing predictor gets an empty prediction.`,
 	out.registerPath(cmd, "the predictions")
 	out.registerJSON(cmd)
 	f := cmd.Flags()
-	f.StringVar((*string)(&options.Interval), "interval", "", "add low and high, of this `KIND`: prediction (a new row) or confidence (the mean)")
+	f.StringVar((*string)(&options.Interval), "interval", "",
+		"add low and high, of this `KIND`: prediction (a new row) or confidence (the mean)")
 	complete(cmd, "interval", "prediction", "confidence")
 	f.Float64Var(&options.Level, "level", 0.95, "the coverage `P` of the interval")
 	f.StringArrayVar(&at, "at", nil, "predict at `NAME=VALUE,...` in place of a file; repeat it for more rows")
@@ -87,8 +88,10 @@ func (in *input) sourceOrPoints(files, points []string) (table.Source, error) {
 				columns[name][row] += "," + part
 				continue
 			}
-			if name = strings.Trim(strings.TrimSpace(next), "`"); columns[name] == nil {
-				names, columns[name] = append(names, name), make([]string, len(points))
+			name = strings.Trim(strings.TrimSpace(next), "`")
+			if columns[name] == nil {
+				names = append(names, name)
+				columns[name] = make([]string, len(points))
 			} else if columns[name][row] != "" {
 				return table.Source{}, wrongCall(fmt.Sprintf("--at gives %s twice; repeat --at for each row", name))
 			}

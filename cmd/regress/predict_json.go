@@ -1,77 +1,112 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"math"
-	"strconv"
+	"strings"
 
 	"github.com/regress/regress"
+	"github.com/regress/regress/internal/base/atomicfile"
 	"github.com/regress/regress/table"
 )
 
-// predictJSON prints the JSON of [regress.Predictions] in constant memory. That lists
-// one column after another, so the rows are put aside as CSV, and read once for each.
+// predictJSON prints the JSON of [regress.Predictions] in constant memory.
+// That lists one array after another, so each is put aside until the last row has come.
 func predictJSON(ctx context.Context, w io.Writer, m *regress.Model, source table.Source, options regress.PredictOptions) error {
-	var rows spool
-	defer rows.close()
-	options.Only = true
-	warnings, err := m.PredictCSV(ctx, &rows, source, options)
+	var values, low, high jsonArray
+	defer values.close()
+	defer low.close()
+	defer high.close()
+	warnings, err := m.PredictBlocks(ctx, source, options, func(block regress.PredictionBlock) error {
+		return cmp.Or(values.add(block.Values), low.add(block.Low), high.add(block.High))
+	})
 	if err != nil {
 		return err
 	}
 	warn(warnings)
 
-	// The frame is the document with an empty array in the place of each column.
-	empty, columns := regress.Predictions{Values: []float64{}, Warnings: append([]string{}, warnings...)}, 1
-	if options.Interval != regress.NoInterval && rows.lines().Scan() {
-		empty.Low, empty.High, columns = empty.Values, empty.Values, 3
-	}
-	var frame bytes.Buffer
-	if err := printJSON(&frame, &empty); err != nil {
+	var warningsJSON bytes.Buffer
+	encoder := json.NewEncoder(&warningsJSON)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("  ", "  ")
+	if err := encoder.Encode(append([]string{}, warnings...)); err != nil {
 		return err
 	}
-	out := bufio.NewWriterSize(w, 64<<10) // it keeps an error until it is flushed
-	for column := range columns {
-		_, _ = out.Write(frame.Next(bytes.IndexByte(frame.Bytes(), '[') + 1))
-		if err := printColumn(out, rows.lines(), column); err != nil {
-			return err
-		}
-	}
-	_, _ = frame.WriteTo(out)
-	return out.Flush()
+	_, err = io.Copy(w, io.MultiReader(
+		strings.NewReader("{\n  \"predictions\": "), values.readerOr("[]"),
+		strings.NewReader(",\n  \"low\": "), low.readerOr("null"),
+		strings.NewReader(",\n  \"high\": "), high.readerOr("null"),
+		strings.NewReader(",\n  \"warnings\": "), &warningsJSON,
+		strings.NewReader("}\n"),
+	))
+	return err
 }
 
-// printColumn prints the elements of an array.
-func printColumn(out *bufio.Writer, lines *bufio.Scanner, column int) error {
-	before, after := "\n    ", ""
-	for lines.Scan() {
-		cell := lines.Bytes()
-		for range column {
-			cell = cell[bytes.IndexByte(cell, ',')+1:]
-		}
-		if end := bytes.IndexByte(cell, ','); end >= 0 {
-			cell = cell[:end]
-		}
-		_, _ = out.Write(append(append(out.AvailableBuffer(), before...), asJSON(cell)...))
-		before, after = ",\n    ", "\n  "
-	}
-	_, _ = out.WriteString(after)
-	return lines.Err()
+// jsonArray is the text of a growing array of numbers: its end in memory, and the rest in a temporary file.
+type jsonArray struct {
+	length   int
+	file     atomicfile.Scratch
+	fileSize int64
+	tail     []byte
 }
 
-// asJSON respells the cells in which JSON differs: those with no finite number, or with an exponent.
-func asJSON(cell []byte) []byte {
-	if len(cell) > 0 && cell[len(cell)-1]-'0' <= 9 && bytes.IndexByte(cell, 'e') < 0 {
-		return cell
+func (a *jsonArray) add(numbers []float64) error {
+	const mostBytesInMemory = 256 << 10
+	for _, number := range numbers {
+		if a.length > 0 {
+			a.tail = append(a.tail, ',')
+		}
+		a.tail = append(a.tail, "\n    "...)
+		a.tail = appendJSONNumber(a.tail, number)
+		a.length++
 	}
-	value, err := strconv.ParseFloat(string(cell), 64)
-	if err != nil || math.IsInf(value, 0) {
-		return []byte("null")
+	if len(a.tail) < mostBytesInMemory {
+		return nil
 	}
-	cell, _ = json.Marshal(value)
-	return cell
+	return a.spill()
+}
+
+// spill moves the text in memory to the file. Where no file can be made, the text stays in memory.
+func (a *jsonArray) spill() error {
+	if a.file.File == nil {
+		a.file, _ = atomicfile.NewScratch()
+	}
+	if a.file.File == nil {
+		return nil
+	}
+	if _, err := a.file.Write(a.tail); err != nil {
+		return fmt.Errorf("keeping the predictions for --json: %w; write CSV, or set TMPDIR to a folder with room", err)
+	}
+	a.fileSize += int64(len(a.tail))
+	a.tail = a.tail[:0]
+	return nil
+}
+
+// readerOr returns the array's text, or another text if it has no numbers.
+func (a *jsonArray) readerOr(empty string) io.Reader {
+	if a.length == 0 {
+		return strings.NewReader(empty)
+	}
+	spilt := io.NewSectionReader(a.file, 0, a.fileSize)
+	return io.MultiReader(strings.NewReader("["), spilt, bytes.NewReader(a.tail), strings.NewReader("\n  ]"))
+}
+
+func (a *jsonArray) close() { _ = a.file.Close() }
+
+// appendJSONNumber spells a number as encoding/json does, and what is not finite as null.
+func appendJSONNumber(text []byte, number float64) []byte {
+	size := math.Abs(number)
+	switch {
+	case size == 0 || size >= 1e-5 && size < 1e21: // with no exponent, the quicker printer agrees with encoding/json
+		return table.AppendNumber(text, number)
+	case math.IsNaN(size) || math.IsInf(size, 0):
+		return append(text, "null"...)
+	}
+	spelt, _ := json.Marshal(number) // a finite number cannot fail
+	return append(text, spelt...)
 }

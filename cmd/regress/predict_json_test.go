@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/regress/regress"
@@ -14,13 +15,14 @@ import (
 )
 
 func TestPredictJSONAgreesWithEncodingJSON(t *testing.T) {
-	m, err := regress.Fit(t.Context(), table.Reader("t", bytes.NewReader([]byte("x,y\n1,2\n2,4.1\n3,5.9\n4,8\n"))), regress.Spec{Formula: "y ~ 0 + x"})
+	rows := table.Reader("t", strings.NewReader("x,y\n1,2\n2,4.1\n3,5.9\n4,8\n"))
+	m, err := regress.Fit(t.Context(), rows, regress.Spec{Formula: "y ~ 0 + x"})
 	if err != nil {
 		t.Fatal(err)
 	}
 	r := rand.New(rand.NewPCG(1, 2))
 	x := []float64{math.NaN(), 0, 1e308}
-	for range 25_000 { // with an interval, more than is kept in memory
+	for range 25_000 { // more than is kept in memory
 		x = append(x, r.NormFloat64()*math.Pow10(r.IntN(40)-14))
 	}
 	folder := t.TempDir()
@@ -34,7 +36,8 @@ func TestPredictJSONAgreesWithEncodingJSON(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				if err := errors.Join(printJSON(&want, predictions), predictJSON(t.Context(), &got, m, source, options)); err != nil || got.String() != want.String() {
+				err = errors.Join(printJSON(&want, predictions), predictJSON(t.Context(), &got, m, source, options))
+				if err != nil || got.String() != want.String() {
 					t.Fatalf("%d rows gave the error %v, and\n%.300s\nwant\n%.300s", rows, err, &got, &want)
 				}
 			}
