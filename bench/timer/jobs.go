@@ -14,7 +14,14 @@ import (
 // A job prepares the call to time, and says how many times the call repeats its work.
 type job func(x [][]float64, y []float64, args []string) (call func() ([]float64, error), repeats int, err error)
 
-var jobs = map[string]job{"fitxy": repeated(fitXY), "gonum": repeated(gonumQR), "fit": fit, "select": choose, "descend": descend, "row": predictRow}
+var jobs = map[string]job{
+	"fitxy":   repeated(fitXY),
+	"gonum":   repeated(gonumQR),
+	"fit":     fit,
+	"select":  choose,
+	"descend": descend,
+	"row":     predictRow,
+}
 
 func coefficients(m *regress.Model, err error) ([]float64, error) {
 	if err != nil {

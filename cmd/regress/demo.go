@@ -37,15 +37,21 @@ func demos() []demo {
 			name: "diabetes", file: "diabetes.csv", command: "fit diabetes.csv",
 			about: "How diabetes progressed in a year, from ten measurements of 442 patients (Efron, Hastie, Johnstone and Tibshirani, 2004).",
 		}, {
-			name: "overfitting", file: "dose.csv", test: "dose-test.csv", command: "select 'marker ~ poly(hours, 0..8)' dose.csv --test dose-test.csv",
-			spec: regress.Spec{Formula: "marker ~ poly(hours, 0..8)"}, selecting: true,
-			about: "Ten simulated measurements of a marker after a dose. Each higher degree fits them better, but only up to a point does it predict better.",
+			name: "overfitting", file: "dose.csv", test: "dose-test.csv",
+			command: "select 'marker ~ poly(hours, 0..8)' dose.csv --test dose-test.csv",
+			spec:    regress.Spec{Formula: "marker ~ poly(hours, 0..8)"}, selecting: true,
+			about: "Ten simulated measurements of a marker after a dose. " +
+				"Each higher degree fits them better, but only up to a point does it predict better.",
 		}, {
 			name: "descent", file: "dose.csv", command: "fit 'marker ~ hours' dose.csv --solver gd --no-scale --lr 0.035 --epochs 600",
-			spec:  regress.Spec{Formula: "marker ~ hours", Solver: regress.GD, NoScale: true, Descent: regress.Descent{Rate: new(0.035), Epochs: new(600)}},
+			spec: regress.Spec{
+				Formula: "marker ~ hours", NoScale: true,
+				Solver: regress.GD, Descent: regress.Descent{Rate: new(0.035), Epochs: new(600)},
+			},
 			about: "Gradient descent starts from the line 0 + 0·hours, and takes 600 steps down the slope of the error to the best line.",
 		}, {
-			name: "net", file: "dose-test.csv", command: "fit 'marker ~ hours' dose-test.csv --hidden 3 --activation tanh --solver adam --lr 0.02 --epochs 3000",
+			name: "net", file: "dose-test.csv",
+			command: "fit 'marker ~ hours' dose-test.csv --hidden 3 --activation tanh --solver adam --lr 0.02 --epochs 3000",
 			spec: regress.Spec{
 				Formula: "marker ~ hours", Hidden: []int{3}, Activation: "tanh",
 				Solver: regress.Adam, Descent: regress.Descent{Rate: new(0.02), Epochs: new(3000)},
@@ -78,7 +84,10 @@ func newDemo() *cobra.Command {
 					return err
 				}
 			}
-			name := append(args, names[0])[0]
+			name := names[0]
+			if len(args) > 0 {
+				name = args[0]
+			}
 			i := slices.Index(names, name)
 			if i < 0 {
 				return wrongCall(fmt.Sprintf("there is no demo %q; the demos are %s", name, words.List(names)))
@@ -108,7 +117,8 @@ func embeddedTable(name string) table.Source {
 
 func (f *fitting) demonstrate(cmd *cobra.Command, d demo) (err error) {
 	f.spec = d.spec
-	f.spec.Test, f.testAgain = embeddedTable(d.test), embeddedTable(d.test)
+	f.spec.Test = embeddedTable(d.test)
+	f.testAgain = embeddedTable(d.test)
 	if err := cmp.Or(checkOutput(f.path), f.preparePictures(nil)); err != nil {
 		return err
 	}

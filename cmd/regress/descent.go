@@ -20,12 +20,14 @@ type stepping struct {
 }
 
 func (f *fitting) registerDescent(cmd *cobra.Command) {
-	flags, d := cmd.Flags(), &f.spec.Descent
+	flags := cmd.Flags()
+	d := &f.spec.Descent
 	flags.Var((*layers)(&f.lists.Hidden), "hidden", "fit a neural net with hidden layers of these `SIZES`, as in 64,64, or auto")
 	complete(cmd, "hidden", "auto")
 	flags.StringVar(&f.spec.Activation, "activation", "", "the net's activation `NAME`: sigmoid, tanh, relu, silu or none")
 	complete(cmd, "activation", "sigmoid", "tanh", "relu", "silu", "none")
-	flags.StringVar((*string)(&f.spec.Solver), "solver", "", "the solver's `NAME`: exact (the default for a linear model), gd, sgd, adam or lbfgs")
+	flags.StringVar((*string)(&f.spec.Solver), "solver", "",
+		"the solver's `NAME`: exact (the default for a linear model), gd, sgd, adam or lbfgs")
 	complete(cmd, "solver", "exact", "gd", "sgd", "adam", "lbfgs")
 	flags.Float64Var(&f.rate, "lr", 0, "the learning `RATE`; with --epochs, the run is the textbook one")
 	flags.IntVar(&f.epochs, "epochs", 0, "the number `N` of passes over the rows")
@@ -33,7 +35,9 @@ func (f *fitting) registerDescent(cmd *cobra.Command) {
 	flags.Float64Var(&d.Momentum, "momentum", 0, "the momentum `M` of gd or sgd, from 0 to below 1")
 	flags.Float64SliceVar(&f.betas, "betas", nil, "Adam's decay rates `B1,B2` (default 0.9,0.999)")
 	flags.Float64SliceVar(&d.Init, "init", nil, "start from `V`, or from V0,V1,... with the intercept first")
-	flags.Lookup("betas").DefValue, flags.Lookup("init").DefValue = "", ""
+	// Without this, the help would give "[]" as their default.
+	flags.Lookup("betas").DefValue = ""
+	flags.Lookup("init").DefValue = ""
 	flags.BoolVar(&d.NoShuffle, "no-shuffle", false, "take the rows in their order")
 	flags.StringVar(&f.trace, "trace", "", "write each epoch's sse and coefficients to `FILE`, as CSV")
 	flags.BoolVar(&d.CheckGradient, "check-gradient", false, "compare the gradient at the start with finite differences")
@@ -42,7 +46,8 @@ func (f *fitting) registerDescent(cmd *cobra.Command) {
 
 func (f *fitting) prepareDescent(cmd *cobra.Command, inputs []string) error {
 	d := &f.spec.Descent
-	if d.Memory = min(d.Memory, 1<<40) << 20; cmd.Flags().Changed("lr") {
+	d.Memory = min(d.Memory, 1<<40) << 20 // from MiB to bytes, short of overflow
+	if cmd.Flags().Changed("lr") {
 		d.Rate = &f.rate
 	}
 	if cmd.Flags().Changed("epochs") {

@@ -34,39 +34,73 @@ func (d *drawing) register(cmd *cobra.Command, what string) {
 }
 
 // subject reads the model and the tables that the arguments and the flags name. It waits on standard input only if the rows are of use.
-func (d *drawing) subject(ctx context.Context, args []string, usesRows bool) (s plot.Subject, err error) {
+func (d *drawing) subject(ctx context.Context, args []string, usesRows bool) (plot.Subject, error) {
+	s := plot.Subject{Along: d.along}
 	if err := checkOutput(d.path, append([]string{d.test, d.fresh}, args...)...); err != nil {
 		return s, err
 	}
-	var rows, test, fresh table.Source
-	if len(args) > 1 {
-		rows, err = d.source(args[1:])
-	} else if usesRows && d.test != "-" && d.fresh != "-" {
-		rows = pipedRows().With(d.options)
-	}
-	if d.test != "" {
-		test = table.File(d.test).With(d.options)
-	}
-	if err == nil && d.fresh != "" {
-		fresh, err = d.sourceOrPoints([]string{d.fresh}, d.at)
-	} else if err == nil && d.at != nil {
-		fresh, err = d.sourceOrPoints(nil, d.at)
-	}
+	rows, err := d.trainingRows(args[1:], usesRows)
 	if err != nil {
 		return s, err
 	}
-	s.Model, err = regress.Load(args[0])
-	sample := func(source table.Source, unanswered bool) (sample *summary.Sample) {
-		if err != nil || source.IsZero() {
-			return nil
-		}
-		if sample, err = s.Model.Sample(ctx, source, regress.SampleOptions{Unanswered: unanswered, SkipUnseen: d.skipUnseen, Threads: d.threads}); err == nil {
-			warn(sample.Warnings)
-		}
-		return sample
+	fresh, err := d.newRows()
+	if err != nil {
+		return s, err
 	}
-	s.Rows, s.Test, s.New, s.Along = sample(rows, false), sample(test, false), sample(fresh, true), d.along
+	if s.Model, err = regress.Load(args[0]); err != nil {
+		return s, err
+	}
+	options := regress.SampleOptions{SkipUnseen: d.skipUnseen, Threads: d.threads}
+	if s.Rows, err = sample(ctx, s.Model, rows, options); err != nil {
+		return s, err
+	}
+	if s.Test, err = sample(ctx, s.Model, d.testRows(), options); err != nil {
+		return s, err
+	}
+	options.Unanswered = true
+	s.New, err = sample(ctx, s.Model, fresh, options)
 	return s, err
+}
+
+// trainingRows, testRows and newRows each return the zero source if there are no such rows.
+func (d *drawing) trainingRows(files []string, usesRows bool) (table.Source, error) {
+	switch {
+	case len(files) > 0:
+		return d.source(files)
+	case usesRows && d.test != "-" && d.fresh != "-":
+		return pipedRows().With(d.options), nil
+	}
+	return table.Source{}, nil
+}
+
+func (d *drawing) testRows() table.Source {
+	if d.test == "" {
+		return table.Source{}
+	}
+	return table.File(d.test).With(d.options)
+}
+
+func (d *drawing) newRows() (table.Source, error) {
+	switch {
+	case d.fresh != "":
+		return d.sourceOrPoints([]string{d.fresh}, d.at)
+	case d.at != nil:
+		return d.sourceOrPoints(nil, d.at)
+	}
+	return table.Source{}, nil
+}
+
+// sample samples a source and prints the warnings. The zero source has no sample.
+func sample(ctx context.Context, m *regress.Model, source table.Source, options regress.SampleOptions) (*summary.Sample, error) {
+	if source.IsZero() {
+		return nil, nil
+	}
+	rows, err := m.Sample(ctx, source, options)
+	if err != nil {
+		return nil, err
+	}
+	warn(rows.Warnings)
+	return rows, nil
 }
 
 // pipedRows returns standard input, or the zero source if that is a terminal or is empty.

@@ -14,7 +14,8 @@ import (
 )
 
 var formatsByExtension = map[string]export.Format{
-	".onnx": export.ONNX, ".go": export.Go, ".c": export.C, ".py": export.Python, ".js": export.JavaScript, ".mjs": export.JavaScript, ".sql": export.SQL,
+	".onnx": export.ONNX, ".go": export.Go, ".c": export.C, ".py": export.Python,
+	".js": export.JavaScript, ".mjs": export.JavaScript, ".sql": export.SQL,
 }
 
 func newExport() *cobra.Command {

@@ -102,13 +102,18 @@ func (f *fitting) prepareOne(cmd *cobra.Command, args []string) (table.Source, e
 	}
 	f.spec.Formula = strings.Join(formulas, "")
 	source, err := f.prepare(cmd, args)
-	return source, cmp.Or(err, single("ridge", f.lists.Ridges, &f.spec.Ridge), single("lasso", f.lists.Lassos, &f.spec.Lasso),
-		single("hidden", f.lists.Hidden, &f.spec.Hidden))
+	return source, cmp.Or(
+		err,
+		single("ridge", f.lists.Ridges, &f.spec.Ridge),
+		single("lasso", f.lists.Lassos, &f.spec.Lasso),
+		single("hidden", f.lists.Hidden, &f.spec.Hidden),
+	)
 }
 
 // prepare completes the spec from the flags, and returns the training rows.
 func (f *fitting) prepare(cmd *cobra.Command, files []string) (table.Source, error) {
-	if f.spec.Threads = f.threads; f.test != "" {
+	f.spec.Threads = f.threads
+	if f.test != "" {
 		f.spec.Test = table.File(f.test).With(f.options)
 	}
 	if f.test == "-" && (len(files) == 0 || slices.Contains(files, "-")) {

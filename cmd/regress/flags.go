@@ -33,12 +33,15 @@ func (f *folds) Type() string   { return "string" }
 func (f *folds) String() string { return "" }
 
 func (f *folds) Set(text string) error {
-	k, err := strconv.Atoi(text)
-	if *f = folds(k); text == "loo" {
+	if text == "loo" {
 		*f = regress.LeaveOneOut
-	} else if err != nil || k < 2 {
+		return nil
+	}
+	k, err := strconv.Atoi(text)
+	if err != nil || k < 2 {
 		return wrongCall("it must be 2 folds or more, or loo")
 	}
+	*f = folds(k)
 	return nil
 }
 

@@ -20,7 +20,7 @@ type illustrating struct {
 	report    string
 	sketching bool
 	rows      *summary.Sample
-	// testAgain is the test rows, unless they are a stream, which the fit spends.
+	// testAgain is the test rows, for the pictures. It is zero for a stream, which the fit reads to its end.
 	testAgain table.Source
 }
 
@@ -33,7 +33,8 @@ func (f *fitting) preparePictures(inputs []string) error {
 	if f.report == "-" || f.report != "" && (f.report == f.path || f.report == f.trace) {
 		return wrongCall("--report needs a file of its own, as in --report report.html")
 	}
-	if f.sketching = isTerminal(os.Stdout) && !f.json && f.path != "-" && os.Getenv("TERM") != "dumb"; f.sketching || f.report != "" {
+	f.sketching = isTerminal(os.Stdout) && !f.json && f.path != "-" && os.Getenv("TERM") != "dumb"
+	if f.sketching || f.report != "" {
 		f.spec.Sampling = regress.Sampling{Receive: func(rows *summary.Sample) { f.rows = rows }, Thorough: f.report != ""}
 	}
 	if info, err := os.Stat(f.test); err == nil && info.Mode().IsRegular() {

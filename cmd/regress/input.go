@@ -21,7 +21,8 @@ func (in *input) register(cmd *cobra.Command) {
 	f := cmd.Flags()
 	f.IntVar(&in.threads, "threads", 0, "use at most `N` threads (default: every processor); results do not depend on it")
 	f.StringArrayVar(&in.options.NA, "na", nil, "`TEXT` that means a missing value, in place of NA, null and the like; repeatable")
-	f.StringVar(&in.options.Separator, "sep", "", "the `CHARACTER` between cells, or tab, or space for aligned columns (default: from the file)")
+	f.StringVar(&in.options.Separator, "sep", "",
+		"the `CHARACTER` between cells, or tab, or space for aligned columns (default: from the file)")
 	f.StringVar(&in.options.Decimal, "decimal", "", "the decimal `MARK`: . or , (default: from the file)")
 	f.StringVar(&in.options.Thousands, "thousands", "", "the `MARK` between thousands (default: from the file)")
 	f.StringVar(&in.options.DateFormat, "date-format", "", "the `ORDER` of day, month and year: dmy, mdy, ymd, or as in %d/%m/%Y")
@@ -29,7 +30,8 @@ func (in *input) register(cmd *cobra.Command) {
 	f.IntVar(&in.options.Skip, "skip", 0, "pass over the first `N` lines")
 	f.BoolVar(&in.options.Header, "header", false, "the first row is the names, though it looks like data")
 	f.BoolVar(&in.options.NoHeader, "no-header", false, "the first row is data; the columns are V1, V2, and so on")
-	f.StringVar(&in.options.Totals, "totals", "", "`WHAT` to do with a last row that looks like totals: keep or skip (default: from its numbers)")
+	f.StringVar(&in.options.Totals, "totals", "",
+		"`WHAT` to do with a last row that looks like totals: keep or skip (default: from its numbers)")
 	f.StringVar(&in.options.Sheet, "sheet", "", "the `NAME` or number of a workbook's sheet (default: the first with a table)")
 	complete(cmd, "sep", ",", ";", "|", "tab", "space")
 	complete(cmd, "totals", "keep", "skip")
@@ -52,7 +54,9 @@ func (in *input) source(files []string) (table.Source, error) {
 // other signs of a formula is taken for one, so that the error is about what was meant.
 func splitFormulas(args []string) (formulas, files []string) {
 	for i, arg := range args {
-		if _, err := os.Stat(arg); err != nil && (strings.Contains(arg, "~") || i == 0 && strings.ContainsAny(arg, "=+")) {
+		_, err := os.Stat(arg)
+		likeFormula := strings.Contains(arg, "~") || i == 0 && strings.ContainsAny(arg, "=+")
+		if likeFormula && err != nil {
 			formulas = append(formulas, arg)
 		} else {
 			files = append(files, arg)
@@ -79,9 +83,10 @@ func (u *unseen) String() string {
 }
 
 func (u *unseen) Set(value string) error {
-	if *u = value == "missing"; value != u.String() {
+	if value != "error" && value != "missing" {
 		return wrongCall("it must be error or missing")
 	}
+	*u = value == "missing"
 	return nil
 }
 

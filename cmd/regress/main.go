@@ -71,7 +71,8 @@ func run(args []string) int {
 		return exitWrongCall
 	}
 	_, badOption := errors.AsType[*regress.OptionError](err)
-	if _, badCall := errors.AsType[wrongCall](err); badOption || badCall {
+	_, badCall := errors.AsType[wrongCall](err)
+	if badOption || badCall {
 		return exitWrongCall
 	}
 	return exitFailed

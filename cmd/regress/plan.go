@@ -11,7 +11,8 @@ import (
 )
 
 // notForPlans lists the flags of fit that a plan hides. It still takes them, so as to say why they cannot work.
-const notForPlans = "json test report se unseen hidden activation solver lr epochs batch momentum betas init no-shuffle trace check-gradient memory"
+const notForPlans = "json test report se unseen " +
+	"hidden activation solver lr epochs batch momentum betas init no-shuffle trace check-gradient memory"
 
 func newPlan() *cobra.Command {
 	var f fitting

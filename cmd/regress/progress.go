@@ -34,7 +34,8 @@ func (b *progressBar) update(done, loss float64) {
 	left := time.Duration(float64(now.Sub(b.start)) * max(1-done, 0) / max(done, 1e-6))
 	fmt.Fprintf(os.Stderr, "\r%s%s %3.0f%%  loss %s  %v left\x1b[K",
 		strings.Repeat("█", filled), strings.Repeat("░", cells-filled), 100*done, words.Padded(loss, 4), left.Round(time.Second))
-	b.next, b.drawn = now.Add(time.Second/10), true
+	b.next = now.Add(time.Second / 10)
+	b.drawn = true
 }
 
 func (b *progressBar) erase() {

@@ -22,13 +22,17 @@ func inTerminal(t *testing.T, folder, command string) string {
 	defer screen.Close()
 	fd := int(screen.Fd())
 	number, _ := unix.IoctlGetInt(fd, unix.TIOCGPTN)
-	_, _ = unix.IoctlSetPointerInt(fd, unix.TIOCSPTLCK, 0), unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Row: 20, Col: 50})
+	_ = unix.IoctlSetPointerInt(fd, unix.TIOCSPTLCK, 0)
+	_ = unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Row: 20, Col: 50})
 	window, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
 	cmd := exec.Command("sh", "-c", command)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = folder, window, window, window
+	cmd.Dir = folder
+	cmd.Stdin = window
+	cmd.Stdout = window
+	cmd.Stderr = window
 	cmd.Env = append(os.Environ(), "TERM=xterm", "NO_COLOR=", "COLUMNS=", "LINES=", "GORACE=atexit_sleep_ms=0")
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)

@@ -35,7 +35,7 @@ type span struct {
 	low, high float64
 }
 
-func finite(x float64) bool { return x-x == 0 }
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
 func (a *Axis) transform(x float64) float64 {
 	if a.Scale == Log {
@@ -46,6 +46,7 @@ func (a *Axis) transform(x float64) float64 {
 
 // share returns how far along the axis a value lies, from 0 to 1.
 func (s *span) share(x float64) float64 {
+	// Halving first keeps the differences from overflowing.
 	share := (s.transform(x)/2 - s.low/2) / (s.high/2 - s.low/2)
 	if s.Reversed {
 		return 1 - share
@@ -57,24 +58,32 @@ func (s *span) share(x float64) float64 {
 func (p *Panel) spans() (x, y span) {
 	var xs, ys, loose []float64
 	for _, m := range p.Marks {
-		switch xs = append(xs, m.X...); {
+		xs = append(xs, m.X...)
+		switch {
 		case m.Shape == Spans:
-			xs, ys = append(xs, m.To...), append(ys, m.Y...)
+			xs = append(xs, m.To...)
+			ys = append(ys, m.Y...)
 		case m.Loose:
-			loose = append(append(loose, m.Y...), m.To...)
+			loose = append(loose, m.Y...)
+			loose = append(loose, m.To...)
 		default:
-			ys = append(append(ys, m.Y...), m.To...)
+			ys = append(ys, m.Y...)
+			ys = append(ys, m.To...)
 		}
 	}
-	if x, y = p.X.settle(xs, nil), p.Y.settle(ys, loose); y.Names != nil {
+	x = p.X.settle(xs, nil)
+	y = p.Y.settle(ys, loose)
+	if y.Names != nil {
 		y.Reversed = true
 	}
 	if f := p.Field; f != nil {
-		x.low, x.high, y.low, y.high = f.X[0], f.X[len(f.X)-1], f.Y[0], f.Y[len(f.Y)-1]
+		x.low, x.high = f.X[0], f.X[len(f.X)-1]
+		y.low, y.high = f.Y[0], f.Y[len(f.Y)-1]
 	}
 	return x, y
 }
 
+// settle chooses the ends of an axis. It covers the firm values, and stretches only so far towards the loose ones.
 func (a Axis) settle(firm, loose []float64) span {
 	if a.Names != nil {
 		return span{a, -0.6, float64(len(a.Names)) - 0.4}
@@ -82,18 +91,23 @@ func (a Axis) settle(firm, loose []float64) span {
 	if a.Fixed {
 		firm, loose = nil, nil
 	}
-	firm, loose = a.sorted(slices.Concat(firm, a.Cover)), a.sorted(loose)
+	firm = a.sorted(slices.Concat(firm, a.Cover))
+	loose = a.sorted(loose)
 	stretch := 0.4
-	if n := len(loose); len(firm) == 0 || firm[0] == firm[len(firm)-1] {
-		// With no points to go by, the bulk of the curves sets the scale.
-		firm, stretch = append(firm, loose[n/8:n-n/8]...), 2
+	if len(firm) == 0 || firm[0] == firm[len(firm)-1] {
+		// With no points to go by, the middle three quarters of the curves set the scale.
+		n := len(loose)
+		firm = append(firm, loose[n/8:n-n/8]...)
+		stretch = 2
 	}
 	if len(firm) == 0 {
 		return span{a, 0, 1}
 	}
 	low, high := slices.Min(firm), slices.Max(firm)
-	if room := stretch * (high - low); len(loose) > 0 {
-		low, high = min(low, max(loose[0], low-room)), max(high, min(loose[len(loose)-1], high+room))
+	if len(loose) > 0 {
+		room := stretch * (high - low)
+		low = min(low, max(loose[0], low-room))
+		high = max(high, min(loose[len(loose)-1], high+room))
 	}
 	margin := 0.04*high - 0.04*low
 	if size := max(math.Abs(low), math.Abs(high)); size == 0 {

@@ -86,9 +86,11 @@ type lettered struct {
 }
 
 func (c *lettered) text(at point, text string, style lettering) {
-	if width := textWidth(text) * style.size; style.angle == 0 && text != "" {
+	if style.angle == 0 && text != "" {
+		width := textWidth(text) * style.size
 		left := at.x - style.anchor*width
-		c.boxes, c.texts = append(c.boxes, box{left, at.y - 0.45*style.size, left + width, at.y + 0.45*style.size}), append(c.texts, text)
+		c.boxes = append(c.boxes, box{left, at.y - 0.45*style.size, left + width, at.y + 0.45*style.size})
+		c.texts = append(c.texts, text)
 	}
 }
 
@@ -118,7 +120,8 @@ func titled(title string) *Figure { return &Figure{Panels: []Panel{{Title: title
 
 func TestPNGDrawsMarksWhereTheyBelong(t *testing.T) {
 	f, size := titled(""), Size{300, 240}
-	f.Panels[0].Add(Mark{Shape: Line, Ink: Blue, X: []float64{0, 2}, Y: []float64{0, 2}}, Mark{Ink: Vermilion, X: []float64{2}, Y: []float64{0.5}})
+	f.Panels[0].Add(Mark{Shape: Line, Ink: Blue, X: []float64{0, 2}, Y: []float64{0, 2}})
+	f.Panels[0].Add(Mark{Ink: Vermilion, X: []float64{2}, Y: []float64{0.5}})
 	var file bytes.Buffer
 	if _, err := f.PNG(&file, size, 3); err != nil {
 		t.Fatal(err)

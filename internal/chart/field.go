@@ -37,17 +37,20 @@ func (f *Field) contour(level float64, on *plane) (loops [][]point) {
 	z := func(n node) float64 { return f.Z[n.j*len(f.X)+n.i] }
 	above := func(n node) bool { return inside(n) && z(n) > level }
 
-	next, starts := map[edge]edge{}, []edge(nil)
+	next := map[edge]edge{}
+	var starts []edge
 	for j := -1; j < len(f.Y); j++ {
 		for i := -1; i < len(f.X); i++ {
 			corners := [...]node{{i, j}, {i + 1, j}, {i + 1, j + 1}, {i, j + 1}}
 			for k, corner := range corners {
 				// Going round the square, each way out of the region joins the next way in.
 				if out := (edge{corner, corners[(k+1)%4]}); above(out.above) && !above(out.below) {
-					for k++; !above(corners[(k+1)%4]); {
-						k++
+					lastBelow := k + 1
+					for !above(corners[(lastBelow+1)%4]) {
+						lastBelow++
 					}
-					next[out], starts = edge{corners[(k+1)%4], corners[k%4]}, append(starts, out)
+					next[out] = edge{corners[(lastBelow+1)%4], corners[lastBelow%4]}
+					starts = append(starts, out)
 				}
 			}
 		}
@@ -57,10 +60,12 @@ func (f *Field) contour(level float64, on *plane) (loops [][]point) {
 		for following, unseen := next[e]; unseen; following, unseen = next[e] {
 			crossing := on.at(f.X[e.above.i], f.Y[e.above.j])
 			if inside(e.below) && finite(z(e.above)-z(e.below)) {
-				crossing = crossing.towards(on.at(f.X[e.below.i], f.Y[e.below.j]), (z(e.above)-level)/(z(e.above)-z(e.below)))
+				share := (z(e.above) - level) / (z(e.above) - z(e.below))
+				crossing = crossing.towards(on.at(f.X[e.below.i], f.Y[e.below.j]), share)
 			}
 			delete(next, e)
-			loop, e = append(loop, crossing), following
+			loop = append(loop, crossing)
+			e = following
 		}
 		if loop != nil {
 			loops = append(loops, append(loop, loop[0]))

@@ -71,7 +71,8 @@ var shaped = []*unicode.RangeTable{
 
 func (s *fontSet) warn(r rune, format, text string) {
 	if name := script(r); !slices.Contains(s.warned, name) {
-		s.warned, s.warnings = append(s.warned, name), append(s.warnings, fmt.Sprintf(format, name, text))
+		s.warned = append(s.warned, name)
+		s.warnings = append(s.warnings, fmt.Sprintf(format, name, text))
 	}
 }
 
@@ -98,16 +99,19 @@ func fontFor(r rune) string {
 // openNext adds the first font of the next file that has one, and reports whether there was any.
 func (s *fontSet) openNext() bool {
 	if !s.listed {
-		s.unopened, s.listed = systemFonts(), true
+		s.unopened = systemFonts()
+		s.listed = true
 	}
 	for len(s.unopened) > 0 {
 		file, err := os.Open(s.unopened[0])
-		if s.unopened = s.unopened[1:]; err != nil {
+		s.unopened = s.unopened[1:]
+		if err != nil {
 			continue
 		}
 		if collection, err := sfnt.ParseCollectionReaderAt(file); err == nil {
 			if f, err := collection.Font(0); err == nil {
-				s.fonts, s.files = append(s.fonts, f), append(s.files, file)
+				s.fonts = append(s.fonts, f)
+				s.files = append(s.files, file)
 				return true
 			}
 		}
@@ -132,19 +136,23 @@ func systemFonts() (paths []string) {
 			return nil
 		})
 	}
-	oddness := func(path string) (n int) {
-		for weight, hints := range map[int][]string{
-			-1: {"sans", "gothic", "malgun", "msyh", "pingfang", "arial"},
-			2:  {"bold", "italic", "oblique", "light", "thin", "black", "medium", "mono", "condensed", "lastresort"},
-		} {
-			if slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(strings.ToLower(filepath.Base(path)), hint) }) {
-				n += weight
-			}
-		}
-		return n
-	}
-	slices.SortStableFunc(paths, func(a, b string) int { return oddness(a) - oddness(b) })
+	slices.SortStableFunc(paths, func(a, b string) int { return fontRank(a) - fontRank(b) })
 	return paths
+}
+
+// fontRank guesses from a file's name how unlike a plain sans-serif font it is.
+func fontRank(path string) (rank int) {
+	name := strings.ToLower(filepath.Base(path))
+	mentions := func(hints ...string) bool {
+		return slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(name, hint) })
+	}
+	if mentions("sans", "gothic", "malgun", "msyh", "pingfang", "arial") {
+		rank--
+	}
+	if mentions("bold", "italic", "oblique", "light", "thin", "black", "medium", "mono", "condensed", "lastresort") {
+		rank += 2
+	}
+	return rank
 }
 
 func fontFolders() []string {
@@ -155,7 +163,8 @@ func fontFolders() []string {
 	case "darwin":
 		return []string{filepath.Join(home, "Library", "Fonts"), "/Library/Fonts", "/System/Library/Fonts"}
 	}
-	folders := []string{filepath.Join(home, ".fonts"), filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "fonts")}
+	dataHome := cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share"))
+	folders := []string{filepath.Join(home, ".fonts"), filepath.Join(dataHome, "fonts")}
 	for _, data := range filepath.SplitList(cmp.Or(os.Getenv("XDG_DATA_DIRS"), "/usr/local/share:/usr/share")) {
 		folders = append(folders, filepath.Join(data, "fonts"))
 	}

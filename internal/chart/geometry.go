@@ -1,11 +1,16 @@
 package chart
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // point is a place on a canvas, whose y runs down.
 type point struct{ x, y float64 }
 
 func (p point) plus(x, y float64) point { return point{p.x + x, p.y + y} }
+func (p point) add(q point) point       { return point{p.x + q.x, p.y + q.y} }
+func (p point) sub(q point) point       { return point{p.x - q.x, p.y - q.y} }
 
 func (p point) towards(q point, share float64) point {
 	return point{p.x + share*(q.x-p.x), p.y + share*(q.y-p.y)}
@@ -38,13 +43,18 @@ func (b box) clip(line []point) (runs [][]point) {
 	for i := 1; i < len(line); i++ {
 		p, q := line[i-1], line[i]
 		enter, leave := 0.0, 1.0
-		for _, side := range [...][2]float64{{p.x - q.x, p.x - b.left}, {q.x - p.x, b.right - p.x}, {p.y - q.y, p.y - b.top}, {q.y - p.y, b.bottom - p.y}} {
-			switch speed, room := side[0], side[1]; {
-			case speed < 0:
-				enter = max(enter, room/speed)
-			case speed > 0:
-				leave = min(leave, room/speed)
-			case room < 0:
+		// For each side: how fast the segment moves outwards, and how far inside it starts.
+		sides := [...]struct{ speed, room float64 }{
+			{p.x - q.x, p.x - b.left}, {q.x - p.x, b.right - p.x},
+			{p.y - q.y, p.y - b.top}, {q.y - p.y, b.bottom - p.y},
+		}
+		for _, side := range sides {
+			switch {
+			case side.speed < 0:
+				enter = max(enter, side.room/side.speed)
+			case side.speed > 0:
+				leave = min(leave, side.room/side.speed)
+			case side.room < 0:
 				leave = -1
 			}
 		}
@@ -55,7 +65,8 @@ func (b box) clip(line []point) (runs [][]point) {
 		if !joined {
 			runs = append(runs, []point{p.towards(q, enter)})
 		}
-		runs[len(runs)-1], joined = append(runs[len(runs)-1], p.towards(q, leave)), leave == 1
+		runs[len(runs)-1] = append(runs[len(runs)-1], p.towards(q, leave))
+		joined = leave == 1
 	}
 	return runs
 }
@@ -67,7 +78,7 @@ type plane struct {
 }
 
 func (p *plane) at(x, y float64) point {
-	// Far enough out to be cut off at the right slope, and near enough not to cancel.
+	// A far point is brought within a million panels: its line keeps nearly the same slope, and clipping loses no digits.
 	near := func(share float64) float64 { return min(max(share, -1e6), 1e6) }
 	return point{p.left + near(p.x.share(x))*p.width(), p.bottom - near(p.y.share(y))*p.height()}
 }
@@ -110,12 +121,12 @@ func (p *plane) band(m *Mark) []point {
 	var out, back []point
 	for i, x := range m.X {
 		if from, to := p.at(x, m.Y[i]), p.at(x, m.To[i]); from.finite() && to.finite() {
-			from.y, to.y = min(max(from.y, p.top), p.bottom), min(max(to.y, p.top), p.bottom)
-			out, back = append(out, from), append(back, to)
+			from.y = min(max(from.y, p.top), p.bottom)
+			to.y = min(max(to.y, p.top), p.bottom)
+			out = append(out, from)
+			back = append(back, to)
 		}
 	}
-	for i := range back {
-		out = append(out, back[len(back)-1-i])
-	}
-	return out
+	slices.Reverse(back)
+	return append(out, back...)
 }

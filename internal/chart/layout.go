@@ -37,6 +37,7 @@ const (
 	edge       = 8.0
 	gutter     = 18.0
 	keyWidth   = 22.0
+	keyGap     = 16.0
 	leastPanel = 270.0
 )
 
@@ -59,22 +60,27 @@ type sheet struct {
 func (f *Figure) layOut(size Size) *sheet {
 	s := &sheet{Figure: f, width: float64(size.Width), keys: f.legend()}
 	s.notes = wrap(f.Note, s.width-2*edge, smallWidth)
-	top, foot := s.placeKeys(), edge+leading*float64(len(s.notes))
+	top := s.placeKeys()
+	foot := edge + leading*float64(len(s.notes))
 
 	columns := f.columns(int(s.width / leastPanel))
-	rows, width := (len(f.Panels)-1)/columns+1, (s.width-2*edge+gutter)/float64(columns)
+	rows := (len(f.Panels)-1)/columns + 1
+	width := (s.width - 2*edge + gutter) / float64(columns)
 	for row := range slices.Chunk(f.Panels, columns) {
-		height := (float64(size.Height) - foot - top) / float64(rows-len(s.panels)/columns)
+		rowsLeft := rows - len(s.panels)/columns
+		height := (float64(size.Height) - foot - top) / float64(rowsLeft)
 		if size.Height == 0 {
 			height = f.rowHeight(row, width)
 		}
-		start, deepest := len(s.panels), 0.0
+		start := len(s.panels)
+		deepest := 0.0 // the most room that slanted names need under a panel of this row
 		for i := range row {
 			left := edge + float64(i)*width
 			s.panels = append(s.panels, place(&row[i], box{left, top, left + width - gutter, top + height}))
 			deepest = max(deepest, s.panels[start+i].slant)
 		}
-		if top += height; size.Height == 0 {
+		top += height
+		if size.Height == 0 {
 			top += deepest
 			continue
 		}
@@ -113,11 +119,13 @@ func (s *sheet) placeKeys() (bottom float64) {
 		if at.x > edge && at.x+width > s.width-edge {
 			at = point{edge, at.y + leading}
 		}
-		s.keyPlaces, at.x, bottom = append(s.keyPlaces, at), at.x+width+16, at.y+leading/2
+		s.keyPlaces = append(s.keyPlaces, at)
+		at.x = at.x + width + keyGap
+		bottom = at.y + leading/2
 	}
 	if len(s.keys) > 0 && bottom < 2*leading { // one line looks best over the middle
 		for i := range s.keyPlaces {
-			s.keyPlaces[i].x += (s.width - edge - at.x + 16) / 2
+			s.keyPlaces[i].x += (s.width - edge - at.x + keyGap) / 2
 		}
 	}
 	return max(bottom, 2)
@@ -145,7 +153,8 @@ func (s *sheet) draw(c canvas) {
 		s.panels[i].draw(c, s.Figure)
 	}
 	for i, line := range s.notes {
-		c.text(point{edge, s.height - edge/2 - leading*(float64(len(s.notes)-i)-0.5)}, line, lettering{size: smallType, ink: Grey})
+		y := s.height - edge/2 - leading*(float64(len(s.notes)-i)-0.5)
+		c.text(point{edge, y}, line, lettering{size: smallType, ink: Grey})
 	}
 }
 
@@ -153,7 +162,8 @@ func drawKey(c canvas, key Mark, at point) {
 	from, to := at, at.plus(keyWidth-6, 0)
 	switch {
 	case key.Shape.symbol():
-		key.Size, key.Opacity = 3.2, max(key.paint().opacity, 0.7)
+		key.Size = 3.2
+		key.Opacity = max(key.paint().opacity, 0.7)
 		drawSymbols(c, &key, []point{from.towards(to, 0.6)})
 	case key.Shape == Band:
 		c.fill([][]point{box{from.x, at.y - 5, to.x, at.y + 5}.loop()}, key.paint())

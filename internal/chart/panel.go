@@ -1,9 +1,7 @@
 package chart
 
 import (
-	"cmp"
 	"math"
-	"slices"
 )
 
 // placed is a panel laid out: its plane, and the margins around that.
@@ -26,7 +24,9 @@ const (
 func place(p *Panel, cell box) placed {
 	f := placed{Panel: p, plane: plane{box: cell}, cell: cell}
 	f.x, f.y = p.spans()
-	if f.top, f.bottom = f.top+edge, f.bottom-2*leading-edge; p.Title != "" {
+	f.top += edge
+	f.bottom = f.bottom - 2*leading - edge
+	if p.Title != "" {
 		f.top += leading + 2
 	}
 	f.yTicks = f.y.ticks(int(f.height()/42) + 2)
@@ -35,7 +35,8 @@ func place(p *Panel, cell box) placed {
 		f.yTicks[i].label = shorten(t.label, 0.45*cell.width(), smallWidth)
 		widest = max(widest, smallWidth(f.yTicks[i].label))
 	}
-	if f.left += widest + 2*tickLength; p.Y.Label != "" {
+	f.left += widest + 2*tickLength
+	if p.Y.Label != "" {
 		f.left += leading + 2
 	}
 	for _, m := range p.tags() {
@@ -57,7 +58,8 @@ func place(p *Panel, cell box) placed {
 
 // slanted returns a name as short as it must be to stay in the cell.
 func (f *placed) slanted(t tick) string {
-	return shorten(t.label, min(100, (f.at(t.value, 1).x-f.cell.left)/math.Cos(slantAngle*math.Pi/180)), smallWidth)
+	room := (f.at(t.value, 1).x - f.cell.left) / math.Cos(slantAngle*math.Pi/180)
+	return shorten(t.label, min(100, room), smallWidth)
 }
 
 func (f *placed) tag(m *Mark) string {
@@ -75,6 +77,7 @@ func (p *Panel) tags() (tagged []*Mark) {
 
 func (f *placed) draw(c canvas, figure *Figure) {
 	f.drawAxes(c)
+	f.drawTitles(c)
 	if f.Field != nil {
 		f.drawField(c)
 	}
@@ -94,7 +97,8 @@ func (f *placed) drawAxes(c canvas) {
 	axes := [][]point{{{f.left, f.top}, {f.left, f.bottom}, {f.right, f.bottom}}}
 	for _, t := range f.yTicks {
 		at := point{f.left, f.at(1, t.value).y}
-		grid, axes = append(grid, []point{at, {f.right, at.y}}), append(axes, []point{at, at.plus(-tickLength, 0)})
+		grid = append(grid, []point{at, {f.right, at.y}})
+		axes = append(axes, []point{at, at.plus(-tickLength, 0)})
 		c.text(at.plus(-2*tickLength+1, 0), t.label, lettering{size: smallType, anchor: 1})
 	}
 	ticks := f.x.spacedTicks(int(f.width()/62)+2, f.width(), 12, smallWidth)
@@ -104,7 +108,8 @@ func (f *placed) drawAxes(c canvas) {
 	}
 	for i, t := range ticks {
 		at := point{f.at(t.value, 1).x, f.bottom}
-		if axes = append(axes, []point{at, at.plus(0, tickLength)}); f.X.Names == nil {
+		axes = append(axes, []point{at, at.plus(0, tickLength)})
+		if f.X.Names == nil {
 			grid = append(grid, []point{at, {at.x, f.top}})
 		}
 		if f.slant == 0 {
@@ -118,11 +123,17 @@ func (f *placed) drawAxes(c canvas) {
 		c.stroke(grid, faint.paint(), 1, false)
 	}
 	c.stroke(axes, Grey.paint(), 1, false)
+}
 
-	centred, middle := lettering{size: normalType, anchor: 0.5}, point{f.left, f.top}.towards(point{f.right, f.bottom}, 0.5)
+// drawTitles writes the panel's title and the labels of its axes.
+func (f *placed) drawTitles(c canvas) {
+	centred := lettering{size: normalType, anchor: 0.5}
+	middle := point{f.left, f.top}.towards(point{f.right, f.bottom}, 0.5)
 	across := func(y float64, text string) {
 		text = shorten(text, f.cell.width(), normalWidth)
-		c.text(point{min(max(middle.x, f.cell.left+normalWidth(text)/2), f.cell.right-normalWidth(text)/2), y}, text, centred)
+		half := normalWidth(text) / 2
+		x := min(max(middle.x, f.cell.left+half), f.cell.right-half)
+		c.text(point{x, y}, text, centred)
 	}
 	across(f.top-leading/2-4, f.Title)
 	across(f.bottom+f.slant+1.85*leading, f.X.Label)
@@ -132,7 +143,8 @@ func (f *placed) drawAxes(c canvas) {
 
 func (f *placed) drawField(c canvas) {
 	field := f.Field
-	region, step := [][]point{f.loop()}, f.height()/float64(len(field.Levels)+1)
+	region := [][]point{f.loop()}
+	step := f.height() / float64(len(field.Levels)+1)
 	var lines [][]point
 	for band := range len(field.Levels) + 1 {
 		var higher [][]point
@@ -143,111 +155,15 @@ func (f *placed) drawField(c canvas) {
 		}
 		// Each band is painted over the last. A pale one adds only the opacity that it lacks.
 		p := field.paint(band)
-		if c.fill([][]point{key.loop()}, p); field.Pale && band > 0 {
+		c.fill([][]point{key.loop()}, p)
+		if field.Pale && band > 0 {
 			p.opacity = 1 - (1-p.opacity)/(1-field.paint(band-1).opacity)
 		}
 		c.fill(region, p)
-		region, lines = higher, append(lines, f.within(higher)...)
+		region = higher
+		lines = append(lines, f.within(higher)...)
 	}
 	c.stroke(lines, paint{0xfefefe, 0.5}, 0.7, false)
-	c.text(point{f.cell.right - normalType/2, (f.top + f.bottom) / 2}, shorten(field.Title, f.height(), normalWidth), lettering{size: normalType, anchor: 0.5, angle: 90})
-}
-
-func (m *Mark) paint() paint { return m.Ink.paint().faded(cmp.Or(m.Opacity, 1)) }
-
-func (f *placed) drawMark(c canvas, m *Mark) {
-	switch {
-	case m.Shades != nil:
-		bands := make([][]point, len(f.Field.Levels)+1)
-		for i, at := range f.points(m.X, m.Y) {
-			if band := f.Field.band(m.Shades[i]); f.holds(at) {
-				bands[band] = append(bands[band], at)
-			}
-		}
-		c.discs(slices.Concat(bands...), m.Size+0.6, 0, paint{0x101010, 0.7})
-		for band, centres := range bands {
-			c.discs(centres, m.Size, 0, f.Field.paint(band))
-		}
-	case m.Shape.symbol():
-		drawSymbols(c, m, slices.DeleteFunc(f.points(m.X, m.Y), func(at point) bool { return !f.holds(at) }))
-	case m.Shape == Band:
-		c.fill([][]point{f.band(m)}, m.paint())
-	default:
-		drawLines(c, m, f.lines(m))
-	}
-}
-
-func drawLines(c canvas, m *Mark, lines [][]point) {
-	width := 2.0
-	if m.Shape == Rule {
-		width = 1
-	}
-	c.stroke(lines, m.paint(), cmp.Or(m.Size, width), m.Shape == Dashes || m.Shape == Rule)
-}
-
-func drawSymbols(c canvas, m *Mark, centres []point) {
-	r := cmp.Or(m.Size, 3.2)
-	var parts [][]point
-	switch m.Shape {
-	case Crosses:
-		r *= 0.85
-		for _, at := range centres {
-			parts = append(parts, []point{at.plus(-r, -r), at.plus(r, r)}, []point{at.plus(-r, r), at.plus(r, -r)})
-		}
-		c.stroke(parts, m.paint(), r/2.2, false)
-	case Diamonds:
-		r *= 1.5
-		for _, at := range centres {
-			parts = append(parts, []point{at.plus(0, -r), at.plus(r, 0), at.plus(0, r), at.plus(-r, 0)})
-		}
-		c.fill(parts, m.paint())
-	case Rings:
-		c.discs(centres, r, min(r/2.4, 1.6), m.paint())
-	default:
-		c.discs(centres, r, 0, m.paint())
-	}
-}
-
-// drawLabels puts each label on the first side of its point where it is clear of the others.
-func (f *placed) drawLabels(c canvas) {
-	var taken []box
-	for _, m := range f.Marks {
-		for i := range m.Labels {
-			at := f.at(m.X[i], m.Y[i])
-			taken = append(taken, box{at.x - 3, at.y - 3, at.x + 3, at.y + 3})
-		}
-	}
-	for _, m := range f.Marks {
-		for i, label := range m.Labels {
-			at, width := f.at(m.X[i], m.Y[i]), smallWidth(label)
-			for _, start := range []point{at.plus(8, -8), at.plus(-8-width, -8), at.plus(8, 9), at.plus(-8-width, 9)} {
-				room := box{start.x, start.y - smallType/2, start.x + width, start.y + smallType/2}
-				if f.holds(point{room.left, room.top}) && f.holds(point{room.right, room.bottom}) && !slices.ContainsFunc(taken, room.meets) {
-					c.text(start, label, lettering{size: smallType})
-					taken = append(taken, room)
-					break
-				}
-			}
-		}
-	}
-}
-
-// drawTags names lines in the margin, each as near to its end as its neighbours allow.
-func (f *placed) drawTags(c canvas) {
-	end := func(m *Mark) float64 { return min(max(f.at(1, m.Y[len(m.Y)-1]).y, f.top), f.bottom) }
-	tagged := slices.DeleteFunc(f.tags(), func(m *Mark) bool { return !finite(end(m)) })
-	slices.SortStableFunc(tagged, func(a, b *Mark) int { return cmp.Compare(end(a), end(b)) })
-	ys, gap := make([]float64, len(tagged)), smallType+1
-	for i, m := range tagged {
-		if ys[i] = end(m); i > 0 {
-			ys[i] = max(ys[i], ys[i-1]+gap)
-		}
-	}
-	limit := f.bottom
-	for i, m := range slices.Backward(tagged) {
-		y := min(ys[i], limit)
-		c.stroke([][]point{{{f.right - 0.03*f.width(), end(m)}, {f.right + 7, y}}}, m.Ink.paint(), 0.7, false)
-		c.text(point{f.right + 10, y}, f.tag(m), lettering{size: smallType})
-		limit = y - gap
-	}
+	title := shorten(field.Title, f.height(), normalWidth)
+	c.text(point{f.cell.right - normalType/2, (f.top + f.bottom) / 2}, title, lettering{size: normalType, anchor: 0.5, angle: 90})
 }

@@ -89,9 +89,10 @@ func (c *raster) stroke(lines [][]point, p paint, width float64, dashed bool) {
 			if side.distance(last) > width/8 {
 				loops = append(loops, circle(from, width/2))
 			} else {
-				loops = append(loops, clockwise(from, from.plus(last.x, last.y), from.plus(side.x, side.y)), clockwise(from, from.plus(-last.x, -last.y), from.plus(-side.x, -side.y)))
+				// At a slight bend, a wedge on each side closes the gap.
+				loops = append(loops, clockwise(from, from.add(last), from.add(side)), clockwise(from, from.sub(last), from.sub(side)))
 			}
-			loops = append(loops, []point{from.plus(side.x, side.y), to.plus(side.x, side.y), to.plus(-side.x, -side.y), from.plus(-side.x, -side.y)})
+			loops = append(loops, []point{from.add(side), to.add(side), to.sub(side), from.sub(side)})
 			last = side
 		}
 		loops = append(loops, circle(line[len(line)-1], width/2))
@@ -111,16 +112,22 @@ const dash = 4.0
 
 func dashes(lines [][]point) (pieces [][]point) {
 	for _, line := range lines {
-		piece, left, drawn := []point{line[0]}, dash, true
+		piece := []point{line[0]}
+		left := dash // of the current dash or gap
+		drawn := true
 		for _, to := range line[1:] {
 			from := piece[len(piece)-1]
-			for ; from.distance(to) > left; left, drawn = dash, !drawn {
-				if from = from.towards(to, left/from.distance(to)); drawn {
+			for from.distance(to) > left {
+				from = from.towards(to, left/from.distance(to))
+				if drawn {
 					pieces = append(pieces, append(piece, from))
 				}
 				piece = []point{from}
+				left = dash
+				drawn = !drawn
 			}
-			piece, left = append(piece, to), left-from.distance(to)
+			piece = append(piece, to)
+			left -= from.distance(to)
 		}
 		if drawn {
 			pieces = append(pieces, piece)
@@ -157,7 +164,8 @@ func appendOutline(loops [][]point, outline sfnt.Segments, offset float64) [][]p
 			controls[i+1] = point{offset + float64(p.X)/em, float64(p.Y) / em}
 		}
 		if segment.Op == sfnt.SegmentOpMoveTo {
-			pen, loops = controls[1], append(loops, []point{controls[1]})
+			pen = controls[1]
+			loops = append(loops, []point{pen})
 			continue
 		}
 		for k := range pieces {
@@ -167,7 +175,8 @@ func appendOutline(loops [][]point, outline sfnt.Segments, offset float64) [][]p
 					p[i] = p[i].towards(p[i+1], float64(k+1)/pieces)
 				}
 			}
-			pen, loops[len(loops)-1] = p[0], append(loops[len(loops)-1], p[0])
+			pen = p[0]
+			loops[len(loops)-1] = append(loops[len(loops)-1], pen)
 		}
 	}
 	return loops

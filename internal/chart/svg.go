@@ -10,8 +10,10 @@ import (
 
 // SVG returns the figure as an SVG image. It has no styles and no ids, so many can share a page.
 func (f *Figure) SVG(size Size) []byte {
-	s, c := f.layOut(size), &svg{}
-	fmt.Fprintf(c, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]g" height="%[2]g" viewBox="0 0 %[1]g %[2]g" role="img" aria-label="%s" `+
+	s := f.layOut(size)
+	c := &svg{}
+	fmt.Fprintf(c, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]g" height="%[2]g" viewBox="0 0 %[1]g %[2]g" `+
+		`role="img" aria-label="%s" `+
 		`font-family="Helvetica, Arial, 'Liberation Sans', sans-serif" stroke-linecap="round" stroke-linejoin="round">`+"\n",
 		s.width, s.height, html.EscapeString(legible(f.Description)))
 	s.draw(c)
@@ -38,7 +40,9 @@ func (c *svg) path(lines [][]point, attributes string) {
 			if i > 0 && i+1 < len(line) && (last.x == p.x && line[i+1].x == p.x || last.y == p.y && line[i+1].y == p.y) {
 				continue // it lies on a level or upright run
 			}
-			data, command, last = append(data, command+tenths(p.x)+","+tenths(p.y)...), " ", p
+			data = append(data, command+tenths(p.x)+","+tenths(p.y)...)
+			command = " "
+			last = p
 		}
 	}
 	if data != nil {
@@ -91,9 +95,13 @@ func (c *svg) text(at point, text string, style lettering) {
 	if text == "" {
 		return
 	}
-	fmt.Fprintf(c, `<text x="%s" y="%s" font-size="%g" %s`, tenths(at.x), tenths(at.y+baseline*style.size), style.size, style.ink.paint().attributes("fill"))
-	if style.anchor > 0 {
-		fmt.Fprintf(c, ` text-anchor="%s"`, [...]string{1: "middle", 2: "end"}[int(2*style.anchor)])
+	fill := style.ink.paint().attributes("fill")
+	fmt.Fprintf(c, `<text x="%s" y="%s" font-size="%g" %s`, tenths(at.x), tenths(at.y+baseline*style.size), style.size, fill)
+	switch style.anchor {
+	case 0.5:
+		c.WriteString(` text-anchor="middle"`)
+	case 1:
+		c.WriteString(` text-anchor="end"`)
 	}
 	if style.angle != 0 {
 		fmt.Fprintf(c, ` transform="rotate(%g %s %s)"`, -style.angle, tenths(at.x), tenths(at.y))

@@ -19,7 +19,8 @@ type Terminal struct {
 func (f *Figure) Text(t Terminal) string {
 	const leastColumns, leastRows, gutter = 36, 8, 2
 	columns := f.columns(t.Columns / leastColumns)
-	width, height := (t.Columns+gutter)/columns-gutter, min(t.Rows-3, 22)
+	width := (t.Columns+gutter)/columns - gutter
+	height := min(t.Rows-3, 22)
 	if len(f.Panels) > columns {
 		height = min(height, 13)
 	}
@@ -52,8 +53,10 @@ func (f *Figure) textLegend(t Terminal) (lines []string) {
 		}
 		sign := key.sign()
 		name := " " + shorten(key.Legend, float64(t.Columns)-4, cellWidth)
-		if room -= cellWidth(sign+name) + 3; room < 0 {
-			lines, room = append(lines, ""), float64(t.Columns)-cellWidth(sign+name)
+		room -= cellWidth(sign+name) + 3
+		if room < 0 {
+			lines = append(lines, "")
+			room = float64(t.Columns) - cellWidth(sign+name)
 		}
 		lines[len(lines)-1] += coloured(sign, key.Ink, t.Colour) + name + "   "
 	}
@@ -76,8 +79,14 @@ func (m *Mark) sign() string {
 		return "·"
 	case m.Shape == Rings && m.Size >= 5:
 		return "◉"
-	case m.Shape.symbol():
-		return [...]string{Dots: "•", Rings: "o", Crosses: "×", Diamonds: "◆"}[m.Shape]
+	case m.Shape == Dots:
+		return "•"
+	case m.Shape == Rings:
+		return "o"
+	case m.Shape == Crosses:
+		return "×"
+	case m.Shape == Diamonds:
+		return "◆"
 	case m.Shape == Dashes || m.Shape == Rule:
 		return "⠂⠂"
 	case m.Shape == Bars:
@@ -104,12 +113,14 @@ func newGrid(figure *Figure, p *Panel, width, height int) *grid {
 	g.x, g.y = p.spans()
 	rows := height - 4
 	if n := len(p.Y.Names); n > 0 {
-		rows, g.y.low, g.y.high = n, -0.5, float64(n)-0.5
+		rows = n
+		g.y.low, g.y.high = -0.5, float64(n)-0.5
 	}
 	for range rows + 4 {
 		g.cells = append(g.cells, slices.Repeat([]cell{{text: " "}}, width))
 	}
-	yTicks, left, right := g.y.ticks(rows/3+2), 0, width
+	yTicks := g.y.ticks(rows/3 + 2)
+	left, right := 0, width
 	for i, t := range yTicks {
 		yTicks[i].label = shorten(t.label, float64(width/2), cellWidth)
 		left = max(left, int(cellWidth(yTicks[i].label))+1)
@@ -126,7 +137,9 @@ func newGrid(figure *Figure, p *Panel, width, height int) *grid {
 	const few = 45
 	for _, over := range []bool{false, true} {
 		for i := range p.Marks {
-			if m := &p.Marks[i]; figure.shows(m.Frame) && m.Shape != Band && over == (m.Shape.symbol() && len(m.X) <= few) {
+			m := &p.Marks[i]
+			fewPoints := m.Shape.symbol() && len(m.X) <= few
+			if figure.shows(m.Frame) && m.Shape != Band && fewPoints == over {
 				g.drawMark(m)
 			}
 		}
@@ -151,7 +164,8 @@ func (g *grid) drawAxes(p *Panel, yTicks []tick, left, right int) {
 		g.write(row, left-1-int(cellWidth(t.label)), t.label, Black)
 		g.write(row, left, "┤", Grey)
 	}
-	free, length := 0, g.width()/2
+	free := 0 // the first column that no label has taken
+	length := g.width() / 2
 	xTicks := g.x.spacedTicks(int(length/9)+2, length, 2, cellWidth)
 	if g.x.Reversed {
 		slices.Reverse(xTicks)
@@ -160,14 +174,16 @@ func (g *grid) drawAxes(p *Panel, yTicks []tick, left, right int) {
 		if n := len(p.X.Names); n > 0 {
 			t.label = shorten(t.label, max(length/float64(n)-1, 5), cellWidth)
 		}
-		column, size := int(g.at(t.value, 1).x/2), int(cellWidth(t.label))
+		column := int(g.at(t.value, 1).x / 2)
+		size := int(cellWidth(t.label))
 		g.write(floor, column, "┬", Grey)
 		if start := min(max(column-size/2, 0), width-size); start >= free {
 			g.write(floor+1, start, t.label, Black)
 			free = start + size + 1
 		}
 	}
-	g.write(floor+2, max((left+right-int(cellWidth(legible(p.X.Label))))/2, 0), p.X.Label, Black)
+	labelWidth := int(cellWidth(legible(p.X.Label)))
+	g.write(floor+2, max((left+right-labelWidth)/2, 0), p.X.Label, Black)
 }
 
 // write puts as much of a text in a row as fits.
@@ -175,9 +191,11 @@ func (g *grid) write(row, column int, text string, ink Ink) {
 	if row < 0 || row >= len(g.cells) || column < 0 {
 		return
 	}
-	for letters := uniseg.NewGraphemes(shorten(text, float64(len(g.cells[row])-column), cellWidth)); letters.Next(); {
+	text = shorten(text, float64(len(g.cells[row])-column), cellWidth)
+	for letters := uniseg.NewGraphemes(text); letters.Next(); {
 		for half := range letters.Width() {
-			if g.cells[row][column] = (cell{ink: ink}); half == 0 {
+			g.cells[row][column] = cell{ink: ink}
+			if half == 0 {
 				g.cells[row][column].text = letters.Str()
 			}
 			column++
@@ -198,8 +216,10 @@ func (g *grid) drawField(f *Field) {
 			continue
 		}
 		longest := slices.MaxFunc(lines, func(a, b []point) int { return len(a) - len(b) })
-		at, size := longest[len(longest)/2], cellWidth(f.Labels[i])
-		row, column := int(at.y/4), min(max(at.x-size, g.left), g.right-2*size)/2
+		at := longest[len(longest)/2]
+		size := cellWidth(f.Labels[i])
+		row := int(at.y / 4)
+		column := min(max(at.x-size, g.left), g.right-2*size) / 2
 		if room := (box{column - 1, float64(row), column + size + 1, float64(row + 1)}); !slices.ContainsFunc(taken, room.meets) {
 			g.write(row, int(column), f.Labels[i], Black)
 			taken = append(taken, room)
@@ -212,7 +232,8 @@ func (g *grid) drawMark(m *Mark) {
 		g.stroke(g.lines(m), m.Ink, m.Shape == Dashes || m.Shape == Rule)
 		return
 	}
-	sign, piles := m.sign(), map[*cell]int{}
+	sign := m.sign()
+	piles := map[*cell]int{} // how many points each cell holds
 	for _, at := range g.points(m.X, m.Y) {
 		if !g.holds(at) {
 			continue
@@ -222,13 +243,16 @@ func (g *grid) drawMark(m *Mark) {
 			continue // the label of a contour
 		}
 		*c = cell{text: sign, ink: m.Ink}
-		if piles[c]++; sign == "·" && piles[c] > 1+len(m.X)/500 {
+		piles[c]++
+		if sign == "·" && piles[c] > 1+len(m.X)/500 {
 			c.text = "•"
 		}
 	}
 }
 
 func (g *grid) stroke(lines [][]point, ink Ink, dotted bool) {
+	// Unicode gives each of a Braille pattern's dots a bit; these are by column and row.
+	const blankBraille = 0x2800
 	bits := [2][4]rune{{0x01, 0x02, 0x04, 0x40}, {0x08, 0x10, 0x20, 0x80}}
 	for _, line := range lines {
 		for i := 1; i < len(line); i++ {
@@ -242,7 +266,8 @@ func (g *grid) stroke(lines [][]point, ink Ink, dotted bool) {
 				}
 				c := &g.cells[y/4][x/2]
 				c.dots |= bits[x%2][y%4]
-				c.text, c.ink = string(0x2800+c.dots), ink
+				c.text = string(blankBraille + c.dots)
+				c.ink = ink
 			}
 		}
 	}
@@ -253,7 +278,8 @@ func (g *grid) rows(colour bool) []string {
 	for i, row := range g.cells {
 		var line, run strings.Builder
 		for k, c := range row {
-			if run.WriteString(c.text); k+1 == len(row) || row[k+1].ink != c.ink {
+			run.WriteString(c.text)
+			if k+1 == len(row) || row[k+1].ink != c.ink {
 				line.WriteString(coloured(run.String(), c.ink, colour))
 				run.Reset()
 			}

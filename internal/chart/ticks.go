@@ -2,10 +2,8 @@ package chart
 
 import (
 	"math"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/regress/regress/internal/base/words"
 )
@@ -20,7 +18,8 @@ func (s *span) ticks(most int) (ticks []tick) {
 	for i, name := range s.Names {
 		ticks = append(ticks, tick{float64(i), name})
 	}
-	switch most = max(most, 2); {
+	most = max(most, 2)
+	switch {
 	case ticks != nil:
 		return ticks
 	case s.Scale == Log:
@@ -55,7 +54,8 @@ func (s *span) crowded(ticks []tick, length, gap float64, width func(string) flo
 // Round returns up to so many round numbers between two others, with their labels.
 func Round(low, high float64, most int) (values []float64, labels []string) {
 	for _, t := range roundTicks(low, high, most, false) {
-		values, labels = append(values, t.value), append(labels, t.label)
+		values = append(values, t.value)
+		labels = append(labels, t.label)
 	}
 	return values, labels
 }
@@ -69,18 +69,19 @@ func roundTicks(low, high float64, most int, whole bool) (ticks []tick) {
 	if whole {
 		power = max(power, 0)
 	}
-	for i := 0; ; i++ {
-		exponent := int(power) + i/3
-		step := [...]float64{1, 2, 5}[i%3] * math.Pow10(exponent)
-		first, last := math.Ceil(low/step), math.Floor(high/step)
-		if last-first >= float64(most) {
-			continue
+	for exponent := int(power); ; exponent++ {
+		for _, multiple := range []float64{1, 2, 5} {
+			step := multiple * math.Pow10(exponent)
+			first, last := math.Ceil(low/step), math.Floor(high/step)
+			if last-first >= float64(most) {
+				continue
+			}
+			for k := range int(last-first) + 1 {
+				value := (first + float64(k)) * step
+				ticks = append(ticks, tick{value, number(value, exponent, max(math.Abs(low), math.Abs(high)))})
+			}
+			return ticks
 		}
-		for k := range int(last-first) + 1 {
-			value := (first + float64(k)) * step
-			ticks = append(ticks, tick{value, number(value, exponent, max(math.Abs(low), math.Abs(high)))})
-		}
-		return ticks
 	}
 }
 
@@ -96,7 +97,8 @@ func number(x float64, exponent int, size float64) string {
 		n, _ := strconv.Atoi(power)
 		text = mantissa + "e" + strconv.Itoa(n)
 	case exponent >= 0 && size >= 1e4: // and so a year has no comma
-		if text = words.Whole(int64(math.Round(math.Abs(x)))); x < 0 {
+		text = words.Whole(int64(math.Round(math.Abs(x))))
+		if x < 0 {
 			text = "-" + text
 		}
 	default:
@@ -110,8 +112,8 @@ func logTicks(low, high float64, most int) (ticks []tick) {
 	if high-low < 1 {
 		return roundTicks(math.Pow(10, low), math.Pow(10, high), most, false)
 	}
-	for i := 0; ticks == nil || len(ticks) > most; i++ {
-		multiples, every := [][]float64{{1, 2, 5}, {1, 3}, {1}}[min(i, 2)], max(i-1, 1)
+	for thinning := 0; ticks == nil || len(ticks) > most; thinning++ {
+		multiples, every := logSpacing(thinning)
 		ticks = []tick{}
 		for exponent := int(math.Floor(low)); exponent <= int(high); exponent++ {
 			for _, multiple := range multiples {
@@ -125,62 +127,13 @@ func logTicks(low, high float64, most int) (ticks []tick) {
 	return ticks
 }
 
-const secondsPerDay = 24 * 60 * 60
-
-// timeSteps are the gaps between ticks, in seconds or else in months.
-var timeSteps = []struct {
-	counts []int64
-	unit   int64
-	layout string
-}{
-	{[]int64{1, 2, 5, 10, 15, 30}, 1, "15:04:05"},
-	{[]int64{1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720}, 60, "15:04"},
-	{[]int64{1, 2, 4, 7, 14}, secondsPerDay, "2 Jan"},
-	{[]int64{1, 2, 3, 6}, 0, "Jan 2006"},
-	{[]int64{12, 24, 60, 120, 240, 600, 1200, 2400, 6000, 12000, 24000, 60000}, 0, "2006"},
-}
-
-// timeTicks returns nil where the calendar has no ticks to offer.
-func timeTicks(low, high float64, most int) (ticks []tick) {
-	if math.Abs(low) > 4e6 || math.Abs(high) > 4e6 {
-		return nil
+// logSpacing returns ever sparser ticks: some multiples of the power of ten, in one decade of every so many.
+func logSpacing(thinning int) (multiples []float64, every int) {
+	switch thinning {
+	case 0:
+		return []float64{1, 2, 5}, 1
+	case 1:
+		return []float64{1, 3}, 1
 	}
-	from, to := time.Unix(int64(math.Ceil(low*secondsPerDay)), 0).UTC(), time.Unix(int64(math.Floor(high*secondsPerDay)), 0).UTC()
-	for _, step := range timeSteps {
-		for _, count := range step.counts {
-			times := timesBetween(from, to, count, step.unit, most+1)
-			if len(times) > most {
-				continue
-			}
-			for i, t := range times {
-				// The first tick, and each that begins a new day or year, says which.
-				layout, before := step.layout, times[max(i-1, 0)]
-				switch {
-				case step.unit == secondsPerDay && (i == 0 || t.Year() != before.Year()):
-					layout += " 2006"
-				case step.unit%secondsPerDay != 0 && i == 0:
-					layout = "2 Jan 2006 " + layout
-				case step.unit%secondsPerDay != 0 && t.Day() != before.Day():
-					layout = "2 Jan " + layout
-				}
-				ticks = append(ticks, tick{float64(t.Unix()) / secondsPerDay, t.Format(layout)})
-			}
-			return ticks
-		}
-	}
-	return nil
-}
-
-// timesBetween returns up to so many multiples of a count of units, or of months if the unit is 0.
-func timesBetween(from, to time.Time, count, unit int64, most int) (times []time.Time) {
-	n, at := int64(from.Year()*12+int(from.Month())-1), func(n int64) time.Time { return time.Date(0, time.Month(n+1), 1, 0, 0, 0, 0, time.UTC) }
-	if unit > 0 {
-		n, at = from.Unix()/unit, func(n int64) time.Time { return time.Unix(n*unit, 0).UTC() }
-	}
-	for n = n / count * count; len(times) < most && !at(n).After(to); n += count {
-		if !at(n).Before(from) {
-			times = append(times, at(n))
-		}
-	}
-	return slices.Clip(times)
+	return []float64{1}, thinning - 1
 }

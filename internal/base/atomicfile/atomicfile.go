@@ -88,7 +88,9 @@ func cannotWrite(path string, err error) error {
 func discard(draft string, f *os.File) {
 	drafts.Lock()
 	defer drafts.Unlock()
-	_, _ = f.Close(), os.Remove(draft) // after a rename, neither is there
+	// After a rename, the file is closed and the draft is gone, so both of these fail harmlessly.
+	_ = f.Close()
+	_ = os.Remove(draft)
 	delete(drafts.paths, draft)
 }
 

@@ -18,7 +18,8 @@ func NewScratch() (Scratch, error) {
 	if err != nil {
 		return Scratch{}, err
 	}
-	return Scratch{file, os.Remove(file.Name()) != nil}, nil
+	err = os.Remove(file.Name())
+	return Scratch{File: file, named: err != nil}, nil
 }
 
 // Close closes the file and removes it.

@@ -22,7 +22,11 @@ func For(threads, n int, do func(i int) error) error {
 	var next atomic.Int64
 	errs := make([]error, n)
 	work := func() {
-		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+		for {
+			i := int(next.Add(1)) - 1
+			if i >= n {
+				return
+			}
 			if errs[i] = do(i); errs[i] != nil {
 				next.Store(int64(n))
 			}

@@ -34,7 +34,8 @@ func Grid(aligns []Align, rows [][]string) string {
 			width = max(width, uniseg.StringWidth(cell))
 		}
 		for i, cell := range cells {
-			if padding := strings.Repeat(" ", width-uniseg.StringWidth(cell)); align == Left {
+			padding := strings.Repeat(" ", width-uniseg.StringWidth(cell))
+			if align == Left {
 				lines[i] += cell + padding + "  "
 			} else {
 				lines[i] += padding + cell + "  "

@@ -29,7 +29,9 @@ func Number(x float64, digits int) string {
 
 // Padded is Number with its trailing zeros, for a column of a table.
 func Padded(x float64, digits int) string {
-	if text := Number(x, digits); x == 0 || math.IsNaN(x) || math.Abs(x) >= math.Pow10(digits-1) && !strings.Contains(text, "e") {
+	text := Number(x, digits)
+	hasAllDigits := math.Abs(x) >= math.Pow10(digits-1) && !strings.Contains(text, "e")
+	if x == 0 || math.IsNaN(x) || hasAllDigits {
 		return text
 	}
 	return strings.TrimSuffix(fmt.Sprintf("%#.*g", digits, x), ".")

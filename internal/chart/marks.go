@@ -1,0 +1,110 @@
+package chart
+
+import (
+	"cmp"
+	"slices"
+)
+
+func (m *Mark) paint() paint { return m.Ink.paint().faded(cmp.Or(m.Opacity, 1)) }
+
+func (f *placed) drawMark(c canvas, m *Mark) {
+	switch {
+	case m.Shades != nil:
+		bands := make([][]point, len(f.Field.Levels)+1)
+		for i, at := range f.points(m.X, m.Y) {
+			if f.holds(at) {
+				band := f.Field.band(m.Shades[i])
+				bands[band] = append(bands[band], at)
+			}
+		}
+		c.discs(slices.Concat(bands...), m.Size+0.6, 0, paint{0x101010, 0.7})
+		for band, centres := range bands {
+			c.discs(centres, m.Size, 0, f.Field.paint(band))
+		}
+	case m.Shape.symbol():
+		drawSymbols(c, m, slices.DeleteFunc(f.points(m.X, m.Y), func(at point) bool { return !f.holds(at) }))
+	case m.Shape == Band:
+		c.fill([][]point{f.band(m)}, m.paint())
+	default:
+		drawLines(c, m, f.lines(m))
+	}
+}
+
+func drawLines(c canvas, m *Mark, lines [][]point) {
+	width := 2.0
+	if m.Shape == Rule {
+		width = 1
+	}
+	c.stroke(lines, m.paint(), cmp.Or(m.Size, width), m.Shape == Dashes || m.Shape == Rule)
+}
+
+func drawSymbols(c canvas, m *Mark, centres []point) {
+	r := cmp.Or(m.Size, 3.2)
+	var parts [][]point
+	switch m.Shape {
+	case Crosses:
+		r *= 0.85
+		for _, at := range centres {
+			parts = append(parts, []point{at.plus(-r, -r), at.plus(r, r)}, []point{at.plus(-r, r), at.plus(r, -r)})
+		}
+		c.stroke(parts, m.paint(), r/2.2, false)
+	case Diamonds:
+		r *= 1.5
+		for _, at := range centres {
+			parts = append(parts, []point{at.plus(0, -r), at.plus(r, 0), at.plus(0, r), at.plus(-r, 0)})
+		}
+		c.fill(parts, m.paint())
+	case Rings:
+		c.discs(centres, r, min(r/2.4, 1.6), m.paint())
+	default:
+		c.discs(centres, r, 0, m.paint())
+	}
+}
+
+// drawLabels puts each label on the first side of its point where it is clear of the others.
+func (f *placed) drawLabels(c canvas) {
+	var taken []box
+	for _, m := range f.Marks {
+		for i := range m.Labels {
+			at := f.at(m.X[i], m.Y[i])
+			taken = append(taken, box{at.x - 3, at.y - 3, at.x + 3, at.y + 3})
+		}
+	}
+	for _, m := range f.Marks {
+		for i, label := range m.Labels {
+			at := f.at(m.X[i], m.Y[i])
+			width := smallWidth(label)
+			for _, start := range []point{at.plus(8, -8), at.plus(-8-width, -8), at.plus(8, 9), at.plus(-8-width, 9)} {
+				room := box{start.x, start.y - smallType/2, start.x + width, start.y + smallType/2}
+				if f.holds(point{room.left, room.top}) && f.holds(point{room.right, room.bottom}) && !slices.ContainsFunc(taken, room.meets) {
+					c.text(start, label, lettering{size: smallType})
+					taken = append(taken, room)
+					break
+				}
+			}
+		}
+	}
+}
+
+// drawTags names lines in the margin, each as near to its end as its neighbours allow.
+func (f *placed) drawTags(c canvas) {
+	end := func(m *Mark) float64 { return min(max(f.at(1, m.Y[len(m.Y)-1]).y, f.top), f.bottom) }
+	tagged := slices.DeleteFunc(f.tags(), func(m *Mark) bool { return !finite(end(m)) })
+	slices.SortStableFunc(tagged, func(a, b *Mark) int { return cmp.Compare(end(a), end(b)) })
+	const gap = smallType + 1
+	// Tags are pushed down until they are apart, and then up until they are within the panel.
+	ys := make([]float64, len(tagged))
+	for i, m := range tagged {
+		ys[i] = end(m)
+		if i > 0 {
+			ys[i] = max(ys[i], ys[i-1]+gap)
+		}
+	}
+	limit := f.bottom
+	for i, m := range slices.Backward(tagged) {
+		y := min(ys[i], limit)
+		c.stroke([][]point{{{f.right - 0.03*f.width(), end(m)}, {f.right + 7, y}}}, m.Ink.paint(), 0.7, false)
+		c.text(point{f.right + 10, y}, f.tag(m), lettering{size: smallType})
+		limit = y - gap
+	}
+}
