@@ -15,7 +15,8 @@ import (
 func frailRows() string {
 	random, csv := rand.New(rand.NewPCG(1, 1)), "age,dose,kind,y\n"
 	for r := range 400 {
-		age, dose, kind, slope := random.Float64(), random.Float64(), "hale", 0.0
+		age, dose := random.Float64(), random.Float64()
+		kind, slope := "hale", 0.0
 		if r%5 == 0 {
 			kind, slope = "frail", 10
 		}

@@ -30,14 +30,30 @@ func showsWaves(c summary.BasisColumn) bool {
 	return strings.Contains(c.Term, "[sin1]") && crossings <= mostCrossings
 }
 
+// basisColumns returns the basis along some values of the input. Where the waves of a Fourier basis
+// are too many to follow, it halves the range until they are few, and returns the values that it used.
+func (s *scene) basisColumns(x []float64) (shown []float64, columns []summary.BasisColumn, note string) {
+	const mostHalvings = 20
+	section := s.Model.Section(0, nil)
+	columns = section.Basis(x)
+	if !strings.Contains(s.summary.Formula, "fourier(") {
+		return x, columns, ""
+	}
+	for range mostHalvings {
+		if slices.ContainsFunc(columns, showsWaves) {
+			break
+		}
+		x = probe.Steps(x[len(x)/2], x[len(x)-1], len(x))
+		columns = section.Basis(x)
+		note = "The waves repeat, so only the end of the range is shown. "
+	}
+	return x, columns, note
+}
+
 func (s *scene) basis() *Picture {
 	const mostNamed = 2 * chart.Hues
 	axis, x := s.inputAxis(0, curveSteps/2)
-	columns, note := s.Model.Section(0, nil).Basis(x), ""
-	for zooms := 0; zooms < 20 && strings.Contains(s.summary.Formula, "fourier(") && !slices.ContainsFunc(columns, showsWaves); zooms++ {
-		x = probe.Steps(x[len(x)/2], x[len(x)-1], len(x))
-		columns, note = s.Model.Section(0, nil).Basis(x), "The waves repeat, so only the end of the range is shown. "
-	}
+	x, columns, note := s.basisColumns(x)
 	plain := chart.Panel{Title: "Basis functions", X: axis, Y: chart.Axis{Label: "Value"}}
 	weighted := chart.Panel{Title: "Weighted, and summed", X: axis, Y: chart.Axis{Label: s.summary.Response}}
 	sum := make([]float64, len(x))
@@ -47,14 +63,15 @@ func (s *scene) basis() *Picture {
 	}
 	for j, c := range columns {
 		line := chart.Mark{Shape: chart.Line, Ink: chart.Hue(j), X: x, Y: c.Values, Size: 1.3}
-		if j/chart.Hues%2 == 1 {
+		if j/chart.Hues%2 == 1 { // each second round of the hues is dashed
 			line.Shape = chart.Dashes
 		}
 		if len(columns) <= mostNamed {
 			line.Legend = c.Term
 		}
-		if low, high := extent(c.Values); powers && max(-low, high) > 0 {
-			line.Y = each(c.Values, func(y float64) float64 { return y / max(-low, high) })
+		low, high := extent(c.Values)
+		if peak := max(-low, high); powers && peak > 0 {
+			line.Y = each(c.Values, func(y float64) float64 { return y / peak })
 		}
 		plain.Add(line)
 		line.Y = c.Weighted

@@ -19,41 +19,63 @@ func (s *scene) lacksCoefficients() string {
 }
 
 func (s *scene) coefficients() *Picture {
-	terms, label, note := slices.Clone(s.summary.Coefficients), "Estimate", ""
-	// Estimates in unlike units cannot share an axis.
-	spreads := s.Model.Spreads()
-	if logIfWide(10, filter(spreads, func(spread float64) bool { return spread > 0 })) == chart.Log {
-		for j, spread := range spreads {
-			terms[j].Estimate, terms[j].Low, terms[j].High = terms[j].Estimate*spread, terms[j].Low*spread, terms[j].High*spread
-		}
-		label = "Estimate × the term's standard deviation"
-	}
+	terms, label := s.comparableTerms()
 	if s.summary.Intercept && len(terms) > 1 {
 		terms = terms[1:]
 	}
+	note := ""
 	if all := len(terms); all > mostNames {
-		size := func(c summary.Coefficient) float64 { return math.Abs(c.Estimate) }
-		slices.SortStableFunc(terms, func(a, b summary.Coefficient) int { return cmp.Compare(size(b), size(a)) })
-		for terms = terms[:mostNames]; len(terms) > 1 && !(size(terms[len(terms)-1]) > 0); {
-			terms = terms[:len(terms)-1]
-		}
+		terms = largestTerms(terms)
 		note = fmt.Sprintf("These are the %d largest of %s terms.", len(terms), words.Whole(all))
 	}
 	rows := positions(len(terms))
-	panel := chart.Panel{X: chart.Axis{Label: label}, Y: chart.Axis{Names: each(terms, func(c summary.Coefficient) string { return c.Term })}}
+	names := each(terms, func(c summary.Coefficient) string { return c.Term })
+	panel := chart.Panel{X: chart.Axis{Label: label}, Y: chart.Axis{Names: names}}
 	panel.Add(chart.Mark{Shape: chart.Rule, Ink: chart.Grey, X: []float64{0}})
 	caption := "The further a point is from 0, the more its term moves the prediction. This kind of fit has no standard errors."
-	if slices.ContainsFunc(terms, func(c summary.Coefficient) bool { return c.StdError > 0 }) {
+	if hasStdErrors(terms) {
 		caption = "A term whose interval is clear of 0 has an effect beyond chance, given the other terms."
-		panel.Add(chart.Mark{
-			Shape: chart.Spans, Ink: chart.Blue, Legend: s.percent() + " confidence interval", Y: rows,
-			X: each(terms, func(c summary.Coefficient) float64 { return c.Low }), To: each(terms, func(c summary.Coefficient) float64 { return c.High }),
-		})
+		low := each(terms, func(c summary.Coefficient) float64 { return c.Low })
+		high := each(terms, func(c summary.Coefficient) float64 { return c.High })
+		panel.Add(chart.Mark{Shape: chart.Spans, Ink: chart.Blue, Legend: s.percent() + " confidence interval", Y: rows, X: low, To: high})
 	}
-	panel.Add(chart.Mark{Shape: chart.Dots, Ink: chart.Blue, Size: 3.8, Y: rows, X: each(terms, func(c summary.Coefficient) float64 { return c.Estimate })})
+	estimates := each(terms, func(c summary.Coefficient) float64 { return c.Estimate })
+	panel.Add(chart.Mark{Shape: chart.Dots, Ink: chart.Blue, Size: 3.8, Y: rows, X: estimates})
 	return newPicture("Coefficients", caption, note, panel)
 }
 
+func hasStdErrors(terms []summary.Coefficient) bool {
+	return slices.ContainsFunc(terms, func(c summary.Coefficient) bool { return c.StdError > 0 })
+}
+
+// comparableTerms returns the coefficients, and the label of their axis. Estimates in unlike units cannot share an axis,
+// so each is multiplied by its column's standard deviation if those differ more than tenfold.
+func (s *scene) comparableTerms() (terms []summary.Coefficient, label string) {
+	terms = slices.Clone(s.summary.Coefficients)
+	spreads := s.Model.Spreads()
+	if !spansRatio(10, filter(spreads, func(spread float64) bool { return spread > 0 })) {
+		return terms, "Estimate"
+	}
+	for j, spread := range spreads {
+		terms[j].Estimate *= spread
+		terms[j].Low *= spread
+		terms[j].High *= spread
+	}
+	return terms, "Estimate × the term's standard deviation"
+}
+
+// largestTerms sorts more than mostNames terms by size, and keeps the largest, apart from those that are 0 or undefined.
+func largestTerms(terms []summary.Coefficient) []summary.Coefficient {
+	size := func(c summary.Coefficient) float64 { return math.Abs(c.Estimate) }
+	slices.SortStableFunc(terms, func(a, b summary.Coefficient) int { return cmp.Compare(size(b), size(a)) })
+	kept := 1
+	for kept < mostNames && size(terms[kept]) > 0 {
+		kept++
+	}
+	return terms[:kept]
+}
+
+// importances returns the predictors by their importance, or nil if the model has not measured it.
 func (s *scene) importances() []summary.Importance {
 	if s.summary.Net == nil {
 		return nil
@@ -67,8 +89,10 @@ func (s *scene) lacksImportance() string {
 
 func (s *scene) importance() *Picture {
 	ranked := s.importances()[:min(len(s.importances()), mostNames)]
-	rows, rises := positions(len(ranked)), each(ranked, func(in summary.Importance) float64 { return in.Rise })
-	panel := chart.Panel{X: chart.Axis{Label: "Rise in RMSE when shuffled"}, Y: chart.Axis{Names: each(ranked, func(in summary.Importance) string { return in.Input })}}
+	rows := positions(len(ranked))
+	names := each(ranked, func(in summary.Importance) string { return in.Input })
+	rises := each(ranked, func(in summary.Importance) float64 { return in.Rise })
+	panel := chart.Panel{X: chart.Axis{Label: "Rise in RMSE when shuffled"}, Y: chart.Axis{Names: names}}
 	panel.Add(
 		chart.Mark{Shape: chart.Spans, Ink: chart.Blue, Y: rows, X: make([]float64, len(rows)), To: rises},
 		chart.Mark{Shape: chart.Dots, Ink: chart.Blue, Size: 3.8, Y: rows, X: rises},

@@ -2,6 +2,7 @@ package plot
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -12,7 +13,7 @@ import (
 	"github.com/regress/regress/internal/chart"
 )
 
-// Picture is a drawing, ready for any medium.
+// Picture is a drawing, ready for any medium. [Draw] makes one; the zero value is empty, and writing it is an error.
 type Picture struct {
 	// Title and Caption are for the text around it. The caption says what to see.
 	Title, Caption string
@@ -20,52 +21,69 @@ type Picture struct {
 }
 
 func newPicture(title, caption, note string, panels ...chart.Panel) *Picture {
-	return &Picture{title, caption, chart.Figure{Panels: panels, Note: strings.TrimSpace(note), Description: title + ". " + caption}}
+	figure := chart.Figure{Panels: panels, Note: strings.TrimSpace(note), Description: title + ". " + caption}
+	return &Picture{Title: title, Caption: caption, figure: figure}
 }
 
-// Panels returns the number of pairs of axes in the picture.
-func (p *Picture) Panels() int { return len(p.figure.Panels) }
+func (p *Picture) empty() bool { return p == nil || len(p.figure.Panels) == 0 }
 
 // Size is the size of a picture in CSS pixels, of which there are 96 to the inch. Whatever is 0 is chosen to suit.
 type Size struct{ Width, Height int }
 
 // Check returns an error if a picture cannot have the size.
 func (s Size) Check() error {
+	return cmp.Or(checkLength("--width", s.Width), checkLength("--height", s.Height))
+}
+
+func checkLength(option string, pixels int) error {
 	const least, most = 200, 4000
-	for i, length := range []int{s.Width, s.Height} {
-		if length != 0 && (length < least || length > most) {
-			return &regress.OptionError{Option: [...]string{"--width", "--height"}[i], Problem: fmt.Sprintf("must be from %d to %d pixels, but is %d", least, most, length)}
-		}
+	if pixels != 0 && (pixels < least || pixels > most) {
+		return &regress.OptionError{Option: option, Problem: fmt.Sprintf("must be from %d to %d pixels, but is %d", least, most, pixels)}
 	}
 	return nil
 }
 
-func (p *Picture) size(s Size) chart.Size {
-	return chart.Size{Width: cmp.Or(s.Width, [...]int{1: 600, 2: 820, 3: 900}[min(p.Panels(), 3)]), Height: s.Height}
+// chartSize checks that the picture can be drawn at a size, and fills in the default width.
+func (p *Picture) chartSize(size Size) (chart.Size, error) {
+	if p.empty() {
+		return chart.Size{}, errors.New("the picture is empty; make one with plot.Draw")
+	}
+	width := 900
+	switch len(p.figure.Panels) {
+	case 1:
+		width = 600
+	case 2:
+		width = 820
+	}
+	return chart.Size{Width: cmp.Or(size.Width, width), Height: size.Height}, size.Check()
 }
 
 // WriteSVG writes the picture as SVG.
 func (p *Picture) WriteSVG(w io.Writer, size Size) error {
-	if err := size.Check(); err != nil {
+	pixels, err := p.chartSize(size)
+	if err != nil {
 		return err
 	}
-	_, err := w.Write(p.figure.SVG(p.size(size)))
+	_, err = w.Write(p.figure.SVG(pixels))
 	return err
 }
 
 // WritePNG writes the picture as PNG, at 288 dots to the inch. Scripts other than
 // Latin, Greek and Cyrillic come from the system's fonts; a warning names any that is missing.
 func (p *Picture) WritePNG(w io.Writer, size Size) (warnings []string, err error) {
-	if err := size.Check(); err != nil {
+	const dotsPerPixel = 3
+	pixels, err := p.chartSize(size)
+	if err != nil {
 		return nil, err
 	}
-	return p.figure.PNG(w, p.size(size), 3)
+	return p.figure.PNG(w, pixels, dotsPerPixel)
 }
 
 // CheckPath returns an error unless a path ends in .svg or .png.
 func CheckPath(path string) error {
 	if extension := strings.ToLower(filepath.Ext(path)); extension != ".svg" && extension != ".png" {
-		return &regress.OptionError{Option: "-o", Problem: fmt.Sprintf("must end in .svg or .png, but is %q; leave it out to draw in the terminal", path)}
+		problem := fmt.Sprintf("must end in .svg or .png, but is %q; leave it out to draw in the terminal", path)
+		return &regress.OptionError{Option: "-o", Problem: problem}
 	}
 	return nil
 }
@@ -85,20 +103,20 @@ func (p *Picture) Save(path string, size Size) (warnings []string, err error) {
 	return warnings, err
 }
 
-// DarkCSS returns the rules that recolour SVG pictures within a dark page.
-func DarkCSS() string { return chart.DarkCSS() }
-
 // Terminal describes a window of character cells. The zero value is 80 by 24, without colour.
 type Terminal struct {
 	Columns, Rows int
 	Colour        bool
 }
 
-// Text returns the picture in characters that fit a terminal.
+// Text returns the picture in characters that fit a terminal. An empty picture has none.
 func (p *Picture) Text(t Terminal) string {
 	const narrowest, widest = 20, 132
+	if p.empty() {
+		return ""
+	}
 	columns := min(max(cmp.Or(t.Columns, 80), narrowest), widest)
-	if p.Panels() == 1 {
+	if len(p.figure.Panels) == 1 {
 		columns = min(columns, 100)
 	}
 	return p.figure.Text(chart.Terminal{Columns: columns, Rows: cmp.Or(t.Rows, 24), Colour: t.Colour})

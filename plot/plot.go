@@ -8,16 +8,14 @@
 package plot
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/regress/regress"
+	"github.com/regress/regress/internal/slider"
 	"github.com/regress/regress/summary"
-	"github.com/regress/regress/table"
 )
 
 // Subject is a model, and the rows to draw with it. Each sample is from [regress.Model.Sample], and may be nil.
@@ -39,7 +37,7 @@ const (
 	Effects      Kind = "effects"      // each predictor's effect
 	Surface      Kind = "surface"      // the prediction over two inputs
 	Coefficients Kind = "coefficients" // with their intervals
-	Importance   Kind = "importance"   // of a net's predictors
+	Importance   Kind = "importance"   // how much the model relies on each predictor
 	Basis        Kind = "basis"        // the basis functions, and their weighted sum
 	Grid         Kind = "grid"         // a fit for each degree, or each candidate of a selection
 	Complexity   Kind = "complexity"   // the errors of those fits
@@ -102,8 +100,14 @@ func (k Kind) UsesRows() bool {
 	return !slices.Contains([]Kind{Coefficients, Importance, Learning, Path, Loss, Descent}, k)
 }
 
-// Kinds returns the kinds that suit the subject, the default first.
-func (s Subject) Kinds() []Kind { return newScene(s).kinds() }
+// Kinds returns the kinds that suit the subject, the default first. With no model, there are none.
+func (s Subject) Kinds() []Kind {
+	scene, err := newScene(s)
+	if err != nil {
+		return nil
+	}
+	return scene.kinds()
+}
 
 func (s *scene) kinds() (kinds []Kind) {
 	for _, r := range recipes() {
@@ -125,23 +129,25 @@ func join(kinds []Kind) string {
 // Draw draws a kind of picture or, given "", the one that best suits the subject.
 // A kind that does not suit it is a [*regress.OptionError] that lists those that do.
 func Draw(ctx context.Context, subject Subject, kind Kind) (*Picture, error) {
-	s := newScene(subject)
-	if err := cmp.Or(kind.Check(), s.check()); err != nil {
+	s, err := newScene(subject)
+	if err != nil {
 		return nil, err
 	}
-	suitable := s.kinds()
-	if kind == "" && suitable != nil {
-		kind = suitable[0]
+	r, err := s.recipe(kind)
+	if err != nil {
+		return nil, err
 	}
-	r := recipes()[max(slices.Index(Kinds(), kind), 0)]
+	if err := s.check(); err != nil {
+		return nil, err
+	}
 	if lack := r.lacks(s); lack != "" {
 		problem := fmt.Sprintf("%s needs %s", r.kind, lack)
-		if suitable != nil {
+		if suitable := s.kinds(); suitable != nil {
 			problem += "; as things are, choose from " + join(suitable)
 		}
 		return nil, &regress.OptionError{Option: "--kind", Problem: problem}
 	}
-	if (kind == Grid || kind == Complexity) && s.history.Candidates == nil {
+	if (r.kind == Grid || r.kind == Complexity) && s.history.Candidates == nil {
 		if err := s.compareDegrees(ctx); err != nil {
 			return nil, err
 		}
@@ -149,17 +155,16 @@ func Draw(ctx context.Context, subject Subject, kind Kind) (*Picture, error) {
 	return r.draw(s), nil
 }
 
-func (s *scene) check() error {
-	for _, name := range s.Along {
-		if s.input(name) < 0 {
-			problem := fmt.Sprintf("names %s, which is not a predictor; %s", table.Quote(name), table.Suggest(name, s.names(), "predictors"))
-			return &regress.OptionError{Option: "--along", Problem: problem}
+// recipe returns a kind's recipe. For the empty kind, that is the first that suits, or else the first of all.
+func (s *scene) recipe(kind Kind) (recipe, error) {
+	if kind == slider.Kind {
+		return recipe{kind, (*scene).lacksFrames, (*scene).slider}, nil
+	}
+	all := recipes()
+	for _, r := range all {
+		if r.kind == kind || kind == "" && r.lacks(s) == "" {
+			return r, nil
 		}
 	}
-	for _, sample := range []*summary.Sample{s.Rows, s.Test, s.New} {
-		if sample != nil && !slices.Equal(sample.Columns[:min(len(s.inputs), len(sample.Columns))], s.names()) {
-			return errors.New("the sample is of another model; take one with this model's Sample")
-		}
-	}
-	return nil
+	return all[0], kind.Check()
 }

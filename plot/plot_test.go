@@ -9,6 +9,7 @@ import (
 	"io"
 	"math"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -16,7 +17,9 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/regress/regress"
+	"github.com/regress/regress/internal/slider"
 	"github.com/regress/regress/plot"
+	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )
 
@@ -82,19 +85,28 @@ func TestEveryKindThatSuitsIsDrawn(t *testing.T) {
 	}{
 		{csv: "x,y\n1,2\n"}, {csv: "x,y\n0,1\n2,5\n"}, {csv: "x,y\n1,3\n2,3\n3,3\n4,3\n"}, {csv: "x,y\n1,1\n2,2\n3,3\n4,4\n5,5\n"},
 		{csv: mixed(8), spec: formula("y ~ poly(x, 12)")},
-		{spec: formula("y ~ 1")}, {spec: formula("y ~ same")}, {spec: formula("y ~ 0 + x")}, {spec: formula("y ~ day")}, {spec: formula("y ~ town")},
-		{spec: formula("huge ~ tiny")}, {spec: formula("tiny ~ huge + skewed")}, {spec: formula("y ~ 평균 * kind")}, {spec: formula("y ~ w + C(w):x")},
-		{spec: formula("I(1 / y) ~ spline(x, 5)")}, {spec: formula("log(y) ~ log(skewed) + sqrt(x) + town")}, {spec: formula("I(y / x) ~ skewed")},
+		{spec: formula("y ~ 1")}, {spec: formula("y ~ same")}, {spec: formula("y ~ 0 + x")},
+		{spec: formula("y ~ day")}, {spec: formula("y ~ town")},
+		{spec: formula("huge ~ tiny")}, {spec: formula("tiny ~ huge + skewed")},
+		{spec: formula("y ~ 평균 * kind")}, {spec: formula("y ~ w + C(w):x")},
+		{spec: formula("I(1 / y) ~ spline(x, 5)")}, {spec: formula("log(y) ~ log(skewed) + sqrt(x) + town")},
+		{spec: formula("I(y / x) ~ skewed")},
 		{spec: regress.Spec{Formula: "y ~ rbf(x, 14)", Weights: "w", Folds: 5}},
 		{spec: regress.Spec{Formula: "y ~ x + skewed + town", Lasso: regress.Auto()}},
 		{spec: regress.Spec{Formula: "y ~ x", Solver: regress.GD, Descent: regress.Descent{Rate: new(0.3), Epochs: new(30)}}},
 		{spec: regress.Spec{Formula: "y ~ x", Solver: regress.GD, Descent: regress.Descent{Rate: new(0.3), Epochs: new(0)}}},
-		{spec: regress.Spec{Formula: "y ~ x + skewed + kind", Hidden: []int{3}, Solver: regress.Adam, Descent: regress.Descent{Rate: new(0.05), Epochs: new(20)}}},
+		{spec: regress.Spec{
+			Formula: "y ~ x + skewed + kind", Hidden: []int{3},
+			Solver: regress.Adam, Descent: regress.Descent{Rate: new(0.05), Epochs: new(20)},
+		}},
 		{spec: formula("y ~ poly(x, 0..14)"), candidates: &regress.Candidates{}},
 		{spec: formula("y ~ poly(x, 1..7) + poly(skewed, 1..7)"), candidates: &regress.Candidates{}},
 		{candidates: &regress.Candidates{Formulas: []string{"same ~ 1", "same ~ day"}}},
 		{candidates: &regress.Candidates{Formulas: []string{"y ~ kind", "y ~ town"}}},
-		{spec: formula("y ~ spline(day, 4) + kind"), candidates: &regress.Candidates{Ridges: []regress.Penalty{regress.Lambda(0), regress.Lambda(10)}}},
+		{
+			spec:       formula("y ~ spline(day, 4) + kind"),
+			candidates: &regress.Candidates{Ridges: []regress.Penalty{regress.Lambda(0), regress.Lambda(10)}},
+		},
 	} {
 		if c.csv == "" {
 			c.csv = csv
@@ -103,8 +115,10 @@ func TestEveryKindThatSuitsIsDrawn(t *testing.T) {
 		full.Test, full.New = full.Rows, full.Rows
 		t.Run(full.Model.Summary().Formula, func(t *testing.T) {
 			for _, subject := range []plot.Subject{full, {Model: full.Model}} {
-				if slider := plot.NewSlider(subject); slider != nil {
-					checkMedia(t, slider.Picture, false)
+				if slider.Frames(subject.Model.History()) != nil {
+					picture, err := plot.Draw(t.Context(), subject, slider.Kind)
+					check(t, err)
+					checkMedia(t, picture, false)
 				}
 				for _, kind := range subject.Kinds() {
 					picture, err := plot.Draw(t.Context(), subject, kind)
@@ -176,5 +190,46 @@ func TestAnUnsuitableKindListsTheOthers(t *testing.T) {
 	subject.Rows = subjectOf(t, mixed(20), regress.Spec{Formula: "y ~ day"}, nil).Rows
 	if _, err := plot.Draw(t.Context(), subject, ""); err == nil {
 		t.Error("drew the sample of another model")
+	}
+}
+
+func TestZeroValuesAreErrors(t *testing.T) {
+	fitted := subjectOf(t, mixed(20), regress.Spec{Formula: "y ~ x"}, nil).Model
+	for want, subjects := range map[string][]plot.Subject{
+		"has no model":  {{}, {Model: &regress.Model{}}},
+		"another model": {{Model: fitted, Rows: &summary.Sample{}}},
+	} {
+		for _, subject := range subjects {
+			for _, kind := range append(plot.Kinds(), "") {
+				if _, err := plot.Draw(t.Context(), subject, kind); err == nil || !strings.Contains(err.Error(), want) {
+					t.Errorf("%q: got %v, want %q", kind, err, want)
+				}
+			}
+		}
+	}
+	if kinds := (plot.Subject{}).Kinds(); kinds != nil {
+		t.Errorf("%q suit a subject with no model", kinds)
+	}
+	for _, picture := range []*plot.Picture{nil, {}} {
+		_, pngErr := picture.WritePNG(io.Discard, plot.Size{})
+		_, saveErr := picture.Save(filepath.Join(t.TempDir(), "x.svg"), plot.Size{})
+		for _, err := range []error{picture.WriteSVG(io.Discard, plot.Size{}), pngErr, saveErr} {
+			if err == nil || !strings.Contains(err.Error(), "is empty") {
+				t.Errorf("an empty picture gave the error %v", err)
+			}
+		}
+		if text := picture.Text(plot.Terminal{}); text != "" {
+			t.Errorf("an empty picture has the text %q", text)
+		}
+	}
+}
+
+func TestAlongWithNoNamesIsTheDefault(t *testing.T) {
+	subject := subjectOf(t, mixed(20), regress.Spec{Formula: "y ~ x + skewed"}, nil)
+	subject.Along = []string{}
+	picture, err := plot.Draw(t.Context(), subject, plot.Effects)
+	check(t, err)
+	if said := texts(t, picture); !slices.Contains(said, "x") || !slices.Contains(said, "skewed") {
+		t.Errorf("the picture says %q", said)
 	}
 }

@@ -11,6 +11,7 @@ import (
 // coordinate places some rows along one axis.
 type coordinate func([]summary.Point) []float64
 
+// by returns the coordinate that is f of each row.
 func by(f func(summary.Point) float64) coordinate {
 	return func(points []summary.Point) []float64 { return each(points, f) }
 }
@@ -27,6 +28,7 @@ func predicted(points []summary.Point) []float64 {
 	return each(points, func(p summary.Point) float64 { return p.Predicted })
 }
 
+// column returns a coordinate of every row of a sample, which may be nil.
 func column(sample *summary.Sample, c coordinate) []float64 {
 	if sample == nil {
 		return nil
@@ -54,7 +56,8 @@ func thinned(sample *summary.Sample, most int) (rows []summary.Point) {
 		return sample.Points
 	}
 	fair := filter(sample.Points, func(p summary.Point) bool { return !p.Outlier })
-	for r := 0; r < len(fair); r += (len(fair)-1)/most + 1 {
+	stride := (len(fair)-1)/most + 1
+	for r := 0; r < len(fair); r += stride {
 		rows = append(rows, fair[r])
 	}
 	return rows
@@ -63,7 +66,9 @@ func thinned(sample *summary.Sample, most int) (rows []summary.Point) {
 // cloud returns a mark whose points are the smaller and fainter, the more of them there are.
 func cloud(shape chart.Shape, ink chart.Ink, legend string, x, y []float64, crowd int) chart.Mark {
 	density := math.Log10(float64(max(crowd, 20)) / 20)
-	return chart.Mark{Shape: shape, Ink: ink, Legend: legend, X: x, Y: y, Size: max(3.6-0.9*density, 1.6), Opacity: max(0.95-0.27*density, 0.4)}
+	size := max(3.6-0.9*density, 1.6)
+	opacity := max(0.95-0.27*density, 0.4)
+	return chart.Mark{Shape: shape, Ink: ink, Legend: legend, X: x, Y: y, Size: size, Opacity: opacity}
 }
 
 // room says whether a panel has a figure to itself, or is one of many.
@@ -74,19 +79,29 @@ const (
 	cramped room = true
 )
 
-// scatter adds the test rows and the training rows to a panel.
+// scatter adds the scene's training rows and test rows to a panel.
 func (s *scene) scatter(p *chart.Panel, x, y coordinate, space room) {
-	rows, test, legend, ink := thinned(s.Rows, math.MaxInt), thinned(s.Test, math.MaxInt), "", chart.Black
+	scatter(p, s.Rows, s.Test, x, y, space)
+}
+
+func scatter(p *chart.Panel, training, heldOut *summary.Sample, x, y coordinate, space room) {
+	rows := thinned(training, math.MaxInt)
+	test := thinned(heldOut, math.MaxInt)
 	if space == cramped {
-		test = thinned(s.Test, 200)
+		test = thinned(heldOut, 200)
 	}
+	legend := ""
 	if test != nil {
 		legend = "Training rows"
 	}
-	if len(rows) > 200 { // a black crowd would hide the curve
+	ink := chart.Black
+	if len(rows) > 200 { // so many black points would hide the curve
 		ink = chart.Grey
 	}
-	marks := []chart.Mark{cloud(chart.Crosses, chart.Vermilion, "Test rows", x(test), y(test), len(test)), cloud(chart.Dots, ink, legend, x(rows), y(rows), len(rows))}
+	marks := []chart.Mark{
+		cloud(chart.Crosses, chart.Vermilion, "Test rows", x(test), y(test), len(test)),
+		cloud(chart.Dots, ink, legend, x(rows), y(rows), len(rows)),
+	}
 	if len(test) < len(rows) { // the fewer go on top
 		slices.Reverse(marks)
 	}

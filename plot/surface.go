@@ -4,18 +4,15 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/regress/regress"
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/chart"
 	"github.com/regress/regress/internal/probe"
 	"github.com/regress/regress/summary"
 )
 
-func varies(in regress.Input) bool { return in.Low < in.High }
-
 func (s *scene) lacksTwoNumbers() string {
 	if s.Along != nil {
-		return needs(len(s.Along) == 2 && len(slices.Compact(s.ranked(2, varies))) == 2, "--along to name two numeric predictors")
+		return needs(len(s.Along) == 2 && len(slices.Compact(s.strongest(2, varies))) == 2, "--along to name two numeric predictors")
 	}
 	return needs(len(filter(s.inputs, varies)) >= 2, "two numeric predictors")
 }
@@ -41,20 +38,25 @@ func (s *scene) surfaceOf(pair []int) (predict func(x []float64, y, residual flo
 	return predict, s.heldNote(2)
 }
 
-func (s *scene) surface() *Picture {
-	const steps, mostRows = 80, 500 // more rows would hide the surface
-	pair := s.ranked(2, varies)
-	predict, note := s.surfaceOf(pair)
-	var axes [2]chart.Axis
-	var grid [2][]float64
-	for k, i := range pair {
-		if axes[k], grid[k] = s.inputAxis(i, steps); axes[k].Scale != chart.Log {
-			// A margin keeps the outermost points off the frame.
-			margin := 0.02 * (grid[k][steps-1] - grid[k][0])
-			grid[k] = probe.Steps(grid[k][0]-margin, grid[k][steps-1]+margin, steps)
-		}
+// surfaceAxis is inputAxis with a margin, which keeps the outermost points off the frame.
+func (s *scene) surfaceAxis(input int) (chart.Axis, []float64) {
+	const steps = 80
+	axis, grid := s.inputAxis(input, steps)
+	if axis.Scale == chart.Log {
+		return axis, grid
 	}
-	field := &chart.Field{X: grid[0], Y: grid[1], Title: "Predicted " + s.Model.Quantity()}
+	low, high := grid[0], grid[steps-1]
+	margin := 0.02 * (high - low)
+	return axis, probe.Steps(low-margin, high+margin, steps)
+}
+
+func (s *scene) surface() *Picture {
+	const mostRows = 500 // more would hide the surface
+	pair := s.strongest(2, varies)
+	predict, note := s.surfaceOf(pair)
+	xAxis, xs := s.surfaceAxis(pair[0])
+	yAxis, ys := s.surfaceAxis(pair[1])
+	field := &chart.Field{X: xs, Y: ys, Title: "Predicted " + s.Model.Quantity()}
 	for _, y := range field.Y {
 		field.Z = append(field.Z, predict(field.X, y, 0)...)
 	}
@@ -65,7 +67,7 @@ func (s *scene) surface() *Picture {
 	}
 	field.Levels, field.Labels = chart.Round(low, high, 12)
 
-	panel := chart.Panel{X: axes[0], Y: axes[1], Field: field}
+	panel := chart.Panel{X: xAxis, Y: yAxis, Field: field}
 	caption := "The colour is the prediction at each pair of values; trust it only where there are rows."
 	if rows := thinned(s.Rows, mostRows); rows != nil {
 		if int64(len(rows)) < s.Rows.Rows {

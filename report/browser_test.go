@@ -69,7 +69,8 @@ func newBrowser(t *testing.T) *browser {
 func (b *browser) receive() (m message) {
 	text, err := b.replies.ReadBytes(0)
 	check(b.T, err)
-	if check(b.T, json.Unmarshal(text[:len(text)-1], &m)); m.ID == 0 {
+	check(b.T, json.Unmarshal(text[:len(text)-1], &m))
+	if m.ID == 0 {
 		b.events = append(b.events, m)
 	}
 	return m
@@ -104,7 +105,8 @@ func (b *browser) open(url string) {
 
 // evaluate returns the value of an expression, as text.
 func (b *browser) evaluate(expression string) string {
-	return call[struct{ Result struct{ Value string } }](b, "Runtime.evaluate", `{"expression": `+quoted("String("+expression+")")+`}`).Result.Value
+	params := `{"expression": ` + quoted("String("+expression+")") + `}`
+	return call[struct{ Result struct{ Value string } }](b, "Runtime.evaluate", params).Result.Value
 }
 
 func (b *browser) press(key, code string) {

@@ -1,12 +1,14 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 	"strconv"
 
 	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/slider"
 	"github.com/regress/regress/plot"
 	"github.com/regress/regress/summary"
 )
@@ -14,20 +16,29 @@ import (
 // A picture that spans the page is drawn again for a phone, since shrinking it would shrink its text.
 const pageWidth, halfWidth, phoneWidth = 880, 424, 360
 
-func (p *page) pictures(ctx context.Context, subject plot.Subject) error {
-	suitable, slider := subject.Kinds(), plot.NewSlider(subject)
-	drop := func(kinds ...plot.Kind) {
-		suitable = slices.DeleteFunc(suitable, func(kind plot.Kind) bool { return slices.Contains(kinds, kind) })
-	}
-	if slices.Contains(suitable, plot.Fit) {
-		drop(plot.Effects, plot.Actual)
+// worthDrawing returns the kinds that suit the subject, less those that would repeat another.
+func worthDrawing(subject plot.Subject) []plot.Kind {
+	kinds := subject.Kinds()
+	var repeats []plot.Kind
+	if slices.Contains(kinds, plot.Fit) {
+		repeats = append(repeats, plot.Effects, plot.Actual)
 	}
 	if len(subject.Model.Coefficients()) <= 2 { // the basis of a line is the line
-		drop(plot.Basis)
+		repeats = append(repeats, plot.Basis)
 	}
-	if slider != nil {
-		p.slider(slider)
+	return slices.DeleteFunc(kinds, func(kind plot.Kind) bool { return slices.Contains(repeats, kind) })
+}
+
+// spansPage reports whether a picture takes the whole width: the fit does, and so does any with several panels.
+func spansPage(kind plot.Kind, subject plot.Subject) bool {
+	if kind == plot.Effects {
+		return cmp.Or(len(subject.Along), len(subject.Model.Inputs())) > 1
 	}
+	return kind == plot.Fit || kind == plot.Basis || kind == plot.Path
+}
+
+func (p *page) pictures(ctx context.Context, subject plot.Subject) error {
+	suitable := worthDrawing(subject)
 	for _, section := range []struct {
 		heading string
 		kinds   []plot.Kind
@@ -46,12 +57,13 @@ func (p *page) pictures(ctx context.Context, subject plot.Subject) error {
 			if err != nil {
 				return err
 			}
-			p.figure(string(kind), picture, kind == plot.Fit || picture.Panels() > 1)
+			p.figure(string(kind), picture, spansPage(kind, subject))
 		}
 		p.add("</div></section>\n")
 	}
 	if subject.Rows == nil {
-		p.add(`<p class="note">This page was made from the model alone. Name the training file too, and it shows the rows and their residuals.</p>`)
+		p.add(`<p class="note">This page was made from the model alone. ` +
+			`Name the training file too, and it shows the rows and their residuals.</p>`)
 	}
 	return nil
 }
@@ -68,19 +80,31 @@ func (p *page) figure(id string, picture *plot.Picture, spanning bool) {
 	p.add("</figure>\n")
 }
 
-func (p *page) slider(s *plot.Slider) {
+// slider adds the picture of a selection and its control, if the model was chosen from several.
+func (p *page) slider(ctx context.Context, subject plot.Subject, history summary.History) error {
+	frames := slider.Frames(history)
+	if frames == nil {
+		return nil
+	}
+	picture, err := plot.Draw(ctx, subject, slider.Kind)
+	if err != nil {
+		return err
+	}
+	start := max(slices.IndexFunc(frames, func(k int) bool { return history.Candidates[k].Best }), 0)
 	p.add(`<section id="selection"><h2>How it was chosen</h2>`)
-	p.figure("candidates", s.Picture, true)
+	p.figure(slider.Kind, picture, true)
 	p.add(`<div id="control"><input type="range" aria-label="Candidate" autocomplete="off" min="1" max="%s" value="%s">`,
-		strconv.Itoa(len(s.Frames)), strconv.Itoa(s.Start+1))
-	for k, c := range s.Frames {
+		strconv.Itoa(len(frames)), strconv.Itoa(start+1))
+	for i, k := range frames {
 		display := "none"
-		if k == s.Start {
+		if i == start {
 			display = "inline"
 		}
-		p.add(`<p data-frame="%s" display="%s"><b>%s</b> %s</p>`, strconv.Itoa(k+1), display, c.Name, errorsOf(c))
+		c := history.Candidates[k]
+		p.add(`<p data-frame="%s" display="%s"><b>%s</b> %s</p>`, strconv.Itoa(i+1), display, c.Name, errorsOf(c))
 	}
 	p.add("</div></section>\n")
+	return nil
 }
 
 func errorsOf(c summary.Candidate) string {

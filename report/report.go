@@ -10,12 +10,15 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"io"
 
 	"github.com/regress/regress/internal/base/atomicfile"
+	"github.com/regress/regress/internal/chart"
 	"github.com/regress/regress/internal/choose"
 	"github.com/regress/regress/plot"
+	"github.com/regress/regress/summary"
 )
 
 var (
@@ -28,12 +31,19 @@ var (
 // Write writes the page. Without the subject's rows, it has the pictures that the model alone allows.
 // The verdict heeds the subject's test rows, in place of any that the fit had.
 func Write(ctx context.Context, w io.Writer, subject plot.Subject) error {
-	var p page
-	s := subject.Model.Summary()
+	var s summary.Fit
+	if subject.Model != nil {
+		s = subject.Model.Summary()
+	}
+	if s.Formula == "" {
+		return errors.New("the subject has no model; set its Model to one that was fitted or loaded")
+	}
+	history := subject.Model.History()
 	if subject.Test != nil && subject.Test.Score != nil {
 		s.Test = subject.Test.Score
 		s.Verdict = choose.HeedTest(&s)
 	}
+	var p page
 	// The policy has the browser refuse every request, and every script but the page's own.
 	digest := sha256.Sum256([]byte(script))
 	fmt.Fprintf(&p, `<!doctype html>
@@ -43,10 +53,13 @@ func Write(ctx context.Context, w io.Writer, subject plot.Subject) error {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-%s'">
 <link rel="icon" href="data:,">
 <style>%s@media screen and (prefers-color-scheme: dark){%s}</style>
-`, base64.StdEncoding.EncodeToString(digest[:]), style, plot.DarkCSS())
+`, base64.StdEncoding.EncodeToString(digest[:]), style, chart.DarkCSS())
 	p.add("<title>%s</title>\n<main>\n<header><h1>%[1]s</h1><p>%s</p></header>\n", s.Formula, s.Method())
 	p.verdict(s)
-	p.model(s, subject.Model.History())
+	p.model(s, history)
+	if err := p.slider(ctx, subject, history); err != nil {
+		return err
+	}
 	if err := p.pictures(ctx, subject); err != nil {
 		return err
 	}

@@ -29,15 +29,18 @@ const oddName, oddLevel = `</script><i id="leak">"x'`, `<img id="leak" src="leak
 func selected(t *testing.T) plot.Subject {
 	const rows = 40
 	random := rand.New(rand.NewPCG(1, 2))
-	x, y, group := make([]float64, rows), make([]float64, rows), make([]string, rows)
+	x := make([]float64, rows)
+	y := make([]float64, rows)
+	group := make([]string, rows)
 	for r := range rows {
 		x[r], group[r] = float64(r), []string{"!plain", oddLevel}[r%2]
 		y[r] = x[r]/8 + math.Sin(x[r]/7) + float64(r%2) + 0.1*random.NormFloat64()
 	}
 	var subject plot.Subject
 	var err error
-	subject.Model, _, err = regress.Select(t.Context(), table.Columns(table.Numbers(oddName, x), table.Strings("group", group), table.Numbers("y", y)),
-		regress.Spec{Formula: "y ~ poly(`" + oddName + "`, 1..9) + group", Sampling: keep(&subject)}, regress.Candidates{})
+	source := table.Columns(table.Numbers(oddName, x), table.Strings("group", group), table.Numbers("y", y))
+	spec := regress.Spec{Formula: "y ~ poly(`" + oddName + "`, 1..9) + group", Sampling: keep(&subject)}
+	subject.Model, _, err = regress.Select(t.Context(), source, spec, regress.Candidates{})
 	check(t, err)
 	return subject
 }
@@ -56,7 +59,11 @@ func TestThePageRunsFromTheVerdictToThePictures(t *testing.T) {
 	subject := selected(t)
 	page := written(t, subject)
 	rest := page
-	for _, part := range []string{`id="verdict"`, `id="equation"`, "<table>", `type="range"`, `id="fit"`, `id="residuals"`, `id="leverage"`, `id="learning"`} {
+	parts := []string{
+		`id="verdict"`, `id="equation"`, "<table>", `type="range"`,
+		`id="fit"`, `id="residuals"`, `id="leverage"`, `id="learning"`,
+	}
+	for _, part := range parts {
 		var found bool
 		if _, rest, found = strings.Cut(rest, part); !found {
 			t.Fatalf("%s is missing, or out of order", part)
@@ -65,7 +72,8 @@ func TestThePageRunsFromTheVerdictToThePictures(t *testing.T) {
 	if strings.Contains(page, `id="leak"`) || strings.Count(page, "</script>") != 1 {
 		t.Error("text from the data became markup")
 	}
-	if alone := written(t, plot.Subject{Model: subject.Model}); strings.Contains(alone, `id="residuals"`) || !strings.Contains(alone, `type="range"`) {
+	alone := written(t, plot.Subject{Model: subject.Model})
+	if strings.Contains(alone, `id="residuals"`) || !strings.Contains(alone, `type="range"`) {
 		t.Error("the model alone should give the slider, and no residuals")
 	}
 }
@@ -92,7 +100,8 @@ func TestThePageWorksInABrowser(t *testing.T) {
 	seen := map[string]bool{}
 	for degree := 1; degree <= 9; degree++ {
 		want("the frames shown", shown+`.map(e => e.dataset.frame)`, fmt.Sprintf("%[1]d,%[1]d,%[1]d", degree))
-		want("what a screen reader says", fmt.Sprintf(`/, %d\).*training .*cross-validated /.test(document.activeElement.ariaValueText)`, degree), "true")
+		announced := fmt.Sprintf(`/, %d\).*training .*cross-validated /.test(document.activeElement.ariaValueText)`, degree)
+		want("what a screen reader says", announced, "true")
 		seen[b.evaluate(shown+`[0].innerHTML`)] = true
 		b.press("ArrowRight", "39")
 	}
@@ -108,7 +117,8 @@ func TestThePageWorksInABrowser(t *testing.T) {
 	b.do("Emulation.setEmulatedMedia", `{"media": "screen"}`)
 	b.do("Emulation.setDeviceMetricsOverride", `{"width": 360, "height": 740, "deviceScaleFactor": 2, "mobile": true}`)
 	want("the width on a phone", `document.documentElement.scrollWidth`, "360")
-	want("figures that a phone shrinks much", `[...document.querySelectorAll("svg")].filter(e => e.clientWidth && e.clientWidth < 0.75 * e.viewBox.baseVal.width).length`, "0")
+	const shrunk = `[...document.querySelectorAll("svg")].filter(e => e.clientWidth && e.clientWidth < 0.75 * e.viewBox.baseVal.width)`
+	want("figures that a phone shrinks much", shrunk+".length", "0")
 
 	requests := 0
 	for _, event := range b.events {
@@ -143,7 +153,8 @@ func long(rows int) table.Source {
 func TestALongTableGivesASmallPage(t *testing.T) {
 	var subject plot.Subject
 	source := long(50_000)
-	m, _, err := regress.Select(t.Context(), source, regress.Spec{Sampling: keep(&subject)}, regress.Candidates{Ridges: []regress.Penalty{regress.Lambda(0), regress.Lambda(1e4)}})
+	candidates := regress.Candidates{Ridges: []regress.Penalty{regress.Lambda(0), regress.Lambda(1e4)}}
+	m, _, err := regress.Select(t.Context(), source, regress.Spec{Sampling: keep(&subject)}, candidates)
 	check(t, err)
 	subject.Model, subject.Test = m, subject.Rows
 	if size := len(written(t, subject)); size > 3e6 {
@@ -168,4 +179,14 @@ func BenchmarkTwoMillionRows(b *testing.B) {
 			b.ReportMetric(float64(len(written(b, subject)))/1e6, "MB/page")
 		}
 	})
+}
+
+func TestASubjectWithNoModelIsAnError(t *testing.T) {
+	for _, subject := range []plot.Subject{{}, {Model: &regress.Model{}}} {
+		var page bytes.Buffer
+		err := report.Write(t.Context(), &page, subject)
+		if err == nil || !strings.Contains(err.Error(), "has no model") || page.Len() > 0 {
+			t.Errorf("got %d bytes, and the error %v", page.Len(), err)
+		}
+	}
 }

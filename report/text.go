@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"unicode"
@@ -16,24 +17,32 @@ func capitalised(text string) string {
 	return string(unicode.ToUpper(first)) + text[size:]
 }
 
-func (p *page) verdict(s summary.Fit) {
-	headline, text, tone := "Not yet judged", unjudged(s), "unknown"
-	switch v := s.Verdict; {
-	case v != nil:
-		_, text, _ = strings.Cut(v.Text, ". ") // its first sentence is the headline
-		if headline, tone = capitalised(v.Kind), "doubtful"; v.Kind == summary.Sound {
-			tone = "sound"
-		}
+// headlineOf returns the verdict in a few words, and the class that colours it.
+func headlineOf(s summary.Fit) (headline, class string) {
+	switch {
+	case s.Verdict != nil && s.Verdict.Kind == summary.Sound:
+		return capitalised(summary.Sound), "sound"
+	case s.Verdict != nil:
+		return capitalised(s.Verdict.Kind), "doubtful"
 	case choose.FailsTest(&s):
-		headline, tone = capitalised(summary.FailedTest), "doubtful"
+		return capitalised(summary.FailedTest), "doubtful"
 	case s.Checks.Concerned(summary.Curvature):
-		headline, tone = capitalised(summary.UnderFitted), "doubtful"
+		return capitalised(summary.UnderFitted), "doubtful"
 	case len(s.Warnings) > 0:
-		headline, tone = "Fitted, with "+words.Count(len(s.Warnings), "warning"), "doubtful"
+		return "Fitted, with " + words.Count(len(s.Warnings), "warning"), "doubtful"
 	case s.Checks != nil && len(s.Checks.Findings) > 0:
-		headline, tone = "No check raised a concern", "sound"
+		return "No check raised a concern", "sound"
 	}
-	p.add(`<section id="verdict" class="%s"><h2><small>Verdict</small> %s</h2><p>%s</p>`, tone, headline, text)
+	return "Not yet judged", "unknown"
+}
+
+func (p *page) verdict(s summary.Fit) {
+	headline, class := headlineOf(s)
+	text := unjudged(s)
+	if s.Verdict != nil {
+		_, text, _ = strings.Cut(s.Verdict.Text, ". ") // its first sentence is the headline
+	}
+	p.add(`<section id="verdict" class="%s"><h2><small>Verdict</small> %s</h2><p>%s</p>`, class, headline, text)
 	if len(s.Warnings) > 0 {
 		p.add(`<ul aria-label="Warnings">`)
 		for _, warning := range s.Warnings {
@@ -44,11 +53,20 @@ func (p *page) verdict(s summary.Fit) {
 	p.add("</section>\n")
 }
 
+// heldOutRMSE returns the error on rows that the fit kept from its own training, or NaN if it kept none.
+func heldOutRMSE(s summary.Fit) float64 {
+	if s.Net == nil {
+		return math.NaN()
+	}
+	return s.Net.HeldOutRMSE
+}
+
 // unjudged says what is known of a model that has no verdict.
 func unjudged(s summary.Fit) string {
 	text := "It has an RMSE of " + words.Number(s.RMSE, 4) + " on its own rows"
 	if s.Intercept && s.RSquared >= 0 {
-		text += ", where it explains " + words.Number(math.Floor(1e4*s.RSquared)/100, 4) + "% of the variance of " + s.Response
+		percent := math.Floor(1e4*s.RSquared) / 100 // rounded down, so that only a perfect fit has 100
+		text += ", where it explains " + words.Number(percent, 4) + "% of the variance of " + s.Response
 	}
 	switch {
 	case s.Test != nil:
@@ -57,28 +75,46 @@ func unjudged(s summary.Fit) string {
 			text += " of " + s.Quantity
 		}
 		text += " is " + words.Number(s.Test.RMSE, 4) + ", and R² is " + words.Number(s.Test.RSquared, 4)
-	case s.Net != nil && !math.IsNaN(s.Net.HeldOutRMSE):
-		text += ". On rows held out of training, the RMSE is " + words.Number(s.Net.HeldOutRMSE, 4)
+	case !math.IsNaN(heldOutRMSE(s)):
+		text += ". On rows held out of training, the RMSE is " + words.Number(heldOutRMSE(s), 4)
 	}
 	return text + ". It was not cross-validated: for a verdict from held-out rows, fit it with --cv 10, or use select."
+}
+
+func hasCoefficients(s summary.Fit) bool { return len(s.Coefficients) > 0 }
+
+// structure describes a model that has no equation to print, or returns "".
+func structure(s summary.Fit) string {
+	if s.Net == nil {
+		return ""
+	}
+	_, predictors, _ := strings.Cut(s.Formula, "~")
+	return fmt.Sprintf("%s = net(%s), with layers of %s units and %s activation",
+		s.Response, strings.TrimSpace(predictors), s.Net.Shape(), s.Net.Activation)
+}
+
+// equation adds each term in a span of its own, so that a line breaks only between terms.
+func (p *page) equation(text string) {
+	const boundary = "\x00" // which printable text cannot hold
+	marked := strings.NewReplacer(" + ", boundary+"+ ", " - ", boundary+"− ", " = -", " = −").Replace(words.Printable(text))
+	p.add(`<p id="equation">`)
+	for term := range strings.SplitSeq(marked, boundary) {
+		p.add("<span>%s</span> ", term)
+	}
+	p.add("</p>\n")
 }
 
 func (p *page) model(s summary.Fit, history summary.History) {
 	const mostTerms = 60
 	p.add(`<section id="model"><h2>The model</h2>`)
 	if equation := s.Equation(); equation != "" && s.Rank <= mostTerms {
-		// A line may break only between terms.
-		p.add(`<p id="equation">`)
-		for term := range strings.SplitSeq(strings.NewReplacer(" + ", "\x00+ ", " - ", "\x00− ", " = -", " = −").Replace(words.Printable(equation)), "\x00") {
-			p.add("<span>%s</span> ", term)
-		}
-		p.add("</p>\n")
+		p.equation(equation)
 	}
-	if s.Net == nil {
+	if text := structure(s); text != "" {
+		p.add(`<p id="equation">%s</p>`, text)
+	}
+	if hasCoefficients(s) {
 		p.table("Coefficients", s.CoefficientTable(), true)
-	} else {
-		p.add(`<p id="equation">%s = net(%s), with layers of %s units and %s activation</p>`, s.Response,
-			strings.TrimSpace(s.Formula[strings.Index(s.Formula, "~")+1:]), s.Net.Shape(), s.Net.Activation)
 	}
 	p.table("Statistics", s.StatisticsTable(), false)
 	if len(history.Candidates) > 1 {

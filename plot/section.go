@@ -1,0 +1,89 @@
+package plot
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/chart"
+	"github.com/regress/regress/internal/probe"
+	"github.com/regress/regress/summary"
+)
+
+// section draws the prediction along one input, with the others held at some values. Each row is moved to those values too.
+func (s *scene) section(input int, at []float64, space room) (panel chart.Panel, note string) {
+	steps := curveSteps
+	if space == cramped {
+		steps /= 4
+	}
+	axis, x := s.inputAxis(input, probe.Resolution(s.summary.Formula, steps))
+	section := s.Model.Section(input, at)
+	curve := section.Curve(x, s.summary.Level)
+	place := value(input)
+	response := coordinate(section.Partial)
+	if len(s.inputs) == 1 {
+		response = actual
+	}
+
+	if numeric(s.inputs[input]) {
+		panel = chart.Panel{X: axis, Y: s.responseAxis(column(s.Rows, actual), curve.Values)}
+		if len(s.inputs) == 1 {
+			note = s.addPredictionBand(&panel, x, curve.Prediction)
+		}
+		panel.Add(s.confidenceBand(x, curve.Confidence))
+		s.scatter(&panel, place, response, space)
+		panel.Add(fitLine(x, curve.Values))
+	} else {
+		if shown := extremeLevels(curve.Values, space); len(shown) < len(x) {
+			place, note = keepLevels(&axis, input, shown)
+			curve = section.Curve(shown, s.summary.Level)
+			x = positions(len(shown))
+		}
+		place = jittered(place)
+		panel = chart.Panel{X: axis, Y: s.responseAxis(column(s.Rows, actual), curve.Values)}
+		s.scatter(&panel, place, response, space)
+		panel.Add(s.confidenceBars(x, curve.Confidence), fittedLevels(x, curve.Values))
+	}
+	if len(s.inputs) == 1 && s.New != nil {
+		s.markNew(&panel, place)
+	}
+	return panel, note
+}
+
+func fitLine(x, y []float64) chart.Mark {
+	return chart.Mark{Shape: chart.Line, Ink: chart.Blue, Legend: "Fit", X: x, Y: y, Loose: true}
+}
+
+func fittedLevels(x, y []float64) chart.Mark {
+	return chart.Mark{Shape: chart.Diamonds, Ink: chart.Blue, Legend: "Fitted level", X: x, Y: y, Loose: true, Size: 3.4}
+}
+
+// keepLevels cuts an input's axis to some of its levels, and returns where the rows then lie along it.
+func keepLevels(axis *chart.Axis, input int, shown []float64) (place coordinate, note string) {
+	all := axis.Names
+	note = fmt.Sprintf("Of the %s levels of %s, the %d lowest and highest are shown. ", words.Whole(len(all)), axis.Label, len(shown)/2)
+	axis.Names = each(shown, func(level float64) string { return all[int(level)] })
+	place = by(func(p summary.Point) float64 {
+		if i := slices.Index(shown, p.Values[input]); i >= 0 {
+			return float64(i)
+		}
+		return math.NaN()
+	})
+	return place, note
+}
+
+// extremeLevels returns as many levels as a panel has room to name: those with the lowest and the highest predictions, in that order.
+func extremeLevels(predictions []float64, space room) []float64 {
+	most := 24
+	if space == cramped {
+		most = 12
+	}
+	levels := positions(len(predictions))
+	if len(levels) <= most {
+		return levels
+	}
+	slices.SortStableFunc(levels, func(a, b float64) int { return cmp.Compare(predictions[int(a)], predictions[int(b)]) })
+	return slices.Delete(levels, most/2, len(levels)-most/2)
+}
