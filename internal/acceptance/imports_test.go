@@ -13,7 +13,7 @@ import (
 var layers = [][]string{
 	{"export/expr", "internal/lint", "internal/runtimes", "internal/num/dd", "internal/base/words", "internal/base/nulljson", "internal/base/atomicfile", "internal/base/parallel", "internal/formula", "internal/basis"},
 	{"internal/num/kernel", "summary", "internal/chart"},
-	{"table", "internal/num/batches"},
+	{"table", "internal/num/batches", "internal/slider"},
 	{"internal/design", "internal/num/descent", "table/internal/fixed", "table/internal/tabletest"},
 	{"table/compressed", "table/jsonl", "table/npy", "table/parquet", "table/xlsx"},
 	{"internal/rows/fold", "internal/num/leastsq"},
