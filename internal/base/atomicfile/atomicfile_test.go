@@ -11,7 +11,8 @@ import (
 
 func TestOldFileSurvivesFailure(t *testing.T) {
 	folder := t.TempDir()
-	path, broken := filepath.Join(folder, "out"), errors.New("broken")
+	path := filepath.Join(folder, "out")
+	broken := errors.New("broken")
 	for _, c := range []struct {
 		text, want string
 		err        error
