@@ -13,7 +13,8 @@ import (
 
 // In these rows, dose acts only on the fifth who are frail, and still matters more than age.
 func frailRows() string {
-	random, csv := rand.New(rand.NewPCG(1, 1)), "age,dose,kind,y\n"
+	random := rand.New(rand.NewPCG(1, 1))
+	csv := "age,dose,kind,y\n"
 	for r := range 400 {
 		age, dose := random.Float64(), random.Float64()
 		kind, slope := "hale", 0.0

@@ -31,9 +31,11 @@ func check(t *testing.T, err error) {
 }
 
 func mixed(rows int) string {
-	random, csv := rand.New(rand.NewPCG(1, 1)), "x,skewed,day,kind,town,huge,tiny,same,w,평균,y\n"
+	random := rand.New(rand.NewPCG(1, 1))
+	csv := "x,skewed,day,kind,town,huge,tiny,same,w,평균,y\n"
 	for r := range rows {
-		x, skewed := 10*random.Float64(), math.Exp(2*random.NormFloat64())
+		x := 10 * random.Float64()
+		skewed := math.Exp(2 * random.NormFloat64())
 		csv += fmt.Sprintf("%g,%g,%d-%02d-15,%s,a town with a very long name %d,%g,%g,7,%d,%d,%g\n", x, skewed, 2001+r/12, 1+r%12,
 			[]string{"<b>&", "\x1b[31mred"}[r%2], r%40, 1e150*x, 1e-150*x, 1+r%3, r, math.Exp(math.Sin(x)+math.Log(skewed)/2+random.NormFloat64()/4))
 	}
@@ -76,7 +78,8 @@ func texts(t *testing.T, p *plot.Picture) (texts []string) {
 }
 
 func TestEveryKindThatSuitsIsDrawn(t *testing.T) {
-	csv, drawn := mixed(90), map[plot.Kind]bool{}
+	csv := mixed(90)
+	drawn := map[plot.Kind]bool{}
 	formula := func(text string) regress.Spec { return regress.Spec{Formula: text} }
 	for _, c := range []struct {
 		csv        string

@@ -26,7 +26,8 @@ type rows struct{ x, z, y, fold []float64 }
 func newRows() (d rows) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for r := range testRows {
-		x, z := 4*random.Float64(), random.NormFloat64()
+		x := 4 * random.Float64()
+		z := random.NormFloat64()
 		d.x = append(d.x, x)
 		d.z = append(d.z, z)
 		d.y = append(d.y, 1+2*x+0.3*x*x-z+random.NormFloat64()/2)

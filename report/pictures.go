@@ -69,9 +69,11 @@ func (p *page) pictures(ctx context.Context, subject plot.Subject) error {
 }
 
 func (p *page) figure(id string, picture *plot.Picture, spanning bool) {
-	class, widths := "half", []int{halfWidth}
+	class := "half"
+	widths := []int{halfWidth}
 	if spanning {
-		class, widths = "spanning", []int{pageWidth, phoneWidth}
+		class = "spanning"
+		widths = []int{pageWidth, phoneWidth}
 	}
 	p.add(`<figure id="%s" class="%s"><figcaption><h3>%s</h3>%s</figcaption>`, id, class, picture.Title, picture.Caption)
 	for _, width := range widths {

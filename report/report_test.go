@@ -33,7 +33,11 @@ func selected(t *testing.T) plot.Subject {
 	y := make([]float64, rows)
 	group := make([]string, rows)
 	for r := range rows {
-		x[r], group[r] = float64(r), []string{"!plain", oddLevel}[r%2]
+		x[r] = float64(r)
+		group[r] = "!plain"
+		if r%2 == 1 {
+			group[r] = oddLevel
+		}
 		y[r] = x[r]/8 + math.Sin(x[r]/7) + float64(r%2) + 0.1*random.NormFloat64()
 	}
 	var subject plot.Subject
@@ -79,7 +83,8 @@ func TestThePageRunsFromTheVerdictToThePictures(t *testing.T) {
 }
 
 func TestThePageWorksInABrowser(t *testing.T) {
-	b, path := newBrowser(t), filepath.Join(t.TempDir(), "report.html")
+	b := newBrowser(t)
+	path := filepath.Join(t.TempDir(), "report.html")
 	check(t, report.Save(t.Context(), path, selected(t)))
 	b.open("file://" + path)
 	want := func(what, expression, value string) {
@@ -137,7 +142,8 @@ func TestThePageWorksInABrowser(t *testing.T) {
 }
 
 func long(rows int) table.Source {
-	random, y := rand.New(rand.NewPCG(3, 4)), make([]float64, rows)
+	random := rand.New(rand.NewPCG(3, 4))
+	y := make([]float64, rows)
 	var columns []table.Series
 	for j := range 20 {
 		x := make([]float64, rows)

@@ -151,7 +151,8 @@ func saveTables(folder string) error {
 		}
 	}
 	for _, entry := range entries {
-		path, text := filepath.Join(folder, entry.Name()), embeddedFile(entry.Name())
+		path := filepath.Join(folder, entry.Name())
+		text := embeddedFile(entry.Name())
 		err := atomicfile.Write(path, func(w io.Writer) error {
 			_, err := w.Write(text)
 			return err

@@ -83,7 +83,8 @@ func shell(t *testing.T, folder, command string) string {
 		t.Skip("skipped, since there is no sh to run the commands")
 	}
 	cmd := exec.Command(sh, "-c", command)
-	cmd.Dir, cmd.Env = folder, append(os.Environ(), "COLUMNS=72", "LINES=20", "GORACE=atexit_sleep_ms=0")
+	cmd.Dir = folder
+	cmd.Env = append(os.Environ(), "COLUMNS=72", "LINES=20", "GORACE=atexit_sleep_ms=0")
 	output, err := cmd.CombinedOutput()
 	if err != nil {
 		t.Fatalf("$ %s\n%s%v", command, output, err)

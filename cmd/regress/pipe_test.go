@@ -14,7 +14,8 @@ func TestFilesAreWrittenBeforeAClosedPipeEndsTheRun(t *testing.T) {
 	}
 	defer writer.Close()
 	reader.Close()
-	page, model := filepath.Join(t.TempDir(), "p.html"), filepath.Join(t.TempDir(), "m.json")
+	page := filepath.Join(t.TempDir(), "p.html")
+	model := filepath.Join(t.TempDir(), "m.json")
 	fit := exec.Command("regress", "fit", "data/dose.csv", "--report", page, "-o", model)
 	fit.Stdout = writer
 	if fit.Run() == nil {

@@ -60,8 +60,10 @@ func TestNIST(t *testing.T) {
 				formula += " - 1"
 			}
 			m := fitSpec(t, table.File(reference(t, "nist/"+set.File)), regress.Spec{Formula: formula})
-			estimates, errors := digits(m.Coefficients(), numbers(set.Coefficients)), digits(stdErrors(m), numbers(set.StdErrors))
-			if t.Logf("%s: %.1f and %.1f digits", name, estimates, errors); !(min(estimates, errors) >= 13) {
+			estimates := digits(m.Coefficients(), numbers(set.Coefficients))
+			errors := digits(stdErrors(m), numbers(set.StdErrors))
+			t.Logf("%s: %.1f and %.1f digits", name, estimates, errors)
+			if !(min(estimates, errors) >= 13) {
 				t.Errorf("%s, %s: fewer than 13 digits", name, formula)
 			}
 		}
@@ -158,7 +160,8 @@ func TestLargeIllConditioned(t *testing.T) {
 			// Wide enough to be summed in float64 first, so the doubt must be noticed.
 			"nearly equal columns", "w,a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q,r,s,t,u,v,y", "y ~ .", 130_000,
 			func() []float64 {
-				row, common := values(1), 1e3*rng.NormFloat64()
+				row := values(1)
+				common := 1e3 * rng.NormFloat64()
 				for range 22 {
 					row = append(row, 1e6+common+rng.NormFloat64()/1e3)
 				}
@@ -201,7 +204,10 @@ func TestLargeIllConditioned(t *testing.T) {
 func mixed(n int, seed uint64) string {
 	rng := rand.New(rand.NewPCG(seed, 2))
 	return csvOf("a,b,g,h,w,y", n, func(i int) []string {
-		a, b, g, h := 50+10*rng.Float64(), rng.NormFloat64(), rng.IntN(4), rng.IntN(2)
+		a := 50 + 10*rng.Float64()
+		b := rng.NormFloat64()
+		g := rng.IntN(4)
+		h := rng.IntN(2)
 		y := 20 + a/5 + b*b + float64(g)*(1+b/2) - float64(h) + rng.NormFloat64()
 		row := strings.Fields(fmt.Sprintf("%.3f %.4f g%d h%d %.1f %.5f", a, b, g+1, h, 0.5+rng.Float64(), y))
 		switch {
@@ -225,7 +231,11 @@ func TestCategoriesAgainstExactArithmetic(t *testing.T) {
 	want := exactFit(len(rows), func(i int) (float64, []*big.Float) {
 		number := func(j int) float64 { return must(strconv.ParseFloat(rows[i][j], 64))(t) }
 		is := func(j int, level string) float64 { return float64(strings.Count(rows[i][j], level)) }
-		a, b, g2, g3, g4 := number(0), number(1), is(2, "g2"), is(2, "g3"), is(2, "g4")
+		a := number(0)
+		b := number(1)
+		g2 := is(2, "g2")
+		g3 := is(2, "g3")
+		g4 := is(2, "g4")
 		return number(4), []*big.Float{
 			wide(1), wide(a), wide(b), product(a, a), product(a, b), product(b, b), wide(is(3, "h0")), wide(is(3, "h1")),
 			wide(g2), wide(g3), wide(g4), product(g2, a), product(g3, a), product(g4, a), wide(number(5)),
@@ -292,7 +302,8 @@ func TestAgreesWithR(t *testing.T) {
 				near(t, c.Term, 1e-8, values(c.Estimate, c.StdError, c.T, c.P, c.Low, c.High), r.Table[j]...)
 			}
 			near(t, "statistics", 1e-9, values(s.SSE, s.ResidualSD, s.RSquared, s.AdjRSquared, s.F, s.FP, s.AIC, s.BIC), r.Statistics...)
-			for interval, want := range map[regress.Interval][][]float64{regress.ConfidenceInterval: r.Confidence, regress.PredictionInterval: r.Prediction} {
+			limits := map[regress.Interval][][]float64{regress.ConfidenceInterval: r.Confidence, regress.PredictionInterval: r.Prediction}
+			for interval, want := range limits {
 				p := must(m.Predict(t.Context(), source, regress.PredictOptions{Interval: interval, Level: 0.9}))(t)
 				for i := range want {
 					near(t, string(interval), 1e-9, values(p.Values[i], p.Low[i], p.High[i]), want[i]...)

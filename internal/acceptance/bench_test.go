@@ -32,7 +32,11 @@ func BenchmarkPredictor(b *testing.B) {
 			b.Fatal(err)
 		}
 		predictor, _ := m.Predictor()
-		numbers, levels := values(55, 0.5), []string{"g2"}[:strings.Count(formula, "g")]
+		numbers := values(55, 0.5)
+		var levels []string
+		if strings.Contains(formula, "g") {
+			levels = []string{"g2"}
+		}
 		b.Run(formula, func(b *testing.B) {
 			for b.Loop() {
 				if _, err := predictor.Predict(numbers, levels...); err != nil {

@@ -26,7 +26,8 @@ func TestSplinesAndDiagnosticsAgreeWithR(t *testing.T) {
 			checks := m.Summary().Checks
 			near(t, "VIF", 1e-9, checks.Inflation[1:], r.VIF...)
 			for i, row := range checks.Influential[:3] {
-				near(t, "influence", 1e-9, values(float64(row.Line), row.Cook, row.Leverage, row.Studentised), r.Lines[i], r.Cook[i], r.Leverage[i], r.Studentised[i])
+				got := values(float64(row.Line), row.Cook, row.Leverage, row.Studentised)
+				near(t, "influence", 1e-9, got, r.Lines[i], r.Cook[i], r.Leverage[i], r.Studentised[i])
 			}
 			err := m.Diagnose(t.Context(), source, func(row summary.Row) error {
 				if float64(row.Line) == r.Lines[0] {
@@ -40,7 +41,8 @@ func TestSplinesAndDiagnosticsAgreeWithR(t *testing.T) {
 			if r.Formula == "target ~ ." { // the cluster column is no predictor under the dot
 				r.Formula = "target ~ age + ."
 			}
-			near(t, "clustered", 1e-9, stdErrors(fitSpec(t, source, regress.Spec{Formula: r.Formula, Weights: r.Weights, StdErrors: "cluster:" + r.Cluster})), r.Clustered...)
+			clustered := fitSpec(t, source, regress.Spec{Formula: r.Formula, Weights: r.Weights, StdErrors: "cluster:" + r.Cluster})
+			near(t, "clustered", 1e-9, stdErrors(clustered), r.Clustered...)
 		})
 	}
 }
@@ -67,7 +69,8 @@ func TestChecksWarnOnlyOfWhatMatters(t *testing.T) {
 		}
 		x, y := make([][]float64, c.rows), make([]float64, c.rows)
 		for i := range x {
-			if x[i] = values(10*rng.Float64(), rng.NormFloat64()); i == 0 {
+			x[i] = values(10*rng.Float64(), rng.NormFloat64())
+			if i == 0 {
 				x[i] = values(0, 2)
 			}
 			y[i] = c.y(i, x[i][0], x[i][1], rng.NormFloat64())
@@ -88,12 +91,14 @@ func TestAStrayValueIsBlamedAtAnyLength(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 2))
 		m := fit(t, "y ~ x", csvOf("x,y", rows, func(i int) []float64 {
 			x := 10 * rng.Float64()
-			if y := 2*x + rng.NormFloat64(); i != 70 && i != 170 {
+			y := 2*x + rng.NormFloat64()
+			if i != 70 && i != 170 {
 				return values(x, y)
 			}
 			return values(9999, 5)
 		}))
-		if warns(t, m, `9999 of column "x"`, "--na 9999"); len(m.Summary().Warnings) != 1 {
+		warns(t, m, `9999 of column "x"`, "--na 9999")
+		if len(m.Summary().Warnings) != 1 {
 			t.Errorf("%d rows: warnings %q", rows, m.Summary().Warnings)
 		}
 	}
@@ -102,7 +107,8 @@ func TestAStrayValueIsBlamedAtAnyLength(t *testing.T) {
 func TestRobustErrorsClaimNoFalseCertainty(t *testing.T) {
 	const groups = "g,y\na,1\na,2\na,6\nb,7"
 	// The mean of a has the variance Σ(e/(1 − ⅓))²/9 = 3.5, and the lone b the pooled 14/2.
-	near(t, "HC3", 1e-12, stdErrors(fitSpec(t, text(groups), regress.Spec{Formula: "y ~ g", StdErrors: "hc3"})), math.Sqrt(3.5), math.Sqrt(3.5+7))
+	robust := fitSpec(t, text(groups), regress.Spec{Formula: "y ~ g", StdErrors: "hc3"})
+	near(t, "HC3", 1e-12, stdErrors(robust), math.Sqrt(3.5), math.Sqrt(3.5+7))
 	m := fitSpec(t, text(groups+"\nb,9"), regress.Spec{Formula: "y ~ g", StdErrors: "cluster:g"})
 	near(t, "clustered", 0, stdErrors(m), nan, nan)
 	warns(t, m, "no clustered error", "g[b]")
@@ -118,7 +124,8 @@ func TestPredictionsThatTheRowsLeaveOpen(t *testing.T) {
 		warnings := func(rows string) string {
 			return strings.Join(must(m.Predict(t.Context(), text(rows), regress.PredictOptions{}))(t).Warnings, "\n")
 		}
-		if mentions(t, warnings(c.open), "do not determine the prediction for 1 row"); warnings(c.rows) != "" {
+		mentions(t, warnings(c.open), "do not determine the prediction for 1 row")
+		if warnings(c.rows) != "" {
 			t.Errorf("%s on its own rows: %s", c.formula, warnings(c.rows))
 		}
 	}

@@ -42,7 +42,8 @@ func TestRowsFarApartKeepTheirDigitsOrAreRefused(t *testing.T) {
 
 	_, err := fitSpec(t, fault("far_a.csv"), spec).Update(t.Context(), fault("far_b.csv"), regress.UpdateOptions{})
 	fails(t, err, "nearly dependent", "ten digits", "fit all the rows at once")
-	spec.Ridge, spec.NoScale = regress.Lambda(1), true
+	spec.Ridge = regress.Lambda(1)
+	spec.NoScale = true
 	_, err = regress.Fit(t.Context(), table.File("testdata/faults/far_a.csv", "testdata/faults/far_b.csv"), spec)
 	fails(t, err, "nearly dependent", "exact least squares")
 }
@@ -68,7 +69,8 @@ func TestLevelsAbsorbWhatIsConstantWithinThem(t *testing.T) {
 	for _, ids := range []int{6, 70} {
 		rng := rand.New(rand.NewPCG(7, 7))
 		csv := csvOf("x,treat,region,id,y", 4*ids, func(i int) []float64 {
-			id, x := i/4, rng.NormFloat64()
+			id := i / 4
+			x := rng.NormFloat64()
 			return values(x, float64(id%2), float64(id%3), float64(id), 2*x+float64(id*id%5)+rng.NormFloat64())
 		})
 		want := fit(t, "y ~ x + C(id)", csv)

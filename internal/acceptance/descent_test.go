@@ -40,11 +40,13 @@ func TestTextbookStepsOnStandardisedColumns(t *testing.T) {
 	// From 0, one step of rate ½ on a standardised column goes half way.
 	for _, solver := range []regress.Solver{regress.GD, regress.SGD} {
 		spec := textbook("y ~ x", solver, 0.5, 1, 0)
-		if spec.NoScale = false; solver == regress.SGD {
+		spec.NoScale = false
+		if solver == regress.SGD {
 			spec.Descent.Batch = 5
 		}
 		near(t, string(solver), 1e-14, fitSpec(t, text(base), spec).Coefficients(), 1.1, 0.3)
-		spec.Descent.Epochs, spec.Descent.Init = new(0), values(3.5, -2)
+		spec.Descent.Epochs = new(0)
+		spec.Descent.Init = values(3.5, -2)
 		near(t, "the start", 1e-14, fitSpec(t, text(base), spec).Coefficients(), 3.5, -2)
 	}
 }
@@ -54,15 +56,18 @@ func TestTextbookSGDOnDiabetes(t *testing.T) {
 		spec := textbook("target ~ bmi", regress.SGD, 1, epochs, 1)
 		spec.Descent.Batch, spec.Descent.NoShuffle = 1, true
 		m := fitSpec(t, table.File(diabetes), spec)
-		if near(t, "coefficients", 1e-10, m.Coefficients(), want...); epochs == 99 {
+		near(t, "coefficients", 1e-10, m.Coefficients(), want...)
+		if epochs == 99 {
 			near(t, "prediction", 1e-10, predict(t, m, "bmi\n0.18"), 287.84166439)
 		}
 	}
-	near(t, "left to itself", 1e-6, fitSpec(t, table.File(diabetes), regress.Spec{Formula: "target ~ bmi", Solver: regress.SGD}).Coefficients(), 152.13348, 949.43526)
+	automatic := fitSpec(t, table.File(diabetes), regress.Spec{Formula: "target ~ bmi", Solver: regress.SGD})
+	near(t, "left to itself", 1e-6, automatic.Coefficients(), 152.13348, 949.43526)
 }
 
 func TestLessonDescent(t *testing.T) {
-	dose, test := table.File(reference(t, "lesson/dose_train.csv")), table.File(reference(t, "lesson/dose_test.csv"))
+	dose := table.File(reference(t, "lesson/dose_train.csv"))
+	test := table.File(reference(t, "lesson/dose_test.csv"))
 	j := func(source table.Source, spec regress.Spec) []float64 {
 		return values(fitSpec(t, source, spec).Summary().SSE / 2)
 	}
@@ -82,7 +87,8 @@ func converges(t *testing.T, source table.Source, spec regress.Spec, tolerance f
 	exact := fitSpec(t, source, spec).Summary()
 	for _, spec.Solver = range steppers {
 		s := fitSpec(t, source, spec).Summary()
-		if near(t, fmt.Sprint(spec.Formula, " by ", spec.Solver), tolerance, values(s.SSE), exact.SSE); !s.Solver.Converged || s.Solver.Stop == "" {
+		near(t, fmt.Sprint(spec.Formula, " by ", spec.Solver), tolerance, values(s.SSE), exact.SSE)
+		if !s.Solver.Converged || s.Solver.Stop == "" {
 			t.Errorf("%s: %+v", spec.Formula, s.Solver)
 		}
 	}
@@ -91,7 +97,8 @@ func converges(t *testing.T, source table.Source, spec regress.Spec, tolerance f
 func TestSolversConvergeOnRealTables(t *testing.T) {
 	for _, r := range readJSON[[]struct{ File, Formula, Weights string }](t, "testdata/r/lm.json") {
 		if !testing.Short() || r.File != "diamonds.csv" && r.File != "california_housing.csv" {
-			converges(t, table.File(reference(t, "real/"+r.File)), regress.Spec{Formula: r.Formula, Weights: r.Weights, Checks: regress.NoChecks}, 1e-8)
+			spec := regress.Spec{Formula: r.Formula, Weights: r.Weights, Checks: regress.NoChecks}
+			converges(t, table.File(reference(t, "real/"+r.File)), spec, 1e-8)
 		}
 	}
 }
@@ -124,7 +131,8 @@ func TestOrdinaryUnitsDoNotExplode(t *testing.T) {
 	}
 	for _, solver := range steppers[:2] {
 		m, err := regress.Fit(t.Context(), text(csv), textbook("y ~ x", solver, 1, 100))
-		if fails(t, err, "learning rate 1 ", "--lr"); m != nil || !errors.As(err, new(*regress.DivergedError)) {
+		fails(t, err, "learning rate 1 ", "--lr")
+		if m != nil || !errors.As(err, new(*regress.DivergedError)) {
 			t.Errorf("got %v and a %T", m, err)
 		}
 	}

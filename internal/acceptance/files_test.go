@@ -42,13 +42,17 @@ func TestFilesAsPeopleSavedThem(t *testing.T) {
 		{"bom_cr_only.csv", "VIBRATION ~ ID", table.Options{}, 56, 558.9941558, -7.909569378},
 		{"title_row_gistemp.csv", "DJF ~ Year", table.Options{}, 142, -16.04251602, 0.008249296403},
 		{"units_row_vapour_pressure.txt", "p ~ T", table.Options{}, 32, -15.17263013, 0.1500916422},
-		{"latin1_units_decimal_comma.txt", "`Rate bei 35kV mit Zn` ~ Zählrohrwinkel", table.Options{Encoding: "windows-1252"}, 41, -1379.811576, 40.98142111},
+		{
+			"latin1_units_decimal_comma.txt", "`Rate bei 35kV mit Zn` ~ Zählrohrwinkel", table.Options{Encoding: "windows-1252"},
+			41, -1379.811576, 40.98142111,
+		},
 		{"auto-mpg.data", "V1 ~ V4", table.Options{}, 392, 39.93586102, -0.1578447334},
 		{"co2_mm_mlo.txt", "V4 ~ V3", table.Options{}, 752, -2788.832709, 1.58050599},
 		{"movies_currency.csv", "worldwide_gross_usd ~ production_budget_usd", table.Options{}, 5390, -7272215.856, 3.089516431},
 		{"energy_efficiency.xlsx", "Y1 ~ X1", table.Options{}, 768, -23.05301406, 59.35905261},
 	} {
-		source, spec := table.File(filepath.Join(wild, c.file)), regress.Spec{Formula: c.formula}
+		source := table.File(filepath.Join(wild, c.file))
+		spec := regress.Spec{Formula: c.formula}
 		m := fitSpec(t, source.With(c.options), spec)
 		near(t, c.file, 1e-9, append(m.Coefficients(), float64(m.Summary().Rows)), c.intercept, c.slope, float64(c.rows))
 		if c.options.Encoding != "" {
@@ -87,7 +91,8 @@ func TestCSVSpectrum(t *testing.T) {
 			}}
 		})
 		want := readJSON[[]map[string]string](t, reference(t, "csv-spectrum/json/"+strings.TrimSuffix(filepath.Base(path), "csv")+"json"))
-		if opened.Close(); err != nil || !reflect.DeepEqual(got, want) {
+		opened.Close()
+		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s gave %q, and the error %v", path, got, err)
 		}
 	}
@@ -163,16 +168,19 @@ func (h habits) write(sales []sale) string {
 	if h.title {
 		lines = append(lines, "# From the ledger", "Sales, by day", "")
 	}
-	if line("", "day", "도시", "rate", "new", "price"); h.units {
+	line("", "day", "도시", "rate", "new", "price")
+	if h.units {
 		line("", "date", "", "share", "", "money")
 	}
 	var sum float64
 	for i, s := range sales {
 		rate := h.number(s.Rate, 3)
-		if sum += s.Price; h.percent {
+		sum += s.Price
+		if h.percent {
 			rate = h.number(100*s.Rate, 1) + "%"
 		}
-		if line(fmt.Sprint(i), s.Day.Format(h.date), s.City, rate, fmt.Sprint(s.New), h.currency+h.number(s.Price, 2)); h.gaps && i%5 == 0 {
+		line(fmt.Sprint(i), s.Day.Format(h.date), s.City, rate, fmt.Sprint(s.New), h.currency+h.number(s.Price, 2))
+		if h.gaps && i%5 == 0 {
 			lines = append(lines, strings.Repeat(h.separator, 4*(i%2)))
 		}
 	}
@@ -190,15 +198,18 @@ func TestEveryWayOfSavingGivesOneFit(t *testing.T) {
 		trials = 40
 	}
 	for trial := range trials {
-		sales, h := inventSales(r), inventHabits(r)
+		sales := inventSales(r)
+		h := inventHabits(r)
 		written := h.write(sales)
 		if trial%10 == 9 {
 			written = ""
 			for _, s := range sales {
-				written += fmt.Sprintf(`{"day": %q, "도시": %q, "rate": %v, "new": %v, "price": %v}`+"\n", s.Day.Format(time.RFC3339), s.City, s.Rate, s.New, s.Price)
+				written += fmt.Sprintf(`{"day": %q, "도시": %q, "rate": %v, "new": %v, "price": %v}`+"\n",
+					s.Day.Format(time.RFC3339), s.City, s.Rate, s.New, s.Price)
 			}
 		}
-		file, options := []byte(written), table.Options{}
+		file := []byte(written)
+		options := table.Options{}
 		switch encoded, err := korean.EUCKR.NewEncoder().Bytes(file); {
 		case r.IntN(4) == 0:
 			file = must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(file))(t)
@@ -223,7 +234,8 @@ func TestEveryWayOfSavingGivesOneFit(t *testing.T) {
 		// What predict copies must read back as the same table.
 		var copied strings.Builder
 		must(got.PredictCSV(t.Context(), &copied, table.Reader("t", bytes.NewReader(file)).With(options), regress.PredictOptions{}))(t)
-		if again, err := regress.Fit(t.Context(), text(copied.String()), regress.Spec{Formula: "price ~ . - prediction"}); err != nil || !slices.Equal(again.Coefficients(), want.Coefficients()) {
+		again, err := regress.Fit(t.Context(), text(copied.String()), regress.Spec{Formula: "price ~ . - prediction"})
+		if err != nil || !slices.Equal(again.Coefficients(), want.Coefficients()) {
 			t.Fatalf("trial %d, %+v, gave the error %v, or another fit, for\n%s", trial, h, err, &copied)
 		}
 	}

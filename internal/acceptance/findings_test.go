@@ -67,7 +67,8 @@ func TestARowThatDecidesTheFitIsNamedThoughItIsNoOutlier(t *testing.T) {
 		return values(rng.NormFloat64(), rng.NormFloat64())
 	})
 	s := summaryOf(t, cloud, "y ~ x")
-	if mentions(t, advice(s), "influential row 7 "); math.Abs(s.Checks.Influential[0].Studentised) > 3 {
+	mentions(t, advice(s), "influential row 7 ")
+	if math.Abs(s.Checks.Influential[0].Studentised) > 3 {
 		t.Errorf("the row is an outlier too: %+v", s.Checks.Influential[0])
 	}
 	lone := drawn("x,y", 11, func(i int) []float64 { return values(8+11*float64(i/10), 7+rng.NormFloat64()) })
@@ -80,7 +81,8 @@ func TestGrossOutliersAreNamedThoughTheyMoveNothing(t *testing.T) {
 		for _, ridge := range []float64{0, 1} {
 			rng := rand.New(rand.NewPCG(2, 2))
 			source := drawn("x,y", c.rows, func(i int) []float64 {
-				if x := rng.NormFloat64(); i%10 != 3 || i/10 >= c.slips {
+				x := rng.NormFloat64()
+				if i%10 != 3 || i/10 >= c.slips {
 					return values(x, x+rng.NormFloat64())
 				}
 				return values(0, 30-float64(i)/100)
@@ -97,7 +99,8 @@ func TestGrossOutliersAreNamedThoughTheyMoveNothing(t *testing.T) {
 func TestALongStreamHasItsStrayValueNamed(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 3))
 	warns(t, fit(t, "y ~ x", csvOf("x,y", 150_000, func(i int) []float64 {
-		if x := rng.NormFloat64(); i != 99_999 {
+		x := rng.NormFloat64()
+		if i != 99_999 {
 			return values(x, x+rng.NormFloat64())
 		}
 		return values(0, 99_999)
@@ -114,7 +117,8 @@ func TestSoundTablesSeldomRaiseAWarning(t *testing.T) {
 	const tables = 300
 	for _, formula := range []string{"y ~ a", "y ~ a + b + u", "y ~ poly(a, 3)", "y ~ spline(u, 4)", "y ~ a * b"} {
 		for _, rows := range []int{8, 12, 30, 100, 1000} {
-			rng, warned := rand.New(rand.NewPCG(4, uint64(rows))), 0
+			rng := rand.New(rand.NewPCG(4, uint64(rows)))
+			warned := 0
 			for range tables {
 				source := drawn("a,b,u,y", rows, func(int) []float64 {
 					return values(rng.NormFloat64(), rng.NormFloat64(), rng.Float64(), rng.NormFloat64())
@@ -123,7 +127,8 @@ func TestSoundTablesSeldomRaiseAWarning(t *testing.T) {
 					warned++
 				}
 			}
-			if t.Logf("%s on %d rows: %d of %d", formula, rows, warned, tables); warned > tables*4/100 {
+			t.Logf("%s on %d rows: %d of %d", formula, rows, warned, tables)
+			if warned > tables*4/100 {
 				t.Errorf("%s on %d rows: %d of %d sound tables were warned of", formula, rows, warned, tables)
 			}
 		}
@@ -133,7 +138,8 @@ func TestSoundTablesSeldomRaiseAWarning(t *testing.T) {
 func TestAFindingThatIsNoConcernGivesItsFigureAndNoAdvice(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 5))
 	source := drawn("t,y", 200, func(i int) []float64 {
-		if x := float64(i); i != 199 {
+		x := float64(i)
+		if i != 199 {
 			return values(x, x+rng.NormFloat64())
 		}
 		return values(199, 5000)
@@ -149,7 +155,8 @@ func TestAutocorrelationIsSaidBesideACurve(t *testing.T) {
 	// Past 100,000 rows, the head of the table tells.
 	for _, rows := range []int{400, 100_001} {
 		for _, name := range []string{"year", "x"} {
-			rng, noise := rand.New(rand.NewPCG(6, 6)), 0.0
+			rng := rand.New(rand.NewPCG(6, 6))
+			noise := 0.0
 			source := drawn(name+",y", rows, func(i int) []float64 {
 				noise = 0.8*noise + rng.NormFloat64()
 				return values(float64(i), 30*math.Pow(float64(i)/float64(rows), 2)+noise)
@@ -182,7 +189,8 @@ func TestSortingACrossSectionMakesNoAutocorrelation(t *testing.T) {
 }
 
 func TestClustersAreAdvisedByName(t *testing.T) {
-	rng, level := rand.New(rand.NewPCG(8, 8)), 0.0
+	rng := rand.New(rand.NewPCG(8, 8))
+	level := 0.0
 	csv := csvOf("school,x,y", 600, func(i int) []string {
 		if i%20 == 0 {
 			level = 2 * rng.NormFloat64()
@@ -203,7 +211,8 @@ func TestClustersAreAdvisedByName(t *testing.T) {
 func TestALogIsAdvisedOnlyWhereItCanHelp(t *testing.T) {
 	rng := rand.New(rand.NewPCG(9, 9))
 	source := drawn("x,y,log_y,signed,shrinking,binary,huge", 2000, func(int) []float64 {
-		x, noise := 1+9*rng.Float64(), rng.Float64()-0.5
+		x := 1 + 9*rng.Float64()
+		noise := rng.Float64() - 0.5
 		y := x * (1 + noise)
 		return values(x, y, y, y-5, 30-y, 1+math.Floor(rng.Float64()+math.Pow(x/12, 4)), math.Exp(y))
 	})

@@ -24,14 +24,24 @@ func TestKnownCoefficients(t *testing.T) {
 		{"no formula", "", "", base, values(2.2, 0.6), ""},
 		{"names in another case", "Y ~ X", "", base, values(2.2, 0.6), ""},
 		{"only the mean", "y ~ 1", "", base, values(4), ""},
-		{"dependent up to rounding", "y ~ a + b", "", "a,b,y\n1,1.1,3\n2,2.1,5\n3,3.1,7\n4,4.1,9", values(1, 2, nan), "left out b: it depends on a"},
+		{
+			"dependent up to rounding", "y ~ a + b", "",
+			"a,b,y\n1,1.1,3\n2,2.1,5\n3,3.1,7\n4,4.1,9", values(1, 2, nan), "left out b: it depends on a",
+		},
 		{
 			"a small difference of large columns", "y ~ .", "",
-			"a,b,d,y\n1000000.1,1000000.4,0.3,2\n1000001.7,1000001.8,0.1,2\n1000003.2,1000004.1,0.9,2\n1000002.6,1000003.3,0.7,2\n1000005.5,1000005.7,0.2,2",
+			"a,b,d,y\n1000000.1,1000000.4,0.3,2\n1000001.7,1000001.8,0.1,2\n1000003.2,1000004.1,0.9,2\n" +
+				"1000002.6,1000003.3,0.7,2\n1000005.5,1000005.7,0.2,2",
 			values(2, 0, 0, nan), "left out d: it depends on a and b",
 		},
-		{"a dependent column under a kept power", "y ~ a + b + b^2", "", "a,b,y\n1,11,121\n2,12,144\n3,13,169\n5,15,225", values(0, 0, nan, 1), "left out b"},
-		{"a constant column", "y ~ x + c", "", "x,y,c\n1,2,.1\n2,4,.1\n3,5,.1\n4,4,.1\n5,5,.1", values(2.2, 0.6, nan), "left out c: it is constant"},
+		{
+			"a dependent column under a kept power", "y ~ a + b + b^2", "",
+			"a,b,y\n1,11,121\n2,12,144\n3,13,169\n5,15,225", values(0, 0, nan, 1), "left out b",
+		},
+		{
+			"a constant column", "y ~ x + c", "",
+			"x,y,c\n1,2,.1\n2,4,.1\n3,5,.1\n4,4,.1\n5,5,.1", values(2.2, 0.6, nan), "left out c: it is constant",
+		},
 		{"timestamps", "y ~ t", "", "t,y\n1800000000,5\n1800000001,7\n1800000002,9\n1800000003,11", values(-3599999995, 2), ""},
 		{"dates", "y ~ d", "", "d,y\n1970-01-02,3\n1970-01-03T12:00:00Z,6\n1970-01-05,9", values(1, 2), ""},
 		{"a constant response", "y ~ x", "", "x,y\n1,.1\n2,.1\n4,.1", values(0.1, 0), ""},
@@ -50,7 +60,8 @@ func TestKnownCoefficients(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			m := fitSpec(t, text(c.csv), regress.Spec{Formula: c.formula, Weights: c.weights})
 			near(t, "coefficients", 1e-14, m.Coefficients(), c.want...)
-			if warns(t, m, c.warning); c.warning == "" && len(m.Summary().Warnings) > 0 {
+			warns(t, m, c.warning)
+			if c.warning == "" && len(m.Summary().Warnings) > 0 {
 				t.Errorf("unwanted warnings: %q", m.Summary().Warnings)
 			}
 			if again := must(regress.Read(strings.NewReader(saved(t, m))))(t); saved(t, again) != saved(t, m) {
@@ -125,18 +136,21 @@ func TestIntervalsFollowTheResponse(t *testing.T) {
 }
 
 func TestLessonLeastSquares(t *testing.T) {
-	dose, test := table.File(reference(t, "lesson/dose_train.csv")), table.File(reference(t, "lesson/dose_test.csv"))
+	dose := table.File(reference(t, "lesson/dose_train.csv"))
+	test := table.File(reference(t, "lesson/dose_test.csv"))
 	line := fitSpec(t, dose, regress.Spec{Formula: "y ~ x"})
 	near(t, "line", 1e-4, line.Coefficients(), 2.7696, -1.2081)
 	near(t, "its J", 1e-13, values(line.Summary().SSE/2), 3.885207834041835)
-	near(t, "degree 5", 1e-4, fitSpec(t, dose, regress.Spec{Formula: "y ~ poly(x, 5)"}).Coefficients(), 0.7995, 27.0562, -80.0685, 82.7845, -35.6486, 5.4386)
+	quintic := fitSpec(t, dose, regress.Spec{Formula: "y ~ poly(x, 5)"})
+	near(t, "degree 5", 1e-4, quintic.Coefficients(), 0.7995, 27.0562, -80.0685, 82.7845, -35.6486, 5.4386)
 	six := fitSpec(t, dose, regress.Spec{Formula: "y ~ poly(x, 6)", Test: test}).Summary()
 	near(t, "degree 6", 1e-9, values(six.SSE/2, six.Test.RMSE), 0.009816182621251, 0.4405903085)
 	twelve := fitSpec(t, dose, regress.Spec{Formula: "y ~ poly(x, 12)"})
 	near(t, "degree 12", 0, values(twelve.Summary().SSE), 0)
 	warns(t, twelve, "interpolates")
 	near(t, "more data", 1e-11, values(fitSpec(t, test, regress.Spec{Formula: "y ~ poly(x, 12)"}).Summary().SSE/2), 4.468995206073)
-	near(t, "two inputs", 1e-5, fitSpec(t, table.File(reference(t, "real/advertising.csv")), regress.Spec{Formula: "Sales ~ TV + Radio"}).Coefficients(),
+	advertising := table.File(reference(t, "real/advertising.csv"))
+	near(t, "two inputs", 1e-5, fitSpec(t, advertising, regress.Spec{Formula: "Sales ~ TV + Radio"}).Coefficients(),
 		2.9211, 0.0457548, 0.187994)
 }
 
@@ -223,12 +237,15 @@ func TestFitXYIsFit(t *testing.T) {
 	var wants []string
 	for trial := range 300 {
 		rows, width := 1+rng.IntN([]int{5, 40, 600}[trial%3]), 1+rng.IntN(4)
-		x, y, scale := make([][]float64, rows), make([]float64, rows), math.Pow(10, float64(rng.IntN(9)-4)*float64(1+trial%2*70))
+		x := make([][]float64, rows)
+		y := make([]float64, rows)
+		scale := math.Pow(10, float64(rng.IntN(9)-4)*float64(1+trial%2*70))
 		for i := range x {
 			for range width {
 				x[i] = append(x[i], scale*(float64(trial%4*1000)+rng.NormFloat64()))
 			}
-			if y[i] = rng.NormFloat64() / scale; trial%5 == 0 {
+			y[i] = rng.NormFloat64() / scale
+			if trial%5 == 0 {
 				x[i][width-1] = 2 * x[i][0]
 			}
 		}
@@ -236,12 +253,14 @@ func TestFitXYIsFit(t *testing.T) {
 			y[rows-1] = []float64{nan, math.Inf(1)}[trial%2]
 		}
 		got, err := regress.FitXY(x, y)
-		want, wantErr := regress.Fit(t.Context(), table.Rows(x, nil, table.Numbers("y", y)), regress.Spec{Formula: "y ~ .", Checks: regress.NoChecks})
+		spec := regress.Spec{Formula: "y ~ .", Checks: regress.NoChecks}
+		want, wantErr := regress.Fit(t.Context(), table.Rows(x, nil, table.Numbers("y", y)), spec)
 		if fmt.Sprint(err) != fmt.Sprint(wantErr) {
 			t.Fatalf("trial %d: got %v, want %v", trial, err, wantErr)
 		}
 		if err == nil {
-			models, wants = append(models, got), append(wants, saved(t, want))
+			models = append(models, got)
+			wants = append(wants, saved(t, want))
 		}
 	}
 	for i, m := range models {

@@ -18,14 +18,26 @@ import (
 func TestManyLevelsEqualTheirColumns(t *testing.T) {
 	const n, levels = 900, 70
 	rng := rand.New(rand.NewPCG(12, 12))
-	x, z, size, w, y, g, h := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n), make([]string, n), make([]string, n)
+	x := make([]float64, n)
+	z := make([]float64, n)
+	size := make([]float64, n)
+	w := make([]float64, n)
+	y := make([]float64, n)
+	g := make([]string, n)
+	h := make([]string, n)
 	series, dummies := []table.Series{
-		table.Numbers("x", x), table.Numbers("z", z), table.Numbers("size", size), table.Numbers("w", w), table.Numbers("y", y), table.Strings("g", g), table.Strings("h", h),
+		table.Numbers("x", x), table.Numbers("z", z), table.Numbers("size", size), table.Numbers("w", w), table.Numbers("y", y),
+		table.Strings("g", g), table.Strings("h", h),
 	}, []string{}
 	for i := range n {
 		level := i % levels
-		x[i], z[i], size[i], w[i] = 50+rng.NormFloat64(), rng.NormFloat64(), float64(level*level), 0.5+rng.Float64()
-		g[i], h[i], y[i] = fmt.Sprintf("g%02d", level), fmt.Sprint("h", rng.IntN(9)), x[i]+math.Sin(float64(level))+rng.NormFloat64()
+		x[i] = 50 + rng.NormFloat64()
+		z[i] = rng.NormFloat64()
+		size[i] = float64(level * level)
+		w[i] = 0.5 + rng.Float64()
+		g[i] = fmt.Sprintf("g%02d", level)
+		h[i] = fmt.Sprint("h", rng.IntN(9))
+		y[i] = x[i] + math.Sin(float64(level)) + rng.NormFloat64()
 	}
 	for level := 1; level < levels; level++ {
 		column := make([]float64, n)

@@ -9,9 +9,13 @@ import (
 
 // numbered returns n rows in which the column g has so many levels.
 func numbered(n, levels int) table.Source {
-	x, g, y := make([]float64, n), make([]float64, n), make([]float64, n)
+	x := make([]float64, n)
+	g := make([]float64, n)
+	y := make([]float64, n)
 	for i := range n {
-		x[i], g[i], y[i] = float64(i%7), float64(i%levels), float64(i%11)
+		x[i] = float64(i % 7)
+		g[i] = float64(i % levels)
+		y[i] = float64(i % 11)
 	}
 	return table.Columns(table.Numbers("x", x), table.Numbers("g", g), table.Numbers("y", y))
 }

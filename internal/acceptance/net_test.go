@@ -21,7 +21,8 @@ func TestLessonNets(t *testing.T) {
 	slow(t)
 	dose := table.File(reference(t, "lesson/dose_train.csv"))
 	sse := func(spec regress.Spec) float64 {
-		spec.Hidden, spec.Checks = []int{3}, regress.NoChecks
+		spec.Hidden = []int{3}
+		spec.Checks = regress.NoChecks
 		return fitSpec(t, dose, spec).Summary().SSE
 	}
 	const seeds = 8
@@ -30,7 +31,8 @@ func TestLessonNets(t *testing.T) {
 		if got := sse(regress.Spec{Activation: "sigmoid", Solver: regress.LBFGS, Ridge: regress.Lambda(0), Seed: seed}); got > 0.0087 {
 			t.Errorf("seed %d: sse %v", seed, got)
 		}
-		if sse(regress.Spec{Activation: "sigmoid", Solver: regress.Adam, Descent: regress.Descent{Rate: new(0.15), Epochs: new(5000), Batch: 10}, Seed: seed}) <= 0.05 {
+		steps := regress.Descent{Rate: new(0.15), Epochs: new(5000), Batch: 10}
+		if sse(regress.Spec{Activation: "sigmoid", Solver: regress.Adam, Descent: steps, Seed: seed}) <= 0.05 {
 			goodAdams++
 		}
 	}
@@ -38,7 +40,8 @@ func TestLessonNets(t *testing.T) {
 		t.Errorf("Adam did well from only %d of %d seeds", goodAdams, seeds)
 	}
 	for formula, want := range map[string]float64{"y ~ x": 7.770416, "y ~ poly(x, 6)": 0.019632} {
-		near(t, formula, 1e-4, values(sse(regress.Spec{Formula: formula, Activation: "none", Solver: regress.LBFGS, Ridge: regress.Lambda(0)})), want)
+		linear := regress.Spec{Formula: formula, Activation: "none", Solver: regress.LBFGS, Ridge: regress.Lambda(0)}
+		near(t, formula, 1e-4, values(sse(linear)), want)
 	}
 }
 
@@ -52,11 +55,13 @@ func TestNetFindsWhatALineCannot(t *testing.T) {
 	slow(t)
 	rng := rand.New(rand.NewPCG(11, 11))
 	csv := csvOf("idle,a,g,y", 600, func(int) []any {
-		a, g := rng.NormFloat64(), rng.IntN(2)
+		a := rng.NormFloat64()
+		g := rng.IntN(2)
 		return []any{rng.NormFloat64(), 1000 + 50*a, []string{"up", "down"}[g], 100*math.Sin(2*a)*float64(2*g-1) + 10*rng.NormFloat64()}
 	})
 	s := fitSpec(t, text(csv), regress.Spec{Hidden: []int{16, 16}, Descent: regress.Descent{CheckGradient: true}}).Summary()
-	if n := s.Net; n.HeldOutRMSE > 15 || n.HeldOutRMSE < 9 || n.LineRMSE < 60 || n.Importance[2].Input != "idle" || s.Solver.GradientCheck == nil {
+	learnt := s.Net.HeldOutRMSE >= 9 && s.Net.HeldOutRMSE <= 15 && s.Net.LineRMSE >= 60
+	if n := s.Net; !learnt || n.Importance[2].Input != "idle" || s.Solver.GradientCheck == nil {
 		t.Errorf("the noise is 10, and idle plays no part:\n%v", s)
 	}
 }
@@ -79,7 +84,8 @@ func steepLine(rows int) table.Source {
 func TestAutoNetMatchesASteepLine(t *testing.T) {
 	slow(t)
 	m := fitSpec(t, steepLine(300), regress.Spec{Hidden: regress.AutoHidden(), Descent: regress.Descent{Epochs: new(50)}})
-	s, epochs := m.Summary(), m.History().Epochs
+	s := m.Summary()
+	epochs := m.History().Epochs
 	if s.RMSE > 0.12 || s.Net.HeldOutRMSE > 0.12 || s.Net.Importance[0].Rise < 1000 {
 		t.Errorf("the noise is 0.1:\n%v", s)
 	}
@@ -124,7 +130,8 @@ func TestUnscaledNetFarFromZero(t *testing.T) {
 func TestEqualStartingWeightsAreExplained(t *testing.T) {
 	spec := regress.Spec{Hidden: []int{4}, Ridge: regress.Lambda(1), Descent: regress.Descent{Init: []float64{0}}}
 	m := fitSpec(t, steepLine(30), spec)
-	if warns(t, m, "--init"); m.Summary().Solver.Converged {
+	warns(t, m, "--init")
+	if m.Summary().Solver.Converged {
 		t.Error("a saddle counts as converged")
 	}
 }
@@ -132,8 +139,10 @@ func TestEqualStartingWeightsAreExplained(t *testing.T) {
 func TestSmallNetsHistoryIsTheWholeRun(t *testing.T) {
 	for _, limit := range []*int{nil, new(5)} {
 		m := fitSpec(t, steepLine(30), regress.Spec{Hidden: []int{1}, Ridge: regress.Lambda(1), Descent: regress.Descent{Epochs: limit}})
-		s, epochs := m.Summary(), m.History().Epochs
-		first, last := epochs[0], epochs[len(epochs)-1]
+		s := m.Summary()
+		epochs := m.History().Epochs
+		first := epochs[0]
+		last := epochs[len(epochs)-1]
 		if first.Epoch != 0 || last.Epoch != s.Solver.Epochs || first.SSE < 2*last.SSE || limit != nil && last.Epoch != *limit {
 			t.Errorf("%d epochs, from %v to %v", s.Solver.Epochs, first, last)
 		}

@@ -52,7 +52,8 @@ func TestKnownPenalties(t *testing.T) {
 }
 
 func TestLessonRidge(t *testing.T) {
-	spec := regress.Spec{Formula: "y ~ poly(x, 12)", Ridge: regress.Lambda(0.00007), NoScale: true, Test: table.File(reference(t, "lesson/dose_test.csv"))}
+	test := table.File(reference(t, "lesson/dose_test.csv"))
+	spec := regress.Spec{Formula: "y ~ poly(x, 12)", Ridge: regress.Lambda(0.00007), NoScale: true, Test: test}
 	s := fitSpec(t, table.File(reference(t, "lesson/dose_train.csv")), spec).Summary()
 	near(t, "J and test RMSE", 1e-9, values(s.SSE/2, s.Test.RMSE), 0.1511198945, 0.4008897913)
 }
@@ -61,14 +62,18 @@ func TestLessonRidge(t *testing.T) {
 func sparse(n, p int, seed uint64) (x [][]float64, y []float64) {
 	rng := rand.New(rand.NewPCG(seed, 7))
 	for range n {
-		row, common, response := make([]float64, p), rng.NormFloat64(), rng.NormFloat64()/2
+		row := make([]float64, p)
+		common := rng.NormFloat64()
+		response := rng.NormFloat64() / 2
 		for j := range row {
 			z := rng.NormFloat64() + common/2
-			if row[j] = z*float64(1+j%5) + float64(j); j < 3 {
+			row[j] = z*float64(1+j%5) + float64(j)
+			if j < 3 {
 				response += 2 * z
 			}
 		}
-		x, y = append(x, row), append(y, response)
+		x = append(x, row)
+		y = append(y, response)
 	}
 	return x, y
 }
@@ -89,7 +94,8 @@ func TestOptimalityConditions(t *testing.T) {
 				continue
 			}
 			m := fitSpec(t, rowsOf(x, y), regress.Spec{Formula: "y ~ .", Ridge: penalty[0], Lasso: penalty[1]})
-			s, residuals := m.Summary(), must(m.Predict(t.Context(), rowsOf(x, y), regress.PredictOptions{}))(t).Values
+			s := m.Summary()
+			residuals := must(m.Predict(t.Context(), rowsOf(x, y), regress.PredictOptions{}))(t).Values
 			for i := range residuals {
 				residuals[i] = y[i] - residuals[i]
 			}
@@ -123,11 +129,13 @@ func TestWideLassoFindsTheFewThatMatter(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	m := fitSpec(t, rowsOf(x, y), regress.Spec{Formula: "y ~ .", Lasso: regress.Auto()})
-	if runtime.ReadMemStats(&after); after.Sys-before.Sys > 1<<30 { // the square of the columns would take 3 GB
+	runtime.ReadMemStats(&after)
+	if after.Sys-before.Sys > 1<<30 { // the square of the columns would take 3 GB
 		t.Errorf("it took %d MB", (after.Sys-before.Sys)>>20)
 	}
 	near(t, "the three", 0.15, m.Coefficients()[1:4], 2, 1, 2.0/3)
-	if path := m.History().Path; m.Summary().Rank > 100 || !slices.Contains(path.Values, m.Summary().Lasso) || len(path.Terms[0].Standardised) != len(path.Values) {
+	path := m.History().Path
+	if m.Summary().Rank > 100 || !slices.Contains(path.Values, m.Summary().Lasso) || len(path.Terms[0].Standardised) != len(path.Values) {
 		t.Errorf("%d coefficients are not 0, at a penalty of %v", m.Summary().Rank, m.Summary().Lasso)
 	}
 }
@@ -144,7 +152,8 @@ func coverage(t *testing.T, spec regress.Spec, tables, rows int) float64 {
 		m := fitSpec(t, rowsOf(x[:rows], y[:rows]), spec)
 		p := must(m.Predict(t.Context(), table.Rows(x[rows:], nil), regress.PredictOptions{Interval: regress.PredictionInterval, Level: 0.9}))(t)
 		for i, actual := range y[rows:] {
-			if all++; p.Low[i] <= actual && actual <= p.High[i] {
+			all++
+			if p.Low[i] <= actual && actual <= p.High[i] {
 				covered++
 			}
 		}
@@ -154,7 +163,8 @@ func coverage(t *testing.T, spec regress.Spec, tables, rows int) float64 {
 
 func TestPenalisedIntervalsCover(t *testing.T) {
 	near(t, "coverage", 0.03, values(coverage(t, regress.Spec{Ridge: regress.Auto()}, 40, 80)), 0.9)
-	_, err := fitSpec(t, text(base), regress.Spec{Ridge: regress.Lambda(1)}).Predict(t.Context(), text(base), regress.PredictOptions{Interval: regress.ConfidenceInterval})
+	ridge := fitSpec(t, text(base), regress.Spec{Ridge: regress.Lambda(1)})
+	_, err := ridge.Predict(t.Context(), text(base), regress.PredictOptions{Interval: regress.ConfidenceInterval})
 	fails(t, err, "--interval prediction")
 }
 
@@ -179,7 +189,8 @@ func TestPenaltiesOnThePowersOfAYear(t *testing.T) {
 		return values(2005+15*u, math.Cos(5*math.Acos(u))+rng.NormFloat64()/10) // a polynomial of degree 5
 	})
 	const formula = "y ~ poly(x, 5)"
-	for _, spec := range []regress.Spec{{Ridge: regress.Auto(), Folds: 5}, {Lasso: regress.Auto(), Folds: 5}, {Ridge: regress.Auto(), Folds: 2}} {
+	specs := []regress.Spec{{Ridge: regress.Auto(), Folds: 5}, {Lasso: regress.Auto(), Folds: 5}, {Ridge: regress.Auto(), Folds: 2}}
+	for _, spec := range specs {
 		spec.Formula = formula
 		near(t, "the noise", 0.1, values(fitSpec(t, text(csv), spec).Summary().CV.RMSE), 0.1)
 	}
@@ -195,14 +206,21 @@ func TestLassoOnManyLevels(t *testing.T) {
 	const n, levels = 3000, 90
 	rng := rand.New(rand.NewPCG(3, 3))
 	for _, commonest := range []float64{0, 0.9} {
-		x, y, g, weight := make([][]float64, n), make([]float64, n), make([]string, n), make([]float64, n)
+		x := make([][]float64, n)
+		y := make([]float64, n)
+		g := make([]string, n)
+		weight := make([]float64, n)
 		for i := range n {
 			level := i % levels
 			if i >= levels && rng.Float64() < commonest {
 				level = 7
 			}
-			x[i], g[i], weight[i] = make([]float64, levels+1), fmt.Sprintf("g%02d", level), 1+rng.Float64()
-			x[i][level], x[i][0], x[i][levels] = 1, float64(level%3)+rng.NormFloat64(), 100+rng.NormFloat64()
+			x[i] = make([]float64, levels+1)
+			g[i] = fmt.Sprintf("g%02d", level)
+			weight[i] = 1 + rng.Float64()
+			x[i][level] = 1
+			x[i][0] = float64(level%3) + rng.NormFloat64()
+			x[i][levels] = 100 + rng.NormFloat64()
 			y[i] = x[i][0] + x[i][levels] + float64(level%5) + rng.NormFloat64()
 		}
 		source := table.Rows(x, nil, table.Numbers("y", y), table.Strings("g", g), table.Numbers("w", weight))

@@ -18,12 +18,15 @@ func sales(pieces, rows int) (parts []string) {
 	rng := rand.New(rand.NewPCG(7, 7))
 	for piece := range pieces {
 		parts = append(parts, csvOf("x,z,city,month,w,y", rows, func(i int) []string {
-			x, z, city := float64(piece)+3*rng.Float64(), rng.NormFloat64(), rng.IntN(3)
+			x := float64(piece) + 3*rng.Float64()
+			z := rng.NormFloat64()
+			city := rng.IntN(3)
 			y := fmt.Sprint(30 + x*x/4 + z*float64(city) + rng.NormFloat64())
 			if i == 5 {
 				y = "NA"
 			}
-			return []string{fmt.Sprint(x), fmt.Sprint(z), []string{"m", "n", string(rune('a' + pieces - piece))}[city], fmt.Sprint(2*piece + i%3), fmt.Sprint(1 + i%4), y}
+			cities := []string{"m", "n", string(rune('a' + pieces - piece))}
+			return []string{fmt.Sprint(x), fmt.Sprint(z), cities[city], fmt.Sprint(2*piece + i%3), fmt.Sprint(1 + i%4), y}
 		}))
 	}
 	return parts
@@ -87,7 +90,8 @@ func sameFit(t *testing.T, what string, got, want *regress.Model) {
 		}
 		return slices.Concat(all, m.Coefficients(), stdErrors(m))
 	}
-	if near(t, what, 1e-10, figures(got), figures(want)...); !slices.Equal(terms(got), terms(want)) {
+	near(t, what, 1e-10, figures(got), figures(want)...)
+	if !slices.Equal(terms(got), terms(want)) {
 		t.Errorf("%s: got the terms %v, want %v", what, terms(got), terms(want))
 	}
 }
@@ -101,7 +105,8 @@ func TestPiecesAndUpdatesEqualOneFit(t *testing.T) {
 		{Formula: "y ~ x + z + city", Ridge: regress.Lambda(40), NoScale: true},
 		{Formula: "y ~ x * z + city", Ridge: regress.Lambda(5), Lasso: regress.Lambda(20), Weights: "w"},
 	} {
-		whole, first := fitSpec(t, text(joined(parts...)), spec), fitSpec(t, text(parts[0]), spec)
+		whole := fitSpec(t, text(joined(parts...)), spec)
+		first := fitSpec(t, text(parts[0]), spec)
 		before := saved(t, first)
 		sameFit(t, "in pieces, "+spec.Formula, inPieces(t, planned(t, spec, parts[0]), parts...), whole)
 		sameFit(t, "updated, "+spec.Formula, updated(t, first, parts[1:]...), whole)
@@ -112,11 +117,13 @@ func TestPiecesAndUpdatesEqualOneFit(t *testing.T) {
 }
 
 func TestIntervalsAndWarningsSurviveThePieces(t *testing.T) {
-	parts, spec := sales(3, 100), regress.Spec{Formula: "y ~ x + city"}
+	parts := sales(3, 100)
+	spec := regress.Spec{Formula: "y ~ x + city"}
 	high := func(m *regress.Model) []float64 {
 		return must(m.Predict(t.Context(), text(parts[2]), regress.PredictOptions{Interval: regress.PredictionInterval}))(t).High
 	}
-	merged, want := inPieces(t, planned(t, spec, parts[0]), parts...), high(fit(t, spec.Formula, joined(parts...)))
+	merged := inPieces(t, planned(t, spec, parts[0]), parts...)
+	want := high(fit(t, spec.Formula, joined(parts...)))
 	near(t, "merged", 1e-12, high(merged), want...)
 	near(t, "updated", 1e-12, high(updated(t, fit(t, spec.Formula, parts[0]), parts[1:]...)), want...)
 	warns(t, merged, `3 rows with a missing value: 3 in "y"`)
@@ -124,7 +131,8 @@ func TestIntervalsAndWarningsSurviveThePieces(t *testing.T) {
 
 func TestKnotsAreFrozen(t *testing.T) {
 	// With the same rows twice over, the knots and the coefficients are those of the rows once.
-	all, spec := joined(sales(3, 100)...), regress.Spec{Formula: "y ~ spline(x, 4) + rbf(z, 3)"}
+	all := joined(sales(3, 100)...)
+	spec := regress.Spec{Formula: "y ~ spline(x, 4) + rbf(z, 3)"}
 	whole := fitSpec(t, text(all), spec)
 	near(t, "updated", 1e-10, updated(t, whole, all).Coefficients(), whole.Coefficients()...)
 	sameFit(t, "in pieces", inPieces(t, planned(t, spec, all), sales(3, 100)...), whole)
@@ -139,12 +147,17 @@ func TestCrossValidationInPieces(t *testing.T) {
 		{Formula: "y ~ x * z + city", FoldColumn: "month", Lasso: regress.Auto()},
 		{Formula: "y ~ x * z + city", FoldColumn: "month", Ridge: regress.Auto()},
 	} {
-		got, want := inPieces(t, planned(t, spec, parts[0]), parts...), fitSpec(t, text(joined(parts...)), spec)
+		got := inPieces(t, planned(t, spec, parts[0]), parts...)
+		want := fitSpec(t, text(joined(parts...)), spec)
 		sameFit(t, spec.Formula, got, want)
-		near(t, spec.Formula, 1e-9, values(got.Summary().CV.RMSE, float64(got.Summary().CV.Rows)), want.Summary().CV.RMSE, float64(want.Summary().CV.Rows))
+		gotCV := got.Summary().CV
+		wantCV := want.Summary().CV
+		near(t, spec.Formula, 1e-9, values(gotCV.RMSE, float64(gotCV.Rows)), wantCV.RMSE, float64(wantCV.Rows))
 	}
-	complete, spec := strings.ReplaceAll(parts[0], "NA", "31"), regress.Spec{Formula: "y ~ x", Folds: 7, Seed: 3}
-	near(t, "one piece has the folds of fit", 1e-12, values(inPieces(t, planned(t, spec, complete), complete).Summary().CV.RMSE), fitSpec(t, text(complete), spec).Summary().CV.RMSE)
+	complete := strings.ReplaceAll(parts[0], "NA", "31")
+	spec := regress.Spec{Formula: "y ~ x", Folds: 7, Seed: 3}
+	onePiece := inPieces(t, planned(t, spec, complete), complete)
+	near(t, "one piece has the folds of fit", 1e-12, values(onePiece.Summary().CV.RMSE), fitSpec(t, text(complete), spec).Summary().CV.RMSE)
 }
 
 // One large piece has noise of 1, and many small ones have noise of 100. Those are a fiftieth of the rows, and so must be of the sample.
@@ -179,7 +192,9 @@ func drifting(first int, offset float64) (parts []string, rows [][]float64) {
 	rng := rand.New(rand.NewPCG(9, 9))
 	for piece, n := range []int{first, 200, 200} {
 		parts = append(parts, csvOf("x,z,y", n, func(int) []float64 {
-			x, z, shift := rng.NormFloat64(), rng.NormFloat64(), float64(piece)*offset
+			x := rng.NormFloat64()
+			z := rng.NormFloat64()
+			shift := float64(piece) * offset
 			rows = append(rows, values(shift+x, shift+z, 5+x-2*z+x*x/3+rng.NormFloat64()))
 			return rows[len(rows)-1]
 		}))
@@ -225,7 +240,9 @@ func TestRowsThatNoFrameSuitsAreRefused(t *testing.T) {
 func TestMergeRefuses(t *testing.T) {
 	parts := sales(3, 20)
 	plan := planned(t, regress.Spec{Formula: "y ~ x"}, parts[0])
-	a, b, c := shard(t, plan, "", parts[0]), shard(t, plan, "b", parts[1]), shard(t, plan, "", parts[2])
+	a := shard(t, plan, "", parts[0])
+	b := shard(t, plan, "b", parts[1])
+	c := shard(t, plan, "", parts[2])
 	is := func(want error, shards ...*regress.Shard) {
 		t.Helper()
 		if _, err := plan.Merge(shards...); !errors.Is(err, want) {
@@ -254,7 +271,8 @@ func TestMergeRefuses(t *testing.T) {
 
 func TestWhatNeedsTheRowsIsRefusedOrDropped(t *testing.T) {
 	for option, spec := range map[string]regress.Spec{
-		"--hidden": {Hidden: []int{3}}, "--solver": {Solver: "sgd"}, "--se": {StdErrors: "hc3"}, "--cv": {Folds: regress.LeaveOneOut}, "--time-ordered": {TimeOrdered: true},
+		"--hidden": {Hidden: []int{3}}, "--solver": {Solver: "sgd"}, "--se": {StdErrors: "hc3"},
+		"--cv": {Folds: regress.LeaveOneOut}, "--time-ordered": {TimeOrdered: true},
 	} {
 		_, err := regress.NewPlan(t.Context(), text(base), spec)
 		fails(t, err, option)

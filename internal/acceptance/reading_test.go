@@ -52,7 +52,8 @@ func TestLateRowsRefuseWhatEarlyOnesWould(t *testing.T) {
 			fails(t, err, `"x"`, flag)
 		}
 	}
-	words, later := "x,y\nnone,1\nnone,2\nsome,3\n", "x,y\n"+numbers.String()
+	words := "x,y\nnone,1\nnone,2\nsome,3\n"
+	later := "x,y\n" + numbers.String()
 	_, err := regress.Fit(t.Context(), filesOf(t, words, later), spec)
 	fails(t, err, `"none" is not a number`)
 	_, err = fitSpec(t, text(words), spec).Update(t.Context(), text(later), regress.UpdateOptions{})
@@ -90,7 +91,8 @@ func TestLaterTablesKeepTheUnitOfTheFit(t *testing.T) {
 		{"%", "", false}, {"", "%", false}, {"%", " €", false}, {" €", "%", false}, {" €", " USD", false}, {" kg", " lb", false},
 		{" kg", "%", false}, {"", " kg", false}, {"%", "%", true}, {" €", "", true}, {"", " €", true}, {" kg", "", true},
 	} {
-		ctx, later := t.Context(), in(c.later)
+		ctx := t.Context()
+		later := in(c.later)
 		m := must(regress.Read(strings.NewReader(saved(t, fitSpec(t, text(in(c.first)), spec)))))(t)
 		errs := map[string]error{}
 		_, errs["fit"] = regress.Fit(ctx, filesOf(t, in(c.first), later), spec)

@@ -128,7 +128,8 @@ func TestIntervalsCoverWhateverTheWeightsSumTo(t *testing.T) {
 	rng := rand.New(rand.NewPCG(8, 8))
 	rows := func() string {
 		return csvOf("x,w,y", 2000, func(int) []float64 {
-			x, sigma := rng.NormFloat64(), math.Exp(rng.Float64())
+			x := rng.NormFloat64()
+			sigma := math.Exp(rng.Float64())
 			return values(x, 1e-4/(sigma*sigma), x+sigma*rng.NormFloat64())
 		})
 	}
@@ -137,7 +138,8 @@ func TestIntervalsCoverWhateverTheWeightsSumTo(t *testing.T) {
 		spec.Formula, spec.Weights = "y ~ x", "w"
 		m := must(regress.Read(strings.NewReader(saved(t, fitSpec(t, text(training), spec)))))(t)
 		for _, csv := range []string{fresh, strings.Replace(fresh, ",w,", ",other,", 1)} {
-			p, covered := must(m.Predict(t.Context(), text(csv), regress.PredictOptions{Interval: regress.PredictionInterval}))(t), 0.0
+			p := must(m.Predict(t.Context(), text(csv), regress.PredictOptions{Interval: regress.PredictionInterval}))(t)
+			covered := 0.0
 			for r, line := range strings.Split(fresh, "\n")[1:] {
 				if y := must(strconv.ParseFloat(strings.Split(line, ",")[2], 64))(t); p.Low[r] <= y && y <= p.High[r] {
 					covered++

@@ -18,7 +18,8 @@ import (
 func sortedWithStrays() string {
 	random := rand.New(rand.NewPCG(5, 6))
 	return csvOf("x,y", 100_000, func(i int) []float64 {
-		x, noise := float64(i)/1000, math.Round(1e4*random.NormFloat64())/1e4
+		x := float64(i) / 1000
+		noise := math.Round(1e4*random.NormFloat64()) / 1e4
 		switch i {
 		case 30_000:
 			noise = 25
@@ -69,7 +70,8 @@ func TestASampleIsFairAndKeepsTheOutliers(t *testing.T) {
 func TestAShortSampleIsTheDiagnosis(t *testing.T) {
 	const csv = "x,y\n1,2\n2,4\n,9\n3,5\n4,4\n5,5\n"
 	m := fit(t, "log(y) ~ x", csv)
-	sample, r := must(m.Sample(t.Context(), text(csv), regress.SampleOptions{}))(t), 0
+	sample := must(m.Sample(t.Context(), text(csv), regress.SampleOptions{}))(t)
+	r := 0
 	err := m.Diagnose(t.Context(), text(csv), func(row summary.Row) error {
 		if p := sample.Points[r]; p.Row != row || math.Abs(p.Predicted-math.Exp(row.Fitted)) > 1e-12 {
 			t.Errorf("got %+v, want %+v", p, row)
@@ -90,7 +92,8 @@ func TestASectionAgreesWithPredict(t *testing.T) {
 	m := fit(t, "log(y) ~ poly(x, 2) + log(x) + g", csv)
 	section := m.Section(0, values(0, 2))
 	curve := section.Curve(values(3, -1, 20), 0.9)
-	want := must(m.Predict(t.Context(), text("x,g\n3,c\n,c\n20,c\n"), regress.PredictOptions{Interval: regress.PredictionInterval, Level: 0.9}))(t)
+	options := regress.PredictOptions{Interval: regress.PredictionInterval, Level: 0.9}
+	want := must(m.Predict(t.Context(), text("x,g\n3,c\n,c\n20,c\n"), options))(t)
 	near(t, "the curve", 1e-12, curve.Values, want.Values...)
 	near(t, "its band", 1e-12, curve.Prediction.High, want.High...)
 
@@ -123,7 +126,8 @@ func TestASelectionKeepsItsCurves(t *testing.T) {
 	}
 	curves := must(regress.Read(strings.NewReader(saved(t, m))))(t).History().Curves
 	for degree, curve := range curves.Values {
-		near(t, fmt.Sprint("the end of degree ", degree), 1e-4, curve[len(curve)-1:], predict(t, fit(t, fmt.Sprintf("y ~ poly(x, %d)", degree), csv), "x\n19\n")...)
+		alone := fit(t, fmt.Sprintf("y ~ poly(x, %d)", degree), csv)
+		near(t, fmt.Sprint("the end of degree ", degree), 1e-4, curve[len(curve)-1:], predict(t, alone, "x\n19\n")...)
 	}
 	if curves.Input != "x" || len(curves.Values) != 4 {
 		t.Errorf("got %d curves along %s", len(curves.Values), curves.Input)

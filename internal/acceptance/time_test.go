@@ -26,8 +26,9 @@ func TestFoldsFollowTheDate(t *testing.T) {
 			return []string{dayOf(c.day(i)).Format(time.DateOnly), fmt.Sprint(math.Sin(float64(i))), fmt.Sprint(math.Exp(float64(c.day(i)) / 9))}
 		})
 		for _, formula := range []string{"y ~ x", "y ~ t"} {
-			near(t, name+", "+formula, 1e-9, values(fitSpec(t, text(csv), regress.Spec{Formula: formula, TimeOrdered: true, Folds: 2}).Summary().CV.RMSE),
-				refitted(t, regress.Spec{Formula: formula}, csv, 2, func(k, row int) (bool, bool) { return c.day(row) < 10+10*k, c.day(row) < 20+10*k }))
+			m := fitSpec(t, text(csv), regress.Spec{Formula: formula, TimeOrdered: true, Folds: 2})
+			split := func(k, row int) (bool, bool) { return c.day(row) < 10+10*k, c.day(row) < 20+10*k }
+			near(t, name+", "+formula, 1e-9, values(m.Summary().CV.RMSE), refitted(t, regress.Spec{Formula: formula}, csv, 2, split))
 		}
 	}
 	const twoDates = "a,b,x,y\n2020-01-02,2020-01-02,1,1\n2020-01-03,2020-01-01,2,3\n2020-01-01,2020-01-03,3,2"
@@ -39,7 +40,8 @@ func TestPeriodsAreInTheirOrder(t *testing.T) {
 	layout := func(layout string) func(int) string {
 		return func(month int) string { return dayOf(0).AddDate(0, month, 20).Format(layout) }
 	}
-	forwards, mixed := func(row int) int { return row / 3 }, func(row int) int { return row * 5 % 12 }
+	forwards := func(row int) int { return row / 3 }
+	mixed := func(row int) int { return row * 5 % 12 }
 	for _, c := range []struct {
 		period func(month int) string
 		month  func(row int) int
@@ -58,7 +60,8 @@ func TestPeriodsAreInTheirOrder(t *testing.T) {
 			}
 			return []string{c.period(c.month(i)), date, fmt.Sprint(math.Sin(float64(i))), fmt.Sprint(c.month(i) * c.month(i))}
 		})
-		near(t, c.period(0), 1e-9, values(fitSpec(t, text(csv), regress.Spec{Formula: "y ~ x", TimeOrdered: true, FoldColumn: "p"}).Summary().CV.RMSE),
+		m := fitSpec(t, text(csv), regress.Spec{Formula: "y ~ x", TimeOrdered: true, FoldColumn: "p"})
+		near(t, c.period(0), 1e-9, values(m.Summary().CV.RMSE),
 			refitted(t, regress.Spec{Formula: "y ~ x"}, csv, 11, func(k, row int) (bool, bool) { return c.month(row) <= k, c.month(row) == k+1 }))
 	}
 }

@@ -13,7 +13,8 @@ import (
 	"github.com/regress/regress/table"
 )
 
-// refitted returns the pooled error of fitting each split from scratch. A split is told, for each row, whether to train on it and whether to hold it out.
+// refitted returns the pooled error of fitting each split from scratch.
+// A split is told, for each row, whether to train on it and whether to hold it out.
 func refitted(t *testing.T, spec regress.Spec, csv string, splits int, role func(split, row int) (train, held bool)) float64 {
 	t.Helper()
 	lines := strings.Split(csv, "\n")
@@ -27,8 +28,10 @@ func refitted(t *testing.T, spec regress.Spec, csv string, splits int, role func
 				held = append(held, line)
 			}
 		}
-		score := must(fitSpec(t, text(strings.Join(train, "\n")), spec).Score(t.Context(), text(strings.Join(held, "\n")), regress.ScoreOptions{}))(t)
-		squares, rows = squares+score.RMSE*score.RMSE*float64(score.Rows), rows+float64(score.Rows)
+		m := fitSpec(t, text(strings.Join(train, "\n")), spec)
+		score := must(m.Score(t.Context(), text(strings.Join(held, "\n")), regress.ScoreOptions{}))(t)
+		squares += score.RMSE * score.RMSE * float64(score.Rows)
+		rows += float64(score.Rows)
 	}
 	return math.Sqrt(squares / rows)
 }
@@ -36,7 +39,8 @@ func refitted(t *testing.T, spec regress.Spec, csv string, splits int, role func
 func curved(n int) string {
 	rng := rand.New(rand.NewPCG(8, 8))
 	return csvOf("k,a,b,y", n, func(i int) []float64 {
-		a, b := rng.NormFloat64(), 100+rng.ExpFloat64()
+		a := rng.NormFloat64()
+		b := 100 + rng.ExpFloat64()
 		return values(float64(i%4), a, b, 10+a*a+b/10+rng.NormFloat64())
 	})
 }
@@ -72,11 +76,13 @@ func TestFoldErrorsEqualRefitting(t *testing.T) {
 }
 
 func TestNothingLeaks(t *testing.T) {
-	scaled := fitSpec(t, text("x,y\n1,1\n2,2\n3,3\n40,4"), regress.Spec{Ridge: regress.Lambda(1), Folds: regress.LeaveOneOut}).Summary().CV.RMSE
+	ridge := regress.Spec{Ridge: regress.Lambda(1), Folds: regress.LeaveOneOut}
+	scaled := fitSpec(t, text("x,y\n1,1\n2,2\n3,3\n40,4"), ridge).Summary().CV.RMSE
 	near(t, "scaling", 1e-6, values(scaled*scaled), 176.5615)
 
 	// Each fold's penalty is chosen on the other folds, just as a fit to those alone would choose it.
-	csv, spec := curved(40), regress.Spec{Formula: "y ~ poly(a, b, 3)", Lasso: regress.Auto(), FoldColumn: "k"}
+	csv := curved(40)
+	spec := regress.Spec{Formula: "y ~ poly(a, b, 3)", Lasso: regress.Auto(), FoldColumn: "k"}
 	near(t, "penalties", 1e-8, values(fitSpec(t, text(csv), spec).Summary().CV.RMSE),
 		refitted(t, spec, csv, 4, func(k, row int) (bool, bool) { return row%4 != k, true }))
 
@@ -117,13 +123,17 @@ func TestLessonDegree(t *testing.T) {
 
 func TestCandidatesEqualTheirOwnFits(t *testing.T) {
 	csv := curved(300)
-	candidates := regress.Candidates{Formulas: []string{"y ~ poly(a, 1..3) + b", "log(y) ~ spline(a, 3) + C(k)"}, Ridges: []regress.Penalty{regress.Lambda(0), regress.Lambda(5)}}
+	candidates := regress.Candidates{
+		Formulas: []string{"y ~ poly(a, 1..3) + b", "log(y) ~ spline(a, 3) + C(k)"},
+		Ridges:   []regress.Penalty{regress.Lambda(0), regress.Lambda(5)},
+	}
 	_, s := selectOf(t, pipe(csv), regress.Spec{Seed: 3, Test: pipe(csv)}, candidates)
 	if len(s.Candidates) != 8 || s.Candidates[3].Name != "y ~ poly(a, 2) + b, ridge 5" {
 		t.Fatalf("got %v", s)
 	}
 	for _, c := range s.Candidates {
-		own := fitSpec(t, text(csv), regress.Spec{Formula: c.Formula, Ridge: regress.Lambda(c.Ridge), Folds: 10, Seed: 3, Test: text(csv)}).Summary()
+		alone := regress.Spec{Formula: c.Formula, Ridge: regress.Lambda(c.Ridge), Folds: 10, Seed: 3, Test: text(csv)}
+		own := fitSpec(t, text(csv), alone).Summary()
 		near(t, c.Name, 1e-10, values(c.TrainRMSE, c.CVRMSE, c.TestRMSE), own.Test.RMSE, own.CV.RMSE, own.Test.RMSE)
 	}
 }
@@ -134,7 +144,8 @@ func TestNoiseIsNothing(t *testing.T) {
 	for seed := range tables {
 		rng := rand.New(rand.NewPCG(uint64(seed), 9))
 		csv := csvOf("a,b,y", 40+seed, func(int) []float64 { return values(rng.NormFloat64(), rng.Float64(), rng.NormFloat64()) })
-		if _, s := selectOf(t, text(csv), regress.Spec{}, regress.Candidates{}); !s.Candidates[0].Simplest || s.Best.Verdict.Kind != summary.NothingFound {
+		_, s := selectOf(t, text(csv), regress.Spec{}, regress.Candidates{})
+		if !s.Candidates[0].Simplest || s.Best.Verdict.Kind != summary.NothingFound {
 			found++
 		}
 	}
@@ -153,7 +164,8 @@ func TestVerdicts(t *testing.T) {
 		{"y ~ poly(a, 2) + b", summary.Sound, 2000, false},
 		{"y ~ poly(a, b, 4)", summary.OverFitted, 25, true},
 	} {
-		if v := fitSpec(t, text(curved(c.rows)), regress.Spec{Formula: c.formula, Folds: 10}).Summary().Verdict; v.Kind != c.kind || v.MoreDataHelps != c.moreData {
+		v := fitSpec(t, text(curved(c.rows)), regress.Spec{Formula: c.formula, Folds: 10}).Summary().Verdict
+		if v.Kind != c.kind || v.MoreDataHelps != c.moreData {
 			t.Errorf("%s: %s", c.formula, v.Text)
 		}
 	}
@@ -168,7 +180,8 @@ func TestLadderOnRealTables(t *testing.T) {
 		if testing.Short() && c.file == "diamonds.csv" {
 			continue
 		}
-		if _, s := selectOf(t, table.File(reference(t, "real/"+c.file)), regress.Spec{Formula: c.formula}, regress.Candidates{}); !(s.Best.CV.RMSE < c.bar) {
+		_, s := selectOf(t, table.File(reference(t, "real/"+c.file)), regress.Spec{Formula: c.formula}, regress.Candidates{})
+		if !(s.Best.CV.RMSE < c.bar) {
 			t.Errorf("%s: %s has a held-out RMSE of %v", c.file, s.Best.Formula, s.Best.CV.RMSE)
 		}
 	}
@@ -192,7 +205,8 @@ func TestBadValidation(t *testing.T) {
 		fails(t, err, c.want...)
 	}
 	_, _, err := regress.Select(t.Context(), text(base), regress.Spec{Formula: "y ~ poly(x, 3..1)"}, regress.Candidates{})
-	if fails(t, err, "empty"); !errors.As(err, new(*regress.FormulaError)) {
+	fails(t, err, "empty")
+	if !errors.As(err, new(*regress.FormulaError)) {
 		t.Errorf("got a %T", err)
 	}
 	_, _, err = regress.Select(t.Context(), text(base), regress.Spec{}, regress.Candidates{Formulas: []string{"y ~ x", "x ~ y"}})
@@ -232,13 +246,15 @@ func TestVerdictsAgreeWithTheirFigures(t *testing.T) {
 	s := fitSpec(t, text(base), regress.Spec{Folds: 3}).Summary()
 	mentions(t, s.Verdict.Text, fmt.Sprintf("%.1f times", s.CV.RMSE/s.RMSE))
 
-	rng, level := rand.New(rand.NewPCG(6, 6)), 0.0
+	rng := rand.New(rand.NewPCG(6, 6))
+	level := 0.0
 	series := csvOf("x,y", 1200, func(i int) []float64 {
 		level = 0.7*level + rng.NormFloat64()
 		return values(float64(i), float64(i)/100+level)
 	})
 	for kind, inTime := range map[string]bool{summary.Unproven: false, summary.OverFitted: true} {
-		if v := fitSpec(t, text(series), regress.Spec{Formula: "y ~ spline(x, 20)", Folds: 10, TimeOrdered: inTime}).Summary().Verdict; v.Kind != kind {
+		v := fitSpec(t, text(series), regress.Spec{Formula: "y ~ spline(x, 20)", Folds: 10, TimeOrdered: inTime}).Summary().Verdict
+		if v.Kind != kind {
 			t.Errorf("want %s, got %s", kind, v.Text)
 		}
 	}
@@ -248,8 +264,9 @@ func TestVerdictsAgreeWithTheirFigures(t *testing.T) {
 			t.Errorf("want %s, got %s", kind, s)
 		}
 	}
-	if _, s := selectOf(t, text(curved(500)), regress.Spec{}, regress.Candidates{Formulas: []string{"y ~ a", "y ~ a + b"}}); strings.Contains(fmt.Sprint(s.Best.Warnings), "try select") {
-		t.Errorf("select recommends itself: %v", s.Best.Warnings)
+	_, selection := selectOf(t, text(curved(500)), regress.Spec{}, regress.Candidates{Formulas: []string{"y ~ a", "y ~ a + b"}})
+	if strings.Contains(fmt.Sprint(selection.Best.Warnings), "try select") {
+		t.Errorf("select recommends itself: %v", selection.Best.Warnings)
 	}
 }
 

@@ -26,7 +26,8 @@ func TestTheVerdictHeedsTheTest(t *testing.T) {
 		fitted := fitSpec(t, rows, regress.Spec{Formula: "y ~ poly(x, 5)", Folds: 10, Test: test}).Summary()
 		_, selection := selectOf(t, rows, regress.Spec{Formula: "y ~ x", Test: test}, regress.Candidates{})
 		for _, s := range []summary.Fit{fitted, selection.Best} {
-			if mentions(t, s.Verdict.Text, "24 test rows"); s.Verdict.Kind != kind {
+			mentions(t, s.Verdict.Text, "24 test rows")
+			if s.Verdict.Kind != kind {
 				t.Errorf("test R² %v: %s", s.Test.RSquared, s.Verdict.Text)
 			}
 		}
@@ -65,7 +66,8 @@ func TestASmallTestOfLikeRowsSeldomOverrulesTheVerdict(t *testing.T) {
 					overruled++
 				}
 			}
-			if t.Logf("%s noise, %d test rows: %d of %d", name, rows, overruled, tables); overruled > tables/50 {
+			t.Logf("%s noise, %d test rows: %d of %d", name, rows, overruled, tables)
+			if overruled > tables/50 {
 				t.Errorf("%s noise, %d test rows: %d of %d verdicts were overruled", name, rows, overruled, tables)
 			}
 		}
@@ -87,7 +89,8 @@ func TestTheLearningCurveEndsAtTheCrossValidatedError(t *testing.T) {
 		} {
 			s := fitSpec(t, source, spec).Summary()
 			last := s.Verdict.Learning[len(s.Verdict.Learning)-1]
-			if near(t, name, 0, values(last.CVRMSE), s.CV.RMSE); math.Abs(last.TrainRMSE/last.CVRMSE-1) > 0.2 {
+			near(t, name, 0, values(last.CVRMSE), s.CV.RMSE)
+			if math.Abs(last.TrainRMSE/last.CVRMSE-1) > 0.2 {
 				t.Errorf("%s on %d rows: the curve ends at %+v", name, rows, last)
 			}
 		}

@@ -77,8 +77,10 @@ func (p *Panel) spans() (x, y span) {
 		y.Reversed = true
 	}
 	if f := p.Field; f != nil {
-		x.low, x.high = f.X[0], f.X[len(f.X)-1]
-		y.low, y.high = f.Y[0], f.Y[len(f.Y)-1]
+		x.low = f.X[0]
+		x.high = f.X[len(f.X)-1]
+		y.low = f.Y[0]
+		y.high = f.Y[len(f.Y)-1]
 	}
 	return x, y
 }

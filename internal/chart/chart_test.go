@@ -103,7 +103,8 @@ func TestLabelsNeitherOverlapNorLeaveTheFigure(t *testing.T) {
 	crowded.Add(Mark{X: []float64{0, 0, 0}, Y: []float64{5, 5, 5}, Labels: []string{"one", "two", "three"}})
 	dated := Panel{X: Axis{Scale: Time, Cover: []float64{19000.1, 19000.9}}, Y: Axis{Names: slices.Repeat([]string{long}, 30)}}
 	for _, width := range []int{300, 424, 600, 900} {
-		s, c := (&Figure{Panels: []Panel{crowded, dated}, Note: long}).layOut(Size{Width: width}), &lettered{}
+		s := (&Figure{Panels: []Panel{crowded, dated}, Note: long}).layOut(Size{Width: width})
+		c := &lettered{}
 		s.draw(c)
 		for i, b := range c.boxes {
 			if b.left < 0 || b.top < 0 || b.right > s.width || b.bottom > s.height {
@@ -119,7 +120,8 @@ func TestLabelsNeitherOverlapNorLeaveTheFigure(t *testing.T) {
 func titled(title string) *Figure { return &Figure{Panels: []Panel{{Title: title}}} }
 
 func TestPNGDrawsMarksWhereTheyBelong(t *testing.T) {
-	f, size := titled(""), Size{300, 240}
+	f := titled("")
+	size := Size{300, 240}
 	f.Panels[0].Add(Mark{Shape: Line, Ink: Blue, X: []float64{0, 2}, Y: []float64{0, 2}})
 	f.Panels[0].Add(Mark{Ink: Vermilion, X: []float64{2}, Y: []float64{0.5}})
 	var file bytes.Buffer

@@ -35,7 +35,8 @@ func (p paint) attributes(role string) string {
 func (c *svg) path(lines [][]point, attributes string) {
 	var data []byte
 	for _, line := range lines {
-		command, last := "M", point{}
+		command := "M"
+		last := point{}
 		for i, p := range line {
 			if i > 0 && i+1 < len(line) && (last.x == p.x && line[i+1].x == p.x || last.y == p.y && line[i+1].y == p.y) {
 				continue // it lies on a level or upright run

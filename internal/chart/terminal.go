@@ -114,7 +114,8 @@ func newGrid(figure *Figure, p *Panel, width, height int) *grid {
 	rows := height - 4
 	if n := len(p.Y.Names); n > 0 {
 		rows = n
-		g.y.low, g.y.high = -0.5, float64(n)-0.5
+		g.y.low = -0.5
+		g.y.high = float64(n) - 0.5
 	}
 	for range rows + 4 {
 		g.cells = append(g.cells, slices.Repeat([]cell{{text: " "}}, width))

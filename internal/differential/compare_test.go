@@ -86,7 +86,8 @@ func (r *result) predict(interval regress.Interval) *regress.Predictions {
 
 // compareFit compares what is unique even where the coefficients are not.
 func (r *result) compareFit(tolerance float64) {
-	sse, total := r.want.sse(), r.trial.squares(r.trial.p)
+	sse := r.want.sse()
+	total := r.trial.squares(r.trial.p)
 	allowed := tolerance * (sse + tolerance*total)
 	if r.got.Ridge+r.got.Lasso > 0 {
 		allowed = tolerance * (math.Sqrt(sse*total) + tolerance*total) // the SSE is not at its minimum, so it moves as the fit does
@@ -116,7 +117,8 @@ func (r *result) checkOptimality() {
 	if o.lasso == 0 {
 		return
 	}
-	b, size := o.withBestIntercept(r.estimates), 0.0
+	b := o.withBestIntercept(r.estimates)
+	size := 0.0
 	for j := range b {
 		size += math.Abs(rounded(&b[j])) * math.Sqrt(o.squares(j))
 	}
@@ -159,11 +161,13 @@ func (r *result) compareInference() {
 		if !known || o.rank() < o.p || freedom == 0 {
 			continue
 		}
-		estimate, stdError := rounded(&o.b[j]), math.Sqrt(variance*rounded(&t.inverse()[j][j]))
+		estimate := rounded(&o.b[j])
+		stdError := math.Sqrt(variance * rounded(&t.inverse()[j][j]))
 		r.near("estimate", c.Term, c.Estimate, estimate, tenDigits*max(math.Abs(estimate), stdError/8))
 		tolerance := tenDigits
 		if r.got.StdErrors == "hc3" {
-			stdError, tolerance = t.hc3()[j], t.byRow()+blur
+			stdError = t.hc3()[j]
+			tolerance = t.byRow() + blur
 		}
 		if !math.IsNaN(stdError) {
 			r.near("standard error", c.Term, c.StdError, stdError, tolerance*stdError)

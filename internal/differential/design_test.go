@@ -36,7 +36,8 @@ type record struct {
 }
 
 func (r record) usable() bool {
-	numbers, levels := slices.Collect(maps.Values(r.numbers)), slices.Collect(maps.Values(r.levels))
+	numbers := slices.Collect(maps.Values(r.numbers))
+	levels := slices.Collect(maps.Values(r.levels))
 	return !slices.ContainsFunc(numbers, math.IsNaN) && !slices.Contains(levels, "") && r.weight() > 0
 }
 
@@ -114,7 +115,8 @@ func newDesign(f formula, records []record) *design {
 			}
 		}
 	}
-	d, blocks := &design{columns: map[string]int{}, sizes: map[string]float64{}}, f.blocks()
+	d := &design{columns: map[string]int{}, sizes: map[string]float64{}}
+	blocks := f.blocks()
 	for _, r := range records {
 		encoded := row{record: r, y: exact(r.numbers["y"]), w: exact(r.weight()), values: newVector(len(blocks))}
 		for _, factors := range blocks {

@@ -56,7 +56,7 @@ func stream[Seed int | string](seed Seed, purpose string) *rand.Rand {
 // trial is a table in each of its forms, and what the reference has found of it so far.
 type trial struct {
 	shape
-	effort int // bounds the operations of the reference's dearer parts
+	effort int // bounds the operations of the reference's expensive parts
 
 	records, usable     []record
 	cut                 int // the first of the later rows
@@ -79,7 +79,8 @@ func newTrial(t *testing.T, s shape, effort int) *trial {
 	tr.cut = s.rows/3 + rng.IntN(s.rows/3)
 	tr.records = s.draw(rng, tr.cut)
 	tr.usable = slices.DeleteFunc(slices.Clone(tr.records), func(r record) bool { return !r.usable() })
-	tr.memory, tr.csv = inMemory(tr.records), asCSV(tr.records)
+	tr.memory = inMemory(tr.records)
+	tr.csv = asCSV(tr.records)
 
 	folder := cmp.Or(os.Getenv("REGRESS_KEEP"), t.TempDir())
 	write := func(part string, text []byte) string {

@@ -66,7 +66,8 @@ func (r *result) compareHeldOut(tolerance float64) {
 
 // compareSelection compares each line of select's table with a single fit by the reference.
 func (t *trial) compareSelection(test *testing.T) {
-	spec, ridge := t.spec(), rounded(t.weight())/1000
+	spec := t.spec()
+	ridge := rounded(t.weight()) / 1000
 	spec.FoldColumn = "fold"
 	defer t.explain(test, spec)
 	smaller := formula{"1 + x1", "1 x1"}

@@ -63,7 +63,8 @@ func (o *optimum) searchSupport(diagonal, guess vector) {
 	}
 	for {
 		target := o.solveFor(signs, diagonal)
-		length, blocked := exact(1), -1
+		length := exact(1)
+		blocked := -1
 		for j, sign := range signs {
 			if sign*target[j].Sign() >= 0 || o.scales[j].Sign() == 0 {
 				continue
@@ -106,7 +107,9 @@ func (o *optimum) joiner(signs []int) (column, sign int) {
 		}
 		slope := quo(o.slope(j, o.b), &o.scales[j])
 		if size := zero().Abs(slope); size.Cmp(most) > 0 {
-			most, column, sign = size, j, slope.Sign()
+			most = size
+			column = j
+			sign = slope.Sign()
 		}
 	}
 	return column, sign

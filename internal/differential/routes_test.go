@@ -82,7 +82,9 @@ func byUpdate(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model,
 	if penalised(spec) && len(t.blocks()) >= 200 || chosen && t.cut < 20 {
 		return nil, errNoRoute // a wide table keeps no moments, and a few rows cannot choose
 	}
-	spec.Folds, spec.FoldColumn, spec.StdErrors = 0, "", ""
+	spec.Folds = 0
+	spec.FoldColumn = ""
+	spec.StdErrors = ""
 	m, err := regress.Fit(ctx, table.File(t.first), spec)
 	m, err = reloaded(m, err, regress.Read)
 	if err != nil {

@@ -90,17 +90,22 @@ func randomShape(rng *rand.Rand) shape {
 	s.rows = pick(rng, 12, 30, 128, 129, 300, 512, 513, 700, 1025, 1500, 4097, 6000)
 	switch rng.IntN(40) {
 	case 0:
-		s.formula, s.rows = numbers(pick(rng, 32, 33, 70, 198, 199, 220)), pick(rng, 15, 40, 100, 250)
+		s.formula = numbers(pick(rng, 32, 33, 70, 198, 199, 220))
+		s.rows = pick(rng, 15, 40, 100, 250)
 	case 1:
 		s.rows = pick(rng, 32_768, 32_769, 65_537, 110_000)
 	case 3:
-		s.formula, s.rows, s.traits = numbers(108), pick(rng, 4500, 5200, 6000), sparse
+		s.formula = numbers(108)
+		s.rows = pick(rng, 4500, 5200, 6000)
+		s.traits = sparse
 		if rng.IntN(2) == 0 {
 			s.formula = formula{s.terms + " + g + x1:g", s.columns + " g' x1:g'"}
 			s.g = pick(rng, 3, 65)
 		}
 	case 2:
-		s.formula, s.g, s.h = pick(rng, effects, cellMeans, twoWay, otherSlopes), pick(rng, 65, 300), pick(rng, 3, 66)
+		s.formula = pick(rng, effects, cellMeans, twoWay, otherSlopes)
+		s.g = pick(rng, 65, 300)
+		s.h = pick(rng, 3, 66)
 	}
 	if s.formula == crossed {
 		s.h = min(s.h, int(math.Ceil(100/float64(s.g))))

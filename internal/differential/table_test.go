@@ -82,7 +82,9 @@ func (s shape) degree() (most int) {
 
 // draw returns the rows. Those from cut on are the later ones.
 func (s shape) draw(rng *rand.Rand, cut int) []record {
-	records, names, degree := make([]record, s.rows), s.variables(), s.degree()
+	records := make([]record, s.rows)
+	names := s.variables()
+	degree := s.degree()
 	for i := range records {
 		records[i] = s.drawPredictors(rng, names, degree, i >= cut)
 	}
@@ -98,7 +100,8 @@ func (s shape) draw(rng *rand.Rand, cut int) []record {
 			s.disguise(rng, records, name, cut)
 		}
 	}
-	unit, spread := math.Pow(10, float64(rng.IntN(7)-3)), 1.0
+	unit := math.Pow(10, float64(rng.IntN(7)-3))
+	spread := 1.0
 	if s.has(uneven) {
 		spread = 4
 	}
@@ -133,7 +136,8 @@ func (s shape) drawPredictors(rng *rand.Rand, names []string, degree int, later 
 		h = g % max(s.h, 1)
 	}
 	r := record{map[string]float64{}, map[string]string{"fold": pick(rng, foldNames...)}}
-	shared, own := rng.NormFloat64(), 1.0
+	shared := rng.NormFloat64()
+	own := 1.0
 	if s.has(collinear) && !s.has(far|drifting) { // together they would make a column dependent
 		own = math.Pow(1e-5, 1/float64(degree))
 	}
@@ -165,7 +169,9 @@ func (s shape) mostlyZero(name string) bool { return s.has(sparse) && len(name) 
 
 // drawResponse gives each column a random coefficient, and adds noise.
 func (s shape) drawResponse(rng *rand.Rand, records []record) {
-	coefficients, blocks, noise := map[string]float64{}, s.blocks(), 1.0
+	coefficients := map[string]float64{}
+	blocks := s.blocks()
+	noise := 1.0
 	if s.has(quiet) {
 		noise = 1e-4
 	}
@@ -184,7 +190,9 @@ func (s shape) drawResponse(rng *rand.Rand, records []record) {
 
 // disguise moves and scales a column. No product keeps under 10⁻¹² of its size, as a dependent one would.
 func (s shape) disguise(rng *rand.Rand, records []record, name string, cut int) {
-	unit, offset, drift := 1.0, 0.0, 0.0
+	unit := 1.0
+	offset := 0.0
+	drift := 0.0
 	reach := 12 / float64(s.degree()) // in powers of ten
 	if len(s.blocks()) > 10 || strings.Contains(s.columns, "g") {
 		reach = min(reach, 8) // the rounding of many columns adds up, and a level's rows may lie close together
@@ -236,7 +244,8 @@ func inMemory(records []record) table.Source {
 }
 
 func asCSV(records []record) []byte {
-	numbers, levels := slices.Sorted(maps.Keys(records[0].numbers)), slices.Sorted(maps.Keys(records[0].levels))
+	numbers := slices.Sorted(maps.Keys(records[0].numbers))
+	levels := slices.Sorted(maps.Keys(records[0].levels))
 	text := fmt.Appendln(nil, strings.Join(slices.Concat(numbers, levels), ","))
 	for _, r := range records {
 		for _, name := range numbers {
