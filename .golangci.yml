@@ -22,8 +22,8 @@ linters:
     errcheck:
       exclude-functions:
         # Closing what was only read cannot lose anything.
-        - (*github.com/regress/regress/table.Table).Close
-        - (github.com/regress/regress/table.Part).Close
+        - (*github.com/regress/regress/internal/read/scan.Table).Close
+        - (github.com/regress/regress/internal/read/input.Part).Close
     gocritic:
       enabled-checks:
         - ruleguard

@@ -11,7 +11,7 @@ import (
 
 	"github.com/regress/regress/export/expr"
 	"github.com/regress/regress/internal/base/words"
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 )
 
 // Excel's limits, in UTF-16 units where they are lengths.
@@ -95,10 +95,10 @@ func (p *excelPrinter) locate(columns []*expr.Column, given map[string]string) e
 	reference := regexp.MustCompile(`^\$?[A-Za-z]{1,3}\$?[1-9][0-9]*$`)
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(names, name) {
-			return badOption("--cell", "names %s, which the model does not use; %s", table.Quote(name), table.Suggest(name, names, "columns"))
+			return badOption("--cell", "names %s, which the model does not use; %s", read.Quote(name), read.Suggest(name, names, "columns"))
 		}
 		if !reference.MatchString(given[name]) {
-			return badOption("--cell", "must give a cell such as B2, but gives %s", table.Quote(given[name]))
+			return badOption("--cell", "must give a cell such as B2, but gives %s", read.Quote(given[name]))
 		}
 	}
 	headings := map[string]int{}
@@ -107,14 +107,14 @@ func (p *excelPrinter) locate(columns []*expr.Column, given map[string]string) e
 	}
 	for _, column := range columns {
 		if slices.ContainsFunc(column.Levels, func(level string) bool { return units(level) > longestText }) {
-			return fmt.Errorf("the column %s has a level past Excel's limit of %d characters; shorten it, and fit again", table.Quote(column.Name), longestText)
+			return fmt.Errorf("the column %s has a level past Excel's limit of %d characters; shorten it, and fit again", read.Quote(column.Name), longestText)
 		}
 		if p.cells[column] = strings.ToUpper(given[column.Name]); p.cells[column] != "" {
 			continue
 		}
 		pattern := literally(column.Name)
 		if headings[strings.ToLower(column.Name)] > 1 || units(pattern) > longestText {
-			return fmt.Errorf("a formula cannot find the heading %s, which is too long or differs from another only in case; give its cell with --cell", table.Quote(column.Name))
+			return fmt.Errorf("a formula cannot find the heading %s, which is too long or differs from another only in case; give its cell with --cell", read.Quote(column.Name))
 		}
 		heading := quoted(pattern, `"`)
 		for _, control := range controls(column.Name) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress/export/expr"
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read/spell"
 )
 
 // excelEpoch is the serial number of 1970-01-01.
@@ -100,7 +100,7 @@ func (p *excelPrinter) timeTests(column *expr.Column) (tests []string) {
 		tests = append(tests, fmt.Sprintf(`IF(ISTEXT(%[1]s),MID(%[1]s,5,1)="-",AND(ABS(%[1]s-0.5)>0.5,%[1]s<%[2]d))`, cell, lastDay))
 	}
 	for _, word := range missingTimes(column) {
-		days, _ := table.ParseDays(word, column.Spelling.Date)
+		days, _ := spell.ParseDays(word, column.Spelling.Date)
 		tests = append(tests, p.value(column)+"<>"+p.signed(days))
 	}
 	return tests

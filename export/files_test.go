@@ -15,6 +15,7 @@ import (
 	"github.com/regress/regress"
 	"github.com/regress/regress/export"
 	"github.com/regress/regress/export/expr"
+	"github.com/regress/regress/internal/read/spell"
 	"github.com/regress/regress/internal/runtimes"
 	"github.com/regress/regress/table"
 )
@@ -117,7 +118,7 @@ func typed(t *testing.T) (all []trial, columns []*expr.Column, values [][]float6
 		column := program.Columns[0]
 		columns = append(columns, column)
 		values = append(values, each(tr.all(), func(cell string) float64 {
-			if days, err := table.ParseDays(cell, column.Spelling.Date); err == nil && column.Kind == expr.Time {
+			if days, err := spell.ParseDays(cell, column.Spelling.Date); err == nil && column.Kind == expr.Time {
 				return days
 			}
 			if truth, err := strconv.ParseBool(cell); err == nil {

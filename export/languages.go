@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"github.com/regress/regress/export/expr"
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 )
 
 var golang = &language{
@@ -106,7 +106,7 @@ func cQuote(text string) string {
 func refuseNUL(program *expr.Program, target string) error {
 	for _, column := range program.Columns {
 		if strings.ContainsRune(column.Name+strings.Join(column.Levels, ""), 0) {
-			return fmt.Errorf("the column %s has a zero byte in its name or a level, which %s cannot hold; remove it, and fit again", table.Quote(column.Name), target)
+			return fmt.Errorf("the column %s has a zero byte in its name or a level, which %s cannot hold; remove it, and fit again", read.Quote(column.Name), target)
 		}
 	}
 	return nil

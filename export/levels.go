@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress/export/expr"
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read/spell"
 )
 
 // distinctValues returns the value of each level, or NaN where another level has the same.
@@ -82,7 +82,7 @@ func twins(texts []string, key func(i int) string) (first, second string, found 
 // missingTimes returns the words for a missing value that could be read as times, as 1900-01-01 could.
 func missingTimes(column *expr.Column) (words []string) {
 	for _, word := range column.MissingWords {
-		if _, err := table.ParseDays(word, column.Spelling.Date); err == nil {
+		if _, err := spell.ParseDays(word, column.Spelling.Date); err == nil {
 			words = append(words, word)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	locale "golang.org/x/text/language"
 
 	"github.com/regress/regress/export/expr"
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 )
 
 // graph builds an ONNX graph in float64. Positions are float64 too, so that NaN can stand for none.
@@ -160,7 +160,7 @@ func spellings(column *expr.Column) (keys []string, positions []int) {
 	for i, names := range levelNames(column) {
 		for _, name := range names {
 			for _, key := range []string{name, strings.ToUpper(name), title.String(name)} {
-				if !seen[key] && (key == name || column.FoldCase && table.Fold(key) == name) {
+				if !seen[key] && (key == name || column.FoldCase && read.Fold(key) == name) {
 					seen[key], keys, positions = true, append(keys, key), append(positions, i)
 				}
 			}

@@ -11,7 +11,7 @@ import (
 	"text/template"
 
 	"github.com/regress/regress/export/expr"
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 )
 
 //go:embed templates
@@ -234,7 +234,7 @@ func (p *sourcePrinter) list(items []string) string {
 
 // floatLiteral never looks like an integer, whose division would truncate.
 func floatLiteral(x float64) string {
-	text := string(table.AppendNumber(nil, x))
+	text := string(read.AppendNumber(nil, x))
 	if !strings.ContainsAny(text, ".e") {
 		text += ".0"
 	}

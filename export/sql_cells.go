@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/regress/regress/export/expr"
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 )
 
 // A column's declared type is not known, so what is here must parse for any,
@@ -210,7 +210,7 @@ func skeleton(level string) string {
 			return r
 		}
 		return -1
-	}, norm.NFD.String(table.Fold(level)))
+	}, norm.NFD.String(read.Fold(level)))
 }
 
 // addBooleans lets true and false find the levels of a column that DuckDB or PostgreSQL would store as booleans.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress/export/expr"
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 )
 
 // A database or a spreadsheet converts a file's text before an export sees it. The
@@ -27,7 +27,7 @@ func checkDatabase(program *expr.Program) error {
 	first, second, found := twins(names, func(i int) string { return strings.Map(lowerASCII, names[i]) })
 	if found && slices.ContainsFunc(program.Columns, func(c *expr.Column) bool { return c.Name == first || c.Name == second }) {
 		return fmt.Errorf("the columns %s and %s differ only in case, which SQLite and DuckDB ignore; "+
-			"rename one and fit again, or for PostgreSQL say --trust-table", table.Quote(first), table.Quote(second))
+			"rename one and fit again, or for PostgreSQL say --trust-table", read.Quote(first), read.Quote(second))
 	}
 	for _, column := range program.Columns {
 		if err := checkColumn(column, "a database", databaseDigits); err != nil {
@@ -49,7 +49,7 @@ func checkSheet(program *expr.Program) error {
 	for _, column := range program.Columns {
 		for _, level := range codesAndLevels(column) {
 			if digits := strings.TrimLeft(level, "-0"); len(digits) > sheetDigits && strings.Trim(digits, "0123456789") == "" {
-				return misread(column, "has the level "+table.Quote(level)+", of more than 15 digits", reader, "text")
+				return misread(column, "has the level "+read.Quote(level)+", of more than 15 digits", reader, "text")
 			}
 		}
 		if err := checkColumn(column, reader, sheetDigits); err != nil {
@@ -84,12 +84,12 @@ func checkColumn(column *expr.Column, reader string, digits int) error {
 		return strconv.FormatFloat(values[i]+0, 'g', digits, 64) // −0 + 0 is 0
 	})
 	if found {
-		return misread(column, fmt.Sprintf("has the levels %s and %s, of one value", table.Quote(first), table.Quote(second)), reader, "text")
+		return misread(column, fmt.Sprintf("has the levels %s and %s, of one value", read.Quote(first), read.Quote(second)), reader, "text")
 	}
 	return nil
 }
 
 func misread(column *expr.Column, habit, reader, stored string) error {
 	return fmt.Errorf("the column %s %s, which %s may misread from a file; store it there as %s, and say --trust-table",
-		table.Quote(column.Name), habit, reader, stored)
+		read.Quote(column.Name), habit, reader, stored)
 }

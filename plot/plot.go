@@ -16,8 +16,8 @@ import (
 	"strings"
 
 	"github.com/regress/regress"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/summary"
-	"github.com/regress/regress/table"
 )
 
 // Subject is a model, and the rows to draw with it. Each sample is from [regress.Model.Sample], and may be nil.
@@ -152,7 +152,7 @@ func Draw(ctx context.Context, subject Subject, kind Kind) (*Picture, error) {
 func (s *scene) check() error {
 	for _, name := range s.Along {
 		if s.input(name) < 0 {
-			problem := fmt.Sprintf("names %s, which is not a predictor; %s", table.Quote(name), table.Suggest(name, s.names(), "predictors"))
+			problem := fmt.Sprintf("names %s, which is not a predictor; %s", read.Quote(name), read.Suggest(name, s.names(), "predictors"))
 			return &regress.OptionError{Option: "--along", Problem: problem}
 		}
 	}

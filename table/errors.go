@@ -1,47 +1,40 @@
 package table
 
 import (
-	"fmt"
-	"strconv"
-	"strings"
+	"github.com/regress/regress/internal/read"
 )
 
-// Place is a position in a source.
-type Place struct {
-	Source string // a file's path, or the name of another source
-	Line   int64  // counted from 1; 0 if the source has no lines
-	Row    int64  // counted from 1, without the header; 0 if unknown
-}
+// Error is a fault in the data. Its message names the place and the remedy. Its fields are:
+//
+//	Place          // Source, Line and Row
+//	Column  string // empty if no one column is at fault
+//	Problem string // the message, without the place
+//	Cause   error  // what errors.Is finds; it may be nil
+type Error = read.Error
 
-// Error is a fault in the data. Its message names the place and the mend.
-type Error struct {
-	Place
-	Column  string // empty if no one column is at fault
-	Problem string
-}
+// Place is a position in a source. Its fields are:
+//
+//	Source string // a file's path, or the name of another source
+//	Line   int64  // counted from 1; 0 if the source has no lines
+//	Row    int64  // counted from 1, without the header; 0 if unknown
+type Place = read.Place
 
-func (e *Error) Error() string {
-	var where []string
-	switch {
-	case e.Line > 0:
-		where = append(where, fmt.Sprint("line ", e.Line))
-	case e.Row > 0:
-		where = append(where, fmt.Sprint("row ", e.Row))
-	}
-	if e.Column != "" {
-		where = append(where, "column "+Quote(e.Column))
-	}
-	if where == nil {
-		return e.Source + ": " + e.Problem
-	}
-	return e.Source + ": " + strings.Join(where, ", ") + ": " + e.Problem
-}
+// OptionError is an option whose value makes no sense, alone or beside another. Its fields are:
+//
+//	Option  string // which option
+//	Problem string
+type OptionError = read.OptionError
 
-// Quote prepares text from the data for a message: quoted, on one line, and short.
-func Quote(text string) string {
-	const most = 60
-	if runes := []rune(text[:min(len(text), 4*most+4)]); len(runes) > most {
-		text = string(runes[:most]) + "…"
-	}
-	return strconv.Quote(text)
-}
+// The usual faults in data, for [errors.Is].
+var (
+	// ErrNoColumn says that the table lacks a column that is needed.
+	ErrNoColumn = read.ErrNoColumn
+	// ErrBadCell says that a cell cannot be read as its column's numbers, dates or text.
+	ErrBadCell = read.ErrBadCell
+	// ErrNewLevel says that a category has a level which the fit never saw.
+	ErrNewLevel = read.ErrNewLevel
+	// ErrNoRows says that the table has no usable rows.
+	ErrNoRows = read.ErrNoRows
+	// ErrLimit says that the data passes a limit, such as that on the length of a line.
+	ErrLimit = read.ErrLimit
+)

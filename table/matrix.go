@@ -3,26 +3,19 @@ package table
 import (
 	"reflect"
 	"slices"
-	"strconv"
-)
 
-// matrix is number columns that are stored by rows.
-type matrix struct {
-	names  []string
-	length int
-	// rows returns some rows. Unless it has them at hand, it overwrites the last that it returned.
-	rows func(last [][]float64, from, count int) [][]float64
-}
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/input"
+)
 
 // Rows returns a table of rows of numbers, and of any further columns beside
 // them. With no names, the rows' columns are x1, x2, and so on.
 func Rows(rows [][]float64, names []string, beside ...Series) Source {
 	if names == nil && len(rows) > 0 {
-		names = Numbered("x", len(rows[0]))
+		names = read.Numbered("x", len(rows[0]))
 	}
-	return inMemory(matrix{names, len(rows), func(_ [][]float64, from, count int) [][]float64 {
-		return rows[from:][:count]
-	}}, beside)
+	some := func(_ [][]float64, from, count int) [][]float64 { return rows[from:][:count] }
+	return inMemory(input.Matrix{Names: names, Length: len(rows), Rows: some}, beside)
 }
 
 // Grid is the part of gonum's mat.Matrix that [Matrix] needs.
@@ -38,10 +31,10 @@ func Matrix(m Grid, names []string, beside ...Series) Source {
 	}
 	length, width := m.Dims()
 	if names == nil {
-		names = Numbered("x", width)
+		names = read.Numbered("x", width)
 	}
 	dense, isDense := m.(interface{ RawRowView(i int) []float64 })
-	return inMemory(matrix{names, length, func(last [][]float64, from, count int) [][]float64 {
+	some := func(last [][]float64, from, count int) [][]float64 {
 		scratch := slices.Grow(last[:0], count)[:count]
 		for r := range scratch {
 			if isDense {
@@ -54,14 +47,6 @@ func Matrix(m Grid, names []string, beside ...Series) Source {
 			}
 		}
 		return scratch
-	}}, beside)
-}
-
-// Numbered returns names for columns that have none: the prefix, then 1, 2, and so on.
-func Numbered(prefix string, n int) []string {
-	names := make([]string, n)
-	for j := range names {
-		names[j] = prefix + strconv.Itoa(j+1)
 	}
-	return names
+	return inMemory(input.Matrix{Names: names, Length: length, Rows: some}, beside)
 }

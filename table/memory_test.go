@@ -12,8 +12,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/regress/regress/internal/read/tabletest"
 	"github.com/regress/regress/table"
-	"github.com/regress/regress/table/internal/tabletest"
 )
 
 var leapDay = time.Date(2024, 2, 29, 0, 0, 0, 0, time.UTC)
@@ -60,20 +60,6 @@ func TestMemorySources(t *testing.T) {
 	}
 }
 
-func TestCodesHaveOneSpelling(t *testing.T) {
-	got, err := tabletest.ReadAs(tabletest.Bytes("c;y\n4;1\n4,0;1\n4,5;1\n12345678901234567891;1\nNA;1"), table.Code, 0, "c")
-	if want := "c | 4 | 4 | 4.5 | 12345678901234567891 | ·"; err != nil || got.String() != want {
-		t.Errorf("got %v, %v", got, err)
-	}
-}
-
-func TestFindingColumns(t *testing.T) {
-	source := func() table.Source { return tabletest.Bytes("Area,é,a,A,d,d\n1,2,3,4,5,6") }
-	tabletest.Expect(t, source(), "Area,é,A | 1,2,4", " area", "e\u0301", "A")
-	tabletest.Expect(t, source(), `!did you mean "Area"?`, "Aera")
-	tabletest.Expect(t, source(), "!more than one", "d")
-}
-
 // fakeDatabase answers every query with its rows, and then its error.
 type fakeDatabase struct {
 	driver.Conn
@@ -107,7 +93,7 @@ func TestSQL(t *testing.T) {
 	query := func(end error, rows ...[]driver.Value) table.Source {
 		db := sql.OpenDB(&fakeDatabase{rows: rows, err: end})
 		t.Cleanup(func() { db.Close() })
-		return table.SQL(must(db.QueryContext(t.Context(), "")))
+		return table.SQL(tabletest.Must(db.QueryContext(t.Context(), "")))
 	}
 	first, null := []driver.Value{1.125, "007", leapDay, true}, make([]driver.Value, 4)
 	tabletest.Expect(t, query(io.EOF, first, null, []driver.Value{[]byte("2"), "a\n\"b", nil, false}), "x,zip,t,on | 1.125,007,2024-02-29,1 | ·,·,·,· | 2,a\n\"b,·,0")

@@ -1,11 +1,14 @@
-// Package table reads rows of data, from files or from memory, as blocks of
-// columns.
+// Package table says where the rows of a table are, and how to read them.
 //
-// A [Source] says where the rows are; most programs only make one, and hand it
-// to package regress. Opening it gives a [Table], which can be scanned in
-// parallel, more than once, in constant memory.
+// Make a [Source] from files with [File], from a stream with [Reader], from a
+// query with [SQL], or from Go values with [Columns], [Rows], [Matrix] or
+// [Structs], and hand it to package regress. Nothing is read until then.
+// [Source.With] gives it [Options]. A fault in the data is an [*Error].
 //
-// Delimited text is built in. Each other [Format] is a package to import.
+// Delimited text is built in. Each other format is a package below this one,
+// which a program imports for its effect:
+//
+//	import _ "github.com/regress/regress/table/parquet"
 package table
 
 import (
@@ -13,87 +16,60 @@ import (
 	"io"
 	"os"
 	"reflect"
-	"slices"
+
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/input"
+	"github.com/regress/regress/internal/read/layout"
+	"github.com/regress/regress/internal/read/scan"
 )
 
-// Source is a table that is yet to be read.
-type Source struct {
-	parts   []opener
-	options Options
-}
+// Source is a table that is yet to be read. The zero Source stands for no table, and reading it is an error.
+type Source scan.Source
 
-// An opener opens one part of a source.
-type opener struct {
-	name string
-	open func(Options, *layout) (Part, error)
-	once bool // its rows cannot be had again
-}
+// IsZero reports whether s is the zero Source.
+func (s Source) IsZero() bool { return scan.Source(s).IsZero() }
 
-// IsZero reports whether s is the zero Source, which stands for no table.
-func (s Source) IsZero() bool { return len(s.parts) == 0 }
-
-// With returns the same source, read with the options.
+// With returns the same source, read with the options. They replace any that it had.
 func (s Source) With(options Options) Source {
-	s.options = options
-	return s
+	return Source(scan.Source(s).With(read.Options(options)))
 }
 
 // Named returns the same source, which messages call by the name.
-func (s Source) Named(name string) Source {
-	s.parts = slices.Clone(s.parts)
-	for i := range s.parts {
-		s.parts[i].name = name
-	}
-	return s
-}
+func (s Source) Named(name string) Source { return Source(scan.Source(s).Named(name)) }
 
 // File returns the rows of the files as one table, with their columns matched
-// by name. The path "-", or no path, is standard input.
+// by name. The path "-", or no path, is standard input. A file's first bytes
+// tell its format. For one that is missing, errors.Is finds [io/fs.ErrNotExist].
 func File(paths ...string) Source {
 	if len(paths) == 0 {
 		paths = []string{"-"}
 	}
-	var s Source
-	for _, path := range paths {
+	parts := make([]input.Opener, len(paths))
+	for i, path := range paths {
 		if path == "-" {
-			s.parts = append(s.parts, Reader("standard input", os.Stdin).parts...)
-			continue
+			parts[i] = input.FromReader("standard input", os.Stdin)
+		} else {
+			parts[i] = input.FromPath(path)
 		}
-		s.parts = append(s.parts, opener{name: path, open: func(options Options, known *layout) (Part, error) {
-			in, err := openFile(path, options.job)
-			if err != nil {
-				return nil, err
-			}
-			return openInput(path, in, options, known)
-		}})
 	}
-	return s
+	return Source(scan.NewSource(parts...))
 }
 
 // Reader returns the table that r holds, in any format. Messages call it by the
-// name. The source can be opened once; a job that needs several passes keeps a
+// name. The source can be read once; a job that needs several passes keeps a
 // private temporary copy while it runs. If the job's context ends while r
 // stalls, the job returns, and leaves that one read behind.
 func Reader(name string, r io.Reader) Source {
 	if isNil(reflect.ValueOf(r)) {
 		return refused("table.Reader needs a reader, not nil")
 	}
-	return single(name, func(options Options) (Part, error) {
-		in, err := inputOf(r, options.job)
-		if err != nil {
-			return nil, err
-		}
-		return openInput(name, in, options, &layout{})
-	})
-}
-
-func single(name string, open func(Options) (Part, error)) Source {
-	return Source{parts: []opener{{name: name, open: func(options Options, _ *layout) (Part, error) { return open(options) }}}}
+	return Source(scan.NewSource(input.FromReader(name, r)))
 }
 
 // refused returns a source that fails to open.
 func refused(problem string) Source {
-	return single(memoryName, func(Options) (Part, error) { return nil, errors.New(problem) })
+	open := func(*input.Job, *layout.Layout) (input.Part, error) { return nil, errors.New(problem) }
+	return Source(scan.NewSource(input.Opener{Name: input.MemoryName, Open: open}))
 }
 
 // isNil also sees a nil pointer inside an interface.

@@ -18,6 +18,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/regress/regress"
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/scan"
 	"github.com/regress/regress/table"
 	_ "github.com/regress/regress/table/compressed"
 	_ "github.com/regress/regress/table/jsonl"
@@ -69,14 +71,14 @@ func TestCSVSpectrum(t *testing.T) {
 		t.Fatalf("found %d files", len(paths))
 	}
 	for _, path := range paths {
-		opened := must(table.File(path).Open())(t)
-		var q table.Query
+		opened := must(scan.Source(table.File(path)).Open(t.Context()))(t)
+		var q read.Query
 		for column := range opened.Names() {
-			q.Fields = append(q.Fields, table.Field{Column: column, Kind: table.Raw})
+			q.Fields = append(q.Fields, read.Field{Column: column, Kind: read.Raw})
 		}
 		var got []map[string]string
-		err := opened.Scan(t.Context(), q, func() table.Worker {
-			return table.Worker{Take: func(b *table.Block) error {
+		err := opened.Scan(t.Context(), q, func() read.Worker {
+			return read.Worker{Take: func(b *read.Block) error {
 				for r := range b.Rows {
 					got = append(got, map[string]string{})
 					for j, name := range opened.Names() {

@@ -10,9 +10,9 @@ import (
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/train"
-	"github.com/regress/regress/table"
 )
 
 // fewClusters is the number under which clustered errors are known to be too small.
@@ -27,7 +27,7 @@ func (s Subject) Clustered(ctx context.Context) (train.Inference, error) {
 	}
 	count := float64(len(total.touched))
 	if count < 2 {
-		return train.Inference{}, s.Fault("the cluster column %s has only one value; clustered errors need many", table.Quote(s.Cluster))
+		return train.Inference{}, s.Fault("the cluster column %s has only one value; clustered errors need many", read.Quote(s.Cluster))
 	}
 	inference := train.Inference{ResidualDF: count - 1, Kind: "cluster:" + s.Cluster}
 	if s.Fit.ResidualDF == 0 {
@@ -42,7 +42,7 @@ func (s Subject) Clustered(ctx context.Context) (train.Inference, error) {
 	if count < fewClusters {
 		inference.Warnings = append(inference.Warnings, fmt.Sprintf(
 			"there are only %v clusters of %s, so the clustered errors are rough, and tend to be too small; they need %d clusters or more",
-			count, table.Quote(s.Cluster), fewClusters))
+			count, read.Quote(s.Cluster), fewClusters))
 	}
 	return inference, nil
 }
@@ -71,7 +71,7 @@ func (s Subject) sumClusters(ctx context.Context) (*clusters, *owners, error) {
 				allOwners.merge(ownOwners, func(cluster int32) int32 { return total.names.Add(own.names.Levels[cluster]) })
 				if len(total.touched) > design.MaxLevels {
 					return s.Fault("the cluster column %s has more than the limit of %s values; cluster by a coarser column, or use --se hc3",
-						table.Quote(s.Cluster), words.Whole(design.MaxLevels))
+						read.Quote(s.Cluster), words.Whole(design.MaxLevels))
 				}
 				return nil
 			},
@@ -93,7 +93,7 @@ func (s Subject) withhold(inference *train.Inference, confined []bool) {
 	}
 	if withheld != nil {
 		inference.Warnings = append(inference.Warnings, fmt.Sprintf(
-			"there is no clustered error for %s, as each rests on a single cluster of %s", words.List(withheld), table.Quote(s.Cluster)))
+			"there is no clustered error for %s, as each rests on a single cluster of %s", words.List(withheld), read.Quote(s.Cluster)))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
@@ -31,7 +32,7 @@ var (
 
 // track follows one column down the rows.
 type track struct {
-	table.Field
+	read.Field
 	steps
 	first, last float64
 	stride      float64 // the last step
@@ -40,7 +41,7 @@ type track struct {
 	texts       map[string]int // numbered as they appear
 }
 
-func (t *track) take(column *table.Column) {
+func (t *track) take(column *read.Column) {
 	if t.Kind.Numeric() {
 		for _, x := range column.Numbers {
 			t.step(x)
@@ -118,21 +119,21 @@ func (s Subject) trackColumns(ctx context.Context) []*track {
 		return nil
 	}
 	var tracks []*track
-	query := table.Query{Threads: 1}
+	query := read.Query{Threads: 1}
 	for column, kind := range kinds {
 		if kind != table.Empty {
-			field := table.Field{Column: column, Kind: kind}
+			field := read.Field{Column: column, Kind: kind}
 			query.Fields = append(query.Fields, field)
 			tracks = append(tracks, &track{Field: field, texts: map[string]int{}, values: map[float64]bool{}})
 		}
 	}
-	err = s.Scan(ctx, query, func() table.Worker {
-		return table.Worker{Take: func(b *table.Block) error {
+	err = s.Scan(ctx, query, func() read.Worker {
+		return read.Worker{Take: func(b *read.Block) error {
 			for i, t := range tracks {
 				t.take(&b.Columns[i])
 			}
 			if b.First+int64(b.Rows) >= headRows {
-				return table.ErrEnough
+				return read.ErrEnough
 			}
 			return nil
 		}}

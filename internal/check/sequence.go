@@ -7,9 +7,9 @@ import (
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/summary"
-	"github.com/regress/regress/table"
 )
 
 // headRows are enough to show how a table is ordered, and how its neighbouring rows are related.
@@ -85,7 +85,7 @@ func (s Subject) readResiduals(ctx context.Context, whole bool) (*run, error) {
 			}
 			if !whole && total.rows+own.rows >= headRows {
 				total.series.take(&own.series)
-				return table.ErrEnough
+				return read.ErrEnough
 			}
 			return nil
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/formula"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )
@@ -92,7 +93,7 @@ func (s Subject) blameStray(checks *summary.Checks, passed bool) {
 		excuseShapes(checks)
 		text := fmt.Sprintf("the value %[1]s of column %[2]s is far from the others (about %[3]s to %[4]s), and steers the fit; "+
 			"correct it or, if it stands for a missing value, use --na %[1]s",
-			words.Number(x.value, 15), table.Quote(in.Name), words.Number(x.low, 3), words.Number(x.high, 3))
+			words.Number(x.value, 15), read.Quote(in.Name), words.Number(x.low, 3), words.Number(x.high, 3))
 		influence := slices.IndexFunc(checks.Findings, func(f summary.Finding) bool { return f.Name == summary.Influence && f.Concern })
 		if influence >= 0 { // one warning serves for both
 			rows, _, _ := strings.Cut(checks.Findings[influence].Text, influenceAdvice)

@@ -17,6 +17,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/formula"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
@@ -49,7 +50,7 @@ type Recipe struct {
 	Weights  string  `json:"weights,omitempty"`
 	FoldCase bool    `json:"fold_case,omitempty"`
 	// Spellings says, by name, how the columns were written that were not plain.
-	Spellings map[string]table.Spelling `json:"spellings,omitempty"`
+	Spellings map[string]read.Spelling `json:"spellings,omitempty"`
 	// NA is the words for a missing value, if they were not the usual ones.
 	NA []string `json:"na,omitempty"`
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
@@ -164,7 +165,7 @@ func (e *Encoder) Release() {
 	e.rows.Lo.Release()
 }
 
-var ones = slices.Repeat([]float64{1}, table.BlockRows)
+var ones = slices.Repeat([]float64{1}, read.BlockRows)
 
 func (e *Encoder) run(s step) {
 	r := &e.rows

@@ -7,6 +7,7 @@ import (
 
 	"github.com/regress/regress/internal/basis"
 	"github.com/regress/regress/internal/formula"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
@@ -81,7 +82,7 @@ func (b *builder) bind(e *formula.Expr) (*Expression, error) {
 		case !known && e.Name == Pi:
 			return &Expression{Op: formula.Number, Value: math.Pi}, nil
 		case !known:
-			return nil, b.formula.Errorf(e, "there is no column %s", table.Quote(e.Name))
+			return nil, b.formula.Errorf(e, "there is no column %s", read.Quote(e.Name))
 		case !kind.Numeric():
 			kind = table.Number // so that reading it names the first cell that is not one
 		}
@@ -121,11 +122,11 @@ func (b *builder) checkCall(e *formula.Expr) error {
 	case slices.Contains(termFunctions, e.Name) || basis.Find(e.Name) != nil:
 		return b.formula.Errorf(e, "%s() makes a whole term, and cannot stand here", e.Name)
 	case !known && (e.Name == "ns" || e.Name == "bs"): // R's names
-		return b.formula.Errorf(e, "there is no function %s; write spline", table.Quote(e.Name))
+		return b.formula.Errorf(e, "there is no function %s; write spline", read.Quote(e.Name))
 	case !known && e.Name != "I":
 		names := slices.Concat(termFunctions, basis.Names(), slices.Sorted(maps.Keys(functions)))
 		return b.formula.Errorf(e, "there is no function %s; %s (put backticks around a name with brackets)",
-			table.Quote(e.Name), table.Suggest(e.Name, names, "functions"))
+			read.Quote(e.Name), read.Suggest(e.Name, names, "functions"))
 	case len(e.Args) != 1:
 		return b.formula.Errorf(e.Args[1], "%s() takes one argument", e.Name)
 	}

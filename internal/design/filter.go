@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
@@ -66,7 +67,7 @@ func NewFilter(rules Rules) *Filter {
 func (f *Filter) Dictionaries() []*Dictionary { return f.values.Dictionaries }
 
 // Apply returns the usable rows of a block. They are valid until the next call.
-func (f *Filter) Apply(b *table.Block) (*Values, error) {
+func (f *Filter) Apply(b *read.Block) (*Values, error) {
 	v := &f.values
 	f.dropped = f.dropped[:0]
 	for i := range f.Inputs {
@@ -90,7 +91,7 @@ func (f *Filter) Apply(b *table.Block) (*Values, error) {
 }
 
 // everyRow is what most blocks keep.
-var everyRow = func() (rows [table.BlockRows]int32) {
+var everyRow = func() (rows [read.BlockRows]int32) {
 	for r := range rows {
 		rows[r] = int32(r)
 	}
@@ -98,7 +99,7 @@ var everyRow = func() (rows [table.BlockRows]int32) {
 }()
 
 // keep returns the rows that are complete and have some weight, and counts the others.
-func (f *Filter) keep(b *table.Block) []int32 {
+func (f *Filter) keep(b *read.Block) []int32 {
 	f.kept = f.kept[:0]
 	for r := range b.Rows {
 		switch {
@@ -113,10 +114,10 @@ func (f *Filter) keep(b *table.Block) []int32 {
 	return f.kept
 }
 
-func (f *Filter) markMissing(i int, column *table.Column) {
+func (f *Filter) markMissing(i int, column *read.Column) {
 	drop := func(r int) {
 		if len(f.dropped) == 0 {
-			f.dropped = append(f.dropped, make([]bool, table.BlockRows)...)
+			f.dropped = append(f.dropped, make([]bool, read.BlockRows)...)
 		}
 		f.dropped[r], f.Losses.ByInput[i] = true, f.Losses.ByInput[i]+1
 	}
@@ -143,7 +144,7 @@ func (f *Filter) markMissing(i int, column *table.Column) {
 	}
 }
 
-func (f *Filter) takeNumbers(i int, column *table.Column) (row int, problem string) {
+func (f *Filter) takeNumbers(i int, column *read.Column) (row int, problem string) {
 	v, numbers := &f.values, column.Numbers
 	if v.N < len(numbers) {
 		numbers = gather(f.gathered.column(v.N), numbers, v.Kept)
@@ -162,7 +163,7 @@ func (f *Filter) takeNumbers(i int, column *table.Column) (row int, problem stri
 	return 0, ""
 }
 
-func (f *Filter) takeLevels(i int, column *table.Column) (row int, problem string) {
+func (f *Filter) takeLevels(i int, column *read.Column) (row int, problem string) {
 	v := &f.values
 	v.Levels[i] = slices.Grow(v.Levels[i][:0], v.N)[:v.N]
 	for r, from := range v.Kept {
@@ -178,7 +179,7 @@ func (f *Filter) takeLevels(i int, column *table.Column) (row int, problem strin
 
 // UnknownLevel describes a level that a model has not seen.
 func UnknownLevel(level string, known *Dictionary) string {
-	return fmt.Sprintf("the model has never seen the level %s; %s", table.Quote(level), table.Suggest(level, known.Levels, "levels"))
+	return fmt.Sprintf("the model has never seen the level %s; %s", read.Quote(level), read.Suggest(level, known.Levels, "levels"))
 }
 
 // level returns the number of a cell's level, or −1 if it is unknown.
@@ -200,7 +201,7 @@ func (f *Filter) level(i int, cell []byte) int32 {
 // Normalise returns the one spelling of a level that a model keeps.
 func Normalise(level string, foldCase bool) string {
 	if foldCase {
-		return table.Fold(level)
+		return read.Fold(level)
 	}
 	return norm.NFC.String(level)
 }

@@ -3,6 +3,7 @@ package design
 import (
 	"slices"
 
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
@@ -17,7 +18,7 @@ type Rules struct {
 	// SkipUnknown makes an unknown level a missing value, not an error.
 	SkipUnknown bool
 	// Spellings, by name, and NA settle what a table leaves open of how its columns are written.
-	Spellings map[string]table.Spelling
+	Spellings map[string]read.Spelling
 	NA        []string
 }
 

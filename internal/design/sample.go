@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 )
 
 // Sample is a bounded sample of usable rows, in the order of their table.
@@ -68,7 +68,7 @@ func (s *Sample) Complete() bool { return s.bar == math.MaxUint64 }
 
 // Add offers rows to the sample.
 func (s *Sample) Add(v *Values) {
-	var buffer [table.BlockRows]int32
+	var buffer [read.BlockRows]int32
 	rows := s.under(buffer[:0], v)
 	for s.Len()+len(rows) > s.room {
 		s.thin(s.bar / 2)
@@ -156,7 +156,7 @@ func (s *Sample) Blocks(rules Rules) iter.Seq[*Values] {
 		v := NewValues(len(rules.Inputs))
 		for from := 0; from < s.Len(); from += v.N {
 			v.First, v.Kept = s.indices[from], v.Kept[:0]
-			for _, index := range s.indices[from:min(from+table.BlockRows, s.Len())] {
+			for _, index := range s.indices[from:min(from+read.BlockRows, s.Len())] {
 				if index-v.First <= math.MaxInt32 {
 					v.Kept = append(v.Kept, int32(index-v.First))
 				}

@@ -3,6 +3,7 @@ package design
 import (
 	"slices"
 
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
@@ -17,7 +18,7 @@ type Values struct {
 	Weights      []float64 // nil if the rows have none
 
 	// Block is where the rows came from, if anywhere, and Kept is which of its rows they are.
-	Block *table.Block
+	Block *read.Block
 	Kept  []int32
 	First int64 // the number of rows before the block, kept or not
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
@@ -127,7 +128,7 @@ func xy(t *trial, spec regress.Spec, records []record) (x [][]float64, y []float
 	if t.formula != numbers(count) || t.has(weighted) || penalised(spec) || spec.Solver != "" {
 		return nil, nil, errNoRoute
 	}
-	names := table.Numbered("x", count)
+	names := read.Numbered("x", count)
 	for _, r := range records {
 		x = append(x, each(names, func(name string) float64 { return r.numbers[name] }))
 		y = append(y, r.numbers["y"])
@@ -151,7 +152,7 @@ func byAccumulator(_ context.Context, t *trial, spec regress.Spec) (*regress.Mod
 	}
 	var halves [2]*regress.Accumulator
 	for i := range halves {
-		halves[i], err = regress.NewAccumulator("y", table.Numbered("x", len(x[0]))...)
+		halves[i], err = regress.NewAccumulator("y", read.Numbered("x", len(x[0]))...)
 		if err != nil {
 			return nil, err
 		}

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 )
 
 var (
@@ -38,12 +38,12 @@ var formulas = []formula{
 }
 
 func numbers(count int) formula {
-	names := table.Numbered("x", count)
+	names := read.Numbered("x", count)
 	return formula{strings.Join(names, " + "), "1 " + strings.Join(names, " ")}
 }
 
 func polynomial(degree int) formula {
-	return formula{"poly(x1, " + strconv.Itoa(degree) + ")", "1 x1 " + strings.Join(table.Numbered("x1^", degree)[1:], " ")}
+	return formula{"poly(x1, " + strconv.Itoa(degree) + ")", "1 x1 " + strings.Join(read.Numbered("x1^", degree)[1:], " ")}
 }
 
 // shapes lie on both sides of each size in docs/thresholds.md.

@@ -8,6 +8,8 @@ import (
 
 	"github.com/regress/regress/export/expr"
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/spell"
 	"github.com/regress/regress/table"
 )
 
@@ -22,7 +24,7 @@ func (l *Columns) readColumns(extents design.Extents) (columns []*expr.Column, e
 		case column.Kind != own.Kind:
 			return nil, fmt.Errorf("the column %s is used both as a %s and as a %s, which no export can be; "+
 				"copy it under another name, and fit again",
-				table.Quote(in.Name), column.Kind, own.Kind)
+				read.Quote(in.Name), column.Kind, own.Kind)
 		default:
 			column.Codes = append(column.Codes, own.Codes...)
 		}
@@ -33,7 +35,7 @@ func (l *Columns) readColumns(extents design.Extents) (columns []*expr.Column, e
 
 // column describes an input, and returns the operation that reads it.
 func (l *Columns) column(input int, extent design.Extent) (*expr.Column, expr.Op) {
-	in, markers := l.Inputs[input], table.MarkersOf(l.NA)
+	in, markers := l.Inputs[input], spell.MarkersOf(l.NA)
 	s := l.Spellings[in.Name]
 	column := &expr.Column{
 		Name: in.Name, Kind: expr.Number, Low: extent.Low, High: extent.High,
@@ -78,7 +80,7 @@ func codes(levels []string) (numbers []float64) {
 // levelValues returns the days of each level if all are dates or times, and otherwise the number of each.
 func levelValues(levels []string, dateOrder string) (values []float64, dates bool) {
 	for _, level := range levels {
-		days, err := table.ParseDays(level, dateOrder)
+		days, err := spell.ParseDays(level, dateOrder)
 		if err != nil {
 			break
 		}

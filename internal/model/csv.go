@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/dataset"
-	"github.com/regress/regress/table"
 )
 
 // CSV says how to write predictions.
@@ -28,7 +28,7 @@ func (c CSV) Write(ctx context.Context, w io.Writer, m *Model, data *dataset.Dat
 		for slices.Contains(added, name) || name != data.Names()[column] && slices.Contains(data.Names(), name) {
 			name += "_input"
 		}
-		job.Extra = append(job.Extra, table.Field{Column: column, Kind: table.Raw})
+		job.Extra = append(job.Extra, read.Field{Column: column, Kind: read.Raw})
 		header = append(c.appendCell(header, []byte(name)), ',')
 	}
 	for _, name := range added {
@@ -60,7 +60,7 @@ func (c CSV) appendRows(text []byte, b *Batch) []byte {
 		}
 		for _, column := range b.Columns {
 			if !math.IsNaN(column[r]) {
-				text = table.AppendNumber(text, column[r])
+				text = read.AppendNumber(text, column[r])
 			}
 			text = append(text, ',')
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
@@ -55,7 +56,7 @@ func (d *doubts) warnings(m *Model, seen design.Extents) (warnings []string) {
 	}
 	if d.unweighted > 0 {
 		warnings = append(warnings, fmt.Sprintf("the intervals of %s are for a typical training weight, %s; give each row its own in a column %s",
-			words.Count(d.unweighted, "row"), words.Number(m.TypicalWeight(), 4), table.Quote(m.Layout.Weights)))
+			words.Count(d.unweighted, "row"), words.Number(m.TypicalWeight(), 4), read.Quote(m.Layout.Weights)))
 	}
 	if d.unbounded > 0 {
 		warnings = append(warnings, fmt.Sprintf("there is no confidence interval for %s, which rest on a term with no clustered error",
@@ -66,7 +67,7 @@ func (d *doubts) warnings(m *Model, seen design.Extents) (warnings []string) {
 
 // countOutside counts the rows with a predictor beyond its training range.
 func (m *Model) countOutside(v *design.Values) (n int64) {
-	var outside [table.BlockRows]bool
+	var outside [read.BlockRows]bool
 	for i, known := range m.Extents {
 		if known.Union(v.Extents[i]) == known {
 			continue

@@ -5,8 +5,8 @@ import (
 	"math"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/summary"
-	"github.com/regress/regress/table"
 )
 
 // Equations says how to print the estimates of the model's summary so that they give back its predictions.
@@ -55,7 +55,7 @@ func (m *Model) Equations(s *summary.Fit) (e summary.Equations) {
 // centredName returns a variable as the stable basis has it, such as (year - 2010).
 func centredName(l *design.Layout, p design.Power) string {
 	name, centre := l.Variables[p.Variable].Name, l.Frame(p.Variable).Centre
-	switch size := table.AppendNumber(nil, math.Abs(centre)); {
+	switch size := read.AppendNumber(nil, math.Abs(centre)); {
 	case !p.Centred || centre == 0:
 		return name
 	case centre < 0:

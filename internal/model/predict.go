@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/table"
 )
@@ -16,17 +17,17 @@ type Job struct {
 	Interval    Interval
 	SkipUnknown bool
 	// Extra fields are handed on with the predictions.
-	Extra []table.Field
+	Extra []read.Field
 }
 
 // Batch is the predictions for a block: NaN where a row has none.
 type Batch struct {
-	Extra []table.Column
+	Extra []read.Column
 	// Columns holds the values, then the low and high limits if there is an interval.
 	Columns [][]float64
 }
 
-// Sink is one thread's receiver of predictions. As with a table.Worker, commits come in order.
+// Sink is one thread's receiver of predictions. As with a read.Worker, commits come in order.
 type Sink struct {
 	Take   func(*Batch)
 	Commit func() error
@@ -38,7 +39,7 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, job Job, new
 	var total doubts
 	shown := len(job.Extra)
 	if column, absent := data.Find(m.Layout.Weights); job.Interval.NewRow && m.Layout.Weights != "" && absent == nil {
-		job.Extra = append(slices.Clip(job.Extra), table.Field{Column: column, Kind: table.Number})
+		job.Extra = append(slices.Clip(job.Extra), read.Field{Column: column, Kind: table.Number})
 	}
 	tally, err := data.Run(ctx, dataset.Pass{Rules: rules, Extra: job.Extra, Last: true, EveryRow: true}, func(*design.Filter) dataset.Worker {
 		e, sink, batch := m.NewEvaluator(rules.Inputs, job.Interval), newSink(), Batch{Columns: make([][]float64, job.Interval.Columns())}

@@ -10,6 +10,7 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
@@ -43,7 +44,7 @@ func (m *Model) NewRow(names []string) (*Row, error) {
 			case in.Name != name:
 				continue
 			case bound[i]:
-				return nil, fmt.Errorf("the column %s is named twice", table.Quote(name))
+				return nil, fmt.Errorf("the column %s is named twice", read.Quote(name))
 			case in.Kind.Numeric():
 				r.source[i], number = r.numbers, true
 			default:
@@ -59,7 +60,7 @@ func (m *Model) NewRow(names []string) (*Row, error) {
 		}
 	}
 	if i := slices.Index(bound, false); i >= 0 {
-		return nil, fmt.Errorf("the model needs the column %s; add it to the names", table.Quote(rules.Inputs[i].Name))
+		return nil, fmt.Errorf("the model needs the column %s; add it to the names", read.Quote(rules.Inputs[i].Name))
 	}
 	if m.Net == nil {
 		r.findSlopes()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/rows/fold"
 	"github.com/regress/regress/internal/train"
@@ -25,7 +26,7 @@ func (s *Shard) Add(other *Shard) error {
 		case found && strings.HasPrefix(piece, unnamed):
 			return fmt.Errorf("%w: its rows are in an earlier summary; give it once or, if two pieces do hold equal rows, shard each with its own --name", ErrTwice)
 		case found:
-			return fmt.Errorf("%w: %s is in an earlier summary; give it once, or shard each piece with its own --name", ErrTwice, table.Quote(piece))
+			return fmt.Errorf("%w: %s is in an earlier summary; give it once, or shard each piece with its own --name", ErrTwice, read.Quote(piece))
 		}
 	}
 	s.Pieces = append(s.Pieces, other.Pieces...)
@@ -50,7 +51,7 @@ func (s *Shard) Prepare(threads int) (*train.Experiment, *train.Candidate, error
 	}
 	levels := design.NewDictionary(slices.Collect(maps.Keys(s.folds))...).Sorted()
 	if p.InTime && p.FoldColumn[0].Kind == table.Text && !fold.SortNumbered(levels) {
-		return nil, nil, fmt.Errorf("pieces cannot tell the order in time of periods such as %s; write them as numbers, or with the year first, as in 2024-03", table.Quote(levels[0]))
+		return nil, nil, fmt.Errorf("pieces cannot tell the order in time of periods such as %s; write them as numbers, or with the year first, as in 2024-03", read.Quote(levels[0]))
 	}
 	names := design.NewDictionary(levels...)
 	moments := make([]*linear.Moments, len(names.Levels))

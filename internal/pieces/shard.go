@@ -12,10 +12,10 @@ import (
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/rows/fold"
 	"github.com/regress/regress/internal/train"
-	"github.com/regress/regress/table"
 )
 
 // Shard is all that a fit needs of some pieces of the rows.
@@ -93,7 +93,7 @@ func (p *Plan) foldsOf(ctx context.Context, data *dataset.Dataset, piece string)
 					levels.Add(level)
 				}
 				if len(levels.Levels) > train.MaxFolds {
-					return data.Fault("the fold column %s has more than the limit of %s values", table.Quote(p.FoldColumn[0].Name), words.Whole(train.MaxFolds))
+					return data.Fault("the fold column %s has more than the limit of %s values", read.Quote(p.FoldColumn[0].Name), words.Whole(train.MaxFolds))
 				}
 				return nil
 			},

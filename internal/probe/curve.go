@@ -9,8 +9,8 @@ import (
 	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/summary"
-	"github.com/regress/regress/table"
 )
 
 // Line is rows that differ in one input only.
@@ -49,8 +49,8 @@ func (l Line) each(interval model.Interval, visit func(e *model.Evaluator, from 
 			evaluate((from+to)/2, to)
 		}
 	}
-	for from := 0; from < len(l.X); from += table.BlockRows {
-		evaluate(from, min(from+table.BlockRows, len(l.X)))
+	for from := 0; from < len(l.X); from += read.BlockRows {
+		evaluate(from, min(from+read.BlockRows, len(l.X)))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/rows/fold"
 	"github.com/regress/regress/table"
@@ -30,7 +31,7 @@ func (e *Experiment) Reordering() []string {
 	if e.clock == nil || e.clock.sorted() {
 		return nil
 	}
-	return []string{"the rows are not in order of " + table.Quote(e.clock.Name) + ", so --time-ordered cut the folds by that date; if another column tells the time, name it with --fold-column"}
+	return []string{"the rows are not in order of " + read.Quote(e.clock.Name) + ", so --time-ordered cut the folds by that date; if another column tells the time, name it with --fold-column"}
 }
 
 // findClock returns the column that tells the rows' order in time, or nil if
@@ -69,7 +70,7 @@ func (e *Experiment) findClock(ctx context.Context) (*clock, error) {
 		case c.sorted():
 			return c, nil
 		case i < len(used) || unsorted == nil || !slices.Contains(used, unsorted[0]):
-			unsorted, names = append(unsorted, c), append(names, table.Quote(c.Name))
+			unsorted, names = append(unsorted, c), append(names, read.Quote(c.Name))
 		}
 	}
 	switch len(unsorted) {
@@ -84,8 +85,8 @@ func (e *Experiment) findClock(ctx context.Context) (*clock, error) {
 // watch counts a clock's steps.
 func (e *Experiment) watch(ctx context.Context, c *clock) error {
 	last := math.NaN()
-	return e.Scan(ctx, table.Query{Threads: 1, Fields: []table.Field{{Column: c.column, Kind: table.Time}}}, func() table.Worker {
-		return table.Worker{Take: func(b *table.Block) error {
+	return e.Scan(ctx, read.Query{Threads: 1, Fields: []read.Field{{Column: c.column, Kind: table.Time}}}, func() read.Worker {
+		return read.Worker{Take: func(b *read.Block) error {
 			for _, date := range b.Columns[0].Numbers {
 				switch {
 				case math.IsNaN(date):
@@ -127,7 +128,7 @@ func (e *Experiment) sortPeriods(ctx context.Context, input int, levels []string
 	}
 	for _, level := range levels {
 		if _, found := starts[level]; !found {
-			return e.Fault("--time-ordered cannot place the period %s, since none of its rows has a date; fill one in", table.Quote(level))
+			return e.Fault("--time-ordered cannot place the period %s, since none of its rows has a date; fill one in", read.Quote(level))
 		}
 	}
 	slices.SortStableFunc(levels, func(a, b string) int { return slices.Compare(starts[a], starts[b]) })
@@ -138,7 +139,7 @@ func (e *Experiment) sortPeriods(ctx context.Context, input int, levels []string
 func (e *Experiment) starts(ctx context.Context, input int, dates *clock) (map[string][]float64, error) {
 	pass, direction := dataset.Pass{Rules: e.Rules, Serial: true}, 1.0
 	if dates != nil {
-		if pass.Extra = []table.Field{{Column: dates.column, Kind: table.Time}}; dates.falls > dates.rises {
+		if pass.Extra = []read.Field{{Column: dates.column, Kind: table.Time}}; dates.falls > dates.rises {
 			direction = -1
 		}
 	}

@@ -6,8 +6,8 @@ import (
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/fold"
-	"github.com/regress/regress/table"
 )
 
 const (
@@ -82,7 +82,7 @@ func (e *Experiment) schemeByDate(k int) (*fold.Scheme, error) {
 	input := slices.Index(e.Rules.Inputs, e.clock.Input)
 	scheme := fold.ByDate(k, input, e.Survey.Sample.Numbers[input])
 	if scheme.K < 2 {
-		return nil, e.Fault("--time-ordered finds no past to train on, since the usable rows share one date in %s; use --cv", table.Quote(e.clock.Name))
+		return nil, e.Fault("--time-ordered finds no past to train on, since the usable rows share one date in %s; use --cv", read.Quote(e.clock.Name))
 	}
 	return scheme, nil
 }
@@ -91,7 +91,7 @@ func (e *Experiment) schemeByColumn(ctx context.Context) (*fold.Scheme, error) {
 	input := e.Category(e.Column)
 	levels := e.Survey.Levels[input].Sorted()
 	if n := len(levels); n < 2 || n > MaxFolds {
-		return nil, e.Fault("the fold column %s has %s, but needs from 2 to %s", table.Quote(e.Column), words.Count(n, "value"), words.Whole(MaxFolds))
+		return nil, e.Fault("the fold column %s has %s, but needs from 2 to %s", read.Quote(e.Column), words.Count(n, "value"), words.Whole(MaxFolds))
 	}
 	if e.InTime {
 		if err := e.sortPeriods(ctx, input, levels); err != nil {

@@ -5,15 +5,16 @@ import (
 	"strings"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
 // levelWarnings describes categories with one level, and levels that may be one, spelt in two ways.
 func levelWarnings(l *design.Layout) (warnings []string) {
 	for c, dictionary := range l.Levels {
-		name := table.Quote(l.Inputs[l.Categories[c]].Name)
+		name := read.Quote(l.Inputs[l.Categories[c]].Name)
 		if len(dictionary.Levels) == 1 && l.Intercept {
-			warnings = append(warnings, fmt.Sprintf("the column %s has only one level, %s, so it explains nothing", name, table.Quote(dictionary.Levels[0])))
+			warnings = append(warnings, fmt.Sprintf("the column %s has only one level, %s, so it explains nothing", name, read.Quote(dictionary.Levels[0])))
 		}
 		warnings = append(warnings, alikeLevels(dictionary.Levels, name)...)
 		if l.Inputs[l.Categories[c]].Kind == table.Code {
@@ -25,14 +26,14 @@ func levelWarnings(l *design.Layout) (warnings []string) {
 
 func keptApart(a, b, name, relation, mend string) []string {
 	return []string{fmt.Sprintf("the levels %s and %s of column %s %s, and were kept apart; %s",
-		table.Quote(a), table.Quote(b), name, relation, mend)}
+		read.Quote(a), read.Quote(b), name, relation, mend)}
 }
 
 // alikeLevels describes the first two levels that differ only in case or by a full stop, if any do.
 func alikeLevels(levels []string, name string) []string {
 	spellings := map[string]string{}
 	for _, level := range levels {
-		folded := table.Fold(level)
+		folded := read.Fold(level)
 		if other, found := spellings[folded]; found {
 			return keptApart(other, level, name, "differ only in case", "--fold-case joins them")
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/table"
 )
@@ -63,7 +64,7 @@ func (o *Online) Add(x []float64, y float64) error {
 		v.Numbers[i] = append(v.Numbers[i], value)
 	}
 	v.Numbers[len(x)], v.Kept = append(v.Numbers[len(x)], y), append(v.Kept, int32(v.N))
-	if v.N++; v.N == table.BlockRows {
+	if v.N++; v.N == read.BlockRows {
 		o.flush()
 	}
 	return nil

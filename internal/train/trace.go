@@ -8,8 +8,8 @@ import (
 
 	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/internal/num/descent"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/summary"
-	"github.com/regress/regress/table"
 )
 
 // tracer follows a run: it writes the user's trace, and keeps a thinned copy for pictures.
@@ -58,9 +58,9 @@ func (t *tracer) record(epoch int, sse float64, estimates func() []float64) erro
 	if t.csv == nil {
 		return nil
 	}
-	record := []string{strconv.Itoa(epoch), string(table.AppendNumber(nil, sse))}
+	record := []string{strconv.Itoa(epoch), string(read.AppendNumber(nil, sse))}
 	for _, estimate := range estimates() {
-		record = append(record, string(table.AppendNumber(nil, estimate)))
+		record = append(record, string(read.AppendNumber(nil, estimate)))
 	}
 	return t.csv.Write(record)
 }

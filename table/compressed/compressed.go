@@ -11,12 +11,12 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read/input"
 )
 
 func init() {
-	table.Register(table.Compressed, func(in table.Input, options table.Options) (table.Part, error) {
-		return in.Filter(unpack).Open(options)
+	input.Register(input.Compressed, func(in input.File) (input.Part, error) {
+		return in.Filter(unpack).Open()
 	})
 }
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/regress/regress/internal/read/tabletest"
 	"github.com/regress/regress/table"
 	_ "github.com/regress/regress/table/compressed"
-	"github.com/regress/regress/table/internal/tabletest"
 	_ "github.com/regress/regress/table/jsonl"
 )
 

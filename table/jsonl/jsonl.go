@@ -6,13 +6,13 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/input"
 )
 
-func init() { table.Register(table.JSONLines, open) }
+func init() { input.Register(input.JSONLines, open) }
 
 // headBytes is how much of a file is searched for keys at first.
 const headBytes = 1 << 20
@@ -26,7 +26,7 @@ type reader struct {
 
 func newReader(name string, text io.Reader) *reader {
 	r := &reader{name: name, lines: bufio.NewScanner(text)}
-	r.lines.Buffer(make([]byte, 64<<10), table.MaxRecordBytes+len("\r\n"))
+	r.lines.Buffer(make([]byte, 64<<10), read.MaxRecordBytes+len("\r\n"))
 	return r
 }
 
@@ -46,10 +46,10 @@ func (c *columns) find(i int, key []byte) (column int, known bool) {
 	return column, known
 }
 
-func findColumns(in table.Input) (*columns, error) {
+func findColumns(in input.File) (*columns, error) {
 	r := newReader(in.Name, in.Preview())
 	c := &columns{positions: map[string]int{}}
-	for size := 0; (size < headBytes || in.Thorough()) && len(c.names) <= table.MaxColumns; size += len(r.lines.Bytes()) {
+	for size := 0; (size < headBytes || in.Job.Thorough) && len(c.names) <= read.MaxColumns; size += len(r.lines.Bytes()) {
 		object, err := r.next()
 		if errors.Is(err, io.EOF) {
 			break
@@ -66,19 +66,19 @@ func findColumns(in table.Input) (*columns, error) {
 		}
 	}
 	if c.names == nil {
-		return nil, in.Fault("its objects have no keys")
+		return nil, in.Fault(read.Errorf(read.ErrNoColumn, "its objects have no keys"))
 	}
 	return c, nil
 }
 
-func open(in table.Input, options table.Options) (table.Part, error) {
+func open(in input.File) (input.Part, error) {
 	c, err := findColumns(in)
 	if err != nil {
 		return nil, err
 	}
 	r := newReader(in.Name, in.Reader())
 	values := make([][]byte, len(c.names))
-	return table.Records(in.Name, c.names, options, func(record *table.Record) error {
+	return input.Records(in.Name, c.names, in.Job, func(record *input.Record) error {
 		object, err := r.next()
 		if err != nil {
 			return err
@@ -98,7 +98,7 @@ func open(in table.Input, options table.Options) (table.Part, error) {
 	})
 }
 
-func add(record *table.Record, value []byte) {
+func add(record *input.Record, value []byte) {
 	switch {
 	case value == nil || value[0] == 'n' || value[0] == 'N':
 		record.Text("")
@@ -111,31 +111,32 @@ func add(record *table.Record, value []byte) {
 	}
 }
 
-const longLine = "the line is longer than the limit of %d MiB; write one object a line"
+var (
+	errLongLine = read.Errorf(read.ErrLimit, "the line is longer than the limit of %d MiB; write one object a line", read.MaxRecordBytes>>20)
+	errNoObject = errors.New("it is not one whole JSON object; write each row's object on one line, as jq -c does")
+)
 
 // next returns the members of the next line that is not blank, or io.EOF.
 // They are valid until the next call.
 func (r *reader) next() ([]member, error) {
-	fault := func(format string, args ...any) error {
-		return &table.Error{Place: table.Place{Source: r.name, Line: r.line}, Problem: fmt.Sprintf(format, args...)}
-	}
+	fault := func(err error) error { return read.Fault(read.Place{Source: r.name, Line: r.line}, "", err) }
 	for r.line++; r.lines.Scan() && r.lines.Err() == nil; r.line++ {
-		if len(r.lines.Bytes()) > table.MaxRecordBytes {
-			return nil, fault(longLine, table.MaxRecordBytes>>20)
+		if len(r.lines.Bytes()) > read.MaxRecordBytes {
+			return nil, fault(errLongLine)
 		}
 		if text := bytes.Trim(r.lines.Bytes(), "\ufeff \t\r"); len(text) > 0 {
 			var ok bool
 			if r.object, ok = split(r.object[:0], text); !ok {
-				return nil, fault("it is not one whole JSON object; write each row's object on one line, as jq -c does")
+				return nil, fault(errNoObject)
 			}
 			return r.object, nil
 		}
 	}
 	switch err := r.lines.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
-		return nil, fault(longLine, table.MaxRecordBytes>>20)
+		return nil, fault(errLongLine)
 	case err != nil:
-		return nil, fault("%v", err)
+		return nil, fault(err)
 	}
 	return nil, io.EOF
 }

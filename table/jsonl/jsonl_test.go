@@ -6,8 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/tabletest"
 	"github.com/regress/regress/table"
-	"github.com/regress/regress/table/internal/tabletest"
 	_ "github.com/regress/regress/table/jsonl"
 )
 
@@ -40,7 +41,7 @@ func TestValuesAgreeWithEncodingJSON(t *testing.T) {
 			value += bits[r.IntN(len(bits))]
 		}
 		line := `{"b":` + value + `,"a":7}`
-		got, err := tabletest.ReadAs(tabletest.Bytes(`{"a":1,"b":2}`+"\n"+line), table.Raw, 1, "a")
+		got, err := tabletest.ReadAs(tabletest.Bytes(`{"a":1,"b":2}`+"\n"+line), read.Raw, 1, "a")
 		if (err == nil) != json.Valid([]byte(line)) || err == nil && got.String() != "a | 1 | 7" {
 			t.Fatalf("%s gave %s, and the error %v", line, got, err)
 		}
@@ -54,7 +55,7 @@ func FuzzObjects(f *testing.F) {
 		if line = strings.TrimSpace(line); !strings.HasPrefix(line, "{") || strings.ContainsAny(line, "\nNI\ufeff") {
 			t.Skip()
 		}
-		_, err := tabletest.ReadAs(tabletest.Bytes(`{"a": 1}`+"\n"+line), table.Raw, 1)
+		_, err := tabletest.ReadAs(tabletest.Bytes(`{"a": 1}`+"\n"+line), read.Raw, 1)
 		if (err == nil) != json.Valid([]byte(line)) {
 			t.Errorf("the error is %v", err)
 		}

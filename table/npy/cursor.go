@@ -9,7 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 )
 
 // window is the bytes last read from an array, which the cursors on its columns share.
@@ -26,7 +26,7 @@ type cursor struct {
 }
 
 func (c *cursor) Start(run int) { c.row = int64(run) * runRows }
-func (c *cursor) Whole() bool   { return c.Type.Whole() && c.kind == table.Number }
+func (c *cursor) Whole() bool   { return c.Type.Whole() && c.kind == read.Number }
 
 // next returns bytes that hold the next n values, one at every stride.
 func (c *cursor) next(n int) (values []byte, stride int, err error) {
@@ -37,7 +37,7 @@ func (c *cursor) next(n int) (values []byte, stride int, err error) {
 	if size := n * int(step); c.position != offset || len(c.held) != size {
 		data, _ := c.bytes() // the pass has checked it
 		c.position, c.held = offset, slices.Grow(c.held[:0], size)[:size]
-		if read, _ := data.ReadAt(c.held, c.start+offset); read < size {
+		if got, _ := data.ReadAt(c.held, c.start+offset); got < size {
 			return nil, 0, errDamaged
 		}
 	}
@@ -58,7 +58,7 @@ func (c *cursor) Numbers(dst []float64) error {
 	}
 	for i, ticks := range dst {
 		if dst[i] = math.NaN(); ticks != math.MinInt64 {
-			dst[i] = table.Days(time.Date(1970, time.January+time.Month(int(ticks)*c.months), 1, 0, 0, 0, 0, time.UTC))
+			dst[i] = read.Days(time.Date(1970, time.January+time.Month(int(ticks)*c.months), 1, 0, 0, 0, 0, time.UTC))
 		}
 	}
 	return nil

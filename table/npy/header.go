@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/regress/regress/internal/base/words"
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table/internal/fixed"
 )
 
@@ -30,7 +30,7 @@ type field struct {
 	name   string
 	offset int64
 	fixed.Type
-	kind   table.Kind
+	kind   read.Kind
 	letter byte  // NumPy's for the type
 	months int   // in a tick of the calendar
 	err    error // why it cannot be read
@@ -55,7 +55,7 @@ func readHeader(r io.Reader, size int64) (*header, error) {
 		h.start = 12
 	}
 	length := int64(binary.LittleEndian.Uint32(lead[8:]))
-	text, err := io.ReadAll(io.LimitReader(r, min(length, table.MaxRecordBytes)))
+	text, err := io.ReadAll(io.LimitReader(r, min(length, read.MaxRecordBytes)))
 	match := regexp.MustCompile(`'descr': *('[^']*'|\[.*\]), *'fortran_order': *(True|False), *'shape': *\(([\d, L]*)\)`).FindStringSubmatch(string(text))
 	if h.start += length; err != nil || match == nil {
 		return nil, errDamaged
@@ -83,8 +83,8 @@ func (h *header) readShape(shape string) error {
 	switch h.rows, h.width = rows, width; {
 	case rowsErr != nil || widthErr != nil || rows > math.MaxInt:
 		return errDamaged
-	case width > table.MaxColumns/int64(len(h.fields)):
-		return unusable("it has more than the limit of " + words.Whole(table.MaxColumns) + " columns; is it transposed?")
+	case width > read.MaxColumns/int64(len(h.fields)):
+		return unusable("it has more than the limit of " + words.Whole(read.MaxColumns) + " columns; is it transposed?")
 	}
 	return nil
 }
@@ -103,7 +103,7 @@ func (h *header) readFields(descr string) error {
 		if parts == nil {
 			return errDamaged
 		}
-		f := field{name: member[1], offset: h.size, letter: parts[2][0], kind: table.Number}
+		f := field{name: member[1], offset: h.size, letter: parts[2][0], kind: read.Number}
 		if f.letter == 'O' {
 			return unusable("it holds pickled objects, which could run code and are never read; convert it with astype(float) or astype(str)")
 		}
@@ -133,10 +133,10 @@ func (f *field) interpret(unit string) bool {
 		f.Size *= 4
 		fallthrough
 	case 'S':
-		f.kind = table.Text
+		f.kind = read.Text
 		return true
 	case 'M':
-		f.kind = table.Time
+		f.kind = read.Time
 		fallthrough
 	case 'm':
 		f.Tick = map[string]time.Duration{

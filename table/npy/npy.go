@@ -18,10 +18,11 @@ import (
 	"sync"
 
 	"github.com/regress/regress/internal/base/words"
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/input"
 )
 
-func init() { table.Register(table.NumPy, open) }
+func init() { input.Register(input.NumPy, open) }
 
 type array struct {
 	*header
@@ -36,12 +37,12 @@ type column struct {
 }
 
 type file struct {
-	table.Columnar
-	in      table.Input
+	input.Columnar
+	in      input.File
 	columns []column
 }
 
-func open(in table.Input, options table.Options) (table.Part, error) {
+func open(in input.File) (input.Part, error) {
 	whole, err := in.Random()
 	if err != nil {
 		return nil, err
@@ -58,9 +59,9 @@ func open(in table.Input, options table.Options) (table.Part, error) {
 		}
 	}
 	if err != nil {
-		return nil, in.Fault("%v", err)
+		return nil, in.Fault(err)
 	}
-	return f.Part(in.Name, options)
+	return f.Part(in.Name, in.Job)
 }
 
 func (f *file) addArchive(whole *io.SectionReader) error {
@@ -77,12 +78,12 @@ func (f *file) addArchive(whole *io.SectionReader) error {
 		}
 		if err != nil {
 			if _, sound := errors.AsType[unusable](err); !sound {
-				return fmt.Errorf("the array %s: %w", table.Quote(name), err)
+				return fmt.Errorf("the array %s: %w", read.Quote(name), err)
 			}
 			// It is an error only if the formula names it.
-			h = &header{width: 1, fields: []field{{kind: table.Number, err: err}}}
+			h = &header{width: 1, fields: []field{{kind: read.Number, err: err}}}
 		}
-		if f.add(name, &array{h, sync.OnceValues(func() (*io.SectionReader, error) { return f.unpack(entry, whole) })}); len(f.Names) > table.MaxColumns {
+		if f.add(name, &array{h, sync.OnceValues(func() (*io.SectionReader, error) { return f.unpack(entry, whole) })}); len(f.Names) > read.MaxColumns {
 			break
 		}
 	}
@@ -121,21 +122,21 @@ func (f *file) add(name string, a *array) {
 	}
 }
 
-const runRows = 32 * table.BlockRows
+const runRows = 32 * read.BlockRows
 
 func (f *file) runs(columns []int) ([]int, error) {
 	rows := f.Rows
 	for i, j := range columns {
 		c := f.columns[j]
 		fault := func(problem string) error {
-			return &table.Error{Place: table.Place{Source: f.in.Name}, Column: f.Names[j], Problem: problem}
+			return &read.Error{Place: read.Place{Source: f.in.Name}, Column: f.Names[j], Problem: problem}
 		}
 		if c.err != nil {
 			return nil, fault(c.err.Error())
 		}
 		if i > 0 && c.rows != rows {
 			return nil, fault(fmt.Sprintf("it has %s, but %s has %s; name arrays of one length in the formula, or use predict with --only",
-				words.Count(c.rows, "row"), table.Quote(f.Names[columns[0]]), words.Whole(rows)))
+				words.Count(c.rows, "row"), read.Quote(f.Names[columns[0]]), words.Whole(rows)))
 		}
 		if _, err := c.bytes(); err != nil {
 			return nil, fault(fmt.Sprintf("%v (%v)", errDamaged, err))
@@ -145,7 +146,7 @@ func (f *file) runs(columns []int) ([]int, error) {
 	return append(slices.Repeat([]int{runRows}, int(rows/runRows)), int(rows%runRows)), nil
 }
 
-func (f *file) newCursors(columns []int) (cursors []table.Cursor) {
+func (f *file) newCursors(columns []int) (cursors []input.Cursor) {
 	windows := map[*array]*window{}
 	for _, j := range columns {
 		c := f.columns[j]

@@ -4,8 +4,9 @@ import (
 	"os"
 	"testing"
 
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/tabletest"
 	"github.com/regress/regress/table"
-	"github.com/regress/regress/table/internal/tabletest"
 	_ "github.com/regress/regress/table/npy"
 )
 
@@ -22,7 +23,7 @@ func TestNumericTypes(t *testing.T) {
 	tabletest.Expect(t, sample("types.npz"), "on,gaps,half | 1,·,0.0999755859375 | 0,+Inf,5.960464477539063e-08 | 1,0.1,·", "on", "gaps", "half")
 	tabletest.Expect(t, sample("types.npz"), "day,ns,month | 2024-02-29,1969-12-31T23:59:59.5Z,2024-03-01 | ·,·,· | 1970-01-01,1970-01-01,1970-01-01", "day", "ns", "month")
 	tabletest.Expect(t, sample("types.npz"), "text,bytes | 서울,a | a,bc | ·,·", "text", "bytes")
-	if got, err := tabletest.ReadAs(sample("types.npz"), table.Raw, 0, "ids"); err != nil || got.String() != "ids | 9007199254740993 | 0 | -1" {
+	if got, err := tabletest.ReadAs(sample("types.npz"), read.Raw, 0, "ids"); err != nil || got.String() != "ids | 9007199254740993 | 0 | -1" {
 		t.Errorf("long integers gave %v, %v", got, err)
 	}
 }

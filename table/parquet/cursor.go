@@ -9,7 +9,7 @@ import (
 
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 )
 
 // cursor reads one column, a page at a time.
@@ -34,7 +34,7 @@ type cursor struct {
 	text []byte
 }
 
-func (c *cursor) Whole() bool { return c.kind == table.Number && c.number.Whole() }
+func (c *cursor) Whole() bool { return c.kind == read.Number && c.number.Whole() }
 
 func (c *cursor) Start(run int) {
 	c.start(&c.meta.RowGroups[run].Columns[c.leaf].MetaData)
@@ -132,9 +132,9 @@ func (c *cursor) startValues(encoding format.Encoding, data []byte) error {
 	return nil
 }
 
-// read fills dst, page by page. It has decode put the values that are there at
+// fill fills dst, page by page. It has decode put the values that are there at
 // the start of each stretch, then moves them apart to make room for the nulls.
-func read[T any](c *cursor, dst []T, null T, decode func(present []T)) (err error) {
+func fill[T any](c *cursor, dst []T, null T, decode func(present []T)) (err error) {
 	defer guard(&err)
 	for len(dst) > 0 {
 		for c.left == 0 {
@@ -173,7 +173,7 @@ func read[T any](c *cursor, dst []T, null T, decode func(present []T)) (err erro
 }
 
 func (c *cursor) Numbers(dst []float64) error {
-	return read(c, dst, math.NaN(), func(present []float64) {
+	return fill(c, dst, math.NaN(), func(present []float64) {
 		if !c.indexed {
 			c.values.numbers(c.column, present, c.taken)
 			return
@@ -190,7 +190,7 @@ func (c *cursor) Numbers(dst []float64) error {
 
 func (c *cursor) Cells(dst [][]byte) error {
 	c.text = c.text[:0]
-	return read(c, dst, nil, func(present [][]byte) {
+	return fill(c, dst, nil, func(present [][]byte) {
 		for i := range present {
 			from, index := &c.values, c.taken+i
 			if c.indexed {

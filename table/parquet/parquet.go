@@ -17,10 +17,10 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/regress/regress/internal/base/words"
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read/input"
 )
 
-func init() { table.Register(table.Parquet, open) }
+func init() { input.Register(input.Parquet, open) }
 
 // MaxPageBytes is the unpacked size of the largest page.
 const MaxPageBytes = 1 << 30
@@ -43,17 +43,17 @@ type file struct {
 	schema
 }
 
-func open(in table.Input, options table.Options) (table.Part, error) {
+func open(in input.File) (input.Part, error) {
 	bytes, err := in.Random()
 	if err != nil {
 		return nil, err
 	}
 	f := &file{bytes: bytes}
 	if err := f.readFooter(); err != nil {
-		return nil, in.Fault("%v", err)
+		return nil, in.Fault(err)
 	}
 	var runs []int
-	c := table.Columnar{NewCursors: f.newCursors, Runs: func([]int) ([]int, error) { return runs, nil }}
+	c := input.Columnar{NewCursors: f.newCursors, Runs: func([]int) ([]int, error) { return runs, nil }}
 	for _, group := range f.meta.RowGroups {
 		runs, c.Rows = append(runs, int(group.NumRows)), c.Rows+group.NumRows
 	}
@@ -63,7 +63,7 @@ func open(in table.Input, options table.Options) (table.Part, error) {
 	if f.leftOut != nil {
 		c.Notes = []string{fmt.Sprintf("left out %s: a cell holds more than one value", words.List(slices.Compact(f.leftOut)))}
 	}
-	return c.Part(in.Name, options)
+	return c.Part(in.Name, in.Job)
 }
 
 // readFooter reads the metadata, which its length and the magic follow.
@@ -124,7 +124,7 @@ func (f *file) read(buffer []byte, offset, length int64) ([]byte, error) {
 
 func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
-func (f *file) newCursors(columns []int) (cursors []table.Cursor) {
+func (f *file) newCursors(columns []int) (cursors []input.Cursor) {
 	shared := &scratch{}
 	for _, j := range columns {
 		cursors = append(cursors, &cursor{column: &f.columns[j], pages: pages{file: f, scratch: shared}})

@@ -10,8 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/tabletest"
 	"github.com/regress/regress/table"
-	"github.com/regress/regress/table/internal/tabletest"
 	_ "github.com/regress/regress/table/parquet"
 )
 
@@ -32,7 +33,7 @@ func TestTypes(t *testing.T) {
 				t.Errorf("the notes are %q", notes)
 			}
 		}
-		if got, err := tabletest.ReadAs(source, table.Raw, 0, "id", "d9", "day"); err != nil || got.String() != "id,d9,day | 9007199254740993,12.34,2024-02-29 | ,, | -1,-0.07,1969-12-31" {
+		if got, err := tabletest.ReadAs(source, read.Raw, 0, "id", "d9", "day"); err != nil || got.String() != "id,d9,day | 9007199254740993,12.34,2024-02-29 | ,, | -1,-0.07,1969-12-31" {
 			t.Errorf("a copy gave %v, %v", got, err)
 		}
 	}
@@ -64,7 +65,7 @@ func TestEncodingsAndCodecs(t *testing.T) {
 }
 
 func TestPagesThatDoNotCompress(t *testing.T) {
-	got, err := tabletest.ReadAs(table.File("testdata/noise.parquet"), table.Raw, 0)
+	got, err := tabletest.ReadAs(table.File("testdata/noise.parquet"), read.Raw, 0)
 	if err != nil || len(got.Rows) != 8300 {
 		t.Fatalf("got %d rows, and the error %v", len(got.Rows), err)
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table/internal/fixed"
 )
 
@@ -16,7 +16,7 @@ type column struct {
 	name    string
 	leaf    int
 	defined uint32 // the definition level of a value that is not null
-	kind    table.Kind
+	kind    read.Kind
 
 	physical format.Type
 	number   fixed.Type // of size 0 where each value has its own length
@@ -55,7 +55,7 @@ func readSchema(elements []format.SchemaElement) (s schema) {
 			path[len(path)-1] = own
 			continue
 		case own.repeated:
-			s.leftOut = append(s.leftOut, table.Quote(strings.TrimSuffix(path[min(1, len(path)-1)].prefix, ".")))
+			s.leftOut = append(s.leftOut, read.Quote(strings.TrimSuffix(path[min(1, len(path)-1)].prefix, ".")))
 		default:
 			c := column{name: parent.prefix + e.Name, leaf: s.leaves, defined: own.defined}
 			if c.interpret(e); strings.HasPrefix(c.name, "__index_level_") {
@@ -71,7 +71,7 @@ func readSchema(elements []format.SchemaElement) (s schema) {
 const day = 24 * time.Hour
 
 func (c *column) interpret(e format.SchemaElement) {
-	c.physical, c.kind = e.Type.V, table.Number
+	c.physical, c.kind = e.Type.V, read.Number
 	switch c.physical {
 	case format.Boolean:
 		c.number = fixed.Type{Class: fixed.Unsigned, Size: 1}
@@ -80,32 +80,32 @@ func (c *column) interpret(e format.SchemaElement) {
 	case format.Int64:
 		c.number.Size = 8
 	case format.Int96:
-		c.number.Size, c.kind = 12, table.Time
+		c.number.Size, c.kind = 12, read.Time
 	case format.Float:
 		c.number = fixed.Type{Class: fixed.Float, Size: 4}
 	case format.Double:
 		c.number = fixed.Type{Class: fixed.Float, Size: 8}
 	default:
-		c.number.BigEndian, c.kind = true, table.Text
+		c.number.BigEndian, c.kind = true, read.Text
 		if c.physical == format.FixedLenByteArray {
 			c.number.Size = int(e.TypeLength.V)
 		}
 	}
 	switch t := logicalType(e).(type) {
 	case *format.DecimalType:
-		c.number.Scale, c.kind = int(t.Scale), table.Number
+		c.number.Scale, c.kind = int(t.Scale), read.Number
 	case *format.DateType:
-		c.number.Tick, c.kind = day, table.Time
+		c.number.Tick, c.kind = day, read.Time
 	case *format.TimeType:
-		c.number.Tick, c.kind = t.Unit.Value.Duration(), table.Time
+		c.number.Tick, c.kind = t.Unit.Value.Duration(), read.Time
 	case *format.TimestampType:
-		c.number.Tick, c.kind = t.Unit.Value.Duration(), table.Time
+		c.number.Tick, c.kind = t.Unit.Value.Duration(), read.Time
 	case *format.IntType:
 		if !t.IsSigned {
 			c.number.Class = fixed.Unsigned
 		}
 	case *format.Float16Type:
-		c.number, c.kind = fixed.Type{Class: fixed.Float, Size: 2}, table.Number
+		c.number, c.kind = fixed.Type{Class: fixed.Float, Size: 2}, read.Number
 	case *format.UUIDType:
 		c.uuid = true
 	}

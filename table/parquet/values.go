@@ -9,7 +9,7 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/delta"
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 )
 
 // values is the values of a page or a dictionary, without the nulls.
@@ -108,14 +108,14 @@ func (v *values) numbers(c *column, dst []float64, from int) {
 func julianTime(value []byte) float64 {
 	const epoch = 2_440_588
 	days := int64(binary.LittleEndian.Uint32(value[8:])) - epoch
-	return table.Days(time.Unix(days*int64(day/time.Second), int64(binary.LittleEndian.Uint64(value))))
+	return read.Days(time.Unix(days*int64(day/time.Second), int64(binary.LittleEndian.Uint64(value))))
 }
 
 func (c *column) appendText(text, value []byte) []byte {
 	switch {
 	case c.uuid:
 		return fmt.Appendf(text, "%x-%x-%x-%x-%x", value[:4], value[4:6], value[6:8], value[8:10], value[10:])
-	case c.kind == table.Text:
+	case c.kind == read.Text:
 		return append(text, value...)
 	}
 	return c.number.AppendWhole(text, value)

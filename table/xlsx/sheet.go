@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read/input"
 )
 
 // The size of Excel's grid.
@@ -77,7 +77,7 @@ func (s *sheet) widen() error {
 func (s *sheet) holdsTable() bool { return len(s.head) > 1 && s.right-s.left > 1 }
 
 // next writes the next row, empty or not, so that lines are numbered as the sheet's rows are.
-func (s *sheet) next(record *table.Record) error {
+func (s *sheet) next(record *input.Record) error {
 	if len(s.head) == 0 {
 		r, err := s.readRow()
 		if err != nil {

@@ -10,7 +10,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 )
 
 // workbook is what a sheet needs from the other parts of its archive.
@@ -106,7 +106,7 @@ func (w *workbook) elements(part, name string) (*elements, error) {
 func (e *elements) next() (*xml.StartElement, error) {
 	for {
 		e.start = e.InputOffset()
-		e.limit.N = table.MaxRecordBytes + 1
+		e.limit.N = read.MaxRecordBytes + 1
 		token, err := e.Token()
 		if errors.Is(err, io.EOF) && e.limit.N > 0 {
 			return nil, nil
@@ -121,8 +121,8 @@ func (e *elements) next() (*xml.StartElement, error) {
 
 // check explains the outcome of reading an element.
 func (e *elements) check(err error) error {
-	if e.InputOffset()-e.start > table.MaxRecordBytes {
-		return fmt.Errorf("as XML, a row or a string is longer than the limit of %d MiB; save the sheet as CSV", table.MaxRecordBytes>>20)
+	if e.InputOffset()-e.start > read.MaxRecordBytes {
+		return fmt.Errorf("as XML, a row or a string is longer than the limit of %d MiB; save the sheet as CSV", read.MaxRecordBytes>>20)
 	}
 	return damaged(err)
 }

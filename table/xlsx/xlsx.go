@@ -12,42 +12,43 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/input"
 )
 
-func init() { table.Register(table.Workbook, open) }
+func init() { input.Register(input.Workbook, open) }
 
 // MaxUnpackedBytes is the most that the parts of a workbook may hold in all.
 const MaxUnpackedBytes = 2 << 30
 
 var errDamaged = errors.New("the workbook is cut off or damaged; save it again")
 
-func open(in table.Input, options table.Options) (table.Part, error) {
+func open(in input.File) (input.Part, error) {
 	bytes, err := in.Random()
 	if err != nil {
 		return nil, err
 	}
 	book, err := openWorkbook(bytes)
 	if err != nil {
-		return nil, in.Fault("%v", err)
+		return nil, in.Fault(err)
 	}
-	s, err := book.choose(options.Sheet)
-	if err == nil && in.Thorough() {
+	s, err := book.choose(in.Job.Options.Sheet)
+	if err == nil && in.Job.Thorough {
 		err = s.widen()
 	}
 	if err != nil {
-		return nil, in.Fault("%v", err)
+		return nil, in.Fault(err)
 	}
 	s.overlooked = func() { in.Overlooked("") }
-	part, err := table.Records(in.Name, nil, options, s.next)
-	if err == nil && options.Sheet == "" && book.hasAnother(s) {
-		part = noted{part, fmt.Sprintf("took the sheet %s, of %d (--sheet picks another)", table.Quote(s.name), len(book.sheets))}
+	part, err := input.Records(in.Name, nil, in.Job, s.next)
+	if err == nil && in.Job.Options.Sheet == "" && book.hasAnother(s) {
+		part = noted{part, fmt.Sprintf("took the sheet %s, of %d (--sheet picks another)", read.Quote(s.name), len(book.sheets))}
 	}
 	return part, err
 }
 
 type noted struct {
-	table.Part
+	input.Part
 	note string
 }
 
@@ -62,12 +63,12 @@ func (w *workbook) choose(wanted string) (*sheet, error) {
 	for _, entry := range w.sheets {
 		names = append(names, entry.Name)
 	}
-	i := slices.IndexFunc(names, func(name string) bool { return table.Fold(name) == table.Fold(wanted) })
+	i := slices.IndexFunc(names, func(name string) bool { return read.Fold(name) == read.Fold(wanted) })
 	if number, _ := strconv.Atoi(wanted); i < 0 {
 		i = number - 1
 	}
 	if i < 0 || i >= len(names) {
-		return nil, fmt.Errorf("there is no sheet %s; %s", table.Quote(wanted), table.Suggest(wanted, names, "sheets"))
+		return nil, fmt.Errorf("there is no sheet %s; %s", read.Quote(wanted), read.Suggest(wanted, names, "sheets"))
 	}
 	return w.openSheet(w.sheets[i])
 }

@@ -7,8 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/tabletest"
 	"github.com/regress/regress/table"
-	"github.com/regress/regress/table/internal/tabletest"
 	"github.com/regress/regress/table/xlsx"
 )
 
@@ -87,7 +88,7 @@ func TestALateCellWidensTheTable(t *testing.T) {
 func TestTheLongestRowIsTheLimit(t *testing.T) {
 	const before, after = `<row><c t="str"><v>`, `</v></c></row>`
 	for excess, want := range []string{"<nil>", "limit of 16 MiB"} {
-		row := before + strings.Repeat("a", table.MaxRecordBytes+excess-len(before+after)) + after
+		row := before + strings.Repeat("a", read.MaxRecordBytes+excess-len(before+after)) + after
 		_, err := tabletest.Read(tabletest.Bytes(workbook(before+"g"+after+row+"</sheetData></worksheet>", nil)))
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%d bytes past the limit gave the error %v", excess, err)

@@ -8,7 +8,7 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/kernel"
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 )
 
 // Covariance is as much of a sandwich as the variance of a fitted value needs.
@@ -37,7 +37,7 @@ func (w *Sandwich) Covariance(freedom float64, unknown []int) *Covariance {
 	return c
 }
 
-var noLowParts = make([]float64, table.BlockRows)
+var noLowParts = make([]float64, read.BlockRows)
 
 // StdErrors sets out[r] to the standard error of row r's fitted value, √(xᵀVx), or
 // to NaN if it has none. The sum is in double-double, since its terms may cancel.

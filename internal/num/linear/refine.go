@@ -6,7 +6,7 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/kernel"
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 )
 
 // Refiner recovers the digits that the moments lose on nearly dependent columns.
@@ -43,7 +43,7 @@ func (r *Refiner) Fork() *Refiner {
 	n := len(r.combinations)
 	return &Refiner{
 		layout: r.layout, combinations: r.combinations, sums: dd.NewMatrix(n, n),
-		remainders: kernel.NewPanel(table.BlockRows, n), sum: dd.NewVector(table.BlockRows), weighted: make([]float64, table.BlockRows),
+		remainders: kernel.NewPanel(read.BlockRows, n), sum: dd.NewVector(read.BlockRows), weighted: make([]float64, read.BlockRows),
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/dd"
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 )
 
 // Residuals computes those of a solution's own rows, for one thread. It works in
@@ -27,8 +27,8 @@ func (s *Solution) Residuals() func() *Residuals {
 	weights, leverage := s.elimination.combination(dd.Vector{}, p), sync.OnceValue(s.Leverage)
 	return func() *Residuals {
 		return &Residuals{
-			solution: s, leverage: leverage, weights: weights, sum: dd.NewVector(table.BlockRows),
-			free: make([]float64, table.BlockRows), scratch: make([]float64, max(table.BlockRows, p)),
+			solution: s, leverage: leverage, weights: weights, sum: dd.NewVector(read.BlockRows),
+			free: make([]float64, read.BlockRows), scratch: make([]float64, max(read.BlockRows, p)),
 		}
 	}
 }

@@ -11,12 +11,14 @@ import (
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/formula"
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/scan"
 	"github.com/regress/regress/table"
 )
 
 // Dataset is an open table, and the threads to read it with.
 type Dataset struct {
-	*table.Table
+	*scan.Table
 	Threads int
 
 	described bool // a recipe has been made from it; else it is read for a model that has one
@@ -31,11 +33,11 @@ func Open(source table.Source, threads int) (*Dataset, error) {
 
 // OpenContext is Open, and gives up on a reader that stalls when the context ends.
 func OpenContext(ctx context.Context, source table.Source, threads int) (*Dataset, error) {
-	t, err := source.OpenContext(ctx)
+	t, err := scan.Source(source).Open(ctx)
 	return &Dataset{Table: t, Threads: threads}, err
 }
 
-// Reread is [table.Table.Reread] for work that has a result.
+// Reread is [scan.Table.Reread] for work that has a result.
 func Reread[T any](ctx context.Context, d *Dataset, work func() (T, error)) (result T, err error) {
 	err = d.Reread(ctx, func() error {
 		result, err = work()
@@ -78,14 +80,14 @@ func (d *Dataset) Assumptions() []string {
 type Pass struct {
 	design.Rules
 	// Extra fields follow the inputs in each block.
-	Extra []table.Field
+	Extra []read.Field
 	// Last promises that no pass follows. Serial keeps to one thread.
 	Last, Serial bool
 	// EveryRow keeps the rows of bare separators.
 	EveryRow bool
 }
 
-// Worker is a table.Worker that takes only usable rows.
+// Worker is a read.Worker that takes only usable rows.
 type Worker struct {
 	Take   func(*design.Values) error
 	Commit func() error // may be nil
@@ -93,7 +95,7 @@ type Worker struct {
 
 // Run makes a pass. Each worker has its own filter.
 func (d *Dataset) Run(ctx context.Context, pass Pass, newWorker func(*design.Filter) Worker) (*Tally, error) {
-	q := table.Query{Threads: d.Threads, Last: pass.Last, EveryRow: pass.EveryRow, UsualNA: pass.NA, EveryColumn: d.dotted}
+	q := read.Query{Threads: d.Threads, Last: pass.Last, EveryRow: pass.EveryRow, UsualNA: pass.NA, EveryColumn: d.dotted}
 	if pass.Serial {
 		q.Threads = 1
 	}
@@ -102,18 +104,18 @@ func (d *Dataset) Run(ctx context.Context, pass Pass, newWorker func(*design.Fil
 		if err != nil {
 			return nil, d.lacking(err, pass.Inputs[i+1:])
 		}
-		q.Fields = append(q.Fields, table.Field{Column: column, Kind: in.Kind, Usual: pass.Spellings[in.Name], Fitted: !d.described})
+		q.Fields = append(q.Fields, read.Field{Column: column, Kind: in.Kind, Usual: pass.Spellings[in.Name], Fitted: !d.described})
 	}
 	q.Fields = append(q.Fields, pass.Extra...)
 	tally := NewTally(pass.Inputs)
 	defer func() { tally.Notes = d.Notes() }()
 	var filters []*design.Filter
-	err := d.Scan(ctx, q, func() table.Worker {
+	err := d.Scan(ctx, q, func() read.Worker {
 		filter := design.NewFilter(pass.Rules)
 		filters = append(filters, filter)
 		w, extents, rows := newWorker(filter), design.NoExtents(len(pass.Inputs)), 0
-		return table.Worker{
-			Take: func(b *table.Block) error {
+		return read.Worker{
+			Take: func(b *read.Block) error {
 				values, err := filter.Apply(b)
 				if err != nil {
 					return err
@@ -157,7 +159,7 @@ func (d *Dataset) checkNewLevels(rules design.Rules, filters []*design.Filter) e
 		}
 		if len(numbers) >= many && len(numbers) > len(others) {
 			return d.Fault("the column %s holds numbers, but held text in the rows that the model started from; "+
-				"start again, and make that text a missing value with --na, or write C(…) around the column", table.Quote(in.Name))
+				"start again, and make that text a missing value with --na, or write C(…) around the column", read.Quote(in.Name))
 		}
 	}
 	return nil
@@ -169,7 +171,7 @@ func (d *Dataset) lacking(first error, later []design.Input) error {
 	var names []string
 	for _, in := range later {
 		if _, err := d.Find(in.Name); err != nil {
-			if names = append(names, table.Quote(in.Name)); len(names) == most {
+			if names = append(names, read.Quote(in.Name)); len(names) == most {
 				names[most-1] = "others"
 				break
 			}
@@ -183,11 +185,11 @@ func (d *Dataset) lacking(first error, later []design.Input) error {
 
 // CountUpTo returns the number of rows, or −1 as soon as there prove to be more than a limit.
 func (d *Dataset) CountUpTo(ctx context.Context, limit int64) (rows int64, err error) {
-	err = d.Scan(ctx, table.Query{Threads: 1}, func() table.Worker {
-		return table.Worker{Take: func(b *table.Block) error {
+	err = d.Scan(ctx, read.Query{Threads: 1}, func() read.Worker {
+		return read.Worker{Take: func(b *read.Block) error {
 			if rows += int64(b.Rows); rows > limit {
 				rows = -1
-				return table.ErrEnough
+				return read.ErrEnough
 			}
 			return nil
 		}}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/formula"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
@@ -38,10 +39,10 @@ func (d *Dataset) Describe(ctx context.Context, request Request) (recipe design.
 	if text == "" {
 		if len(others) == 1 && len(d.Names()) > 1 {
 			return recipe, nil, d.Fault("it needs a response and a predictor, but only %s is left beside its row names, weights, folds or clusters; give a formula, as in 'y ~ x'",
-				table.Quote(others[0]))
+				read.Quote(others[0]))
 		} else if len(others) < 2 {
 			return recipe, nil, d.Fault("it needs two columns or more, but has only %s; if it has more, name their separator with --sep",
-				table.Quote(strings.Join(d.Names(), ",")))
+				read.Quote(strings.Join(d.Names(), ",")))
 		}
 		text = formula.QuoteName(others[len(others)-1]) + " ~ ."
 	}
@@ -77,7 +78,7 @@ func (d *Dataset) Describe(ctx context.Context, request Request) (recipe design.
 }
 
 // spellings returns, by name, the spellings that are not the plain one.
-func (d *Dataset) spellings(ctx context.Context, f *formula.Formula, recipe *design.Recipe) (all map[string]table.Spelling, err error) {
+func (d *Dataset) spellings(ctx context.Context, f *formula.Formula, recipe *design.Recipe) (all map[string]read.Spelling, err error) {
 	inputs := slices.Clip(recipe.Columns)
 	if recipe.Weights != "" {
 		inputs = append(inputs, design.Input{Name: recipe.Weights})
@@ -91,11 +92,11 @@ func (d *Dataset) spellings(ctx context.Context, f *formula.Formula, recipe *des
 		column, _ := d.Find(in.Name)
 		spelling := d.Spelling(column)
 		spelling.Codes = slices.Contains(codes, in.Name)
-		if spelling == (table.Spelling{}) {
+		if spelling == (read.Spelling{}) {
 			continue
 		}
 		if all == nil {
-			all = map[string]table.Spelling{}
+			all = map[string]read.Spelling{}
 		}
 		all[in.Name] = spelling
 	}
@@ -205,7 +206,7 @@ func (d *Dataset) usedColumns(ctx context.Context, f *formula.Formula, dot []str
 // spellOut writes the formula that was chosen for the user with its columns named, unless they are many.
 func (d *Dataset) spellOut(f *formula.Formula, recipe *design.Recipe) error {
 	if last := recipe.Columns[len(recipe.Columns)-1]; last.Kind == table.Text {
-		return d.Fault("the last column, %s, is text and cannot be fitted; give a formula that names the response, as in 'y ~ .'", table.Quote(last.Name))
+		return d.Fault("the last column, %s, is text and cannot be fitted; give a formula that names the response, as in 'y ~ .'", read.Quote(last.Name))
 	}
 	const many = 30
 	if n := len(recipe.Dot); n > 0 && n < many {

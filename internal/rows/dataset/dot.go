@@ -9,6 +9,7 @@ import (
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/formula"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
@@ -20,7 +21,7 @@ func (d *Dataset) trimDot(ctx context.Context, f *formula.Formula, recipe *desig
 	named := append(namesIn(f.Right), namesIn(f.Response)...)
 	allEmpty := !slices.ContainsFunc(recipe.Columns, func(in design.Input) bool { return in.Kind != table.Empty })
 	reasons := map[string]string{}
-	var texts []table.Field
+	var texts []read.Field
 	for _, in := range recipe.Columns {
 		switch {
 		case in.Kind.Numeric() || allEmpty || slices.Contains(named, in.Name):
@@ -28,7 +29,7 @@ func (d *Dataset) trimDot(ctx context.Context, f *formula.Formula, recipe *desig
 			reasons[in.Name] = "it is empty"
 		default:
 			column, _ := d.Find(in.Name)
-			texts = append(texts, table.Field{Column: column, Kind: table.Text})
+			texts = append(texts, read.Field{Column: column, Kind: table.Text})
 		}
 	}
 	varieties, err := d.countDistinct(ctx, texts)
@@ -40,7 +41,7 @@ func (d *Dataset) trimDot(ctx context.Context, f *formula.Formula, recipe *desig
 	}
 	recipe.Columns = slices.DeleteFunc(recipe.Columns, func(in design.Input) bool {
 		if reasons[in.Name] != "" {
-			warnings = append(warnings, fmt.Sprintf("left out the column %s: %s", table.Quote(in.Name), reasons[in.Name]))
+			warnings = append(warnings, fmt.Sprintf("left out the column %s: %s", read.Quote(in.Name), reasons[in.Name]))
 		}
 		return reasons[in.Name] != ""
 	})
@@ -72,7 +73,7 @@ func (v *variety) nearlyAllDistinct() bool {
 }
 
 // countDistinct reads the text columns for as long as any may prove to be labels.
-func (d *Dataset) countDistinct(ctx context.Context, fields []table.Field) ([]variety, error) {
+func (d *Dataset) countDistinct(ctx context.Context, fields []read.Field) ([]variety, error) {
 	if len(fields) == 0 {
 		return nil, nil
 	}
@@ -80,8 +81,8 @@ func (d *Dataset) countDistinct(ctx context.Context, fields []table.Field) ([]va
 	for i := range varieties {
 		varieties[i].distinct = map[uint64]struct{}{}
 	}
-	err := d.Scan(ctx, table.Query{Fields: fields, Threads: 1}, func() table.Worker {
-		return table.Worker{Take: func(b *table.Block) error {
+	err := d.Scan(ctx, read.Query{Fields: fields, Threads: 1}, func() read.Worker {
+		return read.Worker{Take: func(b *read.Block) error {
 			open := false
 			for i, column := range b.Columns {
 				v := &varieties[i]
@@ -97,7 +98,7 @@ func (d *Dataset) countDistinct(ctx context.Context, fields []table.Field) ([]va
 				open = true
 			}
 			if !open {
-				return table.ErrEnough
+				return read.ErrEnough
 			}
 			return nil
 		}}

@@ -4,7 +4,7 @@ import (
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/linear"
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 )
 
 // CheckWidth refuses a model that is too wide for a dense matrix of its moments.
@@ -35,7 +35,7 @@ func (d *Dataset) TooManyLevels(plan *design.Design, levels []*design.Dictionary
 			most = c
 		}
 	}
-	name := table.Quote(plan.Inputs[plan.Categories[most]].Name)
+	name := read.Quote(plan.Inputs[plan.Categories[most]].Name)
 	const mend = "group its levels, or leave it or its interactions out of the formula"
 	l, err := plan.LayoutOf(levels)
 	if err != nil {

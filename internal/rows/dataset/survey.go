@@ -6,8 +6,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/fold"
-	"github.com/regress/regress/table"
 )
 
 // SmallTable is the most rows of a table that is cheap to read several times.
@@ -43,7 +43,7 @@ func (d *Dataset) Survey(ctx context.Context, rules design.Rules, designs []*des
 					}
 				}
 				if sample.Add(v); !whole && v.N > 0 {
-					return table.ErrEnough
+					return read.ErrEnough
 				}
 				dropped = appendDropped(dropped, v)
 				return nil

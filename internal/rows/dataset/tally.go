@@ -6,7 +6,7 @@ import (
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 )
 
 // Tally is what a pass saw.
@@ -40,7 +40,7 @@ func (t *Tally) ExtentsOf(inputs []design.Input) design.Extents {
 func (t *Tally) Causes() string {
 	var causes []string
 	for i, n := range t.Losses.ByInput {
-		if cause := words.Whole(n) + " in " + table.Quote(t.Inputs[i].Name); n > 0 && !slices.Contains(causes, cause) {
+		if cause := words.Whole(n) + " in " + read.Quote(t.Inputs[i].Name); n > 0 && !slices.Contains(causes, cause) {
 			causes = append(causes, cause)
 		}
 	}
@@ -55,7 +55,7 @@ func (t *Tally) Warnings(fate string) (warnings []string) {
 	for i, marker := range t.Losses.Markers {
 		if marker != "" {
 			warnings = append(warnings, fmt.Sprintf("%s in column %s was read as missing; if it is a level, say what is missing with --na, as in --na ''",
-				marker, table.Quote(t.Inputs[i].Name)))
+				marker, read.Quote(t.Inputs[i].Name)))
 		}
 	}
 	return warnings

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/regress/regress/internal/num/kernel"
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 )
 
 // Class is a family of numbers.
@@ -95,10 +95,10 @@ func (t Type) Value(b []byte) float64 {
 	case t.Tick != 0 && n == math.MinInt64: // NumPy's "not a time"
 		return math.NaN()
 	case t.Tick >= time.Second:
-		return table.Days(time.Unix(n*int64(t.Tick/time.Second), 0))
+		return read.Days(time.Unix(n*int64(t.Tick/time.Second), 0))
 	case t.Tick != 0:
 		perSecond := int64(time.Second / t.Tick)
-		return table.Days(time.Unix(n/perSecond, n%perSecond*int64(t.Tick)))
+		return read.Days(time.Unix(n/perSecond, n%perSecond*int64(t.Tick)))
 	case fits && -1<<53 < n && n < 1<<53 && 0 <= t.Scale && t.Scale <= 22: // both are exact, so one rounding
 		return float64(n) / math.Pow10(t.Scale)
 	}

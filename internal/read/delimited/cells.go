@@ -1,0 +1,101 @@
+package delimited
+
+import (
+	"bytes"
+	"iter"
+	"math"
+
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/spell"
+)
+
+func (p *piece) Fill(b *read.Block, from int) error {
+	if p.numbers.Stride < b.Rows || len(p.numbers.Data) < p.numbers.Stride*len(p.Fields) {
+		p.numbers = kernel.NewPanel(b.Rows, len(p.Fields))
+	}
+	p.arena = p.arena[:0]
+	for i := range p.Fields {
+		b.Columns[i].Reset(p.Fields[i].Kind, p.numbers.Column(i, b.Rows))
+	}
+	// A short run of rows stays in the level-1 cache while its columns are read.
+	for start := 0; start < b.Rows; start += kernel.DecimalsRun {
+		rows := p.rows[from+start : from+min(start+kernel.DecimalsRun, b.Rows)]
+		valued := p.countValued(rows)
+		for i := range p.Fields {
+			field := &p.Fields[i]
+			filled := rows
+			if field.Kind != read.Raw {
+				filled = rows[:valued]
+			}
+			if row, err := p.fillRun(&b.Columns[i], field, start, filled); err != nil {
+				return read.Fault(b.Place(start+row), p.part.layout.Names[field.Column], err)
+			}
+			for row := len(filled); row < len(rows); row++ {
+				_ = field.Store(&b.Columns[i], start+row, nil, false) // an empty cell is never at fault
+			}
+		}
+	}
+	return nil
+}
+
+// fillRun reads a run of cells into a column. On failure it returns the row within the run.
+func (p *piece) fillRun(column *read.Column, field *spell.Reading, start int, rows []uint32) (int, error) {
+	var numbers []float64
+	if field.Kind == read.Number && len(rows) > 0 {
+		numbers = column.Numbers[start:][:len(rows)]
+		if p.parseRun(numbers, field, rows) && !field.HasMissingNumbers() {
+			return 0, nil
+		}
+	}
+	for r, at := range rows {
+		if numbers != nil && !math.IsNaN(numbers[r]) {
+			numbers[r] = field.UnlessMissing(numbers[r])
+			continue
+		}
+		written := p.written(int(at) + field.Column)
+		cell := p.unquote(written)
+		if err := field.Store(column, start+r, cell, len(cell) < len(written)); err != nil {
+			return r, err
+		}
+	}
+	return 0, nil
+}
+
+// cells yields every cell of a column, without its quotes.
+func (p *piece) cells(column int) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for _, at := range p.rows {
+			p.arena = p.arena[:0]
+			if !yield(p.unquote(p.written(int(at) + column))) {
+				return
+			}
+		}
+	}
+}
+
+// written returns the cell that follows an end, as the text has it.
+func (p *piece) written(end int) []byte { return p.text[p.ends[end]+1 : p.ends[end+1]] }
+
+// unquote returns the text that a cell stands for.
+func (p *piece) unquote(cell []byte) []byte {
+	if len(cell) == 0 || cell[0] != '"' {
+		return cell
+	}
+	inner, closed := bytes.CutSuffix(bytes.TrimRight(cell[1:], " "), []byte(`"`))
+	if !closed {
+		return cell // as in "Weird" Al
+	}
+	if bytes.IndexByte(inner, '"') < 0 {
+		return inner
+	}
+	start := len(p.arena)
+	for found := true; found; {
+		var run []byte
+		run, inner, found = bytes.Cut(inner, []byte(`""`))
+		if p.arena = append(p.arena, run...); found {
+			p.arena = append(p.arena, '"')
+		}
+	}
+	return p.arena[start:]
+}

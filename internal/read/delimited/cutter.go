@@ -1,0 +1,259 @@
+package delimited
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math/bits"
+	"slices"
+
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/layout"
+)
+
+const closeQuote = `close it, or write a quote inside quotes as ""`
+
+var (
+	errOpenQuote  = errors.New("a quote opens here and is never closed; " + closeQuote)
+	errStrayQuote = errors.New("a quote opens here and is not closed at the end of a cell; " + closeQuote)
+	errLongQuote  = read.Errorf(read.ErrLimit, "a quote opens here and is never closed within the limit of 16 MiB; %s", closeQuote)
+	errLongBlank  = read.Errorf(read.ErrLimit, "the blank lines from here on pass the limit of 16 MiB; is this a table?")
+)
+
+// margin is the room before a chunk's text that the number parser may read.
+// Its last byte is the line break that precedes the text.
+const margin = kernel.TextMargin
+
+// cutter cuts delimited text into chunks of whole records. This is the serial
+// part of a scan: unless there are quotes, it only copies and counts lines.
+type cutter struct {
+	part      *Part
+	r         io.Reader
+	size      int    // of a chunk
+	tail      []byte // read, and not yet handed out
+	ahead     []byte // follows the tail, and is held back so that the last chunk is never tiny
+	lastBreak byte   // the one before the tail
+	line      int64  // of the tail
+	begun     bool
+}
+
+// chunk is whole records, the last ended by a line break.
+type chunk struct {
+	text  []byte         // starts with the margin
+	marks []kernel.Marks // for the text after the margin; empty until classified
+	line  int64          // on which the text starts
+	first bool           // the text starts with the line break that ends the header
+	last  bool
+}
+
+func (t *Part) cutter(size int, last bool) (*cutter, error) {
+	c := &cutter{part: t, r: t.bytes.Rewind(last), size: size, lastBreak: '\r', line: t.layout.Line}
+	_, err := io.CopyN(io.Discard, c.r, t.layout.Preamble)
+	if t.layout.Gap > 0 {
+		c.r = &tidier{r: c.r, Dialect: t.layout.Dialect}
+	}
+	if err == nil {
+		_, err = io.CopyN(io.Discard, c.r, t.layout.Start)
+	}
+	if err != nil && !errors.Is(err, io.EOF) { // the last line may lack its break
+		return nil, read.InSource(t.name, err)
+	}
+	return c, nil
+}
+
+// next fills a chunk, and reports whether more text may follow.
+func (c *cutter) next(k *chunk) (more bool, err error) {
+	k.text = append(append(k.text[:0], make([]byte, margin)...), c.tail...)
+	k.text[margin-1], k.line, k.first = c.lastBreak, c.line, !c.begun
+	c.begun = true
+	for size := c.size; ; size = min(2*size, read.MaxRecordBytes/4) {
+		if more, err = c.read(k, size); err != nil {
+			return false, err
+		}
+		if !more {
+			k.text = append(k.text[:margin+len(bytes.TrimRight(k.text[margin:], "\r\n"))], '\r')
+		}
+		end, opened, err := c.findEnd(k)
+		if err != nil {
+			return false, err
+		}
+		switch long := c.findLong(k); {
+		case opened >= 0 && !more && long < 0:
+			return false, c.fault(k, opened, errOpenQuote)
+		case long >= 0 && opened >= long && end <= long:
+			return false, c.fault(k, opened, errLongQuote)
+		case long >= 0:
+			return false, c.fault(k, long, layout.ErrLongRecord)
+		case len(bytes.TrimLeft(k.text[end:], "\r\n")) < len(k.text)-end-read.MaxRecordBytes:
+			return false, c.fault(k, end, errLongBlank)
+		case end > margin:
+			c.tail, c.lastBreak = append(c.tail[:0], k.text[end:]...), k.text[end-1]
+			k.truncate(end)
+			c.line = k.lineAt(end, c.part.layout.Newline)
+			k.last = !more
+			return more, nil
+		case cap(k.text) < read.MaxRecordBytes && len(k.text) > read.MaxRecordBytes/16: // to grow step by step would take several times the limit
+			k.text = append(make([]byte, 0, read.MaxRecordBytes*3/2), k.text...)
+		}
+	}
+}
+
+// findLong returns where a record that is past the limit starts, or −1.
+func (c *cutter) findLong(k *chunk) int {
+	limit := c.part.longestRecord()
+	if len(k.text)-margin <= limit {
+		return -1
+	}
+	if len(k.marks) == 0 {
+		k.classify(c.part.layout.Separator)
+	}
+	start := margin
+	for i, m := range k.marks {
+		for breaks := m.Breaks; breaks != 0; breaks &= breaks - 1 {
+			end := margin + 64*i + bits.TrailingZeros64(breaks)
+			if end-start > limit {
+				return start
+			}
+			start = end + 1
+		}
+	}
+	if len(k.text)-start > limit {
+		return start
+	}
+	return -1
+}
+
+// longestRecord allows for the quotes and commas that are added to records, whose own format has held them to the limit.
+func (t *Part) longestRecord() int {
+	if t.lineless {
+		return 2*read.MaxRecordBytes + 3*read.MaxColumns
+	}
+	return read.MaxRecordBytes
+}
+
+// read appends about size bytes to the chunk.
+func (c *cutter) read(k *chunk, size int) (more bool, err error) {
+	const slack = 2 * 64 // for a last line break, and for whole marks
+	k.text = append(k.text, c.ahead...)
+	room := size // a small file gets no more than it needs
+	if known := c.part.bytes.Size(); known >= 0 {
+		room = int(min(int64(size), known+1))
+	}
+	for end := len(k.text) + size; len(k.text) < end && err == nil; {
+		if cap(k.text)-len(k.text) <= slack {
+			k.text = slices.Grow(k.text, min(room, end-len(k.text))+room/16+2*slack)
+		}
+		var n int
+		n, err = c.r.Read(k.text[len(k.text):min(end, cap(k.text)-slack)])
+		k.text = k.text[:len(k.text)+n]
+	}
+	switch cut := len(k.text) - size/64; {
+	case err == nil:
+		k.text, c.ahead = k.text[:cut], append(c.ahead[:0], k.text[cut:]...)
+	case !errors.Is(err, io.EOF):
+		return false, read.InSource(c.part.name, err)
+	}
+	return err == nil, nil
+}
+
+// findEnd returns the end of the last whole record, and where a quote that is
+// still open began, or −1. Blank lines at the end are left for the next chunk,
+// since only it can tell whether they end the file.
+func (c *cutter) findEnd(k *chunk) (end, opened int, err error) {
+	k.marks, opened = k.marks[:0], -1
+	if bytes.IndexByte(k.text[margin:], '"') < 0 {
+		end = margin + bytes.LastIndexAny(k.text[margin:], "\r\n") + 1
+	} else {
+		k.classify(c.part.layout.Separator)
+		if opened, err = c.maskQuoted(k); err != nil {
+			return 0, 0, err
+		}
+		i := len(k.marks) - 1
+		for i > 0 && k.marks[i].Breaks == 0 {
+			i--
+		}
+		end = margin + 64*i + bits.Len64(k.marks[i].Breaks)
+	}
+	if records := bytes.TrimRight(k.text[margin:end], "\r\n"); len(records) > 0 || len(k.text) == margin+1 {
+		return margin + len(records) + 1, opened, nil
+	}
+	return margin, opened, nil
+}
+
+// maskQuoted clears the marks of the separators and line breaks inside quotes.
+// A quote opens only at the start of a cell: in 5'10" it is a character.
+func (c *cutter) maskQuoted(k *chunk) (opened int, err error) {
+	var inside, afterClose uint64 // carried from one mark to the next
+	afterEnd := uint64(1)
+	for i := range k.marks {
+		m, at := &k.marks[i], margin+64*i
+		var quoted, opening, closing uint64
+		for m.Quotes != 0 || quoted != inside {
+			quoted = prefixXor(m.Quotes) ^ inside
+			opening, closing = m.Quotes&quoted, m.Quotes&^quoted
+			stray := opening &^ ((m.Ends|closing)<<1 | afterEnd | afterClose)
+			if stray == 0 {
+				break
+			}
+			m.Quotes, quoted, opening, closing = m.Quotes&^(stray&-stray), inside, 0, 0
+		}
+		starts := opening &^ (closing<<1 | afterClose)
+		// Text after a closing quote means that the opening one was a slip. If
+		// lines lie between them, rows would vanish into one cell.
+		for junk := (closing<<1 | afterClose) &^ (m.Ends | m.Quotes); junk != 0; junk &= junk - 1 {
+			from, to := opened, at+bits.TrailingZeros64(junk)
+			if earlier := starts & (junk&-junk - 1); earlier != 0 {
+				from = at + bits.Len64(earlier) - 1
+			}
+			if to < len(k.text) && bytes.ContainsAny(k.text[from:to], "\r\n") {
+				return 0, c.fault(k, from, errStrayQuote)
+			}
+		}
+		if starts != 0 {
+			opened = at + bits.Len64(starts) - 1
+		}
+		m.Ends, m.Breaks = m.Ends&^quoted, m.Breaks&^quoted
+		inside, afterEnd, afterClose = -(quoted >> 63), m.Ends>>63, closing>>63
+	}
+	if inside == 0 {
+		return -1, nil
+	}
+	return opened, nil
+}
+
+// prefixXor sets bit i to the parity of bits 0 to i.
+func prefixXor(x uint64) uint64 {
+	x ^= x << 1
+	x ^= x << 2
+	x ^= x << 4
+	x ^= x << 8
+	x ^= x << 16
+	return x ^ x<<32
+}
+
+func (c *cutter) fault(k *chunk, at int, err error) error {
+	return c.part.fault(k.lineAt(at, c.part.layout.Newline), err)
+}
+
+func (k *chunk) lineAt(offset int, newline byte) int64 {
+	return k.line + int64(bytes.Count(k.text[margin:offset], []byte{newline}))
+}
+
+func (k *chunk) classify(separator byte) {
+	n := (len(k.text) - margin + 63) / 64
+	padded := k.text[margin : margin+64*n]
+	clear(padded[len(k.text)-margin:])
+	k.marks = slices.Grow(k.marks[:0], n)[:n]
+	kernel.Classify(k.marks, padded, separator)
+}
+
+// truncate drops the text, and any marks, from an offset on.
+func (k *chunk) truncate(end int) {
+	k.text = k.text[:end]
+	if n := end - margin; len(k.marks) > 0 {
+		k.marks = k.marks[:(n+63)/64]
+		last, kept := &k.marks[len(k.marks)-1], ^uint64(0)>>(-n&63)
+		last.Ends, last.Breaks = last.Ends&kept, last.Breaks&kept
+	}
+}

@@ -1,0 +1,88 @@
+package delimited
+
+import (
+	"bytes"
+	"io"
+	"iter"
+
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/layout"
+)
+
+// head returns the text as package layout needs it.
+func (t *Part) head() layout.Text {
+	return layout.Text{
+		Name:     t.name,
+		Reader:   t.bytes.Rewind(false),
+		Notation: &t.speller.Notation,
+		Records: func(l layout.Layout) iter.Seq2[layout.Record, error] {
+			trial := &Part{name: t.name, bytes: t.bytes, layout: l}
+			return trial.firstRecords
+		},
+		RecordsOf: func(text []byte, l layout.Layout) iter.Seq2[layout.Record, error] {
+			trial := &Part{name: t.name, bytes: inMemory(text), layout: l}
+			return trial.firstRecords
+		},
+	}
+}
+
+// inMemory is a text that is at hand.
+type inMemory []byte
+
+func (m inMemory) Rewind(bool) io.Reader { return bytes.NewReader(m) }
+func (m inMemory) Size() int64           { return int64(len(m)) }
+func (inMemory) Spent() bool             { return false }
+
+// firstRecords yields the records that are not empty, until the first error.
+func (t *Part) firstRecords(yield func(layout.Record, error) bool) {
+	newline := []byte{t.layout.Newline}
+	offset := int64(-margin) // from a place in the chunk to one in the whole text
+	afterBlank := false
+	for p, err := range t.pieces(layout.HeadBytes) {
+		if err != nil {
+			yield(layout.Record{}, err)
+			return
+		}
+		p.findEnds()
+		line := p.line
+		counted := margin // the lines before this place are counted
+		for at, width := range p.records() {
+			if width > read.MaxColumns {
+				yield(layout.Record{}, t.fault(p.lineAfter(at), read.ErrTooWide))
+				return
+			}
+			if p.isEmpty(at, at+width) {
+				afterBlank = afterBlank || !p.isBlank(at) || !p.endsLine(at)
+				continue
+			}
+			from, to := int(p.ends[at])+1, int(p.ends[at+width])
+			r := layout.Record{Quoted: p.text[from] == '"', AfterBlank: afterBlank, From: offset + int64(from), To: offset + int64(to)}
+			r.Line = line + int64(bytes.Count(p.text[counted:from], newline))
+			r.LastLine = r.Line + int64(bytes.Count(p.text[from:to], newline))
+			r.Cells, err = p.copyCells(at, width)
+			if !yield(r, err) || err != nil {
+				return
+			}
+			afterBlank = false
+			line = r.LastLine
+			counted = to
+		}
+		offset += int64(len(p.text) - margin)
+	}
+}
+
+// copyCells returns the cells of the record after the line break at an end.
+func (p *piece) copyCells(at, width int) ([]string, error) {
+	cells := make([]string, width)
+	for j := range cells {
+		if p.part.layout.Gap == 0 && hasPaddedQuote(p.written(at+j)) {
+			return nil, layout.ErrPadded
+		}
+		cells[j] = string(p.cell(at + j))
+	}
+	return cells, nil
+}
+
+func hasPaddedQuote(cell []byte) bool {
+	return len(cell) > 1 && cell[0] == ' ' && bytes.HasPrefix(bytes.TrimLeft(cell, " "), []byte(`"`))
+}

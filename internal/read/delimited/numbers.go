@@ -1,0 +1,48 @@
+package delimited
+
+import (
+	"slices"
+
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/read/spell"
+)
+
+// parseRun gives a run of cells to the number kernel, and shows the field's watch what
+// it took. It reports whether the kernel took them all; the others are NaN.
+func (p *piece) parseRun(numbers []float64, field *spell.Reading, rows []uint32) (all bool) {
+	run := spell.Run{Text: p.text, Ends: p.ends[field.Column:], Rows: rows}
+	decimal := field.KernelMark()
+	first := p.written(int(rows[0]) + field.Column)
+	padded := len(first) > 0 && (first[0] == ' ' || first[len(first)-1] == ' ')
+	if field.Unit == "" && !padded {
+		all = kernel.ParseDecimals(numbers, run.Text, run.Ends, rows, decimal)
+	} else {
+		all = p.parseBare(numbers, field, rows, decimal)
+	}
+	field.WatchRun(numbers, run, decimal, func(row int) []byte { return p.cell(int(rows[row]) + field.Column) })
+	return all
+}
+
+// parseBare gives the kernel a copy of the cells, without their blanks and units.
+func (p *piece) parseBare(numbers []float64, field *spell.Reading, rows []uint32, decimal byte) bool {
+	var ends, order [kernel.DecimalsRun + 1]uint32
+	text := slices.Grow(p.bare[:0], margin)[:margin]
+	ends[0] = margin - 1
+	for r, at := range rows {
+		cell := p.unquote(p.written(int(at) + field.Column))
+		text = append(field.AppendBare(text, cell), '\n')
+		ends[r+1] = uint32(len(text) - 1)
+		order[r] = uint32(r)
+	}
+	p.bare = text
+	return kernel.ParseDecimals(numbers, text, ends[:], order[:len(rows)], decimal)
+}
+
+// watchBystanders takes in the marks of the columns that the pass does not read as numbers.
+func (p *piece) watchBystanders() {
+	for k, column := range p.Bystanders {
+		for cell := range p.cells(column) {
+			p.TakeMarks(k, cell)
+		}
+	}
+}

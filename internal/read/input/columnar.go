@@ -1,0 +1,193 @@
+package input
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/spell"
+)
+
+// Columnar is a file that stores typed columns apart, in runs of rows that can be read in parallel.
+type Columnar struct {
+	Names []string
+	Kinds []read.Kind // Number, Time or Text
+	Rows  int64       // an estimate
+	Notes []string
+	// Runs returns the number of rows in each run of some columns.
+	Runs func(columns []int) ([]int, error)
+	// NewCursors returns one thread's cursors on some columns.
+	NewCursors func(columns []int) []Cursor
+}
+
+// Cursor reads one column of a [Columnar] file, from the start of a run on.
+type Cursor interface {
+	// Start moves to the start of a run.
+	Start(run int)
+	// Numbers reads the next values of a Number or Time column: NaN where missing.
+	Numbers(dst []float64) error
+	// Cells reads the next values of a Text column, or of one that is Whole: nil
+	// where missing. They are valid until the next call.
+	Cells(dst [][]byte) error
+	// Whole reports whether the column holds integers, which float64 might round.
+	Whole() bool
+}
+
+// Part returns the file as a part that messages call by the name.
+func (c Columnar) Part(name string, job *Job) (Part, error) {
+	if len(c.Names) == 0 || len(c.Names) > read.MaxColumns {
+		cause := read.ErrLimit
+		if len(c.Names) == 0 {
+			cause = read.ErrNoColumn
+		}
+		err := read.Errorf(cause, "it has %s, but a table has from 1 to %s", words.Count(len(c.Names), "column"), words.Whole(read.MaxColumns))
+		return nil, File{Name: name}.Fault(err)
+	}
+	p := &columnarPart{file: c, name: name}
+	p.speller = spell.NewSpeller(job.Options, job.Thorough, p.cells)
+	return p, nil
+}
+
+type columnarPart struct {
+	speller spell.Speller
+	file    Columnar
+	name    string
+}
+
+func (p *columnarPart) Names() []string { return p.file.Names }
+func (p *columnarPart) Rows() int64     { return p.file.Rows }
+func (p *columnarPart) Close() error    { return nil }
+func (p *columnarPart) Notes() []string {
+	return slices.Concat(p.file.Notes, p.speller.Notes(p.file.Names))
+}
+
+func (p *columnarPart) holdsText(column int) bool { return p.file.Kinds[column] == read.Text }
+
+// Profiles believes the file's types, but for dates that are stored as text.
+func (p *columnarPart) Profiles(ctx context.Context, columns []int) ([]spell.Profile, error) {
+	texts, err := p.speller.Profiles(ctx, slices.DeleteFunc(slices.Clone(columns), func(column int) bool { return !p.holdsText(column) }))
+	if err != nil {
+		return nil, err
+	}
+	profiles := make([]spell.Profile, len(columns))
+	for i, column := range columns {
+		if profiles[i].Kind = p.file.Kinds[column]; p.holdsText(column) {
+			if texts[0].Kind != read.Number {
+				profiles[i] = texts[0]
+			}
+			profiles[i].Ballot = texts[0].Ballot.AsStored()
+			texts = texts[1:]
+		}
+	}
+	return profiles, nil
+}
+
+// cells is the part's sampler.
+func (p *columnarPart) cells(columns []int) iter.Seq2[spell.Batch, error] {
+	return func(yield func(spell.Batch, error) bool) {
+		runs, err := p.file.Runs(columns)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		cursors, cells := p.file.NewCursors(columns), make([][][]byte, len(columns))
+		for run, rows := range runs {
+			for from := 0; from < rows; from += read.BlockRows {
+				for i, cursor := range cursors {
+					if cells[i] = make([][]byte, min(read.BlockRows, rows-from)); from == 0 {
+						cursor.Start(run)
+					}
+					if err := cursor.Cells(cells[i]); err != nil {
+						yield(nil, p.fault(columns[i], err))
+						return
+					}
+				}
+				if !yield(func(i int) iter.Seq[[]byte] { return slices.Values(cells[i]) }, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (p *columnarPart) fault(column int, err error) error {
+	return read.Fault(read.Place{Source: p.name}, p.file.Names[column], err)
+}
+
+func (p *columnarPart) Pass(ctx context.Context, q read.Query, priors []spell.Prior) (func() read.Piece, *spell.Watch, error) {
+	columns := q.Columns()
+	runs, err := p.file.Runs(columns)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(runs) == 0 {
+		runs = []int{0}
+	}
+	w, err := p.speller.Watch(ctx, q, priors, p.holdsText)
+	next := new(int)
+	return func() read.Piece {
+		return &columnarPiece{part: p, fields: w.NewWitness().Fields, cursors: p.file.NewCursors(columns), runs: runs, next: next}
+	}, w, err
+}
+
+var errNotDates = read.Errorf(read.ErrBadCell,
+	"it holds numbers where dates are needed; store it as dates, or as text such as 2024-01-31")
+
+// columnarPiece is one run.
+type columnarPiece struct {
+	part    *columnarPart
+	fields  []spell.Reading
+	cursors []Cursor
+	runs    []int
+	next    *int // the pass's first unclaimed run
+	run     int
+
+	panel kernel.Panel
+	cells [][]byte
+}
+
+func (p *columnarPiece) Claim() (bool, error) {
+	p.run = *p.next
+	*p.next++
+	return *p.next < len(p.runs), nil
+}
+
+func (p *columnarPiece) Count() (int, error) { return p.runs[p.run], nil }
+func (p *columnarPiece) Line(int) int64      { return 0 }
+func (p *columnarPiece) Release()            {}
+
+func (p *columnarPiece) Fill(b *read.Block, from int) error {
+	if p.panel.Stride < b.Rows {
+		p.panel = kernel.NewPanel(b.Rows, len(p.fields))
+		p.cells = make([][]byte, p.panel.Stride)
+	}
+	for i, cursor := range p.cursors {
+		field, column, numbers := &p.fields[i], &b.Columns[i], p.panel.Column(i, b.Rows)
+		if column.Reset(field.Kind, numbers); from == 0 {
+			cursor.Start(p.run)
+		}
+		held := p.part.file.Kinds[field.Column]
+		if held == read.Number && field.Kind == read.Time {
+			return p.part.fault(field.Column, errNotDates)
+		}
+		if held.Numeric() && (field.Kind.Numeric() || !cursor.Whole()) {
+			if err := cursor.Numbers(numbers); err != nil {
+				return p.part.fault(field.Column, err)
+			}
+			field.StoreNumbers(column, held, numbers, numbers)
+			continue
+		}
+		if err := cursor.Cells(p.cells[:b.Rows]); err != nil {
+			return p.part.fault(field.Column, err)
+		}
+		for r, cell := range p.cells[:b.Rows] {
+			if err := field.Store(column, r, cell, true); err != nil {
+				return read.Fault(b.Place(r), p.part.file.Names[field.Column], err)
+			}
+		}
+	}
+	return nil
+}

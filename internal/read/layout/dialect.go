@@ -1,0 +1,122 @@
+package layout
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/regress/regress/internal/read"
+)
+
+const (
+	// separators are those that need no option, the most telling first.
+	separators = "\t;|,"
+	// noSeparator is a control character that stands in where there is one column.
+	noSeparator = '\x1f'
+)
+
+// Dialect is what separates cells.
+type Dialect struct {
+	Separator byte
+	// Gap, unless 0, says that padding must be tidied away. In aligned text, it is the fewest spaces between cells.
+	Gap int
+}
+
+// aligned returns the dialect in which runs of so many spaces separate cells, with the byte that replaces a run.
+func aligned(gap int) Dialect {
+	if gap == 1 {
+		return Dialect{' ', gap}
+	}
+	return Dialect{'\v', gap}
+}
+
+// IsAligned reports whether runs of spaces separate the cells.
+func (d Dialect) IsAligned() bool { return d.Gap > 0 && d == aligned(d.Gap) }
+
+// contest keeps the most regular of the samples in several dialects.
+type contest struct {
+	finder    *finder
+	firstLine []byte
+	best      *sample
+	failure   error // in a dialect that the first line suggests, or in the only one
+}
+
+func (c *contest) enter(d Dialect, plausible func(*sample) bool) {
+	if errors.Is(c.failure, ErrLongRecord) || errors.Is(c.failure, ErrLongLine) { // it is as long in any dialect
+		return
+	}
+	switch s, err := c.finder.sampleIn(d); {
+	case errors.Is(err, ErrLongLine):
+		c.failure = err
+	case err != nil && (d.Separator == noSeparator || d.Gap == 0 && bytes.IndexByte(c.firstLine, d.Separator) >= 0):
+		c.failure = cmp.Or(c.failure, err)
+	case err == nil && plausible(s) && (c.best == nil || s.score > c.best.score):
+		c.best = s
+	}
+}
+
+// chooseDialect reads the first records in each dialect that the head allows, and returns the most regular.
+func (f *finder) chooseDialect(h head) (*sample, error) {
+	if h.separator == ' ' {
+		return f.sampleIn(aligned(1))
+	} else if h.separator != 0 {
+		return f.sampleIn(Dialect{Separator: h.separator})
+	}
+	c := contest{finder: f}
+	c.firstLine, _, _ = bytes.Cut(h.text, []byte{f.Newline})
+	for _, separator := range []byte(separators) {
+		if bytes.IndexByte(h.text, separator) >= 0 {
+			c.enter(Dialect{Separator: separator}, (*sample).plausiblySeparated)
+		}
+	}
+	if c.failure != nil && (c.best == nil || len(c.best.records[0].Cells) != c.best.width) {
+		return nil, c.failure
+	} else if c.best != nil && c.best.clean() {
+		return c.best, nil
+	}
+	for gap := 1; gap <= 2; gap++ {
+		if bytes.Contains(h.text, []byte("  ")[:gap]) {
+			c.enter(aligned(gap), (*sample).plausiblyAligned)
+		}
+	}
+	// One column has no separator, though its numbers may have commas and its dates spaces.
+	c.enter(Dialect{Separator: noSeparator}, func(s *sample) bool {
+		return c.best == nil || s.valuesBelowName() && (c.best.dialect.IsAligned() || len(c.best.records[0].Cells) == 1)
+	})
+	if c.best == nil {
+		return nil, c.failure
+	}
+	return c.best, nil
+}
+
+// clean reports whether the sample is a header and rows of its width, which no other dialect could better.
+func (s *sample) clean() bool { return s.regular == len(s.records) && s.records[0].isNames() }
+
+// isNames reports whether a record is nothing but words.
+func (r *record) isNames() bool {
+	startsAsNumber := func(cell string) bool { return startsWithDigit(cell) || strings.HasPrefix(cell, "-") }
+	return r.is(read.Text) == r.filled && !slices.ContainsFunc(r.Cells, startsAsNumber)
+}
+
+func (s *sample) plausiblySeparated() bool {
+	return s.width > 1 || s.width == 1 && s.records[0].filled > 1
+}
+
+// plausiblyAligned tells columns from one column of text that has spaces in it.
+func (s *sample) plausiblyAligned() bool {
+	if s.width < 2 {
+		return false
+	}
+	values := 0
+	for _, kind := range s.kinds {
+		values += count(kind.Numeric())
+	}
+	return s.regular == len(s.records) && len(s.records) > 1 || values > 1 || values > 0 && len(s.records[0].Cells) > 1
+}
+
+// valuesBelowName reports whether the sample is one name above numbers or times.
+func (s *sample) valuesBelowName() bool {
+	return len(s.records) > 1 && s.records[0].is(read.Text) == 1 && !slices.ContainsFunc(s.records[1:], func(r *record) bool { return r.is(read.Text) > 0 })
+}

@@ -1,0 +1,123 @@
+package read
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// Options has the fields of table.Options, which documents them and converts to it.
+type Options struct {
+	NA         []string
+	Separator  string
+	Decimal    string
+	Thousands  string
+	Encoding   string
+	Skip       int
+	Header     bool
+	NoHeader   bool
+	Totals     string
+	DateFormat string
+	Sheet      string
+}
+
+// The values of Options.Totals.
+const (
+	KeepTotals = "keep"
+	SkipTotals = "skip"
+)
+
+// Check finds what is wrong with the options before any data is read.
+func (o Options) Check() error {
+	bad := func(option, want, value string) error {
+		return &OptionError{option, fmt.Sprintf("must be %s, but is %s", want, Quote(value))}
+	}
+	oneOf := func(mark, marks string) bool { return len(mark) <= 1 && strings.Contains(marks, mark) }
+	_, knownEncoding := o.Charset()
+	order, _ := o.DateOrder()
+	switch {
+	case o.Separator != "" && o.SeparatorByte() == 0:
+		return bad("--sep", "one punctuation mark, tab or space", o.Separator)
+	case !oneOf(o.Decimal, ".,"):
+		return bad("--decimal", `"." or ","`, o.Decimal)
+	case !oneOf(o.Thousands, ".,' ") || o.Thousands != "" && o.Thousands == o.Decimal:
+		return bad("--thousands", `".", ",", "'" or " ", and not the decimal mark`, o.Thousands)
+	case !knownEncoding:
+		return bad("--encoding", "the name of an encoding, such as windows-1252, cp949, shift_jis or utf-16le", o.Encoding)
+	case o.Skip < 0:
+		return bad("--skip", "0 or more", fmt.Sprint(o.Skip))
+	case o.Header && o.NoHeader:
+		return &OptionError{"--header", "contradicts --no-header; give one of them"}
+	case o.Totals != "" && o.Totals != KeepTotals && o.Totals != SkipTotals:
+		return bad("--totals", "keep or skip", o.Totals)
+	case o.DateFormat != "" && order == "":
+		return bad("--date-format", "dmy, mdy, ymd, or a pattern such as %d/%m/%Y", o.DateFormat)
+	}
+	return nil
+}
+
+// SeparatorByte returns the byte between cells, or 0 if the options name none.
+func (o Options) SeparatorByte() byte {
+	switch s := o.Separator; {
+	case s == "tab" || s == `\t`:
+		return '\t'
+	case s == "space":
+		return ' '
+	case len(s) == 1 && s[0] < 0x7f && !strings.ContainsAny(strings.ToLower(s), "\"\r\n0123456789abcdefghijklmnopqrstuvwxyz"):
+		return s[0]
+	}
+	return 0
+}
+
+// otherMark returns the comma for the point, and the point for the comma.
+func otherMark(mark string) string {
+	switch mark {
+	case ".":
+		return ","
+	case ",":
+		return "."
+	}
+	return ""
+}
+
+// ThousandsMark returns the mark between thousands that the options name or imply, or "".
+func (o Options) ThousandsMark() string { return cmp.Or(o.Thousands, otherMark(o.Decimal)) }
+
+// DecimalMark returns the decimal mark that the options name or imply, or "".
+func (o Options) DecimalMark() string { return cmp.Or(o.Decimal, otherMark(o.Thousands)) }
+
+// directives turns strftime's into the letters of their fields.
+var directives = strings.NewReplacer("%f", "", "%F", "y-m-d", "%D", "m/d/y", "%b", "m", "%B", "m", "%e", "d", "%M", "", "%", "")
+
+// DateOrder returns the order that the date format names, or "", and whether it has no marks.
+func (o Options) DateOrder() (order string, packed bool) {
+	format := directives.Replace(o.DateFormat)
+	for _, c := range strings.ToLower(format) {
+		if strings.ContainsRune("dmy", c) && !strings.ContainsRune(order, c) {
+			order += string(c)
+		}
+	}
+	if order != DayFirst && order != MonthFirst && order != YearFirst {
+		return "", false
+	}
+	return order, len(o.DateFormat) > len(order) && strings.Trim(format, "dmyDMY") == ""
+}
+
+// encodingAliases holds common names that the WHATWG's list of encodings lacks.
+var encodingAliases = map[string]string{
+	"": "utf-8", "utf-8-sig": "utf-8", "cp932": "shift_jis", "cp936": "gbk", "cp949": "euc-kr", "cp950": "big5", "latin-1": "latin1",
+}
+
+// Charset returns the encoding of the text. It is nil for UTF-8, which needs no decoding.
+func (o Options) Charset() (_ encoding.Encoding, known bool) {
+	name := strings.ToLower(o.Encoding)
+	e, err := htmlindex.Get(cmp.Or(encodingAliases[name], name))
+	if e == unicode.UTF8 {
+		e = nil
+	}
+	return e, err == nil
+}

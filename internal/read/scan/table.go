@@ -1,0 +1,244 @@
+package scan
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/input"
+	"github.com/regress/regress/internal/read/layout"
+	"github.com/regress/regress/internal/read/spell"
+)
+
+// Table is an open source. It runs one scan at a time.
+type Table struct {
+	source Source
+	parts  []input.Part // the first and any streams stay open; the others are nil
+	header header
+	job    *input.Job
+
+	guesses map[int]guess   // by column, of those whose kind was asked for
+	notes   [][]string      // by part
+	layouts []layout.Layout // by part; finding one costs more than reading a short file
+	lengths map[extent]int64
+
+	checked   map[use]bool // the columns and kinds whose reading a whole scan has borne out
+	borneOut  bool         // for all the guesses
+	rereading bool
+}
+
+// guess is the profile of a column, and the part that it describes.
+type guess struct {
+	spell.Profile
+	part int
+}
+
+// Open opens the source, and reads the names of its columns. It gives up on a reader that stalls when the context ends.
+func (s Source) Open(ctx context.Context) (_ *Table, err error) {
+	if s.IsZero() {
+		return nil, errors.New("the source is empty; make one with table.File, table.Columns or their kin")
+	}
+	if err := s.options.Check(); err != nil {
+		return nil, err
+	}
+	t := &Table{source: s, parts: make([]input.Part, len(s.parts)), job: input.NewJob(ctx, s.options)}
+	defer t.job.During(ctx)(&err)
+	if t.parts[0], err = s.parts[0].Open(t.job, &layout.Layout{}); err != nil {
+		return nil, err
+	}
+	t.forget()
+	return t, nil
+}
+
+// forget leaves the table knowing only the names in its first part.
+func (t *Table) forget() {
+	t.header = newHeader(t.source.parts[0].Name, t.parts[0])
+	t.guesses = map[int]guess{}
+	t.notes = make([][]string, len(t.parts))
+	t.layouts = make([]layout.Layout, len(t.parts))
+	t.lengths = map[extent]int64{}
+	t.checked = map[use]bool{}
+}
+
+// Close releases the table's files.
+func (t *Table) Close() (err error) {
+	for _, part := range t.parts {
+		if part != nil {
+			err = errors.Join(err, part.Close())
+		}
+	}
+	return err
+}
+
+// Name returns what messages call the table: the name of its first part.
+func (t *Table) Name() string { return t.header.source }
+
+// Names returns the names of the columns, in the order of the first part.
+func (t *Table) Names() []string { return t.header.names }
+
+// Find returns the position of a column. Names match exactly, or else ignoring
+// case, outer spaces and Unicode normal form, where only one does.
+func (t *Table) Find(name string) (int, error) { return t.header.find(name) }
+
+// Rows estimates the number of rows. It is negative if the table includes a
+// stream, which has no known length and is expensive to read twice.
+func (t *Table) Rows() (rows int64, err error) {
+	defer t.job.During(t.job.Context())(&err)
+	err = t.eachPart(nil, func(part input.Part, _ string, _ []int) error {
+		if part.Rows() < 0 {
+			rows = -1
+			return read.ErrEnough
+		}
+		rows += part.Rows()
+		return nil
+	})
+	return rows, err
+}
+
+// Kinds returns what the columns hold: Number, Time, Text or Empty.
+func (t *Table) Kinds(ctx context.Context, columns []int) (_ []read.Kind, err error) {
+	defer t.job.During(ctx)(&err)
+	for _, column := range columns {
+		if name := t.Names()[column]; !utf8.ValidString(name) {
+			return nil, t.header.misencoded(name)
+		}
+	}
+	elected, err := t.electAcrossParts(ctx, columns)
+	if err != nil {
+		return nil, err
+	}
+	kinds, open := make([]read.Kind, len(columns)), slices.Repeat([]bool{true}, len(columns))
+	index := -1 // of the part
+	err = t.eachPart(columns, func(part input.Part, _ string, own []int) error {
+		index++
+		profiles, err := part.Profiles(ctx, own)
+		for i, p := range profiles {
+			column := columns[i]
+			outvoted := elected[i] != read.Empty && p.Kind != elected[i] && p.Ballot != nil
+			showsOrder := p.Kind == read.Time && p.Spelling.Date != ""
+			switch {
+			case outvoted:
+				g := t.guesses[column]
+				g.Kind = elected[i]
+				t.guesses[column] = g
+				kinds[i] = elected[i]
+			case open[i] && (kinds[i] == read.Empty || elected[i] != read.Empty || showsOrder):
+				t.guesses[column] = guess{p, index}
+				kinds[i] = p.Kind
+				open[i] = p.Kind == read.Empty || p.Unordered
+			}
+		}
+		if err != nil || slices.Contains(open, true) {
+			return err
+		}
+		return read.ErrEnough
+	})
+	return kinds, err
+}
+
+// electAcrossParts returns the kinds that the cells of all the parts vote for.
+// They are Empty unless the job is thorough, and where a file gives the kind.
+func (t *Table) electAcrossParts(ctx context.Context, columns []int) ([]read.Kind, error) {
+	kinds := make([]read.Kind, len(columns))
+	if !t.job.Thorough || len(t.parts) == 1 {
+		return kinds, nil
+	}
+	ballots, typed := make([]spell.Ballot, len(columns)), make([]bool, len(columns))
+	err := t.eachPart(columns, func(part input.Part, _ string, own []int) error {
+		profiles, err := part.Profiles(ctx, own)
+		for i, p := range profiles {
+			if p.Ballot == nil {
+				typed[i] = true
+				continue
+			}
+			ballots[i].Merge(p.Ballot)
+			ballots[i].Stored = ballots[i].Stored || p.Ballot.Stored
+		}
+		return err
+	})
+	for i := range kinds {
+		if !typed[i] {
+			kinds[i] = ballots[i].Kind()
+		}
+	}
+	return kinds, err
+}
+
+// Spelling returns how a column is written, as [Table.Kinds] found it.
+func (t *Table) Spelling(column int) read.Spelling { return t.guesses[column].Spelling }
+
+// NA returns the words for a missing value that the table was given, or nil. It is never empty.
+func (t *Table) NA() []string {
+	if words := t.source.options.NA; words == nil || len(words) > 0 {
+		return slices.Clone(words)
+	}
+	return []string{""}
+}
+
+// Notes says what the scans so far have skipped or assumed.
+func (t *Table) Notes() (notes []string) {
+	for _, note := range slices.Concat(t.notes...) {
+		const most = 12
+		if !slices.Contains(notes, note) && len(notes) < most {
+			notes = append(notes, note)
+		}
+	}
+	if late := t.job.Late.Load(); late != nil && late.Source == t.Name() {
+		notes = append(notes, lateNote(late))
+	}
+	return notes
+}
+
+// eachPart visits the parts in turn, each with its own positions for the
+// columns, until a visit returns an error or ErrEnough.
+func (t *Table) eachPart(columns []int, visit func(part input.Part, name string, own []int) error) error {
+	for i := range t.parts {
+		if err := t.visitPart(i, columns, visit); errors.Is(err, read.ErrEnough) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Table) visitPart(i int, columns []int, visit func(input.Part, string, []int) error) (err error) {
+	part, name := t.parts[i], t.source.parts[i].Name
+	if part == nil {
+		if part, err = t.openPart(i); err != nil {
+			return err
+		}
+		if part.Rows() < 0 {
+			t.parts[i] = part
+		} else {
+			defer part.Close() // thousands of files must not be open at once
+		}
+	}
+	if i > 0 && !slices.Equal(part.Names(), t.Names()) {
+		own := newHeader(name, part)
+		columns = slices.Clone(columns)
+		for k, column := range columns {
+			if columns[k], err = own.find(t.Names()[column]); err != nil {
+				return err
+			}
+		}
+	}
+	err = visit(part, name, columns)
+	if notes := part.Notes(); len(notes) >= len(t.notes[i]) { // a part that was opened anew may have seen less
+		t.notes[i] = notes
+	}
+	return err
+}
+
+func (t *Table) openPart(i int) (input.Part, error) {
+	known := &t.layouts[i]
+	part, err := t.source.parts[i].Open(t.job, known)
+	if slices.Equal(known.Names, t.Names()) {
+		known.Names = t.Names()
+	} else {
+		*known = layout.Layout{} // the names of thousands of wide files would fill the memory
+	}
+	return part, err
+}

@@ -1,0 +1,103 @@
+package spell
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/regress/regress/internal/read"
+)
+
+// decimalComma decides a column's decimal mark. Its own cells come first, then
+// the other columns, then its usual spelling, and last the separator.
+func (n *Notation) decimalComma(e *evidence, usual read.Spelling) bool {
+	file := n.Marks
+	switch {
+	case n.given.Decimal != "":
+		return n.given.Decimal == ","
+	case e.point > 0 && e.comma > 0: // the rarer is the error
+		votes := e.count()
+		return votes.commas > votes.points
+	case e.proven():
+		return e.comma > 0
+	case file.point > 0 && file.comma > 0:
+		return e.doubtfulPoint > 0 // either way, a doubtful number is then an error
+	case file.point+file.comma > 0:
+		return file.comma > 0
+	case usual.Thousands != "":
+		return usual.Thousands == "."
+	case e.doubtfulPoint > 0: // one writer of decimals does not write both 950 and 1.200
+		return e.padded && (e.hundreds || n.Between == ';' && e.whole)
+	}
+	return usual.Decimal == "," && e.doubtfulComma > 0 || n.Between == ';' && file.doubtfulPoint == 0
+}
+
+// spell returns how to read a column.
+func (n *Notation) spell(e *evidence, usual read.Spelling) read.Spelling {
+	s := read.Spelling{Thousands: n.given.Thousands, Unit: e.unit, Date: n.given.Date, Packed: e.packed || usual.Packed}
+	money := e.unit != "" && e.unit != percent
+	if n.decimalComma(e, usual) {
+		if s.Decimal = ","; e.groupPoint+n.Marks.groupPoint > 0 || usual.Thousands == "." || money && n.Marks.point == 0 {
+			s.Thousands = cmp.Or(s.Thousands, ".")
+		}
+	} else if e.point+e.groupComma > 0 || usual.Thousands == "," || n.Marks.comma == 0 && (n.Marks.point > 0 || n.Between == ',' || money) {
+		s.Thousands = cmp.Or(s.Thousands, ",")
+	}
+	if usual.Unit != "" && usual.Unit != percent && e.unit != percent {
+		s.Unit = usual.Unit
+	} else if votes := e.count(); votes.measured() {
+		s.Unit = votes.word
+	}
+	if s.Date == "" && e.open > 0 {
+		s.Date = e.order()
+	}
+	if s.Date == "" && slices.Contains(dateOrders[:], usual.Date) {
+		s.Date = usual.Date
+	}
+	return s
+}
+
+func (n *Notation) reading(field read.Field, prior Prior, e *evidence, usual read.Spelling) Reading {
+	s := n.spell(e, usual)
+	// Bare numbers may go with a currency, as they may within a file. Any other unit holds for every file, and for a model.
+	worded := s.Unit != "" && s.Unit != e.unit
+	if prior.FixedUnit != nil && (*prior.FixedUnit != "" || s.Unit == percent || worded) {
+		s.Unit = *prior.FixedUnit
+	}
+	r := Reading{Notation: n, Field: field, Prior: prior, Spelling: s, decimal: cmp.Or(s.Decimal, ".")[0]}
+	r.Usual = usual
+	r.worn = r.dress()
+	return r
+}
+
+// shown returns the part of a spelling that the column's cells make use of.
+func (e *evidence) shown(s read.Spelling, kind read.Kind) read.Spelling {
+	switch {
+	case kind == read.Time && (e.open > 0 || e.packed):
+		return read.Spelling{Date: s.Date, Packed: e.packed}
+	case kind != read.Number:
+		return read.Spelling{}
+	}
+	shown := read.Spelling{Unit: s.Unit}
+	if s.Decimal == "," && e.comma+e.doubtfulComma+e.doubtfulPoint > 0 {
+		shown.Decimal = ","
+	}
+	if s.Thousands == "." && e.groupPoint+e.doubtfulPoint > 0 || s.Thousands == "," && e.groupComma+e.doubtfulComma > 0 {
+		shown.Thousands = s.Thousands
+	}
+	return shown
+}
+
+// Guess is what a few cells suggest of their column.
+type Guess struct {
+	Kind     read.Kind
+	Distinct int     // values among the cells
+	Reading  Reading // of the cells as numbers
+}
+
+// Guess judges a column by some of its cells.
+func (n *Notation) Guess(cells iter.Seq[[]byte]) Guess {
+	var e evidence
+	e.glance(n, cells)
+	return Guess{Kind: e.Kind(), Distinct: len(e.voters), Reading: n.reading(read.Field{Kind: read.Number}, Prior{}, &e, read.Spelling{})}
+}

@@ -1,0 +1,203 @@
+package spell
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math"
+	"unicode/utf8"
+
+	"github.com/regress/regress/internal/read"
+)
+
+// Reading turns the cells of one field into values.
+type Reading struct {
+	*Notation
+	read.Field
+	Prior
+	read.Spelling
+	decimal byte
+	worn    dress
+
+	// These serve a watch.
+	polled bool      // every cell has a vote
+	seen   *evidence // nil if no cell could change the reading
+	recent *[recentHashes]uint64
+}
+
+// Store reads a cell into a row of a column.
+func (r *Reading) Store(column *read.Column, row int, cell []byte, quoted bool) (err error) {
+	if r.Kind == read.Raw {
+		column.Cells[row] = r.raw(cell)
+		return nil
+	}
+	if cell = bytes.TrimSpace(cell); len(cell) == 0 || r.Kind != read.Text && r.missing(cell) {
+		cell = nil
+	}
+	if r.polled && cell != nil {
+		r.poll(cell)
+	}
+	switch {
+	case r.Kind.Numeric() && cell == nil:
+		column.Numbers[row] = math.NaN()
+		return nil
+	case r.Kind == read.Number:
+		column.Numbers[row], err = r.Number(cell)
+		return err
+	case r.Kind == read.Time:
+		column.Numbers[row], err = r.time(cell)
+		return err
+	case r.Kind == read.Code:
+		cell = r.code(cell)
+	case !quoted:
+		if word := among(r.missingText, cell); word != "" {
+			column.Marker, cell = word, nil
+		}
+	}
+	if !utf8.Valid(cell) {
+		return cellError(cell, NotUTF8)
+	}
+	column.Cells[row] = cell
+	return nil
+}
+
+// StoreNumbers is store for a block of values that are numbers or times already.
+func (r *Reading) StoreNumbers(column *read.Column, held read.Kind, values, scratch []float64) {
+	if r.missingNumbers != nil && r.Kind != read.Raw {
+		for row, value := range values {
+			scratch[row] = r.UnlessMissing(value)
+		}
+		values = scratch
+	}
+	if r.Kind.Numeric() {
+		column.Numbers = values
+		return
+	}
+	for row, value := range values {
+		if column.Cells[row] = formatNumber(value); held == read.Time && !math.IsNaN(value) {
+			column.Cells[row] = []byte(read.FormatDays(value))
+		}
+	}
+}
+
+// NotUTF8 ends a message about text in another encoding.
+const NotUTF8 = "is not UTF-8; name the file's encoding, as in --encoding windows-1252 or --encoding cp949"
+
+// cellError says what is wrong with a cell, unless the fault lies in its encoding.
+func cellError(cell []byte, format string, args ...any) error {
+	problem := fmt.Sprintf(format, args...)
+	if !utf8.Valid(cell) {
+		problem = NotUTF8
+	}
+	return read.Errorf(read.ErrBadCell, "%s %s", read.Quote(string(cell)), problem)
+}
+
+// Number reads a trimmed cell that is not missing.
+func (r *Reading) Number(cell []byte) (float64, error) {
+	if value, ok := parseWord(cell); ok {
+		return r.UnlessMissing(value), nil
+	}
+	f, ok := parseFigure(cell)
+	g := f.grouping(r.decimal)
+	if r.seen != nil && ok {
+		r.watchFigure(cell, &f, g)
+	}
+	switch other := '.' + ',' - r.decimal; {
+	case ok && !g.valid && !f.worded() && f.grouping(other).valid:
+		return 0, cellError(cell, "is not a number where the decimal mark is %q; correct it, or use --decimal %c", string(r.decimal), other)
+	case !ok || !g.valid || f.worded() && r.Unit == "":
+		if !r.Guessed {
+			return 0, cellError(cell, "is not a number; correct it, or make it a missing value with --na")
+		}
+		return 0, cellError(cell, "is not a number; correct it, make it a missing value with --na, or write C(…) around a column of categories")
+	case g.doubtful && r.Thousands != string(g.mark):
+		return 0, cellError(cell, "may have a decimal mark or a thousands mark; %s", nameTheMark)
+	}
+	value := f.value(r.decimal)
+	if unit := string(f.unit); unit != r.Unit && value != 0 && (unit == percent || r.Unit == percent || unit != "" && r.Unit != "") {
+		return 0, cellError(cell, "is not in the unit of %s; write them all in one unit", r.otherNumbers())
+	}
+	return r.UnlessMissing(value), nil
+}
+
+// otherNumbers names the numbers that set the unit, and says how they are written.
+func (r *Reading) otherNumbers() string {
+	others := "the column's other numbers"
+	if r.Fitted {
+		others += " in the fit"
+	}
+	switch r.Unit {
+	case "":
+		return others + ", which have none"
+	case percent:
+		return others + ", which are written as 4% for 0.04"
+	}
+	return others + ", " + read.Quote(r.Unit)
+}
+
+func (r *Reading) time(cell []byte) (float64, error) {
+	s, ok := parseStamp(cell)
+	if !ok && (r.Packed || r.packed) && r.Date != "" {
+		s, ok = parsePacked(cell, r.Date)
+	}
+	if r.seen != nil && ok && s.order == "" && r.given.Date == "" && !r.seen.ordered() {
+		r.seen.inspectDate(&s)
+	}
+	orders := dateOrders[:]
+	if order := cmp.Or(s.order, r.Date); order != "" {
+		orders = []string{order}
+	}
+	days := math.NaN()
+	for i := 0; ok && i < len(orders); i++ {
+		switch other, exists := s.days(orders[i]); {
+		case exists && math.IsNaN(days):
+			days = other
+		case exists && other != days:
+			return 0, cellError(cell, "may be %s or %s, and the rest of the column does not tell; give the order of day, month and year, as in --date-format dmy or --date-format mdy",
+				read.FormatDays(math.Floor(days)), read.FormatDays(math.Floor(other)))
+		}
+	}
+	switch {
+	case !math.IsNaN(days):
+		return days, nil
+	case ok && s.exists():
+		return 0, cellError(cell, "is not a date in the column's order, %s; correct it, or give the order with --date-format", r.Date)
+	}
+	return 0, cellError(cell, "is not a date such as 2024-01-31; correct it, or make it a missing value with --na")
+}
+
+// raw leaves a cell as it is, but for a decimal comma: out of its file, it could be misread.
+func (r *Reading) raw(cell []byte) []byte {
+	if r.decimal != ',' {
+		return cell
+	}
+	f, ok := parseFigure(bytes.TrimSpace(cell))
+	if g := f.grouping(','); !ok || !g.valid || g.doubtful && r.Thousands == "" || !bytes.ContainsAny(f.digits, ".,") {
+		return cell
+	}
+	return append(f.appendPlain(nil, ','), f.unit...)
+}
+
+// code spells a number in one way, and leaves other text alone. A fraction
+// keeps its last zeros, since the version 1.10 is not 1.1.
+func (r *Reading) code(cell []byte) []byte {
+	// Whole numbers stay as they are: as float64, long ones would run together.
+	if len(cell) == 0 || cell[0] != '0' && countDigits(cell) == len(cell) && r.missingNumbers == nil {
+		return cell
+	}
+	plain := r.raw(cell)
+	value, ok := parseNumber(plain)
+	switch {
+	case !ok || math.Abs(value) >= 1<<53:
+		return cell
+	case math.IsNaN(r.UnlessMissing(value)):
+		return nil
+	case countDigits(cell) > 1 && cell[0] == '0', !bytes.ContainsAny(cell, ".,+-"): // no program writes a quantity as 01234 or 3E5
+		return cell
+	}
+	level := formatNumber(value)
+	if value == math.Trunc(value) || r.Fitted && !r.Usual.Codes || !isPlain(level) || bytes.ContainsAny(plain, "eE") {
+		return level
+	}
+	return append(level, plain[len(bytes.TrimRight(plain, "0")):]...)
+}
