@@ -35,7 +35,12 @@ func TestMemorySources(t *testing.T) {
 		T *sql.NullTime
 		N sql.Null[int]
 	}
-	valid := nullable{sql.NullFloat64{Float64: 1.5, Valid: true}, sql.NullString{String: "a", Valid: true}, &sql.NullTime{Time: leapDay, Valid: true}, sql.Null[int]{Valid: true}}
+	valid := nullable{
+		X: sql.NullFloat64{Float64: 1.5, Valid: true},
+		G: sql.NullString{String: "a", Valid: true},
+		T: &sql.NullTime{Time: leapDay, Valid: true},
+		N: sql.Null[int]{Valid: true},
+	}
 	dense := mat.NewDense(2, 2, []float64{1, 2, 3, 4})
 	for want, source := range map[string]table.Source{
 		"x,g,t | 1,NA,2024-02-29 | ·,·,·": table.Columns(
@@ -96,7 +101,8 @@ func TestSQL(t *testing.T) {
 		return table.SQL(tabletest.Must(db.QueryContext(t.Context(), "")))
 	}
 	first, null := []driver.Value{1.125, "007", leapDay, true}, make([]driver.Value, 4)
-	tabletest.Expect(t, query(io.EOF, first, null, []driver.Value{[]byte("2"), "a\n\"b", nil, false}), "x,zip,t,on | 1.125,007,2024-02-29,1 | ·,·,·,· | 2,a\n\"b,·,0")
+	last := []driver.Value{[]byte("2"), "a\n\"b", nil, false}
+	tabletest.Expect(t, query(io.EOF, first, null, last), "x,zip,t,on | 1.125,007,2024-02-29,1 | ·,·,·,· | 2,a\n\"b,·,0")
 	tabletest.Expect(t, query(io.EOF, []driver.Value{1, "a\nb", nil, nil}, []driver.Value{"oops", "", nil, nil}), "!query: row 2!oops")
 	tabletest.Expect(t, query(io.EOF), "x,zip,t,on")
 	tabletest.Expect(t, query(errors.New("the line went dead"), first), "!the line went dead")

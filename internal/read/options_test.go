@@ -36,7 +36,10 @@ func TestOptions(t *testing.T) {
 	} {
 		tabletest.Expect(t, tabletest.Bytes(c.text).With(c.Options), c.want)
 	}
-	for _, bad := range []table.Options{{Separator: "ab"}, {Decimal: ";"}, {Decimal: ",", Thousands: ","}, {Encoding: "elvish"}, {Skip: -1}, {Totals: "yes"}, {Header: true, NoHeader: true}, {DateFormat: "soon"}} {
+	for _, bad := range []table.Options{
+		{Separator: "ab"}, {Decimal: ";"}, {Decimal: ",", Thousands: ","}, {Encoding: "elvish"},
+		{Skip: -1}, {Totals: "yes"}, {Header: true, NoHeader: true}, {DateFormat: "soon"},
+	} {
 		if _, err := tabletest.Read(tabletest.Bytes("x").With(bad)); !errors.As(err, new(*table.OptionError)) {
 			t.Errorf("%+v gave the error %v", bad, err)
 		}

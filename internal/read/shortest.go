@@ -41,11 +41,14 @@ func shortest(x float64) (digits uint64, decimals int, ok bool) {
 	halvings := 1075 - int(pattern>>52) // from 1 to the gap
 	decimals = halvings*78913>>18 + 1   // ⌈halvings·log₁₀ 2⌉
 	// The scaled numbers have this many bits after the point.
-	point, gap := uint(halvings-decimals)&63, powersOfFive[decimals]
+	point := uint(halvings-decimals) & 63
+	gap := powersOfFive[decimals]
 	high, low := bits.Mul64(pattern&(1<<52-1)|1<<52, gap)
-	digits, fraction := high<<(-point&63)|low>>point, low&(1<<point-1)
+	digits = high<<(-point&63) | low>>point
+	fraction := low & (1<<point - 1)
 	last := digits % 10
-	step, pastTen := 2*fraction>>point, last<<point|fraction
+	step := 2 * fraction >> point     // to the nearest whole number
+	pastTen := last<<point | fraction // the distance from the multiple of ten below
 	if 2*pastTen < gap {
 		step = -last
 	}
@@ -72,7 +75,8 @@ func appendDecimal(dst []byte, negative bool, digits uint64, decimals int) []byt
 	end := start + whole + 1 + decimals
 
 	// All are written as if they followed the point, and then the whole ones move up.
-	middle, last := spreadDigits(digits/1e8%1e8), spreadDigits(digits%1e8)
+	middle := spreadDigits(digits / 1e8 % 1e8)
+	last := spreadDigits(digits % 1e8)
 	binary.LittleEndian.PutUint64(dst[start:], zeros)
 	dst[end-17] = '0' + byte(digits/1e16)
 	binary.LittleEndian.PutUint64(dst[end-16:], middle|zeros)

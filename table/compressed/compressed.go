@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/read/input"
 )
 
@@ -46,7 +47,7 @@ func explain(err error) error {
 		return err
 	}
 	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
-		return fmt.Errorf("its zstd window is larger than the limit of %d MiB; unpack it first", maxWindow>>20)
+		return read.Errorf(read.ErrLimit, "its zstd window is larger than the limit of %d MiB; unpack it first", maxWindow>>20)
 	}
 	return fmt.Errorf("the archive is cut off or damaged (%s); copy or compress it again", err.Error())
 }

@@ -30,13 +30,18 @@ func (c *cursor) Whole() bool   { return c.Type.Whole() && c.kind == read.Number
 
 // next returns bytes that hold the next n values, one at every stride.
 func (c *cursor) next(n int) (values []byte, stride int, err error) {
-	offset, step, skip := c.row*c.width*c.size, c.width*c.size, c.index*c.size
+	step := c.width * c.size // from one row to the next
+	offset := c.row * step
+	skip := c.index * c.size // from the start of a row to the column
 	if c.fortran {
-		offset, step, skip = (c.index*c.rows+c.row)*c.size, c.size, 0
+		step = c.size
+		offset = (c.index*c.rows + c.row) * c.size
+		skip = 0
 	}
 	if size := n * int(step); c.position != offset || len(c.held) != size {
 		data, _ := c.bytes() // the pass has checked it
-		c.position, c.held = offset, slices.Grow(c.held[:0], size)[:size]
+		c.position = offset
+		c.held = slices.Grow(c.held[:0], size)[:size]
 		if got, _ := data.ReadAt(c.held, c.start+offset); got < size {
 			return nil, 0, errDamaged
 		}
@@ -53,11 +58,13 @@ func (c *cursor) Numbers(dst []float64) error {
 	if c.Size > 8 {
 		return decodeExtended(dst, values, stride)
 	}
-	if c.Decode(dst, values, stride); c.months == 0 {
+	c.Decode(dst, values, stride)
+	if c.months == 0 {
 		return nil
 	}
 	for i, ticks := range dst {
-		if dst[i] = math.NaN(); ticks != math.MinInt64 {
+		dst[i] = math.NaN()
+		if ticks != math.MinInt64 {
 			dst[i] = read.Days(time.Date(1970, time.January+time.Month(int(ticks)*c.months), 1, 0, 0, 0, 0, time.UTC))
 		}
 	}
@@ -69,12 +76,19 @@ func (c *cursor) Numbers(dst []float64) error {
 func decodeExtended(dst []float64, values []byte, stride int) error {
 	const bias, special = 16383, 0x7fff
 	for i := range dst {
-		digits, top := binary.LittleEndian.Uint64(values[i*stride:]), int(binary.LittleEndian.Uint16(values[i*stride+8:]))
+		value := values[i*stride:]
+		digits := binary.LittleEndian.Uint64(value)
+		top := int(binary.LittleEndian.Uint16(value[8:]))
 		exponent := top & special
-		if padding := binary.LittleEndian.Uint16(values[i*stride+14:]); digits>>63 == 0 && (exponent != 0 || digits != 0) || digits == 0 && padding&special>>10 == bias>>10 {
+		// IEEE's binary128 has its exponent where x86 has padding.
+		padding := binary.LittleEndian.Uint16(value[14:])
+		lacksLeadingOne := digits>>63 == 0 && (exponent != 0 || digits != 0)
+		if lacksLeadingOne || digits == 0 && padding&special>>10 == bias>>10 {
 			return errors.New("its long doubles are not those of x86; convert it with astype(float)")
 		}
-		if dst[i] = math.Ldexp(float64(digits), exponent-bias-63) * float64(1-2*(top>>15)); exponent == special && digits<<1 != 0 {
+		sign := float64(1 - 2*(top>>15))
+		dst[i] = sign * math.Ldexp(float64(digits), exponent-bias-63)
+		if exponent == special && digits<<1 != 0 {
 			dst[i] = math.NaN()
 		}
 	}
@@ -92,7 +106,8 @@ func (c *cursor) Cells(dst [][]byte) error {
 	}
 	c.text = c.text[:0]
 	for i := range dst {
-		value, start := values[i*stride:][:c.Size], len(c.text)
+		value := values[i*stride:][:c.Size]
+		start := len(c.text)
 		switch c.letter {
 		case 'S':
 			c.text = append(c.text, value...)

@@ -37,9 +37,9 @@ type field struct {
 }
 
 // unusable is an array that is sound, but holds no columns.
-type unusable string
+type unusable struct{ error }
 
-func (u unusable) Error() string { return string(u) }
+func (u unusable) Unwrap() error { return u.error }
 
 var errDamaged = errors.New("the array is cut off or damaged; save it again")
 
@@ -56,8 +56,10 @@ func readHeader(r io.Reader, size int64) (*header, error) {
 	}
 	length := int64(binary.LittleEndian.Uint32(lead[8:]))
 	text, err := io.ReadAll(io.LimitReader(r, min(length, read.MaxRecordBytes)))
-	match := regexp.MustCompile(`'descr': *('[^']*'|\[.*\]), *'fortran_order': *(True|False), *'shape': *\(([\d, L]*)\)`).FindStringSubmatch(string(text))
-	if h.start += length; err != nil || match == nil {
+	dictionary := regexp.MustCompile(`'descr': *('[^']*'|\[.*\]), *'fortran_order': *(True|False), *'shape': *\(([\d, L]*)\)`)
+	match := dictionary.FindStringSubmatch(string(text))
+	h.start += length
+	if err != nil || match == nil {
 		return nil, errDamaged
 	}
 	h.fortran = match[2] == "True"
@@ -76,15 +78,19 @@ func readHeader(r io.Reader, size int64) (*header, error) {
 func (h *header) readShape(shape string) error {
 	lengths := strings.FieldsFunc(shape, func(r rune) bool { return r < '0' || r > '9' })
 	if len(lengths) == 0 || len(lengths) > 2 {
-		return unusable(fmt.Sprintf("it has %s, and a table has one or two; reshape it", words.Count(len(lengths), "dimension")))
+		return unusable{fmt.Errorf("it has %s, and a table has one or two; reshape it", words.Count(len(lengths), "dimension"))}
 	}
 	rows, rowsErr := strconv.ParseInt(lengths[0], 10, 64)
-	width, widthErr := strconv.ParseInt(append(lengths, "1")[1], 10, 64)
-	switch h.rows, h.width = rows, width; {
+	if len(lengths) == 1 { // a vector is one column
+		lengths = append(lengths, "1")
+	}
+	width, widthErr := strconv.ParseInt(lengths[1], 10, 64)
+	h.rows, h.width = rows, width
+	switch {
 	case rowsErr != nil || widthErr != nil || rows > math.MaxInt:
 		return errDamaged
 	case width > read.MaxColumns/int64(len(h.fields)):
-		return unusable("it has more than the limit of " + words.Whole(read.MaxColumns) + " columns; is it transposed?")
+		return unusable{read.Errorf(read.ErrLimit, "it has more than the limit of %s columns; is it transposed?", words.Whole(read.MaxColumns))}
 	}
 	return nil
 }
@@ -93,8 +99,9 @@ func (h *header) readFields(descr string) error {
 	members := [][]string{{"", "", strings.Trim(descr, "'")}}
 	if descr[0] == '[' {
 		members = regexp.MustCompile(`\(['"](.*?)['"], *'([^']*)'\)`).FindAllStringSubmatch(descr, -1)
-		if members == nil || strings.Count(descr, "'), ")+1 != len(members) || strings.Contains(descr, "', (") || strings.Contains(descr, "', [") {
-			return unusable("its records have nested fields; save flat ones")
+		nested := strings.Contains(descr, "', (") || strings.Contains(descr, "', [")
+		if members == nil || nested || strings.Count(descr, "'), ")+1 != len(members) {
+			return unusable{errors.New("its records have nested fields; save flat ones")}
 		}
 	}
 	pattern := regexp.MustCompile(`^([<>|=])([A-Za-z])(\d{0,6})(?:\[(.*)\])?$`)
@@ -105,17 +112,28 @@ func (h *header) readFields(descr string) error {
 		}
 		f := field{name: member[1], offset: h.size, letter: parts[2][0], kind: read.Number}
 		if f.letter == 'O' {
-			return unusable("it holds pickled objects, which could run code and are never read; convert it with astype(float) or astype(str)")
+			const problem = "it holds pickled objects, which could run code and are never read; convert it with astype(float) or astype(str)"
+			return unusable{errors.New(problem)}
 		}
 		f.BigEndian = parts[1] == ">"
 		f.Size, _ = strconv.Atoi(parts[3])
 		if !f.interpret(parts[4]) {
 			f.err = fmt.Errorf("its type, %s, cannot be read; convert it with astype(float)", member[2])
 		}
-		h.fields, h.size = append(h.fields, f), h.size+int64(f.Size)
+		h.fields = append(h.fields, f)
+		h.size += int64(f.Size)
 	}
 	return nil
 }
+
+// The units of NumPy's times: those of a fixed length, and those of the calendar.
+var (
+	ticks = map[string]time.Duration{
+		"W": 7 * 24 * time.Hour, "D": 24 * time.Hour, "h": time.Hour, "m": time.Minute,
+		"s": time.Second, "ms": time.Millisecond, "us": time.Microsecond, "ns": time.Nanosecond,
+	}
+	monthsInTick = map[string]int{"Y": 12, "M": 1}
+)
 
 // interpret sets the field's type from its letter, and reports whether it can be read.
 func (f *field) interpret(unit string) bool {
@@ -139,12 +157,9 @@ func (f *field) interpret(unit string) bool {
 		f.kind = read.Time
 		fallthrough
 	case 'm':
-		f.Tick = map[string]time.Duration{
-			"W": 7 * 24 * time.Hour, "D": 24 * time.Hour, "h": time.Hour, "m": time.Minute,
-			"s": time.Second, "ms": time.Millisecond, "us": time.Microsecond, "ns": time.Nanosecond,
-		}[unit]
+		f.Tick = ticks[unit]
 		if f.letter == 'M' {
-			f.months = map[string]int{"Y": 12, "M": 1}[unit]
+			f.months = monthsInTick[unit]
 		}
 		return f.Size == 8 && (f.Tick != 0 || f.months != 0)
 	}

@@ -50,7 +50,8 @@ func open(in input.File) (input.Part, error) {
 	f := &file{in: in}
 	f.Runs, f.NewCursors = f.runs, f.newCursors
 	var first [1]byte
-	if _, _ = whole.ReadAt(first[:], 0); first[0] == 'P' {
+	_, _ = whole.ReadAt(first[:], 0)
+	if first[0] == 'P' { // a zip archive starts with PK
 		err = f.addArchive(whole)
 	} else {
 		var h *header
@@ -83,7 +84,9 @@ func (f *file) addArchive(whole *io.SectionReader) error {
 			// It is an error only if the formula names it.
 			h = &header{width: 1, fields: []field{{kind: read.Number, err: err}}}
 		}
-		if f.add(name, &array{h, sync.OnceValues(func() (*io.SectionReader, error) { return f.unpack(entry, whole) })}); len(f.Names) > read.MaxColumns {
+		unpack := sync.OnceValues(func() (*io.SectionReader, error) { return f.unpack(entry, whole) })
+		f.add(name, &array{h, unpack})
+		if len(f.Names) > read.MaxColumns {
 			break
 		}
 	}
@@ -114,7 +117,9 @@ func (f *file) add(name string, a *array) {
 			if a.width > 1 || field.name+name == "" {
 				own += strconv.FormatInt(index+1, 10)
 			}
-			f.Names, f.Kinds, f.columns = append(f.Names, own), append(f.Kinds, field.kind), append(f.columns, column{a, field, index})
+			f.Names = append(f.Names, own)
+			f.Kinds = append(f.Kinds, field.kind)
+			f.columns = append(f.columns, column{a, field, index})
 		}
 	}
 	if a.width > 0 {
@@ -128,18 +133,16 @@ func (f *file) runs(columns []int) ([]int, error) {
 	rows := f.Rows
 	for i, j := range columns {
 		c := f.columns[j]
-		fault := func(problem string) error {
-			return &read.Error{Place: read.Place{Source: f.in.Name}, Column: f.Names[j], Problem: problem}
-		}
+		fault := func(err error) error { return read.Fault(read.Place{Source: f.in.Name}, f.Names[j], err) }
 		if c.err != nil {
-			return nil, fault(c.err.Error())
+			return nil, fault(c.err)
 		}
 		if i > 0 && c.rows != rows {
-			return nil, fault(fmt.Sprintf("it has %s, but %s has %s; name arrays of one length in the formula, or use predict with --only",
+			return nil, fault(fmt.Errorf("it has %s, but %s has %s; name arrays of one length in the formula, or use predict with --only",
 				words.Count(c.rows, "row"), read.Quote(f.Names[columns[0]]), words.Whole(rows)))
 		}
 		if _, err := c.bytes(); err != nil {
-			return nil, fault(fmt.Sprintf("%v (%v)", errDamaged, err))
+			return nil, fault(fmt.Errorf("%w (%s)", errDamaged, err.Error()))
 		}
 		rows = c.rows
 	}

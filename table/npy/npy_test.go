@@ -20,8 +20,10 @@ func TestNumericTypes(t *testing.T) {
 	for _, dtype := range []string{"u1", "<u2", ">u4", "<u8"} {
 		tabletest.Expect(t, sample("types.npz"), dtype+" | 0 | 1 | 200", dtype)
 	}
-	tabletest.Expect(t, sample("types.npz"), "on,gaps,half | 1,·,0.0999755859375 | 0,+Inf,5.960464477539063e-08 | 1,0.1,·", "on", "gaps", "half")
-	tabletest.Expect(t, sample("types.npz"), "day,ns,month | 2024-02-29,1969-12-31T23:59:59.5Z,2024-03-01 | ·,·,· | 1970-01-01,1970-01-01,1970-01-01", "day", "ns", "month")
+	tabletest.Expect(t, sample("types.npz"),
+		"on,gaps,half | 1,·,0.0999755859375 | 0,+Inf,5.960464477539063e-08 | 1,0.1,·", "on", "gaps", "half")
+	tabletest.Expect(t, sample("types.npz"),
+		"day,ns,month | 2024-02-29,1969-12-31T23:59:59.5Z,2024-03-01 | ·,·,· | 1970-01-01,1970-01-01,1970-01-01", "day", "ns", "month")
 	tabletest.Expect(t, sample("types.npz"), "text,bytes | 서울,a | a,bc | ·,·", "text", "bytes")
 	if got, err := tabletest.ReadAs(sample("types.npz"), read.Raw, 0, "ids"); err != nil || got.String() != "ids | 9007199254740993 | 0 | -1" {
 		t.Errorf("long integers gave %v, %v", got, err)
@@ -32,7 +34,9 @@ func TestShapes(t *testing.T) {
 	tabletest.Expect(t, sample("matrix.npy"), "V1,V2,V3 | 0,1,2 | 3,4,5")
 	tabletest.Expect(t, sample("shapes.npz"), "F3,C1,tall | 2,0,7 | 5,3,8", "F3", "C1", "tall")
 	tabletest.Expect(t, sample("records.npy"), "g,넓이 | a,1.5 | b,2.5")
-	for name, want := range map[string]string{"long": "!2 rows!40,000", "cube": "!3 dimensions", "objects": "!pickled", "complex": "!astype(float)"} {
+	for name, want := range map[string]string{
+		"long": "!2 rows!40,000", "cube": "!3 dimensions", "objects": "!pickled", "complex": "!astype(float)",
+	} {
 		tabletest.Expect(t, sample("shapes.npz"), want, name, "tall")
 	}
 	got, err := tabletest.Read(sample("shapes.npz"), "long")

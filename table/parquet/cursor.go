@@ -38,7 +38,9 @@ func (c *cursor) Whole() bool { return c.kind == read.Number && c.number.Whole()
 
 func (c *cursor) Start(run int) {
 	c.start(&c.meta.RowGroups[run].Columns[c.leaf].MetaData)
-	c.left, c.dictionary, c.lookup = 0, values{}, c.lookup[:0]
+	c.left = 0
+	c.dictionary = values{}
+	c.lookup = c.lookup[:0]
 }
 
 func (c *cursor) nextPage() error {
@@ -58,9 +60,12 @@ func (c *cursor) nextPage() error {
 	var levels []byte
 	var encoding format.Encoding
 	data := slices.Clip(c.page)
-	switch v1, v2 := h.DataPageHeader.V, h.DataPageHeaderV2.V; h.Type {
+	v1, v2 := h.DataPageHeader.V, h.DataPageHeaderV2.V
+	switch h.Type {
 	case format.DataPage:
-		if c.left, encoding = int(v1.NumValues), v1.Encoding; c.defined == 0 {
+		c.left = int(v1.NumValues)
+		encoding = v1.Encoding
+		if c.defined == 0 {
 			break
 		}
 		if v1.DefinitionLevelEncoding != format.RLE {
@@ -68,7 +73,9 @@ func (c *cursor) nextPage() error {
 		}
 		levels, data = cutCounted(data)
 	case format.DataPageV2:
-		c.left, encoding, data = int(v2.NumValues), v2.Encoding, data[v2.RepetitionLevelsByteLength:]
+		c.left = int(v2.NumValues)
+		encoding = v2.Encoding
+		data = data[v2.RepetitionLevelsByteLength:]
 		levels, data = data[:v2.DefinitionLevelsByteLength], data[v2.DefinitionLevelsByteLength:]
 	default:
 		return nil
@@ -101,7 +108,8 @@ func (c *cursor) refill(n int) (err error) {
 	}
 	c.window = append(c.window[:0], c.values.plain[c.taken*c.number.Size:]...)
 	c.window, err = c.unread.take(c.file, c.window, max(windowBytes, n*c.number.Size)-len(c.window))
-	c.values.plain, c.taken = slices.Clip(c.window), 0
+	c.values.plain = slices.Clip(c.window)
+	c.taken = 0
 	return err
 }
 
@@ -112,14 +120,17 @@ func cutCounted(data []byte) (counted, rest []byte) {
 }
 
 func (c *cursor) startValues(encoding format.Encoding, data []byte) error {
-	c.indexed, c.taken, c.positions = true, 0, hybrid{}
+	c.indexed = true
+	c.taken = 0
+	c.positions = hybrid{}
 	switch {
 	case len(data) == 0: // every row is null
 	case encoding == format.RLEDictionary || encoding == format.PlainDictionary: //nolint:staticcheck // older files have it
 		c.positions = hybrid{data: data[1:], width: min(int(data[0]), 32)}
 	case c.physical == format.Boolean: // a bit is a position among false and true
 		c.dictionary.plain = []byte{0, 1}
-		if c.positions = (hybrid{width: 1, left: 8 * len(data), packed: data}); encoding == format.RLE {
+		c.positions = (hybrid{width: 1, left: 8 * len(data), packed: data})
+		if encoding == format.RLE {
 			runs, _ := cutCounted(data)
 			c.positions = hybrid{width: 1, data: runs}
 		}
@@ -132,7 +143,7 @@ func (c *cursor) startValues(encoding format.Encoding, data []byte) error {
 	return nil
 }
 
-// fill fills dst, page by page. It has decode put the values that are there at
+// fill reads into dst, page by page. It has decode put the values that are there at
 // the start of each stretch, then moves them apart to make room for the nulls.
 func fill[T any](c *cursor, dst []T, null T, decode func(present []T)) (err error) {
 	defer guard(&err)
@@ -143,10 +154,12 @@ func fill[T any](c *cursor, dst []T, null T, decode func(present []T)) (err erro
 			}
 		}
 		rows := dst[:min(len(dst), c.left)]
-		dst, c.left = dst[len(rows):], c.left-len(rows)
+		dst = dst[len(rows):]
+		c.left -= len(rows)
 		present := len(rows)
 		if c.defined > 0 && !c.definitions.skip(len(rows), c.defined) {
-			c.levels, present = resized(c.levels, len(rows)), 0
+			c.levels = resized(c.levels, len(rows))
+			present = 0
 			c.definitions.read(c.levels)
 			for _, level := range c.levels {
 				if level == c.defined {
@@ -163,7 +176,8 @@ func fill[T any](c *cursor, dst []T, null T, decode func(present []T)) (err erro
 		decode(rows[:present])
 		c.taken += present
 		for r := len(rows) - 1; r >= present; r-- {
-			if rows[r] = null; c.levels[r] == c.defined {
+			rows[r] = null
+			if c.levels[r] == c.defined {
 				present--
 				rows[r] = rows[present]
 			}
@@ -194,7 +208,8 @@ func (c *cursor) Cells(dst [][]byte) error {
 		for i := range present {
 			from, index := &c.values, c.taken+i
 			if c.indexed {
-				from, index = &c.dictionary, int(c.indices[i])
+				from = &c.dictionary
+				index = int(c.indices[i])
 			}
 			start := len(c.text)
 			c.text = c.appendText(c.text, from.at(c.column, index)) // a copy, since the next page overwrites this one

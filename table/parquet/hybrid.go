@@ -18,16 +18,23 @@ type hybrid struct {
 func (h *hybrid) nextRun() {
 	header, n := binary.Uvarint(h.data)
 	_ = h.data[n-1] // a run must be there
-	count, data := int(header>>1&(1<<31-1)), h.data[n:]
-	if header&1 == 1 {
+	count := int(header >> 1 & (1<<31 - 1))
+	data := h.data[n:]
+	if header&1 == 1 { // so many groups of eight bit-packed values
 		size := min(count*h.width, len(data))
-		h.left, h.packed, h.bit, h.data = 8*count, data[:size:size], 0, data[size:]
+		h.left = 8 * count
+		h.packed = data[:size:size]
+		h.bit = 0
+		h.data = data[size:]
 		return
 	}
 	var value [4]byte
 	size := (h.width + 7) / 8
 	copy(value[:size], data[:size:len(data)])
-	h.left, h.packed, h.value, h.data = count, nil, binary.LittleEndian.Uint32(value[:]), data[size:]
+	h.left = count
+	h.packed = nil
+	h.value = binary.LittleEndian.Uint32(value[:])
+	h.data = data[size:]
 }
 
 // skip passes over the next n values if they are one run of the value, and reports whether they were.
@@ -48,7 +55,9 @@ func (h *hybrid) read(dst []uint32) {
 			h.nextRun()
 		}
 		run := dst[:min(len(dst), h.left)]
-		if dst, h.left = dst[len(run):], h.left-len(run); h.packed != nil {
+		dst = dst[len(run):]
+		h.left -= len(run)
+		if h.packed != nil {
 			h.unpack(run)
 			continue
 		}
@@ -59,13 +68,17 @@ func (h *hybrid) read(dst []uint32) {
 }
 
 func (h *hybrid) unpack(dst []uint32) {
-	packed, bit, width, mask := h.packed, h.bit, h.width, uint64(1)<<h.width-1
+	packed := h.packed
+	bit := h.bit
+	width := h.width
+	mask := uint64(1)<<h.width - 1
 	for i := range dst {
 		word := packed[bit>>3:]
 		if len(word) < 8 {
 			word = append(make([]byte, 0, 8), word...)[:8]
 		}
-		dst[i], bit = uint32(binary.LittleEndian.Uint64(word)>>(bit&7)&mask), bit+width
+		dst[i] = uint32(binary.LittleEndian.Uint64(word) >> (bit & 7) & mask)
+		bit += width
 	}
 	_ = packed[:(bit+7)/8] // no bit may have lain beyond the run
 	h.bit = bit

@@ -13,6 +13,8 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
+
+	"github.com/regress/regress/internal/read"
 )
 
 // scratch is what the cursors of one thread share, so that it stays in the cache.
@@ -58,12 +60,13 @@ func (p *pages) nextHeader() (h format.PageHeader, err error) {
 // body returns the unpacked page that a header precedes, in buffer if it has room.
 func (p *pages) body(h *format.PageHeader, buffer []byte) (_ []byte, err error) {
 	if h.UncompressedPageSize > MaxPageBytes {
-		return nil, fmt.Errorf("a page is larger than the limit of %d GiB; write the file with smaller pages", MaxPageBytes>>30)
+		return nil, read.Errorf(read.ErrLimit, "a page is larger than the limit of %d GiB; write the file with smaller pages", MaxPageBytes>>30)
 	}
 	if p.packed, err = p.read(p.packed, p.offset, int64(h.CompressedPageSize)); err != nil {
 		return nil, err
 	}
-	if p.offset += int64(len(p.packed)); p.offset > p.end || h.CRC != 0 && crc32.ChecksumIEEE(p.packed) != uint32(h.CRC) {
+	p.offset += int64(len(p.packed))
+	if p.offset > p.end || h.CRC != 0 && crc32.ChecksumIEEE(p.packed) != uint32(h.CRC) {
 		return nil, errDamaged
 	}
 	if p.codec == format.Uncompressed || isStored(h) {

@@ -29,8 +29,8 @@ const magic = "PAR1"
 
 var errDamaged = errors.New("the Parquet file is cut off or damaged; copy or write it again")
 
-// guard turns a panic into errDamaged. Every length in the file is a claim,
-// and the bounds checks here and in the decoders are what tests them.
+// guard turns a panic into errDamaged. Any length in the file may be wrong,
+// and the bounds checks here and in the decoders are what finds that out.
 func guard(err *error) {
 	if recover() != nil {
 		*err = errDamaged
@@ -55,10 +55,12 @@ func open(in input.File) (input.Part, error) {
 	var runs []int
 	c := input.Columnar{NewCursors: f.newCursors, Runs: func([]int) ([]int, error) { return runs, nil }}
 	for _, group := range f.meta.RowGroups {
-		runs, c.Rows = append(runs, int(group.NumRows)), c.Rows+group.NumRows
+		runs = append(runs, int(group.NumRows))
+		c.Rows += group.NumRows
 	}
 	for _, column := range f.columns {
-		c.Names, c.Kinds = append(c.Names, column.name), append(c.Kinds, column.kind)
+		c.Names = append(c.Names, column.name)
+		c.Kinds = append(c.Kinds, column.kind)
 	}
 	if f.leftOut != nil {
 		c.Notes = []string{fmt.Sprintf("left out %s: a cell holds more than one value", words.List(slices.Compact(f.leftOut)))}
@@ -82,7 +84,8 @@ func (f *file) readFooter() (err error) {
 	f.schema = readSchema(f.meta.Schema)
 	rows := f.meta.NumRows
 	for _, group := range f.meta.RowGroups {
-		if rows -= group.NumRows; group.NumRows < 0 || len(group.Columns) != f.leaves {
+		rows -= group.NumRows
+		if group.NumRows < 0 || len(group.Columns) != f.leaves {
 			return errDamaged
 		}
 	}

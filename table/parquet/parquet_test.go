@@ -33,7 +33,8 @@ func TestTypes(t *testing.T) {
 				t.Errorf("the notes are %q", notes)
 			}
 		}
-		if got, err := tabletest.ReadAs(source, read.Raw, 0, "id", "d9", "day"); err != nil || got.String() != "id,d9,day | 9007199254740993,12.34,2024-02-29 | ,, | -1,-0.07,1969-12-31" {
+		const raw = "id,d9,day | 9007199254740993,12.34,2024-02-29 | ,, | -1,-0.07,1969-12-31"
+		if got, err := tabletest.ReadAs(source, read.Raw, 0, "id", "d9", "day"); err != nil || got.String() != raw {
 			t.Errorf("a copy gave %v, %v", got, err)
 		}
 	}

@@ -45,20 +45,26 @@ func readSchema(elements []format.SchemaElement) (s schema) {
 		}
 		parent := &path[len(path)-1]
 		parent.left--
-		own := group{parent.prefix + e.Name + ".", e.NumChildren.V, parent.defined, parent.repeated || e.RepetitionType.V == format.Repeated}
+		own := group{
+			prefix:   parent.prefix + e.Name + ".",
+			left:     e.NumChildren.V,
+			defined:  parent.defined,
+			repeated: parent.repeated || e.RepetitionType.V == format.Repeated,
+		}
 		if e.RepetitionType.V != format.Required {
 			own.defined++
 		}
 		switch {
 		case own.left > 0:
-			path = path[:len(path)+1]
+			path = path[:len(path)+1] // past the deepest this panics, and the file counts as damaged
 			path[len(path)-1] = own
 			continue
 		case own.repeated:
 			s.leftOut = append(s.leftOut, read.Quote(strings.TrimSuffix(path[min(1, len(path)-1)].prefix, ".")))
 		default:
 			c := column{name: parent.prefix + e.Name, leaf: s.leaves, defined: own.defined}
-			if c.interpret(e); strings.HasPrefix(c.name, "__index_level_") {
+			c.interpret(e)
+			if strings.HasPrefix(c.name, "__index_level_") {
 				c.name = "" // pandas's index, where it has no name
 			}
 			s.columns = append(s.columns, c)
@@ -93,19 +99,23 @@ func (c *column) interpret(e format.SchemaElement) {
 	}
 	switch t := logicalType(e).(type) {
 	case *format.DecimalType:
-		c.number.Scale, c.kind = int(t.Scale), read.Number
+		c.number.Scale = int(t.Scale)
+		c.kind = read.Number
 	case *format.DateType:
 		c.number.Tick, c.kind = day, read.Time
 	case *format.TimeType:
-		c.number.Tick, c.kind = t.Unit.Value.Duration(), read.Time
+		c.number.Tick = t.Unit.Value.Duration()
+		c.kind = read.Time
 	case *format.TimestampType:
-		c.number.Tick, c.kind = t.Unit.Value.Duration(), read.Time
+		c.number.Tick = t.Unit.Value.Duration()
+		c.kind = read.Time
 	case *format.IntType:
 		if !t.IsSigned {
 			c.number.Class = fixed.Unsigned
 		}
 	case *format.Float16Type:
-		c.number, c.kind = fixed.Type{Class: fixed.Float, Size: 2}, read.Number
+		c.number = fixed.Type{Class: fixed.Float, Size: 2}
+		c.kind = read.Number
 	case *format.UUIDType:
 		c.uuid = true
 	}

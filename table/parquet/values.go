@@ -20,7 +20,8 @@ type values struct {
 
 // decode reads the values that are stored in data, which they may go on to use.
 func (v *values) decode(c *column, encoding format.Encoding, data []byte) (err error) {
-	v.plain, v.cells = nil, v.cells[:0]
+	v.plain = nil
+	v.cells = v.cells[:0]
 	var offsets []uint32
 	switch size := c.number.Size; {
 	case encoding == format.Plain && size > 0:
@@ -28,7 +29,8 @@ func (v *values) decode(c *column, encoding format.Encoding, data []byte) (err e
 	case encoding == format.Plain:
 		for len(data) > 0 {
 			cell, rest := cutCounted(data)
-			v.cells, data = append(v.cells, cell), rest
+			v.cells = append(v.cells, cell)
+			data = rest
 		}
 	case encoding == format.ByteStreamSplit:
 		v.plain = make([]byte, len(data))
@@ -96,7 +98,8 @@ func (v *values) numbers(c *column, dst []float64, from int) {
 		return
 	}
 	for i := range dst {
-		if value := v.at(c, from+i); c.physical == format.Int96 {
+		value := v.at(c, from+i)
+		if c.physical == format.Int96 {
 			dst[i] = julianTime(value)
 		} else {
 			dst[i] = c.number.Value(value)

@@ -17,7 +17,8 @@ type span struct{ offset, length int64 }
 
 // findVerbatim returns the page that a header precedes, and moves past it, or else returns nil.
 func (p *pages) findVerbatim(h *format.PageHeader) (page verbatim) {
-	at, end := p.offset, p.offset+int64(h.CompressedPageSize)
+	at := p.offset
+	end := p.offset + int64(h.CompressedPageSize)
 	if h.CRC != 0 || h.CompressedPageSize < h.UncompressedPageSize || end > p.end {
 		return nil
 	}
@@ -26,7 +27,8 @@ func (p *pages) findVerbatim(h *format.PageHeader) (page verbatim) {
 		return verbatim{{at, end - at}}
 	}
 	levels := int64(levelBytes(h))
-	page, at = verbatim{{at, levels}}, at+levels
+	page = verbatim{{at, levels}}
+	at += levels
 	left := int64(h.UncompressedPageSize) - levels
 	for first := true; at < end && p.codec == format.Snappy; first = false {
 		var tag [16]byte
@@ -36,15 +38,18 @@ func (p *pages) findVerbatim(h *format.PageHeader) (page verbatim) {
 			_, skip = binary.Uvarint(tag[:binary.MaxVarintLen32])
 		}
 		// A literal's tag ends in two zero bits. The rest is its length less 1, or from 60 on, how many bytes hold that.
-		length, extra := int64(tag[skip]>>2), max(int(tag[skip]>>2)-59, 0)
+		length := int64(tag[skip] >> 2)
+		extra := max(int(tag[skip]>>2)-59, 0)
 		if extra > 0 {
 			length = int64(binary.LittleEndian.Uint32(tag[skip+1:])) & (1<<(8*extra) - 1)
 		}
 		literal := span{at + int64(skip+1+extra), length + 1}
-		if left -= literal.length; tag[skip]&3 != 0 || literal.length < windowBytes && left > 0 {
+		left -= literal.length
+		if tag[skip]&3 != 0 || literal.length < windowBytes && left > 0 {
 			return nil
 		}
-		page, at = append(page, literal), literal.offset+literal.length
+		page = append(page, literal)
+		at = literal.offset + literal.length
 	}
 	if at != end || left != 0 {
 		return nil
@@ -60,12 +65,16 @@ const windowBytes = 16 << 10
 func (v *verbatim) take(f *file, buffer []byte, n int) ([]byte, error) {
 	for n > 0 && len(*v) > 0 {
 		s := &(*v)[0]
-		size, held := int(min(int64(n), s.length)), len(buffer)
+		size := int(min(int64(n), s.length))
+		held := len(buffer)
 		buffer = slices.Grow(buffer, size)[:held+size]
 		if _, err := f.read(buffer[held:], s.offset, int64(size)); err != nil {
 			return nil, err
 		}
-		if n, s.offset, s.length = n-size, s.offset+int64(size), s.length-int64(size); s.length == 0 {
+		n -= size
+		s.offset += int64(size)
+		s.length -= int64(size)
+		if s.length == 0 {
 			*v = (*v)[1:]
 		}
 	}

@@ -20,7 +20,8 @@ func (w *workbook) readStyles(d *xml.Decoder, e *xml.StartElement) error {
 		Cells  []numberFormat `xml:"cellXfs>xf"`
 	}
 	err := d.DecodeElement(&styles, e)
-	literal, elapsed := regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`), regexp.MustCompile(`\[(h+|m+|s+)\]`)
+	literal := regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
+	elapsed := regexp.MustCompile(`\[(h+|m+|s+)\]`)
 	custom := map[int]bool{}
 	for _, f := range styles.Custom {
 		code := strings.ToLower(f.Code)

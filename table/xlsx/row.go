@@ -22,7 +22,9 @@ type storedCell struct {
 
 func (r *storedRow) decode(d *xml.Decoder, start *xml.StartElement) error {
 	number, err := strconv.ParseInt(numberIn(start, "r"), 10, 0)
-	if r.number, r.cells = int(number), r.cells[:0]; err != nil {
+	r.number = int(number)
+	r.cells = r.cells[:0]
+	if err != nil {
 		return err
 	}
 	_, err = content(d, func(child xml.StartElement) error {
@@ -40,7 +42,9 @@ func (c *storedCell) decode(d *xml.Decoder, start *xml.StartElement) error {
 	if err != nil {
 		return err
 	}
-	c.Place, c.Type, c.Style = attribute(start, "r"), attribute(start, "t"), uint(style)
+	c.Place = attribute(start, "r")
+	c.Type = attribute(start, "t")
+	c.Style = uint(style)
 	_, err = content(d, func(child xml.StartElement) (err error) {
 		switch child.Name.Local {
 		case "v":

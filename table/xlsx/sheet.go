@@ -1,11 +1,11 @@
 package xlsx
 
 import (
-	"fmt"
 	"io"
 	"strconv"
 	"strings"
 
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/read/input"
 )
 
@@ -14,6 +14,9 @@ const (
 	maxRows    = 1 << 20
 	maxColumns = 1 << 14
 )
+
+var errLargeSheet = read.Errorf(read.ErrLimit,
+	"written out, the sheet is larger than the limit of %d GiB; delete the cells that lie far from the table", MaxUnpackedBytes>>30)
 
 // sheet streams the rows of a sheet.
 type sheet struct {
@@ -54,8 +57,10 @@ func (w *workbook) openSheet(entry sheetEntry) (s *sheet, err error) {
 		if r.cells == nil {
 			return s, err
 		}
-		s.head, cells = append(s.head, r), cells+len(r.cells)
-		s.left, s.right = min(s.left, r.cells[0].column), max(s.right, r.cells[len(r.cells)-1].column+1)
+		s.head = append(s.head, r)
+		cells += len(r.cells)
+		s.left = min(s.left, r.cells[0].column)
+		s.right = max(s.right, r.cells[len(r.cells)-1].column+1)
 	}
 	return s, nil
 }
@@ -88,8 +93,10 @@ func (s *sheet) next(record *input.Record) error {
 		s.head = []row{r}
 	}
 	var cells []cell
-	if s.given++; s.given == s.head[0].number {
-		cells, s.head = s.head[0].cells, s.head[1:]
+	s.given++
+	if s.given == s.head[0].number {
+		cells = s.head[0].cells
+		s.head = s.head[1:]
 	}
 	if len(cells) > 0 && (cells[0].column < s.left || cells[len(cells)-1].column >= s.right) {
 		s.overlooked()
@@ -98,7 +105,8 @@ func (s *sheet) next(record *input.Record) error {
 		for len(cells) > 0 && cells[0].column < column {
 			cells = cells[1:]
 		}
-		switch s.size++; {
+		s.size++
+		switch {
 		case len(cells) == 0 || cells[0].column > column:
 			record.Typed("")
 		case cells[0].number:
@@ -108,7 +116,7 @@ func (s *sheet) next(record *input.Record) error {
 			s.size += int64(len(cells[0].text))
 		}
 		if s.size > MaxUnpackedBytes {
-			return fmt.Errorf("written out, the sheet is larger than the limit of %d GiB; delete the cells that lie far from the table", MaxUnpackedBytes>>30)
+			return errLargeSheet
 		}
 	}
 	return nil
@@ -133,7 +141,8 @@ func (s *sheet) readRow() (r row, err error) {
 			if !ok || column >= maxColumns || s.read > maxRows {
 				return row{}, errDamaged
 			}
-			if value.column = column; value.text != "" {
+			value.column = column
+			if value.text != "" {
 				r.cells = append(r.cells, value)
 			}
 		}

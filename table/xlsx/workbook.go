@@ -5,7 +5,6 @@ import (
 	"bufio"
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 	"path"
 	"strings"
@@ -38,8 +37,9 @@ func openWorkbook(bytes *io.SectionReader) (*workbook, error) {
 	var size uint64
 	for _, f := range archive.File {
 		// Package zip holds each part to the size that it declares.
-		if size += min(f.UncompressedSize64, MaxUnpackedBytes+1); size > MaxUnpackedBytes {
-			return nil, fmt.Errorf("unpacked, it is larger than the limit of %d GiB; save the sheet as CSV", MaxUnpackedBytes>>30)
+		size += min(f.UncompressedSize64, MaxUnpackedBytes+1)
+		if size > MaxUnpackedBytes {
+			return nil, read.Errorf(read.ErrLimit, "unpacked, it is larger than the limit of %d GiB; save the sheet as CSV", MaxUnpackedBytes>>30)
 		}
 		w.parts[strings.ToLower(strings.ReplaceAll(f.Name, `\`, "/"))] = f
 	}
@@ -52,7 +52,8 @@ func openWorkbook(bytes *io.SectionReader) (*workbook, error) {
 		} `xml:"workbookPr"`
 		Sheets []sheetEntry `xml:"sheets>sheet"`
 	}
-	if err := w.each("xl/workbook.xml", "workbook", func(d *xml.Decoder, e *xml.StartElement) error { return d.DecodeElement(&book, e) }); err != nil {
+	decodeBook := func(d *xml.Decoder, e *xml.StartElement) error { return d.DecodeElement(&book, e) }
+	if err := w.each("xl/workbook.xml", "workbook", decodeBook); err != nil {
 		return nil, err
 	}
 	w.sheets, w.since04 = book.Sheets, book.Properties.Since04
@@ -122,7 +123,8 @@ func (e *elements) next() (*xml.StartElement, error) {
 // check explains the outcome of reading an element.
 func (e *elements) check(err error) error {
 	if e.InputOffset()-e.start > read.MaxRecordBytes {
-		return fmt.Errorf("as XML, a row or a string is longer than the limit of %d MiB; save the sheet as CSV", read.MaxRecordBytes>>20)
+		const problem = "as XML, a row or a string is longer than the limit of %d MiB; save the sheet as CSV"
+		return read.Errorf(read.ErrLimit, problem, read.MaxRecordBytes>>20)
 	}
 	return damaged(err)
 }

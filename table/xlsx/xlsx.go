@@ -64,7 +64,8 @@ func (w *workbook) choose(wanted string) (*sheet, error) {
 		names = append(names, entry.Name)
 	}
 	i := slices.IndexFunc(names, func(name string) bool { return read.Fold(name) == read.Fold(wanted) })
-	if number, _ := strconv.Atoi(wanted); i < 0 {
+	if i < 0 {
+		number, _ := strconv.Atoi(wanted) // 0 if it is none
 		i = number - 1
 	}
 	if i < 0 || i >= len(names) {

@@ -15,7 +15,8 @@ import (
 
 // The samples are openpyxl's and XlsxWriter's, written by testdata/make.py.
 func TestSamples(t *testing.T) {
-	const want = "day,city name,share,on,at | 2024-02-29,서울,0.123456789,1,2024-02-29T06:30:00Z | 1999-12-31,a,b,·,0,· | 2024-03-01,·,1.125,1,1970-01-01T18:00:00Z"
+	const want = "day,city name,share,on,at | 2024-02-29,서울,0.123456789,1,2024-02-29T06:30:00Z" +
+		" | 1999-12-31,a,b,·,0,· | 2024-03-01,·,1.125,1,1970-01-01T18:00:00Z"
 	for _, name := range []string{"openpyxl", "xlsxwriter", "1904"} {
 		source := table.File("testdata/" + name + ".xlsx")
 		notes := tabletest.Expect(t, source, want).Notes
@@ -51,7 +52,9 @@ func workbook(rows string, extra func(*zip.Writer)) []byte {
 }
 
 func TestOddAndDamagedWorkbooks(t *testing.T) {
-	const rows = `<row><c t="inlineStr"><is><r><t>x</t></r><r><t>1</t></r><rPh><t>no</t></rPh></is></c><c t="str"><v>y</v></c></row><row><c><v>1</v></c><c><v>2</v></c></row>`
+	const rows = `<row><c t="inlineStr"><is><r><t>x</t></r><r><t>1</t></r><rPh><t>no</t></rPh></is></c><c t="str"><v>y</v></c></row>` +
+		`<row><c><v>1</v></c><c><v>2</v></c></row>`
+	const untidy = `<row r=" 4 "> <x><c><v>7</v></c></x> <c r="B4" s=""><f>1</f><v>&#49;<!-- --><x>0</x><![CDATA[5]]></v></c></row>`
 	const end = "</sheetData></worksheet>"
 	for text, want := range map[string]string{
 		rows + end: "x1,y | 1,2",
@@ -62,8 +65,8 @@ func TestOddAndDamagedWorkbooks(t *testing.T) {
 		rows + `<row r="x"><c><v>9</v></c></row>` + end:           "!damaged",
 		rows + `<row><c s="-1"><v>9</v></c></row>` + end:          "!damaged",
 		rows + `<row><c><v>9</c></v></row>` + end:                 "!damaged",
-		rows + `<row r=" 4 "> <x><c><v>7</v></c></x> <c r="B4" s=""><f>1</f><v>&#49;<!-- --><x>0</x><![CDATA[5]]></v></c></row>` + end: "x1,y | 1,2 | ·,15",
-		rows + `<row r="2000000"><c><v>9</v></c></row>` + end:                                                                          "!damaged",
+		rows + untidy + end: "x1,y | 1,2 | ·,15",
+		rows + `<row r="2000000"><c><v>9</v></c></row>` + end: "!damaged",
 	} {
 		tabletest.Expect(t, tabletest.Bytes(workbook(text, nil)), want)
 	}

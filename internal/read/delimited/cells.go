@@ -93,7 +93,8 @@ func (p *piece) unquote(cell []byte) []byte {
 	for found := true; found; {
 		var run []byte
 		run, inner, found = bytes.Cut(inner, []byte(`""`))
-		if p.arena = append(p.arena, run...); found {
+		p.arena = append(p.arena, run...)
+		if found {
 			p.arena = append(p.arena, '"')
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/read/layout"
 )
@@ -21,10 +20,6 @@ var (
 	errLongBlank  = read.Errorf(read.ErrLimit, "the blank lines from here on pass the limit of 16 MiB; is this a table?")
 )
 
-// margin is the room before a chunk's text that the number parser may read.
-// Its last byte is the line break that precedes the text.
-const margin = kernel.TextMargin
-
 // cutter cuts delimited text into chunks of whole records. This is the serial
 // part of a scan: unless there are quotes, it only copies and counts lines.
 type cutter struct {
@@ -36,15 +31,6 @@ type cutter struct {
 	lastBreak byte   // the one before the tail
 	line      int64  // of the tail
 	begun     bool
-}
-
-// chunk is whole records, the last ended by a line break.
-type chunk struct {
-	text  []byte         // starts with the margin
-	marks []kernel.Marks // for the text after the margin; empty until classified
-	line  int64          // on which the text starts
-	first bool           // the text starts with the line break that ends the header
-	last  bool
 }
 
 func (t *Part) cutter(size int, last bool) (*cutter, error) {
@@ -64,36 +50,44 @@ func (t *Part) cutter(size int, last bool) (*cutter, error) {
 
 // next fills a chunk, and reports whether more text may follow.
 func (c *cutter) next(k *chunk) (more bool, err error) {
-	k.text = append(append(k.text[:0], make([]byte, margin)...), c.tail...)
-	k.text[margin-1], k.line, k.first = c.lastBreak, c.line, !c.begun
+	k.text = append(k.text[:0], make([]byte, margin)...)
+	k.text = append(k.text, c.tail...)
+	k.text[margin-1] = c.lastBreak
+	k.line = c.line
+	k.first = !c.begun
 	c.begun = true
 	for size := c.size; ; size = min(2*size, read.MaxRecordBytes/4) {
 		if more, err = c.read(k, size); err != nil {
 			return false, err
 		}
 		if !more {
-			k.text = append(k.text[:margin+len(bytes.TrimRight(k.text[margin:], "\r\n"))], '\r')
+			records := bytes.TrimRight(k.text[margin:], "\r\n")
+			k.text = append(k.text[:margin+len(records)], '\r') // the text ends in exactly one line break
 		}
 		end, opened, err := c.findEnd(k)
 		if err != nil {
 			return false, err
 		}
-		switch long := c.findLong(k); {
+		long := c.findLong(k)
+		blankBytes := len(k.text) - end - len(bytes.TrimLeft(k.text[end:], "\r\n"))
+		switch {
 		case opened >= 0 && !more && long < 0:
 			return false, c.fault(k, opened, errOpenQuote)
 		case long >= 0 && opened >= long && end <= long:
 			return false, c.fault(k, opened, errLongQuote)
 		case long >= 0:
 			return false, c.fault(k, long, layout.ErrLongRecord)
-		case len(bytes.TrimLeft(k.text[end:], "\r\n")) < len(k.text)-end-read.MaxRecordBytes:
+		case blankBytes > read.MaxRecordBytes:
 			return false, c.fault(k, end, errLongBlank)
 		case end > margin:
-			c.tail, c.lastBreak = append(c.tail[:0], k.text[end:]...), k.text[end-1]
+			c.tail = append(c.tail[:0], k.text[end:]...)
+			c.lastBreak = k.text[end-1]
 			k.truncate(end)
 			c.line = k.lineAt(end, c.part.layout.Newline)
 			k.last = !more
 			return more, nil
-		case cap(k.text) < read.MaxRecordBytes && len(k.text) > read.MaxRecordBytes/16: // to grow step by step would take several times the limit
+		case cap(k.text) < read.MaxRecordBytes && len(k.text) > read.MaxRecordBytes/16:
+			// To grow step by step would take several times the limit in memory.
 			k.text = append(make([]byte, 0, read.MaxRecordBytes*3/2), k.text...)
 		}
 	}
@@ -161,7 +155,8 @@ func (c *cutter) read(k *chunk, size int) (more bool, err error) {
 // still open began, or −1. Blank lines at the end are left for the next chunk,
 // since only it can tell whether they end the file.
 func (c *cutter) findEnd(k *chunk) (end, opened int, err error) {
-	k.marks, opened = k.marks[:0], -1
+	k.marks = k.marks[:0]
+	opened = -1
 	if bytes.IndexByte(k.text[margin:], '"') < 0 {
 		end = margin + bytes.LastIndexAny(k.text[margin:], "\r\n") + 1
 	} else {
@@ -187,19 +182,23 @@ func (c *cutter) maskQuoted(k *chunk) (opened int, err error) {
 	var inside, afterClose uint64 // carried from one mark to the next
 	afterEnd := uint64(1)
 	for i := range k.marks {
-		m, at := &k.marks[i], margin+64*i
+		m := &k.marks[i]
+		at := margin + 64*i
 		var quoted, opening, closing uint64
 		for m.Quotes != 0 || quoted != inside {
 			quoted = prefixXor(m.Quotes) ^ inside
-			opening, closing = m.Quotes&quoted, m.Quotes&^quoted
+			opening = m.Quotes & quoted
+			closing = m.Quotes &^ quoted
 			stray := opening &^ ((m.Ends|closing)<<1 | afterEnd | afterClose)
 			if stray == 0 {
 				break
 			}
-			m.Quotes, quoted, opening, closing = m.Quotes&^(stray&-stray), inside, 0, 0
+			m.Quotes &^= stray & -stray // the first stray quote is a character
+			quoted = inside
+			opening, closing = 0, 0
 		}
 		starts := opening &^ (closing<<1 | afterClose)
-		// Text after a closing quote means that the opening one was a slip. If
+		// Text after a closing quote means that the opening one was a typo. If
 		// lines lie between them, rows would vanish into one cell.
 		for junk := (closing<<1 | afterClose) &^ (m.Ends | m.Quotes); junk != 0; junk &= junk - 1 {
 			from, to := opened, at+bits.TrailingZeros64(junk)
@@ -213,8 +212,11 @@ func (c *cutter) maskQuoted(k *chunk) (opened int, err error) {
 		if starts != 0 {
 			opened = at + bits.Len64(starts) - 1
 		}
-		m.Ends, m.Breaks = m.Ends&^quoted, m.Breaks&^quoted
-		inside, afterEnd, afterClose = -(quoted >> 63), m.Ends>>63, closing>>63
+		m.Ends &^= quoted
+		m.Breaks &^= quoted
+		inside = -(quoted >> 63)
+		afterEnd = m.Ends >> 63
+		afterClose = closing >> 63
 	}
 	if inside == 0 {
 		return -1, nil
@@ -234,26 +236,4 @@ func prefixXor(x uint64) uint64 {
 
 func (c *cutter) fault(k *chunk, at int, err error) error {
 	return c.part.fault(k.lineAt(at, c.part.layout.Newline), err)
-}
-
-func (k *chunk) lineAt(offset int, newline byte) int64 {
-	return k.line + int64(bytes.Count(k.text[margin:offset], []byte{newline}))
-}
-
-func (k *chunk) classify(separator byte) {
-	n := (len(k.text) - margin + 63) / 64
-	padded := k.text[margin : margin+64*n]
-	clear(padded[len(k.text)-margin:])
-	k.marks = slices.Grow(k.marks[:0], n)[:n]
-	kernel.Classify(k.marks, padded, separator)
-}
-
-// truncate drops the text, and any marks, from an offset on.
-func (k *chunk) truncate(end int) {
-	k.text = k.text[:end]
-	if n := end - margin; len(k.marks) > 0 {
-		k.marks = k.marks[:(n+63)/64]
-		last, kept := &k.marks[len(k.marks)-1], ^uint64(0)>>(-n&63)
-		last.Ends, last.Breaks = last.Ends&kept, last.Breaks&kept
-	}
 }

@@ -14,7 +14,8 @@ import (
 // FuzzText wants any bytes to give rows or one line of error.
 func FuzzText(f *testing.F) {
 	for _, seed := range []string{
-		"x,y\n1,2\n3,4\nTotal,6\n", "sep=;\r\nt;y\r\n\r\n1.2.2024 3:04;\"1.234,5 €\"", "# a b\n 1  \"c d\"\n2\t3\n\n(2 rows)", "T\n,\nx,y,\nm,s,\n5%,true,\n", "\xff\xfea\x00",
+		"x,y\n1,2\n3,4\nTotal,6\n", "sep=;\r\nt;y\r\n\r\n1.2.2024 3:04;\"1.234,5 €\"",
+		"# a b\n 1  \"c d\"\n2\t3\n\n(2 rows)", "T\n,\nx,y,\nm,s,\n5%,true,\n", "\xff\xfea\x00",
 		"\"x\"\t\"y\"\n\"1\"\t2 kg\t3\n", ",0,1\n0, \"a\",Jan 5 2024\n",
 	} {
 		f.Add(seed, uint8(0))

@@ -55,7 +55,8 @@ func (t *Part) firstRecords(yield func(layout.Record, error) bool) {
 				afterBlank = afterBlank || !p.isBlank(at) || !p.endsLine(at)
 				continue
 			}
-			from, to := int(p.ends[at])+1, int(p.ends[at+width])
+			from := int(p.ends[at]) + 1
+			to := int(p.ends[at+width])
 			r := layout.Record{Quoted: p.text[from] == '"', AfterBlank: afterBlank, From: offset + int64(from), To: offset + int64(to)}
 			r.Line = line + int64(bytes.Count(p.text[counted:from], newline))
 			r.LastLine = r.Line + int64(bytes.Count(p.text[from:to], newline))

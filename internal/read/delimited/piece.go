@@ -29,16 +29,20 @@ type piece struct {
 	rows    []uint32 // for each row, the index in ends of the line break before it
 	numbers kernel.Panel
 	arena   []byte // holds the cells that are not as written in the text
-	bare    []byte // a run of numbers without their dress
+	bare    []byte // a run of numbers without their blanks and units
 }
 
-// sparePieces lets the passes over a small file share their memory, which costs more to touch than to fill.
+// sparePieces lets the passes over a small file share buffers: fresh memory costs more in page faults than the parsing does.
 var sparePieces sync.Pool
 
 // recycled returns a piece with the buffers of a released one, if there is any.
 func recycled(p piece) *piece {
 	if old, ok := sparePieces.Get().(*piece); ok {
-		p.text, p.marks, p.ends, p.rows, p.numbers = old.text[:0], old.marks[:0], old.ends[:0], old.rows[:0], old.numbers
+		p.text = old.text[:0]
+		p.marks = old.marks[:0]
+		p.ends = old.ends[:0]
+		p.rows = old.rows[:0]
+		p.numbers = old.numbers
 	}
 	return &p
 }
@@ -68,7 +72,9 @@ func (p *piece) findEnds() (breaks int) {
 	for done := 0; done < len(p.marks); {
 		p.ends = slices.Grow(p.ends, 8*(len(p.marks)-done)+64+kernel.EndsSlack)
 		n, b, marked := kernel.Ends(p.ends[len(p.ends):cap(p.ends)], p.marks[done:], uint32(margin+64*done))
-		p.ends, breaks, done = p.ends[:len(p.ends)+n], breaks+b, done+marked
+		p.ends = p.ends[:len(p.ends)+n]
+		breaks += b
+		done += marked
 	}
 	return breaks
 }
@@ -142,14 +148,22 @@ func (p *piece) Count() (int, error) {
 // for a line break where each row should end, and returns how many it passed:
 // if that accounts for every break, no row is ragged.
 func (p *piece) findRegularRows() (breaks int) {
-	width, named, last := p.part.layout.Width, len(p.part.layout.Names), len(p.ends)-1
+	width := p.part.layout.Width
+	named := len(p.part.layout.Names)
+	last := len(p.ends) - 1
 	p.rows = p.rows[:0]
 	for at := 0; at < last; breaks++ {
 		if p.isSkipped(at) {
 			at++
 			continue
 		}
-		if at+width > last || !p.isBreak(at+width) || width > 1 && p.isBare(at, at+width) || named < width && !p.isBare(at+named, at+width) {
+		if at+width > last || !p.isBreak(at+width) {
+			return -1
+		}
+		if width > 1 && p.isBare(at, at+width) { // an empty row
+			return -1
+		}
+		if named < width && !p.isBare(at+named, at+width) { // text after the last column
 			return -1
 		}
 		p.rows = append(p.rows, uint32(at))
@@ -175,7 +189,7 @@ func (p *piece) findRows() error {
 	return nil
 }
 
-// isEmpty reports whether every cell between two ends is.
+// isEmpty reports whether all the cells between two ends are empty.
 func (p *piece) isEmpty(from, to int) bool {
 	for from < to && len(p.cell(from)) == 0 {
 		from++
@@ -183,12 +197,14 @@ func (p *piece) isEmpty(from, to int) bool {
 	return from == to
 }
 
+// ragged describes a row that has the wrong number of cells.
 func (t *Part) ragged(width int) string {
-	mend := "add the missing cells"
+	remedy := "add the missing cells"
 	if width > len(t.layout.Names) {
-		mend = "put quotes around text that holds a " + read.Quote(string(t.layout.Separator))
+		remedy = "put quotes around text that holds a " + read.Quote(string(t.layout.Separator))
 	}
-	return fmt.Sprintf("the row has %s, but the header has %d; %s, or correct the layout with --sep or --skip", words.Count(width, "cell"), len(t.layout.Names), mend)
+	const format = "the row has %s, but the header has %d; %s, or correct the layout with --sep or --skip"
+	return fmt.Sprintf(format, words.Count(width, "cell"), len(t.layout.Names), remedy)
 }
 
 // isSkipped reports whether a blank line follows an end. With one column, such a line is a missing value.

@@ -141,7 +141,11 @@ func TestLimits(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it reads many megabytes")
 	}
-	for head, want := range map[string]string{"": "!line 1!limit of 16 MiB", "x,y\n1,2\n": "!line 3!limit of 16 MiB", "x,y\n1,\"": "!line 2!never closed"} {
+	for head, want := range map[string]string{
+		"":           "!line 1!limit of 16 MiB",
+		"x,y\n1,2\n": "!line 3!limit of 16 MiB",
+		"x,y\n1,\"":  "!line 2!never closed",
+	} {
 		tabletest.Expect(t, table.Reader("t", io.MultiReader(strings.NewReader(head), endless('a'))), want)
 	}
 	tabletest.Expect(t, tabletest.Bytes(strings.Repeat("a,", read.MaxColumns+1)), "!limit of 1,000,000 columns")

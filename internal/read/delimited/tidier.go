@@ -20,9 +20,16 @@ type tidier struct {
 	err     error
 	line    int // the bytes of the last line so far
 
-	blanks                 int  // since the last other byte; a tab counts as a gap
-	begun, inCell          bool // the line, and the cell, has text
-	quoted, afterQuotation bool
+	tidyState
+}
+
+// tidyState is where a tidier stands in a line.
+type tidyState struct {
+	blanks         int  // since the last other byte; a tab counts as a gap
+	begun          bool // the line has text
+	inCell         bool // the cell has text
+	quoted         bool // a quote is open
+	afterQuotation bool // the last byte closed a quote
 }
 
 func (t *tidier) Read(p []byte) (int, error) {
@@ -64,31 +71,36 @@ func (t *tidier) tidy(out, text []byte) []byte {
 		c := text[i]
 		switch {
 		case t.quoted:
-			t.quoted, t.afterQuotation = c != '"', c == '"'
+			t.quoted = c != '"'
+			t.afterQuotation = c == '"'
 		case c == '\n' || c == '\r' || c == t.Separator && !isAligned:
-			t.blanks, t.begun, t.inCell, t.afterQuotation = 0, false, false, false
+			t.tidyState = tidyState{}
 		case c == ' ' && (isAligned || !t.inCell):
 			n := 1
 			if i+8 <= len(text) && text[i+1] == ' ' {
 				n = bits.TrailingZeros64(binary.LittleEndian.Uint64(text[i:])^eachByte*' ') / 8
 			}
-			t.blanks, i = t.blanks+n, i+n-1
+			t.blanks += n
+			i += n - 1
 			continue
 		case c == '\t' && isAligned:
 			t.blanks += t.Gap
 			continue
 		default:
 			if t.blanks >= t.Gap && t.begun {
-				out, t.inCell = append(out, t.Separator), false
+				out = append(out, t.Separator)
+				t.inCell = false
 			} else if t.blanks > 0 && t.begun {
-				out, t.afterQuotation = append(out, ' '), false
+				out = append(out, ' ')
+				t.afterQuotation = false
 			}
-			t.quoted = c == '"' && (!t.inCell || t.afterQuotation)
-			t.blanks, t.begun, t.inCell, t.afterQuotation = 0, true, true, false
+			opens := c == '"' && (!t.inCell || t.afterQuotation)
+			t.tidyState = tidyState{begun: true, inCell: true, quoted: opens}
 			if c > '"' && i+8 <= len(text) { // the plain bytes that follow change nothing, so they go at once
 				word := binary.LittleEndian.Uint64(text[i:])
 				n := countPlain(word, t.Separator)
-				out, i = binary.LittleEndian.AppendUint64(out, word)[:len(out)+n], i+n-1
+				out = binary.LittleEndian.AppendUint64(out, word)[:len(out)+n]
+				i += n - 1
 				continue
 			}
 		}
@@ -101,6 +113,7 @@ const eachByte = 0x0101010101010101
 
 // countPlain counts a word's bytes before the first separator, quote, blank or control character.
 func countPlain(word uint64, separator byte) int {
+	// below sets the top bit of the first byte of x that is less than the limit.
 	below := func(x, limit uint64) uint64 { return (x - eachByte*limit) &^ x & (eachByte << 7) }
 	return bits.TrailingZeros64(below(word, '"'+1)|below(word^eachByte*uint64(separator), 1)) / 8
 }

@@ -68,13 +68,15 @@ func (p *columnarPart) holdsText(column int) bool { return p.file.Kinds[column] 
 
 // Profiles believes the file's types, but for dates that are stored as text.
 func (p *columnarPart) Profiles(ctx context.Context, columns []int) ([]spell.Profile, error) {
-	texts, err := p.speller.Profiles(ctx, slices.DeleteFunc(slices.Clone(columns), func(column int) bool { return !p.holdsText(column) }))
+	textColumns := slices.DeleteFunc(slices.Clone(columns), func(column int) bool { return !p.holdsText(column) })
+	texts, err := p.speller.Profiles(ctx, textColumns)
 	if err != nil {
 		return nil, err
 	}
 	profiles := make([]spell.Profile, len(columns))
 	for i, column := range columns {
-		if profiles[i].Kind = p.file.Kinds[column]; p.holdsText(column) {
+		profiles[i].Kind = p.file.Kinds[column]
+		if p.holdsText(column) {
 			if texts[0].Kind != read.Number {
 				profiles[i] = texts[0]
 			}
@@ -93,11 +95,13 @@ func (p *columnarPart) cells(columns []int) iter.Seq2[spell.Batch, error] {
 			yield(nil, err)
 			return
 		}
-		cursors, cells := p.file.NewCursors(columns), make([][][]byte, len(columns))
+		cursors := p.file.NewCursors(columns)
+		cells := make([][][]byte, len(columns))
 		for run, rows := range runs {
 			for from := 0; from < rows; from += read.BlockRows {
 				for i, cursor := range cursors {
-					if cells[i] = make([][]byte, min(read.BlockRows, rows-from)); from == 0 {
+					cells[i] = make([][]byte, min(read.BlockRows, rows-from))
+					if from == 0 {
 						cursor.Start(run)
 					}
 					if err := cursor.Cells(cells[i]); err != nil {
@@ -165,8 +169,11 @@ func (p *columnarPiece) Fill(b *read.Block, from int) error {
 		p.cells = make([][]byte, p.panel.Stride)
 	}
 	for i, cursor := range p.cursors {
-		field, column, numbers := &p.fields[i], &b.Columns[i], p.panel.Column(i, b.Rows)
-		if column.Reset(field.Kind, numbers); from == 0 {
+		field := &p.fields[i]
+		column := &b.Columns[i]
+		numbers := p.panel.Column(i, b.Rows)
+		column.Reset(field.Kind, numbers)
+		if from == 0 {
 			cursor.Start(p.run)
 		}
 		held := p.part.file.Kinds[field.Column]

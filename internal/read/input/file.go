@@ -37,7 +37,7 @@ func (in File) Reader() io.Reader { return in.bytes.Rewind(true) }
 // Preview is [File.Reader] for a pass that another will follow.
 func (in File) Preview() io.Reader { return in.bytes.Rewind(false) }
 
-// Overlooked says that a later row has a column which the first rows lack. The name is "" if it has none.
+// Overlooked records that a later row has a column which the first rows lack. The name is "" if it has none.
 func (in File) Overlooked(name string) {
 	if in.Job.Late.Load() == nil {
 		in.Job.Late.Store(&LateColumn{in.Name, name})

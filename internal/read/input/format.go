@@ -43,7 +43,8 @@ func identify(head []byte) (_ Format, problem string) {
 	case starts("\x93NUMPY"):
 		return NumPy, ""
 	case starts("PK\x03\x04") && len(head) > zipName:
-		if end := zipName + int(binary.LittleEndian.Uint16(head[zipName-4:])); bytes.HasSuffix(head[:min(end, len(head))], []byte(".npy")) {
+		nameEnd := zipName + int(binary.LittleEndian.Uint16(head[zipName-4:]))
+		if bytes.HasSuffix(head[:min(nameEnd, len(head))], []byte(".npy")) {
 			return NumPy, ""
 		}
 		return Workbook, ""

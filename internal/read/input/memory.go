@@ -116,7 +116,8 @@ type memoryPiece struct {
 func (p *memoryPiece) Claim() (bool, error) {
 	const values = 1 << 20 // in a piece
 	blocks := min(max(values/read.BlockRows/max(len(p.fields), 1), 8), 128)
-	p.from, p.to = *p.next, min(*p.next+blocks*read.BlockRows, p.part.length)
+	p.from = *p.next
+	p.to = min(*p.next+blocks*read.BlockRows, p.part.length)
 	*p.next = p.to
 	return p.to < p.part.length, nil
 }
@@ -137,7 +138,9 @@ func (p *memoryPiece) Fill(b *read.Block, from int) error {
 		return err
 	}
 	for i := range p.fields {
-		field, column, scratch := &p.fields[i], &b.Columns[i], p.panel.Column(width+i, b.Rows)
+		field := &p.fields[i]
+		column := &b.Columns[i]
+		scratch := p.panel.Column(width+i, b.Rows)
 		column.Reset(field.Kind, scratch)
 		if field.Column < width {
 			field.StoreNumbers(column, read.Number, p.columns[field.Column], scratch)
@@ -166,7 +169,8 @@ func (p *memoryPiece) transpose(b *read.Block, from int) error {
 		p.columns[j] = p.panel.Column(j, b.Rows)
 	}
 	if r := kernel.Transpose(p.columns, p.rows); r >= 0 {
-		return &read.Error{Place: b.Place(r), Problem: fmt.Sprintf("the row has %d values, but the table has %d columns", len(p.rows[r]), len(p.columns))}
+		problem := fmt.Sprintf("the row has %d values, but the table has %d columns", len(p.rows[r]), len(p.columns))
+		return &read.Error{Place: b.Place(r), Problem: problem}
 	}
 	return nil
 }

@@ -18,11 +18,14 @@ type Record struct {
 }
 
 func (r *Record) add(text string, quoted bool) {
-	if r.cells++; r.cells > 1 {
+	r.cells++
+	if r.cells > 1 {
 		r.text = append(r.text, ',')
 	}
 	if quoted {
-		r.text = append(append(append(r.text, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
+		r.text = append(r.text, '"')
+		r.text = append(r.text, strings.ReplaceAll(text, `"`, `""`)...)
+		r.text = append(r.text, '"')
 	} else {
 		r.text = append(r.text, text...)
 	}
@@ -90,7 +93,7 @@ func (r *recordText) Read(p []byte) (int, error) {
 	n := copy(p, record.text)
 	if rest := record.text[n:]; len(rest) > n {
 		record.text = rest
-	} else { // moving it costs no more than this call has, and keeps the room
+	} else { // a short rest moves to the front, so that the buffer is reused
 		record.text = append(record.text[:0], rest...)
 	}
 	return n, nil

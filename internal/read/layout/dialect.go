@@ -43,11 +43,13 @@ type contest struct {
 	failure   error // in a dialect that the first line suggests, or in the only one
 }
 
+// enter samples a dialect, and keeps it if it is plausible and the best so far.
 func (c *contest) enter(d Dialect, plausible func(*sample) bool) {
 	if errors.Is(c.failure, ErrLongRecord) || errors.Is(c.failure, ErrLongLine) { // it is as long in any dialect
 		return
 	}
-	switch s, err := c.finder.sampleIn(d); {
+	s, err := c.finder.sampleIn(d)
+	switch {
 	case errors.Is(err, ErrLongLine):
 		c.failure = err
 	case err != nil && (d.Separator == noSeparator || d.Gap == 0 && bytes.IndexByte(c.firstLine, d.Separator) >= 0):
@@ -77,7 +79,7 @@ func (f *finder) chooseDialect(h head) (*sample, error) {
 		return c.best, nil
 	}
 	for gap := 1; gap <= 2; gap++ {
-		if bytes.Contains(h.text, []byte("  ")[:gap]) {
+		if bytes.Contains(h.text, bytes.Repeat([]byte(" "), gap)) {
 			c.enter(aligned(gap), (*sample).plausiblyAligned)
 		}
 	}
@@ -118,5 +120,6 @@ func (s *sample) plausiblyAligned() bool {
 
 // valuesBelowName reports whether the sample is one name above numbers or times.
 func (s *sample) valuesBelowName() bool {
-	return len(s.records) > 1 && s.records[0].is(read.Text) == 1 && !slices.ContainsFunc(s.records[1:], func(r *record) bool { return r.is(read.Text) > 0 })
+	hasText := func(r *record) bool { return r.is(read.Text) > 0 }
+	return len(s.records) > 1 && s.records[0].is(read.Text) == 1 && !slices.ContainsFunc(s.records[1:], hasText)
 }

@@ -13,7 +13,8 @@ import (
 func (s *sample) compare(r *record) (like, unlike int) {
 	for j, kind := range r.kinds[:min(len(r.kinds), s.width)] {
 		if s.kinds[j].Numeric() && kind != read.Empty {
-			like, unlike = like+count(kind == s.kinds[j]), unlike+count(kind != s.kinds[j])
+			like += count(kind == s.kinds[j])
+			unlike += count(kind != s.kinds[j])
 		}
 	}
 	return like, unlike
@@ -68,7 +69,8 @@ func (s *sample) findHeader() (header, first int) {
 		header = s.partialHeader(start)
 	}
 	if header < 0 {
-		return -1, max(slices.IndexFunc(s.records, func(r *record) bool { return r.filled > 1 || r.is(read.Text) == 0 }), 0)
+		afterTitles := slices.IndexFunc(s.records, func(r *record) bool { return r.filled > 1 || r.is(read.Text) == 0 })
+		return -1, max(afterTitles, 0)
 	}
 	return header, s.afterUnits(header)
 }
@@ -108,7 +110,11 @@ func (s *sample) partialHeader(start int) int {
 		like, unlike := s.compare(r)
 		enough := r.filled > 1 || s.reach() == 1 || s.width == 2 && (r.Cells[0] == "" || r.Quoted && len(r.Cells) == 1)
 		named := enough && (unlike > 0 || like == 0 && !s.recurs(i))
-		if named && (header < 0 || r.filled > s.records[header].filled && !s.namesAll(s.records[header]) && (like == 0 || s.namesAll(r))) {
+		if !named {
+			continue
+		}
+		fuller := header < 0 || r.filled > s.records[header].filled && !s.namesAll(s.records[header]) && (like == 0 || s.namesAll(r))
+		if fuller {
 			header = i
 		}
 	}
@@ -118,7 +124,8 @@ func (s *sample) partialHeader(start int) int {
 // recurs reports whether a record has text that stands again below it, as names and units do not.
 func (s *sample) recurs(i int) bool {
 	for j, cell := range s.records[i].Cells {
-		if s.records[i].kinds[j] == read.Text && slices.ContainsFunc(s.records[i+1:], func(r *record) bool { return j < len(r.Cells) && r.Cells[j] == cell }) {
+		repeats := func(r *record) bool { return j < len(r.Cells) && r.Cells[j] == cell }
+		if s.records[i].kinds[j] == read.Text && slices.ContainsFunc(s.records[i+1:], repeats) {
 			return true
 		}
 	}
@@ -145,7 +152,10 @@ func (s *sample) holdsUnits(i int) bool {
 	if labels > 0 && plainWords == unlike { // as in control,lost,lost
 		return false
 	}
-	return unlike > 1 || labels == 0 && s.width > 1 && !startsWithDigit(r.Cells[r.reach-1]) || strings.ContainsAny(r.Cells[r.reach-1][:1], "([")
+	last := r.Cells[r.reach-1]
+	loneUnit := labels == 0 && s.width > 1 && !startsWithDigit(last)
+	bracketed := last[0] == '(' || last[0] == '['
+	return unlike > 1 || loneUnit || bracketed
 }
 
 // placeholders are what people write where a measurement is lacking.
@@ -153,8 +163,8 @@ var placeholders = strings.Fields("pending missing unknown none error failed tbd
 
 // standsForValue reports whether text is a bound, such as <0.1, or a placeholder.
 func standsForValue(cell string) bool {
-	return strings.TrimLeft(cell, "<>≤≥~≈") != cell && strings.ContainsAny(cell, "0123456789") && !strings.HasSuffix(cell, ">") ||
-		slices.Contains(placeholders, strings.ToLower(strings.TrimPrefix(cell, "<")))
+	bound := strings.TrimLeft(cell, "<>≤≥~≈") != cell && strings.ContainsAny(cell, "0123456789") && !strings.HasSuffix(cell, ">")
+	return bound || slices.Contains(placeholders, strings.ToLower(strings.TrimPrefix(cell, "<")))
 }
 
 // namedByNumbers reports whether a record that looks like data is a header:
@@ -162,7 +172,7 @@ func standsForValue(cell string) bool {
 func (s *sample) namedByNumbers(i int) bool {
 	r := s.records[i]
 	var steps []int
-	alike := 0 // cells below
+	alike := 0 // whole numbers below that are of the size of the one above them
 	for j, cell := range r.Cells {
 		if r.kinds[j] != read.Number {
 			continue
@@ -182,7 +192,15 @@ func (s *sample) namedByNumbers(i int) bool {
 	}
 	counts := steps[0] == 0 && steps[1] == 1
 	years := len(steps) > 2 && steps[0] >= 1900 && steps[len(steps)-1] <= 2100
-	return counts && r.Cells[0] == "" || years && 2*alike < len(steps)*len(s.records[i+1:]) || alike == 0 && (counts || steps[0] >= 100 && (len(steps) > 2 || r.is(read.Text) > 0))
+	large := steps[0] >= 100 && (len(steps) > 2 || r.is(read.Text) > 0)
+	cellsBelow := len(steps) * len(s.records[i+1:])
+	switch {
+	case counts && r.Cells[0] == "": // as pandas writes a matrix
+		return true
+	case years && 2*alike < cellsBelow:
+		return true
+	}
+	return alike == 0 && (counts || large)
 }
 
 // hasRowNames reports whether the first column could be R's row names, which have no name above them.
@@ -195,9 +213,13 @@ func (s *sample) hasRowNames(first int) bool {
 		}
 		seen[r.Cells[0]] = true
 	}
-	// Else the extra cell may as well be part of a name, or of a time.
-	return s.records[first].Quoted || s.dialect.Separator == '\t' || s.records[first].Cells[0] == "1" || s.records[first].Cells[0] == "0" ||
-		s.kinds[0] == read.Text && s.kinds[1] != read.Text && s.dialect.Separator != ','
+	// Without one of these signs, the extra cell may as well be part of a name, or of a time.
+	r := s.records[first]
+	numbered := r.Cells[0] == "1" || r.Cells[0] == "0"
+	if r.Quoted || numbered || s.dialect.Separator == '\t' {
+		return true
+	}
+	return s.kinds[0] == read.Text && s.kinds[1] != read.Text && s.dialect.Separator != ','
 }
 
 func startsWithDigit(cell string) bool { return cell != "" && '0' <= cell[0] && cell[0] <= '9' }

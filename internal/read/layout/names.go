@@ -28,8 +28,10 @@ func (f *finder) findNames(s *sample, comment []byte) (top, first int, err error
 		return header, first, nil
 	case s.namedByNumbers(first):
 		r := s.records[first]
-		if f.Names = r.names(); len(r.Cells) == 2 && r.is(read.Number) == 2 {
-			err = f.fault(r.Line, errors.New("it may hold the columns' names or their first values; say --no-header for values, or --header for names"))
+		f.Names = r.names()
+		if len(r.Cells) == 2 && r.is(read.Number) == 2 {
+			const problem = "it may hold the columns' names or their first values; say --no-header for values, or --header for names"
+			err = f.fault(r.Line, errors.New(problem))
 		}
 		return first, first + 1, err
 	case comment != nil:
@@ -43,23 +45,27 @@ func (f *finder) arrange(s *sample, comment []byte, options read.Options) (err e
 	var top, first int
 	if options.NoHeader || options.Header {
 		for options.Skip == 0 && first < len(s.records)-1 && s.records[first].filled == 1 && len(s.records[first].Cells) < s.width {
-			top, first = top+1, first+1 // a title
+			top++ // past a title
+			first++
 		}
 		if options.Header {
-			f.Names, first = s.records[top].names(), s.afterUnits(top)
+			f.Names = s.records[top].names()
+			first = s.afterUnits(top)
 		}
 	} else if top, first, err = f.findNames(s, comment); err != nil {
 		return err
 	}
 	inComment := f.Names != nil && top == first
-	if lines := s.records[top].Line - 1 - int64(count(inComment)); lines > int64(options.Skip) && (top > 0 || comment != nil) {
+	lines := s.records[top].Line - 1 - int64(count(inComment))
+	if lines > int64(options.Skip) && (top > 0 || comment != nil) {
 		f.Notes = append(f.Notes, "skipped "+words.Count(lines, "line")+" above the table")
 	}
 	for _, r := range s.records[min(top+1, first):first] {
 		f.Notes = append(f.Notes, fmt.Sprintf("skipped line %d as units", r.Line))
 	}
 	f.completeNames(s, first, options)
-	if f.Start, f.Line = s.records[top].From, s.records[top].Line; first > top {
+	f.Start, f.Line = s.records[top].From, s.records[top].Line
+	if first > top {
 		f.Start, f.Line = s.records[first-1].To, s.records[first-1].LastLine
 	}
 	f.Marks = s.marksFrom(first)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"io"
-	"slices"
 
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/read/spell"
@@ -31,12 +30,14 @@ func (f *finder) readPreamble(options read.Options) (h head, err error) {
 	for ; f.Line <= int64(options.Skip) && len(lines.peek()) > 0; f.Line++ {
 		lines.drop(len(lines.peek()))
 	}
-	if named, found := bytes.CutPrefix(bytes.Trim(lines.start(), "\"\r\n"), []byte("sep=")); found && len(named) > 0 && len(bytes.Trim(named, string(named[:1]))) == 0 {
-		h.separator = read.Options{Separator: string(named[:1])}.SeparatorByte()
+	if named, found := excelSeparator(lines.start()); found {
+		h.separator = named
 		lines.drop(len(lines.peek()))
 		f.Line++
 	}
-	h.separator, h.text, f.Preamble = cmp.Or(options.SeparatorByte(), h.separator), lines.text, lines.offset
+	h.separator = cmp.Or(options.SeparatorByte(), h.separator)
+	h.text = lines.text
+	f.Preamble = lines.offset
 
 	// If no other line follows, the lines that start with # are the table.
 	const mostComments = 100_000
@@ -49,7 +50,10 @@ func (f *finder) readPreamble(options read.Options) (h head, err error) {
 		} else if len(text) > 0 {
 			if comment != nil {
 				lines.fill()
-				h.text, h.comment, f.Preamble, f.Line = lines.text, comment, lines.offset, f.Line+n
+				h.text = lines.text
+				h.comment = comment
+				f.Preamble = lines.offset
+				f.Line += n
 			}
 			break
 		}
@@ -61,6 +65,16 @@ func (f *finder) readPreamble(options read.Options) (h head, err error) {
 	return h, nil
 }
 
+// excelSeparator reads a line such as "sep=;", which a spreadsheet may have padded with more separators.
+func excelSeparator(line []byte) (separator byte, found bool) {
+	named, found := bytes.CutPrefix(bytes.Trim(line, "\"\r\n"), []byte("sep="))
+	if !found || len(named) == 0 {
+		return 0, false
+	}
+	mark := string(named[:1])
+	return read.Options{Separator: mark}.SeparatorByte(), len(bytes.Trim(named, mark)) == 0
+}
+
 // IsComment tells a comment from a column called #, and from #N/A.
 func IsComment(text []byte) bool {
 	rest, found := bytes.CutPrefix(text, []byte("#"))
@@ -68,49 +82,4 @@ func IsComment(text []byte) bool {
 		text = text[:end]
 	}
 	return found && (len(rest) == 0 || len(text) > 1) && !spell.IsUsualMissing(text)
-}
-
-// lineReader reads lines that end in CR, LF or both.
-type lineReader struct {
-	r      io.Reader
-	text   []byte // from the offset on
-	offset int64
-	err    error
-}
-
-func (l *lineReader) fill() {
-	if l.err != nil {
-		return
-	}
-	more, size := bytes.NewBuffer(slices.Clip(l.text)), int64(max(HeadBytes, len(l.text)))
-	more.Grow(int(size) + bytes.MinRead)
-	_, l.err = io.CopyN(more, l.r, size)
-	l.text = more.Bytes()
-}
-
-func (l *lineReader) drop(n int) { l.text, l.offset = l.text[n:], l.offset+int64(n) }
-
-// peek returns the next line with its break. It is empty at the end, and for a line past the limit.
-func (l *lineReader) peek() []byte {
-	if line := l.upTo(read.MaxRecordBytes + len("\r\n")); len(bytes.TrimRight(line, "\r\n")) <= read.MaxRecordBytes {
-		return line
-	}
-	return nil
-}
-
-// start is peek for no more of a long line than it takes to tell what it is.
-func (l *lineReader) start() []byte { return l.upTo(HeadBytes / 2) }
-
-func (l *lineReader) upTo(enough int) []byte {
-	for ; ; l.fill() {
-		end := bytes.IndexAny(l.text, "\r\n")
-		switch {
-		case end >= 0 && bytes.HasPrefix(l.text[end:], []byte("\r\n")):
-			return l.text[:end+2]
-		case end >= 0 && end < len(l.text)-1:
-			return l.text[:end+1]
-		case l.err != nil || len(l.text) > enough:
-			return l.text
-		}
-	}
 }

@@ -88,40 +88,66 @@ func (f *finder) sampleFrom(records func(Layout) iter.Seq2[Record, error], d Dia
 	return s, nil
 }
 
-// measure finds the usual width and kinds. The later records have the say, since titles come first.
+// measure finds the usual width and kinds, and scores the dialect. The later records count for more, since titles come first.
 func (s *sample) measure() {
 	if len(s.records) == 0 {
 		return
 	}
-	later, votes := s.records[len(s.records)/2:], map[int]int{}
-	for i, r := range s.records {
-		width := len(r.Cells)
-		if votes[width] += 1 + count(i >= len(s.records)/2 && r.is(read.Text) < r.filled); votes[width] > votes[s.width] {
-			s.width = width
-		}
-	}
+	s.width = s.usualWidth()
 	s.kinds = make([]read.Kind, s.width)
 	for j := range s.kinds {
-		var numbers, times, text int
-		for _, r := range later {
-			if len(r.Cells) == s.width {
-				numbers, times, text = numbers+count(r.kinds[j] == read.Number), times+count(r.kinds[j] == read.Time), text+count(r.kinds[j] == read.Text)
-			}
-		}
-		s.kinds[j] = spell.Elect(numbers, times, text)
+		s.kinds[j] = s.usualKind(j)
 	}
 	var values, filled int
 	for _, r := range s.records {
 		if len(r.Cells) == s.width {
-			s.regular, values, filled = s.regular+1, values+r.filled-r.is(read.Text), filled+r.filled
+			s.regular++
+			values += r.filled - r.is(read.Text)
+			filled += r.filled
 		}
 	}
+	// The score is the share of regular records, plus half the share of their cells that are not text.
 	s.score = float64(s.regular)/float64(len(s.records)) + float64(values)/float64(2*filled)
 	// Among many rows, a header that does not fit them costs next to nothing. So one that fits outweighs any share of values.
 	top := slices.IndexFunc(s.records, func(r *record) bool { return len(r.Cells) == s.width })
 	if s.hasValues() && s.records[top].isNames() && (s.width > 1 || top == 0) {
 		s.score += 0.5
 	}
+}
+
+// usualWidth returns the width with the most votes. A record in the later half has two, unless it is all text.
+func (s *sample) usualWidth() (usual int) {
+	votes := map[int]int{}
+	for i, r := range s.records {
+		width := len(r.Cells)
+		votes[width]++
+		if i >= len(s.records)/2 && r.is(read.Text) < r.filled {
+			votes[width]++
+		}
+		if votes[width] > votes[usual] {
+			usual = width
+		}
+	}
+	return usual
+}
+
+// usualKind returns the kind of most of a column's cells, in the later half of the records.
+func (s *sample) usualKind(column int) read.Kind {
+	var numbers, times, text int
+	for _, r := range s.records[len(s.records)/2:] {
+		if len(r.Cells) != s.width {
+			continue
+		}
+		switch r.kinds[column] {
+		case read.Number:
+			numbers++
+		case read.Time:
+			times++
+		case read.Text:
+			text++
+		}
+	}
+	return spell.Elect(numbers, times, text)
 }
 
 // marksFrom adds up the marks in the number columns, from a record on.

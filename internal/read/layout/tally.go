@@ -11,10 +11,10 @@ import (
 	"github.com/regress/regress/internal/read/spell"
 )
 
-// tally is how one cell of a record stands to the cells above it.
+// tally compares one cell of a record with the cells above it.
 type tally struct {
 	reading  spell.Reading
-	labelled bool // the record is; else a cell as great as its own ends the tally
+	labelled bool // the record has a label; with none, a cell as great as its own ends the tally
 
 	own              []byte
 	value            float64
@@ -22,11 +22,11 @@ type tally struct {
 
 	amongValues    bool // it is text, and they are numbers or times
 	repeated, gaps bool // one of them is the same, or is blank
-	varied         bool
+	varied         bool // they have more than two values
 
-	numbers, terms          int // the terms are not 0
+	numbers, terms          int // how many there are, and how many of those are not 0
 	sum, greatest, previous float64
-	place                   float64 // of their last digit
+	place                   float64 // the value of their last digit, such as 0.01
 }
 
 // sampledCells is how many cells of a column show its spelling, and its last digit.
@@ -67,7 +67,8 @@ func (t *Tail) cells(column, from, to int) iter.Seq[[]byte] {
 // add takes in cells, in any order, until no more could matter.
 func (t *tally) add(cells iter.Seq[[]byte]) {
 	for cell := range cells {
-		switch cell = bytes.TrimSpace(cell); {
+		cell = bytes.TrimSpace(cell)
+		switch {
 		case t.isNumber && (t.labelled || t.isGreatest()):
 			t.addNumber(cell)
 		case t.isText && !t.repeated:
@@ -88,7 +89,10 @@ func (t *tally) addNumber(cell []byte) {
 	if t.numbers < sampledCells {
 		t.place = min(t.place, lastPlace(x))
 	}
-	t.numbers, t.terms, t.sum, t.greatest = t.numbers+1, t.terms+count(x != 0), t.sum+x, max(t.greatest, math.Abs(x))
+	t.numbers++
+	t.terms += count(x != 0)
+	t.sum += x
+	t.greatest = max(t.greatest, math.Abs(x))
 }
 
 // lastPlace returns 1 for a whole number, 0.1 for one with one decimal, and so on.
@@ -122,13 +126,15 @@ const labelSlack = 0.005
 func (t *tally) nearSum() bool { return t.isSum() || t.within(t.sum, labelSlack*math.Abs(t.sum)) }
 
 func (t *tally) nearMean() bool {
-	mean, place := t.sum/float64(t.numbers), lastPlace(t.value)
+	mean := t.sum / float64(t.numbers)
+	place := lastPlace(t.value)
 	return t.varied && (t.within(mean, labelSlack*math.Abs(mean)) || place < 1 && t.within(mean, place/2))
 }
 
+// towers reports whether the cell is far greater than each of those above.
 func (t *tally) towers() bool { return t.terms >= 3 && math.Abs(t.value) > 3*t.greatest }
 
-// outweighs is all that the last rows of a long text can show of a sum.
+// outweighs reports whether the cell is at least the sum so far, which is all that the last rows of a long text can show.
 func (t *tally) outweighs() bool {
 	return t.isGreatest() && math.Abs(t.value) >= math.Abs(t.sum) && (t.labelled || t.terms >= 30)
 }

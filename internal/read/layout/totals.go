@@ -71,7 +71,8 @@ func (t *Tail) judge(row int) (verdict, error) {
 		return surelyTotals, nil
 	}
 	weigh := func(whole bool) verdict {
-		switch s := gatherSigns(tallies); {
+		s := gatherSigns(tallies)
+		switch {
 		case label != unlabelled && column < len(tallies) && tallies[column].repeated:
 			return surelyData
 		case label != total && label != mean:
@@ -115,16 +116,22 @@ func gatherSigns(tallies []tally) (s signs) {
 		t := &tallies[i]
 		s.blanks += count(len(t.own) == 0 && !t.gaps)
 		s.strangers += count(t.isText && !t.repeated)
-		if s.numbers += count(t.isNumber); t.terms == 0 {
+		s.numbers += count(t.isNumber)
+		if t.terms == 0 {
 			continue
 		}
-		s.nearSums, s.nearMeans = s.nearSums+count(t.nearSum()), s.nearMeans+count(t.nearMean())
-		s.towering, s.outweighed = s.towering+count(t.towers()), s.outweighed+count(t.outweighs())
+		s.nearSums += count(t.nearSum())
+		s.nearMeans += count(t.nearMean())
+		s.towering += count(t.towers())
+		s.outweighed += count(t.outweighs())
 		if !t.isSum() {
 			continue
 		}
-		if s.terms = max(s.terms, t.terms); !t.doubles() {
-			s.sums, s.exactSums, s.longSums = s.sums+1, s.exactSums+count(t.isExactSum()), s.longSums+count(t.hasThreeDigits())
+		s.terms = max(s.terms, t.terms)
+		if !t.doubles() {
+			s.sums++
+			s.exactSums += count(t.isExactSum())
+			s.longSums += count(t.hasThreeDigits())
 		}
 	}
 	return s
@@ -132,8 +139,9 @@ func gatherSigns(tallies []tally) (s signs) {
 
 // judgeLabelled is for a row that is called Total or Mean. Whole says that every row above was seen.
 func (s signs) judgeLabelled(label statistic, whole bool) verdict {
+	looksSummed := s.nearSums > 0 || s.outweighed > 0 && (s.blanks > 0 || !whole)
 	switch {
-	case label == total && (s.nearSums > 0 || s.outweighed > 0 && (s.blanks > 0 || !whole)), label == mean && s.nearMeans > 0:
+	case label == total && looksSummed, label == mean && s.nearMeans > 0:
 		return surelyTotals
 	case s.blanks > 0, label == total && s.outweighed > 0, label == mean && !whole:
 		return undecided
@@ -154,12 +162,14 @@ func (s signs) judgeSums(hinted, whole bool) verdict {
 		}
 		return likelyData // it may only be an outlier
 	}
-	// By chance, 1, 2, 3 ends in its sum. The more terms and digits, the less else it takes.
+	// By chance, 1, 2, 3 ends in its sum. The more terms and digits a sum has, the fewer other signs it needs.
 	firm := s.sums > 1 || s.exactSums > 0
 	switch {
 	case s.terms < 3:
 		return surelyData
-	case firm && (hinted || s.blanks > 0), s.longSums > 1, s.terms >= 5 && (s.sums > 1 || firm && s.strangers > 0), s.terms >= 30 && firm:
+	case firm && (hinted || s.blanks > 0 || s.terms >= 30), s.longSums > 1:
+		return surelyTotals
+	case s.terms >= 5 && (s.sums > 1 || firm && s.strangers > 0):
 		return surelyTotals
 	}
 	return likelyData

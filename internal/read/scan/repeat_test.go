@@ -333,7 +333,8 @@ func (d *drawn) compare(t *testing.T, r *rand.Rand, arrangement string, size int
 		fail(route, difference)
 	case got.err == nil && got.count != len(order):
 		fail(route, fmt.Sprintf("got %d rows of %d", got.count, len(order)))
-	case got.problem() != want.problem() && slices.Equal(d.names, []string{"row", "note", "x"}): // of several faulty columns, either may be met first
+	case got.problem() != want.problem() && slices.Equal(d.names, []string{"row", "note", "x"}):
+		// Of several faulty columns, either may be met first
 		fail(route, fmt.Sprintf("got the error %v; want %v", got.err, want.err))
 	}
 }

@@ -50,7 +50,8 @@ func (t *Table) reviewScan(ballots map[int]*spell.Ballot, q read.Query) error {
 		}
 	}
 	for _, field := range q.Fields {
-		b, guess := ballots[field.Column], t.guesses[field.Column]
+		b := ballots[field.Column]
+		guess := t.guesses[field.Column]
 		if b != nil && guess.Ballot != nil {
 			b.Stored = guess.Ballot.Stored
 			if kind := b.Kind(); kind != guess.Kind && kind != read.Empty {

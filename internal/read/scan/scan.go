@@ -90,7 +90,8 @@ func findUnits(ctx context.Context, part input.Part, fields []read.Field, priors
 	var open, columns []int
 	for i, field := range fields {
 		if field.Kind == read.Number && (units[i] == nil || *units[i] == "") {
-			open, columns = append(open, i), append(columns, field.Column)
+			open = append(open, i)
+			columns = append(columns, field.Column)
 		}
 	}
 	profiles, err := part.Profiles(ctx, columns)

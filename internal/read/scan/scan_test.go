@@ -33,7 +33,8 @@ func blocks(t *testing.T, opened *scan.Table, threads int) (all [][3]float64) {
 				return nil
 			},
 			Commit: func() error {
-				all, own = append(all, own...), nil
+				all = append(all, own...)
+				own = nil
 				return nil
 			},
 		}
@@ -67,7 +68,8 @@ func TestBlocksDependOnTheDataAlone(t *testing.T) {
 		if block[0] != rows {
 			t.Fatalf("a block starts at row %v, after %v rows", block[0], rows)
 		}
-		rows, sum = rows+block[1], sum+block[2]
+		rows += block[1]
+		sum += block[2]
 	}
 	if rows != n || sum != n*(n-1)/2 {
 		t.Fatalf("%v rows add up to %v", rows, sum)
@@ -79,7 +81,8 @@ func TestBlocksDependOnTheDataAlone(t *testing.T) {
 			t.Errorf("a stream on %d threads gave other blocks", threads)
 		}
 	}
-	if stream.Close(); len(tabletest.Must(os.ReadDir(os.Getenv("TMPDIR")))) > 0 {
+	stream.Close()
+	if len(tabletest.Must(os.ReadDir(os.Getenv("TMPDIR")))) > 0 {
 		t.Error("the stream's copy was left behind")
 	}
 }

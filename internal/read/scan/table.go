@@ -109,7 +109,8 @@ func (t *Table) Kinds(ctx context.Context, columns []int) (_ []read.Kind, err er
 	if err != nil {
 		return nil, err
 	}
-	kinds, open := make([]read.Kind, len(columns)), slices.Repeat([]bool{true}, len(columns))
+	kinds := make([]read.Kind, len(columns))
+	open := slices.Repeat([]bool{true}, len(columns))
 	index := -1 // of the part
 	err = t.eachPart(columns, func(part input.Part, _ string, own []int) error {
 		index++
@@ -145,7 +146,8 @@ func (t *Table) electAcrossParts(ctx context.Context, columns []int) ([]read.Kin
 	if !t.job.Thorough || len(t.parts) == 1 {
 		return kinds, nil
 	}
-	ballots, typed := make([]spell.Ballot, len(columns)), make([]bool, len(columns))
+	ballots := make([]spell.Ballot, len(columns))
+	typed := make([]bool, len(columns))
 	err := t.eachPart(columns, func(part input.Part, _ string, own []int) error {
 		profiles, err := part.Profiles(ctx, own)
 		for i, p := range profiles {

@@ -68,7 +68,7 @@ func (b *Ballot) place(hash uint64) (at int, admitted bool) {
 	return at, at == len(b.voters) || b.voters[at].hash != hash
 }
 
-func (b *Ballot) add(v voter) {
+func (b *Ballot) addVoter(v voter) {
 	at, admitted := b.place(v.hash)
 	if !admitted {
 		return
@@ -82,7 +82,7 @@ func (b *Ballot) add(v voter) {
 // Merge adds another ballot's voters.
 func (b *Ballot) Merge(other *Ballot) {
 	for _, v := range other.voters {
-		b.add(v)
+		b.addVoter(v)
 	}
 }
 
@@ -98,7 +98,7 @@ type votes struct {
 
 func (b *Ballot) count() (n votes) {
 	n.word = b.commonestWord()
-	labels, worded, rivals := 0, 0, 0
+	var labels, worded, rivals int
 	for i := range b.voters {
 		v := &b.voters[i]
 		switch {

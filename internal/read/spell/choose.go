@@ -37,7 +37,8 @@ func (n *Notation) spell(e *evidence, usual read.Spelling) read.Spelling {
 	s := read.Spelling{Thousands: n.given.Thousands, Unit: e.unit, Date: n.given.Date, Packed: e.packed || usual.Packed}
 	money := e.unit != "" && e.unit != percent
 	if n.decimalComma(e, usual) {
-		if s.Decimal = ","; e.groupPoint+n.Marks.groupPoint > 0 || usual.Thousands == "." || money && n.Marks.point == 0 {
+		s.Decimal = ","
+		if e.groupPoint+n.Marks.groupPoint > 0 || usual.Thousands == "." || money && n.Marks.point == 0 {
 			s.Thousands = cmp.Or(s.Thousands, ".")
 		}
 	} else if e.point+e.groupComma > 0 || usual.Thousands == "," || n.Marks.comma == 0 && (n.Marks.point > 0 || n.Between == ',' || money) {
@@ -66,7 +67,7 @@ func (n *Notation) reading(field read.Field, prior Prior, e *evidence, usual rea
 	}
 	r := Reading{Notation: n, Field: field, Prior: prior, Spelling: s, decimal: cmp.Or(s.Decimal, ".")[0]}
 	r.Usual = usual
-	r.worn = r.dress()
+	r.affixes = r.findAffixes()
 	return r
 }
 

@@ -9,40 +9,6 @@ import (
 	"github.com/regress/regress/internal/read"
 )
 
-// Marks counts the numbers that show what points and commas mean.
-type Marks struct {
-	point, comma int // that read only with this decimal mark
-	// The doubtful ones, such as 1.234 and 1,234, read with either.
-	doubtfulPoint, doubtfulComma int
-	groupPoint, groupComma       int // that surely have this mark between thousands
-}
-
-// Add adds the counts of other.
-func (m *Marks) Add(other Marks) {
-	*m = Marks{
-		m.point + other.point, m.comma + other.comma, m.doubtfulPoint + other.doubtfulPoint,
-		m.doubtfulComma + other.doubtfulComma, m.groupPoint + other.groupPoint, m.groupComma + other.groupComma,
-	}
-}
-
-func count(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-// marks returns what a figure shows, and whether it is a number at all.
-func (f *figure) marks() (m Marks, valid bool) {
-	p, c := f.grouping('.'), f.grouping(',')
-	c.valid = c.valid && !bytes.HasSuffix(f.digits, []byte(",")) // 3. is a number, but 3, is prose
-	return Marks{
-		point: count(p.valid && !c.valid), comma: count(c.valid && !p.valid),
-		doubtfulPoint: count(c.doubtful), doubtfulComma: count(p.doubtful),
-		groupPoint: count(c.valid && !p.valid && c.mark == '.'), groupComma: count(p.valid && !c.valid && p.mark == ','),
-	}, p.valid || c.valid
-}
-
 // evidence is what the cells of a column show of its kind and its spelling.
 // Whether a count is 0 depends only on which values the column has.
 type evidence struct {
@@ -71,9 +37,10 @@ func (e *evidence) clone() *evidence {
 	return &c
 }
 
-func (e *evidence) merge(other *evidence) {
-	e.Ballot.Merge(&other.Ballot)
-	e.Marks.Add(other.Marks)
+// absorb adds what other cells of the column have shown.
+func (e *evidence) absorb(other *evidence) {
+	e.Merge(&other.Ballot)
+	e.Add(other.Marks)
 	e.takeUnit(other.unit)
 	e.takeUnit(other.otherUnit)
 	e.whole = e.whole || other.whole
@@ -110,7 +77,7 @@ func (e *evidence) glance(n *Notation, cells iter.Seq[[]byte]) {
 		voters := len(e.voters)
 		e.takeNew(n, cell)
 		taken++
-		// A count of the votes is too dear to make for each cell.
+		// A count of the votes is too expensive to make for each cell.
 		if due := voters < enoughVoters || taken%enoughVoters == 0; due && len(e.voters) >= enoughVoters && e.suffices() {
 			return
 		}
@@ -173,7 +140,7 @@ func (e *evidence) take(n *Notation, cell []byte) {
 	if v.vote == forText {
 		v.text = string(cell[:min(len(cell), 64)])
 	}
-	e.Ballot.add(v)
+	e.addVoter(v)
 }
 
 // takeDigits takes in what a cell of nothing but digits shows of the marks.
@@ -239,7 +206,7 @@ func (e *evidence) takeFigure(f *figure, m Marks) {
 	if !f.worded() && bytes.ContainsAny(f.digits, "123456789") { // 0 is the same in any unit
 		e.takeUnit(string(f.unit))
 	}
-	e.Marks.Add(m)
+	e.Add(m)
 	e.whole = e.whole || m == Marks{} && string(f.digits) != "0"
 	e.padded = e.padded || m.doubtfulPoint > 0 && bytes.HasSuffix(f.digits, []byte("0"))
 }
@@ -256,10 +223,12 @@ func (e *evidence) takeUnit(unit string) {
 func (e *evidence) inspectDate(s *stamp) {
 	for i, order := range dateOrders {
 		days, exists := s.days(order)
-		if e.impossible[i] += count(!exists); e.open == 0 {
+		e.impossible[i] += count(!exists)
+		if e.open == 0 {
 			e.first[i], e.last[i] = days, days
 		}
-		e.first[i], e.last[i] = min(e.first[i], days), max(e.last[i], days)
+		e.first[i] = min(e.first[i], days)
+		e.last[i] = max(e.last[i], days)
 	}
 	e.open++
 }
@@ -272,7 +241,8 @@ func (e *evidence) order() (order string) {
 		switch {
 		case e.impossible[i] > fewest:
 		case order == "":
-			order, span = candidate, e.last[i]-e.first[i]
+			order = candidate
+			span = e.last[i] - e.first[i]
 		// Most dates such as 31/01/24 exist with the year first too, but then scatter over decades.
 		case candidate != read.YearFirst || e.last[i]-e.first[i] <= span:
 			return ""
@@ -292,6 +262,3 @@ func (e *evidence) ordered() bool {
 
 // unordered reports whether some dates need an order that none has shown.
 func (e *evidence) unordered() bool { return e.open > 0 && e.order() == "" }
-
-// StoredMarks returns the marks of numbers that a format stores, whose decimal mark is the point.
-func StoredMarks() Marks { return Marks{point: 1} }

@@ -21,7 +21,7 @@ func parseNumber(cell []byte) (float64, bool) {
 
 // parseWord reads the words that stand for numbers.
 func parseWord(cell []byte) (value float64, ok bool) {
-	switch {
+	switch { // c|0x20 is the letter c in lower case
 	case len(cell) == 0:
 	case cell[0]|0x20 == 't':
 		return 1, bytes.EqualFold(cell, []byte("true"))
@@ -113,14 +113,15 @@ func parseFigure(cell []byte) (f figure, ok bool) {
 		f.negative = from > 0
 		return f, to > from
 	}
-	ok = to > from && f.undress(before, after)
+	ok = to > from && f.readAffixes(before, after)
 	return f, ok
 }
 
-// undress reads the sign and the unit from the text around the digits.
-func (f *figure) undress(before, after []byte) bool {
+// readAffixes reads the sign and the unit from the text around the digits.
+func (f *figure) readAffixes(before, after []byte) bool {
 	if i := bytes.IndexAny(before, "-+("); i >= 0 {
-		if f.negative = before[i] != '+'; before[i] == '(' {
+		f.negative = before[i] != '+'
+		if before[i] == '(' {
 			var closed bool
 			if after, closed = bytes.CutSuffix(after, []byte(")")); !closed {
 				return false
@@ -131,27 +132,36 @@ func (f *figure) undress(before, after []byte) bool {
 		after, f.negative = bytes.CutSuffix(after, []byte("-"))
 	}
 	f.spaced = bytes.HasPrefix(after, []byte(" "))
-	before, after = bytes.TrimSpace(before), bytes.TrimSpace(after)
+	before = bytes.TrimSpace(before)
+	after = bytes.TrimSpace(after)
 	if len(before) > 0 {
 		f.unit = before
-		return len(after) == 0 && f.signed()
+		return len(after) == 0 && f.isSymbol()
 	}
 	f.unit = after
 	first, _ := utf8.DecodeRune(after)
 	const longest = 12
 	word := bytes.TrimSuffix(bytes.TrimSuffix(after, []byte("2")), []byte("3")) // as in m2
-	return !f.worded() || len(word) <= longest && !bytes.ContainsAny(word, " ,;|\t0123456789") && (unicode.IsLetter(first) || unicode.Is(unicode.So, first))
+	if !f.worded() {
+		return true
+	}
+	isWord := len(word) <= longest && !bytes.ContainsAny(word, " ,;|\t0123456789")
+	return isWord && (unicode.IsLetter(first) || unicode.Is(unicode.So, first))
 }
 
-// signed reports whether the unit is a percent sign or a currency, such as € or R$.
-func (f *figure) signed() bool {
+// isSymbol reports whether the unit is a percent sign or a currency, such as € or R$.
+func (f *figure) isSymbol() bool {
+	if among(sureUnits, f.unit) != "" {
+		return true
+	}
 	last, size := utf8.DecodeLastRune(f.unit)
 	country := f.unit[:len(f.unit)-size]
-	return among(sureUnits, f.unit) != "" || isCurrencySign(last) && len(country) <= 3 && !bytes.ContainsFunc(country, func(r rune) bool { return r < 'A' || r > 'Z' })
+	notCapital := func(r rune) bool { return r < 'A' || r > 'Z' }
+	return isCurrencySign(last) && len(country) <= 3 && !bytes.ContainsFunc(country, notCapital)
 }
 
 // worded reports whether the unit is a word, which might as well be part of a label.
-func (f *figure) worded() bool { return len(f.unit) > 0 && !f.signed() }
+func (f *figure) worded() bool { return len(f.unit) > 0 && !f.isSymbol() }
 
 // grouping is how a figure's digits read, given its decimal mark.
 type grouping struct {
@@ -170,7 +180,8 @@ func (f *figure) grouping(decimal byte) (g grouping) {
 	if lead == len(whole) {
 		return grouping{valid: true}
 	}
-	if g.mark = whole[lead]; lead == 0 || lead > 3 || whole[0] == '0' || f.exponent != nil {
+	g.mark = whole[lead]
+	if lead == 0 || lead > 3 || whole[0] == '0' || f.exponent != nil {
 		return g
 	}
 	for rest := whole[lead:]; len(rest) > 0; {
@@ -181,7 +192,8 @@ func (f *figure) grouping(decimal byte) (g grouping) {
 		}
 		rest = rest[1+n:]
 	}
-	g.valid, g.doubtful = true, !pointed && len(whole) == lead+4 && (g.mark == '.' || g.mark == ',')
+	g.valid = true
+	g.doubtful = !pointed && len(whole) == lead+4 && (g.mark == '.' || g.mark == ',')
 	return g
 }
 
@@ -205,11 +217,14 @@ func (f *figure) appendPlain(dst []byte, decimal byte) []byte {
 
 // value returns the number of a figure whose grouping is valid.
 func (f *figure) value(decimal byte) float64 {
-	text, scale := f.appendPlain(make([]byte, 0, 32), decimal), 1.0
-	if string(f.unit) == percent {
-		if scale = 100; f.exponent == nil {
-			text, scale = append(text, hundredths...), 1
-		}
+	text := f.appendPlain(make([]byte, 0, 32), decimal)
+	scale := 1.0
+	switch {
+	case string(f.unit) != percent:
+	case f.exponent == nil:
+		text = append(text, hundredths...)
+	default:
+		scale = 100
 	}
 	value, _ := strconv.ParseFloat(string(text), 64) // out of range is infinite
 	return value / scale
@@ -221,4 +236,4 @@ func IsPlainWord(cell string) bool {
 }
 
 // IsCurrency reports whether a unit is money.
-func IsCurrency(unit string) bool { return unit != percent && (&figure{unit: []byte(unit)}).signed() }
+func IsCurrency(unit string) bool { return unit != percent && (&figure{unit: []byte(unit)}).isSymbol() }

@@ -17,12 +17,12 @@ type Reading struct {
 	Prior
 	read.Spelling
 	decimal byte
-	worn    dress
+	affixes affixes
 
 	// These serve a watch.
-	polled bool      // every cell has a vote
-	seen   *evidence // nil if no cell could change the reading
-	recent *[recentHashes]uint64
+	polled bool                  // every cell has a vote
+	seen   *evidence             // nil if no cell could change the reading
+	recent *[recentHashes]uint64 // the hashes of the last cells polled
 }
 
 // Store reads a cell into a row of a column.
@@ -61,7 +61,7 @@ func (r *Reading) Store(column *read.Column, row int, cell []byte, quoted bool) 
 	return nil
 }
 
-// StoreNumbers is store for a block of values that are numbers or times already.
+// StoreNumbers is [Reading.Store] for a block of values that are numbers or times already.
 func (r *Reading) StoreNumbers(column *read.Column, held read.Kind, values, scratch []float64) {
 	if r.missingNumbers != nil && r.Kind != read.Raw {
 		for row, value := range values {
@@ -74,7 +74,8 @@ func (r *Reading) StoreNumbers(column *read.Column, held read.Kind, values, scra
 		return
 	}
 	for row, value := range values {
-		if column.Cells[row] = formatNumber(value); held == read.Time && !math.IsNaN(value) {
+		column.Cells[row] = formatNumber(value)
+		if held == read.Time && !math.IsNaN(value) {
 			column.Cells[row] = []byte(read.FormatDays(value))
 		}
 	}
@@ -102,7 +103,11 @@ func (r *Reading) Number(cell []byte) (float64, error) {
 	if r.seen != nil && ok {
 		r.watchFigure(cell, &f, g)
 	}
-	switch other := '.' + ',' - r.decimal; {
+	other := byte(',')
+	if r.decimal == ',' {
+		other = '.'
+	}
+	switch {
 	case ok && !g.valid && !f.worded() && f.grouping(other).valid:
 		return 0, cellError(cell, "is not a number where the decimal mark is %q; correct it, or use --decimal %c", string(r.decimal), other)
 	case !ok || !g.valid || f.worded() && r.Unit == "":
@@ -149,12 +154,14 @@ func (r *Reading) time(cell []byte) (float64, error) {
 	}
 	days := math.NaN()
 	for i := 0; ok && i < len(orders); i++ {
-		switch other, exists := s.days(orders[i]); {
+		other, exists := s.days(orders[i])
+		switch {
 		case exists && math.IsNaN(days):
 			days = other
 		case exists && other != days:
-			return 0, cellError(cell, "may be %s or %s, and the rest of the column does not tell; give the order of day, month and year, as in --date-format dmy or --date-format mdy",
-				read.FormatDays(math.Floor(days)), read.FormatDays(math.Floor(other)))
+			const problem = "may be %s or %s, and the rest of the column does not tell; " +
+				"give the order of day, month and year, as in --date-format dmy or --date-format mdy"
+			return 0, cellError(cell, problem, read.FormatDays(math.Floor(days)), read.FormatDays(math.Floor(other)))
 		}
 	}
 	switch {

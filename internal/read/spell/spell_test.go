@@ -113,7 +113,9 @@ func TestCodesHaveOneSpelling(t *testing.T) {
 
 // FuzzNumbers wants a plain number to be what strconv says, with either decimal mark.
 func FuzzNumbers(f *testing.F) {
-	for _, seed := range []string{"1", "-.5e-3", "+7.", "9007199254740993", "2.2250738585072011e-308", "1e23", "0.000000000000000000000123456789012345678901"} {
+	for _, seed := range []string{
+		"1", "-.5e-3", "+7.", "9007199254740993", "2.2250738585072011e-308", "1e23", "0.000000000000000000000123456789012345678901",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, cell string) {

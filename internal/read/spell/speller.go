@@ -38,13 +38,12 @@ type Speller struct {
 	Notation
 	sample   Sampler
 	evidence map[int]*evidence
-	shown    map[int]read.Spelling // by the columns of which there may be something to say
+	shown    map[int]read.Spelling // by column, of those that the notes may mention
 
-	thorough bool // every row counts as evidence, and not only the first ones
-	// sharesMarks says that the marks of all the part's columns, so many of them, settle those of each.
-	sharesMarks   bool
-	columns       int
-	marksSurveyed bool // and not only taken from the first records
+	thorough      bool // every row counts as evidence, and not only the first ones
+	sharesMarks   bool // the marks of all the part's columns settle those of each
+	columns       int  // how many it has, if so
+	marksSurveyed bool // those marks are from a survey, and not only from the first records
 }
 
 // NewSpeller returns the speller of a part. A thorough one looks at every row.
@@ -70,11 +69,14 @@ func (s *Speller) survey(ctx context.Context, columns []int, open func(i int, e 
 		see = (*evidence).observe
 		open = func(int, *evidence) bool { return true }
 	}
-	var which, own []int
+	var which []int // positions among the columns, of those to survey
+	var own []int   // those columns
 	var found []*evidence
 	for i, column := range columns {
 		if e := s.evidence[column]; e == nil || !e.complete && open(i, e) {
-			which, own, found = append(which, i), append(own, column), append(found, &evidence{})
+			which = append(which, i)
+			own = append(own, column)
+			found = append(found, &evidence{})
 		}
 	}
 	if len(own) == 0 {
@@ -92,28 +94,33 @@ func (s *Speller) survey(ctx context.Context, columns []int, open func(i int, e 
 				more = more || open(which[k], e)
 			}
 		}
-		if first = false; !more {
+		first = false
+		if !more {
 			break
 		}
 	}
 	for k, e := range found {
-		s.evidence[own[k]], e.complete = e, more && open(which[k], e)
+		s.evidence[own[k]] = e
+		e.complete = more && open(which[k], e)
 	}
 	return nil
 }
 
-// leans reports whether a column has numbers such as 1.234 that only the other columns can settle.
-func (s *Speller) leans(e *evidence) bool {
+// needsOtherColumns reports whether a column has numbers such as 1.234 that only the other columns can settle.
+func (s *Speller) needsOtherColumns(e *evidence) bool {
 	if s.given.Decimal != "" || e.point > 0 {
 		return false
 	}
 	return e.doubtfulPoint > 0 && e.groupPoint == 0 || e.doubtfulComma > 0 && e.comma == 0
 }
 
-// surveyMarks finds the marks of all the columns, if one of these leans on them.
+// surveyMarks finds the marks of all the columns, if one of these needs them.
 func (s *Speller) surveyMarks(ctx context.Context, columns []int) error {
-	leans := func(column int) bool { return s.leans(s.evidence[column]) && s.evidence[column].Kind() == read.Number }
-	if !s.sharesMarks || s.marksSurveyed || !slices.ContainsFunc(columns, leans) {
+	inDoubt := func(column int) bool {
+		e := s.evidence[column]
+		return s.needsOtherColumns(e) && e.Kind() == read.Number
+	}
+	if !s.sharesMarks || s.marksSurveyed || !slices.ContainsFunc(columns, inDoubt) {
 		return nil
 	}
 	all := make([]int, s.columns)
@@ -123,7 +130,8 @@ func (s *Speller) surveyMarks(ctx context.Context, columns []int) error {
 	if err := s.survey(ctx, all, func(int, *evidence) bool { return false }); err != nil {
 		return err
 	}
-	s.Marks, s.marksSurveyed = Marks{}, true
+	s.Marks = Marks{}
+	s.marksSurveyed = true
 	for _, e := range s.evidence {
 		if e.Kind() == read.Number {
 			s.Marks.Add(e.Marks)
@@ -136,9 +144,10 @@ func (s *Speller) needsOrder(e *evidence) bool { return s.given.Date == "" && e.
 
 // Profiles describes some columns.
 func (s *Speller) Profiles(ctx context.Context, columns []int) ([]Profile, error) {
-	err := s.survey(ctx, columns, func(_ int, e *evidence) bool {
+	open := func(_ int, e *evidence) bool {
 		return e.Kind() == read.Empty || e.Kind() == read.Time && s.needsOrder(e)
-	})
+	}
+	err := s.survey(ctx, columns, open)
 	if err == nil {
 		err = s.surveyMarks(ctx, columns)
 	}
@@ -167,7 +176,8 @@ func (s *Speller) readings(ctx context.Context, q read.Query, priors []Prior, ho
 	for i, field := range fields {
 		readings[i] = Reading{Notation: &s.Notation, Field: field, Prior: priors[i], decimal: '.'}
 		if field.Kind != read.Text && holdsText(field.Column) {
-			spelt, columns = append(spelt, i), append(columns, field.Column)
+			spelt = append(spelt, i)
+			columns = append(columns, field.Column)
 		} else if e := s.evidence[field.Column]; e != nil && e.disguised() {
 			s.shown[field.Column] = read.Spelling{}
 		}

@@ -28,15 +28,19 @@ type stamp struct {
 func parseStamp(cell []byte) (s stamp, ok bool) {
 	const longest = 64
 	for ok = len(cell) <= longest; ok && len(cell) > 0; {
-		switch c, n := cell[0], countDigits(cell); {
+		c := cell[0]
+		n := countDigits(cell)
+		switch {
 		case n > 0 && n < len(cell) && cell[n] == ':':
 			cell, ok = s.readClock(cell)
 		case n > 0:
-			cell, ok = cell[n:], n <= 4 && s.add(atoi(cell[:n]), n)
+			ok = n <= 4 && s.add(atoi(cell[:n]), n)
+			cell = cell[n:]
 		case s.timed && (c == '+' || c == '-'):
 			cell, ok = s.readZone(cell)
 		case c == '-' || c == '/' || c == '.':
-			if ok = s.n > 0 || s.timed; s.n == 1 {
+			ok = s.n > 0 || s.timed
+			if s.n == 1 {
 				s.mark = c
 			}
 			cell = cell[1:]
@@ -72,7 +76,9 @@ func (s *stamp) readClock(text []byte) (rest []byte, ok bool) {
 	if s.timed || n > 2 {
 		return nil, false
 	}
-	s.timed, s.clock, text = true, time.Duration(atoi(text[:n]))*time.Hour, text[n:]
+	s.timed = true
+	s.clock = time.Duration(atoi(text[:n])) * time.Hour
+	text = text[n:]
 	for _, unit := range [...]time.Duration{time.Minute, time.Second} {
 		if len(text) == 0 || text[0] != ':' {
 			return text, true
@@ -80,7 +86,8 @@ func (s *stamp) readClock(text []byte) (rest []byte, ok bool) {
 		if countDigits(text[1:]) != 2 || atoi(text[1:3]) > 60 {
 			return nil, false
 		}
-		s.clock, text = s.clock+time.Duration(atoi(text[1:3]))*unit, text[3:]
+		s.clock += time.Duration(atoi(text[1:3])) * unit
+		text = text[3:]
 	}
 	if len(text) > 1 && (text[0] == '.' || text[0] == ',') && isDigit(text[1]) {
 		unit := time.Second
@@ -98,11 +105,13 @@ func (s *stamp) readZone(text []byte) (rest []byte, ok bool) {
 	if s.n == 0 || n != 2 && n != 4 {
 		return nil, false
 	}
-	hours, minutes := text[1:3], bytes.TrimPrefix(text[3:], []byte(":"))
+	hours := text[1:3]
+	minutes := bytes.TrimPrefix(text[3:], []byte(":"))
 	if n = countDigits(minutes); n != 0 && n != 2 {
 		return nil, false
 	}
-	if s.zone = time.Duration(60*atoi(hours)+atoi(minutes[:n])) * time.Minute; text[0] == '-' {
+	s.zone = time.Duration(60*atoi(hours)+atoi(minutes[:n])) * time.Minute
+	if text[0] == '-' {
 		s.zone = -s.zone
 	}
 	return minutes[n:], true
@@ -152,20 +161,12 @@ func (s *stamp) arrange() bool {
 	w := s.widths
 	switch {
 	case s.n == 0:
-		s.fields, s.widths, s.order = [3]int{1970, 1, 1}, [3]int{4, 2, 2}, read.YearFirst
+		s.setMonth(1970, 1)
 		return s.timed
 	case s.n == 1:
 		return false
 	case s.n == 2: // a month stands for its first day
-		year := 0
-		if w[0] == 0 && w[1] == 2 && s.mark == '-' { // as Excel shows a month: Jan-24
-			s.fields[1], w[1] = fullYear(s.fields[1]), 4
-		}
-		if w[1] == 4 {
-			year = 1
-		}
-		s.fields, s.widths, s.order = [3]int{s.fields[year], s.fields[1-year], 1}, [3]int{4, 2, 2}, read.YearFirst
-		return w[year] == 4 && (w[1-year] == 0 || w[1-year] <= 2 && (s.mark == '-' || s.mark == '/'))
+		return s.arrangeMonth()
 	case w[0] == 4:
 		s.order = read.YearFirst
 	case w[0] == 0:
@@ -178,6 +179,30 @@ func (s *stamp) arrange() bool {
 	return s.mark != 0 || w[0] == 0 || w[1] == 0
 }
 
+// arrangeMonth is arrange for a date of two fields.
+func (s *stamp) arrangeMonth() bool {
+	w := s.widths
+	if w[0] == 0 && w[1] == 2 && s.mark == '-' { // as Excel shows a month: Jan-24
+		s.fields[1] = fullYear(s.fields[1])
+		w[1] = 4
+	}
+	year, month := 0, 1 // positions
+	if w[1] == 4 {
+		year, month = 1, 0
+	}
+	s.setMonth(s.fields[year], s.fields[month])
+	named := w[month] == 0
+	numbered := w[month] <= 2 && (s.mark == '-' || s.mark == '/')
+	return w[year] == 4 && (named || numbered)
+}
+
+// setMonth makes the date the first day of a month.
+func (s *stamp) setMonth(year, month int) {
+	s.fields = [3]int{year, month, 1}
+	s.widths = [3]int{4, 2, 2}
+	s.order = read.YearFirst
+}
+
 func (s *stamp) arrangeClock() bool {
 	const half = 12 * time.Hour
 	if s.half == 0 {
@@ -186,7 +211,8 @@ func (s *stamp) arrangeClock() bool {
 	if !s.timed || s.clock >= half+time.Hour {
 		return false
 	}
-	if s.clock %= half; s.half == 'p' {
+	s.clock %= half
+	if s.half == 'p' {
 		s.clock += half
 	}
 	return true
@@ -200,8 +226,12 @@ func (s *stamp) days(order string) (float64, bool) {
 	if s.order != "" {
 		order = s.order
 	}
-	y, m, d := strings.IndexByte(order, 'y'), strings.IndexByte(order, 'm'), strings.IndexByte(order, 'd')
-	year, month, day := s.fields[y], time.Month(s.fields[m]), s.fields[d]
+	y := strings.IndexByte(order, 'y')
+	m := strings.IndexByte(order, 'm')
+	d := strings.IndexByte(order, 'd')
+	year := s.fields[y]
+	month := time.Month(s.fields[m])
+	day := s.fields[d]
 	if s.widths[y] == 2 {
 		year = fullYear(year)
 	} else if s.widths[y] != 4 {
@@ -209,7 +239,8 @@ func (s *stamp) days(order string) (float64, bool) {
 	}
 	date := time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
 	_, realMonth, realDay := date.Date()
-	return read.Days(date.Add(s.clock - s.zone)), realMonth == month && realDay == day && s.widths[m] <= 2 && s.widths[d] <= 2 && s.widths[d] > 0
+	exists := realMonth == month && realDay == day && s.widths[m] <= 2 && s.widths[d] <= 2 && s.widths[d] > 0
+	return read.Days(date.Add(s.clock - s.zone)), exists
 }
 
 // exists reports whether the stamp is a real time in some order.

@@ -125,7 +125,7 @@ func (w *Watch) Conclude() []Finding {
 			if all[i] == nil {
 				all[i] = r.seen
 			} else {
-				all[i].merge(r.seen)
+				all[i].absorb(r.seen)
 			}
 		}
 	}
@@ -138,7 +138,7 @@ func (w *Watch) Conclude() []Finding {
 	for k, column := range w.bystanders {
 		e := s.evidence[column].clone()
 		for _, own := range w.witnesses {
-			e.merge(&own.seen[k])
+			e.absorb(&own.seen[k])
 		}
 		if e.Kind() == read.Number {
 			whole.Marks.Add(e.Marks)
@@ -187,7 +187,7 @@ func (w *Watch) review(used *Reading, e *evidence, whole *Notation) Finding {
 		return Finding{Doubt: "it has numbers in both " + read.Quote(e.unit) + " and " + read.Quote(e.otherUnit) + "; write them all in one unit"}
 	case used.Kind == read.Number && used.polled && right.Unit != used.Unit:
 		return Finding{Doubt: "most of its later numbers lack the unit " + read.Quote(used.Unit) + "; write them all in one unit"}
-	case w.speller.leans(e) && !w.speller.marksSurveyed && w.speller.sharesMarks:
+	case w.speller.needsOtherColumns(e) && !w.speller.marksSurveyed && w.speller.sharesMarks:
 		// The other columns were not watched. Among commas, they have a say only from within quotes.
 		return Finding{Doubt: markInDoubt, Harmless: whole.Between == ','}
 	}

@@ -76,7 +76,8 @@ func readOpened(t *scan.Table, kind table.Kind, threads int, names []string) (c 
 	c.Kinds = kinds
 	q := read.Query{Threads: threads, Last: true, EveryColumn: names == nil}
 	for i, column := range columns {
-		c.Names, q.Fields = append(c.Names, t.Names()[column]), append(q.Fields, read.Field{Column: column, Kind: kinds[i]})
+		c.Names = append(c.Names, t.Names()[column])
+		q.Fields = append(q.Fields, read.Field{Column: column, Kind: kinds[i]})
 	}
 	err = t.Scan(context.Background(), q, func() read.Worker {
 		var rows [][]string
@@ -92,7 +93,8 @@ func readOpened(t *scan.Table, kind table.Kind, threads int, names []string) (c 
 				return nil
 			},
 			Commit: func() error {
-				c.Rows, rows = append(c.Rows, rows...), nil
+				c.Rows = append(c.Rows, rows...)
+				rows = nil
 				return nil
 			},
 		}
@@ -119,10 +121,11 @@ func Expect(t *testing.T, source table.Source, want string, names ...string) Con
 	t.Helper()
 	got, err := Read(source, names...)
 	parts, wantError := strings.CutPrefix(want, "!")
+	lacks := func(part string) bool { return !strings.Contains(err.Error(), part) }
 	switch {
 	case err == nil && got.String() != want:
 		t.Errorf("\n got %s\nwant %s", got, want)
-	case err != nil && (!wantError || slices.ContainsFunc(strings.Split(parts, "!"), func(part string) bool { return !strings.Contains(err.Error(), part) })):
+	case err != nil && (!wantError || slices.ContainsFunc(strings.Split(parts, "!"), lacks)):
 		t.Errorf("\n got the error %v\nwant %s", err, want)
 	}
 	return got

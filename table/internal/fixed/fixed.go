@@ -123,7 +123,9 @@ func (t Type) AppendWhole(dst, b []byte) []byte {
 
 // half decodes IEEE 754's binary16.
 func half(bits uint16) float64 {
-	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)
+	sign := 1 - 2*float64(bits>>15)
+	exponent := int(bits >> 10 & 31)
+	fraction := float64(bits & 1023)
 	switch {
 	case exponent == 0:
 		return sign * math.Ldexp(fraction, -24)

@@ -6,56 +6,62 @@ import (
 	"strings"
 )
 
-// dress is what surrounds a column's numbers, and can be taken off without
+// affixes is the unit around a column's numbers, which can be taken off without
 // parsing them. A cell that is no plain number without it goes to [Reading.Number].
-type dress struct {
+type affixes struct {
 	before, after string // the unit, on each side where it may stand
 	percent       bool
 }
 
-func (r *Reading) dress() dress {
-	d := dress{percent: r.Unit == percent}
+func (r *Reading) findAffixes() affixes {
+	a := affixes{percent: r.Unit == percent}
 	hasUnit := func(cell string) bool {
 		f, ok := parseFigure([]byte(cell))
 		return ok && string(f.unit) == r.Unit
 	}
 	if r.Unit == "" || slices.ContainsFunc(r.missingNumber, func(word string) bool { return strings.Contains(word, r.Unit) }) {
-		return d
+		return a
 	}
 	if hasUnit(r.Unit + "1") {
-		d.before = r.Unit
+		a.before = r.Unit
 	}
 	if hasUnit("1" + r.Unit) {
-		d.after = r.Unit
+		a.after = r.Unit
 	}
-	return d
+	return a
 }
 
 // appendBare appends a cell without its blanks and its unit, or nothing if that would lose a fault.
-func (d *dress) appendBare(dst, cell []byte) []byte {
+func (a *affixes) appendBare(dst, cell []byte) []byte {
 	if cell = trimBlanks(cell); len(cell) == 0 {
 		return dst
 	}
-	start, sign, hasUnit := len(dst), count(cell[0] == '-'), true
+	start := len(dst)
+	sign := count(cell[0] == '-') // the length of the sign
+	hasUnit := true
 	switch {
-	case startsWith(cell[sign:], d.before):
-		dst, cell = append(dst, '-')[:start+sign], trimBlanks(cell[sign+len(d.before):])
-	case startsWith(cell[max(len(cell)-len(d.after), 0):], d.after):
-		cell = trimBlanks(cell[:len(cell)-len(d.after)])
+	case startsWith(cell[sign:], a.before):
+		if sign > 0 {
+			dst = append(dst, '-')
+		}
+		cell = trimBlanks(cell[sign+len(a.before):])
+	case startsWith(cell[max(len(cell)-len(a.after), 0):], a.after):
+		cell = trimBlanks(cell[:len(cell)-len(a.after)])
 	default:
 		hasUnit = false
 	}
-	if len(cell) == 0 || cell[0] == '"' || d.percent && !hasUnit { // the kernel would take quotes off
+	if len(cell) == 0 || cell[0] == '"' || a.percent && !hasUnit { // the kernel would take quotes off
 		return dst[:start]
 	}
-	if dst = append(dst, cell...); d.percent {
+	dst = append(dst, cell...)
+	if a.percent {
 		dst = append(dst, hundredths...)
 	}
 	return dst
 }
 
 // AppendBare appends a cell without its blanks and its unit, or nothing if that would hide a fault.
-func (r *Reading) AppendBare(dst, cell []byte) []byte { return r.worn.appendBare(dst, cell) }
+func (r *Reading) AppendBare(dst, cell []byte) []byte { return r.affixes.appendBare(dst, cell) }
 
 func startsWith(text []byte, unit string) bool {
 	return unit != "" && len(text) >= len(unit) && text[0] == unit[0] && (len(unit) == 1 || bytes.HasPrefix(text, []byte(unit)))

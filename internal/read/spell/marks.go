@@ -1,0 +1,42 @@
+package spell
+
+import "bytes"
+
+// Marks counts the numbers that show what points and commas mean.
+type Marks struct {
+	point, comma int // that read only with this decimal mark
+	// The doubtful ones, such as 1.234 and 1,234, read with either.
+	doubtfulPoint, doubtfulComma int
+	groupPoint, groupComma       int // that surely have this mark between thousands
+}
+
+// Add adds the counts of other.
+func (m *Marks) Add(other Marks) {
+	m.point += other.point
+	m.comma += other.comma
+	m.doubtfulPoint += other.doubtfulPoint
+	m.doubtfulComma += other.doubtfulComma
+	m.groupPoint += other.groupPoint
+	m.groupComma += other.groupComma
+}
+
+// StoredMarks returns the marks of numbers that a format stores, whose decimal mark is the point.
+func StoredMarks() Marks { return Marks{point: 1} }
+
+// marks returns what a figure shows, and whether it is a number at all.
+func (f *figure) marks() (m Marks, valid bool) {
+	p, c := f.grouping('.'), f.grouping(',')                     // with a decimal point, and with a decimal comma
+	c.valid = c.valid && !bytes.HasSuffix(f.digits, []byte(",")) // 3. is a number, but 3, is prose
+	return Marks{
+		point: count(p.valid && !c.valid), comma: count(c.valid && !p.valid),
+		doubtfulPoint: count(c.doubtful), doubtfulComma: count(p.doubtful),
+		groupPoint: count(c.valid && !p.valid && c.mark == '.'), groupComma: count(p.valid && !c.valid && p.mark == ','),
+	}, p.valid || c.valid
+}
+
+func count(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
