@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -106,4 +107,45 @@ func TestSQL(t *testing.T) {
 	tabletest.Expect(t, query(io.EOF, []driver.Value{1, "a\nb", nil, nil}, []driver.Value{"oops", "", nil, nil}), "!query: row 2!oops")
 	tabletest.Expect(t, query(io.EOF), "x,zip,t,on")
 	tabletest.Expect(t, query(errors.New("the line went dead"), first), "!the line went dead")
+}
+
+type size uint8
+
+func (s size) String() string { return []string{"", "small", "large"}[s] }
+
+type grade int
+
+func (g *grade) String() string { return string(rune('A' + *g)) }
+
+type celsius float64
+
+func (celsius) String() string { return "warm" }
+
+func TestAnEnumIsACategory(t *testing.T) {
+	type inner struct{ Grade grade }
+	type record struct {
+		inner
+		Size size
+		Day  *time.Weekday
+		Null sql.Null[size]
+		Wait time.Duration
+		Heat celsius
+	}
+	rows := []record{{inner{1}, 2, new(time.Friday), sql.Null[size]{V: 1, Valid: true}, time.Microsecond, 21.5}, {}}
+	got := tabletest.Expect(t, table.Structs(rows), "Grade,Size,Day,Null,Wait,Heat | B,large,Friday,small,1000,21.5 | A,·,·,·,0,0")
+	want := []table.Kind{table.Text, table.Text, table.Text, table.Text, table.Number, table.Number}
+	if !slices.Equal(got.Kinds, want) {
+		t.Errorf("the kinds are %v, want %v", got.Kinds, want)
+	}
+}
+
+func TestZeroValues(t *testing.T) {
+	x := table.Numbers("x", []float64{1})
+	tabletest.Expect(t, table.Source{}.Named("a").With(table.Options{}), "!the source is empty")
+	tabletest.Expect(t, table.Columns(table.Series{}), "!series 1 is the zero Series")
+	tabletest.Expect(t, table.Rows([][]float64{{1}}, nil, x, table.Series{}), "!series 2 is the zero Series")
+	tabletest.Expect(t, table.Columns(x).With(table.Options{}), "x | 1")
+	tabletest.Expect(t, table.Columns(), "")
+	tabletest.Expect(t, table.Rows(nil, nil), "")
+	tabletest.Expect(t, table.Structs[struct{ X int }](nil), "X")
 }

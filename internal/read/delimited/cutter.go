@@ -142,9 +142,11 @@ func (c *cutter) read(k *chunk, size int) (more bool, err error) {
 		n, err = c.r.Read(k.text[len(k.text):min(end, cap(k.text)-slack)])
 		k.text = k.text[:len(k.text)+n]
 	}
-	switch cut := len(k.text) - size/64; {
+	switch {
 	case err == nil:
-		k.text, c.ahead = k.text[:cut], append(c.ahead[:0], k.text[cut:]...)
+		cut := len(k.text) - size/64
+		c.ahead = append(c.ahead[:0], k.text[cut:]...)
+		k.text = k.text[:cut]
 	case !errors.Is(err, io.EOF):
 		return false, read.InSource(c.part.name, err)
 	}
