@@ -44,7 +44,7 @@ func (p *piece) fillRun(column *read.Column, field *spell.Reading, start int, ro
 	var numbers []float64
 	if field.Kind == read.Number && len(rows) > 0 {
 		numbers = column.Numbers[start:][:len(rows)]
-		if p.parseRun(numbers, field, rows) && !field.HasMissingNumbers() {
+		if p.readRun(numbers, field, rows) && !field.HasMissingNumbers() {
 			return 0, nil
 		}
 	}

@@ -7,20 +7,26 @@ import (
 	"github.com/regress/regress/internal/read/spell"
 )
 
-// parseRun gives a run of cells to the number kernel, and shows the field's watch what
-// it took. It reports whether the kernel took them all; the others are NaN.
-func (p *piece) parseRun(numbers []float64, field *spell.Reading, rows []uint32) (all bool) {
-	run := spell.Run{Text: p.text, Ends: p.ends[field.Column:], Rows: rows}
-	decimal := field.KernelMark()
-	first := p.written(int(rows[0]) + field.Column)
-	padded := len(first) > 0 && (first[0] == ' ' || first[len(first)-1] == ' ')
-	if field.Unit == "" && !padded {
-		all = kernel.ParseDecimals(numbers, run.Text, run.Ends, rows, decimal)
-	} else {
-		all = p.parseBare(numbers, field, rows, decimal)
+// readRun is parseRun, and shows the field's watch what the kernel took.
+func (p *piece) readRun(numbers []float64, field *spell.Reading, rows []uint32) bool {
+	if !field.WatchesRuns() {
+		return p.parseRun(numbers, field, rows, field.DecimalMark())
 	}
+	decimal := field.WatchedMark()
+	all := p.parseRun(numbers, field, rows, decimal)
+	run := spell.Run{Text: p.text, Ends: p.ends[field.Column:], Rows: rows}
 	field.WatchRun(numbers, run, decimal, func(row int) []byte { return p.cell(int(rows[row]) + field.Column) })
 	return all
+}
+
+// parseRun gives a run of cells to the number kernel, and reports whether it took them all. The others are NaN.
+func (p *piece) parseRun(numbers []float64, field *spell.Reading, rows []uint32, decimal byte) bool {
+	first := p.written(int(rows[0]) + field.Column)
+	padded := len(first) > 0 && (first[0] == ' ' || first[len(first)-1] == ' ')
+	if field.Unit != "" || padded {
+		return p.parseBare(numbers, field, rows, decimal)
+	}
+	return kernel.ParseDecimals(numbers, p.text, p.ends[field.Column:], rows, decimal)
 }
 
 // parseBare gives the kernel a copy of the cells, without their blanks and units.

@@ -13,21 +13,24 @@ type Run struct {
 // noMark is a decimal mark that no number has, so that the kernel takes only whole ones.
 const noMark = 0x7f
 
-// KernelMark returns the decimal mark for the number kernel. While a watched column has
-// shown only whole numbers, the kernel leaves any other to [Reading.Store], which sees its marks.
-func (r *Reading) KernelMark() byte {
-	if !r.polled && r.watchesMarks() && r.seen.Marks == (Marks{}) {
+// WatchesRuns reports whether the numbers that the kernel takes could still change the reading.
+func (r *Reading) WatchesRuns() bool { return r.polled || r.watchesMarks() }
+
+// DecimalMark returns the column's decimal mark.
+func (r *Reading) DecimalMark() byte { return r.decimal }
+
+// WatchedMark returns the decimal mark for the kernel in a watched run. While the column has shown
+// only whole numbers, the kernel leaves any other to [Reading.Store], which sees its marks.
+func (r *Reading) WatchedMark() byte {
+	if !r.polled && r.seen.Marks == (Marks{}) {
 		return noMark
 	}
 	return r.decimal
 }
 
 // WatchRun shows the field's watch the numbers that the kernel took from a run, with the
-// mark from KernelMark. The others are NaN. Trimmed returns a cell without its quotes and blanks.
+// mark from WatchedMark. The others are NaN. Trimmed returns a cell without its quotes and blanks.
 func (r *Reading) WatchRun(numbers []float64, run Run, decimal byte, trimmed func(row int) []byte) {
-	if !r.polled && !r.watchesMarks() {
-		return
-	}
 	e := r.seen
 	onlyWhole := decimal == noMark
 	if onlyWhole && e.hundreds {
