@@ -56,7 +56,7 @@ func (m *Model) Update(ctx context.Context, source table.Source, options UpdateO
 }
 
 // ErrNoUpdate is the error for updating a model that needs all its rows again, as a net does. Test for it with [errors.Is].
-var ErrNoUpdate = errors.New("the model cannot be updated")
+var ErrNoUpdate = errors.New("cannot be updated")
 
 // resume returns the moments of the model's rows, and the options that fit them with more.
 func (m *Model) resume() (moments *linear.Moments, options fit.Options, err error) {
@@ -68,7 +68,7 @@ func (m *Model) resume() (moments *linear.Moments, options fit.Options, err erro
 		moments, options, err = updater.Resume()
 	}
 	if err != nil {
-		return nil, options, fmt.Errorf("%w, since %w; fit it again on all the rows", ErrNoUpdate, err)
+		return nil, options, fmt.Errorf("%s %w, since %w; fit it again on all the rows", m.summary.Title, ErrNoUpdate, err)
 	}
 	options.Level, options.Bare = m.summary.Level, m.summary.Checks == nil
 	return moments, options, nil

@@ -8,10 +8,12 @@ import (
 	"strings"
 
 	"golang.org/x/text/cases"
+
+	"github.com/regress/regress/internal/read"
+
 	locale "golang.org/x/text/language"
 
 	"github.com/regress/regress/export/expr"
-	"github.com/regress/regress/table"
 )
 
 // graph builds an ONNX graph in float64. Positions are float64 too, so that NaN can stand for none.
@@ -175,7 +177,7 @@ func spellings(column *expr.Column) (keys []string, positions []int) {
 	for i, names := range levelNames(column) {
 		for _, name := range names {
 			for _, key := range []string{name, strings.ToUpper(name), title.String(name)} {
-				if !seen[key] && (key == name || column.FoldCase && table.Fold(key) == name) {
+				if !seen[key] && (key == name || column.FoldCase && read.Fold(key) == name) {
 					seen[key] = true
 					keys = append(keys, key)
 					positions = append(positions, i)

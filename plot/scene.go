@@ -7,8 +7,8 @@ import (
 
 	"github.com/regress/regress"
 	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/summary"
-	"github.com/regress/regress/table"
 )
 
 // scene is a subject, with what every kind of picture asks of its model.
@@ -43,7 +43,7 @@ func (s *scene) check() error {
 	names := s.names()
 	for _, name := range s.Along {
 		if !slices.Contains(names, name) {
-			problem := fmt.Sprintf("names %s, which is not a predictor; %s", table.Quote(name), table.Suggest(name, names, "predictors"))
+			problem := fmt.Sprintf("names %s, which is not a predictor; %s", read.Quote(name), read.Suggest(name, names, "predictors"))
 			return &regress.OptionError{Option: "--along", Problem: problem}
 		}
 	}

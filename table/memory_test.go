@@ -7,13 +7,14 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 	"testing"
 	"time"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/regress/regress/internal/read/tabletest"
 	"github.com/regress/regress/table"
-	"github.com/regress/regress/table/internal/tabletest"
 )
 
 var leapDay = time.Date(2024, 2, 29, 0, 0, 0, 0, time.UTC)
@@ -35,7 +36,12 @@ func TestMemorySources(t *testing.T) {
 		T *sql.NullTime
 		N sql.Null[int]
 	}
-	valid := nullable{sql.NullFloat64{Float64: 1.5, Valid: true}, sql.NullString{String: "a", Valid: true}, &sql.NullTime{Time: leapDay, Valid: true}, sql.Null[int]{Valid: true}}
+	valid := nullable{
+		X: sql.NullFloat64{Float64: 1.5, Valid: true},
+		G: sql.NullString{String: "a", Valid: true},
+		T: &sql.NullTime{Time: leapDay, Valid: true},
+		N: sql.Null[int]{Valid: true},
+	}
 	dense := mat.NewDense(2, 2, []float64{1, 2, 3, 4})
 	for want, source := range map[string]table.Source{
 		"x,g,t | 1,NA,2024-02-29 | ·,·,·": table.Columns(
@@ -58,20 +64,6 @@ func TestMemorySources(t *testing.T) {
 	} {
 		tabletest.Expect(t, source, want)
 	}
-}
-
-func TestCodesHaveOneSpelling(t *testing.T) {
-	got, err := tabletest.ReadAs(tabletest.Bytes("c;y\n4;1\n4,0;1\n4,5;1\n12345678901234567891;1\nNA;1"), table.Code, 0, "c")
-	if want := "c | 4 | 4 | 4.5 | 12345678901234567891 | ·"; err != nil || got.String() != want {
-		t.Errorf("got %v, %v", got, err)
-	}
-}
-
-func TestFindingColumns(t *testing.T) {
-	source := func() table.Source { return tabletest.Bytes("Area,é,a,A,d,d\n1,2,3,4,5,6") }
-	tabletest.Expect(t, source(), "Area,é,A | 1,2,4", " area", "e\u0301", "A")
-	tabletest.Expect(t, source(), `!did you mean "Area"?`, "Aera")
-	tabletest.Expect(t, source(), "!more than one", "d")
 }
 
 // fakeDatabase answers every query with its rows, and then its error.
@@ -107,11 +99,53 @@ func TestSQL(t *testing.T) {
 	query := func(end error, rows ...[]driver.Value) table.Source {
 		db := sql.OpenDB(&fakeDatabase{rows: rows, err: end})
 		t.Cleanup(func() { db.Close() })
-		return table.SQL(must(db.QueryContext(t.Context(), "")))
+		return table.SQL(tabletest.Must(db.QueryContext(t.Context(), "")))
 	}
 	first, null := []driver.Value{1.125, "007", leapDay, true}, make([]driver.Value, 4)
-	tabletest.Expect(t, query(io.EOF, first, null, []driver.Value{[]byte("2"), "a\n\"b", nil, false}), "x,zip,t,on | 1.125,007,2024-02-29,1 | ·,·,·,· | 2,a\n\"b,·,0")
+	last := []driver.Value{[]byte("2"), "a\n\"b", nil, false}
+	tabletest.Expect(t, query(io.EOF, first, null, last), "x,zip,t,on | 1.125,007,2024-02-29,1 | ·,·,·,· | 2,a\n\"b,·,0")
 	tabletest.Expect(t, query(io.EOF, []driver.Value{1, "a\nb", nil, nil}, []driver.Value{"oops", "", nil, nil}), "!query: row 2!oops")
 	tabletest.Expect(t, query(io.EOF), "x,zip,t,on")
 	tabletest.Expect(t, query(errors.New("the line went dead"), first), "!the line went dead")
+}
+
+type size uint8
+
+func (s size) String() string { return []string{"", "small", "large"}[s] }
+
+type grade int
+
+func (g *grade) String() string { return string(rune('A' + *g)) }
+
+type celsius float64
+
+func (celsius) String() string { return "warm" }
+
+func TestAnEnumIsACategory(t *testing.T) {
+	type inner struct{ Grade grade }
+	type record struct {
+		inner
+		Size size
+		Day  *time.Weekday
+		Null sql.Null[size]
+		Wait time.Duration
+		Heat celsius
+	}
+	rows := []record{{inner{1}, 2, new(time.Friday), sql.Null[size]{V: 1, Valid: true}, time.Microsecond, 21.5}, {}}
+	got := tabletest.Expect(t, table.Structs(rows), "Grade,Size,Day,Null,Wait,Heat | B,large,Friday,small,1000,21.5 | A,·,·,·,0,0")
+	want := []table.Kind{table.Text, table.Text, table.Text, table.Text, table.Number, table.Number}
+	if !slices.Equal(got.Kinds, want) {
+		t.Errorf("the kinds are %v, want %v", got.Kinds, want)
+	}
+}
+
+func TestZeroValues(t *testing.T) {
+	x := table.Numbers("x", []float64{1})
+	tabletest.Expect(t, table.Source{}.Named("a").With(table.Options{}), "!the source is empty")
+	tabletest.Expect(t, table.Columns(table.Series{}), "!series 1 is the zero Series")
+	tabletest.Expect(t, table.Rows([][]float64{{1}}, nil, x, table.Series{}), "!series 2 is the zero Series")
+	tabletest.Expect(t, table.Columns(x).With(table.Options{}), "x | 1")
+	tabletest.Expect(t, table.Columns(), "")
+	tabletest.Expect(t, table.Rows(nil, nil), "")
+	tabletest.Expect(t, table.Structs[struct{ X int }](nil), "X")
 }

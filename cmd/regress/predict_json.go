@@ -12,6 +12,7 @@ import (
 
 	"github.com/regress/regress"
 	"github.com/regress/regress/internal/base/atomicfile"
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/table"
 )
 
@@ -103,7 +104,7 @@ func appendJSONNumber(text []byte, number float64) []byte {
 	size := math.Abs(number)
 	switch {
 	case size == 0 || size >= 1e-5 && size < 1e21: // with no exponent, the quicker printer agrees with encoding/json
-		return table.AppendNumber(text, number)
+		return words.AppendNumber(text, number)
 	case math.IsNaN(size) || math.IsInf(size, 0):
 		return append(text, "null"...)
 	}

@@ -24,7 +24,7 @@ func TestFaultyModelFiles(t *testing.T) {
 		{strings.Replace(good, "0.6", "0.7", 1), regress.ErrDamaged},
 		{strings.Replace(good, `"ranges"`, `"rages"`, 1), regress.ErrDamaged},
 		{strings.Replace(good, `"rank": 2`, `"rank": "two"`, 1), regress.ErrDamaged},
-		{`{"format": "regress model", "version": 2, "summary": 7}`, regress.ErrTooNew},
+		{`{"format": "regress model", "version": 3, "summary": 7}`, regress.ErrTooNew},
 	} {
 		if _, err := regress.Read(strings.NewReader(c.text)); !errors.Is(err, c.want) {
 			t.Errorf("%.40q: got %v, want %v", c.text, err, c.want)

@@ -278,7 +278,7 @@ func TestWhatNeedsTheRowsIsRefusedOrDropped(t *testing.T) {
 		fails(t, err, option)
 	}
 	_, err := fitSpec(t, text(base), regress.Spec{Hidden: []int{2}}).Update(t.Context(), text(base), regress.UpdateOptions{})
-	fails(t, err, "a net cannot be updated")
+	fails(t, err, "Neural net", "cannot be updated")
 
 	parts := sales(2, 60)
 	old := fitSpec(t, text(parts[0]), regress.Spec{Formula: "y ~ x + z", Ridge: regress.Auto(), Folds: 5, Test: text(parts[1])})

@@ -13,6 +13,7 @@ import (
 
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
@@ -72,7 +73,7 @@ func layoutOf(t *testing.T, formula string) (*Layout, *Values) {
 	l, err := d.Layout(levels)
 	check(t, err)
 
-	block := &table.Block{Rows: testRows, Columns: make([]table.Column, len(d.Inputs))}
+	block := &read.Block{Rows: testRows, Columns: make([]read.Column, len(d.Inputs))}
 	for i, in := range d.Inputs {
 		column := &block.Columns[i]
 		for _, own := range data {

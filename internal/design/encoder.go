@@ -8,6 +8,7 @@ import (
 	"github.com/regress/regress/internal/arith"
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
@@ -173,7 +174,7 @@ func (e *Encoder) Release() {
 	e.rows.Lo.Release()
 }
 
-var ones = slices.Repeat([]float64{1}, table.BlockRows)
+var ones = slices.Repeat([]float64{1}, read.BlockRows)
 
 func (e *Encoder) run(s step) {
 	r := &e.rows

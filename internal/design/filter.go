@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/regress/regress/internal/arith"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
@@ -42,7 +43,7 @@ func NewFilter(rules Rules) *Filter {
 func (f *Filter) Dictionaries() []*Dictionary { return f.values.Dictionaries }
 
 // Apply returns the usable rows of a block. They are valid until the next call.
-func (f *Filter) Apply(b *table.Block) (*Values, error) {
+func (f *Filter) Apply(b *read.Block) (*Values, error) {
 	v := &f.values
 	f.dropped = f.dropped[:0]
 	for i := range f.Inputs {
@@ -68,7 +69,7 @@ func (f *Filter) Apply(b *table.Block) (*Values, error) {
 }
 
 // everyRow is what most blocks keep.
-var everyRow = func() (rows [table.BlockRows]int32) {
+var everyRow = func() (rows [read.BlockRows]int32) {
 	for r := range rows {
 		rows[r] = int32(r)
 	}
@@ -76,7 +77,7 @@ var everyRow = func() (rows [table.BlockRows]int32) {
 }()
 
 // keep returns the rows that are complete and have some weight, and counts the others.
-func (f *Filter) keep(b *table.Block) []int32 {
+func (f *Filter) keep(b *read.Block) []int32 {
 	f.kept = f.kept[:0]
 	for r := range b.Rows {
 		switch {
@@ -92,10 +93,10 @@ func (f *Filter) keep(b *table.Block) []int32 {
 }
 
 // markMissing drops the rows that lack input i. It sets the extent of a column whose numbers are all finite.
-func (f *Filter) markMissing(i int, column *table.Column) {
+func (f *Filter) markMissing(i int, column *read.Column) {
 	drop := func(r int) {
 		if len(f.dropped) == 0 {
-			f.dropped = append(f.dropped, make([]bool, table.BlockRows)...)
+			f.dropped = append(f.dropped, make([]bool, read.BlockRows)...)
 		}
 		f.dropped[r] = true
 		f.Losses.ByInput[i]++
@@ -124,7 +125,7 @@ func (f *Filter) markMissing(i int, column *table.Column) {
 }
 
 // takeNumbers and takeLevels fill input i from the kept rows, or return a row and what is wrong with it.
-func (f *Filter) takeNumbers(i int, column *table.Column) (row int, problem string) {
+func (f *Filter) takeNumbers(i int, column *read.Column) (row int, problem string) {
 	v := &f.values
 	numbers := column.Numbers
 	if v.N < len(numbers) {
@@ -146,7 +147,7 @@ func (f *Filter) takeNumbers(i int, column *table.Column) (row int, problem stri
 	return 0, ""
 }
 
-func (f *Filter) takeLevels(i int, column *table.Column) (row int, problem string) {
+func (f *Filter) takeLevels(i int, column *read.Column) (row int, problem string) {
 	v := &f.values
 	v.Levels[i] = slices.Grow(v.Levels[i][:0], v.N)[:v.N]
 	for r, from := range v.Kept {
@@ -163,7 +164,7 @@ func (f *Filter) takeLevels(i int, column *table.Column) (row int, problem strin
 
 // UnknownLevel describes a level that a model has not seen.
 func UnknownLevel(level string, known *Dictionary) string {
-	return fmt.Sprintf("the model has never seen the level %s; %s", table.Quote(level), table.Suggest(level, known.Levels, "levels"))
+	return fmt.Sprintf("the model has never seen the level %s; %s", read.Quote(level), read.Suggest(level, known.Levels, "levels"))
 }
 
 // level returns the number of a cell's level, or −1 if it is unknown.
@@ -185,7 +186,7 @@ func (f *Filter) level(i int, cell []byte) int32 {
 // Normalise returns the one spelling of a level that a model keeps.
 func Normalise(level string, foldCase bool) string {
 	if foldCase {
-		return table.Fold(level)
+		return read.Fold(level)
 	}
 	return norm.NFC.String(level)
 }

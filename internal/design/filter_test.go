@@ -7,18 +7,19 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
 // blockOf returns a block of x, g and w. An empty cell is missing.
-func blockOf(x []float64, g []string, w []float64) *table.Block {
+func blockOf(x []float64, g []string, w []float64) *read.Block {
 	cells := make([][]byte, len(g))
 	for r, cell := range g {
 		if cell != "" {
 			cells[r] = []byte(cell)
 		}
 	}
-	return &table.Block{Rows: len(x), First: 100, Columns: []table.Column{{Numbers: x}, {Cells: cells}, {Numbers: w}}}
+	return &read.Block{Rows: len(x), First: 100, Columns: []read.Column{{Numbers: x}, {Cells: cells}, {Numbers: w}}}
 }
 
 func weightedRules() Rules {
@@ -71,7 +72,7 @@ func TestAFilterFindsTheCellThatItCannotUse(t *testing.T) {
 	f := NewFilter(rules)
 	f.values.N = 2
 	f.values.Kept = []int32{1, 2}
-	takes := []func(int, *table.Column) (int, string){f.takeNumbers, f.takeLevels, f.takeNumbers}
+	takes := []func(int, *read.Column) (int, string){f.takeNumbers, f.takeLevels, f.takeNumbers}
 	for i, want := range []string{"infinite", `never seen the level "b"`, "the weight -2 is negative"} {
 		if row, problem := takes[i](i, &block.Columns[i]); row != 1 || !strings.Contains(problem, want) {
 			t.Errorf("got %q on row %d, want %s on row 1", problem, row, want)

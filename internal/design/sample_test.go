@@ -8,17 +8,17 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 )
 
 // offer adds a range of rows to a sample. A row's x is its position, and its g and w follow from that.
 func offer(t *testing.T, s *Sample, from, to int) {
 	t.Helper()
 	filter := NewFilter(weightedRules())
-	for first := from; first < to; first += table.BlockRows {
+	for first := from; first < to; first += read.BlockRows {
 		var x, w []float64
 		var g []string
-		for index := first; index < min(first+table.BlockRows, to); index++ {
+		for index := first; index < min(first+read.BlockRows, to); index++ {
 			x = append(x, float64(index))
 			g = append(g, strconv.Itoa(index%5))
 			w = append(w, float64(index+1))

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/summary"
-	"github.com/regress/regress/table"
 )
 
 // Describe gives a summary its title, by the penalties that it shows, and says how to print the equation.
@@ -70,7 +70,7 @@ func equations(l *design.Layout, stable []float64, s *summary.Fit) (e summary.Eq
 // centredName returns a variable as the stable basis has it, such as (year - 2010).
 func centredName(l *design.Layout, p design.Power) string {
 	name, centre := l.Variables[p.Variable].Name, l.Frame(p.Variable).Centre
-	switch size := table.AppendNumber(nil, math.Abs(centre)); {
+	switch size := words.AppendNumber(nil, math.Abs(centre)); {
 	case !p.Centred || centre == 0:
 		return name
 	case centre < 0:

@@ -9,7 +9,6 @@ import (
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/num/descent"
 	"github.com/regress/regress/summary"
-	"github.com/regress/regress/table"
 )
 
 // Watcher follows a run of steps: it writes the user's trace, and keeps a thinned copy for pictures.
@@ -68,9 +67,9 @@ func (w *Watcher) Record(epoch int, sse float64, estimates func() []float64) err
 	if w.csv == nil {
 		return nil
 	}
-	record := []string{strconv.Itoa(epoch), string(table.AppendNumber(nil, sse))}
+	record := []string{strconv.Itoa(epoch), string(words.AppendNumber(nil, sse))}
 	for _, estimate := range estimates() {
-		record = append(record, string(table.AppendNumber(nil, estimate)))
+		record = append(record, string(words.AppendNumber(nil, estimate)))
 	}
 	return w.csv.Write(record)
 }

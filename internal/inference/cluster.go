@@ -10,8 +10,8 @@ import (
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows"
-	"github.com/regress/regress/table"
 )
 
 // fewClusters is the number under which clustered errors are known to be too small.
@@ -26,7 +26,7 @@ func Clustered(ctx context.Context, data *rows.Data, s *linear.Solution) (Errors
 	}
 	column, count := data.Rules.Roles.Cluster.Name, float64(totals.Len())
 	if count < 2 {
-		return Errors{}, data.Fault("the cluster column %s has only one value; clustered errors need many", table.Quote(column))
+		return Errors{}, data.Fault("the cluster column %s has only one value; clustered errors need many", read.Quote(column))
 	}
 	errors := Errors{DF: count - 1, Kind: "cluster:" + column}
 	if s.Rows == int64(s.Rank) {
@@ -39,13 +39,13 @@ func Clustered(ctx context.Context, data *rows.Data, s *linear.Solution) (Errors
 	errors.StdErrors = sandwich.StdErrors()
 	if withheld := errors.withhold(s, owners.confinedColumns()); withheld != nil {
 		errors.Warnings = append(errors.Warnings, fmt.Sprintf(
-			"there is no clustered error for %s, as each rests on a single cluster of %s", words.List(withheld), table.Quote(column)))
+			"there is no clustered error for %s, as each rests on a single cluster of %s", words.List(withheld), read.Quote(column)))
 	}
 	errors.complete(s, sandwich, totals.Len()-1) // the clusters' scores span no more
 	if count < fewClusters {
 		errors.Warnings = append(errors.Warnings, fmt.Sprintf(
 			"there are only %v clusters of %s, so the clustered errors are rough, and tend to be too small; they need %d clusters or more",
-			count, table.Quote(column), fewClusters))
+			count, read.Quote(column), fewClusters))
 	}
 	return errors, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/regress/regress/internal/basis"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
@@ -45,7 +46,7 @@ func check(t *testing.T, err error) {
 
 func valuesOf(t *testing.T, rules design.Rules, rows []row) *design.Values {
 	t.Helper()
-	block := &table.Block{Rows: len(rows), Columns: make([]table.Column, len(rules.Inputs))}
+	block := &read.Block{Rows: len(rows), Columns: make([]read.Column, len(rules.Inputs))}
 	for i, in := range rules.Inputs {
 		column := &block.Columns[i]
 		for _, own := range rows {

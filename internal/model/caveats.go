@@ -8,6 +8,7 @@ import (
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
@@ -66,7 +67,7 @@ func (c *caveats) warnings(m *Model, seen design.Extents) (warnings []string) {
 	}
 	if c.unweighted > 0 {
 		warnings = append(warnings, fmt.Sprintf("the intervals of %s are for a typical training weight, %s; give each row its own in a column %s",
-			words.Count(c.unweighted, "row"), words.Number(m.Weight, 4), table.Quote(m.Layout.Weights)))
+			words.Count(c.unweighted, "row"), words.Number(m.Weight, 4), read.Quote(m.Layout.Weights)))
 	}
 	if c.unbounded > 0 {
 		warnings = append(warnings, fmt.Sprintf("there is no confidence interval for %s, which rest on a term with no clustered error",
@@ -77,7 +78,7 @@ func (c *caveats) warnings(m *Model, seen design.Extents) (warnings []string) {
 
 // countOutside counts the rows with a predictor beyond its training range.
 func (m *Model) countOutside(v *design.Values) (n int64) {
-	var outside [table.BlockRows]bool
+	var outside [read.BlockRows]bool
 	for i, known := range m.Extents {
 		if known.Union(v.Extents[i]) == known {
 			continue

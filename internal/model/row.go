@@ -10,6 +10,7 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
@@ -44,7 +45,7 @@ func (m *Model) NewRow(names []string, interval Interval) (*Row, error) {
 			case in.Name != name:
 				continue
 			case bound[i]:
-				return nil, fmt.Errorf("the column %s is named twice", table.Quote(name))
+				return nil, fmt.Errorf("the column %s is named twice", read.Quote(name))
 			case in.Kind.Numeric():
 				r.source[i], number = r.numbers, true
 			default:
@@ -60,7 +61,7 @@ func (m *Model) NewRow(names []string, interval Interval) (*Row, error) {
 		}
 	}
 	if i := slices.Index(bound, false); i >= 0 {
-		return nil, fmt.Errorf("the model needs the column %s; add it to the names", table.Quote(rules.Inputs[i].Name))
+		return nil, fmt.Errorf("the model needs the column %s; add it to the names", read.Quote(rules.Inputs[i].Name))
 	}
 	if sum := fit.AsLinear(m.Fitted); sum != nil && interval.Level == 0 {
 		r.findSlopes(sum.Stable)

@@ -11,6 +11,7 @@ import (
 	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/table"
@@ -67,7 +68,7 @@ func (s *Sum) Add(x []float64, y, weight float64) error {
 	v.Kept = append(v.Kept, int32(v.N))
 	s.weighted = s.weighted || weight != 1
 	v.N++
-	if v.N == table.BlockRows {
+	if v.N == read.BlockRows {
 		s.flush()
 	}
 	return nil

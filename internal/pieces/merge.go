@@ -9,6 +9,7 @@ import (
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/fold"
 	"github.com/regress/regress/table"
@@ -24,7 +25,7 @@ func (s *Shard) Add(other *Shard) error {
 		case found && strings.HasPrefix(piece, unnamed):
 			return fmt.Errorf("%w: its rows are in an earlier summary; give it once or, if two pieces do hold equal rows, shard each with its own --name", ErrTwice)
 		case found:
-			return fmt.Errorf("%w: %s is in an earlier summary; give it once, or shard each piece with its own --name", ErrTwice, table.Quote(piece))
+			return fmt.Errorf("%w: %s is in an earlier summary; give it once, or shard each piece with its own --name", ErrTwice, read.Quote(piece))
 		}
 	}
 	s.Pieces = append(s.Pieces, other.Pieces...)
@@ -51,7 +52,7 @@ func (s *Shard) Data(threads int) (*rows.Data, error) {
 	levels := design.NewDictionary(slices.Collect(maps.Keys(s.folds))...).Sorted()
 	if p.InTime && p.rules.Roles.Fold.Kind == table.Text && !fold.SortNumbered(levels) {
 		return nil, fmt.Errorf("pieces cannot tell the order in time of periods such as %s; "+
-			"write them as numbers, or with the year first, as in 2024-03", table.Quote(levels[0]))
+			"write them as numbers, or with the year first, as in 2024-03", read.Quote(levels[0]))
 	}
 	merged := rows.Merged{
 		Origin: "the merged table", Rules: p.rules, Tally: s.Tally, Sample: s.sampled(design.NewDictionary(levels...)), Validate: p.Validating,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/rows/fold"
 	"github.com/regress/regress/table"
@@ -30,7 +31,7 @@ func (t *Training) Reordering() []string {
 	if t.clock == nil || t.clock.sorted() {
 		return nil
 	}
-	return []string{"the rows are not in order of " + table.Quote(t.clock.Name) + ", so --time-ordered cut the folds by that date; " +
+	return []string{"the rows are not in order of " + read.Quote(t.clock.Name) + ", so --time-ordered cut the folds by that date; " +
 		"if another column tells the time, name it with --fold-column"}
 }
 
@@ -70,7 +71,7 @@ func (t *Training) findClock(ctx context.Context) (*clock, error) {
 		case c.sorted():
 			return c, nil
 		case i < len(used) || unsorted == nil || !slices.Contains(used, unsorted[0]):
-			unsorted, names = append(unsorted, c), append(names, table.Quote(c.Name))
+			unsorted, names = append(unsorted, c), append(names, read.Quote(c.Name))
 		}
 	}
 	switch len(unsorted) {
@@ -86,8 +87,8 @@ func (t *Training) findClock(ctx context.Context) (*clock, error) {
 // watch counts a clock's steps.
 func (t *Training) watch(ctx context.Context, c *clock) error {
 	last := math.NaN()
-	return t.Table.Scan(ctx, table.Query{Threads: 1, Fields: []table.Field{{Column: c.column, Kind: table.Time}}}, func() table.Worker {
-		return table.Worker{Take: func(b *table.Block) error {
+	return t.Table.Scan(ctx, read.Query{Threads: 1, Fields: []read.Field{{Column: c.column, Kind: table.Time}}}, func() read.Worker {
+		return read.Worker{Take: func(b *read.Block) error {
 			for _, date := range b.Columns[0].Numbers {
 				switch {
 				case math.IsNaN(date):
@@ -129,7 +130,7 @@ func (t *Training) sortPeriods(ctx context.Context, input int, levels []string) 
 	}
 	for _, level := range levels {
 		if _, found := starts[level]; !found {
-			return t.Fault("--time-ordered cannot place the period %s, since none of its rows has a date; fill one in", table.Quote(level))
+			return t.Fault("--time-ordered cannot place the period %s, since none of its rows has a date; fill one in", read.Quote(level))
 		}
 	}
 	slices.SortStableFunc(levels, func(a, b string) int { return slices.Compare(starts[a], starts[b]) })
@@ -140,7 +141,7 @@ func (t *Training) sortPeriods(ctx context.Context, input int, levels []string) 
 func (t *Training) starts(ctx context.Context, input int, dates *clock) (map[string][]float64, error) {
 	pass, direction := dataset.Pass{Rules: t.Rules, Serial: true}, 1.0
 	if dates != nil {
-		pass.Extra = []table.Field{{Column: dates.column, Kind: table.Time}}
+		pass.Extra = []read.Field{{Column: dates.column, Kind: table.Time}}
 		if dates.falls > dates.rises {
 			direction = -1
 		}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/fold"
-	"github.com/regress/regress/table"
 )
 
 const (
@@ -90,7 +90,7 @@ func (t *Training) schemeByDate(k int) (*fold.Scheme, error) {
 	scheme := fold.ByDate(k, input, t.Survey.Sample.Numbers[input])
 	if scheme.K < 2 {
 		return nil, t.Fault("--time-ordered finds no past to train on, since the usable rows share one date in %s; use --cv",
-			table.Quote(t.clock.Name))
+			read.Quote(t.clock.Name))
 	}
 	return scheme, nil
 }
@@ -100,7 +100,7 @@ func (t *Training) schemeByColumn(ctx context.Context) (*fold.Scheme, error) {
 	levels := t.Survey.Levels[input].Sorted()
 	if n := len(levels); n < 2 || n > MaxFolds {
 		return nil, t.Fault("the fold column %s has %s, but needs from 2 to %s",
-			table.Quote(name), words.Count(n, "value"), words.Whole(MaxFolds))
+			read.Quote(name), words.Count(n, "value"), words.Whole(MaxFolds))
 	}
 	if t.InTime {
 		if err := t.sortPeriods(ctx, input, levels); err != nil {

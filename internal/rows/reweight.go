@@ -7,8 +7,8 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/fold"
-	"github.com/regress/regress/table"
 )
 
 // Reweigher is one thread's part in a reweighting pass.
@@ -59,7 +59,7 @@ func (d *Data) ReweightedTotals(ctx context.Context, by design.Input, newReweigh
 				total.take(own)
 				if total.Len() > design.MaxLevels {
 					return d.Fault("the column %s has more than the limit of %s values; use a coarser one",
-						table.Quote(by.Name), words.Whole(design.MaxLevels))
+						read.Quote(by.Name), words.Whole(design.MaxLevels))
 				}
 				return nil
 			},

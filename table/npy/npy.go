@@ -18,10 +18,11 @@ import (
 	"sync"
 
 	"github.com/regress/regress/internal/base/words"
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/input"
 )
 
-func init() { table.Register(table.NumPy, open) }
+func init() { input.Register(input.NumPy, open) }
 
 type array struct {
 	*header
@@ -36,12 +37,12 @@ type column struct {
 }
 
 type file struct {
-	table.Columnar
-	in      table.Input
+	input.Columnar
+	in      input.File
 	columns []column
 }
 
-func open(in table.Input, options table.Options) (table.Part, error) {
+func open(in input.File) (input.Part, error) {
 	whole, err := in.Random()
 	if err != nil {
 		return nil, err
@@ -49,7 +50,8 @@ func open(in table.Input, options table.Options) (table.Part, error) {
 	f := &file{in: in}
 	f.Runs, f.NewCursors = f.runs, f.newCursors
 	var first [1]byte
-	if _, _ = whole.ReadAt(first[:], 0); first[0] == 'P' {
+	_, _ = whole.ReadAt(first[:], 0)
+	if first[0] == 'P' { // a zip archive starts with PK
 		err = f.addArchive(whole)
 	} else {
 		var h *header
@@ -58,9 +60,9 @@ func open(in table.Input, options table.Options) (table.Part, error) {
 		}
 	}
 	if err != nil {
-		return nil, in.Fault("%v", err)
+		return nil, in.Fault(err)
 	}
-	return f.Part(in.Name, options)
+	return f.Part(in.Name, in.Job)
 }
 
 func (f *file) addArchive(whole *io.SectionReader) error {
@@ -77,12 +79,14 @@ func (f *file) addArchive(whole *io.SectionReader) error {
 		}
 		if err != nil {
 			if _, sound := errors.AsType[unusable](err); !sound {
-				return fmt.Errorf("the array %s: %w", table.Quote(name), err)
+				return fmt.Errorf("the array %s: %w", read.Quote(name), err)
 			}
 			// It is an error only if the formula names it.
-			h = &header{width: 1, fields: []field{{kind: table.Number, err: err}}}
+			h = &header{width: 1, fields: []field{{kind: read.Number, err: err}}}
 		}
-		if f.add(name, &array{h, sync.OnceValues(func() (*io.SectionReader, error) { return f.unpack(entry, whole) })}); len(f.Names) > table.MaxColumns {
+		unpack := sync.OnceValues(func() (*io.SectionReader, error) { return f.unpack(entry, whole) })
+		f.add(name, &array{h, unpack})
+		if len(f.Names) > read.MaxColumns {
 			break
 		}
 	}
@@ -113,7 +117,9 @@ func (f *file) add(name string, a *array) {
 			if a.width > 1 || field.name+name == "" {
 				own += strconv.FormatInt(index+1, 10)
 			}
-			f.Names, f.Kinds, f.columns = append(f.Names, own), append(f.Kinds, field.kind), append(f.columns, column{a, field, index})
+			f.Names = append(f.Names, own)
+			f.Kinds = append(f.Kinds, field.kind)
+			f.columns = append(f.columns, column{a, field, index})
 		}
 	}
 	if a.width > 0 {
@@ -121,31 +127,29 @@ func (f *file) add(name string, a *array) {
 	}
 }
 
-const runRows = 32 * table.BlockRows
+const runRows = 32 * read.BlockRows
 
 func (f *file) runs(columns []int) ([]int, error) {
 	rows := f.Rows
 	for i, j := range columns {
 		c := f.columns[j]
-		fault := func(problem string) error {
-			return &table.Error{Place: table.Place{Source: f.in.Name}, Column: f.Names[j], Problem: problem}
-		}
+		fault := func(err error) error { return read.Fault(read.Place{Source: f.in.Name}, f.Names[j], err) }
 		if c.err != nil {
-			return nil, fault(c.err.Error())
+			return nil, fault(c.err)
 		}
 		if i > 0 && c.rows != rows {
-			return nil, fault(fmt.Sprintf("it has %s, but %s has %s; name arrays of one length in the formula, or use predict with --only",
-				words.Count(c.rows, "row"), table.Quote(f.Names[columns[0]]), words.Whole(rows)))
+			return nil, fault(fmt.Errorf("it has %s, but %s has %s; name arrays of one length in the formula, or use predict with --only",
+				words.Count(c.rows, "row"), read.Quote(f.Names[columns[0]]), words.Whole(rows)))
 		}
 		if _, err := c.bytes(); err != nil {
-			return nil, fault(fmt.Sprintf("%v (%v)", errDamaged, err))
+			return nil, fault(fmt.Errorf("%w (%s)", errDamaged, err.Error()))
 		}
 		rows = c.rows
 	}
 	return append(slices.Repeat([]int{runRows}, int(rows/runRows)), int(rows%runRows)), nil
 }
 
-func (f *file) newCursors(columns []int) (cursors []table.Cursor) {
+func (f *file) newCursors(columns []int) (cursors []input.Cursor) {
 	windows := map[*array]*window{}
 	for _, j := range columns {
 		c := f.columns[j]

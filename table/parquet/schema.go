@@ -7,7 +7,7 @@ import (
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table/internal/fixed"
 )
 
@@ -16,7 +16,7 @@ type column struct {
 	name    string
 	leaf    int
 	defined uint32 // the definition level of a value that is not null
-	kind    table.Kind
+	kind    read.Kind
 
 	physical format.Type
 	number   fixed.Type // of size 0 where each value has its own length
@@ -45,20 +45,26 @@ func readSchema(elements []format.SchemaElement) (s schema) {
 		}
 		parent := &path[len(path)-1]
 		parent.left--
-		own := group{parent.prefix + e.Name + ".", e.NumChildren.V, parent.defined, parent.repeated || e.RepetitionType.V == format.Repeated}
+		own := group{
+			prefix:   parent.prefix + e.Name + ".",
+			left:     e.NumChildren.V,
+			defined:  parent.defined,
+			repeated: parent.repeated || e.RepetitionType.V == format.Repeated,
+		}
 		if e.RepetitionType.V != format.Required {
 			own.defined++
 		}
 		switch {
 		case own.left > 0:
-			path = path[:len(path)+1]
+			path = path[:len(path)+1] // past the deepest this panics, and the file counts as damaged
 			path[len(path)-1] = own
 			continue
 		case own.repeated:
-			s.leftOut = append(s.leftOut, table.Quote(strings.TrimSuffix(path[min(1, len(path)-1)].prefix, ".")))
+			s.leftOut = append(s.leftOut, read.Quote(strings.TrimSuffix(path[min(1, len(path)-1)].prefix, ".")))
 		default:
 			c := column{name: parent.prefix + e.Name, leaf: s.leaves, defined: own.defined}
-			if c.interpret(e); strings.HasPrefix(c.name, "__index_level_") {
+			c.interpret(e)
+			if strings.HasPrefix(c.name, "__index_level_") {
 				c.name = "" // pandas's index, where it has no name
 			}
 			s.columns = append(s.columns, c)
@@ -71,7 +77,7 @@ func readSchema(elements []format.SchemaElement) (s schema) {
 const day = 24 * time.Hour
 
 func (c *column) interpret(e format.SchemaElement) {
-	c.physical, c.kind = e.Type.V, table.Number
+	c.physical, c.kind = e.Type.V, read.Number
 	switch c.physical {
 	case format.Boolean:
 		c.number = fixed.Type{Class: fixed.Unsigned, Size: 1}
@@ -80,32 +86,36 @@ func (c *column) interpret(e format.SchemaElement) {
 	case format.Int64:
 		c.number.Size = 8
 	case format.Int96:
-		c.number.Size, c.kind = 12, table.Time
+		c.number.Size, c.kind = 12, read.Time
 	case format.Float:
 		c.number = fixed.Type{Class: fixed.Float, Size: 4}
 	case format.Double:
 		c.number = fixed.Type{Class: fixed.Float, Size: 8}
 	default:
-		c.number.BigEndian, c.kind = true, table.Text
+		c.number.BigEndian, c.kind = true, read.Text
 		if c.physical == format.FixedLenByteArray {
 			c.number.Size = int(e.TypeLength.V)
 		}
 	}
 	switch t := logicalType(e).(type) {
 	case *format.DecimalType:
-		c.number.Scale, c.kind = int(t.Scale), table.Number
+		c.number.Scale = int(t.Scale)
+		c.kind = read.Number
 	case *format.DateType:
-		c.number.Tick, c.kind = day, table.Time
+		c.number.Tick, c.kind = day, read.Time
 	case *format.TimeType:
-		c.number.Tick, c.kind = t.Unit.Value.Duration(), table.Time
+		c.number.Tick = t.Unit.Value.Duration()
+		c.kind = read.Time
 	case *format.TimestampType:
-		c.number.Tick, c.kind = t.Unit.Value.Duration(), table.Time
+		c.number.Tick = t.Unit.Value.Duration()
+		c.kind = read.Time
 	case *format.IntType:
 		if !t.IsSigned {
 			c.number.Class = fixed.Unsigned
 		}
 	case *format.Float16Type:
-		c.number, c.kind = fixed.Type{Class: fixed.Float, Size: 2}, table.Number
+		c.number = fixed.Type{Class: fixed.Float, Size: 2}
+		c.kind = read.Number
 	case *format.UUIDType:
 		c.uuid = true
 	}

@@ -13,10 +13,10 @@ import (
 	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/num/neural"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/fold"
 	"github.com/regress/regress/summary"
-	"github.com/regress/regress/table"
 )
 
 // describe sets what a result says of the net itself, and its held-out residuals.
@@ -69,7 +69,7 @@ func measure(ctx context.Context, data *rows.Data, train fold.Set, m *model) (li
 	var sse float64 // framed
 	err := data.EachBlock(ctx, rows.Pass{Folds: train}, design.Fitting, func() rows.BlockWorker {
 		var own float64
-		fitted := make([]float64, table.BlockRows)
+		fitted := make([]float64, read.BlockRows)
 		return rows.BlockWorker{
 			Take: func(b rows.Block) error {
 				m.Predict(fitted[:b.N], b.Rows)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/dd"
-	"github.com/regress/regress/table"
+	"github.com/regress/regress/internal/read"
 )
 
 // Residuals computes the residuals of a solution's own rows, for one thread. It works
@@ -31,9 +31,9 @@ func (s *Solution) Residuals() func() *Residuals {
 			solution: s,
 			leverage: leverage,
 			weights:  weights,
-			sum:      dd.NewVector(table.BlockRows),
-			free:     make([]float64, table.BlockRows),
-			scratch:  make([]float64, max(table.BlockRows, p)),
+			sum:      dd.NewVector(read.BlockRows),
+			free:     make([]float64, read.BlockRows),
+			scratch:  make([]float64, max(read.BlockRows, p)),
 		}
 	}
 }
