@@ -11,29 +11,87 @@ import (
 	"testing"
 
 	"github.com/regress/regress"
+	"github.com/regress/regress/internal/fit/kinds"
 )
 
-// kinds holds every kind of model, as a spec for the rows of mixed. The
-// tolerance is how far two routes to one prediction may differ.
-var kinds = []struct {
+// variant is a spec for the rows of mixed. The tolerance is how far two routes to one prediction may differ.
+type variant struct {
 	name      string
 	spec      regress.Spec
 	tolerance float64
-}{
-	{"plain", regress.Spec{Formula: "y ~ a + b"}, 1e-13},
-	{"polynomial", regress.Spec{Formula: "log(y) ~ poly(a, b, 4) + h + g * b"}, 1e-13},
-	{"bases", regress.Spec{Formula: "y ~ spline(a, 4):g + rbf(b, 3) + sigmoid(w, 2) + fourier(a, 1, period=3) + hinges(b, 2)"}, 1e-13},
-	{"robust", regress.Spec{Formula: "y ~ a + b", StdErrors: "cluster:g", Folds: 3}, 1e-13},
-	{"elastic net", regress.Spec{Formula: "y ~ poly(a, b, 2) + g", Ridge: regress.Lambda(1), Lasso: regress.Auto()}, 1e-13},
-	{"sgd", regress.Spec{Formula: "y ~ a + b + g", Solver: regress.SGD}, 1e-13},
-	{"net", regress.Spec{Formula: "log(y) ~ a + poly(b, 2) + g", Hidden: []int{24, 8}, Descent: regress.Descent{Rate: new(0.01), Epochs: new(3)}}, 1e-6},
 }
 
+// variants holds some for each kind of model, by its name in the registry.
+var variants = map[string][]variant{
+	"least squares": {
+		{"plain", regress.Spec{Formula: "y ~ a + b"}, 1e-13},
+		{"polynomial", regress.Spec{Formula: "log(y) ~ poly(a, b, 4) + h + g * b"}, 1e-13},
+		{"bases", regress.Spec{Formula: "y ~ spline(a, 4):g + rbf(b, 3) + sigmoid(w, 2) + fourier(a, 1, period=3) + hinges(b, 2)"}, 1e-13},
+		{"clustered", regress.Spec{Formula: "y ~ a + b", StdErrors: "cluster:g", Folds: 3}, 1e-13},
+		{"hc3", regress.Spec{Formula: "y ~ a + b + g", StdErrors: "hc3"}, 1e-13},
+	},
+	"penalised": {{"elastic net", regress.Spec{Formula: "y ~ poly(a, b, 2) + g", Ridge: regress.Lambda(1), Lasso: regress.Auto()}, 1e-13}},
+	"descent": {
+		{"sgd", regress.Spec{Formula: "y ~ a + b + g", Solver: regress.SGD}, 1e-13},
+		{"ridge", regress.Spec{Formula: "y ~ a + b + g", Solver: regress.LBFGS, Ridge: regress.Lambda(1)}, 1e-13},
+	},
+	"net": {{"two layers", regress.Spec{
+		Formula: "log(y) ~ a + poly(b, 2) + g", Hidden: []int{24, 8}, Descent: regress.Descent{Rate: new(0.01), Epochs: new(3)},
+	}, 1e-6}},
+}
+
+// eachKind runs a test on every variant of every kind in the registry.
 func eachKind(t *testing.T, test func(t *testing.T, spec regress.Spec, tolerance float64)) {
 	t.Helper()
-	for _, kind := range kinds {
-		t.Run(kind.name, func(t *testing.T) { test(t, kind.spec, kind.tolerance) })
+	for _, kind := range kinds.All {
+		for _, v := range variants[kind.Name] {
+			t.Run(kind.Name+"/"+v.name, func(t *testing.T) { test(t, v.spec, v.tolerance) })
+		}
 	}
+}
+
+func TestEveryKindInTheRegistryHasVariants(t *testing.T) {
+	for _, kind := range kinds.All {
+		if variants[kind.Name] == nil {
+			t.Errorf("the kind %q has no variants", kind.Name)
+		}
+		for _, v := range variants[kind.Name] {
+			mentions(t, saved(t, fitSpec(t, text(mixed(100, 4)), v.spec)), fmt.Sprintf("\n  \"kind\": %q,", kind.Name))
+		}
+	}
+}
+
+func TestCrossValidatesAndJoinsASelection(t *testing.T) {
+	eachKind(t, func(t *testing.T, spec regress.Spec, tolerance float64) {
+		csv := mixed(300, 10)
+		spec.Folds = 3
+		alone := fitSpec(t, text(csv), spec).Summary()
+		_, selection, err := regress.Select(t.Context(), text(csv), spec, regress.Candidates{Formulas: []string{spec.Formula, spec.Formula}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		near(t, "the held-out error", 1e4*tolerance, values(selection.Candidates[0].CVRMSE), alone.CV.RMSE)
+		if alone.Verdict == nil || alone.Title == "" {
+			t.Errorf("the verdict is %v, and the title %q", alone.Verdict, alone.Title)
+		}
+	})
+}
+
+func TestUpdatesToTheExactFitOrSaysWhyNot(t *testing.T) {
+	eachKind(t, func(t *testing.T, spec regress.Spec, _ float64) {
+		csv := mixed(300, 11)
+		m := fitSpec(t, text(csv), spec)
+		updated, err := m.Update(t.Context(), text(csv), regress.UpdateOptions{})
+		if errors.Is(err, regress.ErrNoUpdate) {
+			return
+		}
+		before, after := m.Summary(), must(updated, err)(t).Summary()
+		near(t, "the rows and the penalties", 0, values(float64(after.Rows), after.Ridge, after.Lasso),
+			2*float64(before.Rows), before.Ridge, before.Lasso)
+		if after.RMSE > before.RMSE*(1+1e-12) { // the same rows twice halve a penalty's hold
+			t.Errorf("the RMSE rose from %v to %v", before.RMSE, after.RMSE)
+		}
+	})
 }
 
 func TestReloadsToTheSameBits(t *testing.T) {
@@ -48,7 +106,8 @@ func TestReloadsToTheSameBits(t *testing.T) {
 			t.Error("the model changed on reloading")
 		}
 		options := regress.PredictOptions{Interval: regress.PredictionInterval}
-		before, after := must(m.Predict(t.Context(), text(csv), options))(t), must(loaded.Predict(t.Context(), text(csv), options))(t)
+		before := must(m.Predict(t.Context(), text(csv), options))(t)
+		after := must(loaded.Predict(t.Context(), text(csv), options))(t)
 		near(t, "values", 0, after.Values, before.Values...)
 		near(t, "low", 0, after.Low, before.Low...)
 		near(t, "high", 0, after.High, before.High...)
@@ -96,6 +155,8 @@ func TestRowBatchAndScoreAgree(t *testing.T) {
 			}
 		}
 		predictor := must(m.Predictor(names...))(t)
+		bounded := must(m.IntervalPredictor(regress.PredictionInterval, 0.9, names...))(t)
+		limits := must(m.Predict(t.Context(), text(csv), regress.PredictOptions{Interval: regress.PredictionInterval, Level: 0.9}))(t)
 		var rows, squares, absolute float64
 		for i, line := range strings.Split(csv, "\n")[1:] {
 			cells := strings.Split(line, ",")
@@ -110,11 +171,19 @@ func TestRowBatchAndScoreAgree(t *testing.T) {
 				levels = append(levels, cells[strings.Index("abgh", name)])
 			}
 			near(t, line, tolerance, values(must(predictor.Predict(numbers, levels...))(t)), batch[i])
+			p := must(bounded.Predict(numbers, levels...))(t)
+			near(t, line, 100*tolerance, values(p.Value, p.Low, p.High), batch[i], limits.Low[i], limits.High[i])
 			if miss := number(5) - batch[i]; !math.IsNaN(miss) {
-				rows, squares, absolute = rows+1, squares+miss*miss, absolute+math.Abs(miss)
+				rows++
+				squares += miss * miss
+				absolute += math.Abs(miss)
+			}
+			both := func() {
+				_, _ = predictor.Predict(numbers, levels...)
+				_, _ = bounded.Predict(numbers, levels...)
 			}
 			// The race detector, which only short runs use, makes pools drop what they hold.
-			if i == 0 && !testing.Short() && testing.AllocsPerRun(10, func() { _, _ = predictor.Predict(numbers, levels...) }) > 0 {
+			if i == 0 && !testing.Short() && testing.AllocsPerRun(10, both) > 0 {
 				t.Error("the predictor allocates")
 			}
 		}

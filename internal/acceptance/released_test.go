@@ -3,6 +3,7 @@ package acceptance
 import (
 	"bytes"
 	"encoding/csv"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/regress/regress"
+	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )
 
@@ -23,8 +25,9 @@ func TestReleasedModelsOpenWhole(t *testing.T) {
 	for _, path := range paths {
 		t.Run(path, func(t *testing.T) {
 			m := must(regress.Load(path))(t)
-			if saved(t, m) != string(must(os.ReadFile(path))(t)) {
-				t.Error("saving it again gives another file")
+			keepsEverything(t, must(os.ReadFile(path))(t), saved(t, m))
+			if again := must(regress.Read(strings.NewReader(saved(t, m))))(t); saved(t, again) != saved(t, m) {
+				t.Error("saving it twice gives another file")
 			}
 			options, tolerance := regress.PredictOptions{Interval: regress.PredictionInterval}, 1e-12
 			if m.Summary().Net != nil {
@@ -57,4 +60,65 @@ func rowsOfWeightOne(t *testing.T, folder, column string) table.Source {
 		t.Fatal(err)
 	}
 	return text(rows.String())
+}
+
+// leaves returns each value in a JSON document that is no object, by its path.
+func leaves(t *testing.T, text []byte, path string, found map[string]string) map[string]string {
+	var members map[string]json.RawMessage
+	if json.Unmarshal(text, &members) != nil || members == nil {
+		var compact bytes.Buffer
+		if err := json.Compact(&compact, text); err != nil {
+			t.Fatal(err)
+		}
+		found[path] = compact.String()
+	}
+	for key, member := range members {
+		leaves(t, member, path+"/"+key, found)
+	}
+	return found
+}
+
+// keepsEverything wants every value of an old file in the one that is saved from it, where the present format puts it.
+func keepsEverything(t *testing.T, old []byte, present string) {
+	t.Helper()
+	moves := []struct{ from, to string }{
+		{"/linear/no_scale", "/parameters/penalty/no_scale"},
+		{"/linear/", "/parameters/"},
+		{"/net/", "/parameters/"},
+	}
+	kept := leaves(t, []byte(present), "", map[string]string{})
+	for path, value := range leaves(t, old, "", map[string]string{}) {
+		for _, move := range moves {
+			if rest, moved := strings.CutPrefix(path, move.from); moved {
+				path = move.to + rest
+			}
+		}
+		if path != "/version" && path != "/checksum" && kept[path] != value {
+			t.Errorf("%s was %.80s, and is %.80s", path, value, kept[path])
+		}
+	}
+}
+
+func TestReleasedModelsTakeMoreRowsUnderTheirPenalty(t *testing.T) {
+	rows := table.File("testdata/format1/rows.csv")
+	twice := table.File("testdata/format1/rows.csv", "testdata/format1-more/rows.csv")
+	want := fitSpec(t, twice, regress.Spec{Formula: "y ~ x + z", Ridge: regress.Lambda(2), NoScale: true}).Coefficients()
+	for _, path := range []string{"testdata/format1/ridge.json", "testdata/format1-more/descent-ridge.json"} {
+		updated := must(must(regress.Load(path))(t).Update(t.Context(), rows, regress.UpdateOptions{}))(t)
+		near(t, path, 1e-13, updated.Coefficients(), want...)
+	}
+}
+
+func TestReleasedPlansAndShardsMergeWithNewOnes(t *testing.T) {
+	const folder = "testdata/format1-more/pieces/"
+	plan, first := must(regress.LoadPlan(folder+"plan.json"))(t), must(regress.LoadShard(folder+"first.json"))(t)
+	want := readJSON[summary.Fit](t, folder+"merged.json")
+	for _, rest := range []*regress.Shard{
+		must(regress.LoadShard(folder + "rest.json"))(t),
+		must(plan.Shard(t.Context(), table.File(folder+"rest.csv"), regress.ShardOptions{}))(t),
+	} {
+		got := must(must(plan.Merge(first, rest))(t).Solve(t.Context(), 0))(t).Summary()
+		near(t, "the slope and the errors", 1e-13, values(got.Coefficients[1].Estimate, got.SSE, got.CV.RMSE),
+			want.Coefficients[1].Estimate, want.SSE, want.CV.RMSE)
+	}
 }

@@ -3,6 +3,7 @@ package linear
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/regress/regress/internal/base/parallel"
 	"github.com/regress/regress/internal/design"
@@ -19,14 +20,29 @@ type Covariance struct {
 	// Unknown lists, in order, the columns that have no standard error. A fitted value that uses one has none either.
 	Unknown []int
 
-	matrix Gram // of the stable coefficients, framed
+	matrix     Gram // of the stable coefficients, framed
+	workspaces sync.Pool
+}
+
+// covarianceWorkspace is what one call of StdErrors needs.
+type covarianceWorkspace struct {
+	values         []dd.Vector // by effect
+	columns        [][]int     // by effect and row
+	total, partial dd.Vector
+}
+
+func (c *Covariance) workspace(effects int) *covarianceWorkspace {
+	if w, ok := c.workspaces.Get().(*covarianceWorkspace); ok {
+		return w
+	}
+	return &covarianceWorkspace{make([]dd.Vector, effects), make([][]int, effects), dd.NewVector(read.BlockRows), dd.NewVector(read.BlockRows)}
 }
 
 // Covariance returns the part of the sandwich that a model keeps.
 func (w *Sandwich) Covariance(df float64, unknown []int) *Covariance {
 	b := w.solution.elimination.block
 	p := w.solution.Layout.Width()
-	c := &Covariance{df, unknown, newGram(p, b)}
+	c := &Covariance{DF: df, Unknown: unknown, matrix: newGram(p, b)}
 	_ = parallel.For(w.threads, p, func(j int) error {
 		if b.has(j) {
 			c.matrix.set(j, j, w.variance(j, w.scaled))
@@ -45,11 +61,14 @@ var noLowParts = make([]float64, read.BlockRows)
 // to NaN if it has none. The sum is in double-double, since its terms may cancel.
 func (c *Covariance) StdErrors(out []float64, l *design.Layout, rows *design.Rows) {
 	n := rows.N
-	values := make([]dd.Vector, len(l.Effects))
-	columns := make([][]int, len(l.Effects))
-	total, partial := dd.NewVector(n), dd.NewVector(n)
+	w := c.workspace(len(l.Effects))
+	defer c.workspaces.Put(w)
+	values, columns := w.values, w.columns
+	total, partial := w.total.Slice(0, n), w.partial.Slice(0, n)
+	total.Clear()
 	for e, effect := range l.Effects {
 		values[e] = dd.Vector{Hi: rows.Hi.Column(effect.Column, n), Lo: noLowParts[:n]}
+		columns[e] = columns[e][:0]
 		for r := range n {
 			columns[e] = append(columns[e], l.Column(e, rows.Levels, r))
 		}
@@ -103,7 +122,7 @@ func (s *SavedCovariance) Load(l *design.Layout) (*Covariance, error) {
 	if b.from < 0 || b.to < b.from || b.to > p || len(s.Rows) != b.rowsKept(p)*p*sumBytes {
 		return nil, errMisfit
 	}
-	c := &Covariance{s.DF, s.Unknown, newGram(p, b)}
+	c := &Covariance{DF: s.DF, Unknown: s.Unknown, matrix: newGram(p, b)}
 	readSums(c.matrix.rows.Vector, s.Rows)
 	return c, nil
 }

@@ -39,7 +39,7 @@ func (s *Solution) Leverage() *Leverage {
 // Of sets out[r] to the leverage of row r. The scratch has room for the layout's width, and for the rows.
 func (l *Leverage) Of(out []float64, rows *design.Rows, scratch []float64) {
 	clear(out)
-	if l.count > 4*len(l.layout.Effects) {
+	if l.count > 4*len(l.layout.Effects) || rows.N == 1 { // which allocates nothing
 		l.byRow(out, rows, scratch[:l.count])
 		return
 	}

@@ -1,0 +1,82 @@
+package regress
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/model"
+)
+
+// IntervalPredictor is a [Predictor] that gives an interval too. It allocates nothing, and is safe for concurrent use.
+type IntervalPredictor struct{ row *model.Row }
+
+// Prediction is a predicted value, and the limits of its interval.
+type Prediction struct{ Value, Low, High float64 }
+
+// IntervalPredictor is [Model.Predictor] for an interval of some coverage, where 0 means 0.95.
+func (m *Model) IntervalPredictor(interval Interval, level float64, names ...string) (*IntervalPredictor, error) {
+	if err := m.usable(); err != nil {
+		return nil, err
+	}
+	limits, err := m.interval(cmp.Or(interval, PredictionInterval), level)
+	if err != nil {
+		return nil, err
+	}
+	row, err := m.row(names, limits)
+	if err != nil {
+		return nil, err
+	}
+	return &IntervalPredictor{row}, nil
+}
+
+// Predict is [Predictor.Predict] with the interval. After a weighted fit, that is for a row of a typical weight.
+func (p *IntervalPredictor) Predict(numbers []float64, levels ...string) (Prediction, error) {
+	return p.PredictWeighted(0, numbers, levels...)
+}
+
+// PredictWeighted is Predict for a row that has a weight, as the training rows had.
+func (p *IntervalPredictor) PredictWeighted(weight float64, numbers []float64, levels ...string) (Prediction, error) {
+	switch none := (Prediction{math.NaN(), math.NaN(), math.NaN()}); {
+	case p == nil || p.row == nil:
+		return none, zeroValue("IntervalPredictor", "Model.IntervalPredictor")
+	case weight < 0:
+		return none, fmt.Errorf("the weight %v is negative; weights must be 0 or more", weight)
+	}
+	prediction, err := p.row.Evaluate(numbers, levels, weight)
+	return Prediction(prediction), err
+}
+
+// interval checks that the model can give an interval, of a level where 0 means the default.
+func (m *Model) interval(kind Interval, level float64) (limits model.Interval, err error) {
+	level = cmp.Or(level, defaultLevel)
+	if err := checkLevel(level); err != nil {
+		return limits, err
+	}
+	switch kind {
+	case NoInterval:
+	case ConfidenceInterval, PredictionInterval:
+		limits = model.Interval{Level: level, NewRow: kind == PredictionInterval}
+	default:
+		return limits, fit.Refuse("--interval", "must be prediction or confidence, but is %q", kind)
+	}
+	if err := m.fitted.CheckInterval(limits); err != nil {
+		return limits, fit.Refuse("--interval", "%v", err)
+	}
+	return limits, nil
+}
+
+// row binds the model's inputs to some names, or with none to their own order.
+func (m *Model) row(names []string, limits model.Interval) (*model.Row, error) {
+	if len(names) == 0 {
+		seen := map[string]bool{}
+		for _, in := range m.fitted.Layout.PredictorInputs() {
+			if !seen[in.Name] {
+				seen[in.Name] = true
+				names = append(names, in.Name)
+			}
+		}
+	}
+	return m.fitted.NewRow(names, limits)
+}
