@@ -38,13 +38,20 @@ func FuzzAppendNumber(f *testing.F) {
 	f.Fuzz(checkShortest)
 }
 
-func BenchmarkAppendNumber(b *testing.B) {
+func BenchmarkLibraryPrinting(b *testing.B) {
 	x := make([]float64, 1<<16)
 	for i := range x {
 		x[i] = 5 * rand.NormFloat64()
 	}
 	var text []byte
-	for i := 0; b.Loop(); i++ {
-		text = AppendNumber(text[:0], x[i%len(x)])
-	}
+	b.Run("own", func(b *testing.B) {
+		for i := 0; b.Loop(); i++ {
+			text = AppendNumber(text[:0], x[i%len(x)])
+		}
+	})
+	b.Run("strconv", func(b *testing.B) {
+		for i := 0; b.Loop(); i++ {
+			text = strconv.AppendFloat(text[:0], x[i%len(x)], 'g', -1, 64)
+		}
+	})
 }
