@@ -20,6 +20,7 @@ type Sandwich struct {
 	scaled   []dd.Vector // each c/pivot
 	products []dd.Vector // each meat·c
 	between  dd.Matrix   // each cᵀ·meat·c′
+	sizes    []float64   // each Σ|cᵢ|·√meatᵢᵢ: the square root of cᵀ·meat·c if nothing cancelled
 }
 
 // Sandwich returns the covariance for a meat.
@@ -35,7 +36,15 @@ func (s *Solution) Sandwich(meat Gram, threads int) *Sandwich {
 	n := len(combinations)
 	w.products = make([]dd.Vector, n)
 	w.between = dd.NewMatrix(n, n)
+	w.sizes = make([]float64, n)
+	norms := make([]float64, s.Layout.Width())
+	for i := range norms {
+		norms[i] = math.Sqrt(meat.at(i, i).Hi)
+	}
 	_ = parallel.For(threads, n, func(k int) error {
+		for i, multiple := range combinations[k].Hi {
+			w.sizes[k] += math.Abs(multiple) * norms[i]
+		}
 		w.products[k] = meat.times(combinations[k])
 		for m := range k + 1 {
 			product := dot(combinations[m], w.products[k])
@@ -91,7 +100,11 @@ func (w *Sandwich) column(j int) dd.Vector {
 	return covariances
 }
 
-// StdErrors returns the standard errors of the estimates.
+// mostCancelled is how many times smaller than its terms a standard error may be. That leaves
+// it three digits or more, whether the scores were summed in float64 or their squares in double-double.
+const mostCancelled = 1e13
+
+// StdErrors returns the standard errors of the estimates. One that is lost in the rounding of the meat is NaN.
 func (w *Sandwich) StdErrors() []float64 {
 	s := w.solution
 	plain := make([]dd.Vector, len(w.scaled))
@@ -99,11 +112,21 @@ func (w *Sandwich) StdErrors() []float64 {
 		plain[k] = scaled.Clone()
 		s.basis.toPlain(plain[k])
 	}
-	errors := make([]float64, s.Layout.Width())
+	errors, classic := make([]float64, s.Layout.Width()), s.StdErrors()
 	_ = parallel.For(w.threads, len(errors), func(j int) error {
 		errors[j] = math.NaN()
-		if s.elimination.kept(j) {
-			errors[j] = s.basis.toUnits(j, math.Sqrt(max(w.variance(j, plain).Hi, 0)))
+		if !s.elimination.kept(j) {
+			return nil
+		}
+		stdError := s.basis.toUnits(j, math.Sqrt(max(w.variance(j, plain).Hi, 0)))
+		var size float64
+		for k := range plain {
+			size += math.Abs(plain[k].Hi[j]) * w.sizes[k]
+		}
+		// An error may truly be 0, as for a level that is fitted perfectly.
+		lost := s.basis.toUnits(j, size) > mostCancelled*max(stdError, 1e-6*classic[j])
+		if !lost {
+			errors[j] = stdError
 		}
 		return nil
 	})
