@@ -3,6 +3,7 @@
 package formula
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"strconv"
@@ -39,6 +40,12 @@ type Error struct {
 	Offset  int // in bytes
 	Problem string
 }
+
+// ErrFormula is what errors.Is finds in any [Error].
+var ErrFormula = errors.New("a fault in the formula")
+
+// Is reports whether the target is [ErrFormula].
+func (e *Error) Is(target error) bool { return target == ErrFormula }
 
 func (e *Error) Error() string {
 	const longestShown = 120

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -78,8 +79,19 @@ func (e *causedError) Unwrap() error { return e.cause }
 
 // OptionError is an option whose value makes no sense, alone or beside another.
 type OptionError struct {
-	Option  string // as the command spells it, such as "--level"
+	Option  string // as the command spells it, such as "--ridge"
+	Field   string // as a Go caller does, such as "Spec.Ridge"; package fields sets it
 	Problem string
+	Cause   error // it may be nil
 }
 
-func (e *OptionError) Error() string { return e.Option + " " + e.Problem }
+// ErrOption is what errors.Is finds in any [OptionError].
+var ErrOption = errors.New("a wrong option")
+
+func (e *OptionError) Error() string { return cmp.Or(e.Field, e.Option) + " " + e.Problem }
+
+// Is reports whether the target is [ErrOption].
+func (e *OptionError) Is(target error) bool { return target == ErrOption }
+
+// Unwrap returns the cause.
+func (e *OptionError) Unwrap() error { return e.Cause }

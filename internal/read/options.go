@@ -34,7 +34,7 @@ const (
 // Check finds what is wrong with the options before any data is read.
 func (o Options) Check() error {
 	bad := func(option, want, value string) error {
-		return &OptionError{option, fmt.Sprintf("must be %s, but is %s", want, Quote(value))}
+		return &OptionError{Option: option, Problem: fmt.Sprintf("must be %s, but is %s", want, Quote(value))}
 	}
 	oneOf := func(mark, marks string) bool { return len(mark) <= 1 && strings.Contains(marks, mark) }
 	_, knownEncoding := o.Charset()
@@ -51,7 +51,7 @@ func (o Options) Check() error {
 	case o.Skip < 0:
 		return bad("--skip", "0 or more", fmt.Sprint(o.Skip))
 	case o.Header && o.NoHeader:
-		return &OptionError{"--header", "contradicts --no-header; give one of them"}
+		return &OptionError{Option: "--header", Problem: "contradicts --no-header; give one of them"}
 	case o.Totals != "" && o.Totals != KeepTotals && o.Totals != SkipTotals:
 		return bad("--totals", "keep or skip", o.Totals)
 	case o.DateFormat != "" && order == "":
