@@ -73,7 +73,8 @@ func (a *Accumulator) Merge(other *Accumulator) error {
 }
 
 // Solve returns the model of the rows so far. More can be added afterwards.
-func (a *Accumulator) Solve() (*Model, error) {
+func (a *Accumulator) Solve() (_ *Model, err error) {
+	defer publish(&err)
 	options := fit.Options{Level: defaultLevel, Bare: true}
 	estimator, err := kinds.All.New(options)
 	if err != nil {

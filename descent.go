@@ -1,12 +1,8 @@
 package regress
 
 import (
-	"errors"
-	"fmt"
 	"io"
 	"math"
-
-	"github.com/regress/regress/internal/num/descent"
 )
 
 // Solver names a way to minimise the objective.
@@ -52,25 +48,3 @@ func AutoHidden() []int { return []int{autoHidden} }
 
 // autoHidden is no size that a caller could mean.
 const autoHidden = math.MinInt
-
-// DivergedError means that the learning rate was too large, and the loss blew up.
-type DivergedError struct {
-	Rate  float64
-	Epoch int
-}
-
-func (e *DivergedError) Error() string {
-	return fmt.Sprintf("the fit diverged in epoch %d: the learning rate %v is too large; lower --lr, or leave it out to have it chosen",
-		e.Epoch, e.Rate)
-}
-
-// public turns an optimiser's error into this package's.
-func public(err error) error {
-	if diverged, ok := errors.AsType[*descent.DivergedError](err); ok {
-		return &DivergedError{diverged.Rate, diverged.Epoch}
-	}
-	if refused, ok := errors.AsType[*descent.OptionError](err); ok {
-		return &OptionError{Option: "--" + refused.Option, Problem: refused.Reason}
-	}
-	return err
-}

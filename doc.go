@@ -12,5 +12,6 @@
 // [Accumulator] learns from rows as they come.
 //
 // The package never prints. A fault in the data is a [*table.Error], one in a
-// formula a [*FormulaError], and one in the options an [*OptionError].
+// formula a [*FormulaError], and one in the options an [*OptionError]. Errors
+// name the fields to set, and [errors.Is] finds the usual ones, such as [ErrOption].
 package regress

@@ -1,43 +1,33 @@
 package regress
 
 import (
-	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/probe"
 	"github.com/regress/regress/summary"
 )
 
 // Effects is a model's partial dependence: what each input does to the
 // prediction, averaged over rows. An input is a position in [Model.Inputs].
-type Effects struct {
-	cohort   probe.Cohort
-	response *design.Response
-}
+// The zero value has no inputs.
+type Effects probe.Cohort
 
 // Effects averages over the fair rows of one of the model's own samples. With
 // none, it takes rows that are spread evenly over the inputs' ranges.
 func (m *Model) Effects(sample *summary.Sample) Effects {
-	return Effects{probe.NewCohort(m.fitted, sample), &m.fitted.Layout.Response}
+	if m.usable() != nil {
+		return Effects{}
+	}
+	return Effects(probe.NewCohort(m.fitted, sample))
 }
 
 // Interacts reports whether an input's effect may depend on the others. If not, any [Section] has its shape.
-func (e Effects) Interacts(input int) bool { return e.cohort.Interacts(input) }
+func (e Effects) Interacts(input int) bool { return probe.Cohort(e).Interacts(input) }
 
 // Strength returns the standard deviation of a row's fitted value as an input
 // takes the other rows' values. It ranks the inputs as shuffling them would.
-func (e Effects) Strength(input int) float64 { return e.cohort.Strength(input) }
+func (e Effects) Strength(input int) float64 { return probe.Cohort(e).Strength(input) }
 
 // Trace follows an input through some values, which ascend unless they are levels.
-func (e Effects) Trace(input int, x []float64) Trace { return Trace{e.cohort.Trace(input, x)} }
-
-// Across returns the average prediction at each x of one input, with a second set
-// to a value. The residual, which may be 0, is added on the fitted scale.
-func (e Effects) Across(input int, x []float64, second int, value, residual float64) []float64 {
-	means := e.cohort.Across(input, x, second, value)
-	for k, mean := range means {
-		means[k] = e.response.Restore(mean + residual)
-	}
-	return means
-}
+func (e Effects) Trace(input int, x []float64) Trace { return Trace{probe.Cohort(e).Trace(input, x)} }
 
 // Trace is the effect of one input. Its averages are taken on the fitted scale, and given in the response's own units.
 type Trace struct{ trace probe.Trace }

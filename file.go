@@ -62,7 +62,7 @@ func Read(r io.Reader) (*Model, error) {
 		return nil, modelFormat.Damaged(err)
 	}
 	fitted.Fitted.Describe(&f.Summary)
-	return &Model{fitted, f.Summary, f.History}, nil
+	return newModel(fitted, f.Summary, f.History), nil
 }
 
 // load reads a file, and names it in any error.

@@ -24,7 +24,8 @@ func FitXY(x [][]float64, y []float64) (*Model, error) {
 }
 
 // Fit fits a model to a table, in memory that does not grow with its rows.
-func Fit(ctx context.Context, source table.Source, spec Spec) (*Model, error) {
+func Fit(ctx context.Context, source table.Source, spec Spec) (_ *Model, err error) {
+	defer publish(&err)
 	if err := spec.check(); err != nil {
 		return nil, err
 	}
@@ -78,7 +79,7 @@ func (c conclusion) of(ctx context.Context, estimator fit.Estimator, data *rows.
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{fitted: model.New(data, result), summary: model.Summarise(data, result, c.options.Level), history: result.History}
+	m := newModel(model.New(data, result), model.Summarise(data, result, c.options.Level), result.History)
 	m.summary.Warnings = slices.Insert(m.summary.Warnings, 0, c.warnings...)
 
 	candidate := validate.Candidate{Estimator: estimator, Data: data}
@@ -110,7 +111,7 @@ func (m *Model) addVerdict(cv *validate.Outcome, evidence choose.Evidence) {
 
 func (m *Model) addTest(score summary.Score) {
 	for _, warning := range score.Warnings {
-		m.summary.Warnings = append(m.summary.Warnings, "in the test: "+warning)
+		m.warn("in the test: " + warning)
 	}
 	score.Warnings = nil
 	m.summary.Test = &score

@@ -2,6 +2,7 @@ package regress
 
 import (
 	"bytes"
+	"errors"
 	"io"
 )
 
@@ -38,6 +39,9 @@ func marshal(write func(io.Writer) error) ([]byte, error) {
 }
 
 func unmarshal[T Model | Plan | Shard | Accumulator](dst *T, data []byte, read func(io.Reader) (*T, error)) error {
+	if dst == nil {
+		return errors.New("cannot unmarshal into a nil pointer")
+	}
 	if string(data) == "null" { // which by convention changes nothing
 		return nil
 	}

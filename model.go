@@ -6,17 +6,28 @@ import (
 	"github.com/regress/regress/internal/base/nulljson"
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/probe"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )
 
 // Model is a fitted model. It never changes, holds no training rows, and is
-// safe for concurrent use.
+// safe for concurrent use. A nil or zero Model is empty, and its methods that can fail return [ErrZeroValue].
 type Model struct {
+	handle  // for package plot
 	fitted  *model.Model
 	summary summary.Fit
 	history summary.History
 }
+
+// handle is embedded under this name, so that it is no public field.
+type handle = probe.Handle
+
+func newModel(fitted *model.Model, fit summary.Fit, history summary.History) *Model {
+	return &Model{handle: probe.NewHandle(fitted), fitted: fitted, summary: fit, history: history}
+}
+
+func (m *Model) warn(warning string) { m.summary.Warnings = append(m.summary.Warnings, warning) }
 
 // usable returns an error for the zero value.
 func (m *Model) usable() error {
@@ -27,14 +38,27 @@ func (m *Model) usable() error {
 }
 
 // Summary returns the coefficients and the statistics of the fit.
-func (m *Model) Summary() summary.Fit { return nulljson.Clone(m.summary) }
+func (m *Model) Summary() summary.Fit {
+	if m.usable() != nil {
+		return summary.Fit{}
+	}
+	return nulljson.Clone(m.summary)
+}
 
 // History returns how the model came to be chosen and fitted.
-func (m *Model) History() summary.History { return nulljson.Clone(m.history) }
+func (m *Model) History() summary.History {
+	if m.usable() != nil {
+		return summary.History{}
+	}
+	return nulljson.Clone(m.history)
+}
 
 // Coefficients returns the estimates, in the order of the summary: the
 // intercept first. A column that was left out as dependent has NaN.
 func (m *Model) Coefficients() []float64 {
+	if m.usable() != nil {
+		return nil
+	}
 	estimates := make([]float64, len(m.summary.Coefficients))
 	for j, c := range m.summary.Coefficients {
 		estimates[j] = c.Estimate
@@ -44,6 +68,9 @@ func (m *Model) Coefficients() []float64 {
 
 // String returns the summary as the command prints it, and then the warnings.
 func (m *Model) String() string {
+	if err := m.usable(); err != nil {
+		return err.Error()
+	}
 	text := m.Summary().String()
 	for i, warning := range m.summary.Warnings {
 		if i == 0 {
@@ -53,10 +80,6 @@ func (m *Model) String() string {
 	}
 	return text
 }
-
-// TypicalWeight returns the geometric mean of the training rows' weights, or 1 if they had
-// none. Prediction bands are for that weight, as are the intervals of rows that give none.
-func (m *Model) TypicalWeight() float64 { return m.fitted.Weight }
 
 // Input is a column that a model's predictions need.
 type Input struct {
@@ -70,11 +93,16 @@ type Input struct {
 
 // Inputs returns the columns that predictions need.
 func (m *Model) Inputs() []Input {
+	if m.usable() != nil {
+		return nil
+	}
 	l := m.fitted.Layout
 	inputs := make([]Input, l.Predictors)
 	for i, in := range l.PredictorInputs() {
-		if inputs[i] = (Input{Name: in.Name, Kind: in.Kind}); in.Kind.Numeric() {
-			inputs[i].Low, inputs[i].High = m.fitted.Extents[i].Low, m.fitted.Extents[i].High
+		inputs[i] = Input{Name: in.Name, Kind: in.Kind}
+		if in.Kind.Numeric() {
+			extent := m.fitted.Extents[i]
+			inputs[i].Low, inputs[i].High = extent.Low, extent.High
 		}
 	}
 	for c, i := range l.Categories {

@@ -15,12 +15,12 @@ func open(ctx context.Context, source table.Source, threads int) (*dataset.Datas
 }
 
 // withTable opens a table for some work, which it starts again if later rows change how the first should be read.
-func withTable[T any](ctx context.Context, source table.Source, threads int, work func(*dataset.Dataset) (T, error)) (result T, err error) {
+func withTable[T any](ctx context.Context, source table.Source, threads int, work func(*dataset.Dataset) (T, error)) (T, error) {
 	data, err := open(ctx, source, threads)
 	if err != nil {
-		return result, err
+		var none T
+		return none, err
 	}
 	defer data.Close()
-	result, err = dataset.Reread(ctx, data, func() (T, error) { return work(data) })
-	return result, public(err)
+	return dataset.Reread(ctx, data, func() (T, error) { return work(data) })
 }

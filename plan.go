@@ -24,7 +24,8 @@ type Plan struct {
 
 // NewPlan plans a fit from any part of the rows. They fix the kinds of the
 // columns, their scales and any knots, but not the levels.
-func NewPlan(ctx context.Context, source table.Source, spec Spec) (*Plan, error) {
+func NewPlan(ctx context.Context, source table.Source, spec Spec) (_ *Plan, err error) {
+	defer publish(&err)
 	if err := spec.check(); err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/regress/regress/internal/base/nulljson"
+	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/table"
@@ -48,10 +49,11 @@ type Predictions struct {
 }
 
 // MarshalJSON writes NaN as null.
-func (p *Predictions) MarshalJSON() ([]byte, error) { return nulljson.Marshal(p) }
+func (p Predictions) MarshalJSON() ([]byte, error) { return nulljson.Marshal(&p) }
 
 // Predict predicts every row of a table, whose columns are matched by name.
-func (m *Model) Predict(ctx context.Context, source table.Source, options PredictOptions) (*Predictions, error) {
+func (m *Model) Predict(ctx context.Context, source table.Source, options PredictOptions) (_ *Predictions, err error) {
+	defer publish(&err)
 	data, job, err := m.start(ctx, source, options)
 	if err != nil {
 		return nil, err
@@ -91,7 +93,8 @@ func (b *PredictionBlock) extend(more PredictionBlock) {
 // A block's slices are used again once receive returns.
 func (m *Model) PredictBlocks(
 	ctx context.Context, source table.Source, options PredictOptions, receive func(PredictionBlock) error,
-) ([]string, error) {
+) (_ []string, err error) {
+	defer publish(&err)
 	data, job, err := m.startStream(ctx, source, options)
 	if err != nil {
 		return nil, err
@@ -129,7 +132,8 @@ func blockOf(batch *model.Batch) PredictionBlock {
 
 // PredictCSV streams a table to w with its predictions added, as the columns
 // "prediction" and, with an interval, "low" and "high". It returns the warnings.
-func (m *Model) PredictCSV(ctx context.Context, w io.Writer, source table.Source, options PredictOptions) ([]string, error) {
+func (m *Model) PredictCSV(ctx context.Context, w io.Writer, source table.Source, options PredictOptions) (_ []string, err error) {
+	defer publish(&err)
 	data, job, err := m.startStream(ctx, source, options)
 	if err != nil {
 		return nil, err
@@ -154,49 +158,23 @@ func (m *Model) startStream(ctx context.Context, source table.Source, options Pr
 // start checks the options, and opens the table.
 func (m *Model) start(ctx context.Context, source table.Source, o PredictOptions) (*dataset.Dataset, model.Job, error) {
 	job := model.Job{SkipUnknown: o.SkipUnseen}
+	if err := m.usable(); err != nil {
+		return nil, job, err
+	}
 	level := cmp.Or(o.Level, defaultLevel)
 	switch o.Interval {
 	case NoInterval:
 	case ConfidenceInterval, PredictionInterval:
 		job.Interval = model.Interval{Level: level, NewRow: o.Interval == PredictionInterval}
 	default:
-		return nil, job, badOption("--interval", "must be prediction or confidence, but is %q", o.Interval)
+		return nil, job, fit.Refuse("--interval", "must be prediction or confidence, but is %q", o.Interval)
 	}
 	if err := m.fitted.CheckInterval(job.Interval); err != nil {
-		return nil, job, badOption("--interval", "%v", err)
+		return nil, job, fit.Refuse("--interval", "%v", err)
 	}
 	if err := checkLevel(level); err != nil {
 		return nil, job, err
 	}
 	data, err := open(ctx, source, o.Threads)
 	return data, job, err
-}
-
-// Predictor predicts one row at a time, with no allocation. It is safe for concurrent use.
-type Predictor struct{ row *model.Row }
-
-// Predictor binds the model's inputs to the order in which rows will give
-// them. With no names, that is the order of [Model.Inputs].
-func (m *Model) Predictor(names ...string) (*Predictor, error) {
-	if len(names) == 0 {
-		seen := map[string]bool{}
-		for _, in := range m.Inputs() {
-			if !seen[in.Name] {
-				seen[in.Name] = true
-				names = append(names, in.Name)
-			}
-		}
-	}
-	row, err := m.fitted.NewRow(names, model.Interval{})
-	if err != nil {
-		return nil, err
-	}
-	return &Predictor{row}, nil
-}
-
-// Predict returns the prediction for a row: its numbers and then its levels,
-// each in the order of the names. A time is given as [table.Days]. A missing
-// value, NaN or "", gives NaN.
-func (p *Predictor) Predict(numbers []float64, levels ...string) (float64, error) {
-	return p.row.Predict(numbers, levels)
 }

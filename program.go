@@ -8,6 +8,10 @@ import (
 // Program returns the model as plain arithmetic on the original columns, which
 // package export prints in other languages. A model with a [Basis] of the
 // user's own has none.
-func (m *Model) Program() (*expr.Program, error) {
+func (m *Model) Program() (_ *expr.Program, err error) {
+	defer publish(&err)
+	if err := m.usable(); err != nil {
+		return nil, err
+	}
 	return lower.Program(m.fitted.Layout, m.fitted.Extents, m.fitted.Fitted.Lower)
 }

@@ -24,7 +24,11 @@ type SampleOptions struct {
 
 // Sample returns enough of a table's rows for a picture, with how the model
 // fits each. It takes one pass, and memory that does not grow with the rows.
-func (m *Model) Sample(ctx context.Context, source table.Source, options SampleOptions) (*summary.Sample, error) {
+func (m *Model) Sample(ctx context.Context, source table.Source, options SampleOptions) (_ *summary.Sample, err error) {
+	defer publish(&err)
+	if err := m.usable(); err != nil {
+		return nil, err
+	}
 	data, err := open(ctx, source, options.Threads)
 	if err != nil {
 		return nil, err
@@ -39,7 +43,7 @@ func (m *Model) Sample(ctx context.Context, source table.Source, options SampleO
 	return s.Read(ctx, data)
 }
 
-// sampler keeps the model's inputs, and the one along which its rivals were traced.
+// sampler keeps the model's inputs, and the one along which the candidates of its selection were traced.
 func (m *Model) sampler(data *dataset.Dataset, skipUnseen bool) probe.Sampler {
 	l := m.fitted.Layout
 	s := probe.Sampler{Model: m.fitted, Rules: m.fitted.ScoringRules(data, skipUnseen), Columns: slices.Clip(l.Inputs), Answered: true}
@@ -48,8 +52,9 @@ func (m *Model) sampler(data *dataset.Dataset, skipUnseen bool) probe.Sampler {
 		if curves.Time {
 			along.Kind = table.Time
 		}
-		if _, absent := data.Find(along.Name); absent == nil && !slices.Contains(l.Inputs, along) {
-			s.Columns, s.Rules.Inputs = append(s.Columns, along), slices.Insert(s.Rules.Inputs, len(l.Inputs), along)
+		if _, err := data.Find(along.Name); err == nil && !slices.Contains(l.Inputs, along) {
+			s.Columns = append(s.Columns, along)
+			s.Rules.Inputs = slices.Insert(s.Rules.Inputs, len(l.Inputs), along)
 			s.Rules = s.Rules.Knowing(l)
 		}
 	}
@@ -69,21 +74,26 @@ func (s Sampling) deliver(ctx context.Context, m *Model, t *rows.Training) (err 
 	if s.Receive == nil {
 		return ctx.Err()
 	}
-	const cheapCells = 1 << 20
 	var sample *summary.Sample
 	sampler := m.sampler(t.Table, false)
 	sampler.Rules = t.Rules.Knowing(m.fitted.Layout) // the very rows that were fitted
 	if s.Thorough {
 		sampler.Theory = m.fitted.Theory()
 	}
-	if s.Thorough || !t.Sample.Complete() && t.Rereadable() && t.Tally.Seen()*int64(len(t.Table.Names())) <= cheapCells {
+	if s.Thorough || !t.Sample.Complete() && cheapToReread(t) {
 		sample, err = sampler.Read(ctx, t.Table)
 	} else {
 		sample, err = sampler.Resample(t.Sample, t.Tally.Rows)
 	}
-	if err == nil {
-		sample.Warnings = nil // the fit has them
-		s.Receive(sample)
+	if err != nil {
+		return err
 	}
-	return err
+	sample.Warnings = nil // the fit has them
+	s.Receive(sample)
+	return nil
+}
+
+func cheapToReread(t *rows.Training) bool {
+	const mostCells = 1 << 20
+	return t.Rereadable() && t.Tally.Seen()*int64(len(t.Table.Names())) <= mostCells
 }

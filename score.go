@@ -18,8 +18,14 @@ type ScoreOptions struct {
 
 // Score returns the model's error on a table that holds the response. If the
 // model was weighted and the table has that column, so is the error.
-func (m *Model) Score(ctx context.Context, source table.Source, options ScoreOptions) (summary.Score, error) {
-	return withTable(ctx, source, options.Threads, func(data *dataset.Dataset) (summary.Score, error) { return m.score(ctx, data, options) })
+func (m *Model) Score(ctx context.Context, source table.Source, options ScoreOptions) (_ summary.Score, err error) {
+	defer publish(&err)
+	if err := m.usable(); err != nil {
+		return summary.Score{}, err
+	}
+	return withTable(ctx, source, options.Threads, func(data *dataset.Dataset) (summary.Score, error) {
+		return m.score(ctx, data, options)
+	})
 }
 
 func (m *Model) score(ctx context.Context, data *dataset.Dataset, options ScoreOptions) (summary.Score, error) {
@@ -35,16 +41,22 @@ func (m *Model) score(ctx context.Context, data *dataset.Dataset, options ScoreO
 // Diagnose calls visit with a description of each usable row of a table that
 // holds the response, in order, until visit returns an error. Leverage and
 // influence have their usual meaning only for the training rows.
-func (m *Model) Diagnose(ctx context.Context, source table.Source, visit func(summary.Row) error) error {
+func (m *Model) Diagnose(ctx context.Context, source table.Source, visit func(summary.Row) error) (err error) {
+	defer publish(&err)
+	if err := m.usable(); err != nil {
+		return err
+	}
 	data, err := open(ctx, source, 0)
 	if err != nil {
 		return err
 	}
 	defer data.Close()
-	return m.fitted.Diagnose(ctx, data, func(rows []summary.Row) (err error) {
-		for i := 0; i < len(rows) && err == nil; i++ {
-			err = visit(rows[i])
+	return m.fitted.Diagnose(ctx, data, func(rows []summary.Row) error {
+		for _, row := range rows {
+			if err := visit(row); err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 }

@@ -24,7 +24,8 @@ type Candidates struct {
 // and returns the best, refitted on all the rows. Given only one plain formula,
 // it proposes candidates itself: curves, interactions, logarithms and penalties.
 // The spec's Test is reported, and never used to choose.
-func Select(ctx context.Context, source table.Source, spec Spec, candidates Candidates) (*Model, summary.Selection, error) {
+func Select(ctx context.Context, source table.Source, spec Spec, candidates Candidates) (_ *Model, _ summary.Selection, err error) {
+	defer publish(&err)
 	specs, err := candidates.expand(spec)
 	if err != nil {
 		return nil, summary.Selection{}, err
@@ -37,7 +38,8 @@ func Select(ctx context.Context, source table.Source, spec Spec, candidates Cand
 		return nil, summary.Selection{}, err
 	}
 	s.best.history.Candidates = s.table
-	return s.best, nulljson.Clone(summary.Selection{Candidates: s.table, Best: s.best.summary, Folds: len(s.entries[0].Trial.Splits)}), nil
+	comparison := summary.Selection{Candidates: s.table, Best: s.best.summary, Folds: len(s.entries[0].Trial.Splits)}
+	return s.best, nulljson.Clone(comparison), nil
 }
 
 // expand returns a checked spec for each candidate.
@@ -53,7 +55,8 @@ func (c Candidates) expand(spec Spec) ([]Spec, error) {
 		}
 		formulas = append(formulas, expanded...)
 	}
-	if max(len(formulas), 1)*max(len(c.Ridges), 1)*max(len(c.Lassos), 1)*max(len(c.Hidden), 1) > choose.MaxCandidates {
+	combinations := max(len(formulas), 1) * max(len(c.Ridges), 1) * max(len(c.Lassos), 1) * max(len(c.Hidden), 1)
+	if combinations > choose.MaxCandidates {
 		return nil, fit.Refuse("select", "takes at most %d candidates; give fewer formulas or penalties", choose.MaxCandidates)
 	}
 	specs := vary([]Spec{spec}, formulas, func(s *Spec, formula string) { s.Formula = formula })
@@ -68,6 +71,7 @@ func (c Candidates) expand(spec Spec) ([]Spec, error) {
 	return specs, nil
 }
 
+// vary returns a copy of each spec with each of the values, if there are any.
 func vary[T any](specs []Spec, values []T, set func(*Spec, T)) (varied []Spec) {
 	if len(values) == 0 {
 		return specs

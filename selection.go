@@ -21,7 +21,7 @@ type selection struct {
 	warnings []string
 	training *rows.Training
 	entries  []choose.Entry
-	proposed bool // the entries were, and not given
+	proposed bool // the entries were proposed by Select, and not given by its caller
 	table    []summary.Candidate
 	winner   int
 	best     *Model
@@ -75,10 +75,11 @@ func (s *selection) survey(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		order.RowsIfWide = order.RowsIfWide || s.proposed // as the penalties that are proposed will
+		order.RowsIfWide = order.RowsIfWide || s.proposed // the penalties that will be proposed need the rows of a wide table
 		request.Orders = append(request.Orders, order)
 	}
-	if s.training, err = rows.Survey(ctx, s.data, request); err != nil || !s.proposed {
+	s.training, err = rows.Survey(ctx, s.data, request)
+	if err != nil || !s.proposed {
 		return err
 	}
 	s.entries, err = choose.Ladder(s.training, s.entries[0])
@@ -96,7 +97,8 @@ func (s *selection) refit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	evidence.Selected, evidence.Earned = true, choose.Earned(s.table, s.winner)
+	evidence.Selected = true
+	evidence.Earned = choose.Earned(s.table, s.winner)
 	evidence.Climbing = !s.proposed && choose.Climbing(s.table, s.winner)
 
 	c := conclusion{options: winner.Options, selected: true, warnings: s.warnings}
@@ -104,7 +106,8 @@ func (s *selection) refit(ctx context.Context) error {
 		c.options.StdErrors = ""
 	}
 	request := s.spec.request()
-	request.Validate, request.Cluster = false, c.options.Cluster() // the comparison has validated it
+	request.Validate = false // the comparison has validated it
+	request.Cluster = c.options.Cluster()
 	if s.best, err = fitDesign(ctx, s.data, winner.Design.Clone(), request, c); err != nil {
 		return err
 	}
@@ -147,8 +150,8 @@ func (s *selection) test(ctx context.Context) error {
 		switch {
 		case err != nil && (!s.entries[i].Invented || ctx.Err() != nil):
 			return err
-		case err != nil && i == s.winner: // such as a logarithm that the test's rows do not bear
-			s.best.summary.Warnings = append(s.best.summary.Warnings, "the best model has no test error: "+err.Error())
+		case err != nil && i == s.winner: // such as the logarithm of a test value that is not positive
+			s.best.warn("the best model has no test error: " + err.Error())
 			s.best.summary.Verdict = choose.Untestable(s.best.summary.Verdict)
 		case err == nil:
 			score := errors.Score()

@@ -40,7 +40,8 @@ type ShardOptions struct {
 }
 
 // Shard sums a piece of the rows. The same plan, name and rows always give the same shard.
-func (p *Plan) Shard(ctx context.Context, source table.Source, options ShardOptions) (*Shard, error) {
+func (p *Plan) Shard(ctx context.Context, source table.Source, options ShardOptions) (_ *Shard, err error) {
+	defer publish(&err)
 	if err := p.usable(); err != nil {
 		return nil, err
 	}
@@ -62,7 +63,8 @@ func (s *Shard) usable() error {
 }
 
 // Merge returns one shard with the pieces of all, which may have been merged themselves.
-func (p *Plan) Merge(shards ...*Shard) (*Shard, error) {
+func (p *Plan) Merge(shards ...*Shard) (_ *Shard, err error) {
+	defer publish(&err)
 	if err := p.usable(); err != nil {
 		return nil, err
 	}
@@ -82,7 +84,12 @@ func (p *Plan) Merge(shards ...*Shard) (*Shard, error) {
 }
 
 // Plan returns the plan that the shard follows.
-func (s *Shard) Plan() *Plan { return s.plan }
+func (s *Shard) Plan() *Plan {
+	if s == nil {
+		return nil
+	}
+	return s.plan
+}
 
 // Rows returns the number of usable rows in the shard's pieces.
 func (s *Shard) Rows() int64 {
@@ -93,7 +100,8 @@ func (s *Shard) Rows() int64 {
 }
 
 // Solve returns the model of the shard's rows, on at most so many threads; 0 uses every processor.
-func (s *Shard) Solve(ctx context.Context, threads int) (*Model, error) {
+func (s *Shard) Solve(ctx context.Context, threads int) (_ *Model, err error) {
+	defer publish(&err)
 	if err := cmp.Or(s.usable(), checkThreads(threads)); err != nil {
 		return nil, err
 	}
@@ -111,8 +119,8 @@ func (s *Shard) Solve(ctx context.Context, threads int) (*Model, error) {
 		return nil, err
 	}
 	if cv := m.summary.CV; cv != nil && data.Design.Response.Transformed() && !data.SampleIsAll() {
-		m.summary.Warnings = append(m.summary.Warnings, "the cross-validated error is that of a fair sample of "+words.Count(cv.Rows, "row")+
-			", since sums cannot undo the transform of the response")
+		const format = "the cross-validated error is that of a fair sample of %s, since sums cannot undo the transform of the response"
+		m.warn(fmt.Sprintf(format, words.Count(cv.Rows, "row")))
 	}
 	return m, nil
 }

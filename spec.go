@@ -85,7 +85,7 @@ type Checks string
 const (
 	CheapChecks Checks = ""     // those that need another pass are made only on a small table
 	AllChecks   Checks = "all"  // even if they need another pass
-	NoChecks    Checks = "none" // nor a net's held-out error, nor the loss by epoch: for the least time
+	NoChecks    Checks = "none" // for the least time; it also leaves out a net's held-out error and the loss by epoch
 )
 
 const defaultLevel = 0.95
@@ -128,7 +128,8 @@ func (s *Spec) request() rows.Request {
 // design matches the spec's formula with a table's columns, and returns any warnings about them.
 func (s *Spec) design(ctx context.Context, data *dataset.Dataset) (*design.Design, []string, error) {
 	reserved := []string{s.FoldColumn, s.request().Cluster}
-	recipe, warnings, err := data.Describe(ctx, dataset.Request{Formula: s.Formula, Weights: s.Weights, FoldCase: s.FoldCase, Reserved: reserved})
+	request := dataset.Request{Formula: s.Formula, Weights: s.Weights, FoldCase: s.FoldCase, Reserved: reserved}
+	recipe, warnings, err := data.Describe(ctx, request)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -24,7 +24,8 @@ type UpdateOptions struct {
 // Update returns the linear model of m's rows and some more, which may have new
 // levels. It equals an exact fit of them all, with m's knots and m's penalty.
 // Whatever would need the old rows again, as cross-validation does, is dropped.
-func (m *Model) Update(ctx context.Context, source table.Source, options UpdateOptions) (*Model, error) {
+func (m *Model) Update(ctx context.Context, source table.Source, options UpdateOptions) (_ *Model, err error) {
+	defer publish(&err)
 	old, fitting, err := m.resume()
 	if err != nil {
 		return nil, err
@@ -49,8 +50,7 @@ func (m *Model) Update(ctx context.Context, source table.Source, options UpdateO
 	}
 	updated.summary.RowsDropped += m.summary.RowsDropped
 	if stale := m.staleAfterUpdate(); stale != nil {
-		warning := "the update dropped " + words.List(stale) + ", which only a fit of all the rows can renew"
-		updated.summary.Warnings = append(updated.summary.Warnings, warning)
+		updated.warn("the update dropped " + words.List(stale) + ", which only a fit of all the rows can renew")
 	}
 	return updated, nil
 }
@@ -70,7 +70,8 @@ func (m *Model) resume() (moments *linear.Moments, options fit.Options, err erro
 	if err != nil {
 		return nil, options, fmt.Errorf("%s %w, since %w; fit it again on all the rows", m.summary.Title, ErrNoUpdate, err)
 	}
-	options.Level, options.Bare = m.summary.Level, m.summary.Checks == nil
+	options.Level = m.summary.Level
+	options.Bare = m.summary.Checks == nil
 	return moments, options, nil
 }
 

@@ -179,5 +179,5 @@ func TestWhatATableMayMisreadIsRefused(t *testing.T) {
 	for _, formula := range []string{"y ~ t + T", "t ~ T"} {
 		refused(t, fit(t, regress.Spec{Formula: formula}, twoCases), export.SQL, export.Options{}, `"T" and "t" differ only in case`)
 	}
-	refused(t, fit(t, regress.Spec{}, line), export.Python, export.Options{TrustTable: true}, "--trust-table")
+	refused(t, fit(t, regress.Spec{}, line), export.Python, export.Options{TrustTable: true}, "Options.TrustTable")
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/regress/regress"
 	"github.com/regress/regress/export/expr"
+	"github.com/regress/regress/internal/fields"
 )
 
 // Format is a target.
@@ -54,7 +55,8 @@ var printers = map[Format]func(*expr.Program, Options) ([]byte, error){
 }
 
 // Write writes a model in a format. If the format cannot hold the model, it writes nothing.
-func Write(w io.Writer, m *regress.Model, format Format, options Options) error {
+func Write(w io.Writer, m *regress.Model, format Format, options Options) (err error) {
+	defer fields.Reword(&err)
 	name := options.Name
 	switch {
 	case printers[format] == nil:

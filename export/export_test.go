@@ -12,6 +12,7 @@ import (
 
 	"github.com/regress/regress"
 	"github.com/regress/regress/export"
+	"github.com/regress/regress/internal/fields"
 	"github.com/regress/regress/table"
 )
 
@@ -30,7 +31,7 @@ func refused(t *testing.T, m *regress.Model, format export.Format, options expor
 	if err == nil || !strings.Contains(err.Error(), mention) || written.Len() > 0 {
 		t.Errorf("%s: got %v and %d bytes, want only an error that mentions %q", format, err, written.Len(), mention)
 	}
-	if _, wrongCall := errors.AsType[*regress.OptionError](err); err != nil && wrongCall != strings.HasPrefix(err.Error(), "--") {
+	if _, wrongCall := errors.AsType[*regress.OptionError](err); err != nil && wrongCall != strings.HasPrefix(fields.ForCommand(err), "--") {
 		t.Errorf("%v is the wrong kind of error", err)
 	}
 }
@@ -59,15 +60,15 @@ func TestWhatATargetCannotHoldIsRefused(t *testing.T) {
 		return fit(t, regress.Spec{Formula: "y ~ g"}, "g,y\na,1\na,2\n"+level+",3\n")
 	}
 	refused(t, levels(strings.Repeat("b", 256)), export.Excel, export.Options{}, "255 characters")
-	refused(t, fit(t, regress.Spec{Formula: "y ~ a + A"}, "a,A,y\n1,2,3\n2,1,5\n3,3,4\n"), export.Excel, export.Options{}, "--cell")
+	refused(t, fit(t, regress.Spec{Formula: "y ~ a + A"}, "a,A,y\n1,2,3\n2,1,5\n3,3,4\n"), export.Excel, export.Options{}, "Options.Cells")
 }
 
 func TestWrongOptionsAreOptionErrors(t *testing.T) {
 	m := fit(t, regress.Spec{}, line)
-	refused(t, m, "java", export.Options{}, "--to")
-	refused(t, m, export.Go, export.Options{Name: "a; b"}, "--name")
-	refused(t, m, export.SQL, export.Options{Name: "a"}, "--name")
-	refused(t, m, export.SQL, export.Options{Cells: map[string]string{"x": "A2"}}, "--cell")
+	refused(t, m, "java", export.Options{}, "export.Format")
+	refused(t, m, export.Go, export.Options{Name: "a; b"}, "Name")
+	refused(t, m, export.SQL, export.Options{Name: "a"}, "Name")
+	refused(t, m, export.SQL, export.Options{Cells: map[string]string{"x": "A2"}}, "Options.Cells")
 	refused(t, m, export.Excel, export.Options{Cells: map[string]string{"w": "A2"}}, `"w"`)
 	refused(t, m, export.Excel, export.Options{Cells: map[string]string{"x": "A2)+1"}}, "such as B2")
 }

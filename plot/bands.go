@@ -58,5 +58,5 @@ func (s *scene) atTypicalWeight() string {
 	if s.summary.Weights == "" {
 		return ""
 	}
-	return " at a typical weight (" + words.Number(s.Model.TypicalWeight(), 3) + ")"
+	return " at a typical weight (" + words.Number(s.fitted.Weight, 3) + ")"
 }

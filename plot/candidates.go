@@ -1,7 +1,6 @@
 package plot
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -14,29 +13,12 @@ import (
 
 const lacksSelection = "a model from select, or one numeric predictor and its rows"
 
-func (s *scene) canCompareDegrees() bool {
-	return s.history.Candidates == nil && len(s.inputs) == 1 && varies(s.inputs[0]) && s.Rows != nil && len(s.Rows.Points) >= 4
-}
-
 func (s *scene) lacksCandidates() string {
 	return needs(s.history.Candidates != nil || s.canCompareDegrees(), lacksSelection)
 }
 
 func (s *scene) lacksCurves() string {
 	return needs(s.history.Curves != nil || s.canCompareDegrees(), lacksSelection)
-}
-
-// compareDegrees gives a model that was not chosen by select some candidates: polynomials of each degree.
-func (s *scene) compareDegrees(ctx context.Context) error {
-	best, err := s.Model.Degrees(ctx, s.Rows)
-	if err != nil {
-		return err
-	}
-	s.history = best.History()
-	if !s.Rows.Complete() {
-		s.degreesNote = fmt.Sprintf("The degrees were fitted to a fair sample of %s. ", words.Count(best.Summary().Rows, "row"))
-	}
-	return nil
 }
 
 // bestOf returns the position of the best candidate.
@@ -67,7 +49,7 @@ func (s *scene) errorPanel(candidates []summary.Candidate) (panel chart.Panel, n
 		cv:    each(candidates, cvRMSE),
 		test:  each(candidates, func(c summary.Candidate) float64 { return c.TestRMSE }),
 	}
-	axis, axisNote := series.axis("RMSE of " + s.Model.Quantity())
+	axis, axisNote := series.axis("RMSE of " + s.quantity())
 	panel = chart.Panel{X: chart.Axis{Label: what, Names: values}, Y: axis}
 	panel.Add(series.marks(positions(len(candidates)), isLadder)...)
 	best := bestOf(candidates)

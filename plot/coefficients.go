@@ -8,6 +8,7 @@ import (
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/chart"
+	"github.com/regress/regress/internal/probe"
 	"github.com/regress/regress/summary"
 )
 
@@ -52,7 +53,7 @@ func hasStdErrors(terms []summary.Coefficient) bool {
 // so each is multiplied by its column's standard deviation if those differ more than tenfold.
 func (s *scene) comparableTerms() (terms []summary.Coefficient, label string) {
 	terms = slices.Clone(s.summary.Coefficients)
-	spreads := s.Model.Spreads()
+	spreads := probe.Spreads(s.fitted)
 	if !spansRatio(10, filter(spreads, func(spread float64) bool { return spread > 0 })) {
 		return terms, "Estimate"
 	}
@@ -75,20 +76,13 @@ func largestTerms(terms []summary.Coefficient) []summary.Coefficient {
 	return terms[:kept]
 }
 
-// importances returns the predictors by their importance, or nil if the model has not measured it.
-func (s *scene) importances() []summary.Importance {
-	if s.summary.Net == nil {
-		return nil
-	}
-	return s.summary.Net.Importance
-}
-
 func (s *scene) lacksImportance() string {
-	return needs(len(s.importances()) > 0, "a net with several predictors")
+	return needs(len(s.summary.Importances()) > 0, "a net with several predictors")
 }
 
 func (s *scene) importance() *Picture {
-	ranked := s.importances()[:min(len(s.importances()), mostNames)]
+	ranked := s.summary.Importances()
+	ranked = ranked[:min(len(ranked), mostNames)]
 	rows := positions(len(ranked))
 	names := each(ranked, func(in summary.Importance) string { return in.Input })
 	rises := each(ranked, func(in summary.Importance) float64 { return in.Rise })

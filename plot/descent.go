@@ -22,7 +22,7 @@ func (s *scene) lacksSteps() string {
 }
 
 // hasMoments reports whether the model keeps the sums that give its loss at any coefficients.
-func (s *scene) hasMoments() bool { return s.Model.Spreads() != nil }
+func (s *scene) hasMoments() bool { return s.fitted.Moments() != nil }
 
 func (s *scene) descent() *Picture {
 	sse, least, _ := s.Model.Loss() // lacksSteps has seen that there are moments

@@ -9,6 +9,7 @@ import (
 	"github.com/regress/regress"
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/chart"
+	"github.com/regress/regress/internal/probe"
 )
 
 func (s *scene) lacksInputs() string { return needs(len(s.inputs) > 0, "a predictor") }
@@ -16,7 +17,7 @@ func (s *scene) lacksInputs() string { return needs(len(s.inputs) > 0, "a predic
 func (s *scene) effects() *Picture {
 	const mostPanels = 12
 	inputs := s.strongest(mostPanels, func(regress.Input) bool { return true })
-	typical := s.Model.Typical(s.Rows)
+	typical := probe.TypicalRow(s.fitted, s.Rows)
 	effects := s.Model.Effects(s.Rows)
 	averaged := filter(inputs, effects.Interacts)
 	note := s.effectsNote(len(averaged), len(inputs))

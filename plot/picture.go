@@ -2,8 +2,6 @@ package plot
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
@@ -11,6 +9,7 @@ import (
 	"github.com/regress/regress"
 	"github.com/regress/regress/internal/base/atomicfile"
 	"github.com/regress/regress/internal/chart"
+	"github.com/regress/regress/internal/read"
 )
 
 // Picture is a drawing, ready for any medium. [Draw] makes one; the zero value is empty, and writing it is an error.
@@ -38,7 +37,7 @@ func (s Size) Check() error {
 func checkLength(option string, pixels int) error {
 	const least, most = 200, 4000
 	if pixels != 0 && (pixels < least || pixels > most) {
-		return &regress.OptionError{Option: option, Problem: fmt.Sprintf("must be from %d to %d pixels, but is %d", least, most, pixels)}
+		return badOption(option, "must be from %d to %d pixels, but is %d", least, most, pixels)
 	}
 	return nil
 }
@@ -46,7 +45,7 @@ func checkLength(option string, pixels int) error {
 // chartSize checks that the picture can be drawn at a size, and fills in the default width.
 func (p *Picture) chartSize(size Size) (chart.Size, error) {
 	if p.empty() {
-		return chart.Size{}, errors.New("the picture is empty; make one with plot.Draw")
+		return chart.Size{}, read.Errorf(regress.ErrZeroValue, "the picture is empty; make one with plot.Draw")
 	}
 	width := 900
 	switch len(p.figure.Panels) {
@@ -82,8 +81,7 @@ func (p *Picture) WritePNG(w io.Writer, size Size) (warnings []string, err error
 // CheckPath returns an error unless a path ends in .svg or .png.
 func CheckPath(path string) error {
 	if extension := strings.ToLower(filepath.Ext(path)); extension != ".svg" && extension != ".png" {
-		problem := fmt.Sprintf("must end in .svg or .png, but is %q; leave it out to draw in the terminal", path)
-		return &regress.OptionError{Option: "-o", Problem: problem}
+		return badOption("-o", "must end in .svg or .png, but is %q; leave it out to draw in the terminal", path)
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress"
+	"github.com/regress/regress/internal/fields"
 	"github.com/regress/regress/internal/slider"
 	"github.com/regress/regress/summary"
 )
@@ -92,7 +93,7 @@ func (k Kind) Check() error {
 	if k == "" || slices.Contains(Kinds(), k) {
 		return nil
 	}
-	return &regress.OptionError{Option: "--kind", Problem: fmt.Sprintf("must be one of %s, but is %q", join(Kinds()), k)}
+	return badOption("--kind", "must be one of %s, but is %q", join(Kinds()), k)
 }
 
 // UsesRows reports whether a kind makes any use of the subject's rows.
@@ -145,7 +146,7 @@ func Draw(ctx context.Context, subject Subject, kind Kind) (*Picture, error) {
 		if suitable := s.kinds(); suitable != nil {
 			problem += "; as things are, choose from " + join(suitable)
 		}
-		return nil, &regress.OptionError{Option: "--kind", Problem: problem}
+		return nil, badOption("--kind", "%s", problem)
 	}
 	if (r.kind == Grid || r.kind == Complexity) && s.history.Candidates == nil {
 		if err := s.compareDegrees(ctx); err != nil {
@@ -167,4 +168,8 @@ func (s *scene) recipe(kind Kind) (recipe, error) {
 		}
 	}
 	return all[0], kind.Check()
+}
+
+func badOption(option, format string, args ...any) error {
+	return fields.ForGo(&regress.OptionError{Option: option, Problem: fmt.Sprintf(format, args...)})
 }

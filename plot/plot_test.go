@@ -182,7 +182,7 @@ func TestAnUnsuitableKindListsTheOthers(t *testing.T) {
 	subject := subjectOf(t, mixed(20), regress.Spec{Formula: "y ~ x"}, nil)
 	for kind, want := range map[plot.Kind]string{
 		plot.Surface: "surface needs two numeric predictors; as things are, choose from fit, actual, effects",
-		plot.Path:    "--lasso auto",
+		plot.Path:    "Spec.Lasso = Auto()",
 		"pie":        "must be one of fit, actual, effects, surface",
 	} {
 		_, err := plot.Draw(t.Context(), subject, kind)

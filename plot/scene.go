@@ -7,6 +7,8 @@ import (
 
 	"github.com/regress/regress"
 	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/probe"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/summary"
 )
@@ -14,6 +16,7 @@ import (
 // scene is a subject, with what every kind of picture asks of its model.
 type scene struct {
 	Subject
+	fitted  *model.Model
 	summary summary.Fit
 	history summary.History
 	inputs  []regress.Input
@@ -25,14 +28,15 @@ type scene struct {
 func newScene(subject Subject) (*scene, error) {
 	s := &scene{Subject: subject}
 	if s.Model != nil {
-		s.summary = s.Model.Summary()
+		s.fitted = probe.ModelOf(s.Model)
 	}
-	if s.summary.Formula == "" {
-		return nil, errors.New("the subject has no model; set its Model to one that was fitted or loaded")
+	if s.fitted == nil {
+		return nil, read.Errorf(regress.ErrZeroValue, "the subject has no model; set its Model to one that was fitted or loaded")
 	}
 	if len(s.Along) == 0 {
 		s.Along = nil
 	}
+	s.summary = s.Model.Summary()
 	s.history = s.Model.History()
 	s.inputs = s.Model.Inputs()
 	return s, nil
@@ -43,8 +47,7 @@ func (s *scene) check() error {
 	names := s.names()
 	for _, name := range s.Along {
 		if !slices.Contains(names, name) {
-			problem := fmt.Sprintf("names %s, which is not a predictor; %s", read.Quote(name), read.Suggest(name, names, "predictors"))
-			return &regress.OptionError{Option: "--along", Problem: problem}
+			return badOption("--along", "names %s, which is not a predictor; %s", read.Quote(name), read.Suggest(name, names, "predictors"))
 		}
 	}
 	for _, sample := range []*summary.Sample{s.Rows, s.Test, s.New} {
@@ -104,3 +107,6 @@ func (s *scene) sampleNote() string {
 	}
 	return fmt.Sprintf("The points are a sample of the %s rows that favours the outliers. ", words.Whole(s.Rows.Rows))
 }
+
+// quantity returns the name of what the model predicts: "price" for log(price).
+func (s *scene) quantity() string { return s.fitted.Layout.Response.Quantity.Label }

@@ -21,7 +21,7 @@ func (s *scene) strongest(most int, suits func(regress.Input) bool) []int {
 		}
 	}
 	strength := make([]float64, len(s.inputs))
-	if importances := s.importances(); importances != nil {
+	if importances := s.summary.Importances(); importances != nil {
 		for _, importance := range importances {
 			strength[max(s.input(importance.Input), 0)] = importance.Rise
 		}

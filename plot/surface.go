@@ -19,14 +19,14 @@ func (s *scene) lacksTwoNumbers() string {
 
 // surfaceOf returns the prediction, plus a residual, along a line of the surface, and says what became of the other inputs.
 func (s *scene) surfaceOf(pair []int) (predict func(x []float64, y, residual float64) []float64, note string) {
-	effects := s.Model.Effects(s.Rows)
-	if len(s.inputs) > 2 && slices.ContainsFunc(pair, effects.Interacts) {
+	cohort := probe.NewCohort(s.fitted, s.Rows)
+	if len(s.inputs) > 2 && slices.ContainsFunc(pair, cohort.Interacts) {
 		predict = func(x []float64, y, residual float64) []float64 {
-			return effects.Across(pair[0], x, pair[1], y, residual)
+			return cohort.Across(pair[0], x, pair[1], y, residual)
 		}
 		return predict, "The prediction is averaged over the other predictors, and each point is that plus its row's residual. "
 	}
-	at := s.Model.Typical(s.Rows)
+	at := probe.TypicalRow(s.fitted, s.Rows)
 	predict = func(x []float64, y, residual float64) []float64 {
 		at[pair[1]] = y
 		rows := each(x, func(value float64) summary.Point {
@@ -56,7 +56,7 @@ func (s *scene) surface() *Picture {
 	predict, note := s.surfaceOf(pair)
 	xAxis, xs := s.surfaceAxis(pair[0])
 	yAxis, ys := s.surfaceAxis(pair[1])
-	field := &chart.Field{X: xs, Y: ys, Title: "Predicted " + s.Model.Quantity()}
+	field := &chart.Field{X: xs, Y: ys, Title: "Predicted " + s.quantity()}
 	for _, y := range field.Y {
 		field.Z = append(field.Z, predict(field.X, y, 0)...)
 	}

@@ -10,15 +10,15 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"io"
 
+	"github.com/regress/regress"
 	"github.com/regress/regress/internal/base/atomicfile"
 	"github.com/regress/regress/internal/chart"
 	"github.com/regress/regress/internal/choose"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/plot"
-	"github.com/regress/regress/summary"
 )
 
 var (
@@ -31,12 +31,9 @@ var (
 // Write writes the page. Without the subject's rows, it has the pictures that the model alone allows.
 // The verdict heeds the subject's test rows, in place of any that the fit had.
 func Write(ctx context.Context, w io.Writer, subject plot.Subject) error {
-	var s summary.Fit
-	if subject.Model != nil {
-		s = subject.Model.Summary()
-	}
+	s := subject.Model.Summary()
 	if s.Formula == "" {
-		return errors.New("the subject has no model; set its Model to one that was fitted or loaded")
+		return read.Errorf(regress.ErrZeroValue, "the subject has no model; set its Model to one that was fitted or loaded")
 	}
 	history := subject.Model.History()
 	if subject.Test != nil && subject.Test.Score != nil {

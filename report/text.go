@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"math"
 	"strings"
 	"unicode"
@@ -53,14 +52,6 @@ func (p *page) verdict(s summary.Fit) {
 	p.add("</section>\n")
 }
 
-// heldOutRMSE returns the error on rows that the fit kept from its own training, or NaN if it kept none.
-func heldOutRMSE(s summary.Fit) float64 {
-	if s.Net == nil {
-		return math.NaN()
-	}
-	return s.Net.HeldOutRMSE
-}
-
 // unjudged says what is known of a model that has no verdict.
 func unjudged(s summary.Fit) string {
 	text := "It has an RMSE of " + words.Number(s.RMSE, 4) + " on its own rows"
@@ -75,21 +66,18 @@ func unjudged(s summary.Fit) string {
 			text += " of " + s.Quantity
 		}
 		text += " is " + words.Number(s.Test.RMSE, 4) + ", and R² is " + words.Number(s.Test.RSquared, 4)
-	case !math.IsNaN(heldOutRMSE(s)):
-		text += ". On rows held out of training, the RMSE is " + words.Number(heldOutRMSE(s), 4)
+	case !math.IsNaN(s.HeldOutRMSE()):
+		text += ". On rows held out of training, the RMSE is " + words.Number(s.HeldOutRMSE(), 4)
 	}
 	return text + ". It was not cross-validated: for a verdict from held-out rows, fit it with --cv 10, or use select."
 }
 
 func hasCoefficients(s summary.Fit) bool { return len(s.Coefficients) > 0 }
 
-// structure describes a model that has no equation to print, or returns "".
-func structure(s summary.Fit) string {
-	if s.Net == nil {
-		return ""
-	}
+// layers describes a model that has hidden layers in place of an equation.
+func (p *page) layers(s summary.Fit) {
 	_, predictors, _ := strings.Cut(s.Formula, "~")
-	return fmt.Sprintf("%s = net(%s), with layers of %s units and %s activation",
+	p.add(`<p id="equation">%s = net(%s), with layers of %s units and %s activation</p>`,
 		s.Response, strings.TrimSpace(predictors), s.Net.Shape(), s.Net.Activation)
 }
 
@@ -110,8 +98,8 @@ func (p *page) model(s summary.Fit, history summary.History) {
 	if equation := s.Equation(); equation != "" && s.Rank <= mostTerms {
 		p.equation(equation)
 	}
-	if text := structure(s); text != "" {
-		p.add(`<p id="equation">%s</p>`, text)
+	if len(s.Hidden()) > 0 {
+		p.layers(s)
 	}
 	if hasCoefficients(s) {
 		p.table("Coefficients", s.CoefficientTable(), true)

@@ -65,7 +65,7 @@ func (c *Checks) Concerned(name string) bool {
 	return false
 }
 
-// WantsTerms reports whether a concern is that the model lacks something, so that fewer terms would be no cure.
+// WantsTerms reports whether a concern points to a missing term, so that fewer terms would not help.
 func (c *Checks) WantsTerms() bool { return c.Concerned(Curvature) || c.Concerned(Autocorrelation) }
 
 // BlamesRows reports whether a concern is about a few of the rows.

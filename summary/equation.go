@@ -22,6 +22,9 @@ type Equations struct {
 // usualDigits is what an estimate is printed with unless it needs more.
 const usualDigits = 6
 
+// float64Digits is enough to give back any float64.
+const float64Digits = 17
+
 // Equation returns the fitted equation, such as "y = 2.2 + 0.6·x", or "" for a net.
 func (s Fit) Equation() string {
 	terms, digits := s.Coefficients, s.Equations.Digits
@@ -55,11 +58,11 @@ func (s Fit) Equation() string {
 	return s.Response + " = " + sum.String()
 }
 
-// ShowsEquation reports whether the equation is worth its room: it is short, or it does what the table cannot.
-func (s Fit) ShowsEquation() bool {
+// showsEquation reports whether the equation is printed: it is short, or it is centred and so keeps digits that the table loses.
+func (s Fit) showsEquation() bool {
 	const short = 100
 	if s.Equations.Centred != nil {
-		return len(s.Coefficients) <= longTable || s.Equations.Digits > 17
+		return len(s.Coefficients) <= longTable || s.Equations.Digits > float64Digits
 	}
 	return len(s.Coefficients) > 0 && uniseg.StringWidth(s.Equation()) <= short
 }

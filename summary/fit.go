@@ -2,7 +2,11 @@
 // prints as text and as JSON. What is undefined is NaN, and null in JSON.
 package summary
 
-import "github.com/regress/regress/internal/base/nulljson"
+import (
+	"errors"
+
+	"github.com/regress/regress/internal/base/nulljson"
+)
 
 // Fit describes a fit. Its statistics follow R's lm, and are on the fitted
 // scale; Test and CV are in the response's own units.
@@ -103,7 +107,14 @@ type GradientCheck struct {
 func (s Fit) MarshalJSON() ([]byte, error) { return nulljson.Marshal(&s) }
 
 // UnmarshalJSON reads null as NaN.
-func (s *Fit) UnmarshalJSON(data []byte) error { return nulljson.Unmarshal(data, s) }
+func (s *Fit) UnmarshalJSON(data []byte) error { return unmarshal(data, s) }
 
 // MarshalJSON writes what is undefined as null.
 func (c Coefficient) MarshalJSON() ([]byte, error) { return nulljson.Marshal(&c) }
+
+func unmarshal[T Fit | History](data []byte, dst *T) error {
+	if dst == nil {
+		return errors.New("cannot unmarshal into a nil pointer")
+	}
+	return nulljson.Unmarshal(data, dst)
+}

@@ -52,4 +52,4 @@ type PathTerm struct {
 func (h History) MarshalJSON() ([]byte, error) { return nulljson.Marshal(&h) }
 
 // UnmarshalJSON reads null as NaN.
-func (h *History) UnmarshalJSON(data []byte) error { return nulljson.Unmarshal(data, h) }
+func (h *History) UnmarshalJSON(data []byte) error { return unmarshal(data, h) }

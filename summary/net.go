@@ -29,6 +29,9 @@ type Importance struct {
 
 // Shape returns the sizes of the layers, such as "10-64-64-1".
 func (n *Net) Shape() string {
+	if n == nil {
+		return ""
+	}
 	shape := fmt.Sprint(n.Inputs)
 	for _, units := range n.Hidden {
 		shape += fmt.Sprint("-", units)
@@ -36,18 +39,18 @@ func (n *Net) Shape() string {
 	return shape + "-1"
 }
 
-func (n *Net) importanceTable() string {
+func importanceTable(ranked []Importance) string {
 	const longestBar = 24
 	rows := [][]string{{"Predictor", "RMSE rise when shuffled"}}
-	for _, in := range n.Importance[:min(len(n.Importance), longTable)] {
+	for _, in := range ranked[:min(len(ranked), longTable)] {
 		bar := 0.0
-		if in.Rise > 0 && n.Importance[0].Rise > 0 {
-			bar = math.Round(longestBar * in.Rise / n.Importance[0].Rise)
+		if in.Rise > 0 && ranked[0].Rise > 0 {
+			bar = math.Round(longestBar * in.Rise / ranked[0].Rise)
 		}
 		rows = append(rows, []string{in.Input, words.Padded(in.Rise, 3), strings.Repeat("█", int(bar))})
 	}
 	text := words.Grid([]words.Align{words.Left, words.Point, words.Left}, rows)
-	if rest := len(n.Importance) - longTable; rest > 0 {
+	if rest := len(ranked) - longTable; rest > 0 {
 		text += fmt.Sprintf("The other %s matter less.\n", words.Whole(rest))
 	}
 	return text
@@ -55,7 +58,7 @@ func (n *Net) importanceTable() string {
 
 // Hidden returns the sizes of the model's hidden layers, if it has any.
 func (s *Fit) Hidden() []int {
-	if s.Net == nil {
+	if s == nil || s.Net == nil {
 		return nil
 	}
 	return s.Net.Hidden
@@ -63,8 +66,16 @@ func (s *Fit) Hidden() []int {
 
 // HeldOutRMSE returns the error, on the fitted scale, on rows that the fit itself kept from training. It is NaN if there were none.
 func (s *Fit) HeldOutRMSE() float64 {
-	if s.Net == nil {
+	if s == nil || s.Net == nil {
 		return math.NaN()
 	}
 	return s.Net.HeldOutRMSE
+}
+
+// Importances ranks the predictors, the most important first. It is nil if the fit did not measure them.
+func (s *Fit) Importances() []Importance {
+	if s == nil || s.Net == nil {
+		return nil
+	}
+	return s.Net.Importance
 }

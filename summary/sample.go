@@ -32,10 +32,15 @@ type Point struct {
 }
 
 // Complete reports whether the sample holds every usable row.
-func (s *Sample) Complete() bool { return int64(len(s.Points)) == s.Rows }
+func (s *Sample) Complete() bool { return s != nil && int64(len(s.Points)) == s.Rows }
 
 // Column returns the position of a column among each point's values, or −1.
-func (s *Sample) Column(name string) int { return slices.Index(s.Columns, name) }
+func (s *Sample) Column(name string) int {
+	if s == nil {
+		return -1
+	}
+	return slices.Index(s.Columns, name)
+}
 
 // Curve is predictions along one input, in the response's own units. They are NaN where the model has none.
 type Curve struct {

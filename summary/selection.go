@@ -3,6 +3,7 @@ package summary
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/regress/regress/internal/base/nulljson"
 	"github.com/regress/regress/internal/base/words"
@@ -101,10 +102,11 @@ func (s Selection) Table() Table {
 		tested = tested || !math.IsNaN(c.TestRMSE)
 	}
 	if !tested {
+		const testColumn = 5
 		for i, row := range rows {
-			rows[i] = append(row[:5], row[6])
+			rows[i] = slices.Delete(row, testColumn, testColumn+1)
 		}
-		aligns = append(aligns[:5], words.Left)
+		aligns = slices.Delete(aligns, testColumn, testColumn+1)
 	}
 	t := newTable(aligns, rows)
 	t.Notes = []string{"← best   * simplest within one s.e. of the best"}

@@ -19,7 +19,7 @@ func newTable(aligns []words.Align, rows [][]string) Table {
 
 // Numeric reports whether a column holds numbers, which line up to the right.
 func (t Table) Numeric(column int) bool {
-	return column < len(t.aligns) && t.aligns[column] != words.Left
+	return column >= 0 && column < len(t.aligns) && t.aligns[column] != words.Left
 }
 
 // String returns the table in aligned lines, and then its notes.

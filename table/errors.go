@@ -21,8 +21,10 @@ type Place = read.Place
 
 // OptionError is an option whose value makes no sense, alone or beside another. Its fields are:
 //
-//	Option  string // which option
-//	Problem string
+//	Option  string // as the command spells it, such as "--ridge"
+//	Field   string // as Go does, such as "Spec.Ridge"
+//	Problem string // the message, without the option
+//	Cause   error  // it may be nil
 type OptionError = read.OptionError
 
 // The usual faults in data, for [errors.Is].

@@ -19,6 +19,7 @@ import (
 	"github.com/regress/regress"
 	"github.com/regress/regress/internal/base/atomicfile"
 	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/fields"
 )
 
 // Exit statuses.
@@ -65,14 +66,12 @@ func run(args []string) int {
 		fmt.Fprintf(os.Stderr, "regress: %s (see '%s --help')\n", strings.Join(strings.Fields(err.Error()), " "), cmd.CommandPath())
 		return exitWrongCall
 	}
-	fmt.Fprintln(os.Stderr, "regress:", words.Printable(err.Error()))
+	fmt.Fprintln(os.Stderr, "regress:", words.Printable(fields.ForCommand(err)))
 	if fault, ok := errors.AsType[*regress.FormulaError](err); ok {
 		pointAt(fault)
 		return exitWrongCall
 	}
-	_, badOption := errors.AsType[*regress.OptionError](err)
-	_, badCall := errors.AsType[wrongCall](err)
-	if badOption || badCall {
+	if _, badCall := errors.AsType[wrongCall](err); badCall || errors.Is(err, regress.ErrOption) {
 		return exitWrongCall
 	}
 	return exitFailed

@@ -131,7 +131,7 @@ func TestOrdinaryUnitsDoNotExplode(t *testing.T) {
 	}
 	for _, solver := range steppers[:2] {
 		m, err := regress.Fit(t.Context(), text(csv), textbook("y ~ x", solver, 1, 100))
-		fails(t, err, "learning rate 1 ", "--lr")
+		fails(t, err, "learning rate 1 ", "Spec.Descent.Rate")
 		if m != nil || !errors.As(err, new(*regress.DivergedError)) {
 			t.Errorf("got %v and a %T", m, err)
 		}

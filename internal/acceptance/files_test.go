@@ -59,11 +59,11 @@ func TestFilesAsPeopleSavedThem(t *testing.T) {
 		near(t, c.file, 1e-9, append(m.Coefficients(), float64(m.Summary().Rows)), c.intercept, c.slope, float64(c.rows))
 		if c.options.Encoding != "" {
 			_, err := regress.Fit(t.Context(), source, spec)
-			fails(t, err, "not UTF-8", "--encoding")
+			fails(t, err, "not UTF-8", "Options.Encoding")
 		}
 	}
 	_, err := regress.Fit(t.Context(), table.File(filepath.Join(wild, "beer_quoted_decimal_comma.csv")), regress.Spec{})
-	fails(t, err, "Consumo de cerveja (litros)", "--decimal")
+	fails(t, err, "Consumo de cerveja (litros)", "Options.Decimal")
 
 	arrays := fitSpec(t, table.File(reference(t, "lesson/dose.npz")), regress.Spec{Formula: "Y_train ~ poly(X_train, 6)"})
 	near(t, "dose.npz", 1e-10, values(arrays.Summary().SSE/2), 0.009816182621251)

@@ -15,7 +15,7 @@ var layers = [][]string{
 	{"export/expr", "internal/basis", "internal/envelope", "internal/formula", "internal/num/dd", "internal/runtimes"},
 	{"internal/arith", "internal/chart", "internal/num/kernel", "summary"},
 	{"internal/read", "internal/num/batches", "internal/slider"},
-	{"internal/read/spell"},
+	{"internal/read/spell", "internal/fields"},
 	{"internal/read/layout"},
 	{"internal/read/delimited"},
 	{"internal/read/input"},
@@ -39,7 +39,7 @@ var layers = [][]string{
 }
 
 // commandMayUse is the plumbing that the command shares with the library. All else reaches it through the public API.
-var commandMayUse = []string{"internal/base/atomicfile", "internal/base/words"}
+var commandMayUse = []string{"internal/base/atomicfile", "internal/base/words", "internal/fields"}
 
 // isKind reports whether a folder holds a kind of model.
 func isKind(folder string) bool {

@@ -117,7 +117,7 @@ func TestKnownPredictions(t *testing.T) {
 	}
 	m := fit(t, "y ~ g", colours)
 	_, err := m.Predict(t.Context(), text("g\nred\ngreen"), regress.PredictOptions{})
-	fails(t, err, "line 3", `"green"`, "--unseen")
+	fails(t, err, "line 3", `"green"`, "SkipUnseen")
 	near(t, "skipped", 0, must(m.Predict(t.Context(), text("g\nred\ngreen"), regress.PredictOptions{SkipUnseen: true}))(t).Values, 2, nan)
 	folded := fitSpec(t, text("g,y\nRed,1\nred,3\nBLUE,10\nblue,12"), regress.Spec{Formula: "y ~ g", FoldCase: true})
 	near(t, "folded", 0, predict(t, folded, "g\nRED\nBlue"), 2, 11)

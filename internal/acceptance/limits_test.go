@@ -27,8 +27,8 @@ func TestALimitOnLevelsNamesItsCause(t *testing.T) {
 		says   []string
 	}{
 		{100_000, regress.Spec{Formula: "y ~ x + C(g)"}, []string{`levels of "g"`, "100,000 columns"}},
-		{6000, regress.Spec{Formula: "y ~ x + C(g)", StdErrors: "cluster:g"}, []string{"6,001 columns", "5,000 for --se cluster"}},
-		{6000, regress.Spec{Formula: "y ~ x + C(g)", Lasso: regress.Lambda(1)}, []string{"5,000 for --lasso"}},
+		{6000, regress.Spec{Formula: "y ~ x + C(g)", StdErrors: "cluster:g"}, []string{"6,001 columns", "5,000 for Spec.StdErrors cluster"}},
+		{6000, regress.Spec{Formula: "y ~ x + C(g)", Lasso: regress.Lambda(1)}, []string{"5,000 for Spec.Lasso"}},
 		{6000, regress.Spec{Formula: "y ~ x * C(g)"}, []string{`levels of "g"`, "outside its largest category"}},
 	} {
 		_, err := regress.Fit(t.Context(), numbered(2*c.levels, c.levels), c.spec)

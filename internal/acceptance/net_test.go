@@ -120,9 +120,9 @@ func TestUnscaledNetFarFromZero(t *testing.T) {
 	}
 	spec := regress.Spec{Hidden: []int{2}, NoScale: true, Descent: regress.Descent{Rate: new(0.01), Epochs: new(1)}}
 	_, err := regress.Fit(t.Context(), from(0, 1e12), spec)
-	fails(t, err, "the response", "--no-scale")
+	fails(t, err, "the response", "Spec.NoScale")
 	_, err = regress.Fit(t.Context(), from(1.8e9, 0), spec)
-	fails(t, err, "hold x ", "--no-scale")
+	fails(t, err, "hold x ", "Spec.NoScale")
 	spec.Descent.Epochs = new(0)
 	near(t, "the line's RMSE", 0.05, values(fitSpec(t, from(2e6, 2e6), spec).Summary().Net.LineRMSE), 0.5)
 }

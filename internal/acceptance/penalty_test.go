@@ -165,7 +165,7 @@ func TestPenalisedIntervalsCover(t *testing.T) {
 	near(t, "coverage", 0.03, values(coverage(t, regress.Spec{Ridge: regress.Auto()}, 40, 80)), 0.9)
 	ridge := fitSpec(t, text(base), regress.Spec{Ridge: regress.Lambda(1)})
 	_, err := ridge.Predict(t.Context(), text(base), regress.PredictOptions{Interval: regress.ConfidenceInterval})
-	fails(t, err, "--interval prediction")
+	fails(t, err, "PredictionInterval")
 }
 
 func TestAutoPenaltyOnOneFold(t *testing.T) {

@@ -271,8 +271,8 @@ func TestMergeRefuses(t *testing.T) {
 
 func TestWhatNeedsTheRowsIsRefusedOrDropped(t *testing.T) {
 	for option, spec := range map[string]regress.Spec{
-		"--hidden": {Hidden: []int{3}}, "--solver": {Solver: "sgd"}, "--se": {StdErrors: "hc3"},
-		"--cv": {Folds: regress.LeaveOneOut}, "--time-ordered": {TimeOrdered: true},
+		"Spec.Hidden": {Hidden: []int{3}}, "Spec.Solver": {Solver: "sgd"}, "Spec.StdErrors": {StdErrors: "hc3"},
+		"Spec.Folds": {Folds: regress.LeaveOneOut}, "Spec.TimeOrdered": {TimeOrdered: true},
 	} {
 		_, err := regress.NewPlan(t.Context(), text(base), spec)
 		fails(t, err, option)

@@ -40,16 +40,16 @@ func TestLateRowsRefuseWhatEarlyOnesWould(t *testing.T) {
 	}
 	spec := regress.Spec{Formula: "y ~ x", Checks: regress.NoChecks}
 	for _, times := range []int{2, 80_000, 400_000} { // short, past the first look, and past what is kept of a pipe
-		for flag, rows := range map[string]string{
-			"--thousands": "x;y\n" + strings.Repeat("1.100;2200\n", times) + "850;1700\n",
-			"--na":        "x,y\n" + strings.Repeat("none,1\n", times) + numbers.String(),
+		for field, rows := range map[string]string{
+			"Options.Thousands": "x;y\n" + strings.Repeat("1.100;2200\n", times) + "850;1700\n",
+			"Options.NA":        "x,y\n" + strings.Repeat("none,1\n", times) + numbers.String(),
 		} {
 			for _, source := range []func(string) table.Source{seekableText, pipedText} {
 				_, err := regress.Fit(t.Context(), source(rows), spec)
-				fails(t, err, `"x"`, flag)
+				fails(t, err, `"x"`, field)
 			}
 			_, _, err := regress.Select(t.Context(), seekableText(rows), spec, regress.Candidates{})
-			fails(t, err, `"x"`, flag)
+			fails(t, err, `"x"`, field)
 		}
 	}
 	words := "x,y\nnone,1\nnone,2\nsome,3\n"
@@ -57,7 +57,7 @@ func TestLateRowsRefuseWhatEarlyOnesWould(t *testing.T) {
 	_, err := regress.Fit(t.Context(), filesOf(t, words, later), spec)
 	fails(t, err, `"none" is not a number`)
 	_, err = fitSpec(t, text(words), spec).Update(t.Context(), text(later), regress.UpdateOptions{})
-	fails(t, err, "holds numbers", "--na")
+	fails(t, err, "holds numbers", "Options.NA")
 }
 
 func TestLateRowsSettleEarlyOnes(t *testing.T) {

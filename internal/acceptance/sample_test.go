@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/regress/regress"
+	"github.com/regress/regress/internal/probe"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )
@@ -45,7 +46,7 @@ func TestASampleIsFairAndKeepsTheOutliers(t *testing.T) {
 	if worst := slices.MaxFunc(sample.Points, func(a, b summary.Point) int { return int(a.Error - b.Error) }); worst.Line != 30_002 {
 		t.Errorf("the largest error is placed on line %d", worst.Line)
 	}
-	if median := m.Typical(sample)[0]; math.Abs(median-50) > 3 {
+	if median := probe.TypicalRow(probe.ModelOf(m), sample)[0]; math.Abs(median-50) > 3 {
 		t.Errorf("the sample's median is %v, and the table's 50", median)
 	}
 	for _, p := range sample.Points {
@@ -115,7 +116,7 @@ func TestLossAndSpreads(t *testing.T) {
 	}
 	near(t, "the least coefficients", 1e-12, least, -57.8, 0.6)
 	near(t, "the loss", 1e-9, values(sse(least...), sse(-100, 1), sse(1)), 2.4, 9, math.NaN())
-	near(t, "the spread of x", 1e-12, m.Spreads()[1:], math.Sqrt2)
+	near(t, "the spread of x", 1e-12, probe.Spreads(probe.ModelOf(m))[1:], math.Sqrt2)
 }
 
 func TestASelectionKeepsItsCurves(t *testing.T) {

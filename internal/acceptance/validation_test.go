@@ -192,14 +192,14 @@ func TestBadValidation(t *testing.T) {
 		spec regress.Spec
 		want []string
 	}{
-		{regress.Spec{Folds: 6}, []string{"--cv 6", "5 usable rows"}},
-		{regress.Spec{Ridge: regress.Lambda(-1)}, []string{"--ridge", "negative"}},
-		{regress.Spec{Lasso: regress.Lambda(nan)}, []string{"--lasso"}},
+		{regress.Spec{Folds: 6}, []string{"Spec.Folds 6", "5 usable rows"}},
+		{regress.Spec{Ridge: regress.Lambda(-1)}, []string{"Spec.Ridge", "negative"}},
+		{regress.Spec{Lasso: regress.Lambda(nan)}, []string{"Spec.Lasso"}},
 		{regress.Spec{Formula: "y ~ spline(x, 5)"}, []string{"spline(x, 5)", "distinct", "at most 4"}},
 		{regress.Spec{Formula: "y ~ rbf(x, 3, width=-1)"}, []string{"width", "positive"}},
 		{regress.Spec{Formula: "y ~ fourier(x, 2)"}, []string{"period="}},
 		{regress.Spec{FoldColumn: "z"}, []string{`"z"`}},
-		{regress.Spec{StdErrors: "hc3", Ridge: regress.Auto()}, []string{"--se"}},
+		{regress.Spec{StdErrors: "hc3", Ridge: regress.Auto()}, []string{"Spec.StdErrors"}},
 	} {
 		_, err := regress.Fit(t.Context(), text(base), c.spec)
 		fails(t, err, c.want...)

@@ -34,7 +34,8 @@ func (c Contest) Curves() *summary.Curves {
 	if along < 0 {
 		return nil
 	}
-	in, points := c.Inputs[along], curvePoints
+	in := c.Inputs[along]
+	points := curvePoints
 	for _, m := range c.Models {
 		points = max(points, Resolution(m.Layout.Formula, curvePoints))
 	}
@@ -42,16 +43,18 @@ func (c Contest) Curves() *summary.Curves {
 		Input: in.Name, Time: in.Kind == table.Time, X: Steps(c.Extents[along].Low, c.Extents[along].High, points),
 		Values: make([][]float64, len(c.Models)),
 	}
-	numbers, levels := make([]float64, len(c.Inputs)), make([]string, len(c.Inputs))
+	numbers := make([]float64, len(c.Inputs))
+	levels := make([]string, len(c.Inputs))
 	for _, i := range used {
 		if !c.Inputs[i].Kind.Numeric() {
-			levels[i] = Typical(slices.Clone(c.Sample.Levels[i]), true)
+			levels[i] = commonest(c.Sample.Levels[i])
 		} else if i != along {
-			numbers[i] = Typical(slices.Clone(c.Sample.Numbers[i]), false)
+			numbers[i] = median(c.Sample.Numbers[i])
 		}
 	}
+	stride := (len(c.Models)-1)/mostCurves + 1
 	for k, m := range c.Models {
-		if k%((len(c.Models)-1)/mostCurves+1) != 0 && k != c.Best {
+		if k%stride != 0 && k != c.Best {
 			continue
 		}
 		positions := c.predictors(m)
@@ -63,7 +66,8 @@ func (c Contest) Curves() *summary.Curves {
 			level, _ := m.Layout.Levels[category].Find(levels[positions[i]])
 			line.At[i] = float64(level)
 		}
-		if curves.Values[k] = rounded(line.Curve(0).Values); k == c.Best {
+		curves.Values[k] = rounded(line.Curve(0).Values)
+		if k == c.Best {
 			curves.At = line.At
 		}
 	}
@@ -74,9 +78,11 @@ func (c Contest) predictors(m *model.Model) []int {
 	return design.Positions(m.Layout.PredictorInputs(), c.Inputs)
 }
 
+// leadingInput returns the number that is most correlated with the response, or −1 if none varies.
 func (c Contest) leadingInput(among []int) int {
 	best := c.Models[c.Best].Layout
-	response := c.Sample.Numbers[slices.Index(c.Inputs, best.Inputs[best.Response.Quantity.Uses()[0]])]
+	responseInput := best.Inputs[best.Response.Quantity.Uses()[0]]
+	response := c.Sample.Numbers[slices.Index(c.Inputs, responseInput)]
 	leader, closest := -1, -1.0
 	for _, i := range among {
 		if !c.Inputs[i].Kind.Numeric() || c.Extents[i].Low == c.Extents[i].High {
@@ -93,19 +99,26 @@ func (c Contest) leadingInput(among []int) int {
 func correlation(x, y []float64) float64 {
 	var sx, sy, xx, yy, xy float64
 	for r := range x {
-		a, b := x[r]-x[0], y[r]-y[0]
-		sx, sy, xx, yy, xy = sx+a, sy+b, xx+a*a, yy+b*b, xy+a*b
+		// Measuring from the first row keeps the sums from cancelling.
+		a := x[r] - x[0]
+		b := y[r] - y[0]
+		sx += a
+		sy += b
+		xx += a * a
+		yy += b * b
+		xy += a * b
 	}
 	n := float64(len(x))
 	return (n*xy - sx*sy) / max(math.Sqrt(n*xx-sx*sx)*math.Sqrt(n*yy-sy*sy), math.SmallestNonzeroFloat64)
 }
 
-// rounded drops the digits that no picture could show: those under a ten-thousandth of the bulk's range.
+// rounded drops the digits that no picture could show: those under a ten-thousandth of the interquartile range.
 func rounded(values []float64) []float64 {
 	sorted := slices.Sorted(slices.Values(values))
-	scale := math.Pow(10, 4-math.Floor(math.Log10(sorted[3*len(sorted)/4]-sorted[len(sorted)/4])))
+	interquartile := sorted[3*len(sorted)/4] - sorted[len(sorted)/4]
+	scale := math.Pow(10, 4-math.Floor(math.Log10(interquartile)))
 	for i, x := range values {
-		if short := math.Round(x*scale) / scale; short-short == 0 {
+		if short := math.Round(x*scale) / scale; !math.IsNaN(short) && !math.IsInf(short, 0) {
 			values[i] = short
 		}
 	}

@@ -24,10 +24,10 @@ const cohortRows = 500
 // NewCohort draws from the fair rows of a sample. With none, it spreads rows evenly over the inputs' ranges.
 func NewCohort(m *model.Model, sample *summary.Sample) Cohort {
 	c := Cohort{m, make([][]float64, m.Layout.Predictors)}
-	random := rand.New(rand.NewPCG(1, 1)) // every k-th row might keep step with a period in the table
+	random := rand.New(rand.NewPCG(1, 1)) // at random, since every k-th row might follow a period in the table
 	var fair []summary.Point
 	if sample != nil && len(sample.Columns) >= len(c.columns) {
-		fair = slices.DeleteFunc(slices.Clone(sample.Points), func(p summary.Point) bool { return p.Outlier })
+		fair = fairPoints(sample)
 	}
 	drawn := random.Perm(len(fair))[:min(len(fair), cohortRows)]
 	for i := range c.columns {
@@ -70,6 +70,9 @@ func (c Cohort) has(input int) bool { return input >= 0 && input < len(c.columns
 
 // Interacts reports whether an input shares a term with another. In a model that is no sum of terms, any may.
 func (c Cohort) Interacts(input int) bool {
+	if c.model == nil {
+		return false
+	}
 	l := c.model.Layout
 	if fit.AsLinear(c.model.Fitted) == nil {
 		return l.Predictors > 1
@@ -86,44 +89,28 @@ func (c Cohort) Interacts(input int) bool {
 // each x in turn. They are NaN where a term has no value.
 func (c Cohort) fitted(input int, x []float64, rows int) [][]float64 {
 	l := c.model.Layout
-	e, v := c.model.NewEvaluator(l.PredictorInputs(), model.Interval{}), design.NewValues(l.Predictors)
+	e := c.model.NewEvaluator(l.PredictorInputs(), model.Interval{})
+	v := design.NewValues(l.Predictors)
 	columns := slices.Clone(c.columns)
-	var evaluate func(dst []float64, from, to int)
-	evaluate = func(dst []float64, from, to int) {
-		if c.load(&v, columns, from, to) && e.Predict(&v) == nil {
-			copy(dst[from:], e.Fitted)
-		} else if to-from > 1 {
-			evaluate(dst, from, (from+to)/2)
-			evaluate(dst, (from+to)/2, to)
-		}
-	}
 	fitted := make([][]float64, len(x))
 	for k := range x {
 		if input >= 0 {
 			columns[input] = slices.Repeat(x[k:k+1], rows)
 		}
 		fitted[k] = slices.Repeat([]float64{math.NaN()}, rows)
-		evaluate(fitted[k], 0, rows)
-	}
-	return fitted
-}
-
-// load sets v to some rows of the columns, and reports whether the model knows all their levels.
-func (c Cohort) load(v *design.Values, columns [][]float64, from, to int) bool {
-	v.N = to - from
-	for i, column := range columns {
-		v.Numbers[i] = column[from:to]
-	}
-	for category, i := range c.model.Layout.Categories {
-		v.Levels[i] = v.Levels[i][:0]
-		for _, level := range v.Numbers[i] {
-			if known := level >= 0 && level < float64(len(c.model.Layout.Levels[category].Levels)); !known {
+		bisect(0, rows, func(from, to int) bool {
+			v.N = to - from
+			for i, column := range columns {
+				v.Numbers[i] = column[from:to]
+			}
+			if !setLevels(&v, l) || e.Predict(&v) != nil {
 				return false
 			}
-			v.Levels[i] = append(v.Levels[i], int32(level))
-		}
+			copy(fitted[k][from:], e.Fitted)
+			return true
+		})
 	}
-	return true
+	return fitted
 }
 
 // movements returns how far each row's fitted value lies from its own mean, as an input runs through its quantiles.
@@ -152,7 +139,7 @@ func (c Cohort) Strength(input int) float64 {
 	if !c.has(input) {
 		return math.NaN()
 	}
-	rows := 1 // all move alike
+	rows := 1 // without an interaction, every row moves alike
 	if c.Interacts(input) {
 		rows = len(c.columns[input])
 	}
@@ -172,15 +159,21 @@ func (c Cohort) variance() float64 {
 	return squares.value()
 }
 
-// Across returns the mean fitted value along one input, with a second set to a value.
-func (c Cohort) Across(input int, x []float64, second int, value float64) []float64 {
+// Across returns the average prediction at each x of one input, with a second set
+// to a value. The residual, which may be 0, is added on the fitted scale.
+func (c Cohort) Across(input int, x []float64, second int, value, residual float64) []float64 {
 	const mostRows = 128 // a surface takes thousands of means
 	if !c.has(input) || !c.has(second) {
 		return slices.Repeat([]float64{math.NaN()}, len(x))
 	}
 	c.columns = slices.Clone(c.columns)
 	c.columns[second] = slices.Repeat([]float64{value}, len(c.columns[second]))
-	return c.groupMeans(c.fitted(input, x, min(len(c.columns[input]), mostRows)), whole)[0]
+	rows := min(len(c.columns[input]), mostRows)
+	means := c.groupMeans(c.fitted(input, x, rows), whole)[0]
+	for k := range means {
+		means[k] = c.model.Layout.Response.Restore(means[k] + residual)
+	}
+	return means
 }
 
 func meanSquare(values [][]float64) float64 {

@@ -22,36 +22,56 @@ type Line struct {
 	X     []float64
 }
 
-// each evaluates the line in blocks. It skips the rows at which a term has no value.
+// each evaluates the line in blocks. It skips the rows at which a term has no value, and all if there is no model.
 func (l Line) each(interval model.Interval, visit func(e *model.Evaluator, from int)) {
-	layout := l.Model.Layout
-	inputs := layout.PredictorInputs()
-	e, v := l.Model.NewEvaluator(inputs, interval), design.NewValues(len(inputs))
-	var evaluate func(from, to int)
-	evaluate = func(from, to int) {
+	if l.Model == nil {
+		return
+	}
+	inputs := l.Model.Layout.PredictorInputs()
+	e := l.Model.NewEvaluator(inputs, interval)
+	v := design.NewValues(len(inputs))
+	evaluate := func(from, to int) bool {
 		v.N = to - from
 		for i := range inputs {
-			if v.Numbers[i] = l.X[from:to]; i != l.Input {
+			if i == l.Input {
+				v.Numbers[i] = l.X[from:to]
+			} else {
 				v.Numbers[i] = slices.Repeat(l.At[i:i+1], v.N)
 			}
 		}
-		known := true
-		for c, i := range layout.Categories {
-			v.Levels[i] = v.Levels[i][:0]
-			for _, level := range v.Numbers[i] {
-				v.Levels[i], known = append(v.Levels[i], int32(level)), known && level >= 0 && level < float64(len(layout.Levels[c].Levels))
-			}
+		if !setLevels(&v, l.Model.Layout) || e.Predict(&v) != nil {
+			return false
 		}
-		if known && e.Predict(&v) == nil {
-			visit(e, from)
-		} else if v.N > 1 {
-			evaluate(from, (from+to)/2)
-			evaluate((from+to)/2, to)
-		}
+		visit(e, from)
+		return true
 	}
 	for from := 0; from < len(l.X); from += read.BlockRows {
-		evaluate(from, min(from+read.BlockRows, len(l.X)))
+		bisect(from, min(from+read.BlockRows, len(l.X)), evaluate)
 	}
+}
+
+// bisect tries a range of rows and, if that fails, each half, so that one bad row does not cost the others.
+func bisect(from, to int, try func(from, to int) bool) {
+	if !try(from, to) && to-from > 1 {
+		middle := (from + to) / 2
+		bisect(from, middle, try)
+		bisect(middle, to, try)
+	}
+}
+
+// setLevels takes the levels of each category from its numbers, and reports whether the layout knows them all.
+func setLevels(v *design.Values, layout *design.Layout) bool {
+	for category, i := range layout.Categories {
+		count := float64(len(layout.Levels[category].Levels))
+		v.Levels[i] = v.Levels[i][:0]
+		for _, level := range v.Numbers[i] {
+			if known := level >= 0 && level < count; !known {
+				return false
+			}
+			v.Levels[i] = append(v.Levels[i], int32(level))
+		}
+	}
+	return true
 }
 
 func (l Line) undefined() []float64 { return slices.Repeat([]float64{math.NaN()}, len(l.X)) }
@@ -60,16 +80,24 @@ func (l Line) undefined() []float64 { return slices.Repeat([]float64{math.NaN()}
 func (l Line) Curve(level float64) summary.Curve {
 	curve := summary.Curve{Values: l.undefined()}
 	l.each(model.Interval{}, func(e *model.Evaluator, from int) { copy(curve.Values[from:], e.Value) })
-	for i, band := range []*summary.Band{&curve.Confidence, &curve.Prediction} {
-		if interval := (model.Interval{Level: level, NewRow: i == 1}); level > 0 && l.Model.CheckInterval(interval) == nil {
-			band.Low, band.High = l.undefined(), l.undefined()
-			l.each(interval, func(e *model.Evaluator, from int) {
-				copy(band.Low[from:], e.Low)
-				copy(band.High[from:], e.High)
-			})
-		}
+	if level > 0 && l.Model != nil {
+		curve.Confidence = l.band(model.Interval{Level: level})
+		curve.Prediction = l.band(model.Interval{Level: level, NewRow: true})
 	}
 	return curve
+}
+
+// band is empty if the model cannot give the interval.
+func (l Line) band(interval model.Interval) summary.Band {
+	if l.Model.CheckInterval(interval) != nil {
+		return summary.Band{}
+	}
+	band := summary.Band{Low: l.undefined(), High: l.undefined()}
+	l.each(interval, func(e *model.Evaluator, from int) {
+		copy(band.Low[from:], e.Low)
+		copy(band.High[from:], e.High)
+	})
+	return band
 }
 
 // Plus returns the predictions, each with a residual added on the fitted scale.
@@ -85,11 +113,16 @@ func (l Line) Plus(residuals []float64) []float64 {
 
 // Basis returns the columns of a model that is their sum, or else nil.
 func (l Line) Basis() []summary.BasisColumn {
-	layout, sum := l.Model.Layout, fit.AsLinear(l.Model.Fitted)
+	if l.Model == nil {
+		return nil
+	}
+	layout := l.Model.Layout
+	sum := fit.AsLinear(l.Model.Fitted)
 	if sum == nil {
 		return nil
 	}
-	columns, frame := make([]summary.BasisColumn, layout.Width()), layout.TargetFrame()
+	frame := layout.TargetFrame()
+	columns := make([]summary.BasisColumn, layout.Width())
 	for j, name := range layout.Names() {
 		columns[j] = summary.BasisColumn{Term: name, Values: l.undefined(), Weighted: l.undefined()}
 	}
@@ -108,37 +141,6 @@ func (l Line) Basis() []summary.BasisColumn {
 		}
 	})
 	return columns
-}
-
-// Typical returns the median of some numbers, or the commonest of some levels. It sorts them.
-func Typical[T float64 | string](values []T, levels bool) T {
-	slices.Sort(values)
-	typical, longest := values[len(values)/2], 0
-	for from, to := 0, 0; levels && from < len(values); from = to {
-		for to < len(values) && values[to] == values[from] {
-			to++
-		}
-		if to-from > longest {
-			typical, longest = values[from], to-from
-		}
-	}
-	return typical
-}
-
-// Centres returns typical values from the model alone: the rough median on which it centred a number, and the first level.
-func Centres(m *model.Model) []float64 {
-	at := make([]float64, m.Layout.Predictors)
-	for i, extent := range m.Extents {
-		if m.Layout.Inputs[i].Kind.Numeric() {
-			at[i] = extent.Low/2 + extent.High/2
-		}
-	}
-	for _, x := range m.Layout.Regressors() {
-		if x.IsColumn() {
-			at[x.Input()] = min(max(x.Centre, m.Extents[x.Input()].Low), m.Extents[x.Input()].High)
-		}
-	}
-	return at
 }
 
 // Resolution returns how many points trace a formula's curve: the usual number, or more if it has waves.

@@ -7,15 +7,21 @@ import (
 
 // Loss returns the SSE of a model with moments, as a function of its estimates, and the estimates that minimise it.
 func Loss(m *model.Model) (sse func(estimates []float64) float64, least []float64) {
-	system, basis := m.Moments().System(m.Layout), linear.NewBasis(m.Layout)
-	return func(estimates []float64) float64 {
+	system := m.Moments().System(m.Layout)
+	basis := linear.NewBasis(m.Layout)
+	sse = func(estimates []float64) float64 {
 		stable := basis.FromShifted(basis.FromEstimates(estimates)).Stable
 		return linear.Measure(m.Layout, system.Rows, system.Weight.Hi, system.SSE(stable), 0, 0).SSE
-	}, linear.Solve(m.Moments().System(m.Layout), 0).Estimates // which consumes its system
+	}
+	// Solve overwrites its system, and so gets one of its own.
+	return sse, linear.Solve(m.Moments().System(m.Layout), 0).Estimates
 }
 
-// Spreads returns the standard deviation of each column of a model with moments, in the user's units.
+// Spreads returns the standard deviation of each column in the user's units, or nil if the model keeps no moments.
 func Spreads(m *model.Model) []float64 {
+	if m.Moments() == nil {
+		return nil
+	}
 	shifted := m.Moments().System(m.Layout).Shift(true)
 	spreads := make([]float64, m.Layout.Width())
 	for j := range spreads {

@@ -54,12 +54,15 @@ type picker struct {
 }
 
 func (s Sampler) newPicker() *picker {
-	p := &picker{Sampler: s, evaluator: s.Model.NewEvaluator(s.Rules.Inputs, model.Interval{}), positions: design.Positions(s.Columns, s.Rules.Inputs)}
+	p := &picker{Sampler: s, positions: design.Positions(s.Columns, s.Rules.Inputs)}
 	if s.Answered {
 		p.evaluator = s.Model.NewScorer(s.Rules.Inputs)
+	} else {
+		p.evaluator = s.Model.NewEvaluator(s.Rules.Inputs, model.Interval{})
 	}
+	fair := min(max(mostValues/(len(s.Columns)+1), 200), fairRows)
 	p.podiums = slices.Concat(
-		[]podium{newPodium(min(max(mostValues/(len(s.Columns)+1), 200), fairRows)), newPodium(influentialRows), newPodium(influentialRows)},
+		[]podium{newPodium(fair), newPodium(influentialRows), newPodium(influentialRows)},
 		slices.Repeat([]podium{newPodium(tailRows)}, 2*tiers),
 		slices.Repeat([]podium{newPodium(2)}, 2*(1+min(len(s.Columns), mostExtremes))),
 	)
@@ -83,12 +86,16 @@ func (p *picker) take(v *design.Values) error {
 	}
 	p.offerEnds(byValue, p.actual)
 	for i, at := range p.positions[:min(len(p.positions), mostExtremes)] {
+		if !p.Columns[i].Kind.Numeric() {
+			continue
+		}
 		// Few blocks hold a new extreme, and their extents tell which.
-		if k := byValue + 2*(i+1); p.Columns[i].Kind.Numeric() && (v.Extents[at].High > p.podiums[k].bar || -v.Extents[at].Low > p.podiums[k+1].bar) {
+		k := byValue + 2*(i+1)
+		if extent := v.Extents[at]; extent.High > p.podiums[k].bar || -extent.Low > p.podiums[k+1].bar {
 			p.offerEnds(k, v.Numbers[at])
 		}
 	}
-	chances := p.score(func(r int) float64 { return float64(int64(design.Mix(^uint64(v.Index(r)))>>11)) * 0x1p-53 })
+	chances := p.score(func(r int) float64 { return chanceOf(v.Index(r)) })
 	p.offer(byChance, chances, -1)
 	for tier := range tiers {
 		p.offerEnds(byError+2*tier, p.errors)
@@ -98,14 +105,22 @@ func (p *picker) take(v *design.Values) error {
 	return nil
 }
 
+// chanceOf hashes a row's position to a number that is uniform from 0 to 1.
+func chanceOf(index int64) float64 {
+	top53 := design.Mix(^uint64(index)) >> 11
+	return float64(int64(top53)) * 0x1p-53
+}
+
 func (p *picker) evaluate(v *design.Values) (err error) {
-	if p.values = v; !p.Answered {
+	p.values = v
+	if !p.Answered {
 		return p.evaluator.Predict(v)
 	}
 	if p.rows, err = p.evaluator.Diagnose(p.rows[:0], v, p.Theory); err != nil {
 		return err
 	}
-	if p.errors = p.evaluator.Residuals(p.errors[:0]); p.Theory != nil && p.Theory.ResidualDF > 1 && p.Theory.ResidualSD > 0 {
+	p.errors = p.evaluator.Residuals(p.errors[:0])
+	if p.Theory != nil && p.Theory.ResidualDF > 1 && p.Theory.ResidualSD > 0 {
 		for r := range p.rows {
 			p.errors[r] = p.rows[r].Studentised
 		}
@@ -141,13 +156,16 @@ func (p *picker) offer(k int, scores []float64, sign float64) {
 }
 
 func (p *picker) describe(r int) *summary.Point {
-	v, nan := p.values, math.NaN()
+	v := p.values
+	nan := math.NaN()
 	point := &summary.Point{
 		Row:    summary.Row{Fitted: p.evaluator.Fitted[r], Residual: nan, Leverage: nan, Studentised: nan, Cook: nan},
 		Values: make([]float64, len(p.positions)), Actual: nan, Predicted: p.evaluator.Value[r], Weight: v.Weight(r), Error: nan, Normal: nan,
 	}
 	if p.Answered {
-		point.Row, point.Actual, point.Error = p.rows[r], p.actual[r], p.errors[r]
+		point.Row = p.rows[r]
+		point.Actual = p.actual[r]
+		point.Error = p.errors[r]
 	}
 	point.Row.Row = v.Index(r) + 1
 	for i, at := range p.positions {
@@ -167,7 +185,8 @@ func (p *picker) sample(rows int64) *summary.Sample {
 		p.podiums[k].prune()
 		for _, e := range p.podiums[k].entries {
 			if kept[e.index] == nil {
-				kept[e.index], e.point.Outlier = e.point, k != byChance
+				e.point.Outlier = k != byChance
+				kept[e.index] = e.point
 			} else if k == byCook {
 				kept[e.index].Row = e.point.Row
 			}
@@ -187,11 +206,14 @@ func (p *picker) sample(rows int64) *summary.Sample {
 // rank sets the normal scores. A row in a tail counts for the rows that its
 // first tier stands for, and the rest of the fair sample shares what is left.
 func (p *picker) rank(kept map[int64]*summary.Point, rows float64) {
-	fair, counts, counted := p.podiums[byChance].entries, map[int64]float64{}, 0.0
+	fair := p.podiums[byChance].entries
+	counts := map[int64]float64{} // how many rows each stands for
+	counted := 0.0
 	for tier := 0; tier < tiers && standsFor(tier)*float64(len(fair)) < rows; tier++ {
 		for _, e := range slices.Concat(p.podiums[byError+2*tier].entries, p.podiums[byError+2*tier+1].entries) {
 			if counts[e.index] == 0 {
-				counts[e.index], counted = standsFor(tier), counted+standsFor(tier)
+				counts[e.index] = standsFor(tier)
+				counted += standsFor(tier)
 			}
 		}
 	}
@@ -199,11 +221,13 @@ func (p *picker) rank(kept map[int64]*summary.Point, rows float64) {
 	share := max((rows-counted)/float64(len(bulk)), 1)
 	for _, e := range bulk {
 		if !math.IsNaN(e.point.Error) {
-			counts[e.index], counted = share, counted+share
+			counts[e.index] = share
+			counted += share
 		}
 	}
+	ascending := func(a, b int64) int { return cmp.Or(cmp.Compare(kept[a].Error, kept[b].Error), cmp.Compare(a, b)) }
 	below := 0.0
-	for _, index := range slices.SortedFunc(maps.Keys(counts), func(a, b int64) int { return cmp.Or(cmp.Compare(kept[a].Error, kept[b].Error), cmp.Compare(a, b)) }) {
+	for _, index := range slices.SortedFunc(maps.Keys(counts), ascending) {
 		kept[index].Normal = mathext.NormalQuantile((below + counts[index]/2) / counted)
 		below += counts[index]
 	}

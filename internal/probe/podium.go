@@ -49,7 +49,8 @@ func (p *podium) offer(v *design.Values, rows []int, scores []float64, sign floa
 func (p *podium) prune() {
 	slices.SortFunc(p.entries, func(a, b entry) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.index, b.index)) })
 	if len(p.entries) >= p.room {
-		p.entries, p.bar = p.entries[:p.room], p.entries[p.room-1].score
+		p.entries = p.entries[:p.room]
+		p.bar = p.entries[p.room-1].score
 	}
 }
 

@@ -32,7 +32,10 @@ func (s Split) of(value float64) int {
 // groups returns the group of each row.
 func (c Cohort) groups(s Split) []int {
 	groups := make([]int, len(c.columns[0]))
-	for r := 0; r < len(groups) && s.Input >= 0; r++ {
+	if s.Input < 0 {
+		return groups
+	}
+	for r := range groups {
 		groups[r] = s.of(c.columns[s.Input][r])
 	}
 	return groups
@@ -41,8 +44,9 @@ func (c Cohort) groups(s Split) []int {
 // splitBy makes a group of each level or value of an input, if they are few, and otherwise cuts a number at its median.
 func (c Cohort) splitBy(input int) Split {
 	sorted := slices.Sorted(slices.Values(c.columns[input]))
-	median := sorted[(len(sorted)-1)/2]
-	values, levels := slices.Compact(sorted), c.levels(input)
+	cut := sorted[(len(sorted)-1)/2]
+	values := slices.Compact(sorted)
+	levels := c.levels(input)
 	name := func(value float64) string {
 		switch {
 		case levels != nil:
@@ -61,10 +65,10 @@ func (c Cohort) splitBy(input int) Split {
 			split.Names = append(split.Names, name(value))
 		}
 		return split
-	case median == values[last]:
-		median = values[last-1]
+	case cut == values[last]:
+		cut = values[last-1]
 	}
-	return Split{Input: input, Names: []string{"≤ " + name(median), "> " + name(median)}, tops: []float64{median}}
+	return Split{Input: input, Names: []string{"≤ " + name(cut), "> " + name(cut)}, tops: []float64{cut}}
 }
 
 // bestSplit returns the split between whose groups an input's effect differs
@@ -76,14 +80,14 @@ func (c Cohort) bestSplit(input int) Split {
 	}
 	moves := c.movements(input, len(c.columns[input]))
 	common := c.explained(moves, whole)
-	bar := max(meanSquare(moves)/10, c.variance()/400)
+	threshold := max(meanSquare(moves)/10, c.variance()/400)
 	for other := range c.columns {
 		if c.model.Layout.Inputs[other].Name == c.model.Layout.Inputs[input].Name {
 			continue
 		}
 		split := c.splitBy(other)
-		if gain := c.explained(moves, split) - common; gain > bar {
-			best, bar = split, gain
+		if gain := c.explained(moves, split) - common; gain > threshold {
+			best, threshold = split, gain
 		}
 	}
 	return best

@@ -22,16 +22,19 @@ type Trace struct {
 
 // Trace follows an input through some values.
 func (c Cohort) Trace(input int, x []float64) Trace {
-	t := Trace{Split: whole, response: &c.model.Layout.Response, along: input, x: x}
+	t := Trace{Split: whole, along: input}
 	if !c.has(input) {
 		t.Overall = slices.Repeat([]float64{math.NaN()}, len(x))
-		t.Curves, t.x = [][]float64{t.Overall}, nil
+		t.Curves = [][]float64{t.Overall}
 		return t
 	}
+	t.x = x
+	t.response = &c.model.Layout.Response
 	const mostValues, fewestRows = 1 << 20, 16
 	rows := min(len(c.columns[input]), max(mostValues/max(len(x), 1), fewestRows))
 	fitted := c.fitted(input, x, rows)
-	t.Split, t.levels = c.bestSplit(input), c.levels(input) != nil
+	t.Split = c.bestSplit(input)
+	t.levels = c.levels(input) != nil
 	t.Overall = c.groupMeans(fitted, whole)[0]
 	t.Curves = c.groupMeans(fitted, t.Split)
 	return t
@@ -39,7 +42,8 @@ func (c Cohort) Trace(input int, x []float64) Trace {
 
 // groupMeans turns values by step and row into their means by group and step.
 func (c Cohort) groupMeans(values [][]float64, split Split) [][]float64 {
-	curves, groups := make([][]float64, split.count()), c.groups(split)
+	curves := make([][]float64, split.count())
+	groups := c.groups(split)
 	for _, step := range values {
 		means := make([]mean, len(curves))
 		for r, value := range step {
@@ -54,6 +58,9 @@ func (c Cohort) groupMeans(values [][]float64, split Split) [][]float64 {
 
 // Restored returns fitted values in the response's own units.
 func (t Trace) Restored(fitted []float64) []float64 {
+	if t.response == nil { // the trace is of no input
+		return slices.Clone(fitted)
+	}
 	restored := make([]float64, len(fitted))
 	for i, value := range fitted {
 		restored[i] = t.response.Restore(value)

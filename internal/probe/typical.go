@@ -1,0 +1,73 @@
+package probe
+
+import (
+	"slices"
+
+	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/summary"
+)
+
+// TypicalRow returns a typical value of each predictor: the median, or the commonest
+// level, of one of the model's own samples. With none, it goes by the model alone.
+func TypicalRow(m *model.Model, sample *summary.Sample) []float64 {
+	at := centres(m)
+	fair := fairPoints(sample)
+	if len(fair) == 0 {
+		return at
+	}
+	for i := range min(len(at), len(sample.Columns)) {
+		values := make([]float64, len(fair))
+		for r, p := range fair {
+			values[r] = p.Values[i]
+		}
+		if m.Layout.Inputs[i].Kind.Numeric() {
+			at[i] = median(values)
+		} else {
+			at[i] = commonest(values)
+		}
+	}
+	return at
+}
+
+// fairPoints returns the points of a sample, if there is one, apart from those that were kept for being extreme.
+func fairPoints(sample *summary.Sample) []summary.Point {
+	if sample == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(sample.Points), func(p summary.Point) bool { return p.Outlier })
+}
+
+// median returns the middle value, or the greater of the two.
+func median(values []float64) float64 {
+	return slices.Sorted(slices.Values(values))[len(values)/2]
+}
+
+// commonest returns the most frequent level. Of equals, it is the least.
+func commonest[T float64 | string](levels []T) T {
+	counts := map[T]int{}
+	best := levels[0]
+	for _, level := range slices.Sorted(slices.Values(levels)) {
+		counts[level]++
+		if counts[level] > counts[best] {
+			best = level
+		}
+	}
+	return best
+}
+
+// centres returns typical values from the model alone: the rough median on which it centred a number, and the first level.
+func centres(m *model.Model) []float64 {
+	at := make([]float64, m.Layout.Predictors)
+	for i, extent := range m.Extents {
+		if m.Layout.Inputs[i].Kind.Numeric() {
+			at[i] = extent.Low/2 + extent.High/2
+		}
+	}
+	for _, x := range m.Layout.Regressors() {
+		if x.IsColumn() {
+			extent := m.Extents[x.Input()]
+			at[x.Input()] = min(max(x.Centre, extent.Low), extent.High)
+		}
+	}
+	return at
+}

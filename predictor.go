@@ -1,0 +1,56 @@
+package regress
+
+import (
+	"math"
+
+	"github.com/regress/regress/internal/fields"
+	"github.com/regress/regress/internal/model"
+)
+
+// Predictor predicts one row at a time, with no allocation. It is safe for concurrent use.
+type Predictor struct{ row *model.Row }
+
+// Predictor binds the model's inputs to the order in which rows will give
+// them. With no names, that is the order of [Model.Inputs].
+func (m *Model) Predictor(names ...string) (_ *Predictor, err error) {
+	defer publish(&err)
+	if err := m.usable(); err != nil {
+		return nil, err
+	}
+	if len(names) == 0 {
+		seen := map[string]bool{}
+		for _, in := range m.Inputs() {
+			if !seen[in.Name] {
+				seen[in.Name] = true
+				names = append(names, in.Name)
+			}
+		}
+	}
+	row, err := m.fitted.NewRow(names, model.Interval{})
+	if err != nil {
+		return nil, err
+	}
+	return &Predictor{row}, nil
+}
+
+// usable returns an error for the zero value.
+func (p *Predictor) usable() error {
+	if p == nil || p.row == nil {
+		return zeroValue("Predictor", "Model.Predictor")
+	}
+	return nil
+}
+
+// Predict returns the prediction for a row: its numbers and then its levels,
+// each in the order of the names. A time is given as [table.Days]. A missing
+// value, NaN or "", gives NaN.
+func (p *Predictor) Predict(numbers []float64, levels ...string) (float64, error) {
+	if err := p.usable(); err != nil {
+		return math.NaN(), err
+	}
+	value, err := p.row.Predict(numbers, levels)
+	if err != nil {
+		return value, fields.ForGo(err)
+	}
+	return value, nil
+}

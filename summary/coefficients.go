@@ -1,0 +1,80 @@
+package summary
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/regress/regress/internal/base/words"
+)
+
+// longTable is the number of coefficients past which the zeros of a lasso are not listed.
+const longTable = 30
+
+// CoefficientTable returns a row of titles, and then one for each coefficient.
+func (s Fit) CoefficientTable() Table {
+	percent := words.Number(100*s.Level, 6) + "%"
+	rows := [][]string{{"Term", "Estimate", "Std. error", "t", "p", percent + " low", percent + " high", "Robust s.e.", "Robust p"}}
+	const withEstimates, withErrors, withRobust = 2, 7, 9 // how many of the columns are shown
+	columns := withEstimates
+	digits := min(max(s.Equations.Digits, usualDigits), float64Digits)
+	zeros := 0
+	for _, c := range s.Coefficients {
+		if c.Estimate == 0 && s.Lasso > 0 && len(s.Coefficients) > longTable {
+			zeros++
+			continue
+		}
+		if math.IsNaN(c.Estimate) {
+			rows = append(rows, []string{c.Term, "left out"})
+			continue
+		}
+		if c.StdError > 0 {
+			columns = max(columns, withErrors)
+		}
+		row := []string{
+			c.Term, words.Number(c.Estimate, digits), words.Padded(c.StdError, 4), tValue(c.T), pValue(c.P),
+			words.Padded(c.Low, 4+digitsShared(c)), words.Padded(c.High, 4+digitsShared(c)),
+		}
+		if c.Robust != nil {
+			row = append(row, words.Padded(c.Robust.StdError, 4), pValue(c.Robust.P))
+			columns = withRobust
+		}
+		rows = append(rows, row)
+	}
+	aligns := []words.Align{words.Left, words.Point, words.Point, words.Right, words.Right, words.Point, words.Point, words.Point, words.Right}
+	t := newTable(aligns[:columns], rows)
+	if s.Equations.Digits > digits {
+		t.Notes = append(t.Notes, "These terms cancel past the digits of a float64. To compute with the model, use the equation or an export.")
+	}
+	if zeros > 0 {
+		t.Notes = append(t.Notes, fmt.Sprintf("The lasso set the other %s to 0.", words.Whole(zeros)))
+	}
+	if s.Baselines != nil {
+		t.Notes = append(t.Notes, "Levels are measured from "+words.List(s.Baselines)+".")
+	}
+	return t
+}
+
+// digitsShared returns how many more digits it takes to tell the ends of a narrow interval apart.
+func digitsShared(c Coefficient) int {
+	if !(math.Abs(c.T) > 100) {
+		return 0
+	}
+	return int(min(math.Log10(math.Abs(c.T))-1, 12))
+}
+
+func tValue(t float64) string {
+	if math.Abs(t) < 1000 {
+		return fmt.Sprintf("%.2f", t)
+	}
+	return words.Number(t, 4)
+}
+
+func pValue(p float64) string {
+	switch {
+	case math.IsNaN(p):
+		return words.Undefined
+	case p < 0.0001:
+		return "<0.0001"
+	}
+	return fmt.Sprintf("%.4f", p)
+}

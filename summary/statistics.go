@@ -1,0 +1,100 @@
+package summary
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/regress/regress/internal/base/words"
+)
+
+// share formats an R², with enough digits to tell it from 1.
+func share(r float64) string {
+	if r > 0.999 && r < 1 {
+		return words.Number(r, 2-int(math.Log10(1-r)))
+	}
+	return words.Number(r, 4)
+}
+
+// StatisticsTable returns the name, the value and a remark of each statistic that is defined. It has no titles.
+func (s Fit) StatisticsTable() Table {
+	var rows statistics
+	s.addRSquared(&rows)
+	var fitted, predicted string // name the units only where they differ
+	if s.Quantity != "" && (s.CV != nil || s.Test != nil) {
+		fitted = "of " + s.Response + ", "
+		predicted = "of " + s.Quantity + ", "
+	}
+	rows.add("RMSE", s.RMSE, 6, fitted+"on the training rows")
+	if s.Solver.Stop != "" {
+		rows.add("SSE", s.SSE, 10, "")
+	}
+	if heldOut := s.HeldOutRMSE(); !math.IsNaN(heldOut) {
+		rows.add("Held-out RMSE", heldOut, 6, "against "+words.Number(s.Net.LineRMSE, 6)+" for a straight line")
+	}
+	if len(s.Coefficients) > 0 {
+		s.addDegreesOfFreedom(&rows)
+	}
+	s.addFTest(&rows)
+	if !math.IsNaN(s.AIC) {
+		rows.addText("AIC", fmt.Sprintf("%.2f", s.AIC), fmt.Sprintf("BIC %.2f", s.BIC))
+	}
+	if s.CV != nil {
+		rows.addText("CV RMSE", words.Number(s.CV.RMSE, 6), predicted+s.CV.remark())
+	}
+	if s.Test != nil {
+		rows.addText("Test RMSE", words.Number(s.Test.RMSE, 6), predicted+s.Test.remark())
+	}
+	return newTable([]words.Align{words.Left, words.Left, words.Left}, rows)
+}
+
+// statistics holds rows of a name, a value and a remark.
+type statistics [][]string
+
+func (rows *statistics) addText(name, value, remark string) {
+	*rows = append(*rows, []string{name, value, remark})
+}
+
+// add leaves out a value that is undefined.
+func (rows *statistics) add(name string, value float64, digits int, remark string) {
+	if !math.IsNaN(value) {
+		rows.addText(name, words.Number(value, digits), remark)
+	}
+}
+
+func (s Fit) addRSquared(rows *statistics) {
+	if math.IsNaN(s.RSquared) {
+		return
+	}
+	name := "R²"
+	if !s.Intercept {
+		name += " (uncentred)"
+	}
+	remark := ""
+	if !math.IsNaN(s.AdjRSquared) {
+		remark = "adjusted " + share(s.AdjRSquared)
+	}
+	rows.addText(name, share(s.RSquared), remark)
+}
+
+func (s Fit) residualDF() int64 { return s.Rows - int64(s.Rank) }
+
+// addDegreesOfFreedom says how many the coefficients use. Under a penalty, that is not their number.
+func (s Fit) addDegreesOfFreedom(rows *statistics) {
+	if s.penalties() != "" {
+		rows.add("Parameters", s.Parameters, 3, "in effect, of "+words.Whole(len(s.Coefficients)))
+		return
+	}
+	rows.add("Residual SD", s.ResidualSD, 6, "on "+words.Count(s.residualDF(), "degree")+" of freedom")
+}
+
+func (s Fit) addFTest(rows *statistics) {
+	name := "F"
+	df := []int64{int64(s.Rank), s.residualDF()}
+	if s.Intercept {
+		df[0]--
+	}
+	if len(s.WaldDF) == 2 {
+		name, df = "Wald F", s.WaldDF
+	}
+	rows.add(name, s.F, 5, fmt.Sprintf("on %d and %s degrees of freedom, p %s", df[0], words.Whole(df[1]), pValue(s.FP)))
+}
