@@ -52,13 +52,20 @@ func (s *Spec) checkFolds() error {
 	return nil
 }
 
+// notInPieces says why a fit in pieces refuses an option, where the reason is not that it needs a second pass.
+var notInPieces = map[fit.Option]string{
+	fit.Hidden: "makes a net, and nets train on one machine; use fit",
+	fit.Solver: "must be exact for a fit in pieces",
+}
+
 // checkForPieces refuses whatever needs the rows themselves, given the needs of the spec's estimator.
 func (s *Spec) checkForPieces(needs rows.Needs) error {
 	const again = "needs a second pass over the rows, which a fit in pieces never has"
 	switch {
 	case !needs.Merges():
-		option, _, _ := strings.Cut(needs.Because, " ")
-		return fit.Refuse(fit.Option(option), "%s; use fit, on one machine", again)
+		flag, _, _ := strings.Cut(needs.Because, " ")
+		option := fit.Option(flag)
+		return fit.Refuse(option, "%s", cmp.Or(notInPieces[option], again+"; use fit"))
 	case s.Checks == AllChecks:
 		return fit.Refuse("--checks", "all %s; use fit", again)
 	case s.Folds == LeaveOneOut:
