@@ -43,8 +43,8 @@ func callWithoutPanic(t *testing.T, receiver reflect.Value, name string) {
 	}()
 	method := receiver.MethodByName(name)
 	var arguments []reflect.Value
-	for i := range method.Type().NumIn() {
-		arguments = append(arguments, argument(t, method.Type().In(i)))
+	for parameter := range method.Type().Ins() {
+		arguments = append(arguments, argument(t, parameter))
 	}
 	if method.Type().IsVariadic() {
 		method.CallSlice(arguments)
@@ -64,8 +64,8 @@ func TestZeroValuesDoNotPanic(t *testing.T) {
 	} {
 		value := reflect.TypeOf(zero)
 		pointer := reflect.PointerTo(value)
-		for i := range pointer.NumMethod() {
-			name := pointer.Method(i).Name
+		for method := range pointer.Methods() {
+			name := method.Name
 			callWithoutPanic(t, reflect.New(value), name)
 			// Go itself cannot call a method of the value through a nil pointer.
 			if _, ofValue := value.MethodByName(name); !ofValue {

@@ -23,11 +23,11 @@ func TestErrorsHaveBothForms(t *testing.T) {
 	option := &read.OptionError{Option: "--lr", Problem: "needs --solver"}
 	fault := &read.Error{Place: read.Place{Source: file, Line: 3}, Column: "--na", Problem: "say --na", Cause: read.ErrBadCell}
 	for want, err := range map[string]error{
-		"raise Spec.Ridge, or leave out Spec.NoScale.": errors.New("raise --ridge, or leave out --no-scale."),
-		"(SkipUnseen skips such rows)":                 errors.New("(--unseen missing skips such rows)"),
-		"export.C, not export.Format csv":              errors.New("--to c, not --to csv"),
-		`"a \" --lr b" and Spec.Descent.Rate`:          errors.New(`"a \" --lr b" and --lr`),
-		"`a --lr b`, a--lr, --lr.csv and Level":        errors.New("`a --lr b`, a--lr, --lr.csv and --level"),
+		"raise Spec.Ridge, or leave out Spec.NoScale. See": errors.New("raise --ridge, or leave out --no-scale. See"),
+		"(SkipUnseen skips such rows)":                     errors.New("(--unseen missing skips such rows)"),
+		"export.C, not export.Format csv":                  errors.New("--to c, not --to csv"),
+		`"a \" --lr b" and Spec.Descent.Rate`:              errors.New(`"a \" --lr b" and --lr`),
+		"`a --lr b`, a--lr, --lr.csv and Level":            errors.New("`a --lr b`, a--lr, --lr.csv and --level"),
 
 		"Spec.Descent.Rate needs Spec.Solver":                  option,
 		file + ": Spec.Descent.Rate needs Spec.Solver":         read.InSource(file, option),
