@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"log"
 	"math"
@@ -162,6 +163,20 @@ func ExampleModel_Predictor() {
 	// Output: 353.3 <nil>
 }
 
+func ExampleModel_IntervalPredictor() {
+	m, err := regress.FitXY([][]float64{{1}, {2}, {3}, {4}, {5}}, []float64{2, 4, 5, 4, 5})
+	if err != nil {
+		log.Fatal(err)
+	}
+	p, err := m.IntervalPredictor(regress.PredictionInterval, 0.95)
+	if err != nil {
+		log.Fatal(err)
+	}
+	at, err := p.Predict([]float64{3})
+	fmt.Printf("%.2f, from %.2f to %.2f %v\n", at.Value, at.Low, at.High, err)
+	// Output: 4.00, from 0.88 to 7.12 <nil>
+}
+
 func ExampleRead() {
 	var file bytes.Buffer
 	if err := fitHomes().Write(&file); err != nil {
@@ -185,6 +200,24 @@ func ExampleAccumulator() {
 	m, err := online.Solve()
 	fmt.Println(m.Summary().Equation(), err)
 	// Output: latency = 20 + 0.5·load <nil>
+}
+
+func ExampleAccumulator_Forget() {
+	online, err := regress.NewAccumulator("latency", "load")
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, slope := range []float64{0.5, 2} { // the relation changes half way
+		for i := range 2000 {
+			load := float64(i % 10)
+			if err := errors.Join(online.Forget(0.99), online.Add([]float64{load}, 20+slope*load)); err != nil {
+				log.Fatal(err)
+			}
+		}
+	}
+	m, err := online.Solve()
+	fmt.Printf("%.3f %v\n", m.Coefficients(), err)
+	// Output: [20.000 2.000] <nil>
 }
 
 func ExampleNewPlan() {

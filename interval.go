@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/regress/regress/internal/fields"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/model"
 )
@@ -16,7 +17,8 @@ type IntervalPredictor struct{ row *model.Row }
 type Prediction struct{ Value, Low, High float64 }
 
 // IntervalPredictor is [Model.Predictor] for an interval of some coverage, where 0 means 0.95.
-func (m *Model) IntervalPredictor(interval Interval, level float64, names ...string) (*IntervalPredictor, error) {
+func (m *Model) IntervalPredictor(interval Interval, level float64, names ...string) (_ *IntervalPredictor, err error) {
+	defer publish(&err)
 	if err := m.usable(); err != nil {
 		return nil, err
 	}
@@ -45,7 +47,7 @@ func (p *IntervalPredictor) PredictWeighted(weight float64, numbers []float64, l
 		return none, fmt.Errorf("the weight %v is negative; weights must be 0 or more", weight)
 	}
 	prediction, err := p.row.Evaluate(numbers, levels, weight)
-	return Prediction(prediction), err
+	return Prediction(prediction), fields.ForGo(err)
 }
 
 // interval checks that the model can give an interval, of a level where 0 means the default.
@@ -65,18 +67,4 @@ func (m *Model) interval(kind Interval, level float64) (limits model.Interval, e
 		return limits, fit.Refuse("--interval", "%v", err)
 	}
 	return limits, nil
-}
-
-// row binds the model's inputs to some names, or with none to their own order.
-func (m *Model) row(names []string, limits model.Interval) (*model.Row, error) {
-	if len(names) == 0 {
-		seen := map[string]bool{}
-		for _, in := range m.fitted.Layout.PredictorInputs() {
-			if !seen[in.Name] {
-				seen[in.Name] = true
-				names = append(names, in.Name)
-			}
-		}
-	}
-	return m.fitted.NewRow(names, limits)
 }

@@ -1,12 +1,10 @@
 package regress
 
 import (
-	"cmp"
 	"context"
 	"io"
 
 	"github.com/regress/regress/internal/base/nulljson"
-	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/table"
@@ -156,23 +154,12 @@ func (m *Model) startStream(ctx context.Context, source table.Source, options Pr
 }
 
 // start checks the options, and opens the table.
-func (m *Model) start(ctx context.Context, source table.Source, o PredictOptions) (*dataset.Dataset, model.Job, error) {
-	job := model.Job{SkipUnknown: o.SkipUnseen}
+func (m *Model) start(ctx context.Context, source table.Source, o PredictOptions) (_ *dataset.Dataset, job model.Job, err error) {
+	job.SkipUnknown = o.SkipUnseen
 	if err := m.usable(); err != nil {
 		return nil, job, err
 	}
-	level := cmp.Or(o.Level, defaultLevel)
-	switch o.Interval {
-	case NoInterval:
-	case ConfidenceInterval, PredictionInterval:
-		job.Interval = model.Interval{Level: level, NewRow: o.Interval == PredictionInterval}
-	default:
-		return nil, job, fit.Refuse("--interval", "must be prediction or confidence, but is %q", o.Interval)
-	}
-	if err := m.fitted.CheckInterval(job.Interval); err != nil {
-		return nil, job, fit.Refuse("--interval", "%v", err)
-	}
-	if err := checkLevel(level); err != nil {
+	if job.Interval, err = m.interval(o.Interval, o.Level); err != nil {
 		return nil, job, err
 	}
 	data, err := open(ctx, source, o.Threads)

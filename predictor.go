@@ -17,20 +17,25 @@ func (m *Model) Predictor(names ...string) (_ *Predictor, err error) {
 	if err := m.usable(); err != nil {
 		return nil, err
 	}
+	row, err := m.row(names, model.Interval{})
+	if err != nil {
+		return nil, err
+	}
+	return &Predictor{row}, nil
+}
+
+// row binds the model's inputs to some names, or with none to their own order.
+func (m *Model) row(names []string, limits model.Interval) (*model.Row, error) {
 	if len(names) == 0 {
 		seen := map[string]bool{}
-		for _, in := range m.Inputs() {
+		for _, in := range m.fitted.Layout.PredictorInputs() {
 			if !seen[in.Name] {
 				seen[in.Name] = true
 				names = append(names, in.Name)
 			}
 		}
 	}
-	row, err := m.fitted.NewRow(names, model.Interval{})
-	if err != nil {
-		return nil, err
-	}
-	return &Predictor{row}, nil
+	return m.fitted.NewRow(names, limits)
 }
 
 // usable returns an error for the zero value.

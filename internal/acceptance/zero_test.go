@@ -56,7 +56,7 @@ func callWithoutPanic(t *testing.T, receiver reflect.Value, name string) {
 func TestZeroValuesDoNotPanic(t *testing.T) {
 	t.Chdir(t.TempDir()) // for what Save may write
 	for _, zero := range []any{
-		regress.Model{}, regress.Predictor{}, regress.Plan{}, regress.Shard{}, regress.Accumulator{},
+		regress.Model{}, regress.Predictor{}, regress.IntervalPredictor{}, regress.Plan{}, regress.Shard{}, regress.Accumulator{},
 		regress.Section{}, regress.Effects{}, regress.Trace{}, regress.Predictions{},
 		summary.Fit{}, summary.Coefficient{}, summary.Checks{}, summary.History{}, summary.Net{},
 		summary.Sample{}, summary.Score{}, summary.Selection{}, summary.Table{},
