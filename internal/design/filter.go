@@ -9,7 +9,6 @@ import (
 
 	"github.com/regress/regress/internal/arith"
 	"github.com/regress/regress/internal/read"
-	"github.com/regress/regress/table"
 )
 
 // Filter picks the usable rows of blocks, and numbers their levels.
@@ -61,8 +60,8 @@ func (f *Filter) Apply(b *read.Block) (*Values, error) {
 		if in.Kind.Numeric() {
 			take = f.takeNumbers
 		}
-		if row, problem := take(i, &b.Columns[i]); problem != "" {
-			return nil, &table.Error{Place: v.Place(row), Column: in.Name, Problem: problem}
+		if row, err := take(i, &b.Columns[i]); err != nil {
+			return nil, read.Fault(v.Place(row), in.Name, err)
 		}
 	}
 	return v, nil
@@ -125,7 +124,7 @@ func (f *Filter) markMissing(i int, column *read.Column) {
 }
 
 // takeNumbers and takeLevels fill input i from the kept rows, or return a row and what is wrong with it.
-func (f *Filter) takeNumbers(i int, column *read.Column) (row int, problem string) {
+func (f *Filter) takeNumbers(i int, column *read.Column) (row int, err error) {
 	v := &f.values
 	numbers := column.Numbers
 	if v.N < len(numbers) {
@@ -134,32 +133,33 @@ func (f *Filter) takeNumbers(i int, column *read.Column) (row int, problem strin
 	v.Numbers[i] = numbers
 	if v.N < len(column.Numbers) || v.Extents[i] == noExtent {
 		if v.Extents[i], row = extentOf(numbers); row >= 0 {
-			return row, "the value is infinite; correct it, or make it a missing value with --na"
+			return row, read.Errorf(read.ErrBadCell, "the value is infinite; correct it, or make it a missing value with --na")
 		}
 	}
 	if i == f.weights {
 		v.Weights = numbers
 		if v.Extents[i].Low < 0 {
 			row = slices.IndexFunc(numbers, func(w float64) bool { return w < 0 })
-			return row, fmt.Sprintf("the weight %v is negative; weights must be 0 or more", numbers[row])
+			return row, read.Errorf(read.ErrBadCell, "the weight %v is negative; weights must be 0 or more", numbers[row])
 		}
 	}
-	return 0, ""
+	return 0, nil
 }
 
-func (f *Filter) takeLevels(i int, column *read.Column) (row int, problem string) {
+func (f *Filter) takeLevels(i int, column *read.Column) (row int, err error) {
 	v := &f.values
 	v.Levels[i] = slices.Grow(v.Levels[i][:0], v.N)[:v.N]
 	for r, from := range v.Kept {
 		v.Levels[i][r] = f.level(i, column.Cells[from])
 		if v.Levels[i][r] < 0 {
-			return r, UnknownLevel(string(column.Cells[from]), f.values.Dictionaries[i]) + " (--unseen missing skips such rows)"
+			problem := UnknownLevel(string(column.Cells[from]), f.values.Dictionaries[i])
+			return r, read.Errorf(read.ErrNewLevel, "%s (--unseen missing skips such rows)", problem)
 		}
 	}
 	if len(f.values.Dictionaries[i].Levels) > MaxLevels {
-		return v.N - 1, fmt.Sprintf("it has more than the limit of %d distinct values; leave it out", MaxLevels)
+		return v.N - 1, read.Errorf(read.ErrLimit, "it has more than the limit of %d distinct values; leave it out", MaxLevels)
 	}
-	return 0, ""
+	return 0, nil
 }
 
 // UnknownLevel describes a level that a model has not seen.

@@ -1,11 +1,12 @@
 package design
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/regress/regress/internal/read"
 )
 
 // Layout is a design with its levels settled: the columns of a model.
@@ -37,7 +38,7 @@ func (d *Design) LayoutOf(levels []*Dictionary) (*Layout, error) {
 		}
 		l.Starts = append(l.Starts, l.Starts[e]+columns)
 		if l.Starts[e+1] > MaxColumns {
-			return nil, fmt.Errorf("the levels give the model more than the limit of %d columns; "+
+			return nil, read.Errorf(read.ErrLimit, "the levels give the model more than the limit of %d columns; "+
 				"ask for fewer interactions of categories", MaxColumns)
 		}
 	}

@@ -46,7 +46,7 @@ func New(response string, predictors []string) (*Sum, error) {
 	case len(plan.Inputs) != len(recipe.Columns):
 		return nil, errors.New("two columns have the same name; give each its own")
 	case len(predictors) >= linear.MaxColumns:
-		return nil, fmt.Errorf("the model has more than the limit of %d columns", linear.MaxColumns)
+		return nil, read.Errorf(read.ErrLimit, "the model has more than the limit of %d columns", linear.MaxColumns)
 	}
 	return &Sum{
 		plan: plan, pending: design.NewValues(len(plan.Inputs)), extents: design.NoExtents(len(plan.Inputs)),
@@ -77,7 +77,7 @@ func (s *Sum) Add(x []float64, y, weight float64) error {
 func (s *Sum) check(x []float64, y, weight float64) error {
 	const leastWeight, mostWeight = 1e-60, 1e60 // so that no moment leaves the range of a float64
 	fault := func(column, problem string) error {
-		return &table.Error{Place: s.pending.Place(0), Column: column, Problem: problem}
+		return &table.Error{Place: s.pending.Place(0), Column: column, Problem: problem, Cause: read.ErrBadCell}
 	}
 	const notFiniteProblem = "the value is not finite; leave the row out"
 	if len(x) != s.plan.Predictors {
@@ -167,7 +167,7 @@ func (s *Sum) Merge(other *Sum) error {
 func (s *Sum) Data(needs rows.Needs) (*rows.Data, error) {
 	s.flush()
 	if s.moments.Rows == 0 {
-		return nil, errors.New("there are no rows to fit; add some first")
+		return nil, read.Errorf(read.ErrNoRows, "there are no rows to fit; add some first")
 	}
 	if misfit := s.plan.Misfit(s.extents); misfit != "" {
 		return nil, fmt.Errorf("the later values of %s differ from the first by too many powers of ten; rescale them", misfit)

@@ -94,7 +94,8 @@ func (p *Plan) foldsOf(ctx context.Context, data *dataset.Dataset, piece string)
 					levels.Add(level)
 				}
 				if len(levels.Levels) > rows.MaxFolds {
-					return data.Fault("the fold column %s has more than the limit of %s values", read.Quote(p.FoldColumn[0].Name), words.Whole(rows.MaxFolds))
+					return data.PastLimit("the fold column %s has more than the limit of %s values",
+						read.Quote(p.FoldColumn[0].Name), words.Whole(rows.MaxFolds))
 				}
 				return nil
 			},

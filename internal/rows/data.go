@@ -28,10 +28,11 @@ type Data struct {
 // hold makes the data of a wide table.
 func (d *Data) hold() (err error) {
 	if d.Layout, err = d.Survey.Layout(d.Design); err != nil {
-		return d.Fault("%v", err)
+		return d.Locate(err)
 	}
 	if cells := int64(d.Layout.Width()) * d.Survey.Rows; cells > penalty.MaxWideCells {
-		return d.Fault("the model has %d columns for %d rows, which is past the limit of %d values for a wide table; use fewer terms or levels",
+		return d.PastLimit("the model has %d columns for %d rows, which is past the limit of %d values for a wide table; "+
+			"use fewer terms or levels",
 			d.Layout.Width(), d.Survey.Rows, penalty.MaxWideCells)
 	}
 	d.foldRows = make([]int64, d.Folds.K)

@@ -68,7 +68,7 @@ func (t *Training) scheme(ctx context.Context, k int) (*fold.Scheme, error) {
 	case t.Validate && t.Survey.Rows < 2:
 		return nil, t.Fault("cross-validation needs at least 2 usable rows, but there is 1")
 	case t.LeaveOneOut && most > MaxFolds:
-		return nil, t.Fault("leave-one-out must refit this model for each row, which is limited to %s rows; use --cv 10",
+		return nil, t.PastLimit("leave-one-out must refit this model for each row, which is limited to %s rows; use --cv 10",
 			words.Whole(MaxFolds))
 	case t.LeaveOneOut:
 		k = int(most)
@@ -99,7 +99,11 @@ func (t *Training) schemeByColumn(ctx context.Context) (*fold.Scheme, error) {
 	name, input := t.Rules.Roles.Fold.Name, t.Rules.Position(t.Rules.Roles.Fold)
 	levels := t.Survey.Levels[input].Sorted()
 	if n := len(levels); n < 2 || n > MaxFolds {
-		return nil, t.Fault("the fold column %s has %s, but needs from 2 to %s",
+		fault := t.Fault
+		if n > MaxFolds {
+			fault = t.PastLimit
+		}
+		return nil, fault("the fold column %s has %s, but needs from 2 to %s",
 			read.Quote(name), words.Count(n, "value"), words.Whole(MaxFolds))
 	}
 	if t.InTime {

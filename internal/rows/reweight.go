@@ -58,7 +58,7 @@ func (d *Data) ReweightedTotals(ctx context.Context, by design.Input, newReweigh
 			Commit: func() error {
 				total.take(own)
 				if total.Len() > design.MaxLevels {
-					return d.Fault("the column %s has more than the limit of %s values; use a coarser one",
+					return d.PastLimit("the column %s has more than the limit of %s values; use a coarser one",
 						read.Quote(by.Name), words.Whole(design.MaxLevels))
 				}
 				return nil

@@ -119,7 +119,7 @@ func (t *Training) planPass(all []*Data) (dataset.MomentPass, error) {
 		bytes *= t.Folds.K
 	}
 	if t.Folds != nil && bytes > mostFoldBytes {
-		return pass, t.Fault("the moments of %d folds would take %d MiB, past the limit of %d; use fewer folds or fewer terms",
+		return pass, t.PastLimit("the moments of %d folds would take %d MiB, past the limit of %d; use fewer folds or fewer terms",
 			t.Folds.K, bytes>>20, mostFoldBytes>>20)
 	}
 	pass.Serial = bytes > mostFoldBytes/4
@@ -133,7 +133,7 @@ func (t *Training) planPass(all []*Data) (dataset.MomentPass, error) {
 func (t *Training) share(all []*Data, summed *design.Design, folds []*linear.Moments) (bound float64, err error) {
 	moments, err := linear.NewFolded(summed, folds)
 	if err != nil {
-		return 0, t.Fault("%v", err)
+		return 0, t.Locate(err)
 	}
 	if err := t.checkSize(all, moments); err != nil {
 		return 0, err
@@ -165,7 +165,7 @@ func (t *Training) checkSize(all []*Data, moments *linear.Folded) error {
 	}
 	for _, d := range all {
 		if d.Design == l.Design && d.Needs.Dense && l.Width() > linear.MaxColumns {
-			return t.Fault("with its levels the model has %s columns, past the limit of %s for %s; leave that out, or group the levels",
+			return t.PastLimit("with its levels the model has %s columns, past the limit of %s for %s; leave that out, or group the levels",
 				words.Whole(l.Width()), words.Whole(linear.MaxColumns), d.Needs.Because)
 		}
 	}

@@ -12,7 +12,7 @@ func (o Origin) CheckWidth(columns int) error {
 	if columns <= linear.MaxColumns {
 		return nil
 	}
-	return o.Fault("the model has more than the limit of %s columns; use fewer terms or, for a table with few rows, --lasso auto",
+	return o.PastLimit("the model has more than the limit of %s columns; use fewer terms or, for a table with few rows, --lasso auto",
 		words.Whole(linear.MaxColumns))
 }
 
@@ -39,9 +39,9 @@ func (o Origin) TooManyLevels(plan *design.Design, levels []*design.Dictionary) 
 	const mend = "group its levels, or leave it or its interactions out of the formula"
 	l, err := plan.LayoutOf(levels)
 	if err != nil {
-		return o.Fault("the levels of %s give the model more than the limit of %s columns; %s", name, words.Whole(design.MaxColumns), mend)
+		return o.PastLimit("the levels of %s give the model more than the limit of %s columns; %s", name, words.Whole(design.MaxColumns), mend)
 	}
-	return o.Fault("the levels of %s give the model at least %s columns, and %s of them lie outside its largest category; "+
+	return o.PastLimit("the levels of %s give the model at least %s columns, and %s of them lie outside its largest category; "+
 		"the product of the two is limited to %s², so %s",
 		name, words.Whole(l.Width()), words.Whole(linear.DenseColumns(l)), words.Whole(linear.MaxColumns), mend)
 }

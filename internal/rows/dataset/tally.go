@@ -65,11 +65,11 @@ func (t *Tally) Warnings(fate string) (warnings []string) {
 func (o Origin) NoRows(t *Tally) error {
 	switch {
 	case t.Losses.ZeroWeights > 0:
-		return o.Fault("every complete row has a weight of 0; give some a positive one")
+		return o.fault(read.ErrNoRows, "every complete row has a weight of 0; give some a positive one")
 	case t.Losses.Rows > 0:
-		return o.Fault("every row has a missing value (%s); fill them in, or leave the column out", t.Causes())
+		return o.fault(read.ErrNoRows, "every row has a missing value (%s); fill them in, or leave the column out", t.Causes())
 	}
-	return o.Fault("it has column names but no rows")
+	return o.fault(read.ErrNoRows, "it has column names but no rows")
 }
 
 // Add counts in another tally of the same inputs.
