@@ -94,9 +94,13 @@ func (e *Errors) Size() float64 {
 }
 
 // Explained returns the share of the mean's loss that the predictions remove: under Squared, R².
+// It is NaN if the mean has no loss.
 func (e *Errors) Explained() float64 {
 	if e.loss == nil {
 		return e.RSquared()
+	}
+	if e.null == 0 {
+		return math.NaN()
 	}
 	return 1 - e.total/e.null
 }

@@ -166,7 +166,7 @@ func (s *Sum) Merge(other *Sum) error {
 // Data returns the rows so far, for an estimator with some needs. It shares nothing that later rows change.
 func (s *Sum) Data(needs rows.Needs) (*rows.Data, error) {
 	s.flush()
-	if s.moments.Rows == 0 {
+	if s.moments.Weight() == 0 { // there were none, or they have been discounted to nothing
 		return nil, read.Errorf(read.ErrNoRows, "there are no rows to fit; add some first")
 	}
 	if misfit := s.plan.Misfit(s.extents); misfit != "" {

@@ -31,12 +31,19 @@ type SavedFold struct {
 	linear.Saved
 }
 
-// Save returns the shard's saved form. Equal shards give equal forms.
+// Save returns the shard's saved form, which adding to the shard does not change. Equal shards give equal forms.
 func (s *Shard) Save() Saved {
 	losses := s.Tally.Losses
 	saved := Saved{
-		Pieces: s.Pieces, RowsDropped: losses.Rows, ZeroWeights: losses.ZeroWeights, Missing: losses.ByInput, Markers: losses.Markers,
-		Ranges: saveExtents(s.Tally.Extents), Arguments: saveExtents(s.arguments), Notes: s.Tally.Notes, Sample: s.sample,
+		Pieces:      slices.Clone(s.Pieces),
+		RowsDropped: losses.Rows,
+		ZeroWeights: losses.ZeroWeights,
+		Missing:     slices.Clone(losses.ByInput),
+		Markers:     slices.Clone(losses.Markers),
+		Ranges:      saveExtents(s.Tally.Extents),
+		Arguments:   saveExtents(s.arguments),
+		Notes:       slices.Clone(s.Tally.Notes),
+		Sample:      slices.Clone(s.sample),
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.folds)) {
 		own := SavedFold{Name: name}
@@ -78,16 +85,23 @@ var errMisfit = errors.New("its contents do not fit its plan")
 
 // Load is the inverse of Save.
 func (saved *Saved) Load(p *Plan) (_ *Shard, err error) {
-	s, inputs := p.Empty(), len(p.rules.Inputs)
-	if len(saved.Missing) != inputs || len(saved.Markers) != inputs || len(saved.Ranges) != inputs || len(saved.Arguments) != len(s.arguments) {
+	inputs := len(p.rules.Inputs)
+	byInput := len(saved.Missing) == inputs && len(saved.Markers) == inputs && len(saved.Ranges) == inputs
+	if !byInput || len(saved.Arguments) != len(p.design.Arguments) {
 		return nil, errMisfit
 	}
-	s.Pieces, s.sample, s.Tally.Notes = saved.Pieces, saved.Sample, saved.Notes
-	s.Tally.Losses = design.Losses{Rows: saved.RowsDropped, ByInput: saved.Missing, Markers: saved.Markers, ZeroWeights: saved.ZeroWeights}
+	s := p.Empty()
+	s.Pieces = slices.Sorted(slices.Values(saved.Pieces))
+	s.sample = slices.Clone(saved.Sample)
+	s.Tally.Notes = slices.Clone(saved.Notes)
+	s.Tally.Losses.Rows = saved.RowsDropped
+	s.Tally.Losses.ZeroWeights = saved.ZeroWeights
+	copy(s.Tally.Losses.ByInput, saved.Missing)
+	copy(s.Tally.Losses.Markers, saved.Markers)
 	loadExtents(s.Tally.Extents, saved.Ranges)
 	loadExtents(s.arguments, saved.Arguments)
 	for _, own := range saved.Folds {
-		if len(own.Levels) != len(p.design.Categories) || own.Rows == 0 || slices.ContainsFunc(own.Levels, func(levels []string) bool { return len(levels) == 0 }) {
+		if !own.fits(p.design) || s.folds[own.Name] != nil {
 			return nil, errMisfit
 		}
 		if s.folds[own.Name], err = own.Load(p.design, own.dictionaries()); err != nil {
@@ -95,16 +109,32 @@ func (saved *Saved) Load(p *Plan) (_ *Shard, err error) {
 		}
 		s.Tally.Rows += own.Rows
 	}
-	numbers := 0
-	for _, in := range p.rules.Inputs {
-		if in.Kind.Numeric() {
-			numbers++
-		}
-	}
-	if slices.ContainsFunc(s.sample, func(row Row) bool {
-		return len(row.Numbers) != numbers || len(row.Levels) != inputs-numbers || s.folds[row.Fold] == nil
-	}) {
+	if !s.sampleFits() {
 		return nil, errMisfit
 	}
 	return s, nil
+}
+
+// fits reports whether the fold has rows, and some levels for each of a design's categories.
+func (f *SavedFold) fits(d *design.Design) bool {
+	empty := func(levels []string) bool { return len(levels) == 0 }
+	return f.Rows != 0 && len(f.Levels) == len(d.Categories) && !slices.ContainsFunc(f.Levels, empty)
+}
+
+// sampleFits reports whether each sampled row has the plan's inputs, and lies in one of the shard's folds.
+func (s *Shard) sampleFits() bool {
+	numbers, categories := 0, 0
+	for _, in := range s.Plan.rules.Inputs {
+		if in.Kind.Numeric() {
+			numbers++
+		} else {
+			categories++
+		}
+	}
+	for _, row := range s.sample {
+		if len(row.Numbers) != numbers || len(row.Levels) != categories || s.folds[row.Fold] == nil {
+			return false
+		}
+	}
+	return true
 }

@@ -2,6 +2,7 @@ package rows
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -26,8 +27,8 @@ type cache struct {
 type piece struct {
 	blocks []span
 	values []float64 // nil if they are in the file
-	offset int64
-	length int
+	offset int64     // in the file
+	length int       // the number of values
 }
 
 // span is a block: where it starts in the table, and how many of its rows are usable.
@@ -36,30 +37,47 @@ type span struct {
 	rows  int
 }
 
-// startCache returns what fills a new cache during the first pass, or nil if none is wanted.
+// onePassMemory is all that is worth holding in memory of rows that will be read only once more.
+const onePassMemory = 16 << 20
+
+// newCache returns an empty cache for a pass to fill, or nil if none is wanted or the rows are in one already.
 //
 // One further pass over a file does without: parsing it again is quicker than writing the numbers out.
-func (t *Training) startCache(all []*Data) (func() dataset.Worker, error) {
+func (t *Training) newCache(all []*Data) *cache {
 	passes := NoPass
 	for _, d := range all {
 		passes = max(passes, d.Needs.Reweights)
 	}
-	if passes == NoPass || passes == OnePass && t.Rereadable() {
-		return nil, nil
+	if t.cache != nil || passes == NoPass || passes == OnePass && t.Rereadable() {
+		return nil
 	}
-	if err := t.cache.close(); err != nil {
-		return nil, err
-	}
-	t.cache = &cache{inputs: t.Rules.Inputs, levels: make([]*design.Dictionary, len(t.Rules.Inputs)), room: cmp.Or(t.Memory, DefaultMemory)}
+	c := &cache{inputs: t.Rules.Inputs, room: cmp.Or(t.Memory, DefaultMemory)}
 	if passes == OnePass {
-		t.cache.room = min(t.cache.room, 16<<20)
+		c.room = min(c.room, onePassMemory)
 	}
-	for i, in := range t.Rules.Inputs {
+	c.levels = make([]*design.Dictionary, len(c.inputs))
+	for i, in := range c.inputs {
 		if !in.Kind.Numeric() {
-			t.cache.levels[i] = design.NewDictionary()
+			c.levels[i] = design.NewDictionary()
 		}
 	}
-	return t.cache.newFiller, nil
+	return c
+}
+
+// sumAndCache makes a pass for moments, and keeps its rows if later passes want them.
+func (t *Training) sumAndCache(ctx context.Context, pass dataset.MomentPass, all []*Data) (*dataset.PassTotals, error) {
+	c := t.newCache(all)
+	if c == nil {
+		return t.Table.Sum(ctx, pass)
+	}
+	pass.Also = c.newFiller
+	totals, err := t.Table.Sum(ctx, pass)
+	if err != nil {
+		_ = c.close() // it lacks some rows, and the pass's error is the one to report
+		return nil, err
+	}
+	t.cache = c
+	return totals, nil
 }
 
 func (c *cache) close() error {
@@ -83,6 +101,9 @@ func (c *cache) newFiller() dataset.Worker {
 }
 
 func (f *filler) take(v *design.Values) error {
+	if v.N == 0 {
+		return nil
+	}
 	f.own = v.Dictionaries
 	f.pending.blocks = append(f.pending.blocks, span{v.First, v.N})
 	f.pending.values = appendWhole(f.pending.values, v.Kept)
@@ -103,6 +124,7 @@ func appendWhole(dst []float64, numbers []int32) []float64 {
 	return dst
 }
 
+// commit adds the pending rows to the cache, as one piece.
 func (f *filler) commit() (err error) {
 	p := f.pending
 	f.pending = piece{values: p.values[:0]}
@@ -118,8 +140,11 @@ func (f *filler) commit() (err error) {
 		p.offset, err = f.write(p.values)
 		p.values = nil
 	}
+	if err != nil {
+		return fmt.Errorf("cannot keep the rows in a temporary file: %w", err)
+	}
 	f.pieces = append(f.pieces, p)
-	return err
+	return nil
 }
 
 // renumber rewrites the thread's numbers for levels as the cache's.
@@ -142,10 +167,11 @@ func (f *filler) renumber(p piece) {
 	}
 }
 
+// write appends to the file, and returns where the values start.
 func (c *cache) write(values []float64) (offset int64, err error) {
 	if c.file.File == nil {
 		if c.file, err = atomicfile.NewScratch(); err != nil {
-			return 0, fmt.Errorf("cannot keep the rows in a temporary file: %w", err)
+			return 0, err
 		}
 	}
 	offset = c.end

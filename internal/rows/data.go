@@ -35,7 +35,7 @@ func (d *Data) hold() (err error) {
 			"use fewer terms or levels",
 			d.Layout.Width(), d.Survey.Rows, penalty.MaxWideCells)
 	}
-	d.foldRows = make([]int64, d.Folds.K)
+	d.foldRows = make([]int64, d.Folds.Count())
 	splitter := fold.NewSplitter(d.Folds)
 	for v := range d.Survey.Sample.Blocks(d.Rules) {
 		for _, k := range splitter.Folds(v) {
@@ -83,8 +83,11 @@ func (d *Data) Singly(ctx context.Context, positions []int64) (*Data, error) {
 	return all[0], nil
 }
 
-// TypicalWeight returns the geometric mean of the rows' weights.
+// TypicalWeight returns the geometric mean of the rows' weights, or of the survey's if the design has no moments of its own.
 func (d *Data) TypicalWeight() float64 {
+	if !d.Rules.Weighted() {
+		return 1
+	}
 	if d.Moments != nil && d.Moments.Total != nil {
 		return d.Moments.Total.TypicalWeight()
 	}

@@ -27,6 +27,7 @@ type Pass struct {
 }
 
 // Each makes a pass, over the quickest copy of the rows: the sample if it has them all, the cache, or the table.
+// A worker must not write to the values, which may be that copy's own memory.
 func (t *Training) Each(ctx context.Context, pass Pass, newWorker func() dataset.Worker) error {
 	rules := t.Rules.Knowing(pass.Layouts...)
 	newPicker := func() dataset.Worker { return t.picking(pass.Folds, newWorker()) }
@@ -35,14 +36,19 @@ func (t *Training) Each(ctx context.Context, pass Pass, newWorker func() dataset
 		threads = 1
 	}
 	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
 	case t.SampleIsAll():
 		return t.EachSampled(pass, newWorker())
 	case t.cache != nil:
 		return t.cache.replay(ctx, rules, threads, newPicker)
+	case t.Table == nil:
+		return t.Fault("only the sums of its rows were kept, and this needs the rows themselves; fit them all at once")
 	}
 	t.reading.Lock()
 	defer t.reading.Unlock()
-	_, err := t.Table.Run(ctx, dataset.Pass{Rules: rules, Serial: pass.Serial}, func(*design.Filter) dataset.Worker { return newPicker() })
+	overTable := dataset.Pass{Rules: rules, Serial: pass.Serial}
+	_, err := t.Table.Run(ctx, overTable, func(*design.Filter) dataset.Worker { return newPicker() })
 	return err
 }
 
@@ -54,7 +60,7 @@ func (t *Training) EachSampled(pass Pass, w dataset.Worker) error {
 			return err
 		}
 	}
-	return w.Commit()
+	return w.Finish()
 }
 
 // picking returns a worker that hands on only the rows of some folds.
@@ -87,14 +93,15 @@ type Block struct {
 // BlockWorker is one thread's part in a pass over blocks. Commits come one at a time, in the order of the rows.
 type BlockWorker struct {
 	Take   func(Block) error
-	Commit func() error
+	Commit func() error // may be nil
 }
 
 // EachBlock is Each with the rows encoded, for fitting in float64 or in double-double.
 func (d *Data) EachBlock(ctx context.Context, pass Pass, purpose design.Purpose, newWorker func() BlockWorker) error {
 	pass.Layouts = []*design.Layout{d.Layout}
 	return d.Each(ctx, pass, func() dataset.Worker {
-		w, encoder := newWorker(), d.Layout.NewEncoder(d.Rules.Inputs, purpose)
+		w := newWorker()
+		encoder := d.Layout.NewEncoder(d.Rules.Inputs, purpose)
 		return dataset.Worker{Commit: w.Commit, Take: func(v *design.Values) error {
 			encoded, err := encoder.Encode(v)
 			if err != nil || v.N == 0 {

@@ -3,6 +3,7 @@ package rows
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"sync/atomic"
 
@@ -14,7 +15,8 @@ import (
 	"github.com/regress/regress/internal/rows/dataset"
 )
 
-// replay makes a pass over the cache as the scan does over a table: workers take pieces in parallel, and commit in order.
+// replay makes a pass over the cache as the scan does over a table: workers take pieces
+// in parallel, and commit in order. Of several errors, it returns the one earliest in the rows.
 func (c *cache) replay(ctx context.Context, rules design.Rules, threads int, newWorker func() dataset.Worker) error {
 	turns := make([]chan struct{}, len(c.pieces)+1) // each is closed when the pieces before it are committed
 	for k := range turns {
@@ -22,22 +24,24 @@ func (c *cache) replay(ctx context.Context, rules design.Rules, threads int, new
 	}
 	close(turns[0])
 	numbering := c.numbering(rules)
-	var next atomic.Int64
+	var claimed atomic.Int64
+	claim := func() int { return int(claimed.Add(1)) - 1 }
 	group, ctx := errgroup.WithContext(ctx)
 	for range min(parallel.Threads(threads), len(c.pieces)) {
 		w := newWorker()
 		r := &replayer{cache: c, rules: rules, numbering: numbering, values: design.NewValues(len(c.inputs))}
 		group.Go(func() error {
-			for k := next.Add(1) - 1; k < int64(len(c.pieces)); k = next.Add(1) - 1 {
-				if err := cmp.Or(ctx.Err(), r.play(c.pieces[k], w)); err != nil {
-					return err
-				}
+			for k := claim(); k < len(c.pieces); k = claim() {
+				err := r.play(ctx, c.pieces[k], w)
 				select {
 				case <-turns[k]:
 				case <-ctx.Done():
 					return ctx.Err()
 				}
-				if err := w.Commit(); err != nil {
+				if err != nil {
+					return err
+				}
+				if err := w.Finish(); err != nil {
 					return err
 				}
 				close(turns[k+1])
@@ -55,6 +59,7 @@ type numbering struct {
 }
 
 // numbering returns, by input, that of the rules where they know the levels, and otherwise the cache's own.
+// What the rules know came from these same rows, so it lacks no level.
 func (c *cache) numbering(rules design.Rules) []numbering {
 	all := make([]numbering, len(c.levels))
 	for i, own := range c.levels {
@@ -79,16 +84,20 @@ type replayer struct {
 	buffer    []float64
 }
 
-func (r *replayer) play(p piece, w dataset.Worker) error {
+// play hands a worker the blocks of a piece.
+func (r *replayer) play(ctx context.Context, p piece, w dataset.Worker) error {
 	rest := p.values
 	if rest == nil {
 		r.buffer = slices.Grow(r.buffer[:0], p.length)[:p.length]
 		if _, err := r.file.ReadAt(kernel.Bytes(r.buffer), p.offset); err != nil {
-			return err
+			return fmt.Errorf("cannot read the rows back from a temporary file: %w", err)
 		}
 		rest = r.buffer
 	}
 	for _, block := range p.blocks {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		size := (1 + len(r.inputs)) * block.rows
 		r.unpack(block, rest[:size])
 		if err := w.Take(&r.values); err != nil {
@@ -111,9 +120,11 @@ func (r *replayer) unpack(block span, packed []float64) {
 		column := packed[(1+i)*v.N:][:v.N]
 		if levels.dictionary == nil {
 			v.Numbers[i] = column
+			v.Extents[i].Low, v.Extents[i].High, _ = kernel.Range(column)
 			continue
 		}
-		v.Dictionaries[i], v.Levels[i] = levels.dictionary, v.Levels[i][:0]
+		v.Dictionaries[i] = levels.dictionary
+		v.Levels[i] = v.Levels[i][:0]
 		for _, own := range column {
 			v.Levels[i] = append(v.Levels[i], levels.ids[int(own)])
 		}

@@ -74,11 +74,10 @@ func (t *Training) sumInFrames(ctx context.Context, orders []Order, tolerance fl
 }
 
 // sumOnce makes the pass. Where that leaves too much error, it changes the pass, and asks for it again.
-func (t *Training) sumOnce(ctx context.Context, pass *dataset.MomentPass, all []*Data, tolerance float64) (again bool, misfit string, err error) {
-	if pass.Also, err = t.startCache(all); err != nil {
-		return false, "", err
-	}
-	totals, err := t.Table.Sum(ctx, *pass)
+func (t *Training) sumOnce(
+	ctx context.Context, pass *dataset.MomentPass, all []*Data, tolerance float64,
+) (again bool, misfit string, err error) {
+	totals, err := t.sumAndCache(ctx, *pass, all)
 	if err != nil {
 		return false, "", err
 	}

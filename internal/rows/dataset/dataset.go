@@ -105,6 +105,14 @@ type Worker struct {
 	Commit func() error // may be nil
 }
 
+// Finish ends a piece of the rows: it commits, if the worker has anything to commit.
+func (w Worker) Finish() error {
+	if w.Commit == nil {
+		return nil
+	}
+	return w.Commit()
+}
+
 // Run makes a pass. Each worker has its own filter.
 func (d *Dataset) Run(ctx context.Context, pass Pass, newWorker func(*design.Filter) Worker) (*Tally, error) {
 	q := read.Query{Threads: d.Threads, Last: pass.Last, EveryRow: pass.EveryRow, UsualNA: pass.NA, EveryColumn: d.dotted}
@@ -125,7 +133,9 @@ func (d *Dataset) Run(ctx context.Context, pass Pass, newWorker func(*design.Fil
 	err := d.Scan(ctx, q, func() read.Worker {
 		filter := design.NewFilter(pass.Rules)
 		filters = append(filters, filter)
-		w, extents, rows := newWorker(filter), design.NoExtents(len(pass.Inputs)), 0
+		w := newWorker(filter)
+		extents := design.NoExtents(len(pass.Inputs))
+		rows := 0 // since the last commit
 		return read.Worker{
 			Take: func(b *read.Block) error {
 				values, err := filter.Apply(b)
@@ -139,10 +149,9 @@ func (d *Dataset) Run(ctx context.Context, pass Pass, newWorker func(*design.Fil
 			Commit: func() error {
 				tally.Losses.Take(&filter.Losses)
 				tally.Extents.Include(extents)
-				if tally.Rows, rows = tally.Rows+int64(rows), 0; w.Commit == nil {
-					return nil
-				}
-				return w.Commit()
+				tally.Rows += int64(rows)
+				rows = 0
+				return w.Finish()
 			},
 		}
 	})

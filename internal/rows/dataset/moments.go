@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/regress/regress/internal/design"
@@ -55,16 +54,30 @@ func (d *Dataset) Sum(ctx context.Context, job MomentPass) (*PassTotals, error) 
 		if job.Also == nil {
 			return Worker{s.take, s.commit}
 		}
-		also := job.Also()
-		return Worker{
-			Take:   func(v *design.Values) error { return cmp.Or(s.take(v), also.Take(v)) },
-			Commit: func() error { return cmp.Or(s.commit(), also.Commit()) },
-		}
+		return both(Worker{s.take, s.commit}, job.Also())
 	})
 	for _, encoder := range encoders {
 		encoder.Release()
 	}
 	return total, err
+}
+
+// both returns a worker that does the work of two, and stops at the first error.
+func both(first, second Worker) Worker {
+	return Worker{
+		Take: func(v *design.Values) error {
+			if err := first.Take(v); err != nil {
+				return err
+			}
+			return second.Take(v)
+		},
+		Commit: func() error {
+			if err := first.Finish(); err != nil {
+				return err
+			}
+			return second.Finish()
+		},
+	}
 }
 
 func (job *MomentPass) newTotals() *PassTotals {

@@ -45,6 +45,14 @@ type Scheme struct {
 	assign func(folds []int32, v *design.Values, scratch *shuffle)
 }
 
+// Count returns the number of folds. A nil scheme has one.
+func (s *Scheme) Count() int {
+	if s == nil {
+		return 1
+	}
+	return s.K
+}
+
 // Ranks numbers the usable rows of a table from 0. The zero value counts every row as usable.
 type Ranks struct {
 	Dropped []int64 // the positions of the others, in order
