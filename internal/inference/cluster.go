@@ -24,7 +24,8 @@ func Clustered(ctx context.Context, data *rows.Data, s *linear.Solution) (Errors
 	if err != nil {
 		return Errors{}, err
 	}
-	column, count := data.Rules.Roles.Cluster.Name, float64(totals.Len())
+	column := data.Rules.Roles.Cluster.Name
+	count := float64(totals.Len())
 	if count < 2 {
 		return Errors{}, data.Fault("the cluster column %s has only one value; clustered errors need many", read.Quote(column))
 	}
@@ -32,7 +33,7 @@ func Clustered(ctx context.Context, data *rows.Data, s *linear.Solution) (Errors
 	if s.Rows == int64(s.Rank) {
 		return errors, nil
 	}
-	// Effects that are nested in the clusters cost no degrees of freedom: the clusters have paid for them.
+	// Effects that are nested in the clusters do not count against the residual df: G/(G − 1) allows for them.
 	df := float64(s.Rows) - float64(s.Rank-owners.nestedColumns(s.Estimates))
 	factor := count / (count - 1) * float64(s.Rows-1) / df
 	sandwich := s.Sandwich(outerProducts(totals.Sums, s.Layout.Width(), factor), data.Threads)
@@ -41,7 +42,7 @@ func Clustered(ctx context.Context, data *rows.Data, s *linear.Solution) (Errors
 		errors.Warnings = append(errors.Warnings, fmt.Sprintf(
 			"there is no clustered error for %s, as each rests on a single cluster of %s", words.List(withheld), read.Quote(column)))
 	}
-	errors.complete(s, sandwich, totals.Len()-1) // the clusters' scores span no more
+	errors.complete(s, sandwich, totals.Len()-1) // G scores that sum to 0 have a rank of at most G − 1
 	if count < fewClusters {
 		errors.Warnings = append(errors.Warnings, fmt.Sprintf(
 			"there are only %v clusters of %s, so the clustered errors are rough, and tend to be too small; they need %d clusters or more",
@@ -50,13 +51,16 @@ func Clustered(ctx context.Context, data *rows.Data, s *linear.Solution) (Errors
 	return errors, nil
 }
 
-// sumScores returns Σ weight·residual·column for each cluster, and what lies within one.
+// sumScores returns Σ weight·residual·column for each cluster, and the parts of the model that lie within one.
 func sumScores(ctx context.Context, data *rows.Data, s *linear.Solution) (*rows.Totals, *owners, error) {
 	cluster := data.Rules.Roles.Cluster
-	input, newResiduals := data.Rules.Position(cluster), s.Residuals()
-	all, names := newOwners(data.Layout), design.NewDictionary()
+	input := data.Rules.Position(cluster)
+	newResiduals := s.Residuals()
+	all := newOwners(data.Layout)
+	names := design.NewDictionary()
 	totals, err := data.ReweightedTotals(ctx, cluster, func() rows.Reweigher {
-		residuals, own := newResiduals(), newOwners(data.Layout)
+		residuals := newResiduals()
+		own := newOwners(data.Layout)
 		var ownNames *design.Dictionary
 		return rows.Reweigher{
 			Weigh: func(b rows.Block) (weights, _ []float64) {
@@ -72,9 +76,10 @@ func sumScores(ctx context.Context, data *rows.Data, s *linear.Solution) (*rows.
 	return totals, all, err
 }
 
-// outerProducts returns the sum of those of some vectors with themselves, times a factor.
+// outerProducts returns factor·Σ v·vᵀ over some vectors.
 func outerProducts(vectors [][]float64, width int, factor float64) linear.Gram {
-	sum, zeros := linear.NewGram(width), make([]float64, width)
+	sum := linear.NewGram(width)
+	zeros := make([]float64, width)
 	for _, vector := range vectors {
 		for j, element := range vector {
 			if element != 0 {
@@ -88,7 +93,8 @@ func outerProducts(vectors [][]float64, width int, factor float64) linear.Gram {
 // withhold removes the errors of the confined columns, and any that are only rounding, and returns their names.
 // Residuals sum to 0 along a term that lies within one cluster, and so tell nothing of its error.
 func (e *Errors) withhold(s *linear.Solution, confined []bool) (withheld []string) {
-	names, classic := s.Layout.Names(), s.StdErrors()
+	names := s.Layout.Names()
+	classic := s.StdErrors()
 	for j, stdError := range e.StdErrors {
 		if confined[j] && !math.IsNaN(stdError) || stdError < 1e-6*classic[j] {
 			e.StdErrors[j] = math.NaN()

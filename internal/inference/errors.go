@@ -19,7 +19,7 @@ type Errors struct {
 	Kind string
 	// Covariance gives the errors of fitted values, unless they are the classic ones.
 	Covariance *linear.Covariance
-	// Wald takes the place of the classic F. It tests so many slopes, or none.
+	// Wald takes the place of the classic F. Tested is the number of slopes that it tests, which may be 0.
 	Wald     float64
 	Tested   int
 	Warnings []string
@@ -32,7 +32,8 @@ func Classic(s *linear.Solution) Errors {
 
 // Tests returns, for each estimate, its standard error and what follows from that.
 func (e *Errors) Tests(estimates []float64, level float64) []summary.Uncertainty {
-	tests, critical := make([]summary.Uncertainty, len(estimates)), linear.TCritical(level, e.DF)
+	tests := make([]summary.Uncertainty, len(estimates))
+	critical := linear.TCritical(level, e.DF)
 	for j, estimate := range estimates {
 		stdError := math.NaN()
 		if e.StdErrors != nil {
@@ -50,7 +51,8 @@ func (e *Errors) Tests(estimates []float64, level float64) []summary.Uncertainty
 
 // Table returns the coefficients of a layout, with their errors.
 func (e *Errors) Table(l *design.Layout, estimates []float64, level float64) []summary.Coefficient {
-	table, names := make([]summary.Coefficient, len(estimates)), l.Names()
+	table := make([]summary.Coefficient, len(estimates))
+	names := l.Names()
 	for j, u := range e.Tests(estimates, level) {
 		table[j] = summary.Coefficient{Term: names[j], Estimate: estimates[j], StdError: u.StdError, T: u.T, P: u.P, Low: u.Low, High: u.High}
 	}

@@ -24,7 +24,8 @@ func BareHC3(ctx context.Context, data *rows.Data, s *linear.Solution) (Errors, 
 }
 
 func hc3(ctx context.Context, data *rows.Data, s *linear.Solution) (Errors, *linear.Sandwich, error) {
-	l, statistics := data.Layout, s.Statistics()
+	l := data.Layout
+	statistics := s.Statistics()
 	errors := Errors{DF: statistics.ResidualDF, Kind: "hc3"}
 	if errors.DF == 0 {
 		return errors, nil, nil

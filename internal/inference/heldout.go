@@ -22,8 +22,10 @@ func NewHeldOut(residuals []float64) *HeldOut {
 	}
 	slices.Sort(residuals)
 	h := &HeldOut{make([]float64, min(len(residuals), most))}
+	n, kept := len(residuals), len(h.Sizes)
 	for i := range h.Sizes {
-		h.Sizes[i] = residuals[min(((i+1)*(len(residuals)+1)-1)/(len(h.Sizes)+1), len(residuals)-1)]
+		rank := ((i+1)*(n+1) + kept) / (kept + 1) // ⌈(n + 1)·level⌉, at the level (i + 1)/(kept + 1)
+		h.Sizes[i] = residuals[min(rank, n)-1]
 	}
 	return h
 }

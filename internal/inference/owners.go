@@ -15,6 +15,7 @@ const (
 	several owner = -1
 )
 
+// see takes in the owner of more rows.
 func (o *owner) see(other owner) {
 	if *o == none {
 		*o = other
@@ -42,6 +43,7 @@ func newOwners(l *design.Layout) *owners {
 	return o
 }
 
+// add takes in a block of rows, with the values of their arguments and their clusters.
 func (o *owners) add(rows *design.Rows, arguments [][]float64, clusters []int32) {
 	for g := 1; g < len(o.cells); g++ {
 		for r, cluster := range clusters {
@@ -109,7 +111,8 @@ func (o *owners) confinedColumns() []bool {
 	confined := make([]bool, l.Width())
 	for column, e := range l.Columns() {
 		confined[column] = slices.ContainsFunc(l.Effects[e].Powers, func(p design.Power) bool {
-			return l.Variables[p.Variable].Basis < 0 && o.arguments[l.Variables[p.Variable].Argument] > 0
+			variable := l.Variables[p.Variable]
+			return variable.Basis < 0 && o.arguments[variable.Argument] > 0
 		})
 	}
 	for e, effect := range l.Effects {
@@ -122,7 +125,7 @@ func (o *owners) confinedColumns() []bool {
 	return confined
 }
 
-// markCell marks the columns that it takes to move an effect within one cell alone.
+// markCell marks the coefficients that must change for an effect to change in one cell, and in no other.
 func (o *owners) markCell(confined []bool, effect, cell int) {
 	l := o.layout
 	categories := l.Groups[l.Effects[effect].Group].Categories
@@ -140,7 +143,7 @@ func (o *owners) markCell(confined []bool, effect, cell int) {
 		confined[own] = true
 		return
 	}
-	// A baseline is the whole less all the other levels.
+	// A cell at a baseline has no column. It is its margins less the other cells, so it takes in the columns of those.
 	for margin := range l.Effects {
 		holdsConstant := margin == o.constant() && l.Effects[effect].Powers == nil
 		if !l.IsMargin(margin, effect) && !holdsConstant {

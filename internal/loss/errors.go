@@ -23,7 +23,7 @@ type Errors struct {
 	total, null float64 // Σ w·loss of the predictions, and of the mean
 }
 
-// Add pools more rows. The weights may be nil.
+// Add pools more rows. The weights are positive, or nil.
 func (e *Errors) Add(loss Loss, actual, predicted, weights []float64) {
 	if len(actual) == 0 {
 		return
@@ -38,7 +38,8 @@ func (e *Errors) Add(loss Loss, actual, predicted, weights []float64) {
 	block := Errors{Rows: int64(len(actual)), loss: loss}
 	var offset, squares, spread float64
 	for r, y := range actual {
-		w, miss := weight(r), (y-predicted[r])*scale
+		w := weight(r)
+		miss := (y - predicted[r]) * scale
 		block.weight += w
 		block.absolute += w * math.Abs(miss)
 		squares += w * miss * miss
@@ -52,9 +53,11 @@ func (e *Errors) Add(loss Loss, actual, predicted, weights []float64) {
 	block.absolute /= scale
 	block.norm = math.Sqrt(squares) / scale
 	block.spread = math.Sqrt(spread) / scale
-	for r := 0; loss != nil && r < len(actual); r++ {
-		block.total += weight(r) * loss(actual[r], predicted[r])
-		block.null += weight(r) * loss(actual[r], block.mean)
+	if loss != nil {
+		for r, y := range actual {
+			block.total += weight(r) * loss(y, predicted[r])
+			block.null += weight(r) * loss(y, block.mean)
+		}
 	}
 	e.Merge(block)
 }
@@ -72,12 +75,20 @@ func (e *Errors) Merge(other Errors) {
 	if other.Rows == 0 {
 		return
 	}
-	gap, share := other.mean-e.mean, other.weight/(e.weight+other.weight)
+	gap := other.mean - e.mean
+	share := other.weight / (e.weight + other.weight)
+	within := math.Hypot(e.spread, other.spread)
+	between := gap * math.Sqrt(e.weight*share)
 	pooled := Errors{
-		Rows: e.Rows + other.Rows, weight: e.weight + other.weight, absolute: e.absolute + other.absolute,
-		norm: math.Hypot(e.norm, other.norm), mean: e.mean + gap*share,
-		spread: math.Hypot(math.Hypot(e.spread, other.spread), gap*math.Sqrt(e.weight*share)),
-		loss:   other.loss, total: e.total + other.total, null: e.null + other.null,
+		Rows:     e.Rows + other.Rows,
+		weight:   e.weight + other.weight,
+		absolute: e.absolute + other.absolute,
+		norm:     math.Hypot(e.norm, other.norm),
+		mean:     e.mean + gap*share,
+		spread:   math.Hypot(within, between),
+		loss:     other.loss,
+		total:    e.total + other.total,
+		null:     e.null + other.null,
 	}
 	if pooled.loss != nil && e.Rows > 0 { // a deviance splits about a mean as a sum of squares does
 		pooled.null += e.weight*pooled.loss(e.mean, pooled.mean) + other.weight*pooled.loss(other.mean, pooled.mean)
@@ -129,7 +140,8 @@ func (e *Errors) Score() summary.Score {
 
 // OfCombination returns the squared errors of coefficients in the stable basis, from moments alone, and so with no MAE.
 func OfCombination(system *linear.System, stable []float64) Errors {
-	frame, unit := system.Layout.TargetFrame(), math.Ldexp(1, -system.Layout.WeightExponent)
+	frame := system.Layout.TargetFrame()
+	unit := math.Ldexp(1, -system.Layout.WeightExponent)
 	mean, squares := system.Response()
 	root := func(squares float64) float64 { return math.Sqrt(squares*unit) / frame.Scale() }
 	return Errors{

@@ -49,8 +49,11 @@ func New(response string, predictors []string) (*Sum, error) {
 		return nil, read.Errorf(read.ErrLimit, "the model has more than the limit of %d columns", linear.MaxColumns)
 	}
 	return &Sum{
-		plan: plan, pending: design.NewValues(len(plan.Inputs)), extents: design.NoExtents(len(plan.Inputs)),
-		moments: linear.NewMoments(plan, nil), encoder: plan.NewEncoder(plan.Inputs, design.FittingExtended),
+		plan:    plan,
+		pending: design.NewValues(len(plan.Inputs)),
+		extents: design.NoExtents(len(plan.Inputs)),
+		moments: linear.NewMoments(plan, nil),
+		encoder: plan.NewEncoder(plan.Inputs, design.FittingExtended),
 	}, nil
 }
 
@@ -111,10 +114,10 @@ func (s *Sum) flush() {
 		before := slices.Clone(s.plan.Arguments)
 		sample := design.NewSample(design.Rules{Inputs: s.plan.Inputs}, rows.FramingRows)
 		sample.Add(v)
-		_ = design.NewTeacher(sample, s.extents).Teach(s.plan) // plain columns that are finite cannot fail
+		_ = design.NewTeacher(sample, s.extents).Teach(s.plan) // only a basis can fail, and there is none
 		s.reframe(s.moments, before)
 	}
-	block, _ := s.encoder.Encode(v) // nor can this
+	block, _ := s.encoder.Encode(v) // plain columns that are finite cannot fail
 	if !s.weighted {
 		block.Weights = nil
 	}
@@ -122,13 +125,17 @@ func (s *Sum) flush() {
 	for i := range v.Numbers {
 		v.Numbers[i] = v.Numbers[i][:0]
 	}
-	v.Kept, v.Weights = v.Kept[:0], v.Weights[:0]
+	v.Kept = v.Kept[:0]
+	v.Weights = v.Weights[:0]
 	v.N = 0
 }
 
 // reframe moves moments from the frames of other arguments to the plan's.
 func (s *Sum) reframe(m *linear.Moments, from []design.Argument) {
-	for a := 0; m.Rows > 0 && a < len(from); a++ {
+	if m.Rows == 0 {
+		return
+	}
+	for a := range from {
 		m.Recentre(1+a, from[a].Frame, s.plan.Arguments[a].Frame)
 	}
 }
@@ -177,12 +184,18 @@ func (s *Sum) Data(needs rows.Needs) (*rows.Data, error) {
 		d.Weights = weightsName
 	}
 	moments := s.moments.Clone(d)
-	// Forgotten rows tell nothing of the variance, but do still settle the coefficients.
+	// Each row counts for the share of it that is left, in the residual df. The count
+	// stays at least that of the coefficients, which even faint rows determine.
 	remembered := int64(math.Round(float64(moments.Rows) - s.faded))
 	moments.Rows = max(remembered, min(moments.Rows, int64(len(d.Effects))))
 	tally := dataset.NewTally(d.Inputs)
 	tally.Rows = moments.Rows
 	tally.Extents.Include(s.extents)
-	merged := rows.Merged{Origin: "the accumulator", Rules: rows.FrozenRules(d, design.Roles{}), Tally: tally, Moments: []*linear.Moments{moments}}
+	merged := rows.Merged{
+		Origin:  "the accumulator",
+		Rules:   rows.FrozenRules(d, design.Roles{}),
+		Tally:   tally,
+		Moments: []*linear.Moments{moments},
+	}
 	return merged.Data(rows.Order{Design: d, Needs: needs}, 0)
 }

@@ -21,11 +21,14 @@ var ErrTwice = errors.New("the same piece was given twice")
 // Add adds another shard of the same plan, and shares no sums with it.
 func (s *Shard) Add(other *Shard) error {
 	for _, piece := range other.Pieces {
-		switch _, found := slices.BinarySearch(s.Pieces, piece); {
+		_, found := slices.BinarySearch(s.Pieces, piece)
+		switch {
 		case found && strings.HasPrefix(piece, unnamed):
-			return fmt.Errorf("%w: its rows are in an earlier summary; give it once or, if two pieces do hold equal rows, shard each with its own --name", ErrTwice)
+			return fmt.Errorf("%w: its rows are in an earlier summary; "+
+				"give it once or, if two pieces do hold equal rows, shard each with its own --name", ErrTwice)
 		case found:
-			return fmt.Errorf("%w: %s is in an earlier summary; give it once, or shard each piece with its own --name", ErrTwice, read.Quote(piece))
+			return fmt.Errorf("%w: %s is in an earlier summary; give it once, or shard each piece with its own --name",
+				ErrTwice, read.Quote(piece))
 		}
 	}
 	s.Pieces = append(s.Pieces, other.Pieces...)
@@ -55,7 +58,11 @@ func (s *Shard) Data(threads int) (*rows.Data, error) {
 			"write them as numbers, or with the year first, as in 2024-03", read.Quote(levels[0]))
 	}
 	merged := rows.Merged{
-		Origin: "the merged table", Rules: p.rules, Tally: s.Tally, Sample: s.sampled(design.NewDictionary(levels...)), Validate: p.Validating,
+		Origin:   "the merged table",
+		Rules:    p.rules,
+		Tally:    s.Tally,
+		Sample:   s.sampled(design.NewDictionary(levels...)),
+		Validate: p.Validating,
 	}
 	for _, name := range levels {
 		merged.Moments = append(merged.Moments, s.folds[name])

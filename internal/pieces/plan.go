@@ -52,9 +52,19 @@ func Learn(ctx context.Context, data *dataset.Dataset, request rows.Request, o f
 	}
 	d := request.Orders[0].Design
 	s := Settings{
-		Design: d.Save(), Ridge: o.Ridge.Value, Lasso: o.Lasso.Value, AutoRidge: o.Ridge.Auto, AutoLasso: o.Lasso.Auto, NoScale: o.NoScale,
-		Folds: folds, InTime: request.InTime, Validating: request.Validate, Seed: request.Seed,
-		Whole: d.NeedsSurvey(), Level: o.Level, NoChecks: o.Bare,
+		Design:     d.Save(),
+		Ridge:      o.Ridge.Value,
+		Lasso:      o.Lasso.Value,
+		AutoRidge:  o.Ridge.Auto,
+		AutoLasso:  o.Lasso.Auto,
+		NoScale:    o.NoScale,
+		Folds:      folds,
+		InTime:     request.InTime,
+		Validating: request.Validate,
+		Seed:       request.Seed,
+		Whole:      d.NeedsSurvey(),
+		Level:      o.Level,
+		NoChecks:   o.Bare,
 	}
 	if roles.Fold != (design.Input{}) {
 		s.FoldColumn = []design.Input{roles.Fold}
@@ -81,7 +91,8 @@ func (s *Settings) Load(registry fit.Registry) (*Plan, error) {
 		return nil, err
 	}
 	needs := estimator.Needs()
-	if s.Folds < 0 || s.Folds > rows.MaxFolds || len(s.FoldColumn) > 1 || s.Folds == 0 && (s.Validating || needs.Folds != rows.NoFolds) {
+	needsFolds := s.Validating || needs.Folds != rows.NoFolds
+	if s.Folds < 0 || s.Folds > rows.MaxFolds || len(s.FoldColumn) > 1 || s.Folds == 0 && needsFolds {
 		return nil, errors.New("the folds do not fit the method")
 	}
 	var roles design.Roles

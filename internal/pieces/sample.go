@@ -19,12 +19,15 @@ type Row struct {
 	Levels  []string  `json:"levels,omitempty"`
 }
 
-// draw gives lots to the rows of a piece's sample, as though they had drawn its lowest.
+// draw returns the rows of a piece's sample, with their lots. A sample that is some share of
+// its piece stands for the rows with the lowest lots, so its own are drawn from 0 to that share.
 func (p *Plan) draw(summed *dataset.PassTotals, scheme *fold.Scheme, names []string, salt uint64) (rows []Row) {
-	share, splitter := float64(summed.Sample.Len())/float64(summed.Rows), fold.NewSplitter(scheme)
+	share := float64(summed.Sample.Len()) / float64(summed.Rows)
+	splitter := fold.NewSplitter(scheme)
 	for v := range summed.Sample.Blocks(p.rules) {
 		for r, k := range splitter.Folds(v) {
-			row := Row{Lot: share * float64(design.Mix(design.Mix(uint64(v.Index(r)))^salt)) / (1 << 64), Fold: names[k]}
+			random := design.Mix(design.Mix(uint64(v.Index(r))) ^ salt)
+			row := Row{Lot: share * float64(random) / (1 << 64), Fold: names[k]}
 			for i, in := range p.rules.Inputs {
 				if in.Kind.Numeric() {
 					row.Numbers = append(row.Numbers, v.Numbers[i][r])
@@ -38,6 +41,7 @@ func (p *Plan) draw(summed *dataset.PassTotals, scheme *fold.Scheme, names []str
 	return p.lowest(rows)
 }
 
+// lowest sorts rows by lot, and returns as many as a shard keeps.
 func (p *Plan) lowest(rows []Row) []Row {
 	slices.SortStableFunc(rows, func(a, b Row) int { return cmp.Compare(a.Lot, b.Lot) })
 	return rows[:min(len(rows), p.sampleRows())]
@@ -46,18 +50,22 @@ func (p *Plan) lowest(rows []Row) []Row {
 // sampled returns the sample, with positions from which [fold.ByRemainder] gets their folds.
 func (s *Shard) sampled(folds *design.Dictionary) *design.Sample {
 	inputs := s.Plan.rules.Inputs
-	numbers, levels := make([][]float64, len(inputs)), make([][]string, len(inputs))
+	numbers := make([][]float64, len(inputs))
+	levels := make([][]string, len(inputs))
 	indices := make([]int64, len(s.sample))
 	for r, row := range s.sample {
 		k, _ := folds.Find(row.Fold)
 		indices[r] = int64(r*len(folds.Levels)) + int64(k)
 		for i, in := range inputs {
 			if in.Kind.Numeric() {
-				numbers[i], row.Numbers = append(numbers[i], row.Numbers[0]), row.Numbers[1:]
+				numbers[i] = append(numbers[i], row.Numbers[0])
+				row.Numbers = row.Numbers[1:]
 			} else {
-				levels[i], row.Levels = append(levels[i], row.Levels[0]), row.Levels[1:]
+				levels[i] = append(levels[i], row.Levels[0])
+				row.Levels = row.Levels[1:]
 			}
 		}
 	}
-	return design.SampleOf(s.Plan.rules, numbers, levels, indices, int64(len(s.sample)) == s.Tally.Rows)
+	complete := int64(len(s.sample)) == s.Tally.Rows
+	return design.SampleOf(s.Plan.rules, numbers, levels, indices, complete)
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"hash/fnv"
-	"slices"
 	"strconv"
 
 	"github.com/regress/regress/internal/base/words"
@@ -35,7 +34,12 @@ const unnamed = "sha256:"
 
 // Empty returns the shard of no rows.
 func (p *Plan) Empty() *Shard {
-	return &Shard{Plan: p, Tally: dataset.NewTally(p.rules.Inputs), arguments: design.NoExtents(len(p.design.Arguments)), folds: map[string]*linear.Moments{}}
+	return &Shard{
+		Plan:      p,
+		Tally:     dataset.NewTally(p.rules.Inputs),
+		arguments: design.NoExtents(len(p.design.Arguments)),
+		folds:     map[string]*linear.Moments{},
+	}
 }
 
 // Shard sums one piece. Its folds depend only on the plan, its name and the order of its rows.
@@ -51,7 +55,8 @@ func (p *Plan) Shard(ctx context.Context, data *dataset.Dataset, name string) (*
 		return nil, err
 	}
 	s := p.Empty()
-	s.Tally, s.arguments = summed.Tally, summed.Arguments[0]
+	s.Tally = summed.Tally
+	s.arguments = summed.Arguments[0]
 	for k, moments := range summed.Moments[0] {
 		if moments != nil {
 			s.folds[names[k]] = moments
@@ -83,9 +88,11 @@ func (p *Plan) foldsOf(ctx context.Context, data *dataset.Dataset, piece string)
 		for k := range p.Folds {
 			names = append(names, strconv.Itoa(k))
 		}
-		return fold.Shuffled(p.Folds, p.Seed^hash(piece)^hash(""), fold.Ranks{}), names, nil
+		seed := p.Seed ^ hash(piece) ^ hash("") // the plan's own, if the piece has no name
+		return fold.Shuffled(p.Folds, seed, fold.Ranks{}), names, nil
 	}
-	input, levels := slices.Index(p.rules.Inputs, p.FoldColumn[0]), design.NewDictionary()
+	input := p.rules.Position(p.FoldColumn[0])
+	levels := design.NewDictionary()
 	_, err = data.Run(ctx, dataset.Pass{Rules: p.rules}, func(filter *design.Filter) dataset.Worker {
 		return dataset.Worker{
 			Take: func(*design.Values) error { return nil },

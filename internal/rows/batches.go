@@ -20,7 +20,7 @@ type View struct {
 	// Fill puts the columns of a block first in a panel that is as wide as the layout.
 	Fill     func(dst kernel.Panel, block *design.Rows)
 	Response linear.Feature
-	// Weight multiplies each row's.
+	// Weight multiplies each row's weight.
 	Weight float64
 }
 
@@ -49,7 +49,8 @@ func (d *Data) EvenWeight(train fold.Set, scaledTotal float64) float64 {
 func Batches[T kernel.Float](ctx context.Context, d *Data, train fold.Set, v View) (*batches.Store[T], error) {
 	store := batches.New[T](v.Columns, d.Rules.Weighted(), cmp.Or(d.Memory, DefaultMemory))
 	store.Expect(int(d.Rows(train)))
-	// A piece of a table that grows this much is too large to hold until its turn. On one thread, every block has its turn at once.
+	// A thread holds a whole piece of the table until it may commit. Where levels multiply the
+	// columns, that is too large, so one thread stores each block as soon as it has packed it.
 	serial := v.Columns > 16*len(d.Rules.Inputs)
 	err := d.EachBlock(ctx, Pass{Folds: train, Serial: serial}, design.Fitting, func() BlockWorker {
 		p := &packer{View: v, layout: d.Layout, columns: make([][]float64, v.Columns)}
@@ -100,6 +101,7 @@ func (p *packer) add(b Block) {
 }
 
 func (p *packer) clear() {
-	p.x, p.y = p.x[:0], p.y[:0]
+	p.x = p.x[:0]
+	p.y = p.y[:0]
 	p.weights = p.weights[:0]
 }

@@ -25,7 +25,7 @@ type Data struct {
 	foldRows []int64          // of rows that are held
 }
 
-// hold makes the data of a wide table.
+// hold settles the layout of a wide table, whose rows stay in the survey's sample, and counts its folds' rows.
 func (d *Data) hold() (err error) {
 	if d.Layout, err = d.Survey.Layout(d.Design); err != nil {
 		return d.Locate(err)
@@ -75,7 +75,8 @@ func (d *Data) Solve(train fold.Set) *linear.Solution {
 // Singly returns the same rows, summed again with a fold for each of the rows at some positions, and a last one for the rest.
 func (d *Data) Singly(ctx context.Context, positions []int64) (*Data, error) {
 	singly := *d.Training
-	singly.Folds, singly.cache = fold.Singly(positions), nil
+	singly.Folds = fold.Singly(positions)
+	singly.cache = nil // it is for the original to close
 	all, err := singly.Sum(ctx, []Order{{d.Design.Clone(), Needs{Solves: true}}}, TenDigits)
 	if err != nil {
 		return nil, err

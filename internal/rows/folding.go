@@ -27,7 +27,7 @@ type Folding struct {
 	Seed        uint64
 }
 
-// Shuffles reports whether the folds part neighbouring rows.
+// Shuffles reports whether the folds separate neighbouring rows.
 func (f *Folding) Shuffles() bool { return !f.InTime && f.Column == "" }
 
 // needsCount reports whether the folds depend on all the rows.
@@ -35,7 +35,8 @@ func (f *Folding) needsCount() bool { return f.LeaveOneOut || f.Column != "" || 
 
 // foldsNeeded returns the number of folds that the orders need, unless the rows decide it.
 func (t *Training) foldsNeeded() int {
-	use, byLeverage := NoFolds, t.LeaveOneOut
+	use := NoFolds
+	byLeverage := t.LeaveOneOut
 	for _, order := range t.Orders {
 		use = max(use, order.Folds)
 		byLeverage = byLeverage && order.Leverage
@@ -48,11 +49,12 @@ func (t *Training) foldsNeeded() int {
 	case t.Validate || t.needsCount() || use == ForTuning:
 		return DefaultFolds
 	case len(t.Orders[0].Design.Effects) > 1000 && !t.wide:
-		return 2
+		return 2 // each fold costs a large solve, and the folds give only residuals
 	}
 	return 5
 }
 
+// scheme makes the folds: k of them, unless the rows are too few or decide the number.
 func (t *Training) scheme(ctx context.Context, k int) (*fold.Scheme, error) {
 	ranks, n := t.Survey.Ranks()
 	if !t.Survey.Whole {
@@ -73,14 +75,16 @@ func (t *Training) scheme(ctx context.Context, k int) (*fold.Scheme, error) {
 	case t.LeaveOneOut:
 		k = int(most)
 	case t.K > 0 && int64(k) > most:
-		return nil, t.Fault("--cv %d asks for more folds than %s can fill; use at most --cv %d", k, words.Count(t.Survey.Rows, "usable row"), most)
+		return nil, t.Fault("--cv %d asks for more folds than %s can fill; use at most --cv %d",
+			k, words.Count(t.Survey.Rows, "usable row"), most)
 	}
 	k = int(min(int64(k), most))
 	switch {
 	case t.clock.cuts():
 		return t.schemeByDate(k)
 	case t.InTime:
-		return fold.InTime(k, n, t.clock != nil && t.clock.falls > 0, ranks), nil
+		backwards := t.clock != nil && t.clock.falls > 0
+		return fold.InTime(k, n, backwards, ranks), nil
 	}
 	return fold.Shuffled(k, t.Seed, ranks), nil
 }
@@ -96,7 +100,8 @@ func (t *Training) schemeByDate(k int) (*fold.Scheme, error) {
 }
 
 func (t *Training) schemeByColumn(ctx context.Context) (*fold.Scheme, error) {
-	name, input := t.Rules.Roles.Fold.Name, t.Rules.Position(t.Rules.Roles.Fold)
+	name := t.Rules.Roles.Fold.Name
+	input := t.Rules.Position(t.Rules.Roles.Fold)
 	levels := t.Survey.Levels[input].Sorted()
 	if n := len(levels); n < 2 || n > MaxFolds {
 		fault := t.Fault

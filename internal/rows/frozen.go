@@ -46,7 +46,7 @@ type Piece struct {
 	SampleRoom int
 }
 
-// Sum sums a table as it would a long stream, since no one will read the rows again if the result is in doubt.
+// Sum sums a table as it would a long stream, in extended precision, since the rows will not be read again.
 func (p Piece) Sum(ctx context.Context, data *dataset.Dataset) (*dataset.PassTotals, error) {
 	t := &Training{Origin: data.Origin, Rules: p.Rules, Folds: p.Folds, length: longStream}
 	pass, err := t.planPass([]*Data{{Design: p.Design}})
@@ -59,7 +59,8 @@ func (p Piece) Sum(ctx context.Context, data *dataset.Dataset) (*dataset.PassTot
 		return nil, err
 	}
 	extents := design.NoExtents(len(p.Design.Arguments))
-	for a, x := range p.Design.Arguments { // a few rows may well lie close to the centre
+	for a, x := range p.Design.Arguments {
+		// A few rows may all lie close to the centre, which is no misfit, so the frame's own span counts too.
 		extents[a] = totals.Arguments[0][a].Union(design.Extent{Low: x.Restore(-0.5), High: x.Restore(0.5)})
 	}
 	if misfit := p.Design.Misfit(extents); misfit != "" {
@@ -84,8 +85,14 @@ type Merged struct {
 // Data returns the data of an order, with no table behind it.
 func (m Merged) Data(order Order, threads int) (*Data, error) {
 	t := &Training{
-		Request: Request{Orders: []Order{order}, Folding: Folding{Validate: m.Validate}}, Origin: m.Origin, Threads: threads,
-		Rules: m.Rules, Folds: m.Folds, Tally: m.Tally, Sample: m.Sample, length: longStream,
+		Request: Request{Orders: []Order{order}, Folding: Folding{Validate: m.Validate}},
+		Origin:  m.Origin,
+		Threads: threads,
+		Rules:   m.Rules,
+		Folds:   m.Folds,
+		Tally:   m.Tally,
+		Sample:  m.Sample,
+		length:  longStream,
 	}
 	switch {
 	case t.Tally.Rows == 0:

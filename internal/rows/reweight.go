@@ -5,7 +5,6 @@ import (
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/fold"
@@ -13,8 +12,8 @@ import (
 
 // Reweigher is one thread's part in a reweighting pass.
 type Reweigher struct {
-	// Weigh returns each row's new weight, in place of its own, and its working
-	// response, framed. That is nil to keep the response. The block is in double-double.
+	// Weigh returns a new weight for each row, in place of its own, and a framed working
+	// response, or nil to keep the response. The block is in double-double, and read-only.
 	Weigh func(Block) (weights, response []float64)
 	// Commit, if set, is called after each piece of the rows, one call at a time.
 	Commit func()
@@ -22,6 +21,9 @@ type Reweigher struct {
 
 // Reweighted returns the moments of some folds under new weights. It is the
 // step of iteratively reweighted least squares, and the meat of a sandwich.
+//
+// The new weights are summed as they are, so they count as framed: where the rows have
+// weights, multiply by 2^WeightExponent for sums of squares in the units of the layout.
 func (d *Data) Reweighted(ctx context.Context, train fold.Set, newReweigher func() Reweigher) (*linear.Moments, error) {
 	unscaled := d.Layout.Clone()
 	unscaled.WeightExponent = 0
@@ -67,7 +69,7 @@ func (d *Data) ReweightedTotals(ctx context.Context, by design.Input, newReweigh
 	})
 }
 
-// reweigh shows a summer each block, as a reweigher changes it.
+// reweigh makes the pass. Each thread has a reweigher, which changes each block, and a summer, which adds it up.
 func (d *Data) reweigh(ctx context.Context, train fold.Set, newReweigher func() Reweigher, newSummer func() BlockWorker) error {
 	return d.EachBlock(ctx, Pass{Folds: train}, design.FittingExtended, func() BlockWorker {
 		reweigher, summer := newReweigher(), newSummer()
@@ -90,49 +92,4 @@ func (d *Data) reweigh(ctx context.Context, train fold.Set, newReweigher func() 
 			},
 		}
 	})
-}
-
-// Totals holds the weighted sum of each column, for each level of an input.
-type Totals struct {
-	// Sums is by level, and nil for one with no rows.
-	Sums [][]float64
-
-	levels  *design.Dictionary
-	width   int
-	touched []int32 // the levels that have rows, in the order of their first
-}
-
-// Len returns the number of levels that have rows.
-func (t *Totals) Len() int { return len(t.touched) }
-
-func (t *Totals) of(level int32) []float64 {
-	if missing := int(level) + 1 - len(t.Sums); missing > 0 {
-		t.Sums = append(t.Sums, make([][]float64, missing)...)
-	}
-	if t.Sums[level] == nil {
-		t.Sums[level] = make([]float64, t.width)
-		t.touched = append(t.touched, level)
-	}
-	return t.Sums[level]
-}
-
-func (t *Totals) add(l *design.Layout, block *design.Rows, levels []int32) {
-	for r, level := range levels {
-		sums := t.of(level)
-		for e := range l.Effects {
-			if j := l.Column(e, block.Levels, r); j >= 0 {
-				sums[j] += block.Weights[r] * block.Hi.Column(l.Effects[e].Column, block.N)[r]
-			}
-		}
-	}
-}
-
-// take moves in the sums of a thread, which numbers the levels in its own way.
-func (t *Totals) take(other *Totals) {
-	for _, level := range other.touched {
-		own := t.levels.Add(other.levels.Levels[level])
-		kernel.AddScaled(t.of(own), other.Sums[level], 1)
-		other.Sums[level] = nil
-	}
-	other.touched = other.touched[:0]
 }

@@ -46,7 +46,7 @@ func (t *Training) Sum(ctx context.Context, orders []Order, tolerance float64) (
 	}
 }
 
-// sumInFrames stops early, and names the argument, if the frames that the survey gives prove not to suit the rows.
+// sumInFrames is Sum in the frames that the survey gives. If one proves not to suit the rows, it stops, and names the argument.
 func (t *Training) sumInFrames(ctx context.Context, orders []Order, tolerance float64) (all []*Data, misfit string, err error) {
 	teacher := design.NewTeacher(t.Survey.Sample, t.Survey.Extents)
 	var summed []*Data
@@ -67,10 +67,15 @@ func (t *Training) sumInFrames(ctx context.Context, orders []Order, tolerance fl
 		return all, "", nil
 	}
 	pass, err := t.planPass(summed)
-	for again := true; again && misfit == "" && err == nil; {
-		again, misfit, err = t.sumOnce(ctx, &pass, summed, tolerance)
+	if err != nil {
+		return nil, "", err
 	}
-	return all, misfit, err
+	for {
+		again, misfit, err := t.sumOnce(ctx, &pass, summed, tolerance)
+		if !again {
+			return all, misfit, err
+		}
+	}
 }
 
 // sumOnce makes the pass. Where that leaves too much error, it changes the pass, and asks for it again.
@@ -91,7 +96,8 @@ func (t *Training) sumOnce(
 			return false, "", err
 		}
 		if bound > tolerance {
-			pass.Extended[i], again = true, true
+			pass.Extended[i] = true
+			again = true
 		}
 	}
 	return again, "", nil
@@ -109,20 +115,20 @@ func (t *Training) planPass(all []*Data) (dataset.MomentPass, error) {
 			continue
 		}
 		width := kernel.RoundUp(d.Design.Groups[0].Width, kernel.PanelUnit)
-		extended := d.Design.Degree() > 3 || !t.Rereadable() || t.length*int64(width*width) <= smallJob
+		small := t.length*int64(width*width) <= smallJob
+		extended := d.Design.Degree() > 3 || !t.Rereadable() || small
 		pass.Designs = append(pass.Designs, d.Design)
 		pass.Extended = append(pass.Extended, extended)
-		bytes += 16 * width * width
+		bytes += 16 * width * width // in double-double
 	}
-	if t.Folds != nil {
-		bytes *= t.Folds.K
-	}
+	bytes *= t.Folds.Count()
 	if t.Folds != nil && bytes > mostFoldBytes {
 		return pass, t.PastLimit("the moments of %d folds would take %d MiB, past the limit of %d; use fewer folds or fewer terms",
 			t.Folds.K, bytes>>20, mostFoldBytes>>20)
 	}
-	pass.Serial = bytes > mostFoldBytes/4
+	pass.Serial = bytes > mostFoldBytes/4 // each thread would have a set of its own
 	if t.KeepSample || t.Folds != nil {
+		// About 2¹⁸ values, in 1,024 to 4,096 rows.
 		pass.SampleRoom = min(max(1<<18/len(t.Rules.Inputs), 1<<10), 1<<12)
 	}
 	return pass, nil

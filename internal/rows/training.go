@@ -166,7 +166,8 @@ func (t *Training) measure(ctx context.Context) (err error) {
 	}
 	count, err := t.Table.CountUpTo(ctx, int64(limit))
 	if count >= 0 {
-		t.wide, t.length = true, count
+		t.wide = true
+		t.length = count
 	}
 	return err
 }
@@ -185,7 +186,8 @@ const FramingRows = 128
 
 // survey samples the first rows, or all of them if that is asked or a design needs it.
 func (t *Training) survey(ctx context.Context, whole bool) (err error) {
-	designs, room := t.designs(), FramingRows
+	designs := t.designs()
+	room := FramingRows
 	switch {
 	case t.wide:
 		room = int(t.length)

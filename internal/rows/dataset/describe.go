@@ -25,32 +25,25 @@ type Request struct {
 func (d *Dataset) Describe(ctx context.Context, request Request) (recipe design.Recipe, warnings []string, err error) {
 	d.described = true
 	recipe.FoldCase = request.FoldCase
-	reserved := map[string]bool{"": true, "Unnamed: 0": true} // an index, and what pandas calls one that it has read back
-	for _, name := range append(slices.Clip(request.Reserved), request.Weights) {
-		if name != "" {
-			if name, err = d.ownName(name); err != nil {
-				return recipe, nil, err
-			}
-		}
-		reserved[name], recipe.Weights = true, name // the weights come last
+	others, err := d.unreserved(append(slices.Clip(request.Reserved), request.Weights))
+	if err != nil {
+		return recipe, nil, err
 	}
-	others := slices.DeleteFunc(slices.Clone(d.Names()), func(name string) bool { return reserved[name] })
+	if recipe.Weights, err = d.optionalName(request.Weights); err != nil {
+		return recipe, nil, err
+	}
 	text := request.Formula
 	if text == "" {
-		if len(others) == 1 && len(d.Names()) > 1 {
-			return recipe, nil, d.Fault("it needs a response and a predictor, but only %s is left beside its row names, weights, folds or clusters; give a formula, as in 'y ~ x'",
-				read.Quote(others[0]))
-		} else if len(others) < 2 {
-			return recipe, nil, d.Fault("it needs two columns or more, but has only %s; if it has more, name their separator with --sep",
-				read.Quote(strings.Join(d.Names(), ",")))
+		if text, err = d.defaultFormula(others); err != nil {
+			return recipe, nil, err
 		}
-		text = formula.QuoteName(others[len(others)-1]) + " ~ ."
 	}
 	f, err := d.parse(text)
 	if err != nil {
 		return recipe, nil, err
 	}
-	if recipe.Formula = f.Text; hasDot(f.Right) {
+	recipe.Formula = f.Text
+	if hasDot(f.Right) {
 		d.dotted = true
 		response := namesIn(f.Response)
 		recipe.Dot = slices.DeleteFunc(others, func(name string) bool { return slices.Contains(response, name) })
@@ -75,6 +68,32 @@ func (d *Dataset) Describe(ctx context.Context, request Request) (recipe design.
 		err = d.spellOut(f, &recipe)
 	}
 	return recipe, warnings, err
+}
+
+// unreserved returns the names of the columns that are neither reserved nor an index of the rows.
+func (d *Dataset) unreserved(reserved []string) ([]string, error) {
+	leftOut := map[string]bool{"": true, "Unnamed: 0": true} // an index, and what pandas calls one that it has read back
+	for _, name := range reserved {
+		own, err := d.optionalName(name)
+		if err != nil {
+			return nil, err
+		}
+		leftOut[own] = true
+	}
+	return slices.DeleteFunc(slices.Clone(d.Names()), func(name string) bool { return leftOut[name] }), nil
+}
+
+// defaultFormula fits the last of some columns on the others.
+func (d *Dataset) defaultFormula(columns []string) (string, error) {
+	switch {
+	case len(columns) == 1 && len(d.Names()) > 1:
+		return "", d.Fault("it needs a response and a predictor, but only %s is left beside its row names, weights, folds or clusters; "+
+			"give a formula, as in 'y ~ x'", read.Quote(columns[0]))
+	case len(columns) < 2:
+		return "", d.Fault("it needs two columns or more, but has only %s; if it has more, name their separator with --sep",
+			read.Quote(strings.Join(d.Names(), ",")))
+	}
+	return formula.QuoteName(columns[len(columns)-1]) + " ~ .", nil
 }
 
 // spellings returns, by name, the spellings that are not the plain one.
@@ -113,6 +132,15 @@ func codesIn(e *formula.Expr) (names []string) {
 	return names
 }
 
+// optionalName is ownName, but for "", which names no column.
+func (d *Dataset) optionalName(name string) (string, error) {
+	if name == "" {
+		return "", nil
+	}
+	return d.ownName(name)
+}
+
+// ownName returns a column's name as the table spells it.
 func (d *Dataset) ownName(name string) (string, error) {
 	column, err := d.Find(name)
 	if err != nil {
@@ -181,7 +209,8 @@ func (d *Dataset) usedColumns(ctx context.Context, f *formula.Formula, dot []str
 	for _, product := range terms.Products {
 		for _, factor := range product {
 			if !used[factor] {
-				used[factor], names = true, append(names, namesIn(terms.Factors[factor])...)
+				used[factor] = true
+				names = append(names, namesIn(terms.Factors[factor])...)
 			}
 		}
 	}
@@ -193,7 +222,8 @@ func (d *Dataset) usedColumns(ctx context.Context, f *formula.Formula, dot []str
 		case err != nil && slices.Contains(dot, name):
 			return nil, err
 		case err == nil && !seen[column] && d.Names()[column] == name: // else it is pi, or an option's value
-			seen[column], columns = true, append(columns, column)
+			seen[column] = true
+			columns = append(columns, column)
 		}
 	}
 	kinds, err := d.Kinds(ctx, columns)
@@ -206,7 +236,8 @@ func (d *Dataset) usedColumns(ctx context.Context, f *formula.Formula, dot []str
 // spellOut writes the formula that was chosen for the user with its columns named, unless they are many.
 func (d *Dataset) spellOut(f *formula.Formula, recipe *design.Recipe) error {
 	if last := recipe.Columns[len(recipe.Columns)-1]; last.Kind == table.Text {
-		return d.Fault("the last column, %s, is text and cannot be fitted; give a formula that names the response, as in 'y ~ .'", read.Quote(last.Name))
+		return d.Fault("the last column, %s, is text and cannot be fitted; give a formula that names the response, as in 'y ~ .'",
+			read.Quote(last.Name))
 	}
 	const many = 30
 	if n := len(recipe.Dot); n > 0 && n < many {
@@ -214,7 +245,8 @@ func (d *Dataset) spellOut(f *formula.Formula, recipe *design.Recipe) error {
 		for i, name := range recipe.Dot {
 			terms[i] = formula.QuoteName(name)
 		}
-		recipe.Formula, recipe.Dot = fmt.Sprintf("%s ~ %s", f.Response, strings.Join(terms, " + ")), nil
+		recipe.Formula = fmt.Sprintf("%s ~ %s", f.Response, strings.Join(terms, " + "))
+		recipe.Dot = nil
 	}
 	return nil
 }

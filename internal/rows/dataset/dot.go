@@ -35,7 +35,8 @@ func (d *Dataset) trimDot(ctx context.Context, f *formula.Formula, recipe *desig
 	varieties, err := d.countDistinct(ctx, texts)
 	for i, v := range varieties {
 		if v.isLabels() {
-			reasons[d.Names()[texts[i].Column]] = fmt.Sprintf("%s of its first %s values are distinct, like names or ids; name it in the formula to keep it",
+			name := d.Names()[texts[i].Column]
+			reasons[name] = fmt.Sprintf("%s of its first %s values are distinct, like names or ids; name it in the formula to keep it",
 				words.Whole(len(v.distinct)), words.Whole(v.values))
 		}
 	}
@@ -55,7 +56,7 @@ type variety struct {
 	values   int
 }
 
-// isLabels also holds for more values than a category may have.
+// isLabels reports whether the column is like names or ids, or has more values than a category may.
 func (v *variety) isLabels() bool {
 	return len(v.distinct) > design.MaxColumns || v.nearlyAllDistinct()
 }
@@ -66,7 +67,7 @@ func (v *variety) settled() bool {
 	return len(v.distinct) > design.MaxColumns || 3*(v.values-len(v.distinct)) > design.MaxColumns
 }
 
-// nearlyAllDistinct asks more of a few levels, which can be distinct by chance.
+// nearlyAllDistinct reports whether three values in four are distinct. A few levels can be so by chance, and need nine in ten.
 func (v *variety) nearlyAllDistinct() bool {
 	levels := len(v.distinct)
 	return levels > 2 && 10*levels >= 9*v.values || levels > 20 && 4*levels >= 3*v.values
@@ -77,7 +78,8 @@ func (d *Dataset) countDistinct(ctx context.Context, fields []read.Field) ([]var
 	if len(fields) == 0 {
 		return nil, nil
 	}
-	varieties, seed := make([]variety, len(fields)), maphash.MakeSeed()
+	varieties := make([]variety, len(fields))
+	seed := maphash.MakeSeed()
 	for i := range varieties {
 		varieties[i].distinct = map[uint64]struct{}{}
 	}

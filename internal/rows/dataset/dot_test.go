@@ -15,17 +15,19 @@ func TestDotKeepsThePanelAndDropsTheIds(t *testing.T) {
 	for row := range stores * periods {
 		store, id = append(store, strconv.Itoa(row%stores)), append(id, strconv.Itoa(row))
 	}
-	d, err := Open(t.Context(), table.Columns(table.Strings("store", store), table.Strings("id", id), table.Numbers("y", make([]float64, len(id)))), 1)
+	y := make([]float64, len(id))
+	d, err := Open(t.Context(), table.Columns(table.Strings("store", store), table.Strings("id", id), table.Numbers("y", y)), 1)
 	if err != nil {
 		t.Fatal(err)
 	}
 	recipe, warnings, err := d.Describe(t.Context(), Request{Formula: "y ~ ."})
-	if err != nil || !slices.Equal(recipe.Dot, []string{"store"}) || len(warnings) != 1 || !strings.Contains(warnings[0], "30,000 of its first 30,000") {
+	warned := len(warnings) == 1 && strings.Contains(warnings[0], "30,000 of its first 30,000")
+	if err != nil || !slices.Equal(recipe.Dot, []string{"store"}) || !warned {
 		t.Errorf("got the columns %q, the warnings %q and the error %v", recipe.Dot, warnings, err)
 	}
 }
 
-func TestDotJudgesAColumnInAnyOrder(t *testing.T) {
+func TestDotTreatsAColumnAlikeInAnyOrder(t *testing.T) {
 	for name, c := range map[string]struct {
 		rows  int
 		value func(row int) int

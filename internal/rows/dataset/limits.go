@@ -36,12 +36,13 @@ func (o Origin) TooManyLevels(plan *design.Design, levels []*design.Dictionary) 
 		}
 	}
 	name := read.Quote(plan.Inputs[plan.Categories[most]].Name)
-	const mend = "group its levels, or leave it or its interactions out of the formula"
+	const remedy = "group its levels, or leave it or its interactions out of the formula"
 	l, err := plan.LayoutOf(levels)
 	if err != nil {
-		return o.PastLimit("the levels of %s give the model more than the limit of %s columns; %s", name, words.Whole(design.MaxColumns), mend)
+		return o.PastLimit("the levels of %s give the model more than the limit of %s columns; %s",
+			name, words.Whole(design.MaxColumns), remedy)
 	}
 	return o.PastLimit("the levels of %s give the model at least %s columns, and %s of them lie outside its largest category; "+
 		"the product of the two is limited to %s², so %s",
-		name, words.Whole(l.Width()), words.Whole(linear.DenseColumns(l)), words.Whole(linear.MaxColumns), mend)
+		name, words.Whole(l.Width()), words.Whole(linear.DenseColumns(l)), words.Whole(linear.MaxColumns), remedy)
 }

@@ -41,15 +41,7 @@ func (d *Dataset) Sum(ctx context.Context, job MomentPass) (*PassTotals, error) 
 	var encoders []*design.Encoder
 	var err error
 	total.Tally, err = d.Run(ctx, job.Pass, func(filter *design.Filter) Worker {
-		s := &summer{Dataset: d, job: &job, total: total, own: job.newTotals(), splitter: fold.NewSplitter(job.Folds), filter: filter}
-		s.adders, s.links = make([]linear.Adder, len(job.Designs)), map[*linear.Moments]*linear.Merger{}
-		for i, plan := range job.Designs {
-			purpose := design.Fitting
-			if job.Extended[i] {
-				purpose = design.FittingExtended
-			}
-			s.encoders = append(s.encoders, plan.NewEncoder(job.Inputs, purpose))
-		}
+		s := d.newSummer(&job, total, filter)
 		encoders = append(encoders, s.encoders...)
 		if job.Also == nil {
 			return Worker{s.take, s.commit}
@@ -81,17 +73,15 @@ func both(first, second Worker) Worker {
 }
 
 func (job *MomentPass) newTotals() *PassTotals {
-	s, folds := &PassTotals{}, 1
+	totals := &PassTotals{}
 	if job.SampleRoom > 0 {
-		s.Sample = design.NewSample(job.Rules, job.SampleRoom)
-	}
-	if job.Folds != nil {
-		folds = job.Folds.K
+		totals.Sample = design.NewSample(job.Rules, job.SampleRoom)
 	}
 	for _, plan := range job.Designs {
-		s.Moments, s.Arguments = append(s.Moments, make([]*linear.Moments, folds)), append(s.Arguments, design.NoExtents(len(plan.Arguments)))
+		totals.Moments = append(totals.Moments, make([]*linear.Moments, job.Folds.Count()))
+		totals.Arguments = append(totals.Arguments, design.NoExtents(len(plan.Arguments)))
 	}
-	return s
+	return totals
 }
 
 // summer is one thread of a MomentPass.
@@ -103,7 +93,28 @@ type summer struct {
 	splitter   *fold.Splitter
 	encoders   []*design.Encoder
 	adders     []linear.Adder
-	links      map[*linear.Moments]*linear.Merger
+	mergers    map[*linear.Moments]*linear.Merger // from each of its own moments to the total's
+}
+
+func (d *Dataset) newSummer(job *MomentPass, total *PassTotals, filter *design.Filter) *summer {
+	s := &summer{
+		Dataset:  d,
+		job:      job,
+		total:    total,
+		own:      job.newTotals(),
+		filter:   filter,
+		splitter: fold.NewSplitter(job.Folds),
+		adders:   make([]linear.Adder, len(job.Designs)),
+		mergers:  map[*linear.Moments]*linear.Merger{},
+	}
+	for i, plan := range job.Designs {
+		purpose := design.Fitting
+		if job.Extended[i] {
+			purpose = design.FittingExtended
+		}
+		s.encoders = append(s.encoders, plan.NewEncoder(job.Inputs, purpose))
+	}
+	return s
 }
 
 func (s *summer) take(v *design.Values) error {
@@ -143,10 +154,10 @@ func (s *summer) commit() error {
 			if s.total.Moments[i][k] == nil {
 				s.total.Moments[i][k] = linear.NewMoments(moments.Design, nil)
 			}
-			if s.links[moments] == nil {
-				s.links[moments] = linear.NewMerger(moments, s.total.Moments[i][k])
+			if s.mergers[moments] == nil {
+				s.mergers[moments] = linear.NewMerger(moments, s.total.Moments[i][k])
 			}
-			s.links[moments].Move()
+			s.mergers[moments].Move()
 			if err := s.checkLevels(moments.Design, s.total.Moments[i][k].Levels); err != nil {
 				return err
 			}

@@ -22,7 +22,7 @@ type Survey struct {
 	// Levels holds those of each input that is a category.
 	Levels []*design.Dictionary
 
-	dropped []int64
+	dropped []int64 // the positions of the unusable rows
 }
 
 // Survey samples the rows, and checks that the designs' arguments are finite on them.
@@ -30,7 +30,8 @@ func (d *Dataset) Survey(ctx context.Context, rules design.Rules, designs []*des
 	s := &Survey{Sample: design.NewSample(rules, room), Whole: whole, Levels: make([]*design.Dictionary, len(rules.Inputs))}
 	var err error
 	s.Tally, err = d.Run(ctx, Pass{Rules: rules, Serial: !whole}, func(filter *design.Filter) Worker {
-		sample, encoders := design.NewSample(rules, room), make([]*design.Encoder, len(designs))
+		sample := design.NewSample(rules, room)
+		encoders := make([]*design.Encoder, len(designs))
 		for i, plan := range designs {
 			encoders[i] = plan.NewEncoder(rules.Inputs, design.Fitting)
 		}
@@ -42,7 +43,8 @@ func (d *Dataset) Survey(ctx context.Context, rules design.Rules, designs []*des
 						return err
 					}
 				}
-				if sample.Add(v); !whole && v.N > 0 {
+				sample.Add(v)
+				if !whole && v.N > 0 {
 					return read.ErrEnough
 				}
 				dropped = appendDropped(dropped, v)
@@ -50,7 +52,8 @@ func (d *Dataset) Survey(ctx context.Context, rules design.Rules, designs []*des
 			},
 			Commit: func() error {
 				s.Sample.Take(sample)
-				s.dropped, dropped = append(s.dropped, dropped...), nil
+				s.dropped = append(s.dropped, dropped...)
+				dropped = nil
 				s.addLevels(filter.Dictionaries())
 				return nil
 			},
@@ -62,8 +65,13 @@ func (d *Dataset) Survey(ctx context.Context, rules design.Rules, designs []*des
 	return s, err
 }
 
+// appendDropped appends the positions of a block's unusable rows, which only a small table needs.
 func appendDropped(dropped []int64, v *design.Values) []int64 {
-	for row, r := 0, 0; v.N < v.Block.Rows && v.First < SmallTable && row < v.Block.Rows; row++ {
+	if v.N == v.Block.Rows || v.First >= SmallTable {
+		return dropped
+	}
+	r := 0 // among the usable rows
+	for row := range v.Block.Rows {
 		if r < v.N && int(v.Kept[r]) == row {
 			r++
 		} else {
@@ -98,7 +106,8 @@ func (s *Survey) Ranks() (fold.Ranks, int64) {
 
 // Layout returns a design's columns, from a whole survey.
 func (s *Survey) Layout(d *design.Design) (*design.Layout, error) {
-	levels, at := make([][]string, len(d.Categories)), design.Positions(d.Inputs, s.Inputs)
+	levels := make([][]string, len(d.Categories))
+	at := design.Positions(d.Inputs, s.Inputs)
 	for c, input := range d.Categories {
 		levels[c] = s.Levels[at[input]].Sorted()
 	}

@@ -40,7 +40,8 @@ func (t *Tally) ExtentsOf(inputs []design.Input) design.Extents {
 func (t *Tally) Causes() string {
 	var causes []string
 	for i, n := range t.Losses.ByInput {
-		if cause := words.Whole(n) + " in " + read.Quote(t.Inputs[i].Name); n > 0 && !slices.Contains(causes, cause) {
+		cause := words.Whole(n) + " in " + read.Quote(t.Inputs[i].Name)
+		if n > 0 && !slices.Contains(causes, cause) {
 			causes = append(causes, cause)
 		}
 	}
@@ -54,8 +55,8 @@ func (t *Tally) Warnings(fate string) (warnings []string) {
 	}
 	for i, marker := range t.Losses.Markers {
 		if marker != "" {
-			warnings = append(warnings, fmt.Sprintf("%s in column %s was read as missing; if it is a level, say what is missing with --na, as in --na ''",
-				marker, read.Quote(t.Inputs[i].Name)))
+			warnings = append(warnings, fmt.Sprintf("%s in column %s was read as missing; "+
+				"if it is a level, say what is missing with --na, as in --na ''", marker, read.Quote(t.Inputs[i].Name)))
 		}
 	}
 	return warnings
@@ -74,8 +75,9 @@ func (o Origin) NoRows(t *Tally) error {
 
 // Add counts in another tally of the same inputs.
 func (t *Tally) Add(other *Tally) {
-	losses := other.Losses
-	losses.ByInput, losses.Markers = slices.Clone(losses.ByInput), slices.Clone(losses.Markers)
+	losses := other.Losses // a copy, since Take empties what it takes
+	losses.ByInput = slices.Clone(losses.ByInput)
+	losses.Markers = slices.Clone(losses.Markers)
 	t.Rows += other.Rows
 	t.Losses.Take(&losses)
 	t.Extents.Include(other.Extents)

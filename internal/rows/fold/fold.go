@@ -2,38 +2,10 @@
 package fold
 
 import (
-	"math"
 	"slices"
 
 	"github.com/regress/regress/internal/design"
 )
-
-// Set marks some folds. Nil is all of them.
-type Set []bool
-
-// Has reports whether a fold is in the set.
-func (s Set) Has(fold int) bool { return s == nil || s[fold] }
-
-// Split is folds to train on, and others to judge by.
-type Split struct{ Train, Held Set }
-
-// Reduce returns the split with only a share of its training folds: those just before its first held-out one.
-func (s Split) Reduce(share float64) Split {
-	count := 0
-	for _, in := range s.Train {
-		if in {
-			count++
-		}
-	}
-	n, left := len(s.Train), max(int(math.Round(share*float64(count))), 1)
-	reduced := Split{make(Set, n), s.Held}
-	for k := slices.Index(s.Held, true); left > 0; {
-		if k = (k + n - 1) % n; s.Train[k] {
-			reduced.Train[k], left = true, left-1
-		}
-	}
-	return reduced
-}
 
 // Scheme says which fold each row is in.
 type Scheme struct {
@@ -69,7 +41,7 @@ func (r Ranks) of(index int64) int64 {
 // Shuffled deals each run of k rows into the k folds, in an order drawn from the seed.
 func Shuffled(k int, seed uint64, ranks Ranks) *Scheme {
 	return &Scheme{K: k, assign: func(folds []int32, v *design.Values, s *shuffle) {
-		start := int64(-k)
+		start := int64(-k) // the first rank of the run that s holds the order of
 		for r := range folds {
 			rank := ranks.of(v.Index(r))
 			if rank >= start+int64(k) {
@@ -89,23 +61,23 @@ func (s *shuffle) draw(n int, state uint64) {
 	s.order = s.order[:0]
 	for i := range n {
 		state = design.Mix(state)
-		j := state >> 32 * uint64(i+1) >> 32
+		j := ((state >> 32) * uint64(i+1)) >> 32 // from 0 to i
 		s.order = append(s.order, int32(i))
 		s.order[i], s.order[j] = s.order[j], s.order[i]
 	}
 }
 
 // InTime cuts n rows into runs: a first one, and then so many of equal length
-// to judge by. Backwards takes the table to run from the newest row to the oldest.
-func InTime(judged int, n int64, backwards bool, ranks Ranks) *Scheme {
-	length := n / int64(judged+1)
-	return &Scheme{K: judged + 1, Ordered: true, assign: func(folds []int32, v *design.Values, _ *shuffle) {
+// to hold out. Backwards takes the table to run from the newest row to the oldest.
+func InTime(heldOut int, n int64, backwards bool, ranks Ranks) *Scheme {
+	length := n / int64(heldOut+1)
+	return &Scheme{K: heldOut + 1, Ordered: true, assign: func(folds []int32, v *design.Values, _ *shuffle) {
 		for r := range folds {
 			later := ranks.of(v.Index(r)) // the number of rows that are later in time
 			if !backwards {
 				later = n - 1 - later
 			}
-			folds[r] = int32(max(int64(judged)-later/length, 0))
+			folds[r] = int32(max(int64(heldOut)-later/length, 0))
 		}
 	}}
 }
@@ -133,38 +105,10 @@ func Singly(indices []int64) *Scheme {
 	return &Scheme{K: len(indices) + 1, assign: func(folds []int32, v *design.Values, _ *shuffle) {
 		for r := range folds {
 			k, found := slices.BinarySearch(indices, v.Index(r))
-			if folds[r] = int32(k); !found {
-				folds[r] = int32(len(indices))
+			if !found {
+				k = len(indices)
 			}
+			folds[r] = int32(k)
 		}
 	}}
-}
-
-// Splits returns the ways to hold out the folds within a set: one at a time,
-// or in groups if that would give more than most splits.
-func (s *Scheme) Splits(within Set, most int) (splits []Split) {
-	var members []int
-	for k := range s.K {
-		if within.Has(k) {
-			members = append(members, k)
-		}
-	}
-	groups := min(len(members), most)
-	group := func(i int) int {
-		if s.Ordered {
-			return i * groups / len(members)
-		}
-		return i % groups
-	}
-	for held := range groups {
-		if groups == 1 || s.Ordered && held == 0 {
-			continue // there is nothing to train on
-		}
-		split := Split{make(Set, s.K), make(Set, s.K)}
-		for i, k := range members {
-			split.Held[k], split.Train[k] = group(i) == held, group(i) < held || group(i) > held && !s.Ordered
-		}
-		splits = append(splits, split)
-	}
-	return splits
 }

@@ -10,15 +10,15 @@ import (
 // It reports false, and leaves them, if their names do not tell their order.
 func SortNumbered(periods []string) bool {
 	digits := regexp.MustCompile(`\d+`)
-	counted := regexp.MustCompile(`^\D*(\d+\D*$|\d{4}\D)`) // one number, or several of which the first is a year
+	numbered := regexp.MustCompile(`^\D*(\d+\D*$|\d{4}\D)`) // one number, or several of which the first is a year
+	pattern := func(period string) string { return digits.ReplaceAllString(period, "0") }
+	pad := func(number string) string { return strings.Repeat("0", max(20-len(number), 0)) + number }
+	padded := make(map[string]string, len(periods)) // numbers of one length sort as text
 	for _, period := range periods {
-		if !counted.MatchString(period) || digits.ReplaceAllString(period, "0") != digits.ReplaceAllString(periods[0], "0") {
+		if !numbered.MatchString(period) || pattern(period) != pattern(periods[0]) {
 			return false
 		}
-	}
-	padded := make(map[string]string, len(periods))
-	for _, period := range periods {
-		padded[period] = digits.ReplaceAllStringFunc(period, func(n string) string { return strings.Repeat("0", max(20-len(n), 0)) + n })
+		padded[period] = digits.ReplaceAllStringFunc(period, pad)
 	}
 	slices.SortStableFunc(periods, func(a, b string) int { return strings.Compare(padded[a], padded[b]) })
 	return true

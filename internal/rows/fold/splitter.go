@@ -11,7 +11,7 @@ type Splitter struct {
 	scheme  *Scheme
 	folds   []int32
 	rows    [][]int32 // by fold
-	present []int32
+	present []int32   // the folds that the block has rows of
 	part    design.Values
 	shuffle shuffle
 }
@@ -40,12 +40,14 @@ func (s *Splitter) Each(v *design.Values, take func(fold int, part *design.Value
 	}
 	s.present = s.present[:0]
 	for r, k := range s.Folds(v) {
-		if s.rows[k] = append(s.rows[k], int32(r)); len(s.rows[k]) == 1 {
+		if len(s.rows[k]) == 0 {
 			s.present = append(s.present, k)
 		}
+		s.rows[k] = append(s.rows[k], int32(r))
 	}
 	for _, k := range s.present {
-		if s.part.Pick(v, s.rows[k]); err == nil {
+		if err == nil { // after an error, the lists are only emptied
+			s.part.Pick(v, s.rows[k])
 			err = take(int(k), &s.part)
 		}
 		s.rows[k] = s.rows[k][:0]

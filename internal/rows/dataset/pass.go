@@ -1,0 +1,131 @@
+package dataset
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/table"
+)
+
+// Pass describes one pass over the usable rows.
+type Pass struct {
+	design.Rules
+	// Extra fields follow the inputs in each block.
+	Extra []read.Field
+	// Last promises that no pass follows.
+	Last bool
+	// Serial keeps to one thread.
+	Serial bool
+	// EveryRow keeps the rows of bare separators.
+	EveryRow bool
+}
+
+// Worker is a read.Worker that takes only usable rows.
+type Worker struct {
+	Take   func(*design.Values) error
+	Commit func() error // may be nil
+}
+
+// Finish ends a piece of the rows: it commits, if the worker has anything to commit.
+func (w Worker) Finish() error {
+	if w.Commit == nil {
+		return nil
+	}
+	return w.Commit()
+}
+
+// Run makes a pass. Each worker has its own filter.
+func (d *Dataset) Run(ctx context.Context, pass Pass, newWorker func(*design.Filter) Worker) (*Tally, error) {
+	q := read.Query{Threads: d.Threads, Last: pass.Last, EveryRow: pass.EveryRow, UsualNA: pass.NA, EveryColumn: d.dotted}
+	if pass.Serial {
+		q.Threads = 1
+	}
+	for i, in := range pass.Inputs {
+		column, err := d.Find(in.Name)
+		if err != nil {
+			return nil, d.lacking(err, pass.Inputs[i+1:])
+		}
+		q.Fields = append(q.Fields, read.Field{Column: column, Kind: in.Kind, Usual: pass.Spellings[in.Name], Fitted: !d.described})
+	}
+	q.Fields = append(q.Fields, pass.Extra...)
+	tally := NewTally(pass.Inputs)
+	defer func() { tally.Notes = d.Notes() }()
+	var filters []*design.Filter
+	err := d.Scan(ctx, q, func() read.Worker {
+		filter := design.NewFilter(pass.Rules)
+		filters = append(filters, filter)
+		w := newWorker(filter)
+		extents := design.NoExtents(len(pass.Inputs))
+		rows := 0 // since the last commit
+		return read.Worker{
+			Take: func(b *read.Block) error {
+				values, err := filter.Apply(b)
+				if err != nil {
+					return err
+				}
+				extents.Include(values.Extents)
+				rows += values.N
+				return w.Take(values)
+			},
+			Commit: func() error {
+				tally.Losses.Take(&filter.Losses)
+				tally.Extents.Include(extents)
+				tally.Rows += int64(rows)
+				rows = 0
+				return w.Finish()
+			},
+		}
+	})
+	if err == nil && !d.described && pass.Known == nil {
+		err = d.checkNewLevels(pass.Rules, filters)
+	}
+	return tally, err
+}
+
+// checkNewLevels refuses numbers in a column that an earlier table, whose rows are gone, made out to be text.
+func (d *Dataset) checkNewLevels(rules design.Rules, filters []*design.Filter) error {
+	const many = 32 // a few numbers may well be the names of levels
+	for i, in := range rules.Inputs {
+		if in.Kind != table.Text || rules.Spellings[in.Name].Codes {
+			continue
+		}
+		numbers, others := map[string]bool{}, map[string]bool{}
+		for _, filter := range filters {
+			for _, level := range filter.Dictionaries()[i].Levels {
+				if _, isNumber := design.CodeValue(level); isNumber {
+					numbers[level] = true
+				} else {
+					others[level] = true
+				}
+			}
+		}
+		if len(numbers) >= many && len(numbers) > len(others) {
+			return d.Fault("the column %s holds numbers, but held text in the rows that the model started from; "+
+				"start again, and make that text a missing value with --na, or write C(…) around the column", read.Quote(in.Name))
+		}
+	}
+	return nil
+}
+
+// lacking adds, to the error about one input, the later ones that the table lacks too.
+func (d *Dataset) lacking(first error, later []design.Input) error {
+	const most = 8
+	var names []string
+	for _, in := range later {
+		if _, err := d.Find(in.Name); err == nil {
+			continue
+		}
+		if len(names) == most-1 {
+			names = append(names, "others")
+			break
+		}
+		names = append(names, read.Quote(in.Name))
+	}
+	if names == nil {
+		return first
+	}
+	return fmt.Errorf("%w; it also lacks %s", first, words.List(names))
+}
