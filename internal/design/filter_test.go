@@ -72,10 +72,10 @@ func TestAFilterFindsTheCellThatItCannotUse(t *testing.T) {
 	f := NewFilter(rules)
 	f.values.N = 2
 	f.values.Kept = []int32{1, 2}
-	takes := []func(int, *read.Column) (int, string){f.takeNumbers, f.takeLevels, f.takeNumbers}
+	takes := []func(int, *read.Column) (int, error){f.takeNumbers, f.takeLevels, f.takeNumbers}
 	for i, want := range []string{"infinite", `never seen the level "b"`, "the weight -2 is negative"} {
-		if row, problem := takes[i](i, &block.Columns[i]); row != 1 || !strings.Contains(problem, want) {
-			t.Errorf("got %q on row %d, want %s on row 1", problem, row, want)
+		if row, err := takes[i](i, &block.Columns[i]); row != 1 || err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v on row %d, want %s on row 1", err, row, want)
 		}
 	}
 }
