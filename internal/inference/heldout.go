@@ -31,7 +31,7 @@ func NewHeldOut(residuals []float64) *HeldOut {
 }
 
 // Reach returns the ⌈(n + 1)·level⌉-th size. Where there are too few for that,
-// it falls back on Student's t, and on no less than the largest.
+// it falls back on Student's t, and on no less than the largest. There must be at least one.
 func (h *HeldOut) Reach(level float64) float64 {
 	n := len(h.Sizes)
 	if rank := int(math.Ceil(float64(n+1)*level - 1e-9)); rank <= n {

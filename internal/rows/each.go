@@ -36,10 +36,11 @@ func (t *Training) Each(ctx context.Context, pass Pass, newWorker func() dataset
 		threads = 1
 	}
 	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
 	case t.SampleIsAll():
-		return t.EachSampled(pass, newWorker())
+		if err := t.EachSampled(pass, newWorker()); err != nil {
+			return err
+		}
+		return ctx.Err() // a sample is too short to need stopping sooner
 	case t.cache != nil:
 		return t.cache.replay(ctx, rules, threads, newPicker)
 	case t.Table == nil:

@@ -1,0 +1,154 @@
+package inference
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/regress/regress/internal/num/numtest"
+	"github.com/regress/regress/internal/rows"
+	"github.com/regress/regress/internal/rows/rowstest"
+)
+
+// sandwich returns the roots of the diagonal of factor·B(Σ s·sᵀ)B, where B is (XᵀWX)⁻¹ and s is each score.
+func sandwich(exact numtest.Fit, scores []numtest.Vector, factor float64) []float64 {
+	variances := make([]float64, len(exact.Coefficients))
+	for _, score := range scores {
+		for j, shift := range exact.Inverse.Times(score).Floats() {
+			variances[j] += factor * shift * shift
+		}
+	}
+	for j := range variances {
+		variances[j] = math.Sqrt(variances[j])
+	}
+	return variances
+}
+
+func TestHC3EqualsTheDenseSandwich(t *testing.T) {
+	data := numtest.Random(1, 600)
+	for _, weights := range []string{"", "w"} {
+		d := rowstest.Job{Source: rowstest.Source(data), Formula: "y ~ x + x^2 + z*g", Weights: weights}.Sum(t)
+		exact := rowstest.Model(d, data).Plain().LeastSquares()
+		var scores []numtest.Vector
+		for r, residual := range exact.Residuals(exact.Coefficients) {
+			x, w := exact.X[r], exact.Weights[r]
+			leverage := w.Mul(x.Dot(exact.Inverse.Times(x)))
+			score := numtest.Zeros(len(x))
+			score.AddScaled(x, w.Mul(residual).Div(numtest.Of(1).Sub(leverage)))
+			scores = append(scores, score)
+		}
+		got, err := HC3(t.Context(), d, d.Solve(nil))
+		numtest.Must(t, err)
+		numtest.AllNear(t, "HC3", got.StdErrors, sandwich(exact, scores, 1), 1e-11)
+		if got.DF != 592 || got.Tested != 7 || got.Kind != "hc3" || got.Covariance == nil {
+			t.Errorf("got %+v", got)
+		}
+		bare, err := BareHC3(t.Context(), d, d.Solve(nil))
+		numtest.Must(t, err)
+		numtest.AllNear(t, "bare HC3", bare.StdErrors, got.StdErrors, 0)
+	}
+}
+
+func TestHC3GivesALoneRowThePooledVariance(t *testing.T) {
+	// The residuals are −1, −1, 2 and 0, so the pooled variance is 6/2. The first mean has the variance 6/(2/3)²/9.
+	d := rowstest.Job{Source: rowstest.Text("y,g\n1,a\n1,a\n4,a\n9,b\n"), Formula: "y ~ g"}.Sum(t)
+	got, err := HC3(t.Context(), d, d.Solve(nil))
+	numtest.Must(t, err)
+	numtest.AllNear(t, "HC3", got.StdErrors, []float64{math.Sqrt(1.5), math.Sqrt(1.5 + 3)}, 1e-14)
+}
+
+func clustered(t *testing.T, data numtest.Table, formula, cluster string) (*rows.Data, Errors) {
+	t.Helper()
+	job := rowstest.Job{Source: rowstest.Source(data), Formula: formula, Weights: "w", Request: rows.Request{Cluster: cluster}}
+	d := job.Sum(t)
+	got, err := Clustered(t.Context(), d, d.Solve(nil))
+	numtest.Must(t, err)
+	return d, got
+}
+
+func TestClusteredErrorsEqualTheDenseSandwich(t *testing.T) {
+	data := numtest.Random(2, 600)
+	for _, c := range []struct {
+		formula, cluster string
+		clusters         float64
+		counted          float64 // the coefficients that are not nested in the clusters
+		withheld         []string
+		warnings         int
+	}{
+		{"y ~ x + z*g", "id", 70, 7, nil, 0},
+		{"y ~ x + z", "h", 4, 3, nil, 1},
+		{"y ~ x + z + h", "h", 4, 3, []string{"(Intercept)", "h[h01]", "h[h02]", "h[h03]"}, 2},
+	} {
+		d, got := clustered(t, data, c.formula, c.cluster)
+		exact := rowstest.Model(d, data).Plain().LeastSquares()
+		scores := map[string]numtest.Vector{}
+		for r, residual := range exact.Residuals(exact.Coefficients) {
+			cluster := data.Levels[c.cluster][r]
+			if scores[cluster] == nil {
+				scores[cluster] = numtest.Zeros(d.Layout.Width())
+			}
+			scores[cluster].AddScaled(exact.X[r], exact.Weights[r].Mul(residual))
+		}
+		factor := c.clusters / (c.clusters - 1) * 599 / (600 - c.counted)
+		want := sandwich(exact, slices.Collect(maps.Values(scores)), factor)
+		for j, name := range d.Layout.Names() {
+			if !slices.Contains(c.withheld, name) {
+				numtest.Near(t, c.formula+", "+name, got.StdErrors[j], want[j], 1e-10)
+			} else if !math.IsNaN(got.StdErrors[j]) {
+				t.Errorf("%s: %s has the error %v", c.formula, name, got.StdErrors[j])
+			}
+		}
+		if got.DF != c.clusters-1 || len(got.Warnings) != c.warnings {
+			t.Errorf("%s: got %v degrees of freedom, and the warnings %q", c.formula, got.DF, got.Warnings)
+		}
+	}
+}
+
+func TestWhatRestsOnOneClusterHasNoError(t *testing.T) {
+	data := numtest.Random(3, 30_000) // several pieces, whose threads number the clusters differently
+	data.Derive("treated", func(r int) float64 {
+		if data.Levels["id"][r] == "id05" {
+			return data.Numbers["u"][r]
+		}
+		return 0
+	})
+	for _, id := range data.Levels["id"] {
+		first, last := "b", "a"
+		if id == "id05" {
+			first, last = "a", "z"
+		} else if id > "id40" {
+			first, last = "c", "b"
+		}
+		data.Levels["first"] = append(data.Levels["first"], first)
+		data.Levels["last"] = append(data.Levels["last"], last)
+	}
+	text := rowstest.CSV(data, "y", "x", "treated", "first", "last", "id")
+	for formula, want := range map[string][]string{
+		"y ~ x + treated": {"treated"},
+		"y ~ x + last":    {"last[z]"},
+		"y ~ x + first":   {"(Intercept)", "first[b]", "first[c]"},
+	} {
+		d := rowstest.Job{Source: rowstest.Text(text), Formula: formula, Threads: 3, Request: rows.Request{Cluster: "id"}}.Sum(t)
+		got, err := Clustered(t.Context(), d, d.Solve(nil))
+		numtest.Must(t, err)
+		var withheld []string
+		for j, name := range d.Layout.Names() {
+			if math.IsNaN(got.StdErrors[j]) {
+				withheld = append(withheld, name)
+			}
+		}
+		if !slices.Equal(withheld, want) {
+			t.Errorf("%s: got no error for %q, want none for %q", formula, withheld, want)
+		}
+	}
+}
+
+func TestOneClusterIsRefused(t *testing.T) {
+	job := rowstest.Job{Source: rowstest.Text("y,x,c\n1,1,a\n3,2,a\n2,4,a\n"), Formula: "y ~ x", Request: rows.Request{Cluster: "c"}}
+	d := job.Sum(t)
+	if _, err := Clustered(t.Context(), d, d.Solve(nil)); err == nil || !strings.Contains(err.Error(), "only one value") {
+		t.Errorf("got %v", err)
+	}
+}
