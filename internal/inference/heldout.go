@@ -22,14 +22,16 @@ func NewHeldOut(residuals []float64) *HeldOut {
 	}
 	slices.Sort(residuals)
 	h := &HeldOut{make([]float64, min(len(residuals), most))}
+	n, kept := len(residuals), len(h.Sizes)
 	for i := range h.Sizes {
-		h.Sizes[i] = residuals[min(((i+1)*(len(residuals)+1)-1)/(len(h.Sizes)+1), len(residuals)-1)]
+		rank := ((i+1)*(n+1) + kept) / (kept + 1) // ⌈(n + 1)·level⌉, at the level (i + 1)/(kept + 1)
+		h.Sizes[i] = residuals[min(rank, n)-1]
 	}
 	return h
 }
 
 // Reach returns the ⌈(n + 1)·level⌉-th size. Where there are too few for that,
-// it falls back on Student's t, and on no less than the largest.
+// it falls back on Student's t, and on no less than the largest. There must be at least one.
 func (h *HeldOut) Reach(level float64) float64 {
 	n := len(h.Sizes)
 	if rank := int(math.Ceil(float64(n+1)*level - 1e-9)); rank <= n {

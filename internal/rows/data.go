@@ -25,16 +25,17 @@ type Data struct {
 	foldRows []int64          // of rows that are held
 }
 
-// hold makes the data of a wide table.
+// hold settles the layout of a wide table, whose rows stay in the survey's sample, and counts its folds' rows.
 func (d *Data) hold() (err error) {
 	if d.Layout, err = d.Survey.Layout(d.Design); err != nil {
-		return d.Fault("%v", err)
+		return d.Locate(err)
 	}
 	if cells := int64(d.Layout.Width()) * d.Survey.Rows; cells > penalty.MaxWideCells {
-		return d.Fault("the model has %d columns for %d rows, which is past the limit of %d values for a wide table; use fewer terms or levels",
+		return d.PastLimit("the model has %d columns for %d rows, which is past the limit of %d values for a wide table; "+
+			"use fewer terms or levels",
 			d.Layout.Width(), d.Survey.Rows, penalty.MaxWideCells)
 	}
-	d.foldRows = make([]int64, d.Folds.K)
+	d.foldRows = make([]int64, d.Folds.Count())
 	splitter := fold.NewSplitter(d.Folds)
 	for v := range d.Survey.Sample.Blocks(d.Rules) {
 		for _, k := range splitter.Folds(v) {
@@ -74,7 +75,8 @@ func (d *Data) Solve(train fold.Set) *linear.Solution {
 // Singly returns the same rows, summed again with a fold for each of the rows at some positions, and a last one for the rest.
 func (d *Data) Singly(ctx context.Context, positions []int64) (*Data, error) {
 	singly := *d.Training
-	singly.Folds, singly.cache = fold.Singly(positions), nil
+	singly.Folds = fold.Singly(positions)
+	singly.cache = nil // it is for the original to close
 	all, err := singly.Sum(ctx, []Order{{d.Design.Clone(), Needs{Solves: true}}}, TenDigits)
 	if err != nil {
 		return nil, err
@@ -82,8 +84,11 @@ func (d *Data) Singly(ctx context.Context, positions []int64) (*Data, error) {
 	return all[0], nil
 }
 
-// TypicalWeight returns the geometric mean of the rows' weights.
+// TypicalWeight returns the geometric mean of the rows' weights, or of the survey's if the design has no moments of its own.
 func (d *Data) TypicalWeight() float64 {
+	if !d.Rules.Weighted() {
+		return 1
+	}
 	if d.Moments != nil && d.Moments.Total != nil {
 		return d.Moments.Total.TypicalWeight()
 	}

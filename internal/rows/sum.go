@@ -46,7 +46,7 @@ func (t *Training) Sum(ctx context.Context, orders []Order, tolerance float64) (
 	}
 }
 
-// sumInFrames stops early, and names the argument, if the frames that the survey gives prove not to suit the rows.
+// sumInFrames is Sum in the frames that the survey gives. If one proves not to suit the rows, it stops, and names the argument.
 func (t *Training) sumInFrames(ctx context.Context, orders []Order, tolerance float64) (all []*Data, misfit string, err error) {
 	teacher := design.NewTeacher(t.Survey.Sample, t.Survey.Extents)
 	var summed []*Data
@@ -67,18 +67,22 @@ func (t *Training) sumInFrames(ctx context.Context, orders []Order, tolerance fl
 		return all, "", nil
 	}
 	pass, err := t.planPass(summed)
-	for again := true; again && misfit == "" && err == nil; {
-		again, misfit, err = t.sumOnce(ctx, &pass, summed, tolerance)
+	if err != nil {
+		return nil, "", err
 	}
-	return all, misfit, err
+	for {
+		again, misfit, err := t.sumOnce(ctx, &pass, summed, tolerance)
+		if !again {
+			return all, misfit, err
+		}
+	}
 }
 
 // sumOnce makes the pass. Where that leaves too much error, it changes the pass, and asks for it again.
-func (t *Training) sumOnce(ctx context.Context, pass *dataset.MomentPass, all []*Data, tolerance float64) (again bool, misfit string, err error) {
-	if pass.Also, err = t.startCache(all); err != nil {
-		return false, "", err
-	}
-	totals, err := t.Table.Sum(ctx, *pass)
+func (t *Training) sumOnce(
+	ctx context.Context, pass *dataset.MomentPass, all []*Data, tolerance float64,
+) (again bool, misfit string, err error) {
+	totals, err := t.sumAndCache(ctx, *pass, all)
 	if err != nil {
 		return false, "", err
 	}
@@ -92,7 +96,8 @@ func (t *Training) sumOnce(ctx context.Context, pass *dataset.MomentPass, all []
 			return false, "", err
 		}
 		if bound > tolerance {
-			pass.Extended[i], again = true, true
+			pass.Extended[i] = true
+			again = true
 		}
 	}
 	return again, "", nil
@@ -110,20 +115,20 @@ func (t *Training) planPass(all []*Data) (dataset.MomentPass, error) {
 			continue
 		}
 		width := kernel.RoundUp(d.Design.Groups[0].Width, kernel.PanelUnit)
-		extended := d.Design.Degree() > 3 || !t.Rereadable() || t.length*int64(width*width) <= smallJob
+		small := t.length*int64(width*width) <= smallJob
+		extended := d.Design.Degree() > 3 || !t.Rereadable() || small
 		pass.Designs = append(pass.Designs, d.Design)
 		pass.Extended = append(pass.Extended, extended)
-		bytes += 16 * width * width
+		bytes += 16 * width * width // in double-double
 	}
-	if t.Folds != nil {
-		bytes *= t.Folds.K
-	}
+	bytes *= t.Folds.Count()
 	if t.Folds != nil && bytes > mostFoldBytes {
-		return pass, t.Fault("the moments of %d folds would take %d MiB, past the limit of %d; use fewer folds or fewer terms",
+		return pass, t.PastLimit("the moments of %d folds would take %d MiB, past the limit of %d; use fewer folds or fewer terms",
 			t.Folds.K, bytes>>20, mostFoldBytes>>20)
 	}
-	pass.Serial = bytes > mostFoldBytes/4
+	pass.Serial = bytes > mostFoldBytes/4 // each thread would have a set of its own
 	if t.KeepSample || t.Folds != nil {
+		// About 2¹⁸ values, in 1,024 to 4,096 rows.
 		pass.SampleRoom = min(max(1<<18/len(t.Rules.Inputs), 1<<10), 1<<12)
 	}
 	return pass, nil
@@ -133,7 +138,7 @@ func (t *Training) planPass(all []*Data) (dataset.MomentPass, error) {
 func (t *Training) share(all []*Data, summed *design.Design, folds []*linear.Moments) (bound float64, err error) {
 	moments, err := linear.NewFolded(summed, folds)
 	if err != nil {
-		return 0, t.Fault("%v", err)
+		return 0, t.Locate(err)
 	}
 	if err := t.checkSize(all, moments); err != nil {
 		return 0, err
@@ -165,7 +170,7 @@ func (t *Training) checkSize(all []*Data, moments *linear.Folded) error {
 	}
 	for _, d := range all {
 		if d.Design == l.Design && d.Needs.Dense && l.Width() > linear.MaxColumns {
-			return t.Fault("with its levels the model has %s columns, past the limit of %s for %s; leave that out, or group the levels",
+			return t.PastLimit("with its levels the model has %s columns, past the limit of %s for %s; leave that out, or group the levels",
 				words.Whole(l.Width()), words.Whole(linear.MaxColumns), d.Needs.Because)
 		}
 	}

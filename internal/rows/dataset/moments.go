@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/regress/regress/internal/design"
@@ -42,24 +41,12 @@ func (d *Dataset) Sum(ctx context.Context, job MomentPass) (*PassTotals, error) 
 	var encoders []*design.Encoder
 	var err error
 	total.Tally, err = d.Run(ctx, job.Pass, func(filter *design.Filter) Worker {
-		s := &summer{Dataset: d, job: &job, total: total, own: job.newTotals(), splitter: fold.NewSplitter(job.Folds), filter: filter}
-		s.adders, s.links = make([]linear.Adder, len(job.Designs)), map[*linear.Moments]*linear.Merger{}
-		for i, plan := range job.Designs {
-			purpose := design.Fitting
-			if job.Extended[i] {
-				purpose = design.FittingExtended
-			}
-			s.encoders = append(s.encoders, plan.NewEncoder(job.Inputs, purpose))
-		}
+		s := d.newSummer(&job, total, filter)
 		encoders = append(encoders, s.encoders...)
 		if job.Also == nil {
 			return Worker{s.take, s.commit}
 		}
-		also := job.Also()
-		return Worker{
-			Take:   func(v *design.Values) error { return cmp.Or(s.take(v), also.Take(v)) },
-			Commit: func() error { return cmp.Or(s.commit(), also.Commit()) },
-		}
+		return both(Worker{s.take, s.commit}, job.Also())
 	})
 	for _, encoder := range encoders {
 		encoder.Release()
@@ -67,18 +54,34 @@ func (d *Dataset) Sum(ctx context.Context, job MomentPass) (*PassTotals, error) 
 	return total, err
 }
 
-func (job *MomentPass) newTotals() *PassTotals {
-	s, folds := &PassTotals{}, 1
-	if job.SampleRoom > 0 {
-		s.Sample = design.NewSample(job.Rules, job.SampleRoom)
+// both returns a worker that does the work of two, and stops at the first error.
+func both(first, second Worker) Worker {
+	return Worker{
+		Take: func(v *design.Values) error {
+			if err := first.Take(v); err != nil {
+				return err
+			}
+			return second.Take(v)
+		},
+		Commit: func() error {
+			if err := first.Finish(); err != nil {
+				return err
+			}
+			return second.Finish()
+		},
 	}
-	if job.Folds != nil {
-		folds = job.Folds.K
+}
+
+func (job *MomentPass) newTotals() *PassTotals {
+	totals := &PassTotals{}
+	if job.SampleRoom > 0 {
+		totals.Sample = design.NewSample(job.Rules, job.SampleRoom)
 	}
 	for _, plan := range job.Designs {
-		s.Moments, s.Arguments = append(s.Moments, make([]*linear.Moments, folds)), append(s.Arguments, design.NoExtents(len(plan.Arguments)))
+		totals.Moments = append(totals.Moments, make([]*linear.Moments, job.Folds.Count()))
+		totals.Arguments = append(totals.Arguments, design.NoExtents(len(plan.Arguments)))
 	}
-	return s
+	return totals
 }
 
 // summer is one thread of a MomentPass.
@@ -90,7 +93,28 @@ type summer struct {
 	splitter   *fold.Splitter
 	encoders   []*design.Encoder
 	adders     []linear.Adder
-	links      map[*linear.Moments]*linear.Merger
+	mergers    map[*linear.Moments]*linear.Merger // from each of its own moments to the total's
+}
+
+func (d *Dataset) newSummer(job *MomentPass, total *PassTotals, filter *design.Filter) *summer {
+	s := &summer{
+		Dataset:  d,
+		job:      job,
+		total:    total,
+		own:      job.newTotals(),
+		filter:   filter,
+		splitter: fold.NewSplitter(job.Folds),
+		adders:   make([]linear.Adder, len(job.Designs)),
+		mergers:  map[*linear.Moments]*linear.Merger{},
+	}
+	for i, plan := range job.Designs {
+		purpose := design.Fitting
+		if job.Extended[i] {
+			purpose = design.FittingExtended
+		}
+		s.encoders = append(s.encoders, plan.NewEncoder(job.Inputs, purpose))
+	}
+	return s
 }
 
 func (s *summer) take(v *design.Values) error {
@@ -130,10 +154,10 @@ func (s *summer) commit() error {
 			if s.total.Moments[i][k] == nil {
 				s.total.Moments[i][k] = linear.NewMoments(moments.Design, nil)
 			}
-			if s.links[moments] == nil {
-				s.links[moments] = linear.NewMerger(moments, s.total.Moments[i][k])
+			if s.mergers[moments] == nil {
+				s.mergers[moments] = linear.NewMerger(moments, s.total.Moments[i][k])
 			}
-			s.links[moments].Move()
+			s.mergers[moments].Move()
 			if err := s.checkLevels(moments.Design, s.total.Moments[i][k].Levels); err != nil {
 				return err
 			}
