@@ -27,6 +27,7 @@ func (s Subject) Report(ctx context.Context, described *summary.Fit, thorough bo
 	if err != nil {
 		return err
 	}
+	described.Warnings = append(described.Warnings, robust.Warnings...)
 	for j, uncertainty := range robust.Tests(s.Fit.Solution.Estimates, described.Level) {
 		described.Coefficients[j].Robust = &uncertainty
 	}

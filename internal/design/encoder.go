@@ -114,7 +114,7 @@ func (e *Encoder) undefined(label string, x Expression, v *Values, row int) erro
 	for _, input := range x.Uses() {
 		where = append(where, fmt.Sprintf("%s = %v", e.design.Inputs[input].Name, e.inputs[input][row]))
 	}
-	return &table.Error{Place: v.Place(row), Problem: fmt.Sprintf(
+	return &table.Error{Place: v.Place(row), Cause: table.ErrBadCell, Problem: fmt.Sprintf(
 		"%s has no finite value at %s; correct or remove the row, or change the term", label, strings.Join(where, ", "))}
 }
 

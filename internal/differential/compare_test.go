@@ -169,7 +169,8 @@ func (r *result) compareInference() {
 			stdError = t.hc3()[j]
 			tolerance = t.byRow() + blur
 		}
-		if !math.IsNaN(stdError) {
+		withheld := r.got.StdErrors == "hc3" && t.has(drifting) && math.IsNaN(c.StdError)
+		if !math.IsNaN(stdError) && !withheld {
 			r.near("standard error", c.Term, c.StdError, stdError, tolerance*stdError)
 		}
 	}

@@ -37,7 +37,7 @@ func Clustered(ctx context.Context, data *rows.Data, s *linear.Solution) (Errors
 	df := float64(s.Rows) - float64(s.Rank-owners.nestedColumns(s.Estimates))
 	factor := count / (count - 1) * float64(s.Rows-1) / df
 	sandwich := s.Sandwich(outerProducts(totals.Sums, s.Layout.Width(), factor), data.Threads)
-	errors.StdErrors = sandwich.StdErrors()
+	errors.takeFrom(s, sandwich)
 	if withheld := errors.withhold(s, owners.confinedColumns()); withheld != nil {
 		errors.Warnings = append(errors.Warnings, fmt.Sprintf(
 			"there is no clustered error for %s, as each rests on a single cluster of %s", words.List(withheld), read.Quote(column)))

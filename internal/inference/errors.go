@@ -5,6 +5,7 @@ package inference
 import (
 	"math"
 
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
@@ -57,6 +58,21 @@ func (e *Errors) Table(l *design.Layout, estimates []float64, level float64) []s
 		table[j] = summary.Coefficient{Term: names[j], Estimate: estimates[j], StdError: u.StdError, T: u.T, P: u.P, Low: u.Low, High: u.High}
 	}
 	return table
+}
+
+// takeFrom sets the standard errors to a sandwich's, and warns of any that rounding has swamped.
+func (e *Errors) takeFrom(s *linear.Solution, sandwich *linear.Sandwich) {
+	e.StdErrors = sandwich.StdErrors()
+	var lost []string
+	for j, name := range s.Layout.Names() {
+		if math.IsNaN(e.StdErrors[j]) && !math.IsNaN(s.Estimates[j]) {
+			lost = append(lost, name)
+		}
+	}
+	if lost != nil {
+		e.Warnings = append(e.Warnings, "there is no robust error for "+words.List(lost)+": the columns are so nearly dependent "+
+			"that it is lost in rounding; drop a related column, or the rows that lie far from the rest")
+	}
 }
 
 // complete adds the covariance for intervals, and the test of all the slopes that have an error, if they are at most so many.

@@ -51,6 +51,6 @@ func hc3(ctx context.Context, data *rows.Data, s *linear.Solution) (Errors, *lin
 		return errors, nil, err
 	}
 	sandwich := s.Sandwich(meat.System(l).Gram, data.Threads)
-	errors.StdErrors = sandwich.StdErrors()
+	errors.takeFrom(s, sandwich)
 	return errors, sandwich, nil
 }

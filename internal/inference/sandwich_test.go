@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/num/numtest"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/rowstest"
@@ -26,28 +28,68 @@ func sandwich(exact numtest.Fit, scores []numtest.Vector, factor float64) []floa
 	return variances
 }
 
+func denseHC3(exact numtest.Fit) []float64 {
+	var scores []numtest.Vector
+	for r, residual := range exact.Residuals(exact.Coefficients) {
+		x, w := exact.X[r], exact.Weights[r]
+		leverage := w.Mul(x.Dot(exact.Inverse.Times(x)))
+		score := numtest.Zeros(len(x))
+		score.AddScaled(x, w.Mul(residual).Div(numtest.Of(1).Sub(leverage)))
+		scores = append(scores, score)
+	}
+	return sandwich(exact, scores, 1)
+}
+
 func TestHC3EqualsTheDenseSandwich(t *testing.T) {
 	data := numtest.Random(1, 600)
 	for _, weights := range []string{"", "w"} {
 		d := rowstest.Job{Source: rowstest.Source(data), Formula: "y ~ x + x^2 + z*g", Weights: weights}.Sum(t)
 		exact := rowstest.Model(d, data).Plain().LeastSquares()
-		var scores []numtest.Vector
-		for r, residual := range exact.Residuals(exact.Coefficients) {
-			x, w := exact.X[r], exact.Weights[r]
-			leverage := w.Mul(x.Dot(exact.Inverse.Times(x)))
-			score := numtest.Zeros(len(x))
-			score.AddScaled(x, w.Mul(residual).Div(numtest.Of(1).Sub(leverage)))
-			scores = append(scores, score)
-		}
 		got, err := HC3(t.Context(), d, d.Solve(nil))
 		numtest.Must(t, err)
-		numtest.AllNear(t, "HC3", got.StdErrors, sandwich(exact, scores, 1), 1e-11)
+		numtest.AllNear(t, "HC3", got.StdErrors, denseHC3(exact), 1e-11)
 		if got.DF != 592 || got.Tested != 7 || got.Kind != "hc3" || got.Covariance == nil {
 			t.Errorf("got %+v", got)
 		}
 		bare, err := BareHC3(t.Context(), d, d.Solve(nil))
 		numtest.Must(t, err)
 		numtest.AllNear(t, "bare HC3", bare.StdErrors, got.StdErrors, 0)
+	}
+}
+
+// refined returns the solution after the second pass that a fit of such rows makes.
+func refined(t *testing.T, d *rows.Data, data numtest.Table) *linear.Solution {
+	t.Helper()
+	s := d.Solve(nil)
+	refiner := s.NewRefiner()
+	rowstest.Model(d, data).EachBlock(t, design.FittingExtended, func(block *design.Rows, _ []*design.Dictionary) { refiner.Add(block) })
+	s.Refine(refiner, 1)
+	return s
+}
+
+func TestAnErrorThatRoundingSwampsIsWithheld(t *testing.T) {
+	for distance, withheld := range map[float64]bool{1e6: false, 1e12: true} {
+		data := numtest.Random(5, 1000)
+		for r := 600; r < 1000; r++ {
+			data.Numbers["x"][r] += distance
+			data.Numbers["z"][r] += distance
+		}
+		// One wild row all but determines the slope of w, and so outweighs the others in the meat.
+		clear(data.Numbers["w"])
+		data.Numbers["w"][700], data.Numbers["w"][701] = 1, 1e-3
+		data.Numbers["y"][700] = 1e6
+		d := rowstest.Job{Source: rowstest.Source(data), Formula: "y ~ x + z + w"}.Sum(t)
+		want := denseHC3(rowstest.Model(d, data).Plain().LeastSquares())
+		got, err := HC3(t.Context(), d, refined(t, d, data))
+		numtest.Must(t, err)
+		if slices.ContainsFunc(got.StdErrors, math.IsNaN) != withheld || (got.Warnings != nil) != withheld {
+			t.Errorf("at a distance of %g, got %v and %q", distance, got.StdErrors, got.Warnings)
+		}
+		for j, stdError := range got.StdErrors {
+			if !math.IsNaN(stdError) {
+				numtest.Near(t, "an error that is given", stdError, want[j], 1e-3)
+			}
+		}
 	}
 }
 

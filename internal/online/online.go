@@ -185,9 +185,9 @@ func (s *Sum) Data(needs rows.Needs) (*rows.Data, error) {
 	}
 	moments := s.moments.Clone(d)
 	// Each row counts for the share of it that is left, in the residual df. The count
-	// stays at least that of the coefficients, which even faint rows determine.
+	// stays above that of the coefficients: even faint rows determine those, and leave residuals.
 	remembered := int64(math.Round(float64(moments.Rows) - s.faded))
-	moments.Rows = max(remembered, min(moments.Rows, int64(len(d.Effects))))
+	moments.Rows = max(remembered, min(moments.Rows, int64(len(d.Effects))+1))
 	tally := dataset.NewTally(d.Inputs)
 	tally.Rows = moments.Rows
 	tally.Extents.Include(s.extents)

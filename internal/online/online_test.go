@@ -83,7 +83,8 @@ func TestForgettingDiscountsTheWeightsAndTheCount(t *testing.T) {
 	numtest.Must(t, err)
 	want := numtest.NewModel(t, data, "y ~ x + z", "w").Plain().LeastSquares()
 	numtest.AllNear(t, "the faint estimates", faint.Solve(nil).Estimates, want.Coefficients.Floats(), 1e-12)
-	if faint.Tally.Rows != 3 {
+	numtest.Near(t, "the faint SSE", faint.Solve(nil).Statistics().SSE, want.SSE*0x1p-40, 1e-12)
+	if faint.Tally.Rows != 4 {
 		t.Errorf("got %d rows for 3 coefficients", faint.Tally.Rows)
 	}
 	numtest.Must(t, s.Forget(1e-300))
