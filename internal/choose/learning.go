@@ -20,7 +20,8 @@ func (s Subject) learningCurve(ctx context.Context, trainError, cvError float64)
 		return []summary.LearningPoint{{Rows: s.Tally.Rows - 1, TrainRMSE: trainError, CVRMSE: cvError}}, nil
 	}
 	expensive := s.Result.Flexible || s.Layout.Width() > rows.Narrow
-	curve, err := learningShape(ctx, validate.Candidate{Estimator: s.Result.Settled, Data: s.Data}, expensive)
+	settled := validate.Candidate{Estimator: s.Result.SettledOr(s.Estimator), Data: s.Data}
+	curve, err := learningShape(ctx, settled, expensive)
 	if err != nil || curve == nil {
 		return nil, err
 	}

@@ -47,6 +47,7 @@ type Evidence struct {
 	shuffled            bool    // the folds are, and do not differ by design, in time or by a column
 	dated               bool    // a predictor is a date
 	frugal              bool    // the model has too few parameters to learn noise
+	deviance            bool    // the loss is not the squared error
 	restraint           string  // the kind's advice against over-fitting
 }
 
@@ -57,6 +58,7 @@ func (s Subject) Gather(ctx context.Context) (e Evidence, err error) {
 		trainError: s.Result.RMSE, meanError: s.Result.ResponseSD, restraint: s.Result.Restraint,
 		shuffled: s.Shuffles(), frugal: 50*s.Result.Summary.Parameters < float64(s.Tally.Rows),
 	}
+	e.deviance = s.Loss() != nil
 	e.dated = slices.ContainsFunc(s.Design.PredictorInputs(), func(in design.Input) bool { return in.Kind == table.Time })
 	if !s.ScoresAsFitted() {
 		own := s.On(s.Model, nil)
@@ -120,7 +122,7 @@ func (e Evidence) useful() bool { return e.cvError+e.cvStdError < errorOfMean(e.
 func (e Evidence) weighGap(s *summary.Fit) ruling {
 	wide := e.ratio() > muchWorse
 	lean := 8*s.Parameters <= float64(s.Rows) // noise alone would then raise the held-out error by under 15%
-	foldsRMSE := e.Learning[len(e.Learning)-1].TrainRMSE
+	foldsError := e.Learning[len(e.Learning)-1].TrainRMSE
 	gap := e.contrast(s) + distrust + " "
 	switch {
 	case wide && !e.shuffled && e.cvError > 2*e.meanError: // drift alone would not take it so far past the mean
@@ -128,10 +130,10 @@ func (e Evidence) weighGap(s *summary.Fit) ruling {
 	case wide && s.Checks.Concerned(summary.Curvature) && (lean || !e.shuffled):
 		reason := "Its residuals still follow a curve, and its " + gap + "A model with that shape should do better."
 		return ruling{summary.UnderFitted, reason, true}
-	case !e.shuffled && e.frugal && e.cvError > muchWorse*foldsRMSE:
-		reason := fmt.Sprintf("Fitted to some periods or groups, its RMSE%s is %s on those and %s on others%s "+
+	case !e.shuffled && e.frugal && e.cvError > muchWorse*foldsError:
+		reason := fmt.Sprintf("Fitted to some periods or groups, its %s%s is %s on those and %s on others%s "+
 			"It has too few parameters to have learned noise: something that it lacks changes between them, and more rows alone would not help.",
-			units(s), words.Number(foldsRMSE, 3), words.Number(e.cvError, 3), distrust)
+			e.errorName(), units(s), words.Number(foldsError, 3), words.Number(e.cvError, 3), distrust)
 		return ruling{summary.UnderFitted, reason, true}
 	case wide && lean && s.Checks.BlamesRows():
 		return ruling{summary.Unproven, "It has few terms for its rows, yet its " + e.contrast(s) + ".", true}
@@ -186,7 +188,19 @@ func (e Evidence) approve(s *summary.Fit) ruling {
 }
 
 func (e Evidence) explains() string {
-	return "It explains " + percent(e.explained) + " of the variance of held-out rows"
+	variation := "variance"
+	if e.deviance {
+		variation = "deviance"
+	}
+	return "It explains " + percent(e.explained) + " of the " + variation + " of held-out rows"
+}
+
+// errorName is what to call the size of an error.
+func (e Evidence) errorName() string {
+	if e.deviance {
+		return "error"
+	}
+	return "RMSE"
 }
 
 func (e Evidence) contrast(s *summary.Fit) string {
@@ -213,7 +227,7 @@ func (e Evidence) advice(s *summary.Fit) string {
 	case e.Selected:
 		return "Try a simpler candidate."
 	}
-	return e.restraint
+	return cmp.Or(e.restraint, "Fewer terms may do better.")
 }
 
 // errorOfMean returns the size of the error of predicting the mean, given a model's and the share that it explains.

@@ -67,13 +67,13 @@ type Updater interface {
 // Result is a Fitted, and what is known only at the time of its fit.
 type Result struct {
 	Fitted
-	// Statistics are of the training rows.
+	// Statistics are of the training rows. [Measure] gives those of any Fitted.
 	linear.Statistics
 	// Summary holds the kind's own part: the solver, the effective number of parameters
 	// and any penalty and, for a final fit, the coefficients and warnings.
 	Summary summary.Fit
 	History summary.History
-	// Settled repeats the fit quickly, with what it chose fixed.
+	// Settled repeats the fit quickly, with what it chose fixed. It is nil if the estimator chooses nothing.
 	Settled Estimator
 	// HeldOut is set if the estimator held rows out itself.
 	HeldOut *inference.HeldOut
@@ -82,12 +82,20 @@ type Result struct {
 	Traits
 }
 
+// SettledOr returns the Settled estimator or, if there is none, the one that made the result.
+func (r *Result) SettledOr(own Estimator) Estimator {
+	if r.Settled == nil {
+		return own
+	}
+	return r.Settled
+}
+
 // Traits tell the checks and the verdict what to expect of a fit.
 type Traits struct {
 	// Shrunk says that a penalty leaves a straight trend in the residuals on purpose.
 	Shrunk bool
 	// Flexible says that it finds curves by itself, and takes long to fit.
 	Flexible bool
-	// Restraint is the advice, as a sentence, for when it is over-fitted.
+	// Restraint is the advice, as a sentence, for when it is over-fitted. It may be empty.
 	Restraint string
 }

@@ -14,6 +14,7 @@ import (
 
 // Linear is a weighted sum of a layout's columns. A kind whose models are such
 // sums embeds it, and so is scored from moments, and predicts a row by one product.
+// A kind that goes on to transform the sum, as by a link, must not embed it.
 type Linear struct {
 	Layout *design.Layout
 	// Stable holds the coefficients in the stable basis, for the framed response.
@@ -49,8 +50,11 @@ func (l *Linear) Lower(columns *lower.Columns) (*expr.Node, error) {
 	return columns.Combination(l.Stable), nil
 }
 
-// ClassicTheory derives from the moments what least squares says of the coefficients.
+// ClassicTheory derives from the moments what least squares says of the coefficients. It is nil if none were kept.
 func (l *Linear) ClassicTheory() *inference.Theory {
+	if l.Moments == nil {
+		return nil
+	}
 	solution := linear.Solve(l.Moments.System(l.Layout), 0)
 	statistics := l.Moments.System(l.Layout).Measure(l.Stable, float64(solution.Rank))
 	return inference.NewTheory(solution, statistics)

@@ -52,6 +52,9 @@ func (e *Evaluator) Score(total *loss.Errors, measure loss.Loss, v *design.Value
 		return err
 	}
 	actual, err := e.Quantity(v)
+	if err != nil {
+		return err
+	}
 	total.Add(measure, actual, e.Value, v.Weights)
-	return err
+	return nil
 }

@@ -18,21 +18,20 @@ type Outcome struct {
 	StdError float64
 }
 
-// Final does for a final fit whatever needs the folds. It gives the model its
-// held-out residuals, if it needs any, and cross-validates it if that was asked. Otherwise it returns nil.
+// Final does for a final fit whatever needs the folds. It gives the model its held-out
+// residuals, if it needs any. It returns the cross-validated errors, or nil if none were asked for.
 func (c Candidate) Final(ctx context.Context, result *fit.Result, m *model.Model) (*Outcome, error) {
 	needsResiduals := c.Data.Needs.Folds != rows.NoFolds
 	switch {
+	case !c.Validate && !needsResiduals:
+		return nil, nil
 	case c.Folds == nil && c.Validate:
-		errors, err := c.leaveOneOut(ctx, result.Solution)
-		return &Outcome{Errors: errors}, err
-	case c.Folds == nil && needsResiduals: // the rows are gone, as in an update
+		return c.leaveOneOut(ctx, result.Solution)
+	case c.Folds == nil: // the rows are gone, as in an update
 		m.HeldOut = inference.NewHeldOut(nil)
 		return nil, nil
-	case c.Folds == nil:
-		return nil, nil
 	case !c.Validate: // only residuals are wanted, so no search need be repeated in each fold
-		c.Estimator = result.Settled
+		c.Estimator = result.SettledOr(c.Estimator)
 	}
 	trial, err := c.Try(ctx, c.Splits(math.MaxInt))
 	if err != nil {
@@ -58,5 +57,8 @@ func (t *Trial) Outcome(ctx context.Context) (_ *Outcome, err error) {
 	} else {
 		err = Score(ctx, t)
 	}
-	return &Outcome{t.Pooled(), t.StdError()}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Outcome{Errors: t.Pooled(), StdError: t.StdError()}, nil
 }

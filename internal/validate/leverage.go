@@ -2,6 +2,7 @@ package validate
 
 import (
 	"context"
+	"errors"
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/loss"
@@ -12,7 +13,10 @@ import (
 // leaveOneOut returns the leave-one-out errors of least squares, in one pass:
 // without its row, a fit would miss by residual/(1 − leverage). Only a row that
 // alone determines a coefficient, and so has a leverage of 1, needs a refit.
-func (c Candidate) leaveOneOut(ctx context.Context, solution *linear.Solution) (*loss.Errors, error) {
+func (c Candidate) leaveOneOut(ctx context.Context, solution *linear.Solution) (*Outcome, error) {
+	if solution == nil {
+		return nil, errors.New("leave-one-out by leverage needs an exact least-squares solution, and this fit has none; use --cv 10")
+	}
 	if c.Tally.Rows < 2 {
 		return nil, c.Fault("cross-validation needs at least 2 usable rows, but there is 1")
 	}
@@ -30,7 +34,7 @@ func (c Candidate) leaveOneOut(ctx context.Context, solution *linear.Solution) (
 	if err == nil && total.lone != nil {
 		err = c.refitWithout(ctx, total.lone, &total.errors)
 	}
-	return &total.errors, err
+	return &Outcome{Errors: &total.errors}, err
 }
 
 // deletions is the errors of some rows, each under a fit to the others, and the positions of those whose leverage is 1.
@@ -79,6 +83,9 @@ func (c Candidate) refitWithout(ctx context.Context, positions []int64, total *l
 		return err
 	}
 	outcome, err := trial.Outcome(ctx)
+	if err != nil {
+		return err
+	}
 	total.Merge(*outcome.Errors)
-	return err
+	return nil
 }

@@ -11,11 +11,8 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/inference"
-	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/num/neural"
-	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows"
-	"github.com/regress/regress/internal/rows/fold"
 	"github.com/regress/regress/summary"
 )
 
@@ -61,34 +58,6 @@ func (m *model) importance(ctx context.Context, trained *neural.Trained, unit fl
 	}
 	slices.SortStableFunc(ranked, func(a, b summary.Importance) int { return cmp.Compare(b.Rise, a.Rise) })
 	return ranked, err
-}
-
-// measure returns a net's statistics, by a pass over its training rows.
-func measure(ctx context.Context, data *rows.Data, train fold.Set, m *model) (linear.Statistics, error) {
-	l := data.Layout
-	var sse float64 // framed
-	err := data.EachBlock(ctx, rows.Pass{Folds: train}, design.Fitting, func() rows.BlockWorker {
-		var own float64
-		fitted := make([]float64, read.BlockRows)
-		return rows.BlockWorker{
-			Take: func(b rows.Block) error {
-				m.Predict(fitted[:b.N], b.Rows)
-				for r, y := range b.Response(l.Design) {
-					own += b.Values.Weight(r) * (y - fitted[r]) * (y - fitted[r])
-				}
-				return nil
-			},
-			Commit: func() error {
-				sse, own = sse+own, 0
-				return nil
-			},
-		}
-	})
-	system := data.Moments.System(train)
-	_, total := system.Response()
-	statistics := linear.Measure(l, system.Rows, system.Weight.Hi, math.Ldexp(sse, l.WeightExponent), total, 0)
-	statistics.ResidualSD = math.NaN() // a net has no degrees of freedom to correct by
-	return statistics, err
 }
 
 // symmetric reports whether a net starts where no step can make its units differ, or move them at all.

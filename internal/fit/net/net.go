@@ -92,9 +92,10 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 			return nil, err
 		}
 	}
-	if result.Statistics, err = measure(ctx, data, job.Train, m); err != nil {
+	if result.Statistics, err = fit.Measure(ctx, data, job.Train, m, 0); err != nil {
 		return nil, err
 	}
+	result.ResidualSD = math.NaN() // a net has no degrees of freedom to correct by
 	result.Summary.Warnings = advice(options, result.Summary.Net)
 	err = watcher.Finish(result, trained.Result)
 	if symmetric(options) { // it stops at a saddle, not a minimum

@@ -22,7 +22,10 @@ type model struct {
 func (m *model) Theory() *inference.Theory {
 	m.deriving.Do(func() {
 		m.theory = m.ClassicTheory()
-		m.theory.Covariance, m.theory.Optimal = m.covariance, true
+		if m.theory != nil {
+			m.theory.Covariance = m.covariance
+			m.theory.Optimal = true
+		}
 	})
 	return m.theory
 }

@@ -19,17 +19,18 @@ type wideCache struct {
 }
 
 // problem returns the data as package penalty takes it: its moments, or else its rows.
-func (e *Estimator) problem(data *rows.Data) (_ penalty.Data, err error) {
+func (e *Estimator) problem(data *rows.Data) (penalty.Data, error) {
 	if data.Moments != nil {
 		return penalty.Moments{Folded: data.Moments, Standardise: !e.noScale, Threads: data.Threads}, nil
 	}
 	e.wide.Lock()
 	defer e.wide.Unlock()
 	if e.wide.of != data {
-		if e.wide.rows, err = penalty.NewWide(data.Layout, data.Survey.Sample, data.Rules, data.Folds, !e.noScale); err != nil {
+		wide, err := penalty.NewWide(data.Layout, data.Survey.Sample, data.Rules, data.Folds, !e.noScale)
+		if err != nil {
 			return nil, err
 		}
-		e.wide.of = data
+		e.wide.of, e.wide.rows = data, wide
 	}
 	return e.wide.rows, nil
 }
