@@ -82,12 +82,16 @@ func (e *Evaluator) takeWeights(v *design.Values, weights []float64) error {
 	e.Weights = e.Weights[:0]
 	for r, row := range v.Kept {
 		if weights[row] < 0 {
-			problem := fmt.Sprintf("the weight %v is negative; weights must be 0 or more", weights[row])
-			return &table.Error{Place: v.Place(r), Column: e.Model.Layout.Weights, Problem: problem}
+			return e.Model.negativeWeight(v.Place(r), weights[row])
 		}
 		e.Weights = append(e.Weights, weights[row])
 	}
 	return nil
+}
+
+func (m *Model) negativeWeight(place table.Place, weight float64) error {
+	problem := fmt.Sprintf("the weight %v is negative; weights must be 0 or more", weight)
+	return &table.Error{Place: place, Column: m.Layout.Weights, Problem: problem, Cause: read.ErrBadCell}
 }
 
 // spread puts the values of the kept rows among all the rows of their block.

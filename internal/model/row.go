@@ -123,6 +123,9 @@ func (r *Row) Evaluate(numbers []float64, levels []string, weight float64) (Pred
 		w = r.newWorkspace()
 	}
 	defer r.workspaces.Put(w)
+	if weight < 0 {
+		return none, r.model.negativeWeight(w.values.Place(0), weight)
+	}
 	if complete, err := r.fill(&w.values, numbers, levels); !complete {
 		return none, err
 	}
@@ -149,38 +152,45 @@ func (r *Row) newWorkspace() *workspace {
 // fill sets the values to those of a row, and reports whether it has them all.
 func (r *Row) fill(v *design.Values, numbers []float64, levels []string) (complete bool, err error) {
 	for i, from := range r.source {
-		var problem string
 		if r.known[i] == nil {
-			v.Numbers[i][0] = numbers[from]
-			complete = !math.IsNaN(numbers[from])
-			if math.IsInf(numbers[from], 0) {
-				problem = "the value is infinite"
-			}
+			complete, err = r.fillNumber(v, i, numbers[from])
 		} else {
-			v.Levels[i][0], complete, problem = r.findLevel(i, levels[from])
-		}
-		if problem != "" {
-			return false, &table.Error{Place: v.Place(0), Column: r.model.Layout.Inputs[i].Name, Problem: problem}
+			complete, err = r.fillLevel(v, i, levels[from])
 		}
 		if !complete {
-			return false, nil
+			return false, err
 		}
 	}
 	return true, nil
 }
 
-// findLevel returns the number of an input's level, unless it is missing, or else what is wrong with it.
-func (r *Row) findLevel(input int, text string) (id int32, present bool, problem string) {
+// fillNumber sets a numeric input, and reports whether it has a value.
+func (r *Row) fillNumber(v *design.Values, input int, x float64) (present bool, err error) {
+	if math.IsInf(x, 0) {
+		return false, r.fault(v, input, read.ErrBadCell, "the value is infinite")
+	}
+	v.Numbers[input][0] = x
+	return !math.IsNaN(x), nil
+}
+
+// fillLevel is fillNumber for a category.
+func (r *Row) fillLevel(v *design.Values, input int, text string) (present bool, err error) {
 	l, known := r.model.Layout, r.known[input]
-	if id, found := known.Find(text); found {
-		return id, true, ""
+	id, found := known.Find(text)
+	if !found {
+		trimmed := strings.Clone(strings.TrimSpace(text)) // the clone keeps the caller's text off the heap
+		level := design.Normalise(trimmed, l.FoldCase)
+		if level == "" {
+			return false, nil
+		}
+		if id, found = known.Match(level, l.Inputs[input].Kind); !found {
+			return false, r.fault(v, input, read.ErrNewLevel, design.UnknownLevel(level, known))
+		}
 	}
-	level := design.Normalise(strings.Clone(strings.TrimSpace(text)), l.FoldCase) // the clone keeps the text off the heap
-	if level == "" {
-		return 0, false, ""
-	}
-	if id, found := known.Match(level, l.Inputs[input].Kind); found {
-		return id, true, ""
-	}
-	return 0, false, design.UnknownLevel(level, known)
+	v.Levels[input][0] = id
+	return true, nil
+}
+
+func (r *Row) fault(v *design.Values, input int, cause error, problem string) error {
+	return &table.Error{Place: v.Place(0), Column: r.model.Layout.Inputs[input].Name, Problem: problem, Cause: cause}
 }
