@@ -13,7 +13,8 @@ import (
 // them so. Curved says that the model may miss a curve.
 func (s Subject) autocorrelation(ctx context.Context, all *series, curved bool) (summary.Finding, error) {
 	rho := all.neighbours / all.squares
-	finding := summary.Finding{Name: summary.Autocorrelation, Statistic: rho, P: math.Erfc(math.Abs(rho) * math.Sqrt(float64(all.rows)/2))}
+	p := math.Erfc(math.Abs(rho) * math.Sqrt(float64(all.rows)/2)) // under independence, rho·√n is standard normal
+	finding := summary.Finding{Name: summary.Autocorrelation, Statistic: rho, P: p}
 	if related := finding.P < chance && math.Abs(rho) > 0.3; !related {
 		finding.Text = fmt.Sprintf("neighbouring rows' residuals have a correlation of %.2f, %s", rho, harmless(finding))
 		return finding, nil
@@ -52,39 +53,39 @@ func merelySorted(all *series, o order, curved bool) bool {
 
 // relatedAdvice names what related residuals spoil in this fit, and what mends each thing.
 func (s Subject) relatedAdvice(o order, rho float64) string {
-	var spoilt, mends []string
+	var spoilt, remedies []string
 	if s.Fit.Solution != nil && s.Cluster == "" {
 		spoilt = append(spoilt, "the standard errors do not hold")
 		if o.groups != "" {
-			mends = append(mends, "use --se "+argument("cluster:"+o.groups))
+			remedies = append(remedies, "use --se "+shellQuoted("cluster:"+o.groups))
 		}
 	}
 	if s.shuffled() && rho > 0 {
 		spoilt = append(spoilt, "shuffled folds are too hopeful")
 		switch {
 		case o.groups != "":
-			mends = append(mends, "judge it with --fold-column "+argument(o.groups))
+			remedies = append(remedies, "judge it with --fold-column "+shellQuoted(o.groups))
 		case o.timed:
-			mends = append(mends, "judge a forecast with --time-ordered")
+			remedies = append(remedies, "judge a forecast with --time-ordered")
 		default:
-			mends = append(mends, "if the rows are in order of time, judge it with --time-ordered")
+			remedies = append(remedies, "if the rows are in order of time, judge it with --time-ordered")
 		}
 	}
 	switch {
-	case o.groups != "" && mends != nil:
+	case o.groups != "" && remedies != nil: // the groups account for them
 	case o.timed:
-		mends = append(mends, "a term for a trend or a season, or a column of the previous response, may account for them")
+		remedies = append(remedies, "a term for a trend or a season, or a column of the previous response, may account for them")
 	default:
-		mends = append(mends, "a column for what the neighbours share may account for them")
+		remedies = append(remedies, "a column for what the neighbours share may account for them")
 	}
 	if spoilt == nil {
 		spoilt = []string{"the model misses a pattern"}
 	}
-	return ", so " + strings.Join(spoilt, ", and ") + "; " + strings.Join(mends, "; ")
+	return ", so " + strings.Join(spoilt, ", and ") + "; " + strings.Join(remedies, "; ")
 }
 
-// argument quotes a flag's value, if a shell would split it.
-func argument(value string) string {
+// shellQuoted quotes a flag's value, if a shell would split it.
+func shellQuoted(value string) string {
 	if strings.ContainsAny(value, " ()[]&;|<>$*?#") {
 		return "'" + value + "'"
 	}

@@ -6,11 +6,7 @@ package check
 
 import (
 	"context"
-	"fmt"
-	"math"
 
-	"github.com/regress/regress/internal/base/words"
-	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/internal/num/linear"
@@ -44,7 +40,7 @@ func (s Subject) cheap() bool {
 // again, unless it sees the signs of a wild row.
 func (s Subject) check(ctx context.Context, coefficients []summary.Coefficient, pass bool) (*summary.Checks, error) {
 	checks := &summary.Checks{Findings: []summary.Finding{}}
-	if s.hasTellingResiduals() {
+	if s.hasInformativeResiduals() {
 		if err := s.checkResiduals(ctx, checks, pass); err != nil {
 			return checks, err
 		}
@@ -56,9 +52,9 @@ func (s Subject) check(ctx context.Context, coefficients []summary.Coefficient, 
 	return checks, nil
 }
 
-// hasTellingResiduals is false for a perfect fit, whose residuals are rounding,
+// hasInformativeResiduals is false for a perfect fit, whose residuals are rounding,
 // for too few rows, for a run that was cut short, and for a fit to sums alone.
-func (s Subject) hasTellingResiduals() bool {
+func (s Subject) hasInformativeResiduals() bool {
 	perfect := s.Fit.RMSE <= 1e-9*s.Fit.ResponseSD || s.Fit.RMSE == 0
 	return !perfect && s.Fit.ResidualDF >= 5 && s.Fit.Summary.Solver.Converged && s.Sample != nil && s.Sample.Len() > 0
 }
@@ -89,48 +85,16 @@ func (s Subject) affordsPass() bool {
 	return s.Rereadable() && rows*float64(len(s.Table.Names())) <= 1<<27 && rows*width*width <= 1<<33
 }
 
-// shuffled reports whether the fit is judged on folds that part neighbouring rows.
+// shuffled reports whether the fit is validated on folds that part neighbouring rows.
 func (s Subject) shuffled() bool { return (s.Validate || s.Selected) && s.Shuffles() }
-
-// collinearity looks at plain predictors only: powers and products are correlated by construction.
-func collinearity(l *design.Layout, checks *summary.Checks, coefficients []summary.Coefficient) []summary.Finding {
-	inflation, uses := checks.Inflation, make([]int, len(l.Arguments))
-	for _, effect := range l.Effects {
-		for _, p := range effect.Powers {
-			uses[l.Variables[p.Variable].Argument]++
-		}
-	}
-	finding, worst := summary.Finding{Name: summary.Collinearity, P: math.NaN()}, 0.0
-	var blurred []string
-	for e, effect := range l.Effects {
-		j := l.Starts[e]
-		if effect.Group > 0 || len(effect.Powers) != 1 || uses[l.Variables[effect.Powers[0].Variable].Argument] > 1 || math.IsNaN(inflation[j]) {
-			continue
-		}
-		finding.Statistic = max(finding.Statistic, inflation[j])
-		// It matters where it hides an effect that would otherwise stand out.
-		if t := math.Abs(coefficients[j].T); inflation[j] > 10 && coefficients[j].P > 0.05 && t*math.Sqrt(inflation[j]) > 4 {
-			blurred, worst = append(blurred, coefficients[j].Term), max(worst, inflation[j])
-		}
-	}
-	if finding.Statistic == 0 {
-		return nil
-	}
-	finding.Text = "the greatest VIF of a plain predictor is " + words.Number(finding.Statistic, 3)
-	if finding.Concern = blurred != nil; finding.Concern {
-		finding.Text = fmt.Sprintf("collinearity blurs the effect of %s (VIF up to %s); predictions are unharmed",
-			words.List(blurred), words.Number(worst, 3))
-		if !checks.WantsTerms() {
-			finding.Text += ", but to read such a coefficient, drop a related column"
-		}
-	}
-	return []summary.Finding{finding}
-}
 
 // explainedP returns the p-value of so many columns explaining a share of the variance.
 func explainedP(share float64, columns int, df float64) float64 {
-	if df -= float64(columns); df < 1 || columns == 0 {
+	df -= float64(columns)
+	if df < 1 || columns == 0 {
 		return 1
 	}
-	return linear.FTail(share/float64(columns)/(max(1-share, 1e-15)/df), float64(columns), df)
+	explained := share / float64(columns)
+	unexplained := max(1-share, 1e-15) / df
+	return linear.FTail(explained/unexplained, float64(columns), df)
 }

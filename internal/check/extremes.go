@@ -97,9 +97,11 @@ func (b *bin) join(other bin) {
 
 // anonymous leaves only what a saved model may keep of a row.
 func (s Subject) anonymous(row summary.Row) summary.Row {
-	source := row.Source
-	if row.Source, row.Fitted, row.Residual = "", 0, 0; source != s.Table.Name() {
-		row.Source = filepath.Base(source)
+	row.Fitted, row.Residual = 0, 0
+	if row.Source == s.Table.Name() {
+		row.Source = ""
+	} else { // it is one of several files
+		row.Source = filepath.Base(row.Source)
 	}
 	return row
 }

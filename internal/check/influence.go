@@ -16,7 +16,8 @@ func (s Subject) influence(e *extremes) (summary.Finding, []summary.Row) {
 	finding := summary.Finding{Name: summary.Influence, P: 1}
 	rows := e.influential.rows()
 	if rows != nil {
-		finding.Statistic, finding.P = rows[0].Cook, s.cookP(rows[0].Cook)
+		finding.Statistic = rows[0].Cook
+		finding.P = s.cookP(rows[0].Cook)
 	}
 	var blamed []summary.Row
 	var places []string
@@ -34,7 +35,8 @@ func (s Subject) influence(e *extremes) (summary.Finding, []summary.Row) {
 		}
 	}
 	finding.Text = "the greatest Cook's distance is " + words.Number(finding.Statistic, 2)
-	if finding.Concern = blamed != nil; finding.Concern {
+	finding.Concern = blamed != nil
+	if finding.Concern {
 		finding.Text = "the fit leans heavily on the influential " + words.List(places) + influenceAdvice
 	}
 	return finding, blamed
@@ -58,7 +60,8 @@ func (s Subject) curveAllowance() float64 {
 	if len(s.Layout.Bases) > 0 {
 		degree = max(degree, 3)
 	}
-	return math.Pow(30, float64(min(max(degree, 1), 4)-1))
+	degree = min(max(degree, 1), 4)
+	return math.Pow(30, float64(degree-1))
 }
 
 // cookP bounds the chance that some row has so great a Cook's distance, if predictors and errors are normal.
@@ -68,6 +71,7 @@ func (s Subject) curveAllowance() float64 {
 func (s Subject) cookP(cook float64) float64 {
 	n, df := float64(s.Tally.Rows), s.Fit.ResidualDF
 	slopes := max(s.Fit.Summary.Parameters-1, 1)
+	// The sum is over narrow bands of t: the chance of each, times that of enough leverage. Beyond is the chance of a greater t.
 	total, beyond := 0.0, 1.0
 	for t := 0.2; beyond > 1e-30 && t < 1e4; t *= 1.15 {
 		squared := df * t * t / (df - 1 + t*t)

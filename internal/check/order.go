@@ -69,7 +69,8 @@ func (t *track) step(x float64) {
 		}
 		t.stride = x - t.last
 	}
-	t.last, t.values[x] = x, true
+	t.last = x
+	t.values[x] = true
 }
 
 // inRuns reports whether each value fills one run, and the runs are many and of several rows.

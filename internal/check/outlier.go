@@ -22,7 +22,7 @@ const (
 type outliers struct {
 	bin
 	first []summary.Row
-	// sd is that of the other rows' residuals, and share is the outliers' part of the SSE.
+	// sd is that of the other rows' residuals, share is the outliers' part of the SSE, and p is their p-value.
 	sd, share, p float64
 }
 

@@ -34,7 +34,8 @@ func (s Subject) sequence(ctx context.Context, checks *summary.Checks, whole boo
 	if err != nil {
 		return err
 	}
-	if checks.Findings = append(checks.Findings, related); !whole {
+	checks.Findings = append(checks.Findings, related)
+	if !whole {
 		return nil
 	}
 	outliers := s.outliers(&total.extremes)

@@ -49,13 +49,15 @@ func (s *steps) advances() bool { return 3*max(s.rises, s.falls) > 2*s.count() }
 
 func (s *series) add(residual float64) {
 	e := &s.recent
-	if s.rows++; s.rows == 1 {
+	s.rows++
+	if s.rows == 1 {
 		s.first = residual
 	}
 	s.squares += residual * residual
 	s.neighbours += residual * e[0]
 	if s.rows > int64(len(e)) {
-		near, far := residual-2*e[0]+e[1], residual-2*e[1]+e[3]
+		near := residual - 2*e[0] + e[1]
+		far := residual - 2*e[1] + e[3]
 		s.near += near * near
 		s.far += far * far
 		s.fourths += near * near * near * near

@@ -47,13 +47,15 @@ func (s Subject) sampleResiduals() ([]axis, []float64, error) {
 // shapes looks for a trend left in the residuals or in their size. It rescales them.
 func (s Subject) shapes(axes []axis, residuals []float64, pass bool) []summary.Finding {
 	n := len(residuals)
-	sizes, largest := make([]float64, n), max(-slices.Min(residuals), slices.Max(residuals))
+	sizes := make([]float64, n)
+	largest := max(-slices.Min(residuals), slices.Max(residuals))
 	for r := range residuals {
 		residuals[r] /= largest
 		sizes[r] = math.Abs(residuals[r])
 	}
 	df := s.Fit.ResidualDF * float64(n) / float64(s.Tally.Rows)
-	spare, threads := sync.Pool{New: func() any { return new(smoother) }}, s.Threads
+	spare := sync.Pool{New: func() any { return new(smoother) }}
+	threads := s.Threads
 	if n < 1000 {
 		threads = 1
 	}
@@ -62,7 +64,8 @@ func (s Subject) shapes(axes []axis, residuals []float64, pass bool) []summary.F
 		trends, _ := spare.Get().(*smoother)
 		defer spare.Put(trends)
 		trends.follow(axes[k].values, min(max(n/5, 2), 6))
-		axes[k].share, axes[k].columns = trends.share(residuals, trends.degree), trends.degree
+		axes[k].share = trends.share(residuals, trends.degree)
+		axes[k].columns = trends.degree
 		if s.Fit.Shrunk { // a penalty leaves a straight trend on purpose
 			axes[k].share -= trends.share(residuals, 1)
 		}
@@ -78,11 +81,12 @@ func (s Subject) curvature(axes []axis, df float64) summary.Finding {
 	curve := summary.Finding{Name: summary.Curvature, P: 1}
 	along := axes[0]
 	for _, axis := range slices.Backward(axes) { // so that a predictor wins a tie with the fitted values
-		p := min(explainedP(axis.share, axis.columns, df)*float64(len(axes)), 1)
+		p := min(explainedP(axis.share, axis.columns, df)*float64(len(axes)), 1) // Bonferroni's bound
 		concern := p < chance && axis.share > 0.05
 		greater := axis.share > curve.Statistic*(1+1e-9)
 		if concern && !curve.Concern || concern == curve.Concern && greater {
-			curve.Statistic, curve.P, curve.Concern, along = axis.share, p, concern, axis
+			curve = summary.Finding{Name: summary.Curvature, Statistic: axis.share, P: p, Concern: concern}
+			along = axis
 		}
 	}
 	if !curve.Concern {
@@ -110,7 +114,9 @@ func (s Subject) curvature(axes []axis, df float64) summary.Finding {
 func bends(l *design.Layout, argument int) bool {
 	for _, effect := range l.Effects {
 		for _, p := range effect.Powers {
-			if v := l.Variables[p.Variable]; v.Argument == argument && (p.Degree > 1 || v.Basis >= 0 && l.Bases[v.Basis].Name != "fourier") {
+			v := l.Variables[p.Variable]
+			curved := p.Degree > 1 || v.Basis >= 0 && l.Bases[v.Basis].Name != "fourier"
+			if v.Argument == argument && curved {
 				return true
 			}
 		}

@@ -17,11 +17,15 @@ type smoother struct {
 	keys        []uint64
 }
 
-// follow makes the polynomials, up to a degree that the values can bear. Each call takes as many values.
+// follow makes the polynomials by Gram–Schmidt, up to a degree or as far as the distinct values allow.
+// Every call must have the same number of values and the same degree.
 func (s *smoother) follow(values []float64, degree int) {
-	if n := len(values); s.polynomials == nil {
+	if s.polynomials == nil {
+		n := len(values)
 		s.ranks, s.keys = make([]float64, n), make([]uint64, n)
-		s.polynomials = slices.Collect(slices.Chunk(slices.Repeat([]float64{1 / math.Sqrt(float64(n))}, n*(degree+1)), n))
+		constant := 1 / math.Sqrt(float64(n))
+		all := slices.Repeat([]float64{constant}, n*(degree+1))
+		s.polynomials = slices.Collect(slices.Chunk(all, n))
 	}
 	s.rank(values)
 	for s.degree = 0; s.degree < degree; s.degree++ {
@@ -41,7 +45,9 @@ func (s *smoother) follow(values []float64, degree int) {
 // rank sets the ranks of the values, from −1 to 1, with ties averaged.
 func (s *smoother) rank(values []float64) {
 	// Plain integers sort quickest, so each key is a value's leading bits and then its row.
-	keys, rowBits, low := s.keys, bits.Len(uint(len(values))), slices.Min(values)
+	keys := s.keys
+	rowBits := bits.Len(uint(len(values)))
+	low := slices.Min(values)
 	for r, value := range values {
 		keys[r] = math.Float64bits(value-low)>>rowBits<<rowBits | uint64(r)
 	}
@@ -58,14 +64,17 @@ func (s *smoother) rank(values []float64) {
 
 // share returns that of y's variance which the polynomials up to a degree explain.
 func (s *smoother) share(y []float64, degree int) (share float64) {
-	mean, total := kernel.Dot(s.polynomials[0], y)*s.polynomials[0][0], 0.0
+	mean := kernel.Dot(s.polynomials[0], y) * s.polynomials[0][0]
+	var total float64
 	for _, value := range y {
 		total += (value - mean) * (value - mean)
 	}
+	if total <= 1e-20 || math.IsNaN(total) {
+		return 0
+	}
 	for _, polynomial := range s.polynomials[1 : 1+min(degree, s.degree)] {
-		if part := kernel.Dot(polynomial, y); total > 1e-20 {
-			share += part * part / total
-		}
+		part := kernel.Dot(polynomial, y)
+		share += part * part / total
 	}
 	return share
 }

@@ -9,10 +9,11 @@ import (
 	"github.com/regress/regress/summary"
 )
 
-// unequalSpread judges the residuals' sizes along the fitted values, which the
+// unequalSpread tests the residuals' sizes along the fitted values, which the
 // trends follow. With a pass, robust errors are printed beside the classic ones.
 func (s Subject) unequalSpread(trends *smoother, sizes []float64, df float64, pass bool) summary.Finding {
-	share, smooth := trends.share(sizes, 2), trends.fit(sizes, 2)
+	share := trends.share(sizes, 2)
+	smooth := trends.fit(sizes, 2)
 	rising := trends.rises(sizes)
 	slices.Sort(smooth)
 	low, high := smooth[len(smooth)/10], smooth[len(smooth)-1-len(smooth)/10]
@@ -32,7 +33,7 @@ func (s Subject) unequalSpread(trends *smoother, sizes []float64, df float64, pa
 		finding.Text += "the standard errors are off, which --se hc3 mends; "
 	}
 	finding.Text += "prediction intervals are too narrow for some rows and too wide for others"
-	if rising && s.bearsLog() {
+	if rising && s.suitsLog() {
 		finding.Text += ", which the log of the response may mend"
 	}
 	return finding
@@ -41,8 +42,8 @@ func (s Subject) unequalSpread(trends *smoother, sizes []float64, df float64, pa
 // loggedName matches a column such as logwage or price_ln.
 var loggedName = regexp.MustCompile(`(?i)(^|[^a-z])(log|ln)`)
 
-// bearsLog reports whether the response is a plain, positive column, over a range in which a logarithm bends.
-func (s Subject) bearsLog() bool {
+// suitsLog reports whether the response is a plain, positive column, over a range in which a logarithm bends.
+func (s Subject) suitsLog() bool {
 	l := s.Layout
 	if !l.Target().IsColumn() || loggedName.MatchString(l.Target().Label) || s.twoValued() {
 		return false

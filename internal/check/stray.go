@@ -78,7 +78,7 @@ func (s Subject) suspectsWildRow(residuals []float64) bool {
 
 // blameStray looks for one value far from all others, such as 9999 for
 // "missing". Cook's distance is blind to it when it is on several rows. It is
-// blamed for misshapen residuals or wild rows, or else where no pass could judge its rows.
+// blamed for misshapen residuals or wild rows, or else where no pass could examine its rows.
 func (s Subject) blameStray(checks *summary.Checks, passed bool) {
 	misshapen := checks.Concerned(summary.Curvature) || checks.Concerned(summary.UnequalVariance)
 	if passed && !misshapen && !checks.BlamesRows() {

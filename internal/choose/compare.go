@@ -44,7 +44,9 @@ func (e *Entry) Estimator(registry fit.Registry) (fit.Estimator, rows.Order, err
 }
 
 // Compare fits and cross-validates the entries. It returns their rows of the table, and the position of the best.
-func Compare(ctx context.Context, training *rows.Training, registry fit.Registry, entries []Entry) (_ []summary.Candidate, best int, err error) {
+func Compare(
+	ctx context.Context, training *rows.Training, registry fit.Registry, entries []Entry,
+) (_ []summary.Candidate, best int, err error) {
 	estimators, orders := make([]fit.Estimator, len(entries)), make([]rows.Order, len(entries))
 	for i := range entries {
 		if estimators[i], orders[i], err = entries[i].Estimator(registry); err != nil {
@@ -57,7 +59,8 @@ func Compare(ctx context.Context, training *rows.Training, registry fit.Registry
 	}
 	var onOwnRows, heldOut []*validate.Trial
 	for i := range entries {
-		entry, c := &entries[i], validate.Candidate{Estimator: estimators[i], Data: data[i]}
+		entry := &entries[i]
+		c := validate.Candidate{Estimator: estimators[i], Data: data[i]}
 		if entry.Fit, err = c.Fit(ctx, c.Data, fit.Job{}); err != nil {
 			return nil, 0, err
 		}
@@ -73,7 +76,8 @@ func Compare(ctx context.Context, training *rows.Training, registry fit.Registry
 	}
 	table, sizes := make([]summary.Candidate, len(entries)), make([]float64, len(entries))
 	for i, entry := range entries {
-		table[i], sizes[i] = entry.row(onOwnRows[i].Pooled()), entry.Trial.Pooled().Size()
+		table[i] = entry.row(onOwnRows[i].Pooled())
+		sizes[i] = entry.Trial.Pooled().Size()
 	}
 	return table, mark(table, sizes, entries[0].Fit.ResponseSD), nil
 }
@@ -88,11 +92,12 @@ func (e *Entry) row(own *loss.Errors) summary.Candidate {
 }
 
 // mark marks the best and the simplest, by the sizes of their held-out errors.
-// Those that differ only by rounding tie, and then the simpler wins.
+// Those that differ only by rounding tie, and then the simpler wins. The simplest
+// is the one with the fewest parameters within one standard error of the best.
 func mark(table []summary.Candidate, sizes []float64, scale float64) (best int) {
 	least := math.Inf(1)
 	for _, size := range sizes {
-		if size < least {
+		if size < least { // false for NaN, unlike min
 			least = size
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/regress/regress/internal/rows"
 )
 
-// ladder builds ever more flexible variants of a formula, as far as the rows can bear them.
+// ladder builds ever more flexible variants of a formula, as far as there are rows to fit them.
 type ladder struct {
 	*rows.Training
 	base    Entry
@@ -64,7 +64,8 @@ func (l *ladder) entry(name string, d *design.Design, p penalties) Entry {
 // addAsGiven adds the formula itself, with and without penalties.
 func (l *ladder) addAsGiven(width int) {
 	d, n := l.base.Design, l.Survey.Rows
-	if width > 1 && (int64(width) < n && !l.Wide(d) || n < 4) {
+	determined := int64(width) < n && !l.Wide(d)
+	if width > 1 && (determined || n < 4) { // under 4 rows are too few to choose a penalty
 		l.entries = append(l.entries, l.entry("as given", d, penalties{}))
 	}
 	if width <= 3 || n < 4 {
@@ -86,7 +87,8 @@ func (l *ladder) addNets(width int) {
 	for _, ridge := range []float64{0.1, 10} { // for clean data, and for noisy
 		options := l.base.Options
 		options.Solver, options.NoScale = "", false
-		options.Hidden, options.Ridge = []int{32, 32}, fit.Fixed(ridge*l.Survey.MeanWeight())
+		options.Hidden = []int{32, 32}
+		options.Ridge = fit.Fixed(ridge * l.Survey.MeanWeight())
 		options.Steps.Epochs = new(int(min(2e6/n, 400)))
 		l.entries = append(l.entries, Entry{Name: "neural net" + options.Suffix(), Design: l.base.Design, Options: options})
 	}
@@ -94,19 +96,7 @@ func (l *ladder) addNets(width int) {
 
 // climb adds the variants for one form of the response.
 func (l *ladder) climb(response, prefix string, logged bool) {
-	curved := 0
-	for _, t := range l.terms {
-		if t.distinct > 2 {
-			curved++
-		}
-	}
-	degrees, sizes := []int{2, 3}, []int{3, 5, 8}
-	if curved == 1 {
-		degrees, sizes = []int{2, 3, 4, 5, 6}, []int{3, 4, 6, 8, 12, 16, 24}
-	}
-	if logged {
-		degrees, sizes = degrees[:1], []int{sizes[0], sizes[len(sizes)/2], sizes[len(sizes)-1]}
-	}
+	degrees, sizes := l.flexibility(logged)
 	lead := response + " ~ "
 	if !l.base.Design.Intercept {
 		lead += "0 + "
@@ -142,8 +132,9 @@ func (l *ladder) climb(response, prefix string, logged bool) {
 	try("interactions", pairs)
 	// A spline holds the line, so the line's own column gives way to it.
 	for _, t := range l.terms {
-		if curve := (term{text: form(t), distinct: t.distinct}).curve("spline", 4); curve != form(t) {
-			pairs += " - " + form(t) + " + " + curve
+		line := term{text: form(t), distinct: t.distinct}
+		if curve := line.curve("spline", 4); curve != line.text {
+			pairs += " - " + line.text + " + " + curve
 		}
 	}
 	try("splines and interactions", pairs)
@@ -151,6 +142,25 @@ func (l *ladder) climb(response, prefix string, logged bool) {
 		l.add("splines and interactions", lead+pairs, autoRidge)
 		l.add("splines and interactions", lead+pairs, autoLasso)
 	}
+}
+
+// flexibility returns the degrees of the polynomials and the sizes of the splines to try.
+// One curve may be more flexible than several, and a logged response gets only a few.
+func (l *ladder) flexibility(logged bool) (degrees, sizes []int) {
+	curved := 0
+	for _, t := range l.terms {
+		if t.distinct > 2 {
+			curved++
+		}
+	}
+	degrees, sizes = []int{2, 3}, []int{3, 5, 8}
+	if curved == 1 {
+		degrees, sizes = []int{2, 3, 4, 5, 6}, []int{3, 4, 6, 8, 12, 16, 24}
+	}
+	if logged {
+		return degrees[:1], []int{sizes[0], sizes[len(sizes)/2], sizes[len(sizes)-1]}
+	}
+	return degrees, sizes
 }
 
 func (l *ladder) sum(spell func(term) string) string {
@@ -174,14 +184,15 @@ func (l *ladder) add(name, formula string, p penalties) {
 		return
 	}
 	n, width := float64(l.Survey.Rows), float64(layout.Width())
-	bearable := max(n/3, min(0.7*n, 8), 1)
+	mostColumns := max(n/3, min(0.7*n, 8), 1)
 	if p != (penalties{}) {
-		bearable = min(4*n, math.Floor(n/12)*n)
+		mostColumns = min(4*n, math.Floor(n/12)*n)
 	}
 	same := func(other Entry) bool {
 		return penalties{other.Options.Ridge, other.Options.Lasso} == p && d.Within(other.Design) != nil && other.Design.Within(d) != nil
 	}
-	if width > min(bearable, widest) || width > 1 && n*width*width > 1e11 || slices.ContainsFunc(l.entries, same) {
+	slow := width > 1 && n*width*width > 1e11
+	if width > min(mostColumns, widest) || slow || slices.ContainsFunc(l.entries, same) {
 		return
 	}
 	entry := l.entry(name, d, p)

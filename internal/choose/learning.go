@@ -26,7 +26,8 @@ func (s Subject) learningCurve(ctx context.Context, trainError, cvError float64)
 		return nil, err
 	}
 	last := &curve[len(curve)-1]
-	trainScale, heldScale := 1.0, quotient(cvError, last.CVRMSE)
+	trainScale := 1.0
+	heldScale := quotient(cvError, last.CVRMSE)
 	if !s.ScoresAsFitted() && !s.SampleIsAll() {
 		sampled, err := s.On(s.Model, nil).RoughError()
 		if err != nil {
@@ -52,7 +53,8 @@ func quotient(a, b float64) float64 {
 
 // learningShape makes fewer fits if each is expensive.
 func learningShape(ctx context.Context, c validate.Candidate, expensive bool) (curve []summary.LearningPoint, err error) {
-	splits, shares := c.Splits(rows.DefaultFolds), []float64{0.1, 0.2, 0.3, 0.5, 0.75, 1}
+	splits := c.Splits(rows.DefaultFolds)
+	shares := []float64{0.1, 0.2, 0.3, 0.5, 0.75, 1}
 	if expensive {
 		shares = []float64{0.25, 0.5, 1}
 	}
@@ -103,7 +105,7 @@ func outlook(curve []summary.LearningPoint) (helps bool, text string) {
 	}
 	gap := full.CVRMSE / full.TrainRMSE
 	fall := half.CVRMSE / full.CVRMSE
-	easing := half.TrainRMSE > 1.02*full.TrainRMSE // a fixed penalty holds more rows back less
+	easing := half.TrainRMSE > 1.02*full.TrainRMSE // a fixed penalty shrinks less as the rows grow
 	switch {
 	case fall > 1.02 && gap > 1.03, fall > 1.05 && easing:
 		return true, "More data would help: the held-out error is still falling."

@@ -22,7 +22,8 @@ func ExpandRanges(text string) ([]string, error) {
 			continue
 		}
 		first, last := e.Args[0].Value, e.Args[1].Value
-		switch count *= last - first + 1; {
+		count *= last - first + 1
+		switch {
 		case first != math.Trunc(first) || last != math.Trunc(last):
 			return nil, f.Errorf(e, "a range is of whole numbers, as in 1..8")
 		case last < first:

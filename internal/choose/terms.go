@@ -20,7 +20,7 @@ type term struct {
 	text     string
 	distinct int  // values
 	skewed   bool // positive, with a long right tail
-	// A time has a span, and a usual step between its values, in days.
+	// A time has a span, and a least step between its values, in days.
 	span, step float64
 }
 
@@ -33,29 +33,15 @@ func readTerms(d *design.Design, survey *dataset.Survey) (response term, terms [
 	if err != nil {
 		return response, nil, err
 	}
-	if response = (term{text: f.Response.String()}); len(expanded.Products) > widest {
-		return response, nil, nil
+	if len(expanded.Products) > widest {
+		return term{text: f.Response.String()}, nil, nil
 	}
 	values, _ := design.NewTeacher(survey.Sample, survey.Extents).Evaluate(d)
 	describe := func(e *formula.Expr) term {
 		a := slices.IndexFunc(d.Arguments, func(a design.Argument) bool { return a.Label == e.Label() })
-		if a < 0 {
-			return term{text: e.String()}
-		}
-		t, x := term{text: e.String()}, d.Arguments[a]
-		sorted := slices.Sorted(slices.Values(values[a]))
-		distinct := slices.Compact(slices.Clone(sorted))
-		if t.distinct = len(distinct); !x.IsColumn() || t.distinct < 8 {
-			return t
-		}
-		in := d.Inputs[x.Input()]
-		if extent := survey.ExtentsOf([]design.Input{in})[0]; in.Kind == table.Time {
-			t.span, t.step = extent.High-extent.Low, math.Inf(1)
-			for i := range distinct[1:] {
-				t.step = min(t.step, distinct[i+1]-distinct[i])
-			}
-		} else {
-			t.skewed = extent.Low > 0 && extent.High > 5*extent.Low && stat.Skew(sorted, nil) > 0.75
+		t := term{text: e.String()}
+		if a >= 0 {
+			t.measure(d, a, values[a], survey)
 		}
 		return t
 	}
@@ -71,6 +57,28 @@ func readTerms(d *design.Design, survey *dataset.Survey) (response term, terms [
 		terms = append(terms, term{text: strings.Join(factors, ":")})
 	}
 	return describe(f.Response), terms, nil
+}
+
+// measure fills in the term from the survey's values of its argument.
+func (t *term) measure(d *design.Design, argument int, values []float64, survey *dataset.Survey) {
+	sorted := slices.Sorted(slices.Values(values))
+	distinct := slices.Compact(slices.Clone(sorted))
+	t.distinct = len(distinct)
+	x := d.Arguments[argument]
+	if !x.IsColumn() || t.distinct < 8 {
+		return
+	}
+	in := d.Inputs[x.Input()]
+	extent := survey.ExtentsOf([]design.Input{in})[0]
+	if in.Kind != table.Time {
+		t.skewed = extent.Low > 0 && extent.High > 5*extent.Low && stat.Skew(sorted, nil) > 0.75
+		return
+	}
+	t.span = extent.High - extent.Low
+	t.step = math.Inf(1)
+	for i := range distinct[1:] {
+		t.step = min(t.step, distinct[i+1]-distinct[i])
+	}
 }
 
 // curve returns the term as a poly or a spline of a size, or of as much as its values allow.

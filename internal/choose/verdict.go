@@ -2,18 +2,11 @@ package choose
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/regress/regress/internal/base/words"
-	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/fit"
-	"github.com/regress/regress/internal/model"
-	"github.com/regress/regress/internal/validate"
 	"github.com/regress/regress/summary"
-	"github.com/regress/regress/table"
 )
 
 const (
@@ -23,55 +16,6 @@ const (
 	chance = 0.001
 )
 
-// Subject is a candidate's fit to all the rows, and how it fared on the folds.
-type Subject struct {
-	validate.Candidate
-	Result *fit.Result
-	Model  *model.Model
-	CV     *validate.Outcome
-}
-
-// Evidence is what a verdict rests on, beside the summary of the fit. Its errors
-// are sizes under the estimator's loss, and in the response's own units.
-type Evidence struct {
-	// Learning ends with the model on all that a split trains on.
-	Learning []summary.LearningPoint
-	// Selected is true if the model won a comparison, Earned if it beat a simpler
-	// one there, and Climbing if it was the most flexible, and clearly the best.
-	Selected, Earned, Climbing bool
-
-	cvError, cvStdError float64
-	explained           float64 // on held-out rows
-	trainError          float64 // of the fit to all the rows
-	meanError           float64 // of their mean
-	shuffled            bool    // the folds are, and do not differ by design, in time or by a column
-	dated               bool    // a predictor is a date
-	frugal              bool    // the model has too few parameters to learn noise
-	deviance            bool    // the loss is not the squared error
-	restraint           string  // the kind's advice against over-fitting
-}
-
-// Gather returns the evidence, but for what only a comparison knows.
-func (s Subject) Gather(ctx context.Context) (e Evidence, err error) {
-	e = Evidence{
-		cvError: s.CV.Size(), cvStdError: s.CV.StdError, explained: s.CV.Explained(),
-		trainError: s.Result.RMSE, meanError: s.Result.ResponseSD, restraint: s.Result.Restraint,
-		shuffled: s.Shuffles(), frugal: 50*s.Result.Summary.Parameters < float64(s.Tally.Rows),
-	}
-	e.deviance = s.Loss() != nil
-	e.dated = slices.ContainsFunc(s.Design.PredictorInputs(), func(in design.Input) bool { return in.Kind == table.Time })
-	if !s.ScoresAsFitted() {
-		own := s.On(s.Model, nil)
-		if err := validate.Score(ctx, own); err != nil {
-			return e, err
-		}
-		errors := own.Pooled()
-		e.trainError, e.meanError = errors.Size(), errorOfMean(errors.Size(), errors.Explained())
-	}
-	e.Learning, err = s.learningCurve(ctx, e.trainError, e.cvError)
-	return e, err
-}
-
 // Verdict weighs the evidence. Its figures are those of the summary that it goes with.
 func (e Evidence) Verdict(s *summary.Fit) *summary.Verdict {
 	if len(e.Learning) == 0 {
@@ -79,7 +23,8 @@ func (e Evidence) Verdict(s *summary.Fit) *summary.Verdict {
 	}
 	v := &summary.Verdict{Learning: e.Learning, LearningOf: s.Quantity, CVStdError: e.cvStdError}
 	r := e.weigh(s)
-	v.Kind, v.Text = r.kind, headline(r.kind)+r.reason
+	v.Kind = r.kind
+	v.Text = headline(r.kind) + r.reason
 	if s.Checks.BlamesRows() {
 		v.Text += " Check the rows in the warnings first, since these figures may rest on them."
 	}
@@ -109,7 +54,7 @@ func (e Evidence) weigh(s *summary.Fit) ruling {
 	if e.explained > 1-1e-12 {
 		return ruling{summary.Sound, "It predicts held-out rows exactly.", true}
 	}
-	return cmp.Or(e.weighGap(s), e.weighDoubts(s), e.approve(s))
+	return cmp.Or(e.weighGap(s), e.weighOtherFaults(s), e.approve(s))
 }
 
 // ratio is that of the held-out error to the training error.
@@ -121,21 +66,21 @@ func (e Evidence) useful() bool { return e.cvError+e.cvStdError < errorOfMean(e.
 // weighGap finds why the held-out error is far above the training error, if it is.
 func (e Evidence) weighGap(s *summary.Fit) ruling {
 	wide := e.ratio() > muchWorse
-	lean := 8*s.Parameters <= float64(s.Rows) // noise alone would then raise the held-out error by under 15%
+	fewTerms := 8*s.Parameters <= float64(s.Rows) // noise alone would then raise the held-out error by under 15%
 	foldsError := e.Learning[len(e.Learning)-1].TrainRMSE
-	gap := e.contrast(s) + distrust + " "
+	gap := e.contrast(s) + trustHeldOut + " "
 	switch {
 	case wide && !e.shuffled && e.cvError > 2*e.meanError: // drift alone would not take it so far past the mean
 		return ruling{summary.OverFitted, "It swings wide in other periods or groups: its " + gap + e.advice(s), true}
-	case wide && s.Checks.Concerned(summary.Curvature) && (lean || !e.shuffled):
+	case wide && s.Checks.Concerned(summary.Curvature) && (fewTerms || !e.shuffled):
 		reason := "Its residuals still follow a curve, and its " + gap + "A model with that shape should do better."
 		return ruling{summary.UnderFitted, reason, true}
-	case !e.shuffled && e.frugal && e.cvError > muchWorse*foldsError:
+	case !e.shuffled && e.parsimonious && e.cvError > muchWorse*foldsError:
 		reason := fmt.Sprintf("Fitted to some periods or groups, its %s%s is %s on those and %s on others%s "+
 			"It has too few parameters to have learned noise: something that it lacks changes between them, and more rows alone would not help.",
-			e.errorName(), units(s), words.Number(foldsError, 3), words.Number(e.cvError, 3), distrust)
+			e.errorName(), units(s), words.Number(foldsError, 3), words.Number(e.cvError, 3), trustHeldOut)
 		return ruling{summary.UnderFitted, reason, true}
-	case wide && lean && s.Checks.BlamesRows():
+	case wide && fewTerms && s.Checks.BlamesRows():
 		return ruling{summary.Unproven, "It has few terms for its rows, yet its " + e.contrast(s) + ".", true}
 	case wide && (!e.Selected || e.useful() && !e.Earned):
 		return ruling{summary.OverFitted, "It has learned some of the noise: its " + gap + e.advice(s), false}
@@ -143,13 +88,13 @@ func (e Evidence) weighGap(s *summary.Fit) ruling {
 	return ruling{}
 }
 
-// weighDoubts finds any other reason not to call the model sound.
-func (e Evidence) weighDoubts(s *summary.Fit) ruling {
+// weighOtherFaults finds any other reason not to call the model sound.
+func (e Evidence) weighOtherFaults(s *summary.Fit) ruling {
 	const curve = "Its residuals still follow a curve, so a model with that shape should do better."
 	curved := s.Checks.Concerned(summary.Curvature)
-	hopeful := e.shuffled && s.Checks.NeighboursAlike()
+	optimistic := e.shuffled && s.Checks.NeighboursAlike()
 	switch {
-	case curved && hopeful:
+	case curved && optimistic:
 		return ruling{summary.UnderFitted, curve + " " + onlyForGaps, true}
 	case curved:
 		return ruling{summary.UnderFitted, curve, false}
@@ -161,12 +106,13 @@ func (e Evidence) weighDoubts(s *summary.Fit) ruling {
 	case !e.useful():
 		return ruling{summary.NothingFound, "On held-out rows, the predictors do no better than the mean, beyond chance. " +
 			"More rows could reveal only a weak effect; look for other predictors.", true}
-	case hopeful:
-		return ruling{summary.Unproven, onlyForGaps + " For a forecast or a new group, judge it with --time-ordered or --fold-column.", true}
+	case optimistic:
+		const advice = " For a forecast or a new group, judge it with --time-ordered or --fold-column."
+		return ruling{summary.Unproven, onlyForGaps + advice, true}
 	case e.Climbing:
 		return ruling{summary.UnderFitted, "The most flexible candidate is clearly the best, so one more flexible still may do better.", false}
 	case e.ratio() > 2*muchWorse && e.explained < 0.9:
-		return ruling{summary.Unproven, "No simpler candidate does as well, yet its " + e.contrast(s) + distrust, false}
+		return ruling{summary.Unproven, "No simpler candidate does as well, yet its " + e.contrast(s) + trustHeldOut, false}
 	}
 	return ruling{}
 }
@@ -175,7 +121,7 @@ func (e Evidence) approve(s *summary.Fit) ruling {
 	reason := e.explains()
 	switch {
 	case e.ratio() > muchWorse:
-		reason += ", and no simpler candidate does as well. Its " + e.contrast(s) + distrust
+		reason += ", and no simpler candidate does as well. Its " + e.contrast(s) + trustHeldOut
 	case e.ratio() > aboutEqual:
 		reason += ". Its " + e.contrast(s) + "."
 	default:
@@ -215,7 +161,7 @@ func units(s *summary.Fit) string {
 	return " in " + s.Quantity
 }
 
-const distrust = ", so trust only the held-out figure."
+const trustHeldOut = ", so trust only the held-out figure."
 
 const onlyForGaps = "Each held-out row has neighbours like it among the training rows, so the held-out error holds only for filling gaps."
 
@@ -241,19 +187,4 @@ func times(ratio float64) string {
 		return "far above"
 	}
 	return words.Number(ratio, 2) + " times"
-}
-
-// Earned reports whether the best candidate beat a simpler one.
-func Earned(table []summary.Candidate, best int) bool {
-	return slices.ContainsFunc(table, func(c summary.Candidate) bool { return c.Parameters < table[best].Parameters })
-}
-
-// Climbing reports whether the best candidate is the most flexible of several, and nothing simpler comes near it.
-func Climbing(table []summary.Candidate, best int) bool {
-	for i, c := range table {
-		if i != best && (c.Parameters >= table[best].Parameters || c.CVRMSE < 1.05*table[best].CVRMSE) {
-			return false
-		}
-	}
-	return len(table) > 3 && table[best].Simplest
 }

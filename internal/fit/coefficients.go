@@ -31,7 +31,8 @@ func (e Estimates) Report(r *Result, data *rows.Data, level float64) error {
 	s.Coefficients = e.Errors.Table(l, e.Values, level)
 	s.Baselines = baselines(l)
 	for _, value := range e.Values {
-		if !math.IsNaN(value) && (value != 0 || s.Lasso == 0) {
+		dropped := math.IsNaN(value) || value == 0 && s.Lasso != 0
+		if !dropped {
 			s.Rank++
 		}
 	}
@@ -39,6 +40,7 @@ func (e Estimates) Report(r *Result, data *rows.Data, level float64) error {
 	return nil
 }
 
+// baselines names the level that each category's contrasts are measured from.
 func baselines(l *design.Layout) (names []string) {
 	for _, effect := range l.Effects {
 		for k, c := range l.Groups[effect.Group].Categories {
@@ -61,10 +63,12 @@ func (e Estimates) leftOut(l *design.Layout, count int64) (warnings []string) {
 	var rest []string
 	var kept int64
 	for column, value := range e.Values {
+		// Once as many columns are kept as there are rows, every later one depends on them all.
+		saturated := kept == count && e.Dependence != nil
 		switch {
 		case !math.IsNaN(value):
 			kept++
-		case len(warnings) == explained, kept == count && e.Dependence != nil: // with no rows to spare, it depends on everything
+		case len(warnings) == explained || saturated:
 			rest = append(rest, names[column])
 		default:
 			warnings = append(warnings, fmt.Sprintf("left out %s: %s", names[column], e.whyLeftOut(l, column, names)))

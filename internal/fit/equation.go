@@ -31,27 +31,15 @@ func equations(l *design.Layout, stable []float64, s *summary.Fit) (e summary.Eq
 	}
 	// A term of size T that is rounded to d digits moves a prediction by T·10⁻ᵈ.
 	digitsFor := func(size float64) int { return int(min(5+math.Log10(max(size/s.ResponseSD, 1)), 99)) }
-	frame := l.TargetFrame()
 	centred := make([]float64, l.Width())
-	var plainSize, centredSize float64
+	var plainSize, centredSize float64 // of the largest term, in each form
 	for j, effect := range l.Columns() {
-		plainReach, centredReach := 1.0, 1.0
-		exponent := -frame.Exponent
-		for _, p := range l.Effects[effect].Powers {
-			own := l.Frame(p.Variable)
-			spread := 1 / own.Scale()
-			plainReach *= math.Pow(math.Abs(own.Centre)+spread, float64(p.Degree))
-			if !p.Centred {
-				spread += math.Abs(own.Centre)
-			}
-			centredReach *= math.Pow(spread, float64(p.Degree))
-			exponent += p.Degree * own.Exponent
-		}
+		plainReach, centredReach, exponent := columnScale(l, effect)
 		centred[j] = math.Ldexp(stable[j], exponent)
 		if j == 0 {
-			centred[j] += frame.Centre
+			centred[j] += l.TargetFrame().Centre
 		}
-		if size := math.Abs(s.Coefficients[j].Estimate) * plainReach; size > plainSize {
+		if size := math.Abs(s.Coefficients[j].Estimate) * plainReach; size > plainSize { // false for NaN, unlike max
 			plainSize = size
 		}
 		centredSize = max(centredSize, math.Abs(centred[j])*centredReach)
@@ -67,10 +55,29 @@ func equations(l *design.Layout, stable []float64, s *summary.Fit) (e summary.Eq
 	return e
 }
 
+// columnScale returns roughly how large an effect's columns get, plain and centred,
+// and the power of two that takes a stable coefficient to the user's units.
+func columnScale(l *design.Layout, effect int) (plain, centred float64, exponent int) {
+	plain, centred = 1, 1
+	exponent = -l.TargetFrame().Exponent
+	for _, p := range l.Effects[effect].Powers {
+		frame := l.Frame(p.Variable)
+		spread := 1 / frame.Scale()
+		plain *= math.Pow(math.Abs(frame.Centre)+spread, float64(p.Degree))
+		if !p.Centred {
+			spread += math.Abs(frame.Centre)
+		}
+		centred *= math.Pow(spread, float64(p.Degree))
+		exponent += p.Degree * frame.Exponent
+	}
+	return plain, centred, exponent
+}
+
 // centredName returns a variable as the stable basis has it, such as (year - 2010).
 func centredName(l *design.Layout, p design.Power) string {
 	name, centre := l.Variables[p.Variable].Name, l.Frame(p.Variable).Centre
-	switch size := words.AppendNumber(nil, math.Abs(centre)); {
+	size := words.AppendNumber(nil, math.Abs(centre))
+	switch {
 	case !p.Centred || centre == 0:
 		return name
 	case centre < 0:

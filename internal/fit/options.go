@@ -102,7 +102,7 @@ var options = []struct {
 		"needs exact least squares, since no other fit has standard errors; leave out the penalty, the solver or --se"},
 }
 
-// Given returns the options that were.
+// Given lists the options that the user gave.
 func (o *Options) Given() (given []Option) {
 	for _, option := range options {
 		if option.given(o) {

@@ -2,6 +2,7 @@ package fit
 
 import (
 	"context"
+	"math"
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/linear"
@@ -42,7 +43,7 @@ func LeastSquares(ctx context.Context, data *rows.Data, job Job) (*linear.Soluti
 
 // CheckDigits refuses a fit whose error may be more than ten digits allow.
 func CheckDigits(data *rows.Data, bound float64) error {
-	if !(bound > 1e-10) {
+	if bound <= 1e-10 || math.IsNaN(bound) {
 		return nil
 	}
 	return data.Fault("the columns are so nearly dependent that one pass of sums cannot give ten digits, " +

@@ -16,7 +16,7 @@ type Watcher struct {
 	csv    *csv.Writer
 	names  []string
 	epochs []summary.Epoch
-	every  int
+	every  int // the stride between the later epochs that are kept
 }
 
 // mostEpochsKept is twice the number of early epochs that are all kept, since a loss falls fastest then.
@@ -51,19 +51,10 @@ func (o *Options) Progress(job Job, toUnits float64) func(done, loss float64) {
 // Record takes note of an epoch. It asks for the coefficients only if it needs them.
 func (w *Watcher) Record(epoch int, sse float64, estimates func() []float64) error {
 	kept := summary.Epoch{Epoch: epoch, SSE: sse}
-	if n := len(w.epochs); n > mostEpochsKept/2 && w.epochs[n-1].Epoch%w.every != 0 {
-		w.epochs = w.epochs[:n-1] // it was kept only for being the latest
-	}
 	if len(w.names) == 2 { // a path that can be drawn
 		kept.Coefficients = estimates()
 	}
-	w.epochs = append(w.epochs, kept)
-	if len(w.epochs) > mostEpochsKept {
-		w.every *= 2
-		w.epochs = slices.DeleteFunc(w.epochs, func(e summary.Epoch) bool {
-			return e.Epoch >= mostEpochsKept/2 && e.Epoch%w.every != 0 && e.Epoch != epoch
-		})
-	}
+	w.keep(kept)
 	if w.csv == nil {
 		return nil
 	}
@@ -74,13 +65,30 @@ func (w *Watcher) Record(epoch int, sse float64, estimates func() []float64) err
 	return w.csv.Write(record)
 }
 
+// keep adds an epoch to the thinned copy, which holds the early ones, evenly spaced later ones, and the latest.
+func (w *Watcher) keep(latest summary.Epoch) {
+	if n := len(w.epochs); n > mostEpochsKept/2 && w.epochs[n-1].Epoch%w.every != 0 {
+		w.epochs = w.epochs[:n-1] // it was kept only for being the latest
+	}
+	w.epochs = append(w.epochs, latest)
+	if len(w.epochs) > mostEpochsKept {
+		w.every *= 2
+		w.epochs = slices.DeleteFunc(w.epochs, func(e summary.Epoch) bool {
+			return e.Epoch >= mostEpochsKept/2 && e.Epoch%w.every != 0 && e.Epoch != latest.Epoch
+		})
+	}
+}
+
 // Finish completes a result, whose statistics are set, with what the run reported. The watcher may be nil.
 func (w *Watcher) Finish(r *Result, run descent.Result) error {
 	solver := &r.Summary.Solver
-	solver.Name, solver.Stop = string(run.Method), string(run.Stop)
-	solver.Converged, solver.Epochs = run.Converged(), run.Epochs
-	if run.Method == descent.Marquardt {
-		solver.Name, solver.Method = string(descent.LBFGS), solver.Name
+	solver.Name = string(run.Method)
+	solver.Stop = string(run.Stop)
+	solver.Converged = run.Converged()
+	solver.Epochs = run.Epochs
+	if run.Method == descent.Marquardt { // users know it as a method of the solver lbfgs
+		solver.Name = string(descent.LBFGS)
+		solver.Method = string(descent.Marquardt)
 	}
 	if run.Stop == descent.EpochsDone && run.Epochs > 0 && r.RMSE > 1.01*r.ResponseSD {
 		r.Summary.Warnings = append(r.Summary.Warnings, "the run ended far from the minimum, with a fit that is worse than a constant; "+

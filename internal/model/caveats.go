@@ -12,20 +12,20 @@ import (
 	"github.com/regress/regress/table"
 )
 
-// caveats counts the predictions that the training rows do not vouch for.
-type caveats struct{ outside, undetermined, unweighted, unbounded int64 }
+// caveats counts the predictions that need a warning.
+type caveats struct {
+	outside      int64 // a predictor is beyond its training range
+	undetermined int64 // the row needs a column that the fit left out
+	unweighted   int64 // the interval is for a typical weight
+	unbounded    int64 // there is no interval
+}
 
 // count takes in the rows that the evaluator has just predicted.
 func (c *caveats) count(e *Evaluator, v *design.Values) {
 	m := e.Model
 	c.outside += m.countOutside(v)
-	for r := 0; r < v.N && e.limits.Level > 0; r++ {
-		if e.limits.NewRow && m.Layout.Weights != "" && (e.Weights == nil || !(e.Weights[r] > 0)) {
-			c.unweighted++
-		}
-		if e.limits.robustT > 0 && math.IsNaN(e.Low[r]) {
-			c.unbounded++
-		}
+	if e.limits.Level > 0 {
+		c.countIntervals(e)
 	}
 	null := m.nullVector()
 	if null == nil {
@@ -33,9 +33,21 @@ func (c *caveats) count(e *Evaluator, v *design.Values) {
 	}
 	e.scratch = resized(e.scratch, v.N)
 	m.Layout.Combine(e.scratch, e.rows, null)
-	for _, open := range e.scratch {
-		if math.Abs(open) > 1e-6 {
+	for _, product := range e.scratch {
+		if math.Abs(product) > 1e-6 {
 			c.undetermined++
+		}
+	}
+}
+
+func (c *caveats) countIntervals(e *Evaluator) {
+	needsWeight := e.limits.NewRow && e.Model.Layout.Weights != ""
+	for r, low := range e.Low {
+		if needsWeight && !e.hasWeight(r) {
+			c.unweighted++
+		}
+		if e.limits.robustT > 0 && math.IsNaN(low) {
+			c.unbounded++
 		}
 	}
 }
@@ -99,7 +111,8 @@ func (m *Model) outsideWarning(rows int64, seen design.Extents) string {
 		if known.Union(seen[i]) == known {
 			continue
 		}
-		in, show := m.Layout.Inputs[i], func(x float64) string { return words.Number(x, 10) }
+		in := m.Layout.Inputs[i]
+		show := func(x float64) string { return words.Number(x, 10) }
 		if in.Kind == table.Time {
 			show = table.FormatDays
 		}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/read"
@@ -20,30 +21,22 @@ type CSV struct {
 
 // Write predicts every row of the data, and returns the warnings.
 func (c CSV) Write(ctx context.Context, w io.Writer, m *Model, data *dataset.Dataset, job Job) ([]string, error) {
-	added := []string{"prediction", "low", "high"}[:job.Interval.Columns()]
-	var header []byte
-	for column, name := range data.Names() {
-		if c.Only {
-			break
-		}
-		for slices.Contains(added, name) || name != data.Names()[column] && slices.Contains(data.Names(), name) {
-			name += "_input"
-		}
+	var copied []string
+	if !c.Only {
+		copied = data.Names()
+	}
+	for column := range copied {
 		job.Extra = append(job.Extra, read.Field{Column: column, Kind: read.Raw})
-		header = append(c.appendCell(header, []byte(name)), ',')
 	}
-	for _, name := range added {
-		header = append(append(header, name...), ',')
-	}
-	header[len(header)-1] = '\n'
-
+	header := c.header(copied, job.Interval)
 	return m.Predict(ctx, data, job, func() Sink {
 		var text []byte
 		return Sink{
 			Take: func(b *Batch) { text = c.appendRows(text, b) },
 			Commit: func() error {
 				if header != nil { // only now, so that a small input that fails prints nothing
-					text, header = append(header, text...), nil
+					text = append(header, text...)
+					header = nil
 				}
 				_, err := w.Write(text)
 				text = text[:0]
@@ -51,6 +44,22 @@ func (c CSV) Write(ctx context.Context, w io.Writer, m *Model, data *dataset.Dat
 			},
 		}
 	})
+}
+
+// header returns the first line. A copied column that has the name of an added one is renamed.
+func (c CSV) header(copied []string, interval Interval) (line []byte) {
+	added := []string{"prediction"}
+	if interval.Level > 0 {
+		added = append(added, "low", "high")
+	}
+	for _, original := range copied {
+		name := original
+		for slices.Contains(added, name) || name != original && slices.Contains(copied, name) {
+			name += "_input"
+		}
+		line = append(c.appendCell(line, []byte(name)), ',')
+	}
+	return append(line, strings.Join(added, ",")+"\n"...)
 }
 
 func (c CSV) appendRows(text []byte, b *Batch) []byte {
@@ -65,7 +74,8 @@ func (c CSV) appendRows(text []byte, b *Batch) []byte {
 			}
 			text = append(text, ',')
 		}
-		if text = text[:len(text)-1]; len(text) == start {
+		text = text[:len(text)-1] // the last comma
+		if len(text) == start {
 			text = append(text, `""`...) // readers skip a blank line
 		}
 		text = append(text, '\n')
@@ -78,11 +88,11 @@ var needsQuotes = [256]bool{',': true, '"': true, '\r': true, '\n': true, ';': t
 
 // isPlainNumber reports whether a cell is only digits and points, after any minus sign.
 func isPlainNumber(cell []byte) bool {
-	if len(cell) == 0 || cell[0]-'-' > '9'-'-' {
-		return false
+	if len(cell) > 0 && cell[0] == '-' {
+		cell = cell[1:]
 	}
-	for _, b := range cell[1:] {
-		if b-'0' > 9 && b != '.' {
+	for _, b := range cell {
+		if (b < '0' || b > '9') && b != '.' {
 			return false
 		}
 	}
@@ -95,7 +105,8 @@ func (c CSV) appendCell(text, cell []byte) []byte {
 	}
 	quoted := slices.ContainsFunc(cell, func(b byte) bool { return needsQuotes[b] })
 	if quoted {
-		text, cell = append(text, '"'), bytes.ReplaceAll(cell, []byte(`"`), []byte(`""`))
+		text = append(text, '"')
+		cell = bytes.ReplaceAll(cell, []byte(`"`), []byte(`""`))
 	}
 	if !c.Verbatim && words.IsFormula(cell) {
 		text = append(text, '\'')

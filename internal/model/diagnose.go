@@ -56,8 +56,9 @@ func (m *Model) Diagnose(ctx context.Context, data *dataset.Dataset, visit func(
 				return nil
 			},
 			Commit: func() error {
-				defer func() { rows = rows[:0] }()
-				return visit(rows)
+				err := visit(rows)
+				rows = rows[:0]
+				return err
 			},
 		}
 	})

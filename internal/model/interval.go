@@ -30,7 +30,8 @@ func (m *Model) CheckInterval(i Interval) error {
 	if i.Level == 0 {
 		return nil
 	}
-	switch theory := m.Theory(); {
+	theory := m.Theory()
+	switch {
 	case !i.NewRow && (theory == nil || !theory.Optimal):
 		return errors.New("confidence needs standard errors, which only exact least squares has; " +
 			"a penalised model, a descent or a net has --interval prediction")
@@ -46,10 +47,10 @@ func (m *Model) CheckInterval(i Interval) error {
 // limits is what an evaluator needs for an interval.
 type limits struct {
 	Interval
-	theory *inference.Theory // nil if held-out residuals give it
-	// reach is how far it reaches for a new row of weight 1 whose mean is known, and robustT is the t of a robust covariance.
-	reach, robustT float64
-	meanReaches    []float64
+	theory      *inference.Theory // nil if held-out residuals give it
+	reach       float64           // the half-width for a new row of weight 1, if its mean were known
+	robustT     float64           // the critical t of a robust covariance, or 0
+	meanReaches []float64
 }
 
 func (m *Model) limits(i Interval) limits {
@@ -68,7 +69,10 @@ func (m *Model) limits(i Interval) limits {
 	return l
 }
 
-// bound sets the limits. They reach as far as the errors of the mean and of a new row, added in quadrature.
+// hasWeight reports whether a row has a weight of its own.
+func (e *Evaluator) hasWeight(r int) bool { return e.Weights != nil && e.Weights[r] > 0 }
+
+// bound sets the limits. The half-width for a new row is √(that of its mean² + that of its noise²).
 func (e *Evaluator) bound() {
 	e.Low, e.High = resized(e.Low, e.rows.N), resized(e.High, e.rows.N)
 	reaches := e.meanReaches()
@@ -76,7 +80,7 @@ func (e *Evaluator) bound() {
 		reach := reaches[r]
 		if e.limits.NewRow {
 			weight := e.Model.Weight
-			if e.Weights != nil && e.Weights[r] > 0 {
+			if e.hasWeight(r) {
 				weight = e.Weights[r]
 			}
 			reach = math.Hypot(reach, e.limits.reach/math.Sqrt(weight))

@@ -25,9 +25,9 @@ func levelWarnings(l *design.Layout) (warnings []string) {
 	return warnings
 }
 
-func keptApart(a, b, name, relation, mend string) []string {
+func keptApart(a, b, name, relation, remedy string) []string {
 	return []string{fmt.Sprintf("the levels %s and %s of column %s %s, and were kept apart; %s",
-		read.Quote(a), read.Quote(b), name, relation, mend)}
+		read.Quote(a), read.Quote(b), name, relation, remedy)}
 }
 
 // alikeLevels describes the first two levels that differ only in case or by a full stop, if any do.

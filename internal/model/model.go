@@ -9,6 +9,7 @@ import (
 	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/rows"
+	"github.com/regress/regress/internal/rows/dataset"
 )
 
 // Model is all that predictions need. Once handed to a user, it never changes.
@@ -52,5 +53,15 @@ func (m *Model) Moments() *linear.Moments {
 // Rules returns the rules for rows that have some of the design's inputs.
 func (m *Model) Rules(inputs []design.Input, skipUnknown bool) design.Rules {
 	l := m.Layout
-	return design.Rules{Inputs: slices.Clip(inputs), FoldCase: l.FoldCase, SkipUnknown: skipUnknown, Spellings: l.Spellings, NA: l.NA}.Knowing(l)
+	rules := design.Rules{Inputs: slices.Clip(inputs), FoldCase: l.FoldCase, SkipUnknown: skipUnknown, Spellings: l.Spellings, NA: l.NA}
+	return rules.Knowing(l)
+}
+
+// weightColumn finds the model's weights in a table.
+func (m *Model) weightColumn(data *dataset.Dataset) (column int, found bool) {
+	if m.Layout.Weights == "" {
+		return 0, false
+	}
+	column, err := data.Find(m.Layout.Weights)
+	return column, err == nil
 }

@@ -27,6 +27,15 @@ type Batch struct {
 	Columns [][]float64
 }
 
+// fill sets the columns to what an evaluator has just predicted.
+func (b *Batch) fill(e *Evaluator, v *design.Values) {
+	b.Columns[0] = spread(b.Columns[0], e.Value, v)
+	if len(b.Columns) > 1 {
+		b.Columns[1] = spread(b.Columns[1], e.Low, v)
+		b.Columns[2] = spread(b.Columns[2], e.High, v)
+	}
+}
+
 // Sink is one thread's receiver of predictions. As with a read.Worker, commits come in order.
 type Sink struct {
 	Take   func(*Batch)
@@ -38,7 +47,7 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, job Job, new
 	rules := m.Rules(m.Layout.PredictorInputs(), job.SkipUnknown)
 	var total caveats
 	shown := len(job.Extra)
-	if column, absent := data.Find(m.Layout.Weights); job.Interval.NewRow && m.Layout.Weights != "" && absent == nil {
+	if column, found := m.weightColumn(data); found && job.Interval.NewRow {
 		job.Extra = append(slices.Clip(job.Extra), read.Field{Column: column, Kind: table.Number})
 	}
 	pass := dataset.Pass{Rules: rules, Extra: job.Extra, Last: true, EveryRow: true}
@@ -57,9 +66,7 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, job Job, new
 				if err := e.Predict(v); err != nil {
 					return err
 				}
-				for k, kept := range [][]float64{e.Value, e.Low, e.High}[:len(batch.Columns)] {
-					batch.Columns[k] = spread(batch.Columns[k], kept, v)
-				}
+				batch.fill(e, v)
 				batch.Extra = extra[:shown]
 				sink.Take(&batch)
 				own.count(e, v)

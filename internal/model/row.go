@@ -69,6 +69,7 @@ func (m *Model) NewRow(names []string, interval Interval) (*Row, error) {
 	return r, nil
 }
 
+// findSlopes sets the base, centres and slopes, if every effect is the intercept or a plain number.
 func (r *Row) findSlopes(stable []float64) {
 	l := r.model.Layout
 	frame := l.TargetFrame()
@@ -84,13 +85,18 @@ func (r *Row) findSlopes(stable []float64) {
 			continue
 		}
 		power := effect.Powers[0]
-		x := l.Arguments[l.Variables[power.Variable].Argument]
-		if power.Degree > 1 || l.Variables[power.Variable].Basis >= 0 || !x.IsColumn() || slopes[r.source[x.Input()]] != 0 {
+		variable := l.Variables[power.Variable]
+		x := l.Arguments[variable.Argument]
+		if power.Degree > 1 || variable.Basis >= 0 || !x.IsColumn() {
 			return
 		}
-		slopes[r.source[x.Input()]] = math.Ldexp(weight, x.Exponent-frame.Exponent)
+		position := r.source[x.Input()]
+		if slopes[position] != 0 { // another effect has the same column, and its own centre
+			return
+		}
+		slopes[position] = math.Ldexp(weight, x.Exponent-frame.Exponent)
 		if power.Centred {
-			centres[r.source[x.Input()]] = x.Centre
+			centres[position] = x.Centre
 		}
 	}
 	r.base = base
@@ -100,7 +106,8 @@ func (r *Row) findSlopes(stable []float64) {
 // Predict returns the prediction for a row, or NaN if a predictor is missing.
 func (r *Row) Predict(numbers []float64, levels []string) (float64, error) {
 	if r.slopes != nil && len(numbers) == r.numbers && len(levels) == 0 {
-		if fitted := r.base + kernel.CentredDot(numbers, r.centres, r.slopes); fitted-fitted == 0 { // it is finite
+		fitted := r.base + kernel.CentredDot(numbers, r.centres, r.slopes)
+		if math.Abs(fitted) <= math.MaxFloat64 { // else Evaluate finds what is missing or infinite
 			return r.model.Layout.Response.Restore(fitted), nil
 		}
 	}
@@ -141,7 +148,10 @@ func (r *Row) Evaluate(numbers []float64, levels []string, weight float64) (Pred
 }
 
 func (r *Row) newWorkspace() *workspace {
-	w := &workspace{design.NewValues(len(r.source)), r.model.NewEvaluator(r.model.Layout.PredictorInputs(), r.interval)}
+	w := &workspace{
+		values:    design.NewValues(len(r.source)),
+		evaluator: r.model.NewEvaluator(r.model.Layout.PredictorInputs(), r.interval),
+	}
 	w.values.N = 1
 	for i := range r.source {
 		w.values.Numbers[i], w.values.Levels[i] = make([]float64, 1), make([]int32, 1)

@@ -68,7 +68,8 @@ func (s *Saved) extents(l *design.Layout) (design.Extents, error) {
 		if len(ranges) == 0 || ranges[0].Of != in.Name {
 			return nil, errors.New("the ranges do not fit the formula")
 		}
-		extents[i], ranges = ranges[0].Extent, ranges[1:]
+		extents[i] = ranges[0].Extent
+		ranges = ranges[1:]
 	}
 	return extents, nil
 }

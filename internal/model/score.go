@@ -12,7 +12,7 @@ import (
 // was weighted and the table has that column, so are the rows.
 func (m *Model) ScoringRules(data *dataset.Dataset, skipUnknown bool) design.Rules {
 	rules := m.Rules(m.Layout.Inputs, skipUnknown)
-	if _, absent := data.Find(m.Layout.Weights); m.Layout.Weights != "" && absent == nil {
+	if _, found := m.weightColumn(data); found {
 		rules = rules.WithWeights(m.Layout.Weights)
 	}
 	return rules.Knowing(m.Layout)

@@ -58,8 +58,9 @@ func (d *deleter) take(b rows.Block) error {
 	}
 	d.actual, d.predicted = d.actual[:0], d.predicted[:0]
 	d.weights = d.weights[:0]
-	response, framed := b.Encoder.Target(), d.residuals.Of(b.Rows)
-	for r, free := range d.residuals.Free(b.Rows) {
+	response := b.Encoder.Target()
+	framed := d.residuals.Of(b.Rows)
+	for r, free := range d.residuals.Free(b.Rows) { // 1 − leverage
 		if free == 0 {
 			d.lone = append(d.lone, b.Values.Index(r))
 			continue
@@ -78,7 +79,8 @@ func (c Candidate) refitWithout(ctx context.Context, positions []int64, total *l
 	if c.Data, err = c.Singly(ctx, positions); err != nil {
 		return err
 	}
-	trial, err := c.Try(ctx, c.Folds.Splits(nil, c.Folds.K)[:len(positions)])
+	splits := c.Folds.Splits(nil, c.Folds.K)
+	trial, err := c.Try(ctx, splits[:len(positions)]) // the last fold is all the other rows
 	if err != nil {
 		return err
 	}

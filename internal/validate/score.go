@@ -36,13 +36,16 @@ func Score(ctx context.Context, trials ...*Trial) error {
 	return training.Each(ctx, startPass(byRows), func() dataset.Worker { return newScorer(byRows).worker() })
 }
 
+// byMoments reports whether the held-out moments give the trial's errors.
 func (t *Trial) byMoments() bool {
-	return t.Moments != nil && t.ScoresAsFitted() && !slices.ContainsFunc(t.Models, func(m *model.Model) bool { return fit.AsLinear(m.Fitted) == nil })
+	nonlinear := func(m *model.Model) bool { return fit.AsLinear(m.Fitted) == nil }
+	return t.Moments != nil && t.ScoresAsFitted() && !slices.ContainsFunc(t.Models, nonlinear)
 }
 
 func (t *Trial) scoreMoments() {
 	_ = parallel.For(t.Threads, len(t.Splits), func(i int) error {
-		t.Errors[i] = loss.OfCombination(t.Moments.System(t.Splits[i].Held), fit.AsLinear(t.Models[i].Fitted).Stable)
+		held := t.Moments.System(t.Splits[i].Held)
+		t.Errors[i] = loss.OfCombination(held, fit.AsLinear(t.Models[i].Fitted).Stable)
 		return nil
 	})
 }
@@ -78,7 +81,8 @@ type scorer struct {
 func newScorer(trials []*Trial) *scorer {
 	s := &scorer{trials: trials, splitter: fold.NewSplitter(trials[0].Folds)}
 	for _, t := range trials {
-		s.evaluators = append(s.evaluators, (&model.Model{Layout: t.Layout}).NewScorer(t.Rules.Inputs))
+		placeholder := &model.Model{Layout: t.Layout} // takeFold puts each split's model in its place
+		s.evaluators = append(s.evaluators, placeholder.NewScorer(t.Rules.Inputs))
 		s.errors = append(s.errors, make([]loss.Errors, len(t.Splits)))
 	}
 	return s

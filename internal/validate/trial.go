@@ -36,13 +36,16 @@ type Trial struct {
 // Try fits the candidate on each split.
 func (c Candidate) Try(ctx context.Context, splits []fold.Split) (*Trial, error) {
 	n := len(splits)
-	t := &Trial{c, splits, make([]*model.Model, n), make([]loss.Errors, n), make([]float64, n)}
+	t := &Trial{Candidate: c, Splits: splits, Models: make([]*model.Model, n), Errors: make([]loss.Errors, n)}
+	t.trainingRMSE = make([]float64, n)
 	return t, parallel.For(c.Threads, n, func(i int) error {
 		result, err := c.Fit(ctx, c.Data, fit.Job{Train: splits[i].Train})
-		if err == nil {
-			t.Models[i], t.trainingRMSE[i] = &model.Model{Layout: c.Layout, Fitted: result.Fitted}, result.RMSE
+		if err != nil {
+			return err
 		}
-		return err
+		t.Models[i] = &model.Model{Layout: c.Layout, Fitted: result.Fitted}
+		t.trainingRMSE[i] = result.RMSE
+		return nil
 	})
 }
 
@@ -73,7 +76,8 @@ func (t *Trial) StdError() float64 {
 			variance += errors.Weight() / all.Weight() * (ratio*ratio - 1) * (ratio*ratio - 1)
 		}
 	}
-	return all.Size() * (math.Sqrt(1+math.Sqrt(variance/max(n-1, 1))) - 1)
+	relative := math.Sqrt(variance / max(n-1, 1)) // the standard error of the mean loss, whose root is the size
+	return all.Size() * (math.Sqrt(1+relative) - 1)
 }
 
 // RoughError returns the size of the held-out error with no pass over the table: by the moments, or else on the sample.

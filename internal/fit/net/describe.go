@@ -38,7 +38,8 @@ func describe(r *fit.Result, trained *neural.Trained, view rows.View, l *design.
 		}
 	}
 	r.HeldOut = inference.NewHeldOut(residuals)
-	r.Summary.Net, r.Summary.Rank = described, m.Inputs
+	r.Summary.Net = described
+	r.Summary.Rank = m.Inputs
 	r.Summary.Ridge = trained.Ridge / view.Weight
 }
 
@@ -62,7 +63,10 @@ func (m *model) importance(ctx context.Context, trained *neural.Trained, unit fl
 
 // symmetric reports whether a net starts where no step can make its units differ, or move them at all.
 func symmetric(o neural.Options) bool {
-	return len(o.Init) > 0 && slices.Min(o.Init) == slices.Max(o.Init) && (o.Init[0] == 0 || slices.Max(o.Hidden) > 1)
+	if len(o.Init) == 0 || slices.Min(o.Init) != slices.Max(o.Init) {
+		return false
+	}
+	return o.Init[0] == 0 || slices.ContainsFunc(o.Hidden, func(units int) bool { return units > 1 })
 }
 
 // advice returns the warnings about a net's training.
@@ -70,8 +74,8 @@ func advice(o neural.Options, n *summary.Net) []string {
 	const clearlyWorse = 1.2
 	switch {
 	case symmetric(o):
-		return []string{"--init starts every weight at the same value, so the units of a layer stay alike and the net learns little or nothing; " +
-			"leave it out for a random start"}
+		return []string{"--init starts every weight at the same value, so the units of a layer stay alike " +
+			"and the net learns little or nothing; leave it out for a random start"}
 	case n.HeldOutRMSE > clearlyWorse*n.LineRMSE:
 		return []string{fmt.Sprintf("the net predicts held-out rows worse than a straight line does, "+
 			"with an RMSE of %s against %s; try leaving out --hidden",

@@ -34,31 +34,40 @@ func (m *model) Lower(l *lower.Columns) (*expr.Node, error) {
 	for _, w := range m.Warps {
 		slopes := make([]float64, m.Inputs)
 		slopes[w.Input] = 1 / w.Width
-		args = append(args, expr.Over(expr.Sum(signedLog(linearIn(-w.Centre/w.Width, slopes)), expr.Of(-w.Offset)), expr.Of(w.Scale)))
+		warped := signedLog(linearIn(-w.Centre/w.Width, slopes))
+		centred := expr.Sum(warped, expr.Of(-w.Offset))
+		args = append(args, expr.Over(centred, expr.Of(w.Scale)))
 	}
+	share := m.Response.Scale / frame.Scale() / float64(len(m.Nets))
 	for _, layers := range m.Nets {
-		member := &expr.Node{Op: expr.Net, Args: args}
-		for k, layer := range layers {
-			if k == 0 {
-				plain, warped := withoutWarped(layer, m.Warps)
-				layer = onStableColumns(plain, m.Features, m.basis, exponents)
-				layer.Weights = append(layer.Weights, warped...)
-			}
-			own := expr.Layer{Bias: slices.Clone(layer.Bias), Weights: slices.Clone(layer.Weights), Activation: expr.Activation(m.Activation)}
-			if k == len(layers)-1 {
-				own.Activation = expr.Activation(neural.None)
-			}
-			member.Layers = append(member.Layers, own)
-		}
-		sum = append(sum, expr.Times(expr.Of(m.Response.Scale/frame.Scale()/float64(len(m.Nets))), member))
+		member := &expr.Node{Op: expr.Net, Args: args, Layers: m.lowerLayers(layers, exponents)}
+		sum = append(sum, expr.Times(expr.Of(share), member))
 	}
 	return expr.Sum(sum...), nil
+}
+
+// lowerLayers returns one net's layers. The first takes the stable columns, and then the warped inputs.
+func (m *model) lowerLayers(layers []neural.Layer, exponents []int) (lowered []expr.Layer) {
+	for k, layer := range layers {
+		if k == 0 {
+			plain, warped := withoutWarped(layer, m.Warps)
+			layer = onStableColumns(plain, m.Features, m.basis, exponents)
+			layer.Weights = append(layer.Weights, warped...)
+		}
+		own := expr.Layer{Bias: slices.Clone(layer.Bias), Weights: slices.Clone(layer.Weights), Activation: expr.Activation(m.Activation)}
+		if k == len(layers)-1 {
+			own.Activation = expr.Activation(neural.None)
+		}
+		lowered = append(lowered, own)
+	}
+	return lowered
 }
 
 // signedLog returns sign(z)·ln(1 + |z|).
 func signedLog(z *expr.Node) *expr.Node {
 	one := expr.Of(1)
-	above, below := expr.Apply(expr.Max, expr.Sum(one, z), one), expr.Apply(expr.Max, expr.Minus(one, z), one)
+	above := expr.Apply(expr.Max, expr.Sum(one, z), one)
+	below := expr.Apply(expr.Max, expr.Minus(one, z), one)
 	return expr.Apply(expr.Log, expr.Over(above, below))
 }
 

@@ -74,10 +74,13 @@ func load(l *design.Layout, text json.RawMessage) (fit.Fitted, error) {
 	if p.Model == nil {
 		return nil, errors.New("the net has no weights")
 	}
-	for i, f := range p.Features {
-		if f.Column < i || f.Column >= l.Width() || i > 0 && f.Column <= p.Features[i-1].Column || f.Scale == 0 {
+	previous := -1
+	for _, f := range p.Features {
+		ascends := f.Column > previous
+		if !ascends || f.Column >= l.Width() || f.Scale == 0 {
 			return nil, errors.New("the net's inputs do not fit the formula")
 		}
+		previous = f.Column
 	}
 	if len(p.Features) != p.Inputs {
 		return nil, errors.New("the net's inputs do not fit its weights")

@@ -143,9 +143,11 @@ func checkUnscaled(data *rows.Data, train fold.Set, features []linear.Feature) e
 		mostMeanPerSpread = 1e5  // rounding is then under 1% of the spread
 		mostSpread        = 1e15 // or its inverse, so that squares are in range
 	)
-	standard, names := data.Moments.System(train).Shift(true), append(data.Layout.Names(), "the response")
+	standard := data.Moments.System(train).Shift(true)
+	names := append(data.Layout.Names(), "the response")
 	for _, f := range features {
-		mean, spread := (standard.Means[f.Column]-f.Offset)/f.Scale, standard.Scales[f.Column]/f.Scale
+		mean := (standard.Means[f.Column] - f.Offset) / f.Scale
+		spread := standard.Scales[f.Column] / f.Scale
 		if spread != 0 && (math.Abs(mean) > mostMeanPerSpread*spread || max(spread, 1/spread) > mostSpread) {
 			return data.Fault("a net's 32-bit numbers cannot hold %s as it is, with mean %s and standard deviation %s; leave out --no-scale",
 				names[f.Column], words.Number(mean, 3), words.Number(spread, 3))

@@ -59,14 +59,16 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 	if err != nil {
 		return nil, err
 	}
-	fitted.covariance, result.Solution = errors.Covariance, solution
+	fitted.covariance = errors.Covariance
+	result.Solution = solution
 	describeTest(result, errors)
 	if result.ResidualDF == 0 {
 		result.Summary.Warnings = []string{fmt.Sprintf("the model interpolates: with %s for %s it passes through every point, "+
 			"so it is over-fitted and its error cannot be judged; use fewer terms, a penalty or more rows",
 			words.Count(data.Layout.Width(), "coefficient"), words.Count(data.Tally.Rows, "row"))}
 	}
-	return result, fit.Estimates{Values: solution.Estimates, Errors: errors, Dependence: solution}.Report(result, data, e.Level)
+	estimates := fit.Estimates{Values: solution.Estimates, Errors: errors, Dependence: solution}
+	return result, estimates.Report(result, data, e.Level)
 }
 
 func (e *estimator) stdErrors(ctx context.Context, data *rows.Data, solution *linear.Solution) (inference.Errors, error) {
@@ -87,7 +89,8 @@ func describeTest(r *fit.Result, errors inference.Errors) {
 	r.Summary.StdErrors = errors.Kind
 	r.F, r.FP = math.NaN(), math.NaN()
 	if errors.Tested > 0 && !math.IsNaN(errors.Wald) {
-		r.F, r.FP = errors.Wald, linear.FTail(errors.Wald, float64(errors.Tested), errors.DF)
+		r.F = errors.Wald
+		r.FP = linear.FTail(errors.Wald, float64(errors.Tested), errors.DF)
 		r.Summary.WaldDF = []int64{int64(errors.Tested), int64(errors.DF)}
 	}
 }

@@ -32,8 +32,9 @@ type Estimator struct {
 
 // New returns the estimator for the penalties in some options. It ignores the others.
 func New(o fit.Options) *Estimator {
-	search := penalty.Search{Penalty: penalty.Penalty{Ridge: o.Ridge.Value, Lasso: o.Lasso.Value}, AutoRidge: o.Ridge.Auto, AutoLasso: o.Lasso.Auto}
-	return &Estimator{search, o.NoScale, o.Level, new(wideCache)}
+	given := penalty.Penalty{Ridge: o.Ridge.Value, Lasso: o.Lasso.Value}
+	search := penalty.Search{Penalty: given, AutoRidge: o.Ridge.Auto, AutoLasso: o.Lasso.Auto}
+	return &Estimator{search: search, noScale: o.NoScale, level: o.Level, wide: new(wideCache)}
 }
 
 func (e *Estimator) searches() bool { return e.search.AutoRidge || e.search.AutoLasso }
@@ -76,9 +77,13 @@ func (e *Estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 	if err != nil {
 		return nil, err
 	}
-	result.Fitted = &model{fit.NewLinear(data, job, solved.Stable), Penalty{choice.Ridge, choice.Lasso, e.noScale}}
+	result.Fitted = &model{
+		Linear:  fit.NewLinear(data, job, solved.Stable),
+		penalty: Penalty{Ridge: choice.Ridge, Lasso: choice.Lasso, NoScale: e.noScale},
+	}
 	result.Statistics = solved.statistics
-	result.Summary.Parameters, result.Summary.Solver = solved.Parameters, summary.Run{Name: "exact", Converged: solved.Converged}
+	result.Summary.Parameters = solved.Parameters
+	result.Summary.Solver = summary.Run{Name: "exact", Converged: solved.Converged}
 	if !job.Final {
 		return result, nil
 	}
@@ -94,7 +99,7 @@ func (e *Estimator) choose(ctx context.Context, data *rows.Data, problem penalty
 	if !e.searches() {
 		return penalty.Choice{Penalty: e.search.Penalty}, nil
 	}
-	mostSplits := rows.DefaultFolds
+	mostSplits := rows.DefaultFolds // a search within a fold is repeated for each, so it is kept short
 	if train == nil {
 		mostSplits = math.MaxInt
 	}

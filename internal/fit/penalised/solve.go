@@ -65,5 +65,6 @@ func unpenalised(ctx context.Context, data *rows.Data, job fit.Job) (solution, e
 	for _, undefined := range []*float64{&statistics.AdjRSquared, &statistics.F, &statistics.FP, &statistics.AIC, &statistics.BIC} {
 		*undefined = math.NaN()
 	}
-	return solution{&penalty.Fit{Coefficients: exact.Coefficients, Parameters: float64(exact.Rank), Converged: true}, statistics, exact}, nil
+	solved := &penalty.Fit{Coefficients: exact.Coefficients, Parameters: float64(exact.Rank), Converged: true}
+	return solution{Fit: solved, statistics: statistics, exact: exact}, nil
 }

@@ -20,7 +20,7 @@ type coordinates struct {
 	penalty   descent.Penalty[float64]
 	moments   *leastsq.Moments // if they can stand for the rows
 	start     []float64
-	meaning   func(w []float64) linear.Coefficients
+	meaning   func(w []float64) linear.Coefficients // the model's coefficients at some parameters
 }
 
 // coordinates are, for a textbook run, the columns as the user has them, or standardised.
@@ -67,7 +67,8 @@ func (r *run) standardised(init []float64) coordinates {
 		features = slices.Insert(slices.Clone(features), 0, linear.Feature{Scale: 1})
 	}
 	c.meaning = func(w []float64) linear.Coefficients {
-		return shifted.Basis.FromShifted(unstandardise(w, features, response, l.Width())).LeavingOut(shifted.Scaling, l.Intercept)
+		coefficients := shifted.Basis.FromShifted(unstandardise(w, features, response, l.Width()))
+		return coefficients.LeavingOut(shifted.Scaling, l.Intercept)
 	}
 	c.start = make([]float64, len(features))
 	if textbook || r.Init != nil {
@@ -80,7 +81,8 @@ func (r *run) standardised(init []float64) coordinates {
 		}
 	}
 	if !r.Steps.Method.NeedsRows() {
-		c.moments = r.momentsOf(shifted.Cross(append(slices.Clip(features), response)), len(features), c.Weight)
+		cross := shifted.Cross(append(slices.Clip(features), response))
+		c.moments = r.momentsOf(cross, len(features), c.Weight)
 	}
 	return c
 }
@@ -123,7 +125,8 @@ func (r *run) momentsOf(cross []float64, n int, weight float64) *leastsq.Moments
 func (r *run) orthogonal(init []float64) coordinates {
 	l, o := r.data.Layout, r.exact.Orthogonal()
 	if r.ridge > 0 {
-		o = r.system().InOrder().Shift(!r.NoScale).Orthogonal(math.Ldexp(r.ridge, l.WeightExponent), r.data.Threads)
+		shifted := r.system().InOrder().Shift(!r.NoScale)
+		o = shifted.Orthogonal(math.Ldexp(r.ridge, l.WeightExponent), r.data.Threads)
 	}
 	c := coordinates{start: make([]float64, len(o.Stable)), meaning: o.Coefficients}
 	c.View = rows.View{Columns: len(o.Stable), Response: linear.Feature{Scale: 1}, Weight: r.weight(r.exact.Weight.Hi)}
@@ -160,7 +163,8 @@ func combine(panel kernel.Panel, n int, combinations [][]float64) {
 	}
 }
 
-// orthogonalMoments are known without a pass: with the penalty, which is in the view's units, they make a multiple of the identity.
+// orthogonalMoments needs no pass, since XᵀWX + penalty = (Σ weight)·I in these coordinates.
+// The penalty is in the view's units already.
 func (r *run) orthogonalMoments(o *linear.Orthogonal, unit float64) *leastsq.Moments {
 	n := len(o.Stable)
 	kernel.Centre(o.Response, o.Response, unit, 0)

@@ -28,7 +28,7 @@ func (m *model) Theory() *inference.Theory {
 	return m.theory
 }
 
-// Resume gives way to the exact solver.
+// Resume has more rows fitted by the exact solver, since the old ones cannot be stepped through again.
 func (m *model) Resume() (*linear.Moments, fit.Options, error) {
 	if m.penalty != nil {
 		return m.Moments, m.penalty.Options(), nil

@@ -60,7 +60,7 @@ func (r *run) minimise(
 			return coefficients, err
 		}
 	}
-	outcome, err := descent.Minimise(ctx, objective, c.start, steps) // which moves the start
+	outcome, err := descent.Minimise(ctx, objective, c.start, steps) // it leaves its answer in c.start
 	if err != nil {
 		return coefficients, err
 	}

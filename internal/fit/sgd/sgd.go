@@ -45,7 +45,8 @@ func (e *estimator) Needs() rows.Needs {
 func (e *estimator) Loss() loss.Loss { return loss.Squared }
 
 func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit.Result, error) {
-	r := &run{Options: &e.Options, data: data, job: job, exact: linear.Solve(data.Moments.System(job.Train).InOrder(), data.Threads)}
+	r := &run{Options: &e.Options, data: data, job: job}
+	r.exact = linear.Solve(r.system().InOrder(), data.Threads)
 	result := &fit.Result{
 		Settled: e.exact, Summary: summary.Fit{Parameters: float64(r.exact.Rank)},
 		Traits: fit.Traits{Restraint: "Fewer terms or a penalty may do better."},

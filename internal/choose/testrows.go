@@ -9,8 +9,8 @@ import (
 	"github.com/regress/regress/summary"
 )
 
-// exam is a fit's error on test rows, beside what was expected of it.
-type exam struct {
+// testResult is a fit's error on test rows, beside what was expected of it.
+type testResult struct {
 	summary.Score
 	// ratio is the test RMSE over the expected one.
 	ratio float64
@@ -18,32 +18,34 @@ type exam struct {
 	worse, losesToMean, beatsMean bool
 }
 
-func examine(s *summary.Fit) exam {
+func compareWithTest(s *summary.Fit) testResult {
 	expected, rows := expectedRMSE(s)
-	x := exam{Score: *s.Test, ratio: s.Test.RMSE / expected}
+	x := testResult{Score: *s.Test, ratio: s.Test.RMSE / expected}
 	if s.Quantity == "" && x.RMSE <= 1e-9*s.ResponseSD || x.RSquared > 1-1e-12 { // both errors are rounding
 		x.ratio = 1
 	}
-	promised := s.AdjRSquared
+	expectedR2 := s.AdjRSquared
 	if s.CV != nil {
-		promised = s.CV.RSquared
+		expectedR2 = s.CV.RSquared
 	}
-	tested, worth := float64(x.Rows), rowWorth(s.Verdict, expected, rows)
-	large := x.ratio > muchWorse || x.ratio > aboutEqual && x.RSquared < promised/2
-	x.worse = large && linear.FTail(min(x.ratio*x.ratio, 1e100), worth*tested, max(worth*rows, 1)) < chance
-	if others := tested - 1; others >= 2 {
+	tested := float64(x.Rows)
+	perRow := dfPerRow(s.Verdict, expected, rows)
+	large := x.ratio > muchWorse || x.ratio > aboutEqual && x.RSquared < expectedR2/2
+	x.worse = large && linear.FTail(min(x.ratio*x.ratio, 1e100), perRow*tested, max(perRow*rows, 1)) < chance
+	others := tested - 1 // the degrees of freedom of the test rows' variance
+	if others >= 2 {
 		unexplained := (1 - x.RSquared) * others / tested
-		stdError := 2 * math.Sqrt(promised/tested) // a bound on that of R²
+		stdError := 2 * math.Sqrt(expectedR2/tested) // a bound on that of R²
 		belowMean := unexplained > 1 && linear.FTail(unexplained, others/2, others/2) < chance
-		x.losesToMean = belowMean || x.RSquared < 0 && promised > 4*stdError
+		x.losesToMean = belowMean || x.RSquared < 0 && expectedR2 > 4*stdError
 		x.beatsMean = x.RSquared > 0.2 && linear.FTail(1/unexplained, others, others) < 10*chance
 	}
 	return x
 }
 
-// rowWorth returns the degrees of freedom that a row adds to a mean square. That
+// dfPerRow returns the degrees of freedom that a row adds to a mean square. That
 // is 1 for normal errors, and less under heavy tails, as the spread between the folds shows.
-func rowWorth(v *summary.Verdict, rmse, rows float64) float64 {
+func dfPerRow(v *summary.Verdict, rmse, rows float64) float64 {
 	const least, most = 0.15, 0.5
 	if v == nil || v.CVStdError == 0 {
 		return most
@@ -71,7 +73,7 @@ func FailsTest(s *summary.Fit) bool {
 	if s.Test == nil {
 		return false
 	}
-	x := examine(s)
+	x := compareWithTest(s)
 	return x.worse || x.losesToMean
 }
 
@@ -80,7 +82,8 @@ func HeedTest(s *summary.Fit) *summary.Verdict {
 	if s.Verdict == nil || s.CV == nil {
 		return s.Verdict
 	}
-	v, x := untested(s.Verdict), examine(s)
+	v := untested(s.Verdict)
+	x := compareWithTest(s)
 	figures := fmt.Sprintf("On the %s, its RMSE is %s", words.Count(x.Rows, "test row"), words.Number(x.RMSE, 4))
 	if x.ratio > aboutEqual {
 		figures += ", " + times(x.ratio) + " the cross-validated one"
@@ -124,11 +127,15 @@ func untested(v *summary.Verdict) *summary.Verdict {
 	if v.Untested == nil {
 		copied.Untested = &summary.Judgement{Kind: v.Kind, MoreDataHelps: v.MoreDataHelps, Text: v.Text}
 	}
-	copied.Kind, copied.MoreDataHelps, copied.Text = copied.Untested.Kind, copied.Untested.MoreDataHelps, copied.Untested.Text
+	copied.Kind = copied.Untested.Kind
+	copied.MoreDataHelps = copied.Untested.MoreDataHelps
+	copied.Text = copied.Untested.Text
 	return &copied
 }
 
 func overrule(v *summary.Verdict, kind, reason string) *summary.Verdict {
-	v.Kind, v.MoreDataHelps, v.Text = kind, false, headline(kind)+reason
+	v.Kind = kind
+	v.MoreDataHelps = false
+	v.Text = headline(kind) + reason
 	return v
 }

@@ -1,0 +1,78 @@
+package choose
+
+import (
+	"context"
+	"slices"
+
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/validate"
+	"github.com/regress/regress/summary"
+	"github.com/regress/regress/table"
+)
+
+// Subject is a candidate's fit to all the rows, and how it fared on the folds.
+type Subject struct {
+	validate.Candidate
+	Result *fit.Result
+	Model  *model.Model
+	CV     *validate.Outcome
+}
+
+// Evidence is what a verdict rests on, beside the summary of the fit. Its errors
+// are sizes under the estimator's loss, and in the response's own units.
+type Evidence struct {
+	// Learning ends with the model on all that a split trains on.
+	Learning []summary.LearningPoint
+	// Selected is true if the model won a comparison, Earned if it beat a simpler
+	// one there, and Climbing if it was the most flexible, and clearly the best.
+	Selected, Earned, Climbing bool
+
+	cvError, cvStdError float64
+	explained           float64 // on held-out rows
+	trainError          float64 // of the fit to all the rows
+	meanError           float64 // of their mean
+	shuffled            bool    // the folds are shuffled, and not periods or groups
+	dated               bool    // a predictor is a date
+	parsimonious        bool    // the model has too few parameters to learn noise
+	deviance            bool    // the loss is not the squared error
+	restraint           string  // the kind's advice against over-fitting
+}
+
+// Gather returns the evidence, but for what only a comparison knows.
+func (s Subject) Gather(ctx context.Context) (e Evidence, err error) {
+	e = Evidence{
+		cvError: s.CV.Size(), cvStdError: s.CV.StdError, explained: s.CV.Explained(),
+		trainError: s.Result.RMSE, meanError: s.Result.ResponseSD, restraint: s.Result.Restraint,
+		shuffled: s.Shuffles(), parsimonious: 50*s.Result.Summary.Parameters < float64(s.Tally.Rows),
+	}
+	e.deviance = s.Loss() != nil
+	e.dated = slices.ContainsFunc(s.Design.PredictorInputs(), func(in design.Input) bool { return in.Kind == table.Time })
+	if !s.ScoresAsFitted() {
+		own := s.On(s.Model, nil)
+		if err := validate.Score(ctx, own); err != nil {
+			return e, err
+		}
+		errors := own.Pooled()
+		e.trainError = errors.Size()
+		e.meanError = errorOfMean(errors.Size(), errors.Explained())
+	}
+	e.Learning, err = s.learningCurve(ctx, e.trainError, e.cvError)
+	return e, err
+}
+
+// Earned reports whether the best candidate beat a simpler one.
+func Earned(table []summary.Candidate, best int) bool {
+	return slices.ContainsFunc(table, func(c summary.Candidate) bool { return c.Parameters < table[best].Parameters })
+}
+
+// Climbing reports whether the best candidate is the most flexible of several, and nothing simpler comes near it.
+func Climbing(table []summary.Candidate, best int) bool {
+	for i, c := range table {
+		if i != best && (c.Parameters >= table[best].Parameters || c.CVRMSE < 1.05*table[best].CVRMSE) {
+			return false
+		}
+	}
+	return len(table) > 3 && table[best].Simplest
+}
