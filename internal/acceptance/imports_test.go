@@ -29,6 +29,7 @@ var layers = [][]string{
 	{"internal/rows"},
 	{"internal/inference", "internal/online", "internal/rows/rowstest"},
 	{"internal/fit"},
+	{"internal/fit/fittest"},
 	{"internal/fit/net", "internal/fit/ols", "internal/fit/penalised", "internal/model", "internal/pieces"},
 	{"internal/fit/sgd", "internal/check", "internal/probe", "internal/validate"},
 	{"internal/fit/kinds", "internal/choose"},
@@ -43,7 +44,7 @@ var commandMayUse = []string{"internal/base/atomicfile", "internal/base/words"}
 
 // isKind reports whether a folder holds a kind of model.
 func isKind(folder string) bool {
-	return strings.HasPrefix(folder, "internal/fit/") && folder != "internal/fit/kinds"
+	return strings.HasPrefix(folder, "internal/fit/") && folder != "internal/fit/kinds" && folder != "internal/fit/fittest"
 }
 
 func layerOf(folder string) int {
