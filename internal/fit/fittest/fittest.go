@@ -166,7 +166,8 @@ func (r Run) Estimates() (estimates []float64) {
 // Predict returns a model's fitted values on the training rows.
 func (r Run) Predict(tb testing.TB, f fit.Fitted) (fitted []float64) {
 	tb.Helper()
-	take := func(b rows.Block) error {
+	worker := rows.BlockWorker{Commit: func() error { return nil }}
+	worker.Take = func(b rows.Block) error {
 		framed := make([]float64, b.N)
 		f.Predict(framed, b.Rows)
 		for _, z := range framed {
@@ -174,9 +175,8 @@ func (r Run) Predict(tb testing.TB, f fit.Fitted) (fitted []float64) {
 		}
 		return nil
 	}
-	numtest.Must(tb, r.Data.EachBlock(tb.Context(), rows.Pass{Serial: true}, design.Fitting, func() rows.BlockWorker {
-		return rows.BlockWorker{Take: take, Commit: func() error { return nil }}
-	}))
+	err := r.Data.EachBlock(tb.Context(), rows.Pass{Serial: true}, design.Fitting, func() rows.BlockWorker { return worker })
+	numtest.Must(tb, err)
 	return fitted
 }
 
