@@ -69,6 +69,7 @@ func (m *Model) NewRow(names []string, interval Interval) (*Row, error) {
 	return r, nil
 }
 
+// findSlopes sets the base, centres and slopes, if every effect is the intercept or a plain number.
 func (r *Row) findSlopes(stable []float64) {
 	l := r.model.Layout
 	frame := l.TargetFrame()
@@ -84,13 +85,18 @@ func (r *Row) findSlopes(stable []float64) {
 			continue
 		}
 		power := effect.Powers[0]
-		x := l.Arguments[l.Variables[power.Variable].Argument]
-		if power.Degree > 1 || l.Variables[power.Variable].Basis >= 0 || !x.IsColumn() || slopes[r.source[x.Input()]] != 0 {
+		variable := l.Variables[power.Variable]
+		x := l.Arguments[variable.Argument]
+		if power.Degree > 1 || variable.Basis >= 0 || !x.IsColumn() {
 			return
 		}
-		slopes[r.source[x.Input()]] = math.Ldexp(weight, x.Exponent-frame.Exponent)
+		position := r.source[x.Input()]
+		if slopes[position] != 0 { // another effect has the same column, and its own centre
+			return
+		}
+		slopes[position] = math.Ldexp(weight, x.Exponent-frame.Exponent)
 		if power.Centred {
-			centres[r.source[x.Input()]] = x.Centre
+			centres[position] = x.Centre
 		}
 	}
 	r.base = base
@@ -100,7 +106,8 @@ func (r *Row) findSlopes(stable []float64) {
 // Predict returns the prediction for a row, or NaN if a predictor is missing.
 func (r *Row) Predict(numbers []float64, levels []string) (float64, error) {
 	if r.slopes != nil && len(numbers) == r.numbers && len(levels) == 0 {
-		if fitted := r.base + kernel.CentredDot(numbers, r.centres, r.slopes); fitted-fitted == 0 { // it is finite
+		fitted := r.base + kernel.CentredDot(numbers, r.centres, r.slopes)
+		if math.Abs(fitted) <= math.MaxFloat64 { // else Evaluate finds what is missing or infinite
 			return r.model.Layout.Response.Restore(fitted), nil
 		}
 	}
@@ -123,6 +130,9 @@ func (r *Row) Evaluate(numbers []float64, levels []string, weight float64) (Pred
 		w = r.newWorkspace()
 	}
 	defer r.workspaces.Put(w)
+	if weight < 0 {
+		return none, r.model.negativeWeight(w.values.Place(0), weight)
+	}
 	if complete, err := r.fill(&w.values, numbers, levels); !complete {
 		return none, err
 	}
@@ -138,7 +148,10 @@ func (r *Row) Evaluate(numbers []float64, levels []string, weight float64) (Pred
 }
 
 func (r *Row) newWorkspace() *workspace {
-	w := &workspace{design.NewValues(len(r.source)), r.model.NewEvaluator(r.model.Layout.PredictorInputs(), r.interval)}
+	w := &workspace{
+		values:    design.NewValues(len(r.source)),
+		evaluator: r.model.NewEvaluator(r.model.Layout.PredictorInputs(), r.interval),
+	}
 	w.values.N = 1
 	for i := range r.source {
 		w.values.Numbers[i], w.values.Levels[i] = make([]float64, 1), make([]int32, 1)
@@ -149,38 +162,45 @@ func (r *Row) newWorkspace() *workspace {
 // fill sets the values to those of a row, and reports whether it has them all.
 func (r *Row) fill(v *design.Values, numbers []float64, levels []string) (complete bool, err error) {
 	for i, from := range r.source {
-		var problem string
 		if r.known[i] == nil {
-			v.Numbers[i][0] = numbers[from]
-			complete = !math.IsNaN(numbers[from])
-			if math.IsInf(numbers[from], 0) {
-				problem = "the value is infinite"
-			}
+			complete, err = r.fillNumber(v, i, numbers[from])
 		} else {
-			v.Levels[i][0], complete, problem = r.findLevel(i, levels[from])
-		}
-		if problem != "" {
-			return false, &table.Error{Place: v.Place(0), Column: r.model.Layout.Inputs[i].Name, Problem: problem}
+			complete, err = r.fillLevel(v, i, levels[from])
 		}
 		if !complete {
-			return false, nil
+			return false, err
 		}
 	}
 	return true, nil
 }
 
-// findLevel returns the number of an input's level, unless it is missing, or else what is wrong with it.
-func (r *Row) findLevel(input int, text string) (id int32, present bool, problem string) {
+// fillNumber sets a numeric input, and reports whether it has a value.
+func (r *Row) fillNumber(v *design.Values, input int, x float64) (present bool, err error) {
+	if math.IsInf(x, 0) {
+		return false, r.fault(v, input, read.ErrBadCell, "the value is infinite")
+	}
+	v.Numbers[input][0] = x
+	return !math.IsNaN(x), nil
+}
+
+// fillLevel is fillNumber for a category.
+func (r *Row) fillLevel(v *design.Values, input int, text string) (present bool, err error) {
 	l, known := r.model.Layout, r.known[input]
-	if id, found := known.Find(text); found {
-		return id, true, ""
+	id, found := known.Find(text)
+	if !found {
+		trimmed := strings.Clone(strings.TrimSpace(text)) // the clone keeps the caller's text off the heap
+		level := design.Normalise(trimmed, l.FoldCase)
+		if level == "" {
+			return false, nil
+		}
+		if id, found = known.Match(level, l.Inputs[input].Kind); !found {
+			return false, r.fault(v, input, read.ErrNewLevel, design.UnknownLevel(level, known))
+		}
 	}
-	level := design.Normalise(strings.Clone(strings.TrimSpace(text)), l.FoldCase) // the clone keeps the text off the heap
-	if level == "" {
-		return 0, false, ""
-	}
-	if id, found := known.Match(level, l.Inputs[input].Kind); found {
-		return id, true, ""
-	}
-	return 0, false, design.UnknownLevel(level, known)
+	v.Levels[input][0] = id
+	return true, nil
+}
+
+func (r *Row) fault(v *design.Values, input int, cause error, problem string) error {
+	return &table.Error{Place: v.Place(0), Column: r.model.Layout.Inputs[input].Name, Problem: problem, Cause: cause}
 }

@@ -12,7 +12,7 @@ import (
 // was weighted and the table has that column, so are the rows.
 func (m *Model) ScoringRules(data *dataset.Dataset, skipUnknown bool) design.Rules {
 	rules := m.Rules(m.Layout.Inputs, skipUnknown)
-	if _, absent := data.Find(m.Layout.Weights); m.Layout.Weights != "" && absent == nil {
+	if _, found := m.weightColumn(data); found {
 		rules = rules.WithWeights(m.Layout.Weights)
 	}
 	return rules.Knowing(m.Layout)
@@ -52,6 +52,9 @@ func (e *Evaluator) Score(total *loss.Errors, measure loss.Loss, v *design.Value
 		return err
 	}
 	actual, err := e.Quantity(v)
+	if err != nil {
+		return err
+	}
 	total.Add(measure, actual, e.Value, v.Weights)
-	return err
+	return nil
 }

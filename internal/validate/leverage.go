@@ -2,6 +2,7 @@ package validate
 
 import (
 	"context"
+	"errors"
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/loss"
@@ -12,7 +13,10 @@ import (
 // leaveOneOut returns the leave-one-out errors of least squares, in one pass:
 // without its row, a fit would miss by residual/(1 − leverage). Only a row that
 // alone determines a coefficient, and so has a leverage of 1, needs a refit.
-func (c Candidate) leaveOneOut(ctx context.Context, solution *linear.Solution) (*loss.Errors, error) {
+func (c Candidate) leaveOneOut(ctx context.Context, solution *linear.Solution) (*Outcome, error) {
+	if solution == nil {
+		return nil, errors.New("leave-one-out by leverage needs an exact least-squares solution, and this fit has none; use --cv 10")
+	}
 	if c.Tally.Rows < 2 {
 		return nil, c.Fault("cross-validation needs at least 2 usable rows, but there is 1")
 	}
@@ -30,7 +34,7 @@ func (c Candidate) leaveOneOut(ctx context.Context, solution *linear.Solution) (
 	if err == nil && total.lone != nil {
 		err = c.refitWithout(ctx, total.lone, &total.errors)
 	}
-	return &total.errors, err
+	return &Outcome{Errors: &total.errors}, err
 }
 
 // deletions is the errors of some rows, each under a fit to the others, and the positions of those whose leverage is 1.
@@ -54,8 +58,9 @@ func (d *deleter) take(b rows.Block) error {
 	}
 	d.actual, d.predicted = d.actual[:0], d.predicted[:0]
 	d.weights = d.weights[:0]
-	response, framed := b.Encoder.Target(), d.residuals.Of(b.Rows)
-	for r, free := range d.residuals.Free(b.Rows) {
+	response := b.Encoder.Target()
+	framed := d.residuals.Of(b.Rows)
+	for r, free := range d.residuals.Free(b.Rows) { // 1 − leverage
 		if free == 0 {
 			d.lone = append(d.lone, b.Values.Index(r))
 			continue
@@ -74,11 +79,15 @@ func (c Candidate) refitWithout(ctx context.Context, positions []int64, total *l
 	if c.Data, err = c.Singly(ctx, positions); err != nil {
 		return err
 	}
-	trial, err := c.Try(ctx, c.Folds.Splits(nil, c.Folds.K)[:len(positions)])
+	splits := c.Folds.Splits(nil, c.Folds.K)
+	trial, err := c.Try(ctx, splits[:len(positions)]) // the last fold is all the other rows
 	if err != nil {
 		return err
 	}
 	outcome, err := trial.Outcome(ctx)
+	if err != nil {
+		return err
+	}
 	total.Merge(*outcome.Errors)
-	return err
+	return nil
 }

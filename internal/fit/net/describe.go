@@ -11,11 +11,8 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/inference"
-	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/num/neural"
-	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows"
-	"github.com/regress/regress/internal/rows/fold"
 	"github.com/regress/regress/summary"
 )
 
@@ -41,7 +38,8 @@ func describe(r *fit.Result, trained *neural.Trained, view rows.View, l *design.
 		}
 	}
 	r.HeldOut = inference.NewHeldOut(residuals)
-	r.Summary.Net, r.Summary.Rank = described, m.Inputs
+	r.Summary.Net = described
+	r.Summary.Rank = m.Inputs
 	r.Summary.Ridge = trained.Ridge / view.Weight
 }
 
@@ -63,37 +61,12 @@ func (m *model) importance(ctx context.Context, trained *neural.Trained, unit fl
 	return ranked, err
 }
 
-// measure returns a net's statistics, by a pass over its training rows.
-func measure(ctx context.Context, data *rows.Data, train fold.Set, m *model) (linear.Statistics, error) {
-	l := data.Layout
-	var sse float64 // framed
-	err := data.EachBlock(ctx, rows.Pass{Folds: train}, design.Fitting, func() rows.BlockWorker {
-		var own float64
-		fitted := make([]float64, read.BlockRows)
-		return rows.BlockWorker{
-			Take: func(b rows.Block) error {
-				m.Predict(fitted[:b.N], b.Rows)
-				for r, y := range b.Response(l.Design) {
-					own += b.Values.Weight(r) * (y - fitted[r]) * (y - fitted[r])
-				}
-				return nil
-			},
-			Commit: func() error {
-				sse, own = sse+own, 0
-				return nil
-			},
-		}
-	})
-	system := data.Moments.System(train)
-	_, total := system.Response()
-	statistics := linear.Measure(l, system.Rows, system.Weight.Hi, math.Ldexp(sse, l.WeightExponent), total, 0)
-	statistics.ResidualSD = math.NaN() // a net has no degrees of freedom to correct by
-	return statistics, err
-}
-
 // symmetric reports whether a net starts where no step can make its units differ, or move them at all.
 func symmetric(o neural.Options) bool {
-	return len(o.Init) > 0 && slices.Min(o.Init) == slices.Max(o.Init) && (o.Init[0] == 0 || slices.Max(o.Hidden) > 1)
+	if len(o.Init) == 0 || slices.Min(o.Init) != slices.Max(o.Init) {
+		return false
+	}
+	return o.Init[0] == 0 || slices.ContainsFunc(o.Hidden, func(units int) bool { return units > 1 })
 }
 
 // advice returns the warnings about a net's training.
@@ -101,8 +74,8 @@ func advice(o neural.Options, n *summary.Net) []string {
 	const clearlyWorse = 1.2
 	switch {
 	case symmetric(o):
-		return []string{"--init starts every weight at the same value, so the units of a layer stay alike and the net learns little or nothing; " +
-			"leave it out for a random start"}
+		return []string{"--init starts every weight at the same value, so the units of a layer stay alike " +
+			"and the net learns little or nothing; leave it out for a random start"}
 	case n.HeldOutRMSE > clearlyWorse*n.LineRMSE:
 		return []string{fmt.Sprintf("the net predicts held-out rows worse than a straight line does, "+
 			"with an RMSE of %s against %s; try leaving out --hidden",
