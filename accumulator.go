@@ -88,7 +88,7 @@ func (a *Accumulator) Solve() (_ *Model, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return conclusion{options: options}.of(context.Background(), estimator, data)
+	return finisher{options: options}.finish(context.Background(), estimator, data)
 }
 
 var accumulatorFormat = envelope.Format{Noun: "accumulator", Other: errors.New("not a regress accumulator"), Command: "json.Marshal"}

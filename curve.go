@@ -19,9 +19,9 @@ func (m *Model) Section(input int, at []float64) Section {
 	if m.usable() != nil {
 		return Section{}
 	}
-	held := slices.Repeat([]float64{math.NaN()}, m.fitted.Layout.Predictors)
+	held := slices.Repeat([]float64{math.NaN()}, m.core.Layout.Predictors)
 	copy(held, at)
-	return Section{probe.Line{Model: m.fitted, At: held, Input: input}}
+	return Section{probe.Line{Model: m.core, At: held, Input: input}}
 }
 
 func (s Section) along(x []float64) probe.Line {
@@ -57,12 +57,12 @@ func (m *Model) Loss() (sse func(coefficients ...float64) float64, least []float
 	if err := m.usable(); err != nil {
 		return nil, nil, err
 	}
-	if m.fitted.Moments() == nil {
+	if m.core.Moments() == nil {
 		return nil, nil, errors.New("only a linear model that keeps its moments knows its loss at other coefficients")
 	}
-	loss, least := probe.Loss(m.fitted)
+	loss, least := probe.Loss(m.core)
 	return func(coefficients ...float64) float64 {
-		if len(coefficients) != m.fitted.Layout.Width() {
+		if len(coefficients) != m.core.Layout.Width() {
 			return math.NaN()
 		}
 		return loss(coefficients)

@@ -16,7 +16,7 @@ func (m *Model) Effects(sample *summary.Sample) Effects {
 	if m.usable() != nil {
 		return Effects{}
 	}
-	return Effects(probe.NewCohort(m.fitted, sample))
+	return Effects(probe.NewCohort(m.core, sample))
 }
 
 // Interacts reports whether an input's effect may depend on the others. If not, any [Section] has its shape.

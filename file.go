@@ -35,7 +35,7 @@ func (m *Model) Write(w io.Writer) error {
 	if err := m.usable(); err != nil {
 		return err
 	}
-	saved, err := m.fitted.Save()
+	saved, err := m.core.Save()
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ func Fit(ctx context.Context, source table.Source, spec Spec) (_ *Model, err err
 		if err != nil {
 			return nil, err
 		}
-		return fitDesign(ctx, data, d, spec.request(), conclusion{options: spec.options(), sampling: spec.Sampling, warnings: warnings})
+		return fitDesign(ctx, data, d, spec.request(), finisher{options: spec.options(), sampling: spec.Sampling, warnings: warnings})
 	})
 	if err != nil || spec.Test.IsZero() {
 		return m, err
@@ -47,61 +47,62 @@ func Fit(ctx context.Context, source table.Source, spec Spec) (_ *Model, err err
 	return m, nil
 }
 
-// fitDesign gives the estimator that the options ask for what it needs of a table, and has it fit a design.
-func fitDesign(ctx context.Context, data *dataset.Dataset, d *design.Design, request rows.Request, c conclusion) (*Model, error) {
-	estimator, err := kinds.All.New(c.options)
+// fitDesign chooses the estimator, sums the moments that it needs, and fits.
+func fitDesign(ctx context.Context, data *dataset.Dataset, d *design.Design, request rows.Request, f finisher) (*Model, error) {
+	estimator, err := kinds.All.New(f.options)
 	if err != nil {
 		return nil, err
 	}
-	request.Orders = []rows.Order{{Design: d, Needs: estimator.Needs()}}
+	request.Demands = []rows.Demand{{Design: d, Needs: estimator.Needs()}}
 	training, err := rows.Survey(ctx, data, request)
 	if err != nil {
 		return nil, err
 	}
 	defer training.Close()
-	summed, err := training.Sum(ctx, request.Orders, rows.TenDigits)
+	summed, err := training.Sum(ctx, request.Demands, rows.TenDigits)
 	if err != nil {
 		return nil, err
 	}
-	return c.of(ctx, estimator, summed[0])
+	return f.finish(ctx, estimator, summed[0])
 }
 
-// conclusion is the steps from data that has been summed to a user's model. A fit, a selection, an update and a merge all end in it.
-type conclusion struct {
+// finisher turns summed rows into a user's model. A fit, a selection, an update and a merge all end in it.
+type finisher struct {
 	options  fit.Options
 	sampling Sampling
 	selected bool     // the model has won a comparison
 	warnings []string // from the steps before
 }
 
-func (c conclusion) of(ctx context.Context, estimator fit.Estimator, data *rows.Data) (*Model, error) {
+// finish fits, cross-validates, checks the residuals and gives the verdict.
+func (f finisher) finish(ctx context.Context, estimator fit.Estimator, data *rows.Data) (*Model, error) {
 	result, err := estimator.Fit(ctx, data, fit.Job{Final: true})
 	if err != nil {
 		return nil, err
 	}
-	m := newModel(model.New(data, result), model.Summarise(data, result, c.options.Level), result.History)
-	m.summary.Warnings = slices.Insert(m.summary.Warnings, 0, c.warnings...)
+	m := newModel(model.New(data, result), model.Summarise(data, result, f.options.Level), result.History)
+	m.summary.Warnings = slices.Insert(m.summary.Warnings, 0, f.warnings...)
 
 	candidate := validate.Candidate{Estimator: estimator, Data: data}
-	cv, err := candidate.Final(ctx, result, m.fitted)
+	cv, err := candidate.Final(ctx, result, m.core)
 	if err != nil {
 		return nil, err
 	}
-	if !c.options.Bare {
-		subject := check.Subject{Data: data, Fit: result, Model: m.fitted, Selected: c.selected}
-		if err := subject.Report(ctx, &m.summary, c.options.Thorough); err != nil {
+	if !f.options.Bare {
+		subject := check.Subject{Data: data, Fit: result, Model: m.core, Selected: f.selected}
+		if err := subject.Report(ctx, &m.summary, f.options.Thorough); err != nil {
 			return nil, err
 		}
 	}
 	m.summary.Warnings = append(m.summary.Warnings, data.Reordering()...)
 	if cv != nil {
-		evidence, err := choose.Subject{Candidate: candidate, Result: result, Model: m.fitted, CV: cv}.Gather(ctx)
+		evidence, err := choose.Subject{Candidate: candidate, Result: result, Model: m.core, CV: cv}.Gather(ctx)
 		if err != nil {
 			return nil, err
 		}
 		m.addVerdict(cv, evidence)
 	}
-	return m, c.sampling.deliver(ctx, m, data.Training)
+	return m, f.sampling.deliver(ctx, m, data.Training)
 }
 
 func (m *Model) addVerdict(cv *validate.Outcome, evidence choose.Evidence) {

@@ -63,7 +63,7 @@ func (m *Model) interval(kind Interval, level float64) (limits model.Interval, e
 	default:
 		return limits, fit.Refuse("--interval", "must be prediction or confidence, but is %q", kind)
 	}
-	if err := m.fitted.CheckInterval(limits); err != nil {
+	if err := m.core.CheckInterval(limits); err != nil {
 		return limits, fit.Refuse("--interval", "%v", err)
 	}
 	return limits, nil

@@ -15,7 +15,7 @@ import (
 // safe for concurrent use. A nil or zero Model is empty, and its methods that can fail return [ErrZeroValue].
 type Model struct {
 	handle  // for package plot
-	fitted  *model.Model
+	core    *model.Model
 	summary summary.Fit
 	history summary.History
 }
@@ -23,15 +23,15 @@ type Model struct {
 // handle is embedded under this name, so that it is no public field.
 type handle = probe.Handle
 
-func newModel(fitted *model.Model, fit summary.Fit, history summary.History) *Model {
-	return &Model{handle: probe.NewHandle(fitted), fitted: fitted, summary: fit, history: history}
+func newModel(core *model.Model, fit summary.Fit, history summary.History) *Model {
+	return &Model{handle: probe.NewHandle(core), core: core, summary: fit, history: history}
 }
 
 func (m *Model) warn(warning string) { m.summary.Warnings = append(m.summary.Warnings, warning) }
 
 // usable returns an error for the zero value.
 func (m *Model) usable() error {
-	if m == nil || m.fitted == nil {
+	if m == nil || m.core == nil {
 		return zeroValue("Model", "Fit or Load")
 	}
 	return nil
@@ -96,12 +96,12 @@ func (m *Model) Inputs() []Input {
 	if m.usable() != nil {
 		return nil
 	}
-	l := m.fitted.Layout
+	l := m.core.Layout
 	inputs := make([]Input, l.Predictors)
 	for i, in := range l.PredictorInputs() {
 		inputs[i] = Input{Name: in.Name, Kind: in.Kind}
 		if in.Kind.Numeric() {
-			extent := m.fitted.Extents[i]
+			extent := m.core.Extents[i]
 			inputs[i].Low, inputs[i].High = extent.Low, extent.High
 		}
 	}

@@ -42,7 +42,7 @@ func NewPlan(ctx context.Context, source table.Source, spec Spec) (_ *Plan, err 
 			return nil, err
 		}
 		request := spec.request()
-		request.Orders = []rows.Order{{Design: d, Needs: estimator.Needs()}}
+		request.Demands = []rows.Demand{{Design: d, Needs: estimator.Needs()}}
 		settings, err := pieces.Learn(ctx, data, request, spec.options())
 		if err != nil {
 			return nil, err

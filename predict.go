@@ -105,7 +105,7 @@ func (m *Model) PredictBlocks(
 func (m *Model) predictBlocks(
 	ctx context.Context, data *dataset.Dataset, job model.Job, receive func(PredictionBlock) error,
 ) ([]string, error) {
-	return m.fitted.Predict(ctx, data, job, func() model.Sink {
+	return m.core.Predict(ctx, data, job, func() model.Sink {
 		var piece PredictionBlock
 		return model.Sink{
 			Take: func(batch *model.Batch) { piece.extend(blockOf(batch)) },
@@ -137,7 +137,7 @@ func (m *Model) PredictCSV(ctx context.Context, w io.Writer, source table.Source
 		return nil, err
 	}
 	defer data.Close()
-	return model.CSV{Only: options.Only, Verbatim: options.Verbatim}.Write(ctx, w, m.fitted, data, job)
+	return model.CSV{Only: options.Only, Verbatim: options.Verbatim}.Write(ctx, w, m.core, data, job)
 }
 
 // startStream is start for a pass that cannot take back its output, and so must find every input beforehand.
@@ -146,7 +146,7 @@ func (m *Model) startStream(ctx context.Context, source table.Source, options Pr
 	if err != nil {
 		return nil, job, err
 	}
-	if err := data.Require(ctx, m.fitted.Layout.PredictorInputs()); err != nil {
+	if err := data.Require(ctx, m.core.Layout.PredictorInputs()); err != nil {
 		data.Close()
 		return nil, job, err
 	}

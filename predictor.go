@@ -28,14 +28,14 @@ func (m *Model) Predictor(names ...string) (_ *Predictor, err error) {
 func (m *Model) row(names []string, limits model.Interval) (*model.Row, error) {
 	if len(names) == 0 {
 		seen := map[string]bool{}
-		for _, in := range m.fitted.Layout.PredictorInputs() {
+		for _, in := range m.core.Layout.PredictorInputs() {
 			if !seen[in.Name] {
 				seen[in.Name] = true
 				names = append(names, in.Name)
 			}
 		}
 	}
-	return m.fitted.NewRow(names, limits)
+	return m.core.NewRow(names, limits)
 }
 
 // usable returns an error for the zero value.

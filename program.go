@@ -13,5 +13,5 @@ func (m *Model) Program() (_ *expr.Program, err error) {
 	if err := m.usable(); err != nil {
 		return nil, err
 	}
-	return lower.Program(m.fitted.Layout, m.fitted.Extents, m.fitted.Fitted.Lower)
+	return lower.Program(m.core.Layout, m.core.Extents, m.core.Fitted.Lower)
 }

@@ -35,18 +35,18 @@ func (m *Model) Sample(ctx context.Context, source table.Source, options SampleO
 	}
 	defer data.Close()
 	if options.Unanswered {
-		rules := m.fitted.Rules(m.fitted.Layout.PredictorInputs(), options.SkipUnseen)
-		return probe.Sampler{Model: m.fitted, Rules: rules, Columns: rules.Inputs}.Read(ctx, data)
+		rules := m.core.Rules(m.core.Layout.PredictorInputs(), options.SkipUnseen)
+		return probe.Sampler{Model: m.core, Rules: rules, Columns: rules.Inputs}.Read(ctx, data)
 	}
 	s := m.sampler(data, options.SkipUnseen)
-	s.Theory = m.fitted.Theory()
+	s.Theory = m.core.Theory()
 	return s.Read(ctx, data)
 }
 
 // sampler keeps the model's inputs, and the one along which the candidates of its selection were traced.
 func (m *Model) sampler(data *dataset.Dataset, skipUnseen bool) probe.Sampler {
-	l := m.fitted.Layout
-	s := probe.Sampler{Model: m.fitted, Rules: m.fitted.ScoringRules(data, skipUnseen), Columns: slices.Clip(l.Inputs), Answered: true}
+	l := m.core.Layout
+	s := probe.Sampler{Model: m.core, Rules: m.core.ScoringRules(data, skipUnseen), Columns: slices.Clip(l.Inputs), Answered: true}
 	if curves := m.history.Curves; curves != nil {
 		along := design.Input{Name: curves.Input, Kind: table.Number}
 		if curves.Time {
@@ -76,9 +76,9 @@ func (s Sampling) deliver(ctx context.Context, m *Model, t *rows.Training) (err 
 	}
 	var sample *summary.Sample
 	sampler := m.sampler(t.Table, false)
-	sampler.Rules = t.Rules.Knowing(m.fitted.Layout) // the very rows that were fitted
+	sampler.Rules = t.Rules.Knowing(m.core.Layout) // the very rows that were fitted
 	if s.Thorough {
-		sampler.Theory = m.fitted.Theory()
+		sampler.Theory = m.core.Theory()
 	}
 	if s.Thorough || !t.Sample.Complete() && cheapToReread(t) {
 		sample, err = sampler.Read(ctx, t.Table)

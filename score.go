@@ -29,7 +29,7 @@ func (m *Model) Score(ctx context.Context, source table.Source, options ScoreOpt
 }
 
 func (m *Model) score(ctx context.Context, data *dataset.Dataset, options ScoreOptions) (summary.Score, error) {
-	errors, warnings, err := m.fitted.Score(ctx, data, options.SkipUnseen, true)
+	errors, warnings, err := m.core.Score(ctx, data, options.SkipUnseen, true)
 	if err != nil {
 		return summary.Score{}, err
 	}
@@ -51,7 +51,7 @@ func (m *Model) Diagnose(ctx context.Context, source table.Source, visit func(su
 		return err
 	}
 	defer data.Close()
-	return m.fitted.Diagnose(ctx, data, func(rows []summary.Row) error {
+	return m.core.Diagnose(ctx, data, func(rows []summary.Row) error {
 		for _, row := range rows {
 			if err := visit(row); err != nil {
 				return err

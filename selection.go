@@ -71,12 +71,12 @@ func (s *selection) survey(ctx context.Context) (err error) {
 	request.Validate, request.Again = true, true
 	request.Census = s.proposed
 	for _, entry := range s.entries {
-		_, order, err := entry.Estimator(kinds.All)
+		_, demand, err := entry.Estimator(kinds.All)
 		if err != nil {
 			return err
 		}
-		order.RowsIfWide = order.RowsIfWide || s.proposed // the penalties that will be proposed need the rows of a wide table
-		request.Orders = append(request.Orders, order)
+		demand.RowsIfWide = demand.RowsIfWide || s.proposed // the penalties that will be proposed need the rows of a wide table
+		request.Demands = append(request.Demands, demand)
 	}
 	s.training, err = rows.Survey(ctx, s.data, request)
 	if err != nil || !s.proposed {
@@ -101,14 +101,14 @@ func (s *selection) refit(ctx context.Context) error {
 	evidence.Earned = choose.Earned(s.table, s.winner)
 	evidence.Climbing = !s.proposed && choose.Climbing(s.table, s.winner)
 
-	c := conclusion{options: winner.Options, selected: true, warnings: s.warnings}
-	if !kinds.All.For(c.options).Takes(fit.StdErrors) {
-		c.options.StdErrors = ""
+	f := finisher{options: winner.Options, selected: true, warnings: s.warnings}
+	if !kinds.All.For(f.options).Takes(fit.StdErrors) {
+		f.options.StdErrors = ""
 	}
 	request := s.spec.request()
 	request.Validate = false // the comparison has validated it
-	request.Cluster = c.options.Cluster()
-	if s.best, err = fitDesign(ctx, s.data, winner.Design.Clone(), request, c); err != nil {
+	request.Cluster = f.options.Cluster()
+	if s.best, err = fitDesign(ctx, s.data, winner.Design.Clone(), request, f); err != nil {
 		return err
 	}
 	s.best.addVerdict(cv, evidence)
@@ -121,7 +121,7 @@ func (s *selection) models() []*model.Model {
 	for i, entry := range s.entries {
 		models[i] = entry.Model
 	}
-	models[s.winner] = s.best.fitted
+	models[s.winner] = s.best.core
 	return models
 }
 

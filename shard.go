@@ -109,12 +109,12 @@ func (s *Shard) Solve(ctx context.Context, threads int) (_ *Model, err error) {
 	if err != nil {
 		return nil, err
 	}
-	c := conclusion{options: s.plan.plan.Options(), warnings: s.plan.Warnings()}
-	estimator, err := kinds.All.New(c.options)
+	f := finisher{options: s.plan.plan.Options(), warnings: s.plan.Warnings()}
+	estimator, err := kinds.All.New(f.options)
 	if err != nil {
 		return nil, err
 	}
-	m, err := c.of(ctx, estimator, data)
+	m, err := f.finish(ctx, estimator, data)
 	if err != nil {
 		return nil, err
 	}

@@ -39,12 +39,12 @@ func (m *Model) Update(ctx context.Context, source table.Source, options UpdateO
 		if err != nil {
 			return nil, err
 		}
-		return merged.Data(rows.Order{Design: m.fitted.Layout.Design, Needs: estimator.Needs()}, options.Threads)
+		return merged.Data(rows.Demand{Design: m.core.Layout.Design, Needs: estimator.Needs()}, options.Threads)
 	})
 	if err != nil {
 		return nil, err
 	}
-	updated, err := conclusion{options: fitting}.of(ctx, estimator, data)
+	updated, err := finisher{options: fitting}.finish(ctx, estimator, data)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (m *Model) resume() (moments *linear.Moments, options fit.Options, err erro
 		return nil, options, err
 	}
 	err = errors.New("no summary of its rows can stand for them")
-	if updater, ok := m.fitted.Fitted.(fit.Updater); ok {
+	if updater, ok := m.core.Fitted.(fit.Updater); ok {
 		moments, options, err = updater.Resume()
 	}
 	if err != nil {
@@ -77,7 +77,7 @@ func (m *Model) resume() (moments *linear.Moments, options fit.Options, err erro
 
 // mergeWith returns the model's rows, known by their moments, with those of a table.
 func (m *Model) mergeWith(ctx context.Context, old *linear.Moments, data *dataset.Dataset) (rows.Merged, error) {
-	d := m.fitted.Layout.Design
+	d := m.core.Layout.Design
 	piece := rows.Piece{Design: d, Rules: rows.FrozenRules(d, design.Roles{})}
 	totals, err := piece.Sum(ctx, data)
 	if err != nil {
@@ -88,7 +88,7 @@ func (m *Model) mergeWith(ctx context.Context, old *linear.Moments, data *datase
 	}
 	all := old.With(totals.Moments[0][0])
 	totals.Rows = all.Rows
-	totals.Extents.Include(m.fitted.Extents)
+	totals.Extents.Include(m.core.Extents)
 	return rows.Merged{Origin: data.Origin, Rules: piece.Rules, Tally: totals.Tally, Moments: []*linear.Moments{all}}, nil
 }
 
@@ -102,7 +102,7 @@ func (m *Model) staleAfterUpdate() (stale []string) {
 	if m.summary.StdErrors != "" {
 		stale = append(stale, "the robust standard errors (those shown are classic)")
 	}
-	if held := m.fitted.HeldOut; held != nil && len(held.Sizes) > 0 {
+	if held := m.core.HeldOut; held != nil && len(held.Sizes) > 0 {
 		stale = append(stale, "the prediction intervals")
 	}
 	return stale

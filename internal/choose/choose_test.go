@@ -29,7 +29,7 @@ func TestRanges(t *testing.T) {
 func TestTheLadderFindsAParabola(t *testing.T) {
 	data := fittest.Random(80, func(x, _, noise float64) float64 { return x*x + noise/10 })
 	training := fittest.Setup{Formula: "y ~ x", Folding: rows.Folding{Validate: true}}.Survey(t, data.Source(), rows.Needs{Solves: true})
-	entries, err := Ladder(training, Entry{Design: training.Orders[0].Design})
+	entries, err := Ladder(training, Entry{Design: training.Demands[0].Design})
 	numtest.Must(t, err)
 	candidates, _, err := Compare(t.Context(), training, kinds.All, entries)
 	numtest.Must(t, err)

@@ -31,29 +31,29 @@ type Entry struct {
 }
 
 // Estimator returns the entry's, for a comparison: that needs no standard errors.
-func (e *Entry) Estimator(registry fit.Registry) (fit.Estimator, rows.Order, error) {
+func (e *Entry) Estimator(registry fit.Registry) (fit.Estimator, rows.Demand, error) {
 	options := e.Options
 	options.StdErrors = ""
 	estimator, err := registry.New(options)
 	if err != nil {
-		return nil, rows.Order{}, err
+		return nil, rows.Demand{}, err
 	}
-	order := rows.Order{Design: e.Design, Needs: estimator.Needs()}
-	order.Leverage = false // all candidates are scored on the same folds
-	return estimator, order, nil
+	demand := rows.Demand{Design: e.Design, Needs: estimator.Needs()}
+	demand.Leverage = false // all candidates are scored on the same folds
+	return estimator, demand, nil
 }
 
 // Compare fits and cross-validates the entries. It returns their rows of the table, and the position of the best.
 func Compare(
 	ctx context.Context, training *rows.Training, registry fit.Registry, entries []Entry,
 ) (_ []summary.Candidate, best int, err error) {
-	estimators, orders := make([]fit.Estimator, len(entries)), make([]rows.Order, len(entries))
+	estimators, demands := make([]fit.Estimator, len(entries)), make([]rows.Demand, len(entries))
 	for i := range entries {
-		if estimators[i], orders[i], err = entries[i].Estimator(registry); err != nil {
+		if estimators[i], demands[i], err = entries[i].Estimator(registry); err != nil {
 			return nil, 0, err
 		}
 	}
-	data, err := training.Sum(ctx, orders, rows.SevenDigits)
+	data, err := training.Sum(ctx, demands, rows.SevenDigits)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -77,7 +77,7 @@ func Compare(
 	table, sizes := make([]summary.Candidate, len(entries)), make([]float64, len(entries))
 	for i, entry := range entries {
 		table[i] = entry.row(onOwnRows[i].Pooled())
-		sizes[i] = entry.Trial.Pooled().Size()
+		sizes[i] = entry.Trial.Pooled().RootMeanLoss()
 	}
 	return table, mark(table, sizes, entries[0].Fit.ResponseSD), nil
 }

@@ -43,7 +43,7 @@ type Evidence struct {
 // Gather returns the evidence, but for what only a comparison knows.
 func (s Subject) Gather(ctx context.Context) (e Evidence, err error) {
 	e = Evidence{
-		cvError: s.CV.Size(), cvStdError: s.CV.StdError, explained: s.CV.Explained(),
+		cvError: s.CV.RootMeanLoss(), cvStdError: s.CV.StdError, explained: s.CV.Explained(),
 		trainError: s.Result.RMSE, meanError: s.Result.ResponseSD, restraint: s.Result.Restraint,
 		shuffled: s.Shuffles(), parsimonious: 50*s.Result.Summary.Parameters < float64(s.Tally.Rows),
 	}
@@ -55,8 +55,8 @@ func (s Subject) Gather(ctx context.Context) (e Evidence, err error) {
 			return e, err
 		}
 		errors := own.Pooled()
-		e.trainError = errors.Size()
-		e.meanError = errorOfMean(errors.Size(), errors.Explained())
+		e.trainError = errors.RootMeanLoss()
+		e.meanError = errorOfMean(errors.RootMeanLoss(), errors.Explained())
 	}
 	e.Learning, err = s.learningCurve(ctx, e.trainError, e.cvError)
 	return e, err

@@ -36,7 +36,7 @@ func readTerms(d *design.Design, survey *dataset.Survey) (response term, terms [
 	if len(expanded.Products) > widest {
 		return term{text: f.Response.String()}, nil, nil
 	}
-	values, _ := design.NewTeacher(survey.Sample, survey.Extents).Evaluate(d)
+	values, _ := design.NewLearner(survey.Sample, survey.Extents).Evaluate(d)
 	describe := func(e *formula.Expr) term {
 		a := slices.IndexFunc(d.Arguments, func(a design.Argument) bool { return a.Label == e.Label() })
 		t := term{text: e.String()}

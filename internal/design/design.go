@@ -2,7 +2,7 @@
 // of a model.
 //
 // A [Design] is what the formula and the kinds of its columns decide. A
-// [Teacher] then fixes its frames from a [Sample] of the rows. A [Filter] picks
+// [Learner] then fixes its frames from a [Sample] of the rows. A [Filter] picks
 // a block's usable rows, and an [Encoder] computes their columns. Levels may turn
 // up until the last row, so the model's final columns, its [Layout], come last.
 //

@@ -86,7 +86,7 @@ func layoutOf(t *testing.T, formula string) (*Layout, *Values) {
 	check(t, err)
 	sample := NewSample(rules, testRows)
 	sample.Add(values)
-	check(t, NewTeacher(sample, values.Extents).Teach(d))
+	check(t, NewLearner(sample, values.Extents).Learn(d))
 	return l, values
 }
 

@@ -40,9 +40,9 @@ func exponentOf(size float64) int {
 	return min(max(-exponent, -MaxExponent), MaxExponent)
 }
 
-// Misfit returns the label of an argument whose extent is so unlike its frame
+// BadlyScaled returns the label of an argument whose extent is so unlike its frame
 // that its moments may have overflowed or underflowed, or "" if there is none.
-func (d *Design) Misfit(extents Extents) string {
+func (d *Design) BadlyScaled(extents Extents) string {
 	const room = 300 // powers of two, in any column
 	for a, extent := range extents {
 		x := &d.Arguments[a]

@@ -34,7 +34,7 @@ func TestRowsUnlikeTheFrameAreNoticed(t *testing.T) {
 		{Extent{0, 1e40}, "x", ""},
 		{Extent{1e6, 1e6 + 1}, "", "x"},
 	} {
-		misfit, remote := l.Misfit(Extents{c.extent}), l.Remote(Extents{c.extent})
+		misfit, remote := l.BadlyScaled(Extents{c.extent}), l.Remote(Extents{c.extent})
 		if misfit != c.misfit || remote != c.remote {
 			t.Errorf("%v: got %q and %q, want %q and %q", c.extent, misfit, remote, c.misfit, c.remote)
 		}

@@ -18,34 +18,34 @@ func (d *Design) NeedsQuantiles() bool {
 	return slices.ContainsFunc(d.Bases, func(b Basis) bool { return !b.family.Stateless })
 }
 
-// Teacher sets the frames and bases of designs from one sample of rows.
+// Learner sets the frames and bases of designs from one sample of rows.
 // Designs that share an argument get the same frame for it.
-type Teacher struct {
+type Learner struct {
 	sample  *Sample
 	extents Extents
 	sorted  map[string][]float64 // by the label of an argument
 }
 
-// NewTeacher returns a teacher with a sample that is not empty, and the
+// NewLearner returns a learner with a sample that is not empty, and the
 // extents of the inputs on all the rows that it was drawn from.
-func NewTeacher(sample *Sample, extents Extents) *Teacher {
-	return &Teacher{sample, extents, map[string][]float64{}}
+func NewLearner(sample *Sample, extents Extents) *Learner {
+	return &Learner{sample, extents, map[string][]float64{}}
 }
 
-// Teach sets a design's frames and bases.
-func (t *Teacher) Teach(d *Design) error {
-	values, extents := t.Evaluate(d)
+// Learn sets a design's frames and bases.
+func (l *Learner) Learn(d *Design) error {
+	values, extents := l.Evaluate(d)
 	for a := range d.Arguments {
 		d.Arguments[a].Frame = frameOf(sortedFew(values[a]), extents[a])
 	}
-	if weights := t.sample.Weights(); weights != nil {
+	if weights := l.sample.Weights(); weights != nil {
 		d.WeightExponent = exponentOf(slices.Max(weights))
 	}
 	for k := range d.Bases {
 		b := &d.Bases[k]
 		var sample []float64
 		if !b.family.Stateless {
-			sample = t.sort(d.Arguments[b.Argument].Label, values[b.Argument], extents[b.Argument])
+			sample = l.sort(d.Arguments[b.Argument].Label, values[b.Argument], extents[b.Argument])
 		}
 		state, err := b.family.Learn(sample, b.Call)
 		if err == nil && !b.bind(state) {
@@ -70,19 +70,19 @@ func sortedFew(values []float64) []float64 {
 }
 
 // Evaluate returns the arguments on the sample, where they are all finite, and their extents.
-func (t *Teacher) Evaluate(d *Design) ([][]float64, Extents) {
-	at := Positions(d.Inputs, t.sample.rules.Inputs)
+func (l *Learner) Evaluate(d *Design) ([][]float64, Extents) {
+	at := Positions(d.Inputs, l.sample.rules.Inputs)
 	inputs := make([][]float64, len(d.Inputs))
 	for i := range inputs {
-		inputs[i] = t.sample.Numbers[at[i]]
+		inputs[i] = l.sample.Numbers[at[i]]
 	}
 	values := make([][]float64, len(d.Arguments))
 	extents := NoExtents(len(d.Arguments))
 	var scratch arith.Scratch
 	for a, x := range d.Arguments {
-		values[a] = arith.Evaluate(x.Node, inputs, t.sample.Len(), &scratch)
+		values[a] = arith.Evaluate(x.Node, inputs, l.sample.Len(), &scratch)
 		if x.IsColumn() {
-			extents[a] = t.extents[at[x.Input()]]
+			extents[a] = l.extents[at[x.Input()]]
 		} else {
 			extents[a], _ = extentOf(values[a])
 		}
@@ -91,12 +91,12 @@ func (t *Teacher) Evaluate(d *Design) ([][]float64, Extents) {
 }
 
 // sort returns an argument's values in order, from one end of its extent to the other.
-func (t *Teacher) sort(label string, values []float64, extent Extent) []float64 {
-	if t.sorted[label] == nil {
+func (l *Learner) sort(label string, values []float64, extent Extent) []float64 {
+	if l.sorted[label] == nil {
 		sorted := slices.Clone(values)
 		slices.Sort(sorted)
 		sorted[0], sorted[len(sorted)-1] = extent.Low, extent.High
-		t.sorted[label] = sorted
+		l.sorted[label] = sorted
 	}
-	return t.sorted[label]
+	return l.sorted[label]
 }

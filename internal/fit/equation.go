@@ -9,20 +9,8 @@ import (
 	"github.com/regress/regress/summary"
 )
 
-// Describe gives a summary its title, by the penalties that it shows, and says how to print the equation.
-func (l *Linear) Describe(s *summary.Fit) {
-	switch {
-	case s.Ridge > 0 && s.Lasso > 0:
-		s.Title = "Elastic net"
-	case s.Lasso > 0:
-		s.Title = "Lasso"
-	case s.Ridge > 0:
-		s.Title = "Ridge regression"
-	default:
-		s.Title = "Least squares"
-	}
-	s.Equations = equations(l.Layout, l.Stable, s)
-}
+// Describe says how to print the equation. The kind adds its title.
+func (l *Linear) Describe(s *summary.Fit) { s.Equations = equations(l.Layout, l.Stable, s) }
 
 // equations says how to print the estimates of a summary so that they give back its predictions.
 func equations(l *design.Layout, stable []float64, s *summary.Fit) (e summary.Equations) {

@@ -42,7 +42,7 @@ type Job struct {
 // Fitted is a model's own part: from a layout's columns to the fitted value.
 // It never changes, holds no rows, and is safe for concurrent use.
 type Fitted interface {
-	// Predict sets dst to the framed response of each row.
+	// Predict sets dst to each row's fitted value, framed: (ŷ − Centre)·Scale of the layout's TargetFrame.
 	Predict(dst []float64, block *design.Rows)
 	// Describe adds to a summary what follows from the parameters, such as the title and the equation.
 	Describe(*summary.Fit)

@@ -12,6 +12,7 @@ import (
 )
 
 // Measure returns the statistics of a model with so many parameters, by a pass over its training rows.
+// The estimator's Needs must ask for Reweights or Batches, and not for RowsIfWide.
 // A [Linear] needs no pass, since the moments give its statistics.
 func Measure(ctx context.Context, data *rows.Data, train fold.Set, f Fitted, parameters float64) (linear.Statistics, error) {
 	l := data.Layout

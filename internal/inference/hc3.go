@@ -37,7 +37,7 @@ func hc3(ctx context.Context, data *rows.Data, s *linear.Solution) (Errors, *lin
 		residuals := newResiduals()
 		return rows.Reweigher{Weigh: func(b rows.Block) (weights, _ []float64) {
 			weights = scores(l, residuals.Of(b.Rows), b.Rows)
-			for r, free := range residuals.Free(b.Rows) {
+			for r, free := range residuals.OneMinusLeverage(b.Rows) {
 				if free > 0 {
 					weights[r] = (weights[r] / free) * (weights[r] / free)
 				} else { // a lone row's residual is 0 whatever its variance, so it gets the pooled one

@@ -30,9 +30,9 @@ func NewHeldOut(residuals []float64) *HeldOut {
 	return h
 }
 
-// Reach returns the ⌈(n + 1)·level⌉-th size. Where there are too few for that,
+// Quantile returns the ⌈(n + 1)·level⌉-th size. Where there are too few for that,
 // it falls back on Student's t, and on no less than the largest. There must be at least one.
-func (h *HeldOut) Reach(level float64) float64 {
+func (h *HeldOut) Quantile(level float64) float64 {
 	n := len(h.Sizes)
 	if rank := int(math.Ceil(float64(n+1)*level - 1e-9)); rank <= n {
 		return h.Sizes[max(rank, 1)-1]

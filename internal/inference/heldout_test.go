@@ -24,7 +24,7 @@ func TestReachIsTheConformalQuantile(t *testing.T) {
 		h := heldOutOf(n)
 		for _, percent := range []int{1, 50, 80, 90, 95, 99} {
 			want := ((n+1)*percent + 99) / 100 // rounded up
-			if got := h.Reach(float64(percent) / 100); got != float64(want) || len(h.Sizes) > 999 {
+			if got := h.Quantile(float64(percent) / 100); got != float64(want) || len(h.Sizes) > 999 {
 				t.Errorf("%d%% of %d: got %v from %d sizes, want %d", percent, n, got, len(h.Sizes), want)
 			}
 		}
@@ -33,6 +33,6 @@ func TestReachIsTheConformalQuantile(t *testing.T) {
 
 func TestTooFewResidualsFallBackOnStudentsT(t *testing.T) {
 	critical := 0.95 * math.Sqrt(2/(1-0.95*0.95)) // with 2 degrees of freedom
-	numtest.Near(t, "the reach", heldOutOf(2).Reach(0.95), critical*math.Sqrt(2.5), 1e-12)
-	numtest.Near(t, "the reach with one far out", NewHeldOut(append(make([]float64, 17), 5)).Reach(0.95), 5, 0)
+	numtest.Near(t, "the reach", heldOutOf(2).Quantile(0.95), critical*math.Sqrt(2.5), 1e-12)
+	numtest.Near(t, "the reach with one far out", NewHeldOut(append(make([]float64, 17), 5)).Quantile(0.95), 5, 0)
 }

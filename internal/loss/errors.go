@@ -96,8 +96,8 @@ func (e *Errors) Merge(other Errors) {
 	*e = pooled
 }
 
-// Size returns the root of the mean loss: under Squared, the RMSE.
-func (e *Errors) Size() float64 {
+// RootMeanLoss returns the root of the mean loss: under Squared, the RMSE.
+func (e *Errors) RootMeanLoss() float64 {
 	if e.loss == nil {
 		return e.RMSE()
 	}

@@ -61,7 +61,7 @@ func TestErrorsEqualPlainSumsInAnyGrouping(t *testing.T) {
 		for range 50 {
 			e := pooled(rng, c.loss, actual, predicted, weights)
 			score := e.Score()
-			got := []float64{float64(score.Rows), score.RMSE, score.MAE, score.RSquared, e.Size(), e.Explained()}
+			got := []float64{float64(score.Rows), score.RMSE, score.MAE, score.RSquared, e.RootMeanLoss(), e.Explained()}
 			numtest.AllNear(t, name, got, want, 1e-12)
 		}
 	}

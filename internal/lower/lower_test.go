@@ -87,7 +87,7 @@ func newSubject(t *testing.T, formula string) subject {
 	values := valuesOf(t, rules, randomRows(1, 1))
 	sample := design.NewSample(rules, testRows)
 	sample.Add(values)
-	check(t, design.NewTeacher(sample, values.Extents).Teach(d))
+	check(t, design.NewLearner(sample, values.Extents).Learn(d))
 	return subject{layout, rules, values.Extents}
 }
 

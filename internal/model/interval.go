@@ -59,7 +59,7 @@ func (m *Model) limits(i Interval) limits {
 	}
 	l := limits{Interval: i, theory: m.Theory()}
 	if l.theory == nil {
-		l.reach = m.HeldOut.Reach(i.Level)
+		l.reach = m.HeldOut.Quantile(i.Level)
 		return l
 	}
 	l.reach = linear.TCritical(i.Level, l.theory.ResidualDF) * l.theory.ResidualSD

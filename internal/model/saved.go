@@ -12,7 +12,7 @@ import (
 
 // Saved is a Model as a file holds it.
 type Saved struct {
-	// Kind names the package that reads the parameters.
+	// Kind is the name of the fit.Kind whose Load reads the parameters.
 	Kind       string          `json:"kind"`
 	Design     design.Saved    `json:"design"`
 	Ranges     []SavedRange    `json:"ranges"`

@@ -110,11 +110,11 @@ func (s *Sum) flush() {
 		v.Extents[i].Low, v.Extents[i].High, _ = kernel.Range(numbers)
 	}
 	s.extents.Include(v.Extents)
-	if s.moments.Rows == 0 || s.plan.Misfit(s.extents) != "" {
+	if s.moments.Rows == 0 || s.plan.BadlyScaled(s.extents) != "" {
 		before := slices.Clone(s.plan.Arguments)
 		sample := design.NewSample(design.Rules{Inputs: s.plan.Inputs}, rows.FramingRows)
 		sample.Add(v)
-		_ = design.NewTeacher(sample, s.extents).Teach(s.plan) // only a basis can fail, and there is none
+		_ = design.NewLearner(sample, s.extents).Learn(s.plan) // only a basis can fail, and there is none
 		s.reframe(s.moments, before)
 	}
 	block, _ := s.encoder.Encode(v) // plain columns that are finite cannot fail
@@ -176,7 +176,7 @@ func (s *Sum) Data(needs rows.Needs) (*rows.Data, error) {
 	if s.moments.Weight() == 0 { // there were none, or they have been discounted to nothing
 		return nil, read.Errorf(read.ErrNoRows, "there are no rows to fit; add some first")
 	}
-	if misfit := s.plan.Misfit(s.extents); misfit != "" {
+	if misfit := s.plan.BadlyScaled(s.extents); misfit != "" {
 		return nil, fmt.Errorf("the later values of %s differ from the first by too many powers of ten; rescale them", misfit)
 	}
 	d := s.plan.Clone()
@@ -197,5 +197,5 @@ func (s *Sum) Data(needs rows.Needs) (*rows.Data, error) {
 		Tally:   tally,
 		Moments: []*linear.Moments{moments},
 	}
-	return merged.Data(rows.Order{Design: d, Needs: needs}, 0)
+	return merged.Data(rows.Demand{Design: d, Needs: needs}, 0)
 }

@@ -70,5 +70,5 @@ func (s *Shard) Data(threads int) (*rows.Data, error) {
 	if p.Folds > 0 {
 		merged.Folds = fold.ByRemainder(len(levels), p.InTime)
 	}
-	return merged.Data(rows.Order{Design: p.design, Needs: p.needs}, threads)
+	return merged.Data(rows.Demand{Design: p.design, Needs: p.needs}, threads)
 }

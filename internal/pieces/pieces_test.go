@@ -27,8 +27,8 @@ func planOf(t *testing.T, data numtest.Table, folding rows.Folding, options fit.
 	first := rowstest.Open(t, rowstest.Columns(data, 0, 50), 1)
 	estimator, err := kinds.All.New(options)
 	numtest.Must(t, err)
-	order := rows.Order{Design: rowstest.Design(t, first, "y ~ x + z*g", "w"), Needs: estimator.Needs()}
-	settings, err := pieces.Learn(t.Context(), first, rows.Request{Orders: []rows.Order{order}, Folding: folding}, options)
+	demand := rows.Demand{Design: rowstest.Design(t, first, "y ~ x + z*g", "w"), Needs: estimator.Needs()}
+	settings, err := pieces.Learn(t.Context(), first, rows.Request{Demands: []rows.Demand{demand}, Folding: folding}, options)
 	numtest.Must(t, err)
 	plan, err := settings.Load(kinds.All)
 	numtest.Must(t, err)
@@ -178,5 +178,14 @@ func TestFaultsHaveCauses(t *testing.T) {
 	}
 	if _, err := plan.Empty().Data(1); !errors.Is(err, read.ErrNoRows) {
 		t.Errorf("with no rows: got %v", err)
+	}
+}
+
+func TestAnOptionThatAPlanWouldLoseIsRefused(t *testing.T) {
+	first := rowstest.Open(t, rowstest.Source(numtest.Random(1, 50)), 1)
+	request := rows.Request{Demands: []rows.Demand{{Design: rowstest.Design(t, first, "y ~ x", "")}}}
+	_, err := pieces.Learn(t.Context(), first, request, fit.Options{Activation: "tanh"})
+	if refusal, ok := errors.AsType[*read.OptionError](err); !ok || refusal.Option != "--activation" {
+		t.Errorf("got %v", err)
 	}
 }

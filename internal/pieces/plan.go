@@ -5,6 +5,7 @@ package pieces
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
@@ -44,13 +45,13 @@ type Plan struct {
 	needs  rows.Needs
 }
 
-// Learn returns the settings that a table and some options decide. The request has one order.
+// Learn returns the settings that a table and some options decide. The request has one demand.
 func Learn(ctx context.Context, data *dataset.Dataset, request rows.Request, o fit.Options) (Settings, error) {
 	folds, roles, err := rows.Freeze(ctx, data, request)
 	if err != nil {
 		return Settings{}, err
 	}
-	d := request.Orders[0].Design
+	d := request.Demands[0].Design
 	s := Settings{
 		Design:     d.Save(),
 		Ridge:      o.Ridge.Value,
@@ -68,6 +69,13 @@ func Learn(ctx context.Context, data *dataset.Dataset, request rows.Request, o f
 	}
 	if roles.Fold != (design.Input{}) {
 		s.FoldColumn = []design.Input{roles.Fold}
+	}
+	// The merge chooses its kind from the options that were kept, so a lost one would change the model.
+	kept := s.Options()
+	for _, option := range o.Given() {
+		if !slices.Contains(kept.Given(), option) {
+			return Settings{}, fit.Refuse(option, "cannot be part of a plan; use fit")
+		}
 	}
 	return s, nil
 }

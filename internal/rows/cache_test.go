@@ -221,7 +221,7 @@ func TestEveryCopyOfTheRowsEndsAPassAlike(t *testing.T) {
 func TestAFailedPassLeavesNoCache(t *testing.T) {
 	training, err := longJob(fileOf(t, longText()+"1,1,-1,g00,id00\n"), rows.ManyPasses).Survey(t)
 	numtest.Must(t, err)
-	_, err = training.Sum(t.Context(), training.Orders, rows.TenDigits)
+	_, err = training.Sum(t.Context(), training.Demands, rows.TenDigits)
 	if inMemory, inFile := training.CachedPieces(); !errors.Is(err, read.ErrBadCell) || inMemory+inFile > 0 {
 		t.Errorf("got %v, and %d cached pieces", err, inMemory+inFile)
 	}

@@ -77,7 +77,7 @@ func (d *Data) Singly(ctx context.Context, positions []int64) (*Data, error) {
 	singly := *d.Training
 	singly.Folds = fold.Singly(positions)
 	singly.cache = nil // it is for the original to close
-	all, err := singly.Sum(ctx, []Order{{d.Design.Clone(), Needs{Solves: true}}}, TenDigits)
+	all, err := singly.Sum(ctx, []Demand{{d.Design.Clone(), Needs{Solves: true}}}, TenDigits)
 	if err != nil {
 		return nil, err
 	}

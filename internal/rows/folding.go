@@ -33,13 +33,13 @@ func (f *Folding) Shuffles() bool { return !f.InTime && f.Column == "" }
 // needsCount reports whether the folds depend on all the rows.
 func (f *Folding) needsCount() bool { return f.LeaveOneOut || f.Column != "" || f.InTime }
 
-// foldsNeeded returns the number of folds that the orders need, unless the rows decide it.
+// foldsNeeded returns the number of folds that the demands need, unless the rows decide it.
 func (t *Training) foldsNeeded() int {
 	use := NoFolds
 	byLeverage := t.LeaveOneOut
-	for _, order := range t.Orders {
-		use = max(use, order.Folds)
-		byLeverage = byLeverage && order.Leverage
+	for _, demand := range t.Demands {
+		use = max(use, demand.Folds)
+		byLeverage = byLeverage && demand.Leverage
 	}
 	switch {
 	case use == NoFolds && !t.Validate, byLeverage:
@@ -48,7 +48,7 @@ func (t *Training) foldsNeeded() int {
 		return t.K
 	case t.Validate || t.needsCount() || use == ForTuning:
 		return DefaultFolds
-	case len(t.Orders[0].Design.Effects) > 1000 && !t.wide:
+	case len(t.Demands[0].Design.Effects) > 1000 && !t.wide:
 		return 2 // each fold costs a large solve, and the folds give only residuals
 	}
 	return 5

@@ -11,21 +11,21 @@ import (
 
 // These are the steps of Survey and Sum for rows that are never all at hand: those of an update, or of a fit in pieces.
 
-// Freeze teaches a design from any part of its rows. It returns the number of folds
+// Freeze learns a design from any part of its rows. It returns the number of folds
 // that its fit needs, which may be 0, and the roles of the other columns.
 func Freeze(ctx context.Context, data *dataset.Dataset, request Request) (folds int, roles design.Roles, err error) {
 	t, err := newTraining(ctx, data, request)
 	if err != nil {
 		return 0, roles, err
 	}
-	d := request.Orders[0].Design
+	d := request.Demands[0].Design
 	if err := t.CheckWidth(len(d.Effects)); err != nil {
 		return 0, roles, err
 	}
 	if err := t.survey(ctx, false); err != nil {
 		return 0, roles, err
 	}
-	if err := design.NewTeacher(t.Survey.Sample, t.Survey.Extents).Teach(d); err != nil {
+	if err := design.NewLearner(t.Survey.Sample, t.Survey.Extents).Learn(d); err != nil {
 		return 0, roles, t.Fault("%v", err)
 	}
 	return t.foldsNeeded(), t.Rules.Roles, nil
@@ -63,7 +63,7 @@ func (p Piece) Sum(ctx context.Context, data *dataset.Dataset) (*dataset.PassTot
 		// A few rows may all lie close to the centre, which is no misfit, so the frame's own span counts too.
 		extents[a] = totals.Arguments[0][a].Union(design.Extent{Low: x.Restore(-0.5), High: x.Restore(0.5)})
 	}
-	if misfit := p.Design.Misfit(extents); misfit != "" {
+	if misfit := p.Design.BadlyScaled(extents); misfit != "" {
 		return nil, t.Fault("the values of %s differ by too many powers of ten from those that fixed the model's scale; "+
 			"rescale them, or fit all the rows at once", misfit)
 	}
@@ -82,10 +82,10 @@ type Merged struct {
 	Validate bool
 }
 
-// Data returns the data of an order, with no table behind it.
-func (m Merged) Data(order Order, threads int) (*Data, error) {
+// Data returns the data of a demand, with no table behind it.
+func (m Merged) Data(demand Demand, threads int) (*Data, error) {
 	t := &Training{
-		Request: Request{Orders: []Order{order}, Folding: Folding{Validate: m.Validate}},
+		Request: Request{Demands: []Demand{demand}, Folding: Folding{Validate: m.Validate}},
 		Origin:  m.Origin,
 		Threads: threads,
 		Rules:   m.Rules,
@@ -100,7 +100,7 @@ func (m Merged) Data(order Order, threads int) (*Data, error) {
 	case m.Validate && t.Folds.K < 2:
 		return nil, t.Fault("cross-validation needs rows in at least 2 folds, but all are in 1; add rows, or plan without it")
 	}
-	d := &Data{Training: t, Design: order.Design, Needs: order.Needs}
-	_, err := t.share([]*Data{d}, order.Design, m.Moments)
+	d := &Data{Training: t, Design: demand.Design, Needs: demand.Needs}
+	_, err := t.share([]*Data{d}, demand.Design, m.Moments)
 	return d, err
 }

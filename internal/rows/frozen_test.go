@@ -18,7 +18,7 @@ func frozen(t *testing.T, data numtest.Table) rows.Piece {
 	t.Helper()
 	first := rowstest.Open(t, rowstest.Columns(data, 0, 50), 1)
 	d := rowstest.Design(t, first, formula, "w")
-	folds, roles, err := rows.Freeze(t.Context(), first, rows.Request{Orders: []rows.Order{{Design: d}}})
+	folds, roles, err := rows.Freeze(t.Context(), first, rows.Request{Demands: []rows.Demand{{Design: d}}})
 	if err != nil || folds != 0 {
 		t.Fatalf("got %d folds, and %v", folds, err)
 	}
@@ -28,7 +28,7 @@ func frozen(t *testing.T, data numtest.Table) rows.Piece {
 func TestPiecesMergeIntoTheWhole(t *testing.T) {
 	data := numtest.Random(13, 900)
 	piece := frozen(t, data)
-	order := rows.Order{Design: piece.Design}
+	order := rows.Demand{Design: piece.Design}
 	merged := rows.Merged{Origin: "the pieces", Rules: piece.Rules, Tally: dataset.NewTally(piece.Rules.Inputs)}
 	if _, err := merged.Data(order, 1); !errors.Is(err, read.ErrNoRows) {
 		t.Errorf("with no pieces: got %v", err)

@@ -46,8 +46,8 @@ const (
 	ForTuning            // to choose a setting
 )
 
-// Order is a design, and what will be needed to fit it.
-type Order struct {
+// Demand is a design, and what will be needed to fit it.
+type Demand struct {
 	Design *design.Design
 	Needs
 }

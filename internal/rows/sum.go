@@ -25,14 +25,14 @@ const (
 	mostFoldBytes = 3 << 29
 )
 
-// Sum learns the designs of some orders, and returns the data for each. All that are not wide share one pass.
+// Sum learns the designs of some demands, and returns the data for each. All that are not wide share one pass.
 //
 // A large job first sums each block in float64, and goes round again in
 // extended precision only if that leaves more error than the tolerance. A long
 // stream, which is expensive to read twice, is extended from the start.
-func (t *Training) Sum(ctx context.Context, orders []Order, tolerance float64) ([]*Data, error) {
+func (t *Training) Sum(ctx context.Context, demands []Demand, tolerance float64) ([]*Data, error) {
 	for {
-		all, misfit, err := t.sumInFrames(ctx, orders, tolerance)
+		all, misfit, err := t.sumInFrames(ctx, demands, tolerance)
 		switch {
 		case err != nil || misfit == "":
 			return all, err
@@ -47,16 +47,16 @@ func (t *Training) Sum(ctx context.Context, orders []Order, tolerance float64) (
 }
 
 // sumInFrames is Sum in the frames that the survey gives. If one proves not to suit the rows, it stops, and names the argument.
-func (t *Training) sumInFrames(ctx context.Context, orders []Order, tolerance float64) (all []*Data, misfit string, err error) {
-	teacher := design.NewTeacher(t.Survey.Sample, t.Survey.Extents)
+func (t *Training) sumInFrames(ctx context.Context, demands []Demand, tolerance float64) (all []*Data, misfit string, err error) {
+	learner := design.NewLearner(t.Survey.Sample, t.Survey.Extents)
 	var summed []*Data
-	for _, order := range orders {
-		if err := teacher.Teach(order.Design); err != nil {
+	for _, demand := range demands {
+		if err := learner.Learn(demand.Design); err != nil {
 			return nil, "", t.Fault("%v", err)
 		}
-		d := &Data{Training: t, Design: order.Design, Needs: order.Needs}
+		d := &Data{Training: t, Design: demand.Design, Needs: demand.Needs}
 		all = append(all, d)
-		if !order.RowsIfWide || !t.Wide(order.Design) {
+		if !demand.RowsIfWide || !t.Wide(demand.Design) {
 			summed = append(summed, d)
 		} else if err := d.hold(); err != nil {
 			return nil, "", err
@@ -88,7 +88,7 @@ func (t *Training) sumOnce(
 	}
 	t.Tally, t.Sample = totals.Tally, totals.Sample
 	for i, d := range pass.Designs {
-		if misfit := d.Misfit(totals.Arguments[i]); misfit != "" {
+		if misfit := d.BadlyScaled(totals.Arguments[i]); misfit != "" {
 			return false, misfit, nil
 		}
 		bound, err := t.share(all, d, totals.Moments[i])

@@ -63,7 +63,7 @@ func sumAsLong(t *testing.T, job rowstest.Job, tolerance float64) *rows.Data {
 	training, err := job.Survey(t)
 	numtest.Must(t, err)
 	training.PretendLength(1 << 30)
-	all, err := training.Sum(t.Context(), training.Orders, tolerance)
+	all, err := training.Sum(t.Context(), training.Demands, tolerance)
 	numtest.Must(t, err)
 	return all[0]
 }
@@ -112,13 +112,13 @@ func TestEachSplitSolvesItsOwnRows(t *testing.T) {
 func TestNestedDesignsShareTheirSums(t *testing.T) {
 	data := numtest.Random(6, 200)
 	opened := rowstest.Open(t, rowstest.Source(data), 1)
-	var orders []rows.Order
+	var demands []rows.Demand
 	for _, text := range []string{"y ~ x", formula, "y ~ z + g", "y ~ u"} {
-		orders = append(orders, rows.Order{Design: rowstest.Design(t, opened, text, ""), Needs: rows.Needs{Solves: true}})
+		demands = append(demands, rows.Demand{Design: rowstest.Design(t, opened, text, ""), Needs: rows.Needs{Solves: true}})
 	}
-	training, err := rows.Survey(t.Context(), opened, rows.Request{Orders: orders})
+	training, err := rows.Survey(t.Context(), opened, rows.Request{Demands: demands})
 	numtest.Must(t, err)
-	all, err := training.Sum(t.Context(), orders, rows.TenDigits)
+	all, err := training.Sum(t.Context(), demands, rows.TenDigits)
 	numtest.Must(t, err)
 	for i, wantOwn := range []bool{false, true, false, true} {
 		d := all[i]

@@ -21,7 +21,7 @@ import (
 
 // Request says which rows to train on, and what to keep of them.
 type Request struct {
-	Orders []Order
+	Demands []Demand
 	Folding
 	// Cluster names a column that the rows must have, for clustered errors.
 	Cluster string
@@ -53,8 +53,8 @@ type Training struct {
 	Sample *design.Sample
 
 	length  int64       // roughly, in rows; longStream if it is not known
-	wide    bool        // the rows are no more than the columns of an order that takes them so
-	clock   *clock      // nil unless a date orders the folds
+	wide    bool        // the rows are no more than the columns of an demand that takes them so
+	clock   *clock      // nil unless a date demands the folds
 	cache   *cache      // nil unless the rows are kept, parsed
 	reading *sync.Mutex // lets one of several fits at a time read the table
 }
@@ -85,9 +85,9 @@ func Survey(ctx context.Context, data *dataset.Dataset, request Request) (*Train
 // newTraining settles the rules: which columns a row must have, and in which roles.
 func newTraining(ctx context.Context, data *dataset.Dataset, request Request) (t *Training, err error) {
 	t = &Training{Request: request, Origin: data.Origin, Threads: data.Threads, Table: data, reading: new(sync.Mutex)}
-	for _, order := range t.Orders {
+	for _, demand := range t.Demands {
 		// Errors in the response's own units cannot come from moments of its logarithm.
-		t.Again = t.Again || order.Batches || t.Validate && order.Design.Response.Transformed()
+		t.Again = t.Again || demand.Batches || t.Validate && demand.Design.Response.Transformed()
 	}
 	var roles design.Roles
 	if roles.Fold, err = t.category(ctx, t.Column); err != nil {
@@ -112,9 +112,9 @@ func newTraining(ctx context.Context, data *dataset.Dataset, request Request) (t
 func (t *Training) Close() error { return t.cache.close() }
 
 func (t *Training) designs() (designs []*design.Design) {
-	for _, order := range t.Orders {
-		if !slices.Contains(designs, order.Design) {
-			designs = append(designs, order.Design)
+	for _, demand := range t.Demands {
+		if !slices.Contains(designs, demand.Design) {
+			designs = append(designs, demand.Design)
 		}
 	}
 	return designs
@@ -152,9 +152,9 @@ func (t *Training) measure(ctx context.Context) (err error) {
 		}
 	}
 	width := 0
-	for _, order := range t.Orders {
-		if order.RowsIfWide {
-			width = max(width, len(order.Design.Effects))
+	for _, demand := range t.Demands {
+		if demand.RowsIfWide {
+			width = max(width, len(demand.Design.Effects))
 		}
 	}
 	if width < Narrow {
@@ -172,7 +172,7 @@ func (t *Training) measure(ctx context.Context) (err error) {
 	return err
 }
 
-// Narrow is a width at which moments are small, however few the rows.
+// Narrow is the number of columns below which a fit always uses moments, however few its rows.
 const Narrow = 200
 
 // Wide reports whether an estimator that can would fit a design from the rows, and not from its moments.

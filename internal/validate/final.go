@@ -14,7 +14,7 @@ import (
 // Outcome is the pooled held-out errors of a model.
 type Outcome struct {
 	*loss.Errors
-	// StdError is that of their Size, or 0 if it is not known.
+	// StdError is that of their RootMeanLoss, or 0 if it is not known.
 	StdError float64
 }
 

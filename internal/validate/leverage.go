@@ -60,7 +60,7 @@ func (d *deleter) take(b rows.Block) error {
 	d.weights = d.weights[:0]
 	response := b.Encoder.Target()
 	framed := d.residuals.Of(b.Rows)
-	for r, free := range d.residuals.Free(b.Rows) { // 1 − leverage
+	for r, free := range d.residuals.OneMinusLeverage(b.Rows) { // 1 − leverage
 		if free == 0 {
 			d.lone = append(d.lone, b.Values.Index(r))
 			continue

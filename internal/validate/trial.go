@@ -71,13 +71,13 @@ func (t *Trial) StdError() float64 {
 	all, n := t.Pooled(), float64(len(t.Errors))
 	var variance float64 // of a split's mean loss, as a share of the pooled one
 	for _, errors := range t.Errors {
-		if errors.Rows > 0 && all.Size() > 0 {
-			ratio := errors.Size() / all.Size()
+		if errors.Rows > 0 && all.RootMeanLoss() > 0 {
+			ratio := errors.RootMeanLoss() / all.RootMeanLoss()
 			variance += errors.Weight() / all.Weight() * (ratio*ratio - 1) * (ratio*ratio - 1)
 		}
 	}
 	relative := math.Sqrt(variance / max(n-1, 1)) // the standard error of the mean loss, whose root is the size
-	return all.Size() * (math.Sqrt(1+relative) - 1)
+	return all.RootMeanLoss() * (math.Sqrt(1+relative) - 1)
 }
 
 // RoughError returns the size of the held-out error with no pass over the table: by the moments, or else on the sample.
@@ -87,7 +87,7 @@ func (t *Trial) RoughError() (_ float64, err error) {
 	} else {
 		_, err = scoreSample(t)
 	}
-	return t.Pooled().Size(), err
+	return t.Pooled().RootMeanLoss(), err
 }
 
 // RoughTrainingError is RoughError on the rows that each model was fitted to.
@@ -104,7 +104,7 @@ func (t *Trial) RoughTrainingError() (float64, error) {
 		sizes = nil
 		for _, trial := range own {
 			if errors := trial.Pooled(); errors.Rows > 0 {
-				sizes = append(sizes, errors.Size())
+				sizes = append(sizes, errors.RootMeanLoss())
 			}
 		}
 	}

@@ -127,7 +127,7 @@ func (s Setup) Survey(tb testing.TB, source table.Source, needs rows.Needs) *row
 	numtest.Must(tb, err)
 	d, err := design.New(recipe)
 	numtest.Must(tb, err)
-	request := rows.Request{Orders: []rows.Order{{Design: d, Needs: needs}}, Folding: s.Folding, Census: true, KeepSample: true, Again: true}
+	request := rows.Request{Demands: []rows.Demand{{Design: d, Needs: needs}}, Folding: s.Folding, Census: true, KeepSample: true, Again: true}
 	training, err := rows.Survey(tb.Context(), data, request)
 	numtest.Must(tb, err)
 	tb.Cleanup(func() { numtest.Must(tb, training.Close()) })
@@ -148,7 +148,7 @@ func (s Setup) Fit(tb testing.TB, source table.Source, registry fit.Registry, o 
 	estimator, err := registry.New(o)
 	numtest.Must(tb, err)
 	training := s.Survey(tb, source, estimator.Needs())
-	data, err := training.Sum(tb.Context(), training.Orders, rows.TenDigits)
+	data, err := training.Sum(tb.Context(), training.Demands, rows.TenDigits)
 	numtest.Must(tb, err)
 	result, err := estimator.Fit(tb.Context(), data[0], fit.Job{Final: true})
 	numtest.Must(tb, err)

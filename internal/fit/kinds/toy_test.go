@@ -97,7 +97,7 @@ func TestANewKindGoesFromFitToFile(t *testing.T) {
 	for _, y := range data["y"] {
 		total += deviance(y, (60*mean-y)/59)
 	}
-	numtest.Near(t, "held-out deviance", cv.Size(), math.Sqrt(total/60), 1e-10)
+	numtest.Near(t, "held-out deviance", cv.RootMeanLoss(), math.Sqrt(total/60), 1e-10)
 
 	numtest.Must(t, check.Subject{Data: run.Data, Fit: run.Result, Model: m}.Report(t.Context(), &s, true))
 	evidence, err := choose.Subject{Candidate: candidate, Result: run.Result, Model: m, CV: cv}.Gather(t.Context())
@@ -133,7 +133,7 @@ func TestANewKindNeedsNoSettledEstimator(t *testing.T) {
 func TestANewKindIsCompared(t *testing.T) {
 	data := counts()
 	training := fittest.Setup{Folding: rows.Folding{Validate: true}}.Survey(t, data.Source(), poisson{}.Needs())
-	entries := []choose.Entry{{Design: training.Orders[0].Design}}
+	entries := []choose.Entry{{Design: training.Demands[0].Design}}
 	candidates, _, err := choose.Compare(t.Context(), training, fit.Registry{toy}, entries)
 	numtest.Must(t, err)
 	numtest.Near(t, "training RMSE", candidates[0].TrainRMSE, stat.PopStdDev(data["y"], nil), 1e-10)

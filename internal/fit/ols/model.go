@@ -8,6 +8,7 @@ import (
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/summary"
 )
 
 type model struct {
@@ -31,6 +32,11 @@ func (m *model) Theory() *inference.Theory {
 }
 
 func (m *model) Resume() (*linear.Moments, fit.Options, error) { return m.Moments, fit.Options{}, nil }
+
+func (m *model) Describe(s *summary.Fit) {
+	m.Linear.Describe(s)
+	s.Title = "Least squares"
+}
 
 type parameters struct {
 	fit.SavedLinear

@@ -7,6 +7,7 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/summary"
 )
 
 // Penalty is the one that a model was fitted under.
@@ -32,6 +33,24 @@ func (m *model) Resume() (*linear.Moments, fit.Options, error) {
 		return nil, fit.Options{}, errors.New("it had more columns than rows and so kept no moments")
 	}
 	return m.Moments, m.penalty.Options(), nil
+}
+
+func (m *model) Describe(s *summary.Fit) {
+	m.Linear.Describe(s)
+	s.Title = Title(s)
+}
+
+// Title names a linear model by the penalties that its summary shows.
+func Title(s *summary.Fit) string {
+	switch {
+	case s.Ridge > 0 && s.Lasso > 0:
+		return "Elastic net"
+	case s.Lasso > 0:
+		return "Lasso"
+	case s.Ridge > 0:
+		return "Ridge regression"
+	}
+	return "Least squares"
 }
 
 type parameters struct {

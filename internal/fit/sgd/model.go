@@ -9,6 +9,7 @@ import (
 	"github.com/regress/regress/internal/fit/penalised"
 	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/summary"
 )
 
 type model struct {
@@ -34,6 +35,11 @@ func (m *model) Resume() (*linear.Moments, fit.Options, error) {
 		return m.Moments, m.penalty.Options(), nil
 	}
 	return m.Moments, fit.Options{}, nil
+}
+
+func (m *model) Describe(s *summary.Fit) {
+	m.Linear.Describe(s)
+	s.Title = penalised.Title(s)
 }
 
 type parameters struct {

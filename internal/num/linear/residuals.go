@@ -45,9 +45,9 @@ func (r *Residuals) Of(rows *design.Rows) []float64 {
 	return sum.Hi
 }
 
-// Free returns 1 − leverage for each row: the share of its error that stays in
+// OneMinusLeverage returns 1 − leverage for each row: the share of its error that stays in
 // its residual. It is 0 for a row that alone determines a coefficient.
-func (r *Residuals) Free(rows *design.Rows) []float64 {
+func (r *Residuals) OneMinusLeverage(rows *design.Rows) []float64 {
 	free := r.free[:rows.N]
 	r.leverage().Of(free, rows, r.scratch)
 	// In float64 a leverage is off by about 2⁻⁵³·√inflation. Leverages sum to the rank, so few are near 1.

@@ -26,7 +26,7 @@ func assertResiduals(t *testing.T, m numtest.Model, s *Solution) {
 		for _, framed := range residuals.Of(rows) {
 			got = append(got, framed/m.Layout.TargetFrame().Scale())
 		}
-		free = append(free, residuals.Free(rows)...)
+		free = append(free, residuals.OneMinusLeverage(rows)...)
 	})
 	want := m.Plain().LeastSquares()
 	numtest.AllNear(t, "residuals", got, want.Residuals(want.Coefficients).Floats(), 1e-14)
@@ -45,7 +45,7 @@ func TestLeveragesNearOneKeepTheirDigits(t *testing.T) {
 	leverage := want.X[1].Dot(want.Inverse.Times(want.X[1])).Mul(want.Weights[1])
 	residuals := Solve(system(t, m), 1).Residuals()()
 	m.EachBlock(t, design.FittingExtended, func(rows *design.Rows, _ []*design.Dictionary) {
-		free := residuals.Free(rows)
+		free := residuals.OneMinusLeverage(rows)
 		numtest.Near(t, "a level's only row", free[0], 0, 0)
 		numtest.Near(t, "a far row", free[1], numtest.Of(1).Sub(leverage).Float(), 1e-13)
 	})

@@ -37,7 +37,7 @@ func NewModel(t testing.TB, data Table, formula, weights string) Model {
 			extents[i] = design.Extent{Low: slices.Min(column), High: slices.Max(column)}
 		}
 	}
-	Must(t, design.NewTeacher(m.Sample(), extents).Teach(d))
+	Must(t, design.NewLearner(m.Sample(), extents).Learn(d))
 
 	var levels [][]string
 	for _, input := range d.Categories {

@@ -84,7 +84,7 @@ type Job struct {
 func (j Job) Survey(t testing.TB) (*rows.Training, error) {
 	t.Helper()
 	data := Open(t, j.Source, j.Threads)
-	j.Request.Orders = []rows.Order{{Design: Design(t, data, j.Formula, j.Weights), Needs: j.Needs}}
+	j.Request.Demands = []rows.Demand{{Design: Design(t, data, j.Formula, j.Weights), Needs: j.Needs}}
 	training, err := rows.Survey(t.Context(), data, j.Request)
 	if err != nil {
 		return nil, err
@@ -100,7 +100,7 @@ func (j Job) TrySum(t testing.TB) (*rows.Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	all, err := training.Sum(t.Context(), training.Orders, rows.TenDigits)
+	all, err := training.Sum(t.Context(), training.Demands, rows.TenDigits)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# How the files here were made. They stand for what users have saved: never make them again.
+set -euo pipefail
+
+# The intervals are for a weight of 1.
+save() {
+  local name=$1
+  shift
+  regress "$@" rows.csv -o "$name.json" >/dev/null
+  awk -F, -v OFS=, 'NR > 1 { $6 = 1 } 1' rows.csv | regress predict "$name.json" --only --interval prediction -o "$name.csv"
+}
+
+save least-squares fit 'y ~ spline(x, 3) + day + town' --weights w --se hc3 --cv 5
+save penalised fit 'y ~ x + z + town' --ridge 2 --lasso 1 --no-scale
+save descent fit 'log(y) ~ x + I(z / 2)' --solver lbfgs --ridge 2
+save net fit 'y ~ x + z' --hidden 2 --weights w
