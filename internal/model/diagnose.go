@@ -19,13 +19,15 @@ func (e *Evaluator) Diagnose(dst []summary.Row, v *design.Values, t *inference.T
 	if t != nil {
 		leverage = e.Leverage(t.Leverage)
 	}
+	unknown := summary.Row{Leverage: math.NaN(), Studentised: math.NaN(), Cook: math.NaN()}
 	for r, y := range e.Target() {
-		row := summary.Row{Fitted: e.Fitted[r], Residual: y - e.Fitted[r], Leverage: math.NaN(), Studentised: math.NaN(), Cook: math.NaN()}
+		dst = append(dst, unknown)
+		row := &dst[len(dst)-1] // filled in place, since a copy would wait on the divisions
+		row.Fitted, row.Residual = e.Fitted[r], y-e.Fitted[r]
 		if t != nil {
 			row.Leverage = leverage[r] * v.Weight(r)
-			t.Influence(&row, v.Weight(r))
+			t.Influence(row, v.Weight(r))
 		}
-		dst = append(dst, row)
 	}
 	return dst, nil
 }
