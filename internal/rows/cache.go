@@ -42,7 +42,7 @@ const onePassMemory = 16 << 20
 
 // newCache returns an empty cache for a pass to fill, or nil if none is wanted or the rows are in one already.
 //
-// One further pass over a file does without: parsing it again is quicker than writing the numbers out.
+// One further pass over a file does without: a cache would save little, and need as much disk as the table.
 func (t *Training) newCache(all []*Data) *cache {
 	passes := NoPass
 	for _, d := range all {
