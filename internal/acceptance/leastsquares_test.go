@@ -178,6 +178,8 @@ func TestMoreColumnsThanRows(t *testing.T) {
 func TestMemoryDoesNotGrowWithRows(t *testing.T) {
 	allocated := func(rows int) uint64 {
 		source := text(csvOf("x,y", rows, func(i int) []int { return []int{1e6 + i, 1e6 + i*i%1000} }))
+		runtime.GC() // two collections empty the pools, so that each fit makes its own buffers
+		runtime.GC()
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		fitSpec(t, source, regress.Spec{Threads: 1})
