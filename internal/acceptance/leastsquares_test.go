@@ -176,6 +176,9 @@ func TestMoreColumnsThanRows(t *testing.T) {
 }
 
 func TestMemoryDoesNotGrowWithRows(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the short tests run under the race detector, which empties pools at random")
+	}
 	allocated := func(rows int) uint64 {
 		source := text(csvOf("x,y", rows, func(i int) []int { return []int{1e6 + i, 1e6 + i*i%1000} }))
 		runtime.GC() // two collections empty the pools, so that each fit makes its own buffers
