@@ -189,3 +189,25 @@ func TestEveryVerbReturnsWhileAReaderStalls(t *testing.T) {
 		}
 	}
 }
+
+func TestALaterColumnDoesNotStandForItsTwinInCase(t *testing.T) {
+	m := fitSpec(t, text("t,T,y\n1,5,7\n2,3,7\n3,9,15\n4,1,9\n"), regress.Spec{Formula: "y ~ t + T"})
+	if _, err := m.Predict(t.Context(), text("T\n100\n"), regress.PredictOptions{}); !errors.Is(err, table.ErrNoColumn) {
+		t.Errorf("got %v", err)
+	}
+	t.Chdir(t.TempDir())
+	for name, rows := range map[string]string{"both.csv": "t,T,y\n1,5,7\n2,3,7\n3,9,15\n", "one.csv": "T,y\n4,9\n"} {
+		if err := os.WriteFile(name, []byte(rows), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	_, err := regress.Fit(t.Context(), table.File("both.csv", "one.csv"), regress.Spec{Formula: "y ~ t"})
+	if !errors.Is(err, table.ErrNoColumn) {
+		t.Errorf("from two files: got %v", err)
+	}
+	// Two spellings of one column are still one input.
+	m = fitSpec(t, text("x,y\n1,2\n2,6\n3,12\n4,20\n"), regress.Spec{Formula: "y ~ x + I(X*X)", Weights: "X"})
+	for _, later := range []string{"x\n5\n", "X\n5\n"} {
+		near(t, later, 1e-12, must(m.Predict(t.Context(), text(later), regress.PredictOptions{}))(t).Values, 30)
+	}
+}

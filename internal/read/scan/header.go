@@ -49,6 +49,20 @@ func (h *header) misencoded(name string) error {
 	return &read.Error{Place: read.Place{Source: h.source}, Problem: "the column name " + read.Quote(name) + " " + spell.NotUTF8}
 }
 
+func (h *header) has(name string) bool {
+	_, found := h.exact[name]
+	return found
+}
+
+func (h *header) findBeside(name string, taken func(string) bool) (int, error) {
+	i, err := h.find(name)
+	if err != nil || h.names[i] == name || !taken(h.names[i]) {
+		return i, err
+	}
+	problem := fmt.Sprintf("there is no column %s, which is needed beside %s; add it", read.Quote(name), read.Quote(h.names[i]))
+	return 0, &read.Error{Place: read.Place{Source: h.source}, Problem: problem, Cause: read.ErrNoColumn}
+}
+
 func (h *header) find(name string) (int, error) {
 	i, found := h.exact[name]
 	if !found {

@@ -82,6 +82,11 @@ func (t *Table) Names() []string { return t.header.names }
 // case, outer spaces and Unicode normal form, where only one does.
 func (t *Table) Find(name string) (int, error) { return t.header.find(name) }
 
+// FindBeside is Find for a name whose loose match must not be one that is taken, as T is when t is sought beside it.
+func (t *Table) FindBeside(name string, taken func(string) bool) (int, error) {
+	return t.header.findBeside(name, taken)
+}
+
 // Rows estimates the number of rows. It is negative if the table includes a
 // stream, which has no known length and is expensive to read twice.
 func (t *Table) Rows() (rows int64, err error) {
@@ -222,7 +227,7 @@ func (t *Table) visitPart(i int, columns []int, visit func(input.Part, string, [
 		own := newHeader(name, part)
 		columns = slices.Clone(columns)
 		for k, column := range columns {
-			if columns[k], err = own.find(t.Names()[column]); err != nil {
+			if columns[k], err = own.findBeside(t.Names()[column], t.header.has); err != nil {
 				return err
 			}
 		}

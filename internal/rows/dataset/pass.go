@@ -3,6 +3,7 @@ package dataset
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
@@ -43,8 +44,11 @@ func (d *Dataset) Run(ctx context.Context, pass Pass, newWorker func(*design.Fil
 	if pass.Serial {
 		q.Threads = 1
 	}
+	isInput := func(name string) bool {
+		return slices.ContainsFunc(pass.Inputs, func(in design.Input) bool { return in.Name == name })
+	}
 	for i, in := range pass.Inputs {
-		column, err := d.Find(in.Name)
+		column, err := d.FindBeside(in.Name, isInput)
 		if err != nil {
 			return nil, d.lacking(err, pass.Inputs[i+1:])
 		}
