@@ -2,7 +2,6 @@ package regress
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 
 	"github.com/regress/regress/internal/fields"
@@ -40,11 +39,8 @@ func (p *IntervalPredictor) Predict(numbers []float64, levels ...string) (Predic
 
 // PredictWeighted is Predict for a row that has a weight, as the training rows had.
 func (p *IntervalPredictor) PredictWeighted(weight float64, numbers []float64, levels ...string) (Prediction, error) {
-	switch none := (Prediction{math.NaN(), math.NaN(), math.NaN()}); {
-	case p == nil || p.row == nil:
-		return none, zeroValue("IntervalPredictor", "Model.IntervalPredictor")
-	case weight < 0:
-		return none, fmt.Errorf("the weight %v is negative; weights must be 0 or more", weight)
+	if p == nil || p.row == nil {
+		return Prediction{math.NaN(), math.NaN(), math.NaN()}, zeroValue("IntervalPredictor", "Model.IntervalPredictor")
 	}
 	prediction, err := p.row.Evaluate(numbers, levels, weight)
 	return Prediction(prediction), fields.ForGo(err)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/regress/regress"
 	"github.com/regress/regress/internal/fit/kinds"
+	"github.com/regress/regress/table"
 )
 
 // variant is a spec for the rows of mixed. The tolerance is how far two routes to one prediction may differ.
@@ -200,4 +201,16 @@ func TestStopsWhenCancelled(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	})
+}
+
+func TestOneRowsIntervalFollowsItsWeight(t *testing.T) {
+	m := fitSpec(t, text("x,y,w\n1,2,1\n2,4,1\n3,5,1\n4,4,1\n5,5,1\n"), regress.Spec{Formula: "y ~ x", Weights: "w"})
+	p := must(m.IntervalPredictor(regress.PredictionInterval, 0))(t)
+	// At the mean of x, the reach is t·s·√(1/weight + 1/n), with s² = 2.4/3.
+	reach := 3.182446305284263 * math.Sqrt(0.8*(1.0/4+1.0/5))
+	got := must(p.PredictWeighted(4, values(3)))(t)
+	near(t, "the interval", 1e-10, values(got.Value, got.Low, got.High), 4, 4-reach, 4+reach)
+	if _, err := p.PredictWeighted(-1, values(3)); !errors.Is(err, table.ErrBadCell) {
+		t.Errorf("a negative weight: got %v", err)
+	}
 }
