@@ -103,10 +103,9 @@ func (m *Model) Inputs() []Input {
 		if in.Kind.Numeric() {
 			extent := m.core.Extents[i]
 			inputs[i].Low, inputs[i].High = extent.Low, extent.High
+		} else {
+			inputs[i].Levels = slices.Clone(l.InputLevels(i).Levels)
 		}
-	}
-	for c, i := range l.Categories {
-		inputs[i].Levels = slices.Clone(l.Levels[c].Levels)
 	}
 	return inputs
 }

@@ -61,8 +61,10 @@ func (s Subject) readResiduals(ctx context.Context, whole bool) (*run, error) {
 	}
 	l, total := s.Layout, new(run)
 	var categories []int
-	for _, input := range l.Categories {
-		categories = append(categories, slices.Index(s.Rules.Inputs, l.Inputs[input]))
+	for _, category := range l.Categories {
+		if category.Input >= 0 {
+			categories = append(categories, slices.Index(s.Rules.Inputs, l.Inputs[category.Input]))
+		}
 	}
 	_, err := s.Table.Run(ctx, dataset.Pass{Rules: s.Rules.Knowing(l), Serial: !whole}, func(*design.Filter) dataset.Worker {
 		scorer := s.Model.NewScorer(s.Rules.Inputs)

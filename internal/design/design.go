@@ -14,6 +14,7 @@
 package design
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/regress/regress/internal/formula"
@@ -64,11 +65,11 @@ type Design struct {
 	Intercept  bool
 
 	// Arguments are the expressions that the terms are functions of. The last is the response.
-	Arguments []Argument
-	Bases     []Basis
-	Variables []Variable
-	// Categories are the positions in Inputs of the columns with levels.
-	Categories []int
+	Arguments  []Argument
+	Bases      []Basis
+	Variables  []Variable
+	Categories []Category
+	Terms      []Term
 	Effects    []Effect
 	// Groups divides the effects by their categories. The first has none.
 	Groups   []Group
@@ -78,6 +79,15 @@ type Design struct {
 	WeightExponent int
 
 	program program // how an Encoder computes the effects
+}
+
+// Term is a term of the formula, such as poly(x, 2):city.
+type Term struct {
+	Label string
+	// Factors are the labels of what it multiplies. A term contains another if it has all its factors.
+	Factors []string
+	// Effects are those that no earlier term has.
+	Effects []int
 }
 
 // Argument is a numeric expression of the inputs.
@@ -137,6 +147,9 @@ func New(recipe Recipe) (*Design, error) {
 	if err != nil {
 		return nil, err
 	}
+	if part := cmp.Or(f.Absorbed, f.Endogenous); part != nil {
+		return nil, f.Errorf(part, "a formula has no part after |; write C(g) for a column for each level, or I(a | b) for a condition")
+	}
 	terms, err := f.Expand(recipe.Dot)
 	if err != nil {
 		return nil, err
@@ -195,7 +208,7 @@ func (d *Design) Frame(variable int) Frame {
 // Uses returns the inputs that an effect depends on, each once.
 func (d *Design) Uses(effect int) (inputs []int) {
 	for _, c := range d.Groups[d.Effects[effect].Group].Categories {
-		inputs = append(inputs, d.Categories[c])
+		inputs = append(inputs, d.Categories[c].Uses()...)
 	}
 	for _, p := range d.Effects[effect].Powers {
 		inputs = append(inputs, d.Arguments[d.Variables[p.Variable].Argument].Uses()...)
@@ -228,7 +241,7 @@ func isSubset(some, all []int) bool {
 // CategoriesOf returns the names of the columns whose levels divide an effect.
 func (d *Design) CategoriesOf(effect int) (names []string) {
 	for _, c := range d.Groups[d.Effects[effect].Group].Categories {
-		names = append(names, d.Inputs[d.Categories[c]].Name)
+		names = append(names, d.Categories[c].Name)
 	}
 	return names
 }

@@ -67,7 +67,8 @@ func layoutOf(t *testing.T, formula string) (*Layout, *Values) {
 	t.Helper()
 	d := designOf(t, formula)
 	var levels [][]string
-	for _, input := range d.Categories {
+	for _, category := range d.Categories {
+		input := category.Input
 		levels = append(levels, testLevels[d.Inputs[input].Name])
 	}
 	l, err := d.Layout(levels)

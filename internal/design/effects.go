@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/regress/regress/internal/formula"
 )
@@ -24,6 +25,10 @@ func (b *builder) addTerms(terms *formula.Terms) error {
 				if err != nil {
 					return err
 				}
+				f.label = terms.Factors[i].Label()
+				if f.category >= 0 {
+					f.label = b.Categories[f.category].Name
+				}
 				factors[i] = &f
 			}
 			parts = append(parts, factors[i])
@@ -32,14 +37,29 @@ func (b *builder) addTerms(terms *formula.Terms) error {
 				return b.tooWide(terms.Factors[i])
 			}
 		}
+		first := len(b.Effects)
 		if err := b.addTerm(parts, terms.Factors[product[0]]); err != nil {
 			return err
 		}
+		b.recordTerm(parts, first)
 	}
 	if len(b.Effects) == 0 {
 		return b.formula.Errorf(b.formula.Right, "the model has no terms and no intercept")
 	}
 	return nil
+}
+
+// recordTerm notes that the effects from the first on are those of a product of factors.
+func (b *builder) recordTerm(factors []*factor, first int) {
+	var term Term
+	for _, f := range factors {
+		term.Factors = append(term.Factors, f.label)
+	}
+	term.Label = strings.Join(term.Factors, ":")
+	for e := first; e < len(b.Effects); e++ {
+		term.Effects = append(term.Effects, e)
+	}
+	b.Terms = append(b.Terms, term)
 }
 
 // partial is the product of the first few factors of a term.

@@ -78,8 +78,8 @@ func (d *Design) NewEncoder(inputs []Input, purpose Purpose) *Encoder {
 // Dictionaries picks, from those of the Values' inputs, the dictionary of each category.
 func (e *Encoder) Dictionaries(byInput []*Dictionary) []*Dictionary {
 	own := make([]*Dictionary, len(e.design.Categories))
-	for c, input := range e.design.Categories {
-		own[c] = byInput[e.source[input]]
+	for c, category := range e.design.Categories {
+		own[c] = byInput[e.source[category.Input]]
 	}
 	return own
 }
@@ -148,8 +148,8 @@ func (e *Encoder) Encode(v *Values) (*Rows, error) {
 			r.Lo = kernel.NewPanel(v.N, d.program.width+kernel.TileWidth-1)
 		}
 	}
-	for c, input := range d.Categories {
-		r.Levels[c] = v.Levels[e.source[input]]
+	for c, category := range d.Categories {
+		r.Levels[c] = v.Levels[e.source[category.Input]]
 	}
 	for _, s := range d.program.steps {
 		e.run(s)

@@ -64,6 +64,7 @@ func (b *builder) variable(e *formula.Expr) (int, error) {
 
 // factor is one part of a term: a category, or else one or more products of powers.
 type factor struct {
+	label    string
 	category int // −1 for none
 	products [][]Power
 }
@@ -92,10 +93,11 @@ func (b *builder) category(name *formula.Expr) factor {
 		in.Kind = table.Code
 	}
 	input := b.input(in)
-	if !slices.Contains(b.Categories, input) {
-		b.Categories = append(b.Categories, input)
+	own := Category{Name: in.Name, Input: input}
+	if !slices.Contains(b.Categories, own) {
+		b.Categories = append(b.Categories, own)
 	}
-	return factor{category: slices.Index(b.Categories, input), products: [][]Power{nil}}
+	return factor{category: slices.Index(b.Categories, own), products: [][]Power{nil}}
 }
 
 // monomial reads x^3 and I(x^3) as the third power of x, so that they are as

@@ -126,7 +126,7 @@ func (l *Layout) NamesWith(variable func(Power) string) []string {
 		for k, part := range effect.label {
 			if part.category {
 				level := cell[slices.Index(l.Groups[effect.Group].Categories, part.index)]
-				parts[k] = l.Inputs[l.Categories[part.index]].Name + "[" + level + "]"
+				parts[k] = l.Categories[part.index].Name + "[" + level + "]"
 				continue
 			}
 			power := effect.Powers[slices.IndexFunc(effect.Powers, func(p Power) bool { return p.Variable == part.index })]

@@ -12,7 +12,7 @@ func (d *Design) signatures() []string {
 			key = fmt.Appendf(key, "%q^%d%t", d.Variables[p.Variable].Name, p.Degree, p.Centred)
 		}
 		for k, c := range d.Groups[effect.Group].Categories {
-			key = fmt.Appendf(key, "%v%t", d.Inputs[d.Categories[c]], effect.Contrast[k])
+			key = fmt.Appendf(key, "%v%t", d.Inputs[d.Categories[c].Input], effect.Contrast[k])
 		}
 		keys[e] = string(key)
 	}

@@ -71,8 +71,8 @@ func (r Rules) Knowing(layouts ...*Layout) Rules {
 	r.Known = make([]*Dictionary, len(r.Inputs))
 	for _, l := range layouts {
 		at := Positions(l.Inputs, r.Inputs)
-		for c, input := range l.Categories {
-			r.Known[at[input]] = l.Levels[c]
+		for c, category := range l.Categories {
+			r.Known[at[category.Input]] = l.Levels[c]
 		}
 	}
 	return r

@@ -47,8 +47,8 @@ func (d *Design) Save() Saved {
 // Save returns the layout's saved form.
 func (l *Layout) Save() Saved {
 	s := l.Design.Save()
-	for c, input := range l.Categories {
-		s.Levels = append(s.Levels, SavedLevels{l.Inputs[input].Name, l.Levels[c].Levels})
+	for c, category := range l.Categories {
+		s.Levels = append(s.Levels, SavedLevels{category.Name, l.Levels[c].Levels})
 	}
 	return s
 }
@@ -102,7 +102,7 @@ func (s *Saved) Load() (*Layout, error) {
 	for c, saved := range s.Levels {
 		levels[c] = NewDictionary(saved.Levels...)
 		distinct := len(levels[c].Levels)
-		if saved.Of != d.Inputs[d.Categories[c]].Name || distinct == 0 || distinct < len(saved.Levels) {
+		if saved.Of != d.Categories[c].Name || distinct == 0 || distinct < len(saved.Levels) {
 			return nil, misfit
 		}
 	}

@@ -44,7 +44,7 @@ func (e Estimates) Report(r *Result, data *rows.Data, level float64) error {
 func baselines(l *design.Layout) (names []string) {
 	for _, effect := range l.Effects {
 		for k, c := range l.Groups[effect.Group].Categories {
-			name := l.Inputs[l.Categories[c]].Name + "[" + l.Levels[c].Levels[0] + "]"
+			name := l.Categories[c].Name + "[" + l.Levels[c].Levels[0] + "]"
 			if effect.Contrast[k] && !slices.Contains(names, name) {
 				names = append(names, name)
 			}

@@ -8,13 +8,14 @@ import (
 	"iter"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
-// Op is the kind of a node. A binary operator's Op is its own character.
+// Op is the kind of a node. That of an operator of one character is that character.
 type Op byte
 
-// The nodes that are not binary operators.
+// The other nodes.
 const (
 	Name   Op = 'n'
 	Number Op = '0'
@@ -23,7 +24,39 @@ const (
 	Call   Op = '(' // of the function Name
 	Option Op = '=' // an argument given by Name
 	Range  Op = 'r' // of whole numbers, as in 0..12
+	Text   Op = '"' // in quotes, and held in Name
+
+	AtMost  Op = 'l'
+	AtLeast Op = 'g'
+	Equal   Op = 'e'
+	Unequal Op = 'u'
+	In      Op = 'i'
+	Modulo  Op = 'm'
 )
+
+// longOperators are those of several characters. The first spelling of each is the standard one.
+var longOperators = []struct {
+	spelling string
+	op       Op
+}{
+	{"<=", AtMost}, {">=", AtLeast}, {"==", Equal}, {"!=", Unequal}, {"%in%", In}, {"%%", Modulo},
+	{"≤", AtMost}, {"≥", AtLeast}, {"≠", Unequal}, {"**", '^'}, {"&&", '&'}, {"||", '|'},
+}
+
+func (op Op) spelling() string {
+	for _, long := range longOperators {
+		if long.op == op && unicode.IsLetter(rune(op)) {
+			return long.spelling
+		}
+	}
+	return string(op)
+}
+
+// IsComparison reports whether the operator is one of < <= > >= == and !=.
+func (op Op) IsComparison() bool { return op.precedence() == Equal.precedence() }
+
+// IsCondition reports whether the operator gives true or false.
+func (op Op) IsCondition() bool { return op == In || op.precedence() <= Equal.precedence() }
 
 // Expr is a node of a formula's syntax tree.
 type Expr struct {
@@ -32,6 +65,8 @@ type Expr struct {
 	Value    float64
 	Args     []*Expr
 	From, To int // its bytes in the formula
+
+	bracketed bool
 }
 
 // Error is a fault at a place in a formula.
@@ -39,6 +74,8 @@ type Error struct {
 	Formula string
 	Offset  int // in bytes
 	Problem string
+
+	condition bool // the text is a condition on rows, and no formula
 }
 
 // ErrFormula is what errors.Is finds in any [Error].
@@ -54,7 +91,11 @@ func (e *Error) Error() string {
 		shown = ""
 	}
 	character := utf8.RuneCountInString(e.Formula[:e.Offset]) + 1
-	return fmt.Sprintf("formula%s, character %d: %s", shown, character, e.Problem)
+	noun := "formula"
+	if e.condition {
+		noun = "condition"
+	}
+	return fmt.Sprintf("%s%s, character %d: %s", noun, shown, character, e.Problem)
 }
 
 // Nodes yields e and everything below it.
@@ -74,21 +115,31 @@ func (e *Expr) walk(yield func(*Expr) bool) bool {
 	return true
 }
 
-// precedence is how tightly a node binds.
+// precedence is how tightly a node binds, as in R.
 func (op Op) precedence() int {
 	switch op {
-	case '+', '-':
+	case '|':
 		return 1
-	case '*', '/':
+	case '&':
 		return 2
-	case ':':
+	case '!':
 		return 3
-	case Negate:
+	case '<', '>', AtMost, AtLeast, Equal, Unequal:
 		return 4
-	case '^':
+	case '+', '-':
 		return 5
+	case '*', '/':
+		return 6
+	case In, Modulo:
+		return 7
+	case ':':
+		return 8
+	case Negate:
+		return 9
+	case '^':
+		return 10
 	}
-	return 6
+	return 11
 }
 
 // String returns the expression in one standard spelling.
@@ -106,8 +157,12 @@ func (e *Expr) appendTo(text []byte, least int) []byte {
 		return append(text, QuoteName(e.Name)...)
 	case Number:
 		return strconv.AppendFloat(text, e.Value, 'g', -1, 64)
+	case Text:
+		return append(text, QuoteText(e.Name)...)
 	case Dot:
 		return append(text, '.')
+	case '!':
+		return e.Args[0].appendTo(append(text, '!'), Negate.precedence())
 	case Negate:
 		return e.Args[0].appendTo(append(text, '-'), own)
 	case Option:
@@ -128,7 +183,10 @@ func (e *Expr) appendTo(text []byte, least int) []byte {
 	case ':':
 		return e.appendInfix(text, ":", own, own+1)
 	}
-	return e.appendInfix(text, " "+string(e.Op)+" ", own, own+1)
+	if e.Op.IsComparison() {
+		return e.appendInfix(text, " "+e.Op.spelling()+" ", own+1, own+1)
+	}
+	return e.appendInfix(text, " "+e.Op.spelling()+" ", own, own+1)
 }
 
 // appendInfix writes two operands and their operator, given how tightly each must bind to go without brackets.
@@ -152,4 +210,9 @@ func QuoteName(name string) string {
 		return name
 	}
 	return "`" + strings.ReplaceAll(name, "`", "``") + "`"
+}
+
+// QuoteText returns text as a formula spells it.
+func QuoteText(text string) string {
+	return `"` + strings.ReplaceAll(strings.ReplaceAll(text, `\`, `\\`), `"`, `\"`) + `"`
 }

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -34,18 +35,56 @@ func (p *parser) next() {
 	case rest[0] == '`':
 		t.Op = Name
 		t.Name, length = p.backticked(rest, t.From)
-	case strings.HasPrefix(rest, "**"):
-		t.Op, length = '^', 2
-	case strings.ContainsRune("~+-*/:^(),=.", rune(rest[0])):
-		t.Op = Op(rest[0])
+	case rest[0] == '"' || rest[0] == '\'':
+		t.Op = Text
+		t.Name, length = p.quoted(rest, t.From)
 	default:
-		r, _ := utf8.DecodeRuneInString(rest)
-		p.fail(t.From, "%q has no meaning here; put backticks around a name that holds it", r)
+		t.Op, length = p.punctuation(rest, t.From)
 	}
 	t.To = t.From + length
 	if p.err == nil { // fail has made the token the end
 		p.token = t
 	}
+}
+
+// punctuation reads an operator, a bracket or a comma.
+func (p *parser) punctuation(text string, from int) (op Op, length int) {
+	for _, long := range longOperators {
+		if strings.HasPrefix(text, long.spelling) {
+			return long.op, len(long.spelling)
+		}
+	}
+	if !strings.ContainsRune("~+-*/:^(),=.<>&|!", rune(text[0])) {
+		r, _ := utf8.DecodeRuneInString(text)
+		p.fail(from, "%q has no meaning here; %s", r, cmp.Or(signHints[r], "put backticks around a name that holds it"))
+	}
+	return Op(text[0]), 1
+}
+
+// signHints says what to write for the signs of other languages.
+var signHints = map[rune]string{
+	'$': "write a column's name alone, as x for df$x, and put backticks around a name that holds it",
+	'[': `write a list as in x %in% c("a", "b"), and put backticks around a name that holds it`,
+	'%': "write 5% as 0.05 and a remainder as a %% b, and put backticks around a name that holds it",
+	'“': straightQuotes, '”': straightQuotes, '‘': straightQuotes, '’': straightQuotes,
+}
+
+const straightQuotes = `write text in straight quotes, as in "Seoul", and put backticks around a name that holds it`
+
+// quoted reads text in quotes. Inside, a backslash escapes a quote or another backslash, and is otherwise itself.
+func (p *parser) quoted(text string, from int) (content string, length int) {
+	var unescaped strings.Builder
+	for i := 1; i < len(text); i++ {
+		if text[i] == text[0] {
+			return unescaped.String(), i + 1
+		}
+		if text[i] == '\\' && i+1 < len(text) && strings.Contains(`\"'`, text[i+1:i+2]) {
+			i++
+		}
+		unescaped.WriteByte(text[i])
+	}
+	p.fail(from, "this quote is never closed; close it, or put backticks around a name that holds it")
+	return "", len(text)
 }
 
 // backticked reads a name in backticks, inside which a backtick is doubled.

@@ -106,12 +106,32 @@ func (x *expander) expand(e *Expr, adding bool) (s productSet, err error) {
 		return x.power(e, adding)
 	case '+', '-', '*', ':':
 		return x.combine(e, adding)
+	case Text:
+		return s, x.Errorf(e, "text in quotes is not a term; write a column's name as in %s", QuoteName(e.Name))
 	case '/':
 		return s, x.Errorf(e, "write I(a / b) for a ratio, or a + a:b for b nested in a")
 	default:
-		return s, x.Errorf(e, "%s is not a term", e)
+		return x.condition(e)
 	}
 	return s, nil
+}
+
+// condition takes one in brackets for a term, as R does, and says what to write for anything else.
+func (x *expander) condition(e *Expr) (s productSet, err error) {
+	switch {
+	case e.Op == '|' && e.Args[0].Op != Call && !e.Args[0].Op.IsCondition():
+		return s, x.Errorf(e, "there are no random effects; write C(g) for a column for each level, or I(a | b) for a condition")
+	case e.Op == In && e.Args[1].Op == Name:
+		return s, x.Errorf(e, "write %s:%s for the one nested in the other", e.Args[1], e.Args[0])
+	case e.Op.IsCondition() && e.bracketed:
+		s.add(x.factor(&Expr{Op: Call, Name: "I", Args: []*Expr{e}, From: e.From, To: e.To}))
+		return s, nil
+	case e.Op.IsCondition():
+		return s, x.Errorf(e, "a condition goes inside I(), as in I(age > 40), which is 0 or 1; to take only some rows, use --where")
+	case e.Op == Modulo:
+		return s, x.Errorf(e, "write arithmetic inside I(), as in I(%s)", e)
+	}
+	return s, x.Errorf(e, "%s is not a term", e)
 }
 
 func (x *expander) combine(e *Expr, adding bool) (left productSet, err error) {

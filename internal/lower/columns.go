@@ -44,14 +44,13 @@ func (l *Columns) column(input int, extent design.Extent) (*expr.Column, expr.Op
 		Spelling:     expr.Spelling{Decimal: s.Decimal, Thousands: s.Thousands, Unit: s.Unit, Date: s.Date, Packed: s.Packed},
 		MissingWords: markers.InNumbers, MissingValues: markers.Values,
 	}
-	category := slices.Index(l.Categories, input)
-	if category < 0 {
+	if in.Kind.Numeric() {
 		if in.Kind == table.Time {
 			column.Kind, column.MissingValues = expr.Time, nil
 		}
 		return column, expr.Input
 	}
-	levels := l.Levels[category].Levels
+	levels := l.InputLevels(input).Levels
 	if in.Kind == table.Code {
 		column.Codes = codes(levels)
 	}

@@ -79,7 +79,7 @@ func (l *Columns) isSpline(p design.Power) bool {
 // levels returns the Level of each category of a group.
 func (l *Columns) levels(group int) (levels []*expr.Node) {
 	for _, c := range l.Groups[group].Categories {
-		levels = append(levels, l.inputs[l.Categories[c]])
+		levels = append(levels, l.inputs[l.Categories[c].Input])
 	}
 	return levels
 }

@@ -78,7 +78,8 @@ func newSubject(t *testing.T, formula string) subject {
 	d, err := design.New(recipe)
 	check(t, err)
 	var levels [][]string
-	for _, input := range d.Categories {
+	for _, category := range d.Categories {
+		input := category.Input
 		levels = append(levels, testLevels[d.Inputs[input].Name])
 	}
 	layout, err := d.Layout(levels)

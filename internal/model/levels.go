@@ -12,13 +12,13 @@ import (
 // levelWarnings describes categories with one level, and levels that may be one, spelt in two ways.
 func levelWarnings(l *design.Layout) (warnings []string) {
 	for c, dictionary := range l.Levels {
-		name := read.Quote(l.Inputs[l.Categories[c]].Name)
+		name := read.Quote(l.Categories[c].Name)
 		if len(dictionary.Levels) == 1 && l.Intercept {
 			warnings = append(warnings, fmt.Sprintf("the column %s has only one level, %s, so it explains nothing",
 				name, read.Quote(dictionary.Levels[0])))
 		}
 		warnings = append(warnings, alikeLevels(dictionary.Levels, name)...)
-		if l.Inputs[l.Categories[c]].Kind == table.Code {
+		if input := l.Categories[c].Input; input >= 0 && l.Inputs[input].Kind == table.Code {
 			warnings = append(warnings, equalCodes(dictionary.Levels, name)...)
 		}
 	}

@@ -61,10 +61,10 @@ func (c Contest) Curves() *summary.Curves {
 		line := Line{Model: m, At: make([]float64, len(positions)), Input: slices.Index(positions, along), X: curves.X}
 		for i, at := range positions {
 			line.At[i] = numbers[at]
-		}
-		for category, i := range m.Layout.Categories {
-			level, _ := m.Layout.Levels[category].Find(levels[positions[i]])
-			line.At[i] = float64(level)
+			if dictionary := m.Layout.InputLevels(i); dictionary != nil {
+				level, _ := dictionary.Find(levels[at])
+				line.At[i] = float64(level)
+			}
 		}
 		curves.Values[k] = rounded(line.Curve(0).Values)
 		if k == c.Best {

@@ -60,8 +60,8 @@ func (c Cohort) spread(input int, random *rand.Rand) (values []float64) {
 
 // levels returns those of an input, or nil for a number.
 func (c Cohort) levels(input int) []string {
-	if category := slices.Index(c.model.Layout.Categories, input); category >= 0 {
-		return c.model.Layout.Levels[category].Levels
+	if dictionary := c.model.Layout.InputLevels(input); dictionary != nil {
+		return dictionary.Levels
 	}
 	return nil
 }

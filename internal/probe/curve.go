@@ -61,8 +61,11 @@ func bisect(from, to int, try func(from, to int) bool) {
 
 // setLevels takes the levels of each category from its numbers, and reports whether the layout knows them all.
 func setLevels(v *design.Values, layout *design.Layout) bool {
-	for category, i := range layout.Categories {
-		count := float64(len(layout.Levels[category].Levels))
+	for i, in := range layout.PredictorInputs() {
+		if in.Kind.Numeric() {
+			continue
+		}
+		count := float64(len(layout.InputLevels(i).Levels))
 		v.Levels[i] = v.Levels[i][:0]
 		for _, level := range v.Numbers[i] {
 			if known := level >= 0 && level < count; !known {

@@ -40,10 +40,9 @@ func NewFolded(d *design.Design, folds []*Moments) (*Folded, error) {
 // Nested returns the sums of a smaller design, given the position of each of its effects among f's.
 func (f *Folded) Nested(d *design.Design, effects []int) (*Folded, error) {
 	levels := make([][]string, len(d.Categories))
-	at := design.Positions(d.Inputs, f.Layout.Inputs)
-	for c, input := range d.Categories {
+	for c, category := range d.Categories {
 		for other, same := range f.Layout.Categories {
-			if same == at[input] {
+			if same.Name == category.Name {
 				levels[c] = f.Layout.Levels[other].Levels
 			}
 		}

@@ -40,7 +40,8 @@ func NewModel(t testing.TB, data Table, formula, weights string) Model {
 	Must(t, design.NewLearner(m.Sample(), extents).Learn(d))
 
 	var levels [][]string
-	for _, input := range d.Categories {
+	for _, category := range d.Categories {
+		input := category.Input
 		sorted := slices.Sorted(slices.Values(data.Levels[d.Inputs[input].Name]))
 		levels = append(levels, slices.Compact(sorted))
 	}

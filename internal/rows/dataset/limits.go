@@ -35,7 +35,7 @@ func (o Origin) TooManyLevels(plan *design.Design, levels []*design.Dictionary) 
 			most = c
 		}
 	}
-	name := read.Quote(plan.Inputs[plan.Categories[most]].Name)
+	name := read.Quote(plan.Categories[most].Name)
 	const remedy = "group its levels, or leave it or its interactions out of the formula"
 	l, err := plan.LayoutOf(levels)
 	if err != nil {

@@ -108,8 +108,8 @@ func (s *Survey) Ranks() (fold.Ranks, int64) {
 func (s *Survey) Layout(d *design.Design) (*design.Layout, error) {
 	levels := make([][]string, len(d.Categories))
 	at := design.Positions(d.Inputs, s.Inputs)
-	for c, input := range d.Categories {
-		levels[c] = s.Levels[at[input]].Sorted()
+	for c, category := range d.Categories {
+		levels[c] = s.Levels[at[category.Input]].Sorted()
 	}
 	return d.Layout(levels)
 }
