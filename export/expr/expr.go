@@ -11,19 +11,21 @@ import "slices"
 type Program struct {
 	Formula string
 	// Columns are all needed, even those that Result does not read: a row that
-	// lacks one, or that has an unknown level, has no prediction.
+	// lacks one that is not Optional, or that has an unknown level, has no prediction.
 	Columns []*Column
 	// Arguments are what the terms compute from the columns, such as log(x). A
 	// row for which one is not finite has no prediction.
 	Arguments []*Node
-	Result    *Node
+	// Conditions must all hold. A row for which one is 0 has no prediction.
+	Conditions []*Node
+	Result     *Node
 	// Response names the columns that only the response was made of.
 	Response []string
 }
 
-// Nodes returns every node of the arguments and the result, each once and after those that it depends on.
+// Nodes returns every node of the arguments, the conditions and the result, each once and after those that it depends on.
 func (p *Program) Nodes() []*Node {
-	root := Apply(Add, append(slices.Clip(p.Arguments), p.Result)...)
+	root := Apply(Add, slices.Concat(p.Arguments, p.Conditions, []*Node{p.Result})...)
 	nodes := root.Nodes()
 	return nodes[:len(nodes)-1] // without the root
 }
@@ -53,6 +55,17 @@ type Column struct {
 	Dates  bool
 	// Coded is true if the Levels come from a column of numbers, so that 4.0 is the level 4.
 	Coded bool
+	// Open is true for a Text that is only compared, as in city == "Seoul". A level
+	// that is not listed is then no error, and takes the position after the listed ones.
+	Open bool
+
+	// Optional is true if a row that lacks the column still has a prediction. Input then
+	// gives Fill, and Level gives FillLevel. Text that cannot be read is not a missing value.
+	Optional  bool
+	Fill      float64
+	FillLevel int
+	// MissingLevel is true if there is one more position, the last, which no cell spells.
+	MissingLevel bool
 
 	// Low and High bound the training values of a Number or a Time.
 	Low, High float64
@@ -80,20 +93,38 @@ func (c *Column) Binary() bool {
 // Clock reports whether a column holds times of day, which count as parts of 1970-01-01.
 func (c *Column) Clock() bool { return c.Kind == Time && c.Low >= 0 && c.High <= 1 }
 
-// Size returns the number of levels or codes.
-func (c *Column) Size() int { return len(c.Levels) + len(c.Codes) }
+// Listed returns the number of levels or codes.
+func (c *Column) Listed() int { return len(c.Levels) + len(c.Codes) }
+
+// Size returns the number of positions: the listed ones, and those that Open and MissingLevel add.
+func (c *Column) Size() int {
+	size := c.Listed()
+	if c.Open {
+		size++
+	}
+	if c.MissingLevel {
+		size++
+	}
+	return size
+}
 
 // Op is an operation.
 type Op string
 
-// The operations. Level and Interval give positions, from 0, which only a Lookup takes.
+// The operations. Level, Interval and Match give positions, from 0, which only a Lookup takes.
 const (
 	Constant Op = "constant" // Value
 	Input    Op = "input"    // the value of Column
 	Level    Op = "level"    // which of its levels or codes Column holds
 	Interval Op = "interval" // how many of the ascending Values are at most Args[0]
+	Match    Op = "match"    // which of the ascending Values equals Args[0]; a row with none has no prediction
 	Lookup   Op = "lookup"   // Values at the positions Args, of which the first varies fastest
 	Net      Op = "net"      // the output of Layers for the inputs Args
+
+	Missing Op = "missing" // 1 if the Optional Column has no value, or else 0
+	Less    Op = "<"       // 1 or 0
+	Equal   Op = "=="      // 1 or 0
+	If      Op = "if"      // Args[1] if Args[0] is not 0, or else Args[2]; the one that is not taken may be undefined
 
 	Add      Op = "+" // of two or more, from the left
 	Multiply Op = "*"
@@ -110,6 +141,7 @@ const (
 	Floor Op = "floor"
 	Sin   Op = "sin"
 	Cos   Op = "cos"
+	Atan  Op = "atan"
 	Tanh  Op = "tanh"
 )
 
@@ -125,10 +157,13 @@ type Node struct {
 	Index int
 }
 
-// Size returns the number of positions that a Level or an Interval can give.
+// Size returns the number of positions that a Level, an Interval or a Match can give.
 func (n *Node) Size() int {
-	if n.Op == Level {
+	switch n.Op {
+	case Level:
 		return n.Column.Size()
+	case Match:
+		return len(n.Values)
 	}
 	return len(n.Values) + 1
 }
