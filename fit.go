@@ -88,6 +88,9 @@ func (f finisher) finish(ctx context.Context, estimator fit.Estimator, data *row
 	if err != nil {
 		return nil, err
 	}
+	if err := m.core.LearnMean(ctx, data, f.options.Thorough); err != nil {
+		return nil, err
+	}
 	if !f.options.Bare {
 		subject := check.Subject{Data: data, Fit: result, Model: m.core, Selected: f.selected}
 		if err := subject.Report(ctx, &m.summary, f.options.Thorough); err != nil {

@@ -25,7 +25,7 @@ func (m *Model) IntervalPredictor(interval Interval, level float64, names ...str
 	if err != nil {
 		return nil, err
 	}
-	row, err := m.row(names, limits)
+	row, err := m.row(names, model.Job{Interval: limits})
 	if err != nil {
 		return nil, err
 	}

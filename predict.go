@@ -25,6 +25,10 @@ type PredictOptions struct {
 	Interval Interval
 	// Level is the interval's coverage; 0 means 0.95.
 	Level float64
+	// Mean gives the mean of a transformed response, such as log(y), where the default is its median. Only means add up to totals.
+	Mean bool
+	// Residuals adds each row's actual response less its prediction. The table must have the response's columns.
+	Residuals bool
 	// SkipUnseen gives a row with an unknown level no prediction, where it would be an error.
 	SkipUnseen bool
 	// Threads limits the threads; 0 uses every processor.
@@ -41,9 +45,12 @@ type PredictOptions struct {
 type Predictions struct {
 	Values []float64 `json:"predictions"`
 	// Low and High are nil without an interval.
-	Low      []float64 `json:"low"`
-	High     []float64 `json:"high"`
-	Warnings []string  `json:"warnings"`
+	Low  []float64 `json:"low"`
+	High []float64 `json:"high"`
+	// Residuals is nil unless they were asked for. A row that lacks the response has NaN.
+	Residuals []float64 `json:"residuals"`
+	Estimand  Estimand  `json:"estimand"`
+	Warnings  []string  `json:"warnings"`
 }
 
 // MarshalJSON writes NaN as null.
@@ -70,20 +77,24 @@ func (m *Model) Predict(ctx context.Context, source table.Source, options Predic
 		if all.Values == nil {
 			all.Values = []float64{} // which is [] in JSON, not null
 		}
-		return &Predictions{Values: all.Values, Low: all.Low, High: all.High, Warnings: append([]string{}, warnings...)}, nil
+		return &Predictions{
+			Values: all.Values, Low: all.Low, High: all.High, Residuals: all.Residuals,
+			Estimand: m.Estimand(options), Warnings: append([]string{}, warnings...),
+		}, nil
 	})
 }
 
 // PredictionBlock is the part of [Predictions] for some consecutive rows.
 type PredictionBlock struct {
-	// Low and High are nil without an interval.
-	Values, Low, High []float64
+	// Low and High are nil without an interval, and Residuals unless they were asked for.
+	Values, Low, High, Residuals []float64
 }
 
 func (b *PredictionBlock) extend(more PredictionBlock) {
 	b.Values = append(b.Values, more.Values...)
 	b.Low = append(b.Low, more.Low...)
 	b.High = append(b.High, more.High...)
+	b.Residuals = append(b.Residuals, more.Residuals...)
 }
 
 // PredictBlocks predicts every row of a table in constant memory, and returns the warnings.
@@ -108,28 +119,21 @@ func (m *Model) predictBlocks(
 	return m.core.Predict(ctx, data, job, func() model.Sink {
 		var piece PredictionBlock
 		return model.Sink{
-			Take: func(batch *model.Batch) { piece.extend(blockOf(batch)) },
+			Take: func(batch *model.Batch) { piece.extend(PredictionBlock(batch.Block)) },
 			Commit: func() error {
 				if len(piece.Values) == 0 {
 					return nil
 				}
 				err := receive(piece)
-				piece = PredictionBlock{Values: piece.Values[:0], Low: piece.Low[:0], High: piece.High[:0]}
+				piece = PredictionBlock{Values: piece.Values[:0], Low: piece.Low[:0], High: piece.High[:0], Residuals: piece.Residuals[:0]}
 				return err
 			},
 		}
 	})
 }
 
-func blockOf(batch *model.Batch) PredictionBlock {
-	if len(batch.Columns) == 1 {
-		return PredictionBlock{Values: batch.Columns[0]}
-	}
-	return PredictionBlock{Values: batch.Columns[0], Low: batch.Columns[1], High: batch.Columns[2]}
-}
-
 // PredictCSV streams a table to w with its predictions added, as the columns
-// "prediction" and, with an interval, "low" and "high". It returns the warnings.
+// "prediction" and, if asked for, "low", "high" and "residual". It returns the warnings.
 func (m *Model) PredictCSV(ctx context.Context, w io.Writer, source table.Source, options PredictOptions) (_ []string, err error) {
 	defer publish(&err)
 	data, job, err := m.startStream(ctx, source, options)
@@ -146,7 +150,7 @@ func (m *Model) startStream(ctx context.Context, source table.Source, options Pr
 	if err != nil {
 		return nil, job, err
 	}
-	if err := data.Require(ctx, m.core.Layout.PredictorInputs()); err != nil {
+	if err := data.Require(ctx, m.core.Needs(job)); err != nil {
 		data.Close()
 		return nil, job, err
 	}
@@ -155,11 +159,14 @@ func (m *Model) startStream(ctx context.Context, source table.Source, options Pr
 
 // start checks the options, and opens the table.
 func (m *Model) start(ctx context.Context, source table.Source, o PredictOptions) (_ *dataset.Dataset, job model.Job, err error) {
-	job.SkipUnknown = o.SkipUnseen
+	job = model.Job{SkipUnknown: o.SkipUnseen, Mean: o.Mean, Residuals: o.Residuals}
 	if err := m.usable(); err != nil {
 		return nil, job, err
 	}
 	if job.Interval, err = m.interval(o.Interval, o.Level); err != nil {
+		return nil, job, err
+	}
+	if _, err := m.core.For(job); err != nil {
 		return nil, job, err
 	}
 	data, err := open(ctx, source, o.Threads)

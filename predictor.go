@@ -12,12 +12,21 @@ type Predictor struct{ row *model.Row }
 
 // Predictor binds the model's inputs to the order in which rows will give
 // them. With no names, that is the order of [Model.Inputs].
-func (m *Model) Predictor(names ...string) (_ *Predictor, err error) {
+func (m *Model) Predictor(names ...string) (*Predictor, error) {
+	return m.predictor(names, model.Job{})
+}
+
+// MeanPredictor is [Model.Predictor] for the mean of a transformed response, as [PredictOptions.Mean] gives it.
+func (m *Model) MeanPredictor(names ...string) (*Predictor, error) {
+	return m.predictor(names, model.Job{Mean: true})
+}
+
+func (m *Model) predictor(names []string, job model.Job) (_ *Predictor, err error) {
 	defer publish(&err)
 	if err := m.usable(); err != nil {
 		return nil, err
 	}
-	row, err := m.row(names, model.Interval{})
+	row, err := m.row(names, job)
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +34,11 @@ func (m *Model) Predictor(names ...string) (_ *Predictor, err error) {
 }
 
 // row binds the model's inputs to some names, or with none to their own order.
-func (m *Model) row(names []string, limits model.Interval) (*model.Row, error) {
+func (m *Model) row(names []string, job model.Job) (*model.Row, error) {
+	core, err := m.core.For(job)
+	if err != nil {
+		return nil, err
+	}
 	if len(names) == 0 {
 		seen := map[string]bool{}
 		for _, in := range m.core.Layout.PredictorInputs() {
@@ -35,7 +48,7 @@ func (m *Model) row(names []string, limits model.Interval) (*model.Row, error) {
 			}
 		}
 	}
-	return m.core.NewRow(names, limits)
+	return core.NewRow(names, job.Interval)
 }
 
 // usable returns an error for the zero value.

@@ -105,5 +105,8 @@ func (m *Model) staleAfterUpdate() (stale []string) {
 	if held := m.core.HeldOut; held != nil && len(held.Sizes) > 0 {
 		stale = append(stale, "the prediction intervals")
 	}
+	if m.core.Smear != nil {
+		stale = append(stale, "the residuals for --mean")
+	}
 	return stale
 }

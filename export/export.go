@@ -42,6 +42,8 @@ type Options struct {
 	// read it. Without it, SQL and Excel refuse a column that they might change in
 	// reading a file, as they would the codes 007 and 7, or the date 01/02/2024.
 	TrustTable bool
+	// Mean gives the mean of a transformed response, where the default is its median.
+	Mean bool
 }
 
 var printers = map[Format]func(*expr.Program, Options) ([]byte, error){
@@ -71,7 +73,11 @@ func Write(w io.Writer, m *regress.Model, format Format, options Options) (err e
 		return badOption("--trust-table", "is only for --to sql and --to excel")
 	}
 	options.Name = cmp.Or(options.Name, "model")
-	program, err := m.Program()
+	lower := m.Program
+	if options.Mean {
+		lower = m.MeanProgram
+	}
+	program, err := lower()
 	if err != nil {
 		return err
 	}

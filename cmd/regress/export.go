@@ -68,6 +68,7 @@ func newExport() *cobra.Command {
 	f.StringVar(&options.Name, "name", "", "the `NAME` of the Go package, or the prefix in C (default model)")
 	f.StringArrayVar(&cells, "cell", nil, "have Excel read `COLUMN=CELL`, and not look for the column's heading; repeatable")
 	f.BoolVar(&options.TrustTable, "trust-table", false, "the database or sheet holds each column as regress read it, so refuse none")
+	f.BoolVar(&options.Mean, "mean", false, "give the mean of a transformed response, such as log(y), and not its median")
 	return cmd
 }
 

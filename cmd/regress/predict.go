@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -42,7 +43,7 @@ row with a missing predictor gets an empty prediction.`,
 				return err
 			}
 			options.Threads = in.threads
-			return out.write(func(w io.Writer) error {
+			err = out.write(func(w io.Writer) error {
 				if out.json {
 					return predictJSON(cmd.Context(), w, m, source, options)
 				}
@@ -50,6 +51,10 @@ row with a missing predictor gets an empty prediction.`,
 				warn(warnings)
 				return err
 			})
+			if err == nil {
+				noteEstimand(m, options)
+			}
+			return err
 		},
 	}
 	out.registerPath(cmd, "the predictions")
@@ -59,12 +64,26 @@ row with a missing predictor gets an empty prediction.`,
 		"add low and high, of this `KIND`: prediction (a new row) or confidence (the mean)")
 	complete(cmd, "interval", "prediction", "confidence")
 	f.Float64Var(&options.Level, "level", 0.95, "the coverage `P` of the interval")
+	f.BoolVar(&options.Mean, "mean", false, "give the mean of a transformed response, such as log(y), and not its median")
+	f.BoolVar(&options.Residuals, "residuals", false, "add residual: the actual response less the prediction")
 	f.StringArrayVar(&at, "at", nil, "predict at `NAME=VALUE,...` in place of a file; repeat it for more rows")
 	f.BoolVar(&options.Only, "only", false, "leave the input's columns out")
 	f.BoolVar(&options.Verbatim, "verbatim", false, "copy text that a spreadsheet would run, with no leading apostrophe")
 	(*unseen)(&options.SkipUnseen).register(cmd)
 	in.register(cmd)
 	return cmd
+}
+
+// noteEstimand says whether the predictions were means or medians, where those differ.
+func noteEstimand(m *regress.Model, options regress.PredictOptions) {
+	if m.Estimand(regress.PredictOptions{}) == regress.Mean {
+		return
+	}
+	note := "the predictions are medians, which do not add up to totals; --mean gives means"
+	if options.Mean {
+		note = "the predictions are means, which add up to totals"
+	}
+	fmt.Fprintln(os.Stderr, "note:", note)
 }
 
 // sourceOrPoints returns the rows of --at if there are any, and otherwise those of the files.

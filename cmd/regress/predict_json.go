@@ -19,12 +19,13 @@ import (
 // predictJSON prints the JSON of [regress.Predictions] in constant memory.
 // That lists one array after another, so each is put aside until the last row has come.
 func predictJSON(ctx context.Context, w io.Writer, m *regress.Model, source table.Source, options regress.PredictOptions) error {
-	var values, low, high jsonArray
+	var values, low, high, residuals jsonArray
 	defer values.close()
 	defer low.close()
 	defer high.close()
+	defer residuals.close()
 	warnings, err := m.PredictBlocks(ctx, source, options, func(block regress.PredictionBlock) error {
-		return cmp.Or(values.add(block.Values), low.add(block.Low), high.add(block.High))
+		return cmp.Or(values.add(block.Values), low.add(block.Low), high.add(block.High), residuals.add(block.Residuals))
 	})
 	if err != nil {
 		return err
@@ -42,6 +43,8 @@ func predictJSON(ctx context.Context, w io.Writer, m *regress.Model, source tabl
 		strings.NewReader("{\n  \"predictions\": "), values.readerOr("[]"),
 		strings.NewReader(",\n  \"low\": "), low.readerOr("null"),
 		strings.NewReader(",\n  \"high\": "), high.readerOr("null"),
+		strings.NewReader(",\n  \"residuals\": "), residuals.readerOr("null"),
+		strings.NewReader(fmt.Sprintf(",\n  \"estimand\": %q", m.Estimand(options))),
 		strings.NewReader(",\n  \"warnings\": "), &warningsJSON,
 		strings.NewReader("}\n"),
 	))

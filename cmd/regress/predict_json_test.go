@@ -30,8 +30,8 @@ func TestPredictJSONAgreesWithEncodingJSON(t *testing.T) {
 		t.Setenv("TMPDIR", temporary)
 		for _, rows := range []int{0, 1, len(x)} {
 			for _, interval := range []regress.Interval{regress.NoInterval, regress.PredictionInterval} {
-				source := table.Columns(table.Numbers("x", x[:rows]))
-				options := regress.PredictOptions{Interval: interval}
+				source := table.Columns(table.Numbers("x", x[:rows]), table.Numbers("y", x[:rows]))
+				options := regress.PredictOptions{Interval: interval, Residuals: interval != regress.NoInterval}
 				var got, want bytes.Buffer
 				predictions, err := m.Predict(t.Context(), source, options)
 				if err != nil {

@@ -14,7 +14,7 @@ var layers = [][]string{
 	{"internal/base/atomicfile", "internal/base/nulljson", "internal/base/parallel", "internal/base/words", "internal/lint"},
 	{"export/expr", "internal/basis", "internal/envelope", "internal/formula", "internal/num/dd", "internal/runtimes"},
 	{"internal/arith", "internal/chart", "internal/num/kernel", "summary"},
-	{"internal/read", "internal/num/batches", "internal/slider"},
+	{"internal/read", "internal/num/batches", "internal/slider", "internal/smear"},
 	{"internal/read/spell", "internal/fields"},
 	{"internal/read/layout"},
 	{"internal/read/delimited"},

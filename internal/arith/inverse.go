@@ -2,6 +2,7 @@ package arith
 
 import (
 	"math"
+	"slices"
 
 	"github.com/regress/regress/export/expr"
 )
@@ -34,6 +35,24 @@ func (inverse Inverse) At(v float64) float64 {
 	}
 	return v
 }
+
+// Curved reports whether the inverse is more than a change of units, and so takes a mean to something else.
+func (inverse Inverse) Curved() bool { return slices.ContainsFunc(inverse, step.curved) }
+
+func (s step) curved() bool {
+	switch s.node.Op {
+	case expr.Add, Subtract, expr.Multiply, expr.Negate:
+		return false
+	case expr.Divide:
+		return s.hasPole()
+	}
+	return true
+}
+
+// HasPole reports whether some value cannot be undone, as 0 cannot for 1/y or exp(y).
+func (inverse Inverse) HasPole() bool { return slices.ContainsFunc(inverse, step.hasPole) }
+
+func (s step) hasPole() bool { return math.IsInf(s.at(0), 0) }
 
 // Interval is At for a value between two ends. An end that lies past a pole, as 0 is for 1/y, becomes infinite.
 func (inverse Inverse) Interval(v, low, high float64) (_, _, _ float64) {

@@ -33,6 +33,8 @@ var names = map[string]string{
 
 	"--interval":            "PredictOptions.Interval",
 	"--interval prediction": "PredictionInterval",
+	"--mean":                "Mean",
+	"--residuals":           "PredictOptions.Residuals",
 	"--only":                "PredictOptions.Only",
 
 	"--level":          "Level",

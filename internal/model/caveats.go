@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
@@ -18,6 +20,7 @@ type caveats struct {
 	undetermined int64 // the row needs a column that the fit left out
 	unweighted   int64 // the interval is for a typical weight
 	unbounded    int64 // there is no interval
+	meanless     int64 // the residuals reach a pole
 }
 
 // count takes in the rows that the evaluator has just predicted.
@@ -26,6 +29,9 @@ func (c *caveats) count(e *Evaluator, v *design.Values) {
 	c.outside += m.countOutside(v)
 	if e.limits.Level > 0 {
 		c.countIntervals(e)
+	}
+	if m.smeared {
+		c.meanless += int64(floats.Count(math.IsNaN, e.Value))
 	}
 	null := m.nullVector()
 	if null == nil {
@@ -65,6 +71,7 @@ func (c *caveats) take(other *caveats) {
 	c.undetermined += other.undetermined
 	c.unweighted += other.unweighted
 	c.unbounded += other.unbounded
+	c.meanless += other.meanless
 	*other = caveats{}
 }
 
@@ -85,7 +92,7 @@ func (c *caveats) warnings(m *Model, seen design.Extents) (warnings []string) {
 		warnings = append(warnings, fmt.Sprintf("there is no confidence interval for %s, which rest on a term with no clustered error",
 			words.Count(c.unbounded, "row")))
 	}
-	return warnings
+	return append(warnings, m.meanWarnings(c.meanless)...)
 }
 
 // countOutside counts the rows with a predictor beyond its training range.

@@ -28,7 +28,7 @@ func (c CSV) Write(ctx context.Context, w io.Writer, m *Model, data *dataset.Dat
 	for column := range copied {
 		job.Extra = append(job.Extra, read.Field{Column: column, Kind: read.Raw})
 	}
-	header := c.header(copied, job.Interval)
+	header := c.header(copied, job)
 	return m.Predict(ctx, data, job, func() Sink {
 		var text []byte
 		return Sink{
@@ -47,10 +47,13 @@ func (c CSV) Write(ctx context.Context, w io.Writer, m *Model, data *dataset.Dat
 }
 
 // header returns the first line. A copied column that has the name of an added one is renamed.
-func (c CSV) header(copied []string, interval Interval) (line []byte) {
+func (c CSV) header(copied []string, job Job) (line []byte) {
 	added := []string{"prediction"}
-	if interval.Level > 0 {
+	if job.Interval.Level > 0 {
 		added = append(added, "low", "high")
+	}
+	if job.Residuals {
+		added = append(added, "residual")
 	}
 	for _, original := range copied {
 		name := original
@@ -63,12 +66,13 @@ func (c CSV) header(copied []string, interval Interval) (line []byte) {
 }
 
 func (c CSV) appendRows(text []byte, b *Batch) []byte {
-	for r := range b.Columns[0] {
+	columns := slices.DeleteFunc([][]float64{b.Values, b.Low, b.High, b.Residuals}, func(c []float64) bool { return c == nil })
+	for r := range b.Values {
 		start := len(text)
 		for i := range b.Extra {
 			text = append(c.appendCell(text, b.Extra[i].Cells[r]), ',')
 		}
-		for _, column := range b.Columns {
+		for _, column := range columns {
 			if !math.IsNaN(column[r]) {
 				text = words.AppendNumber(text, column[r])
 			}

@@ -51,9 +51,10 @@ func (e *Evaluator) Predict(v *design.Values) (err error) {
 	e.Value = append(e.Value[:0], e.Fitted...)
 	if e.limits.Level > 0 {
 		e.bound()
-	} else if l.Response.Transformed() {
+	}
+	if l.Response.Transformed() {
 		for r, fitted := range e.Fitted {
-			e.Value[r] = l.Response.Restore(fitted)
+			e.Value[r] = e.Model.restore(fitted)
 		}
 	}
 	return nil

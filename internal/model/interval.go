@@ -17,14 +17,6 @@ type Interval struct {
 	NewRow bool
 }
 
-// Columns returns the number of columns that predictions with the interval have.
-func (i Interval) Columns() int {
-	if i.Level > 0 {
-		return 3
-	}
-	return 1
-}
-
 // CheckInterval returns an error if the model cannot give an interval.
 func (m *Model) CheckInterval(i Interval) error {
 	if i.Level == 0 {
@@ -86,11 +78,10 @@ func (e *Evaluator) bound() {
 			reach = math.Hypot(reach, e.limits.reach/math.Sqrt(weight))
 		}
 		if math.IsNaN(reach) {
-			e.Value[r] = e.Model.Layout.Response.Restore(fitted)
 			e.Low[r], e.High[r] = reach, reach
 			continue
 		}
-		e.Value[r], e.Low[r], e.High[r] = e.Model.Layout.Response.RestoreInterval(fitted, fitted-reach, fitted+reach)
+		_, e.Low[r], e.High[r] = e.Model.Layout.Response.RestoreInterval(fitted, fitted-reach, fitted+reach)
 	}
 }
 

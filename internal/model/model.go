@@ -10,6 +10,7 @@ import (
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/internal/smear"
 )
 
 // Model is all that predictions need. Once handed to a user, it never changes.
@@ -22,6 +23,10 @@ type Model struct {
 	HeldOut *inference.HeldOut
 	// Weight is the geometric mean of the training rows' weights. A new row that has none of its own is given it.
 	Weight float64
+	// Smear gives the mean of a curved response. It is nil for any other, and if no residuals were seen.
+	Smear *smear.Smear
+
+	smeared bool // the predictions are the Smear's
 }
 
 // New returns the model of a final fit.

@@ -104,7 +104,7 @@ func TestCellsAreQuotedAndFormulasStayText(t *testing.T) {
 			t.Errorf("%q became %q, want %q", cell, got, want)
 		}
 	}
-	header := string(CSV{Verbatim: true}.header([]string{"=A1", "low", "low_input"}, Interval{Level: 0.9}))
+	header := string(CSV{Verbatim: true}.header([]string{"=A1", "low", "low_input"}, Job{Interval: Interval{Level: 0.9}}))
 	if header != "=A1,low_input_input,low_input,prediction,low,high\n" {
 		t.Errorf("the header is %q", header)
 	}

@@ -16,23 +16,28 @@ import (
 type Job struct {
 	Interval    Interval
 	SkipUnknown bool
+	// Mean asks for means where the model would give medians.
+	Mean      bool
+	Residuals bool
 	// Extra fields are handed on with the predictions.
 	Extra []read.Field
 }
 
-// Batch is the predictions for a block: NaN where a row has none.
+// Block is the predictions for some consecutive rows: NaN where a row has none. What the job does not ask for is nil.
+type Block struct{ Values, Low, High, Residuals []float64 }
+
+// Batch is a Block, and the job's extra fields.
 type Batch struct {
+	Block
 	Extra []read.Column
-	// Columns holds the values, then the low and high limits if there is an interval.
-	Columns [][]float64
 }
 
-// fill sets the columns to what an evaluator has just predicted.
-func (b *Batch) fill(e *Evaluator, v *design.Values) {
-	b.Columns[0] = spread(b.Columns[0], e.Value, v)
-	if len(b.Columns) > 1 {
-		b.Columns[1] = spread(b.Columns[1], e.Low, v)
-		b.Columns[2] = spread(b.Columns[2], e.High, v)
+// fill sets the block to what an evaluator has just predicted.
+func (b *Block) fill(e *Evaluator, v *design.Values) {
+	b.Values = spread(b.Values, e.Value, v)
+	if e.limits.Level > 0 {
+		b.Low = spread(b.Low, e.Low, v)
+		b.High = spread(b.High, e.High, v)
 	}
 }
 
@@ -44,22 +49,35 @@ type Sink struct {
 
 // Predict makes the pass, and returns its warnings.
 func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, job Job, newSink func() Sink) ([]string, error) {
+	m, err := m.For(job)
+	if err != nil {
+		return nil, err
+	}
 	rules := m.Rules(m.Layout.PredictorInputs(), job.SkipUnknown)
 	var total caveats
 	shown := len(job.Extra)
+	if job.Residuals {
+		response, err := m.responseFields(data)
+		if err != nil {
+			return nil, err
+		}
+		job.Extra = slices.Concat(job.Extra, response)
+	}
+	weights := len(job.Extra) // where they are, if the table has any
 	if column, found := m.weightColumn(data); found && job.Interval.NewRow {
 		job.Extra = append(slices.Clip(job.Extra), read.Field{Column: column, Kind: table.Number})
 	}
 	pass := dataset.Pass{Rules: rules, Extra: job.Extra, Last: true, EveryRow: true}
 	tally, err := data.Run(ctx, pass, func(*design.Filter) dataset.Worker {
 		e, sink := m.NewEvaluator(rules.Inputs, job.Interval), newSink()
-		batch := Batch{Columns: make([][]float64, job.Interval.Columns())}
+		subtractor := m.newSubtractor()
+		var batch Batch
 		var own caveats
 		return dataset.Worker{
 			Take: func(v *design.Values) error {
 				extra := v.Block.Columns[len(rules.Inputs):]
-				if len(extra) > shown {
-					if err := e.takeWeights(v, extra[shown].Numbers); err != nil {
+				if len(extra) > weights {
+					if err := e.takeWeights(v, extra[weights].Numbers); err != nil {
 						return err
 					}
 				}
@@ -67,6 +85,9 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, job Job, new
 					return err
 				}
 				batch.fill(e, v)
+				if job.Residuals {
+					batch.Residuals = subtractor.residuals(extra[shown:], batch.Values)
+				}
 				batch.Extra = extra[:shown]
 				sink.Take(&batch)
 				own.count(e, v)

@@ -108,7 +108,7 @@ func (r *Row) Predict(numbers []float64, levels []string) (float64, error) {
 	if r.slopes != nil && len(numbers) == r.numbers && len(levels) == 0 {
 		fitted := r.base + kernel.CentredDot(numbers, r.centres, r.slopes)
 		if math.Abs(fitted) <= math.MaxFloat64 { // else Evaluate finds what is missing or infinite
-			return r.model.Layout.Response.Restore(fitted), nil
+			return r.model.restore(fitted), nil
 		}
 	}
 	p, err := r.Evaluate(numbers, levels, 0)

@@ -8,6 +8,7 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/inference"
+	"github.com/regress/regress/internal/smear"
 )
 
 // Saved is a Model as a file holds it.
@@ -20,6 +21,7 @@ type Saved struct {
 
 	HeldOut *inference.HeldOut `json:"held_out,omitempty"`
 	Weight  float64            `json:"typical_weight,omitempty"`
+	Smear   *smear.Smear       `json:"smear,omitempty"`
 }
 
 // SavedRange is the range of a numeric predictor in the training rows.
@@ -30,7 +32,7 @@ type SavedRange struct {
 
 // Save returns the model's saved form.
 func (m *Model) Save() (s Saved, err error) {
-	s = Saved{Design: m.Layout.Save(), Ranges: []SavedRange{}, HeldOut: m.HeldOut}
+	s = Saved{Design: m.Layout.Save(), Ranges: []SavedRange{}, HeldOut: m.HeldOut, Smear: m.Smear}
 	if m.Layout.Weights != "" {
 		s.Weight = m.Weight
 	}
@@ -45,7 +47,12 @@ func (m *Model) Save() (s Saved, err error) {
 
 // Load is the inverse of Save.
 func (s *Saved) Load(registry fit.Registry) (m *Model, err error) {
-	m = &Model{HeldOut: s.HeldOut}
+	m = &Model{HeldOut: s.HeldOut, Smear: s.Smear}
+	if s.Smear != nil {
+		if err := s.Smear.Check(); err != nil {
+			return nil, err
+		}
+	}
 	if m.Layout, err = s.Design.Load(); err != nil {
 		return nil, err
 	}

@@ -126,8 +126,9 @@ func (t *Training) planPass(all []*Data) (dataset.MomentPass, error) {
 		return pass, t.PastLimit("the moments of %d folds would take %d MiB, past the limit of %d; use fewer folds or fewer terms",
 			t.Folds.K, bytes>>20, mostFoldBytes>>20)
 	}
-	pass.Serial = bytes > mostFoldBytes/4 // each thread would have a set of its own
-	if t.KeepSample || t.Folds != nil {
+	pass.Serial = bytes > mostFoldBytes/4                                        // each thread would have a set of its own
+	curved := func(d *design.Design) bool { return d.Response.Inverse.Curved() } // its mean needs residuals
+	if t.KeepSample || t.Folds != nil || slices.ContainsFunc(pass.Designs, curved) {
 		// About 2¹⁸ values, in 1,024 to 4,096 rows.
 		pass.SampleRoom = min(max(1<<18/len(t.Rules.Inputs), 1<<10), 1<<12)
 	}

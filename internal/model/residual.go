@@ -1,0 +1,67 @@
+package model
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/regress/regress/internal/arith"
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/rows/dataset"
+)
+
+// Needs returns the inputs that a table must have for a job.
+func (m *Model) Needs(job Job) []design.Input {
+	if job.Residuals {
+		return m.Layout.Inputs
+	}
+	return m.Layout.PredictorInputs()
+}
+
+// responseFields returns the fields of the response. They are no inputs of the pass, since a row that lacks them is still predicted.
+func (m *Model) responseFields(data *dataset.Dataset) (fields []read.Field, err error) {
+	l := m.Layout
+	for _, i := range l.Response.Quantity.Uses() {
+		in := l.Inputs[i]
+		column, err := data.FindBeside(in.Name, m.isInput)
+		if err != nil {
+			return nil, fmt.Errorf("--residuals needs the response: %w", err)
+		}
+		fields = append(fields, read.Field{Column: column, Kind: in.Kind, Usual: l.Spellings[in.Name], Fitted: true})
+	}
+	return fields, nil
+}
+
+func (m *Model) isInput(name string) bool {
+	return slices.ContainsFunc(m.Layout.Inputs, func(in design.Input) bool { return in.Name == name })
+}
+
+// subtractor takes predictions from the actual responses, for one thread.
+type subtractor struct {
+	quantity design.Expression
+	uses     []int
+	inputs   [][]float64
+	scratch  arith.Scratch
+}
+
+func (m *Model) newSubtractor() *subtractor {
+	quantity := m.Layout.Response.Quantity
+	return &subtractor{quantity: quantity, uses: quantity.Uses(), inputs: make([][]float64, len(m.Layout.Inputs))}
+}
+
+// residuals returns those of a block, given the columns of its responseFields. They are valid until the next call.
+func (s *subtractor) residuals(response []read.Column, predictions []float64) []float64 {
+	for k, i := range s.uses {
+		s.inputs[i] = response[k].Numbers
+	}
+	s.scratch.Reset()
+	residuals := s.scratch.Column(len(predictions))
+	for r, actual := range arith.Evaluate(s.quantity.Node, s.inputs, len(predictions), &s.scratch) {
+		residuals[r] = actual - predictions[r]
+		if math.IsInf(residuals[r], 0) {
+			residuals[r] = math.NaN()
+		}
+	}
+	return residuals
+}

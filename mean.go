@@ -1,0 +1,18 @@
+package regress
+
+// Estimand is what a prediction estimates.
+type Estimand string
+
+// The estimands.
+const (
+	Mean   Estimand = "mean"
+	Median Estimand = "median" // what undoing a transform of the response gives, if the residuals are symmetric
+)
+
+// Estimand returns what the model predicts with some options.
+func (m *Model) Estimand(options PredictOptions) Estimand {
+	if m.usable() == nil && m.core.Median() && !options.Mean {
+		return Median
+	}
+	return Mean
+}
