@@ -110,6 +110,12 @@ func productsDDAVX512(sumsHi *float64, sumsLo *float64, sumsStride int, x *float
 func scatterSIMD(sumsHi *float64, sumsLo *float64, sumsStride int, cell *int32, x *float64, n int, y *float64, stride int, columns int)
 
 //go:noescape
+func gatherQuadsSIMD(sums *float64, values *float64, rows *int32, weights *float64, n int, width int)
+
+//go:noescape
+func scatterQuadsSIMD(sums *float64, means *float64, values *float64, rows *int32, weights *float64, n int, width int)
+
+//go:noescape
 func spreadSIMD(columns *float32, data *float32, order *int32, rows int, width int)
 
 //go:noescape

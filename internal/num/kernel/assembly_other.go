@@ -118,6 +118,14 @@ func scatterSIMD(sumsHi *float64, sumsLo *float64, sumsStride int, cell *int32, 
 	panic("unreachable")
 }
 
+func gatherQuadsSIMD(sums *float64, values *float64, rows *int32, weights *float64, n int, width int) {
+	panic("unreachable")
+}
+
+func scatterQuadsSIMD(sums *float64, means *float64, values *float64, rows *int32, weights *float64, n int, width int) {
+	panic("unreachable")
+}
+
 func spreadSIMD(columns *float32, data *float32, order *int32, rows int, width int) {
 	panic("unreachable")
 }

@@ -29,7 +29,7 @@ func inVectors[T Float](n int) bool {
 }
 
 // Bytes returns the memory of x.
-func Bytes[T Float](x []T) []byte {
+func Bytes[T Float | int32](x []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(x))), len(x)*int(unsafe.Sizeof(T(0))))
 }
 

@@ -1,0 +1,68 @@
+// Package spool keeps numbers in memory up to a bound, and in a temporary file beyond.
+package spool
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/regress/regress/internal/base/atomicfile"
+	"github.com/regress/regress/internal/num/kernel"
+)
+
+// Spool holds pages. One goroutine at a time may put them, and any number may read them.
+type Spool struct {
+	room int64 // the bytes of memory that are left
+	file atomicfile.Scratch
+	end  int64 // of the file
+}
+
+// New returns a spool that keeps at most so many bytes in memory.
+func New(memory int64) *Spool { return &Spool{room: memory} }
+
+// Close removes any file. The pages in it can then no longer be read.
+func (s *Spool) Close() error { return s.file.Close() }
+
+// Page is some numbers in a spool.
+type Page[T float64 | int32] struct {
+	values []T    // if they are in memory
+	spool  *Spool // if they are not
+	offset int64
+	length int
+}
+
+// Put keeps a copy of some numbers.
+func Put[T float64 | int32](s *Spool, values []T) (Page[T], error) {
+	bytes := kernel.Bytes(values)
+	if size := int64(len(bytes)); size <= s.room {
+		s.room -= size
+		return Page[T]{values: slices.Clone(values)}, nil
+	}
+	page := Page[T]{spool: s, offset: s.end, length: len(values)}
+	if err := s.write(bytes); err != nil {
+		return page, fmt.Errorf("cannot keep the rows in a temporary file: %w", err)
+	}
+	return page, nil
+}
+
+func (s *Spool) write(bytes []byte) (err error) {
+	if s.file.File == nil {
+		if s.file, err = atomicfile.NewScratch(); err != nil {
+			return err
+		}
+	}
+	n, err := s.file.Write(bytes)
+	s.end += int64(n)
+	return err
+}
+
+// Read returns the numbers, which must not be changed. If they are in the file, it reads them into the buffer, which it may grow.
+func (p Page[T]) Read(buffer *[]T) ([]T, error) {
+	if p.spool == nil {
+		return p.values, nil
+	}
+	*buffer = slices.Grow((*buffer)[:0], p.length)[:p.length]
+	if _, err := p.spool.file.ReadAt(kernel.Bytes(*buffer), p.offset); err != nil {
+		return nil, fmt.Errorf("cannot read the rows back from a temporary file: %w", err)
+	}
+	return *buffer, nil
+}
