@@ -16,6 +16,7 @@ import (
 
 	"github.com/regress/regress"
 	"github.com/regress/regress/export"
+	"github.com/regress/regress/export/expr"
 	"github.com/regress/regress/table"
 )
 
@@ -134,6 +135,7 @@ var rows = func() (rows []row) {
 // A subject is a model, and what it predicts for the rows.
 type subject struct {
 	*regress.Model
+	program *expr.Program // in place of a model
 	spec    regress.Spec
 	want    []float64
 	unknown []bool // whether the row has an unknown level
@@ -221,7 +223,7 @@ func subjects(t *testing.T) []subject {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return subjects
+	return append(handBuilt(), subjects...)
 }
 
 // expressible returns the subjects that fit in one expression.
@@ -231,6 +233,11 @@ func expressible(t *testing.T) []subject {
 
 func (s subject) export(t *testing.T, format export.Format, options export.Options) string {
 	t.Helper()
+	if s.program != nil {
+		text, err := export.Printers[format](s.program, options)
+		check(t, err)
+		return string(text)
+	}
 	var text bytes.Buffer
 	if err := export.Write(&text, s.Model, format, options); err != nil {
 		t.Fatalf("%s: %v", s.spec.Formula, err)
@@ -239,13 +246,12 @@ func (s subject) export(t *testing.T, format export.Format, options export.Optio
 }
 
 // columns returns the positions among the names of the model's columns, in its order.
-func (s subject) columns() (columns []int) {
-	for _, in := range s.Inputs() {
-		if i := slices.Index(names, in.Name); !slices.Contains(columns, i) {
-			columns = append(columns, i)
-		}
+func (s subject) columns() []int {
+	program := s.program
+	if program == nil {
+		program, _ = s.Program()
 	}
-	return columns
+	return each(program.Columns, func(c *expr.Column) int { return slices.Index(names, c.Name) })
 }
 
 // agree checks a runtime's output: a word for each subject and row, which is a number, "nan" or "error".

@@ -57,7 +57,7 @@ var samples = []sample{
 	{name: "truths as levels", formula: "y ~ C(x)", cells: "true|false", types: "BOOLEAN"},
 	{name: "capital truths as levels", formula: "y ~ C(x)", cells: "True|False", types: "BOOLEAN"},
 	{name: "yes and no", cells: "yes|no", types: "BOOLEAN"},
-	{name: "percents", cells: "1%|2.5%|-3%|110%"},
+	{name: "percents", cells: "1%|2.5%|-3%|110%", more: "1e1%|900%|4|1"},
 	{name: "percents as levels", formula: "y ~ C(x)", cells: "5%|7.5%|10%"},
 	{name: "money", cells: "$1,200|$35.50|$1,000,000.25", more: "NA"},
 	{name: "a unit", cells: "2.5 kg|3.25 kg|10 kg|7.5 kg"},

@@ -30,10 +30,13 @@ type excelPrinter struct {
 	// headings are those that the formula looks for, and that another could differ from in case alone.
 	headings []string
 	reading  textReading
+	trusting bool
+	compares bool // the program tests values, so a time must have the very bits that regress gives it
 }
 
 func printExcel(program *expr.Program, options Options) ([]byte, error) {
-	p := &excelPrinter{cells: map[*expr.Column]string{}}
+	p := &excelPrinter{cells: map[*expr.Column]string{}, trusting: options.TrustTable}
+	p.compares = slices.ContainsFunc(program.Nodes(), func(n *expr.Node) bool { return n.Op == expr.Less || n.Op == expr.Equal || isMatch(n) })
 	if err := p.locate(program.Columns, options.Cells); err != nil {
 		return nil, err
 	}
@@ -61,7 +64,11 @@ func (p *excelPrinter) formula(program *expr.Program) (text string, fits bool) {
 			needed = append(needed, p.counted(column))
 		}
 	}
-	needed = append(needed, each(unreadCategories(program), p.level)...)
+	columns, matches := unchecked(program)
+	needed = slices.Concat(needed, each(columns, p.level), each(matches, p.print))
+	for _, condition := range program.Conditions {
+		needed = append(needed, onlyIf(p.holds(condition), "1"))
+	}
 	text = p.print(program.Result)
 	if needed != nil {
 		text = fmt.Sprintf("IF(COUNT(%s)<%d,NA(),%s)", strings.Join(needed, ","), len(needed), text)
@@ -80,7 +87,7 @@ func (p *excelPrinter) headingTest() []string {
 		return nil
 	}
 	list := func(show func(string) string) string {
-		return "{" + strings.Join(each(p.headings, func(name string) string { return quoted(show(name), `"`) }), ",") + "}"
+		return textArray(each(p.headings, show))
 	}
 	alone := "(COUNTIF($1:$1," + list(func(name string) string { return "=" + literally(name) }) + ")=1)"
 	exact := "EXACT(HLOOKUP(" + list(literally) + ",$1:$1,1,0)," + list(func(name string) string { return name }) + ")"
@@ -163,9 +170,18 @@ var excelNames = map[expr.Op]string{expr.Log: "LN", expr.Pow: "POWER", expr.Floo
 func (p *excelPrinter) other(n *expr.Node) string {
 	switch n.Op {
 	case expr.Input:
+		if n.Column.Optional {
+			return excelIf(p.lacks(n.Column), p.signed(n.Column.Fill), p.value(n.Column))
+		}
 		return p.value(n.Column)
 	case expr.Level:
 		return p.level(n.Column)
+	case expr.Less, expr.Equal, expr.Missing:
+		return excelIf(p.holds(n), "1", "0")
+	case expr.If:
+		return excelIf(p.holds(n.Args[0]), p.print(n.Args[1]), p.print(n.Args[2]))
+	case expr.Match:
+		return "MATCH(" + p.print(n.Args[0]) + "," + p.array(n.Values) + ",0)"
 	case expr.Interval:
 		return "MATCH(" + p.print(n.Args[0]) + "," + p.array(append([]float64{-1e307}, n.Values...)) + ")"
 	case expr.Lookup:
@@ -179,6 +195,19 @@ func (p *excelPrinter) other(n *expr.Node) string {
 		return p.factor(n.Unrolled())
 	}
 	return p.call(cmp.Or(excelNames[n.Op], strings.ToUpper(string(n.Op))), n.Args...)
+}
+
+// holds prints the test that a node is not 0.
+func (p *excelPrinter) holds(n *expr.Node) string {
+	switch n.Op {
+	case expr.Less:
+		return p.print(n.Args[0]) + "<" + p.print(n.Args[1])
+	case expr.Equal:
+		return p.print(n.Args[0]) + "=" + p.print(n.Args[1])
+	case expr.Missing:
+		return p.lacks(n.Column)
+	}
+	return p.print(n)
 }
 
 func (p *excelPrinter) array(values []float64) string {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/regress/regress/export/expr"
@@ -22,17 +23,22 @@ const (
 	zonedText             // and times with a zone
 )
 
-func onlyIf(test, value string) string { return "IF(" + test + "," + value + ",NA())" }
+func excelIf(test, yes, no string) string { return "IF(" + test + "," + yes + "," + no + ")" }
+func onlyIf(test, value string) string    { return excelIf(test, value, "NA()") }
 
 // value reads a column of numbers or times.
 func (p *excelPrinter) value(column *expr.Column) string {
-	switch {
-	case column.Clock():
-		return fmt.Sprintf("MOD(%s,%d)", p.serial(column), excelEpoch)
-	case column.Kind == expr.Time:
-		return fmt.Sprintf("(%s-%d)", p.serial(column), excelEpoch)
+	if column.Kind != expr.Time {
+		return p.numberIn(column)
 	}
-	return p.numberIn(column)
+	days := fmt.Sprintf("(%s-%d)", p.serial(column), excelEpoch)
+	if column.Clock() {
+		days = fmt.Sprintf("MOD(%s,%d)", p.serial(column), excelEpoch)
+	}
+	if p.compares { // a serial number has lost the last bits of the days
+		return "(ROUND(86400*" + days + ",3)/86400)"
+	}
+	return days
 }
 
 // numberIn reads a cell that may hold a number, TRUE or FALSE, or the text of one.
@@ -70,7 +76,7 @@ func (p *excelPrinter) serial(column *expr.Column) string {
 	return fmt.Sprintf(`IF(ISTEXT(%[1]s),IF(LEN(%[1]s)=7,1*(%[1]s&"-01"),%[2]s-%[3]s),%[1]s)`, cell, local, offset)
 }
 
-// counted returns an argument for COUNT, which is a number only if the cell holds a usable value.
+// counted returns an argument for COUNT, which is a number only if the cell holds a usable value, or may be missing and is.
 func (p *excelPrinter) counted(column *expr.Column) string {
 	cell := p.cells[column]
 	value := p.numberIn(column)
@@ -81,14 +87,74 @@ func (p *excelPrinter) counted(column *expr.Column) string {
 	}
 	if value != cell {
 		tests = append(tests, cell+`<>""`)
+	} else if column.Optional {
+		tests = append(tests, "ISNUMBER("+cell+")")
 	}
-	for _, marker := range column.MissingValues {
-		tests = append(tests, value+"<>"+p.signed(marker))
+	tests = append(tests, each(p.markers(column), func(marker string) string { return p.value(column) + "<>" + marker })...)
+	if isPercent(column) && !p.trusting {
+		tests = append(tests, p.fractionTest(column))
 	}
 	if tests == nil {
 		return cell
 	}
-	return onlyIf("AND("+strings.Join(tests, ",")+")", value)
+	usable := onlyIf("AND("+strings.Join(tests, ",")+")", value)
+	if column.Optional {
+		return excelIf(p.missing(column), "1", usable)
+	}
+	return usable
+}
+
+// fractionTest tests that a stored number in a column of percents is small enough for a fraction, or is shown as a percent.
+func (p *excelPrinter) fractionTest(column *expr.Column) string {
+	return fmt.Sprintf(`IF(ABS(N(%[1]s))<%[2]s,1,LEFT(CELL("format",%[1]s))="P")`, p.cells[column], p.signed(largestFraction(column)))
+}
+
+// markers returns the values that stand for a missing one.
+func (p *excelPrinter) markers(column *expr.Column) []string {
+	markers := each(column.MissingValues, p.signed)
+	if column.Kind == expr.Time {
+		for _, word := range missingTimes(column) {
+			days, _ := spell.ParseDays(word, column.Spelling.Date)
+			markers = append(markers, p.signed(days))
+		}
+	}
+	return markers
+}
+
+// missing tests whether a cell is empty, or holds a word, an error or a value that stands for a missing one.
+func (p *excelPrinter) missing(column *expr.Column) string {
+	cell := p.cells[column]
+	words := missingTexts(column)
+	test := cell + `=""`
+	switch {
+	case column.Kind == expr.Text:
+		test = "OR(EXACT(TRIM(" + cell + ")," + textArray(words) + "))"
+	case p.reading != noText: // = ignores case, and a sheet makes errors of such words as #REF!
+		words = slices.DeleteFunc(each(words, strings.ToUpper), func(word string) bool { return word != "#N/A" && strings.HasPrefix(word, "#") })
+		slices.Sort(words)
+		test = "OR(TRIM(" + cell + ")=" + textArray(slices.Compact(words)) + ")"
+	}
+	if markers := p.markers(column); markers != nil {
+		test = "OR(" + test + ",ISNUMBER(MATCH(" + p.value(column) + ",{" + strings.Join(markers, ",") + "},0)))"
+	}
+	if slices.Contains(words, "#N/A") { // ROW fails only if the heading is not found
+		return "IFERROR(" + test + ",ROW(" + cell + ")>0)"
+	}
+	return test
+}
+
+// lacks is a shorter test than missing, where it can be, for a cell that has been counted.
+func (p *excelPrinter) lacks(column *expr.Column) string {
+	cell := p.cells[column]
+	onlyNumbers := p.reading == noText || column.Kind == expr.Number && p.numberIn(column) == cell
+	if column.Kind != expr.Text && onlyNumbers && p.markers(column) == nil {
+		return "COUNT(" + cell + ")=0"
+	}
+	return p.missing(column)
+}
+
+func textArray(texts []string) string {
+	return "{" + strings.Join(each(texts, func(text string) string { return quoted(text, `"`) }), ",") + "}"
 }
 
 // timeTests tell a time of day from a date, and ISO 8601 from text whose meaning depends on the spreadsheet's language.
@@ -100,16 +166,30 @@ func (p *excelPrinter) timeTests(column *expr.Column) (tests []string) {
 	} else {
 		tests = append(tests, fmt.Sprintf(`IF(ISTEXT(%[1]s),MID(%[1]s,5,1)="-",AND(ABS(%[1]s-0.5)>0.5,%[1]s<%[2]d))`, cell, lastDay))
 	}
-	for _, word := range missingTimes(column) {
-		days, _ := spell.ParseDays(word, column.Spelling.Date)
-		tests = append(tests, p.value(column)+"<>"+p.signed(days))
-	}
 	return tests
 }
 
-// level returns a level's position from 1, or #N/A. A spreadsheet converts such
-// levels as 007, TRUE and 2024-01-31, which are then found by their values.
+// level returns a cell's position from 1, or #N/A.
 func (p *excelPrinter) level(column *expr.Column) string {
+	position := "1"
+	if column.Listed() > 0 {
+		position = p.listedLevel(column)
+	}
+	if column.Open {
+		position = fmt.Sprintf("IFERROR(%s,%d)", position, column.Listed()+1)
+	}
+	switch {
+	case column.Optional:
+		return excelIf(p.lacks(column), strconv.Itoa(column.FillLevel+1), position)
+	case column.Open:
+		return excelIf(p.lacks(column), "NA()", position)
+	}
+	return position
+}
+
+// listedLevel returns a level's position from 1, or #N/A. A spreadsheet converts such
+// levels as 007, TRUE and 2024-01-31, which are then found by their values.
+func (p *excelPrinter) listedLevel(column *expr.Column) string {
 	if column.Codes != nil {
 		return "MATCH(" + p.numberIn(column) + "," + p.array(column.Codes) + ",0)"
 	}

@@ -22,11 +22,25 @@ func check(t *testing.T, err error) {
 	}
 }
 
+const sheet = "Sheet1"
+
+// recalculated returns the columns of a sheet, as LibreOffice computes them.
+func recalculated(t *testing.T, book *excelize.File) [][]string {
+	office, folder := runtimes.Find(t, "soffice"), t.TempDir()
+	check(t, book.SaveAs(filepath.Join(folder, "book.xlsx")))
+	profile := "-env:UserInstallation=file://" + filepath.ToSlash(folder) + "/profile"
+	runtimes.Run(t, folder, office, profile, "--headless", "--convert-to", "xlsx", "--outdir", "out", "book.xlsx")
+
+	book, err := excelize.OpenFile(filepath.Join(folder, "out", "book.xlsx"))
+	check(t, err)
+	defer book.Close()
+	columns, err := book.GetCols(sheet, excelize.Options{RawCellValue: true})
+	check(t, err)
+	return columns
+}
+
 func TestLibreOffice(t *testing.T) {
-	office := runtimes.Find(t, "soffice")
-	folder := t.TempDir()
 	book := excelize.NewFile()
-	const sheet = "Sheet1"
 	cell := func(column, row int) string {
 		name, _ := excelize.CoordinatesToCellName(column+1, row+1)
 		return name
@@ -61,14 +75,7 @@ func TestLibreOffice(t *testing.T) {
 			check(t, book.SetCellFormula(sheet, cell(len(names)+k, r+1), relative.ReplaceAllString(formula[1:], fmt.Sprint("${1}", r+2))))
 		}
 	}
-	check(t, book.SaveAs(filepath.Join(folder, "book.xlsx")))
-	profile := "-env:UserInstallation=file://" + filepath.ToSlash(folder) + "/profile"
-	runtimes.Run(t, folder, office, profile, "--headless", "--convert-to", "xlsx", "--outdir", "out", "book.xlsx")
-
-	book, err := excelize.OpenFile(filepath.Join(folder, "out", "book.xlsx"))
-	check(t, err)
-	defer book.Close()
-	columns, err := book.GetCols(sheet, excelize.Options{RawCellValue: true})
-	check(t, err)
-	agree(t, expressible(t), strings.ReplaceAll(strings.Join(slices.Concat(columns[len(names):]...), " "), "#N/A", "nan"), "nan")
+	columns := recalculated(t, book)
+	none := strings.NewReplacer("#N/A", "nan", "#NUM!", "nan", "#VALUE!", "nan") // the last two are outside a function's domain
+	agree(t, expressible(t), none.Replace(strings.Join(slices.Concat(columns[len(names):]...), " ")), "nan")
 }

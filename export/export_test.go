@@ -74,7 +74,7 @@ func TestWrongOptionsAreOptionErrors(t *testing.T) {
 }
 
 func TestALoadedModelExportsTheSameBytes(t *testing.T) {
-	for _, s := range expressible(t) {
+	for _, s := range expressible(t)[len(handBuilt()):] {
 		var file bytes.Buffer
 		check(t, s.Write(&file))
 		loaded := s

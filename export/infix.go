@@ -16,6 +16,8 @@ type infix struct {
 	// names holds the nodes that are printed as a variable.
 	names map[*expr.Node]string
 	space string
+	// divide, if set, is a function to call in place of dividing by what may be 0.
+	divide string
 	// limit, unless 0, is the length past which printing is given up: without
 	// variables, the text can grow exponentially with the depth.
 	limit   int
@@ -52,6 +54,9 @@ func (p *infix) define(n *expr.Node) string {
 	case expr.Add:
 		return p.sum(n, p.space)
 	case expr.Multiply, expr.Divide:
+		if n.Op == expr.Divide && n.Args[1].Op != expr.Constant && p.divide != "" {
+			return p.call(p.divide, n.Args...)
+		}
 		return p.operand(n.Args[0], expr.Add) + string(n.Op) + p.factor(n.Args[1])
 	case expr.Negate:
 		return "-" + p.factor(n.Args[0])

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"go/format"
@@ -23,23 +24,18 @@ var golang = &language{
 var c = &language{
 	template: "c.tmpl", quote: cQuote, field: cField, indent: "    ",
 	function: func(op expr.Op) string {
-		if op == expr.Abs || op == expr.Max || op == expr.Min {
-			return "f" + string(op)
-		}
-		return string(op)
+		return cmp.Or(map[expr.Op]string{expr.Abs: "fabs", expr.Max: "larger", expr.Min: "smaller"}[op], string(op))
 	},
 	net:    func(inputs, weights string) string { return "net((const double[]){" + inputs + "}, " + weights + ")" },
 	finish: func(program *expr.Program, text []byte) ([]byte, error) { return text, refuseNUL(program, "C") },
 }
 
-// Python reads every escape that Go writes in valid UTF-8.
+// Python reads every escape that Go writes in valid UTF-8. Its template redefines the functions that would raise an error.
 var python = &language{
-	template: "python.tmpl", quote: strconv.Quote, net: listCall, indent: "    ",
+	template: "python.tmpl", quote: strconv.Quote, net: listCall, indent: "    ", divide: "divide",
 	function: func(op expr.Op) string {
-		if op == expr.Abs || op == expr.Max || op == expr.Min {
-			return string(op)
-		}
-		return "math." + string(op)
+		own := map[expr.Op]string{expr.Max: "larger", expr.Min: "smaller", expr.Pow: "power", expr.Atan: "math.atan", expr.Tanh: "math.tanh"}
+		return cmp.Or(own[op], string(op))
 	},
 }
 

@@ -106,8 +106,9 @@ func TestC(t *testing.T) {
 		command = append(command, write(t, folder, fmt.Sprint("run", i, ".c"), text+"}\n"))
 	}
 	main := `#include <errno.h>
+		#include <math.h>
 		#include <stdio.h>
-		void show(double y) { if (errno == EDOM) puts("error"); else printf("%.17g\n", y); errno = 0; }
+		void show(double y) { if (errno == EDOM) puts("error"); else printf("%.17g\n", y == y ? y : NAN); errno = 0; }
 		int main(void) { errno = 0;`
 	for i := range subjects(t) {
 		main += fmt.Sprintf("void run%d(void); run%[1]d();\n", i)

@@ -90,3 +90,36 @@ func missingTimes(column *expr.Column) (words []string) {
 	}
 	return words
 }
+
+// missingTexts returns the cells of a text column that stand for a missing value, of which the first is empty.
+func missingTexts(column *expr.Column) []string {
+	words := slices.DeleteFunc(slices.Clone(column.MissingWords), func(word string) bool {
+		return word == "" || slices.Contains(column.Levels, word)
+	})
+	return append([]string{""}, words...)
+}
+
+func isMatch(n *expr.Node) bool { return n.Op == expr.Match }
+
+// unchecked returns the categories and the matches that a row could fail without any effect on the
+// result of an expression: those that it does not use, as after a lasso, or uses only in a condition.
+func unchecked(program *expr.Program) (columns []*expr.Column, matches []*expr.Node) {
+	reaches := map[*expr.Node]bool{program.Result: true}
+	read := map[*expr.Column]bool{}
+	for _, n := range slices.Backward(program.Nodes()) {
+		switch {
+		case !reaches[n]:
+			if isMatch(n) {
+				matches = append(matches, n)
+			}
+		case n.Op == expr.Level:
+			read[n.Column] = true
+		case !slices.Contains([]expr.Op{expr.If, expr.Less, expr.Equal, expr.Max, expr.Min, expr.Interval}, n.Op):
+			for _, arg := range n.Args {
+				reaches[arg] = true
+			}
+		}
+	}
+	slices.Reverse(matches)
+	return slices.DeleteFunc(slices.Clone(program.Columns), func(c *expr.Column) bool { return read[c] || c.Size() == 0 }), matches
+}

@@ -5,13 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
-
-	"golang.org/x/text/cases"
-
-	"github.com/regress/regress/internal/read"
-
-	locale "golang.org/x/text/language"
 
 	"github.com/regress/regress/export/expr"
 )
@@ -20,13 +13,13 @@ import (
 type graph struct {
 	nodes, constants []message
 	values           map[*expr.Node]string
-	levels           map[*expr.Column]string
+	columns          map[*expr.Column]onnxColumn
 	taken            map[string]bool // the names of the columns
 	zeros            string          // one for each row, or NaN if it has no prediction
 }
 
 func printONNX(program *expr.Program, _ Options) ([]byte, error) {
-	g := &graph{values: map[*expr.Node]string{}, levels: map[*expr.Column]string{}, taken: map[string]bool{}}
+	g := &graph{values: map[*expr.Node]string{}, columns: map[*expr.Column]onnxColumn{}, taken: map[string]bool{}}
 	var inputs []message
 	for _, column := range program.Columns {
 		elementType := doubleType
@@ -36,6 +29,9 @@ func printONNX(program *expr.Program, _ Options) ([]byte, error) {
 		g.taken[column.Name] = true
 		inputs = append(inputs, valueInfoProto(column.Name, elementType))
 	}
+	for _, column := range program.Columns {
+		g.columns[column] = g.read(column)
+	}
 	g.zeros = g.zeroOrNaN(program)
 	output := g.unique("prediction")
 	result := []string{g.value(program.Result), g.zeros}
@@ -43,26 +39,41 @@ func printONNX(program *expr.Program, _ Options) ([]byte, error) {
 	return modelProto(program.Formula, g.nodes, g.constants, inputs, valueInfoProto(output, doubleType)), nil
 }
 
-// zeroOrNaN returns 0 for each row, or NaN if it has a missing value, an unknown level or an argument that is not finite.
-// It sums x − x over them all, which is NaN for NaN and for ∞.
+// zeroOrNaN returns 0 for each row, or NaN if it has a missing value, an unknown level, an argument that is
+// not finite or a condition that fails. It sums x − x over them all, which is NaN for NaN and for ∞.
 func (g *graph) zeroOrNaN(program *expr.Program) string {
-	terms := []string{g.tensor([]float64{0}, 1)}
+	var needed []string
 	for _, column := range program.Columns {
-		value := column.Name
-		if column.Size() > 0 {
-			value = g.level(column)
-		}
-		terms = append(terms, g.apply("Sub", value, value))
-		for _, marker := range column.MissingValues {
-			missing := g.apply("Equal", column.Name, g.scalar(marker))
-			terms = append(terms, g.apply("Where", missing, g.scalar(math.NaN()), g.scalar(0)))
+		needed = append(needed, cmp.Or(g.columns[column].level, g.columns[column].value))
+	}
+	for _, n := range program.Nodes() {
+		if isMatch(n) || slices.Contains(program.Arguments, n) {
+			needed = append(needed, g.value(n))
 		}
 	}
-	for _, argument := range program.Arguments {
-		value := g.value(argument)
-		terms = append(terms, g.apply("Sub", value, value))
+	for _, condition := range program.Conditions {
+		needed = append(needed, g.where(g.equals(g.value(condition), 0), math.NaN(), g.value(condition)))
 	}
-	return g.apply("Sum", terms...)
+	terms := each(needed, func(x string) string { return g.apply("Sub", x, x) })
+	return g.apply("Sum", append(terms, g.tensor([]float64{0}, 1))...)
+}
+
+func (g *graph) equals(x string, value float64) string { return g.apply("Equal", x, g.scalar(value)) }
+
+// where returns a value where a test holds, and otherwise x.
+func (g *graph) where(test string, value float64, x string) string {
+	return g.apply("Where", test, g.scalar(value), x)
+}
+
+// isNaN does without the operation of that name, which many releases of onnxruntime have only in float32.
+func (g *graph) isNaN(x string) string { return g.apply("Not", g.apply("Equal", x, x)) }
+
+// unlessNaN returns a result, or NaN where one of the values that it compares is.
+func (g *graph) unlessNaN(result string, compared ...string) string {
+	for _, x := range compared {
+		result = g.apply("Where", g.apply("Equal", x, x), result, x)
+	}
+	return result
 }
 
 func (g *graph) unique(name string) string {
@@ -117,9 +128,23 @@ func (g *graph) compute(n *expr.Node) string {
 	case expr.Constant:
 		return g.scalar(n.Value)
 	case expr.Input:
-		return n.Column.Name
+		return g.columns[n.Column].value
 	case expr.Level:
-		return g.level(n.Column)
+		return g.columns[n.Column].level
+	case expr.Missing:
+		return g.cast(g.columns[n.Column].lacks, doubleType)
+	case expr.Match:
+		return g.match(args[0], n.Values)
+	case expr.Less:
+		return g.unlessNaN(g.cast(g.apply("Less", args...), doubleType), args...)
+	case expr.Equal:
+		return g.unlessNaN(g.cast(g.apply("Equal", args...), doubleType), args...)
+	case expr.If:
+		return g.unlessNaN(g.apply("Where", g.equals(args[0], 0), args[2], args[1]), args[0])
+	case expr.Max, expr.Min:
+		return g.unlessNaN(g.apply(capitalised(string(n.Op)), args...), args...)
+	case expr.Atan:
+		return g.atan(n.Args[0])
 	case expr.Interval:
 		return g.weigh("GreaterOrEqual", args[0], n.Values, func(int) float64 { return 1 })
 	case expr.Lookup:
@@ -138,6 +163,23 @@ func (g *graph) compute(n *expr.Node) string {
 	return g.apply(cmp.Or(onnxNames[n.Op], capitalised(string(n.Op))), args...)
 }
 
+// atan corrects the angle t of float32, in which alone onnxruntime has Atan, by
+// tan(atan(x) − t) = (x·cos t − sin t)/(cos t + x·sin t). That triples its digits.
+func (g *graph) atan(x *expr.Node) string {
+	const steepest = 1e30 // whose angle rounds to π/2
+	x = expr.Apply(expr.Min, expr.Apply(expr.Max, x, expr.Of(-steepest)), expr.Of(steepest))
+	t := new(expr.Node)
+	g.values[t] = g.cast(g.apply("Atan", g.cast(g.value(x), floatType)), doubleType)
+	sin, cos := expr.Apply(expr.Sin, t), expr.Apply(expr.Cos, t)
+	return g.value(expr.Sum(t, expr.Over(expr.Minus(expr.Times(x, cos), sin), expr.Sum(cos, expr.Times(x, sin)))))
+}
+
+// match returns the position of x among some values, or NaN.
+func (g *graph) match(x string, values []float64) string {
+	fromOne := g.weigh("Equal", x, values, func(i int) float64 { return float64(i + 1) })
+	return g.where(g.equals(fromOne, 0), math.NaN(), g.apply("Sub", fromOne, g.scalar(1)))
+}
+
 // weigh compares x with some values, and sums the weights of those for which the comparison holds.
 func (g *graph) weigh(comparison, x string, values []float64, weight func(i int) float64) string {
 	weights := make([]float64, len(values))
@@ -147,45 +189,6 @@ func (g *graph) weigh(comparison, x string, values []float64, weight func(i int)
 	holds := g.apply(comparison, g.reshaped(x, -1, 1), g.tensor(values, len(values)))
 	sums := g.apply("MatMul", g.cast(holds, doubleType), g.tensor(weights, len(weights), 1))
 	return g.reshaped(sums, -1)
-}
-
-// level returns the position of each row's level, or NaN if it is unknown.
-func (g *graph) level(column *expr.Column) string {
-	if g.levels[column] != "" {
-		return g.levels[column]
-	}
-	var at string // −1 if it is unknown
-	if column.Codes != nil {
-		fromOne := g.weigh("Equal", column.Name, column.Codes, func(i int) float64 { return float64(i + 1) })
-		at = g.apply("Sub", fromOne, g.scalar(1))
-	} else {
-		keys, positions := spellings(column)
-		encoded := g.node(mlDomain, "LabelEncoder", []string{column.Name},
-			stringsAttribute("keys_strings", keys), intsAttribute("values_int64s", positions), intAttribute("default_int64", -1))
-		at = g.cast(encoded, doubleType)
-	}
-	unknown := g.apply("Less", at, g.scalar(0))
-	g.levels[column] = g.apply("Where", unknown, g.scalar(math.NaN()), at)
-	return g.levels[column]
-}
-
-// spellings lists the names of the levels, with their positions. ONNX can fold case only
-// in a locale that the machine may lack, so folded levels are listed in the usual cases.
-func spellings(column *expr.Column) (keys []string, positions []int) {
-	seen := map[string]bool{}
-	title := cases.Title(locale.Und)
-	for i, names := range levelNames(column) {
-		for _, name := range names {
-			for _, key := range []string{name, strings.ToUpper(name), title.String(name)} {
-				if !seen[key] && (key == name || column.FoldCase && read.Fold(key) == name) {
-					seen[key] = true
-					keys = append(keys, key)
-					positions = append(positions, i)
-				}
-			}
-		}
-	}
-	return keys, positions
 }
 
 // lookup reads the first entry where a position is NaN; the result is NaN in any case.

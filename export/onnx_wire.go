@@ -29,6 +29,7 @@ func (m message) nested(field protowire.Number, values ...message) message {
 
 // The types of a tensor's elements.
 const (
+	floatType  = 1
 	int64Type  = 7
 	stringType = 8
 	doubleType = 11

@@ -24,6 +24,8 @@ type language struct {
 	quote func(string) string
 	// function returns the name of a mathematical function.
 	function func(expr.Op) string
+	// divide, if set, is the function that divides by what may be 0.
+	divide string
 	// net returns a call of the template's net, given its inputs and the name of its weights.
 	net func(inputs, weights string) string
 	// field, if set, returns the name of a struct's field for a column.
@@ -40,6 +42,7 @@ type source struct {
 	Tables        []definition // of lists of numbers
 	Steps         []definition
 	Arguments     []string // the names of the steps that must be finite
+	Conditions    []string
 	Result        string
 	// TextMarkers and NumberMarkers list the words for a missing value.
 	TextMarkers, NumberMarkers string
@@ -47,20 +50,24 @@ type source struct {
 	Sizes      string
 	Widest     int
 	Activation string // of z
-	// Uses holds the operations and the kinds of column that occur, and "codes" and "fold" for such levels.
+	// Uses holds the operations and the kinds of column that occur, "codes", "fold", "optional" and "closed" (not Open)
+	// for such columns, and "words" if a text column must know the words for a missing value.
 	Uses map[string]bool
 }
 
 type sourceColumn struct {
 	*expr.Column
 	Quoted, Field string
-	// Value and Level name its variables.
-	Value, Level string
+	// Value, Level and Lacks name its variables.
+	Value, Level, Lacks string
+	IsText              bool
+	Filler              string // its Fill
 	// Keys is the names of its levels, or its codes. NumberKeys is the levels that a number can find.
 	Keys, NumberKeys keys
 	// Reading is the arguments that say how its text is spelt, each after a comma.
 	Reading string
 	Markers []string // the numbers that stand for a missing value
+	Words   keys     // the texts that do, where they must be told from an unknown level
 }
 
 // keys is a list of literals, and a list of the position that each stands for.
@@ -71,7 +78,8 @@ type keys struct {
 
 type definition struct {
 	Name, Text string
-	Whole      bool // it is a position
+	Whole      bool   // it is a position
+	Matched    string // the value whose position it is, if it may have none
 }
 
 // sourcePrinter fills a source.
@@ -83,9 +91,10 @@ type sourcePrinter struct {
 
 func (l *language) print(program *expr.Program, options Options) ([]byte, error) {
 	p := &sourcePrinter{language: l, source: source{Name: options.Name, Formula: l.quote(program.Formula), Uses: map[string]bool{}}}
-	p.infix = infix{number: floatLiteral, other: p.other, names: map[*expr.Node]string{}, space: " "}
+	p.infix = infix{number: floatLiteral, other: p.other, names: map[*expr.Node]string{}, space: " ", divide: l.divide}
 	p.defineSteps(program, p.declare(program.Columns))
-	p.Arguments = each(program.Arguments, p.infix.print)
+	p.Arguments = each(slices.DeleteFunc(slices.Clone(program.Arguments), isMatch), p.infix.print)
+	p.Conditions = each(program.Conditions, p.infix.print)
 	p.Result = p.statement(program.Result)
 
 	var text bytes.Buffer
@@ -105,6 +114,10 @@ func (p *sourcePrinter) defineSteps(program *expr.Program, columns map[*expr.Col
 		for _, arg := range n.Args {
 			uses[arg]++
 		}
+		if isMatch(n) { // it is tested, and the error shows its argument
+			uses[n] += 2
+			uses[n.Args[0]]++
+		}
 	}
 	for _, argument := range program.Arguments {
 		uses[argument] += 2 // so that it has a name
@@ -117,12 +130,21 @@ func (p *sourcePrinter) defineSteps(program *expr.Program, columns map[*expr.Col
 			p.names[n] = columns[n.Column].Value
 		case n.Op == expr.Level:
 			p.names[n] = columns[n.Column].Level
+		case n.Op == expr.Missing:
+			p.names[n] = columns[n.Column].Lacks
 		case n.Op != expr.Constant && (uses[n] > 1 || long):
-			step := definition{Name: "v" + strconv.Itoa(len(p.Steps)+1), Text: p.statement(n), Whole: n.Op == expr.Interval}
-			p.names[n] = step.Name
-			p.Steps = append(p.Steps, step)
+			p.defineStep(n)
 		}
 	}
+}
+
+func (p *sourcePrinter) defineStep(n *expr.Node) {
+	step := definition{Name: "v" + strconv.Itoa(len(p.Steps)+1), Text: p.statement(n), Whole: n.Op == expr.Interval || isMatch(n)}
+	if isMatch(n) {
+		step.Matched = p.infix.print(n.Args[0])
+	}
+	p.names[n] = step.Name
+	p.Steps = append(p.Steps, step)
 }
 
 // declare names the variables and the field of each column, and notes how the template must read it.
@@ -131,11 +153,19 @@ func (p *sourcePrinter) declare(columns []*expr.Column) map[*expr.Column]sourceC
 	taken := map[string]bool{} // the names of the fields
 	for i, column := range columns {
 		number := strconv.Itoa(i + 1)
-		own := sourceColumn{Column: column, Quoted: p.quote(column.Name), Value: "x" + number, Level: "level" + number}
+		own := sourceColumn{
+			Column: column, Quoted: p.quote(column.Name), Value: "x" + number, Level: "level" + number, Lacks: "lacks" + number,
+			IsText: column.Kind == expr.Text, Filler: p.signed(column.Fill),
+		}
+		if own.IsText && (column.Open || column.Optional) {
+			texts := each(missingTexts(column), p.quote)
+			own.Words = keys{List: p.list(texts), Count: len(texts)}
+			p.Uses["words"] = true
+		}
 		own.Keys, own.NumberKeys = p.keys(column)
 		own.Reading = p.reading(column)
 		own.Markers = each(column.MissingValues, p.signed)
-		if column.Kind == expr.Text {
+		if own.IsText {
 			p.TextMarkers = p.list(each(column.MissingWords, p.quote))
 		} else {
 			p.NumberMarkers = p.list(each(column.MissingWords, p.quote))
@@ -149,6 +179,8 @@ func (p *sourcePrinter) declare(columns []*expr.Column) map[*expr.Column]sourceC
 		}
 		p.Uses[string(column.Kind)] = true
 		p.Uses["codes"] = p.Uses["codes"] || column.Codes != nil
+		p.Uses["optional"] = p.Uses["optional"] || column.Optional
+		p.Uses["closed"] = p.Uses["closed"] || column.Size() > 0 && !column.Open
 		p.Uses["fold"] = p.Uses["fold"] || column.FoldCase
 		declared[column] = own
 		p.Columns = append(p.Columns, own)
@@ -172,6 +204,9 @@ func (p *sourcePrinter) keys(column *expr.Column) (own, byNumber keys) {
 	for _, code := range column.Codes {
 		literals = append(literals, []string{p.signed(code)})
 	}
+	if literals == nil && column.Open { // C has no empty arrays
+		literals = [][]string{{p.quote("")}}
+	}
 	numbers := make([][]string, len(column.Levels))
 	for i, value := range distinctValues(column) {
 		if !math.IsNaN(value) && !column.Dates {
@@ -190,7 +225,11 @@ func (p *sourcePrinter) reading(column *expr.Column) string {
 		return ", " + p.quote(s.Date)
 	default:
 		marks := each([]string{s.Unit, cmp.Or(s.Decimal, "."), s.Thousands}, p.quote)
-		return ", " + strings.Join(marks, ", ") + ", [" + strings.Join(each(column.MissingValues, p.signed), ", ") + "]"
+		text := ", " + strings.Join(marks, ", ") + ", [" + strings.Join(each(column.MissingValues, p.signed), ", ") + "]"
+		if isPercent(column) {
+			text += ", " + p.signed(largestFraction(column))
+		}
+		return text
 	}
 }
 
@@ -208,13 +247,16 @@ func (p *sourcePrinter) other(n *expr.Node) string {
 	switch n.Op {
 	case expr.Lookup:
 		return p.table(n.Values) + "[" + p.position(n, p.infix.print) + "]"
-	case expr.Interval:
-		return "interval(" + p.infix.print(n.Args[0]) + ", " + p.table(n.Values) + ")"
+	case expr.Interval, expr.Match:
+		return string(n.Op) + "(" + p.infix.print(n.Args[0]) + ", " + p.table(n.Values) + ")"
 	case expr.Net:
 		return p.callNet(n)
 	}
-	return p.call(p.function(n.Op), n.Args...)
+	return p.call(cmp.Or(helperNames[n.Op], p.function(n.Op)), n.Args...)
 }
+
+// helperNames holds the operations that every template defines, since a language's own would lose a NaN.
+var helperNames = map[expr.Op]string{expr.Less: "less", expr.Equal: "equal", expr.If: "choose"}
 
 // callNet prints a call of the template's net, and tells the template its shape.
 func (p *sourcePrinter) callNet(n *expr.Node) string {
@@ -228,7 +270,9 @@ func (p *sourcePrinter) callNet(n *expr.Node) string {
 	p.Widest = slices.Max(sizes)
 	z := &expr.Node{Op: expr.Input}
 	p.names[z] = "z"
-	p.Activation = p.infix.print(n.Layers[0].Activation.Of(z))
+	activation := n.Layers[0].Activation.Of(z)
+	p.Activation = p.infix.print(activation)
+	p.Uses[string(activation.Op)] = true
 	inputs := p.list(each(n.Args, p.infix.print))
 	return p.net(inputs, p.table(weights))
 }

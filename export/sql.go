@@ -24,13 +24,14 @@ type sqlPrinter struct {
 	infix
 	domain     *domain
 	categories map[*expr.Column]*sqlCategory
+	trusting   bool
 }
 
 func printSQL(program *expr.Program, options Options) ([]byte, error) {
 	if err := checkDatabase(program); err != nil && !options.TrustTable {
 		return nil, err
 	}
-	p := &sqlPrinter{domain: newDomain(program), categories: map[*expr.Column]*sqlCategory{}}
+	p := &sqlPrinter{domain: newDomain(program), categories: map[*expr.Column]*sqlCategory{}, trusting: options.TrustTable}
 	p.infix = infix{number: sqlNumber, other: p.other, space: " ", limit: longestSQL}
 	text := p.print(p.domain.result)
 	if p.domain.result.Op == expr.Add {
@@ -71,33 +72,53 @@ func unless(tests []string, gap string) string {
 	return strings.Join(each(tests, func(test string) string { return gap + "WHEN (" + test + ") IS NOT TRUE THEN NULL" }), "")
 }
 
-// tests returns what must hold of a row: that each cell can be read, and then that no operation fails.
-func (p *sqlPrinter) tests(program *expr.Program) (tests []string) {
-	for _, column := range program.Columns {
-		switch column.Kind {
-		case expr.Number:
-			tests = append(tests, p.numberTests(column)...)
-		case expr.Time:
-			tests = append(tests, timeTests(column)...)
-		default:
-			tests = append(tests, p.category(column).tests...)
-		}
+// allOf returns one test that makes some tests in turn.
+func allOf(tests []string) string {
+	switch len(tests) {
+	case 0:
+		return "1 = 1"
+	case 1:
+		return "(" + tests[0] + ")"
 	}
-	for _, column := range unreadCategories(program) {
-		category := p.category(column)
-		tests = append(tests, category.key+" IN ("+category.list()+")")
-	}
-	return append(tests, p.domainTests()...)
+	return "CASE" + unless(tests, " ") + " ELSE 1 = 1 END"
 }
 
-// unreadCategories returns the categories that the result does not use, as after a lasso.
-// A row with an unknown level of one must still have no prediction.
-func unreadCategories(program *expr.Program) []*expr.Column {
-	read := map[*expr.Column]bool{}
-	for _, n := range program.Result.Nodes() {
-		read[n.Column] = read[n.Column] || n.Op == expr.Level
+// tests returns what must hold of a row: that each cell can be read, that no operation fails, and that it meets the conditions.
+func (p *sqlPrinter) tests(program *expr.Program) (tests []string) {
+	for _, column := range program.Columns {
+		tests = append(tests, p.cellTests(column)...)
 	}
-	return slices.DeleteFunc(slices.Clone(program.Columns), func(c *expr.Column) bool { return read[c] || c.Size() == 0 })
+	columns, matches := unchecked(program)
+	for _, column := range columns {
+		if !column.Open { // whose own tests are enough
+			tests = append(tests, p.levelCases(column, slices.Repeat([]string{"1"}, column.Size()))+" = 1")
+		}
+	}
+	tests = append(tests, p.domainTests()...)
+	for _, match := range matches {
+		tests = append(tests, p.print(p.domain.copies[match].Args[0])+" IN ("+strings.Join(each(match.Values, p.signed), ", ")+")")
+	}
+	for _, condition := range program.Conditions {
+		tests = append(tests, p.holds(p.domain.copies[condition]))
+	}
+	return tests
+}
+
+// holds prints the test that a node is not 0.
+func (p *sqlPrinter) holds(n *expr.Node) string {
+	switch n.Op {
+	case expr.Less:
+		return p.print(n.Args[0]) + " < " + p.print(n.Args[1])
+	case expr.Equal:
+		return p.print(n.Args[0]) + " = " + p.print(n.Args[1])
+	case expr.Missing:
+		return p.lacks(n.Column)
+	}
+	return p.print(n) + " <> 0"
+}
+
+func sqlIf(test, yes, no string) string {
+	return "(CASE WHEN " + test + " THEN " + yes + " ELSE " + no + " END)"
 }
 
 // sqlNumber always has an exponent, without which DuckDB reads a decimal of fixed width.
@@ -111,7 +132,7 @@ func sqlNumber(x float64) string {
 
 func (p *sqlPrinter) other(n *expr.Node) string {
 	if f, vanishes := p.domain.floors[n]; vanishes {
-		return "(CASE WHEN " + p.print(f.measure) + " < " + p.signed(f.bound) + " THEN 0e0 ELSE " + p.operation(n) + " END)"
+		return sqlIf(p.print(f.measure)+" < "+p.signed(f.bound), "0e0", p.operation(n))
 	}
 	return p.operation(n)
 }
@@ -119,7 +140,14 @@ func (p *sqlPrinter) other(n *expr.Node) string {
 func (p *sqlPrinter) operation(n *expr.Node) string {
 	switch n.Op {
 	case expr.Input:
+		if n.Column.Optional {
+			return sqlIf(p.lacks(n.Column), p.signed(n.Column.Fill), sqlValue(n.Column))
+		}
 		return sqlValue(n.Column)
+	case expr.Less, expr.Equal, expr.Missing:
+		return sqlIf(p.holds(n), "1e0", "0e0")
+	case expr.If:
+		return sqlIf(p.holds(n.Args[0]), p.print(n.Args[1]), p.print(n.Args[2]))
 	case expr.Lookup:
 		return p.lookup(n.Values, n.Args)
 	case expr.Max:
@@ -137,7 +165,7 @@ func (p *sqlPrinter) operation(n *expr.Node) string {
 // clamp prints Max or Min as a CASE, since GREATEST and LEAST would skip a NULL.
 func (p *sqlPrinter) clamp(n *expr.Node, beyond string) string {
 	x, bound := p.print(n.Args[0]), p.print(n.Args[1])
-	return "(CASE WHEN " + x + " " + beyond + " " + bound + " THEN " + bound + " ELSE " + x + " END)"
+	return sqlIf(x+" "+beyond+" "+bound, bound, x)
 }
 
 // lookup gives NULL for an unknown level.
@@ -152,9 +180,15 @@ func (p *sqlPrinter) lookup(values []float64, positions []*expr.Node) string {
 		results[i] = p.lookup(values[i*size:][:size], inner)
 	}
 	if outer.Op == expr.Level {
-		return "(" + p.category(outer.Column).cases(results) + ")"
+		return p.levelCases(outer.Column, results)
 	}
 	var text strings.Builder
+	if isMatch(outer) {
+		for i, value := range outer.Values {
+			text.WriteString(" WHEN " + p.signed(value) + " THEN " + results[i])
+		}
+		return "(CASE " + p.print(outer.Args[0]) + text.String() + " END)"
+	}
 	for i, at := range outer.Values {
 		text.WriteString(" WHEN " + p.print(outer.Args[0]) + " < " + p.signed(at) + " THEN " + results[i])
 	}

@@ -29,8 +29,9 @@ func sqlValue(column *expr.Column) string {
 	switch {
 	case column.Kind == expr.Time:
 		return sqlDays(column)
-	case column.Spelling.Unit == "%":
-		return "(" + sqlFloat(text) + "/CASE WHEN " + sqlText(column) + " LIKE '%!%%' ESCAPE '!' THEN 100 ELSE 1 END)"
+	case isPercent(column): // it is rounded once, so that 1.1% equals 0.011
+		return fmt.Sprintf("(CASE WHEN NOT %s THEN %s WHEN LOWER(%s) LIKE '%%e%%' THEN %[2]s/100 ELSE %[4]s END)",
+			hasPercentSign(column), sqlFloat(text), sqlText(column), sqlFloat(text+" || 'e-2'"))
 	case column.Binary(): // PostgreSQL casts a boolean to no float
 		return "(CASE LOWER(" + text + ") WHEN 'true' THEN 1e0 WHEN 'false' THEN 0e0 ELSE " + sqlFloat(text) + " END)"
 	case text != sqlText(column):
@@ -38,6 +39,8 @@ func sqlValue(column *expr.Column) string {
 	}
 	return sqlFloat(sqlName(column)) // SQLite's text keeps only 15 digits
 }
+
+func hasPercentSign(column *expr.Column) string { return sqlText(column) + " LIKE '%!%%' ESCAPE '!'" }
 
 // withoutUnit returns the text of a number without its unit.
 func withoutUnit(column *expr.Column) string {
@@ -58,6 +61,53 @@ func bareNumber(column *expr.Column) string {
 	return withoutUnit(column)
 }
 
+// cellTests returns what must hold, in turn, for a cell to be read. That of an optional column may be missing instead.
+func (p *sqlPrinter) cellTests(column *expr.Column) (tests []string) {
+	switch column.Kind {
+	case expr.Number:
+		tests = p.numberTests(column)
+	case expr.Time:
+		tests = timeTests(column)
+	default:
+		tests = p.category(column).tests
+	}
+	switch {
+	case column.Optional && tests != nil:
+		return []string{sqlIf(blank(column), "1 = 1", allOf(tests))}
+	case column.Open && !column.Optional:
+		return append([]string{"NOT " + blank(column)}, tests...)
+	case column.MissingValues != nil:
+		return append(tests, "NOT "+p.marked(column))
+	}
+	return tests
+}
+
+// lacks tests whether a cell that has passed its tests is missing.
+func (p *sqlPrinter) lacks(column *expr.Column) string {
+	if column.MissingValues == nil {
+		return blank(column)
+	}
+	return sqlIf(blank(column), "1 = 1", p.marked(column))
+}
+
+// marked tests whether a number stands for a missing value.
+func (p *sqlPrinter) marked(column *expr.Column) string {
+	return sqlValue(column) + " IN (" + strings.Join(each(column.MissingValues, p.signed), ", ") + ")"
+}
+
+// blank tests whether a cell is NULL, empty, or a word for a missing value.
+func blank(column *expr.Column) string {
+	text := "COALESCE(" + sqlText(column) + ", '')"
+	words := each(missingTexts(column), sqlString)
+	test := text + " IN (" + strings.Join(words, ", ") + ")"
+	if column.Kind != expr.Text {
+		return test
+	}
+	// A collation must not take the level Na for NA.
+	spelt := each(words, func(word string) string { return text + " = " + word + " AND " + madeOf(text, word) })
+	return sqlIf(test, strings.Join(spelt, " OR "), "1 = 0")
+}
+
 // numberTests returns what must hold, in turn, for a cell to be a number.
 func (p *sqlPrinter) numberTests(column *expr.Column) []string {
 	text := bareNumber(column)
@@ -72,8 +122,12 @@ func (p *sqlPrinter) numberTests(column *expr.Column) []string {
 	if column.Spelling.Thousands == "," {
 		tests = append(tests, fmt.Sprintf("%[1]s NOT LIKE '%%,%%' OR %[1]s || '.' LIKE '%%,___.%%'", withoutUnit(column)))
 	}
-	if column.MissingValues != nil {
-		tests = append(tests, sqlValue(column)+" NOT IN ("+strings.Join(each(column.MissingValues, p.signed), ", ")+")")
+	if isPercent(column) && !p.trusting {
+		test := hasPercentSign(column) + " OR ABS(" + sqlValue(column) + ") < " + p.signed(largestFraction(column))
+		if column.MissingValues != nil {
+			test += " OR " + p.marked(column)
+		}
+		tests = append(tests, test)
 	}
 	return tests
 }

@@ -64,9 +64,11 @@ func (g growth) share(other growth, limits sizes) sizes {
 type domain struct {
 	result  *expr.Node
 	nodes   []*expr.Node // each after its arguments; they are copies, and hold no net
+	copies  map[*expr.Node]*expr.Node
+	roots   []*expr.Node // the nodes that every row computes, of which the result is the last
 	growths map[*expr.Node]growth
 	limits  map[*expr.Node]sizes
-	inTerms map[*expr.Node]bool // the nodes of the program's arguments
+	inTerms map[*expr.Node]bool // the nodes of the program's arguments, conditions and matches
 	// floors makes a node 0 where it would be too small.
 	floors map[*expr.Node]floor
 }
@@ -74,16 +76,17 @@ type domain struct {
 func newDomain(program *expr.Program) *domain {
 	d := &domain{
 		growths: map[*expr.Node]growth{}, limits: map[*expr.Node]sizes{},
-		inTerms: map[*expr.Node]bool{}, floors: map[*expr.Node]floor{},
+		inTerms: map[*expr.Node]bool{}, floors: map[*expr.Node]floor{}, copies: map[*expr.Node]*expr.Node{},
 	}
-	copies := map[*expr.Node]*expr.Node{}
-	for _, argument := range program.Arguments {
-		d.add(argument, copies)
+	matches := slices.DeleteFunc(program.Nodes(), func(n *expr.Node) bool { return !isMatch(n) })
+	for _, root := range slices.Concat(program.Arguments, program.Conditions, matches) {
+		d.roots = append(d.roots, d.add(root))
 	}
 	for _, n := range d.nodes {
 		d.inTerms[n] = true
 	}
-	d.result = d.add(program.Result, copies)
+	d.result = d.add(program.Result)
+	d.roots = append(d.roots, d.result)
 	for _, n := range slices.Backward(d.nodes) {
 		d.limitArguments(n)
 	}
@@ -91,20 +94,20 @@ func newDomain(program *expr.Program) *domain {
 }
 
 // add takes in a copy of a node, and of all that it depends on.
-func (d *domain) add(n *expr.Node, copies map[*expr.Node]*expr.Node) *expr.Node {
-	if copies[n] != nil {
-		return copies[n]
+func (d *domain) add(n *expr.Node) *expr.Node {
+	if d.copies[n] != nil {
+		return d.copies[n]
 	}
 	if n.Op == expr.Net {
-		copies[n] = d.add(n.Unrolled(), copies)
-		return copies[n]
+		d.copies[n] = d.add(n.Unrolled())
+		return d.copies[n]
 	}
 	own := *n
 	own.Args = nil
 	for _, arg := range n.Args {
-		own.Args = append(own.Args, d.add(arg, copies))
+		own.Args = append(own.Args, d.add(arg))
 	}
-	copies[n] = &own
+	d.copies[n] = &own
 	d.nodes = append(d.nodes, &own)
 	d.growths[&own] = d.growthOf(&own)
 	d.limits[&own] = unlimited
@@ -142,15 +145,23 @@ func (d *domain) growthOf(n *expr.Node) growth {
 		if n.Args[1].Op == expr.Constant {
 			return d.growths[n.Args[0]].power(n.Args[1].Value)
 		}
-	case expr.Add, expr.Negate, expr.Abs, expr.Max, expr.Min, expr.Floor:
+	case expr.Add, expr.Negate, expr.Abs, expr.Max, expr.Min, expr.Floor, expr.If:
 		size, degree := math.Inf(-1), 0.0
-		for _, arg := range n.Args {
+		for _, arg := range outcomes(n) {
 			size = max(size, d.growths[arg].usual.most)
 			degree = max(degree, d.growths[arg].degree)
 		}
 		return growth{sizes{size, size}, degree}
 	}
 	return growth{degree: 1}
+}
+
+// outcomes returns a node's arguments, without the test of an If.
+func outcomes(n *expr.Node) []*expr.Node {
+	if n.Op == expr.If {
+		return n.Args[1:]
+	}
+	return n.Args
 }
 
 func (d *domain) limit(n *expr.Node, s sizes) { d.limits[n] = d.limits[n].within(s) }
@@ -168,13 +179,13 @@ func (d *domain) limitArguments(n *expr.Node) {
 		for _, arg := range n.Args {
 			d.limit(arg, term)
 		}
-	case expr.Negate, expr.Abs, expr.Max, expr.Min:
-		for _, arg := range n.Args {
+	case expr.Negate, expr.Abs, expr.Max, expr.Min, expr.If:
+		for _, arg := range outcomes(n) {
 			d.limit(arg, own)
 		}
 	case expr.Floor:
 		d.limit(n.Args[0], sizes{unlimited.least, own.most})
-	case expr.Sin, expr.Tanh:
+	case expr.Sin, expr.Tanh, expr.Atan:
 		d.limit(n.Args[0], sizes{own.least, unlimited.most})
 	case expr.Sqrt:
 		d.limit(n.Args[0], own.power(2))

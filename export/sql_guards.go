@@ -9,15 +9,54 @@ import (
 )
 
 // domainTests returns what must hold, in turn, for no operation to fail.
-func (p *sqlPrinter) domainTests() (tests []string) {
-	for _, n := range p.domain.nodes {
-		for _, test := range p.testsOf(n) {
-			if !p.tooLong && !slices.Contains(tests, test) {
+func (p *sqlPrinter) domainTests() []string {
+	inputs := slices.DeleteFunc(slices.Clone(p.domain.nodes), func(n *expr.Node) bool { return n.Op != expr.Input })
+	return p.branchTests(map[*expr.Node]bool{}, append(inputs, p.domain.roots...)...)
+}
+
+// branchTests returns the tests of some nodes and their arguments, but for those that are already tested.
+// The tests of an If's branch apply only to the rows that take it.
+func (p *sqlPrinter) branchTests(tested map[*expr.Node]bool, roots ...*expr.Node) (tests []string) {
+	var own []*expr.Node
+	var visit func(*expr.Node)
+	visit = func(n *expr.Node) {
+		if tested[n] || p.tooLong {
+			return
+		}
+		tested[n] = true
+		own = append(own, n)
+		for _, arg := range n.Args {
+			visit(arg)
+			if n.Op == expr.If {
+				break
+			}
+		}
+		for _, test := range append(p.testsOf(n), p.choiceTests(n, tested)...) {
+			if !slices.Contains(tests, test) {
 				tests = append(tests, test)
 			}
 		}
 	}
+	for _, root := range roots {
+		visit(root)
+	}
+	for _, n := range own { // a row that takes another branch has not passed these
+		delete(tested, n)
+	}
 	return tests
+}
+
+// choiceTests returns the test of whichever branch a row takes, if the node is an If that needs one.
+func (p *sqlPrinter) choiceTests(n *expr.Node, tested map[*expr.Node]bool) []string {
+	if n.Op != expr.If {
+		return nil
+	}
+	yes := p.branchTests(tested, n.Args[1])
+	no := p.branchTests(tested, n.Args[2])
+	if yes == nil && no == nil {
+		return nil
+	}
+	return []string{sqlIf(p.holds(n.Args[0]), allOf(yes), allOf(no))}
 }
 
 func (p *sqlPrinter) testsOf(n *expr.Node) []string {

@@ -30,7 +30,7 @@ func (p *sqlPrinter) category(column *expr.Column) *sqlCategory {
 	switch {
 	case column.Codes != nil:
 		p.categories[column] = p.byCode(column)
-	case column.Dates && !slices.ContainsFunc(distinctValues(column), math.IsNaN):
+	case column.Dates && !column.Open && !slices.ContainsFunc(distinctValues(column), math.IsNaN):
 		p.categories[column] = p.byDate(column)
 	default:
 		p.categories[column] = byName(column)
@@ -79,9 +79,16 @@ func byName(column *expr.Column) *sqlCategory {
 		c.names = append(c.names, each(own, sqlString))
 	}
 	all := slices.Concat(names...)
+	if column.Open {
+		c.exact = exactTests(c.key, all, true)
+		if !slices.Contains(all, column.Name) { // SQLite takes the name of an absent column for text
+			c.tests = []string{"NOT ('a' LIKE 'A' AND " + sqlText(column) + " = " + sqlString(column.Name) + ")"}
+		}
+		return c
+	}
 	key := func(i int) string { return "." + skeleton(column.Levels[i]) } // never empty, so that two empty skeletons collide
 	if _, _, alike := firstCollision(column.Levels, key); alike {
-		c.exact = exactTests(c.key, all)
+		c.exact = exactTests(c.key, all, false)
 		return c
 	}
 	spelt := each(all, func(name string) string { return " WHEN " + sqlString(name) + " THEN " + sqlString(name) })
@@ -95,8 +102,9 @@ func madeOf(text, characters string) string {
 	return "LENGTH(LTRIM(" + text + ", " + characters + ")) = 0"
 }
 
-// exactTests returns a test of each name, by its literal. One that is like another is tested a character at a time.
-func exactTests(key string, names []string) map[string]string {
+// exactTests returns a test of each name, by its literal. One that is like another is tested a character at a time,
+// as is one of an open column that a cell could be like with the same characters, as aA is like Aa.
+func exactTests(key string, names []string, open bool) map[string]string {
 	alike := map[string]int{}
 	for _, name := range names {
 		alike[skeleton(name)]++
@@ -106,7 +114,7 @@ func exactTests(key string, names []string) map[string]string {
 		literal := sqlString(name)
 		characters := []rune(name)
 		parts := []string{key + " = " + literal, madeOf(key, literal)}
-		if alike[skeleton(name)] > 1 {
+		if alike[skeleton(name)] > 1 || open && hasTwins(name) {
 			parts[1] = fmt.Sprintf("LENGTH(%s) = %d", key, len(characters))
 			for i, character := range characters {
 				parts = append(parts, madeOf(substring(key, i+1, 1), sqlString(string(character))))
@@ -115,6 +123,15 @@ func exactTests(key string, names []string) map[string]string {
 		tests[literal] = strings.Join(parts, " AND ")
 	}
 	return tests
+}
+
+// hasTwins reports whether a name has two characters that only a strict collation tells apart.
+func hasTwins(name string) bool {
+	characters := strings.Split(name, "")
+	slices.Sort(characters)
+	characters = slices.Compact(characters)
+	_, _, found := firstCollision(characters, func(i int) string { return skeleton(characters[i]) })
+	return found
 }
 
 // skeleton returns what a collation that ignores case, accents and punctuation sees of a level.
@@ -146,17 +163,27 @@ func addBooleans(names [][]string) {
 
 func (c *sqlCategory) list() string { return strings.Join(slices.Concat(c.names...), ", ") }
 
-// cases returns the CASE that gives each level its result.
-func (c *sqlCategory) cases(results []string) string {
-	var text strings.Builder
-	text.WriteString("CASE")
+// levelCases gives each position of a column its result. It is NULL for an unknown level.
+func (p *sqlPrinter) levelCases(column *expr.Column, results []string) string {
+	c := p.category(column)
+	var cases strings.Builder
 	if c.exact == nil {
-		text.WriteString(" " + c.key)
+		cases.WriteString(" " + c.key)
 	}
 	for i, names := range c.names {
 		for _, name := range names {
-			text.WriteString(" WHEN " + cmp.Or(c.exact[name], name) + " THEN " + results[i])
+			cases.WriteString(" WHEN " + cmp.Or(c.exact[name], name) + " THEN " + results[i])
 		}
 	}
-	return text.String() + " END"
+	if column.Open {
+		cases.WriteString(" ELSE " + results[column.Listed()])
+	}
+	text := "(CASE" + cases.String() + " END)"
+	if column.Listed() == 0 {
+		text = results[0]
+	}
+	if column.Optional {
+		return sqlIf(p.lacks(column), results[column.FillLevel], text)
+	}
+	return text
 }

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -93,4 +94,16 @@ func checkColumn(column *expr.Column, reader string, digits int) error {
 func misread(column *expr.Column, habit, reader, stored string) error {
 	return fmt.Errorf("the column %s %s, which %s may misread from a file; store it there as %s, and say --trust-table",
 		read.Quote(column.Name), habit, reader, stored)
+}
+
+func isPercent(column *expr.Column) bool {
+	return column.Kind == expr.Number && column.Spelling.Unit == "%"
+}
+
+// largestFraction bounds a number that has no % sign, in a column of percents. Such a 4 may stand for 4% or for 400%,
+// so it is taken as a fraction only below twice the training values. From 1 up, it must also be too small to be one of them in points.
+func largestFraction(column *expr.Column) float64 {
+	largest := max(-column.Low, column.High)
+	smallest := max(column.Low, -column.High, 0)
+	return min(2*cmp.Or(largest, 1), max(1, 100*smallest/2))
 }

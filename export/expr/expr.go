@@ -16,7 +16,7 @@ type Program struct {
 	// Arguments are what the terms compute from the columns, such as log(x). A
 	// row for which one is not finite has no prediction.
 	Arguments []*Node
-	// Conditions must all hold. A row for which one is 0 has no prediction.
+	// Conditions must all hold. A row for which one is 0, or undefined, has no prediction.
 	Conditions []*Node
 	Result     *Node
 	// Response names the columns that only the response was made of.
@@ -112,6 +112,8 @@ func (c *Column) Size() int {
 type Op string
 
 // The operations. Level, Interval and Match give positions, from 0, which only a Lookup takes.
+// A row must have a position for every Level and Match, even in a branch that it does not take.
+// Whatever compares an undefined value, as Less, Max and the test of an If may, is undefined.
 const (
 	Constant Op = "constant" // Value
 	Input    Op = "input"    // the value of Column
