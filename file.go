@@ -61,7 +61,7 @@ func Read(r io.Reader) (*Model, error) {
 	if err != nil {
 		return nil, modelFormat.Damaged(err)
 	}
-	fitted.Fitted.Describe(&f.Summary)
+	model.Describe(fitted.Layout, fitted.Fitted, &f.Summary)
 	return newModel(fitted, f.Summary, f.History), nil
 }
 

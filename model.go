@@ -45,6 +45,16 @@ func (m *Model) Summary() summary.Fit {
 	return nulljson.Clone(m.summary)
 }
 
+// Unfolded returns the same model, whose summary and report list every level of a large category.
+func (m *Model) Unfolded() *Model {
+	if m.usable() != nil {
+		return m
+	}
+	unfolded := *m
+	unfolded.summary = m.summary.Unfolded()
+	return &unfolded
+}
+
 // History returns how the model came to be chosen and fitted.
 func (m *Model) History() summary.History {
 	if m.usable() != nil {

@@ -49,7 +49,7 @@ func (p *page) table(label string, t summary.Table, titled bool) {
 	}
 	p.add("</table></div>\n")
 	if rest := len(t.Rows) - 1 - mostRows; rest > 0 {
-		t.Notes = append(t.Notes, fmt.Sprintf("The other %s are in the model file; regress show prints them.", words.Whole(rest)))
+		t.Notes = append(t.Notes, fmt.Sprintf("The other %s are in the model file; regress show --all-levels prints them.", words.Whole(rest)))
 	}
 	for _, note := range t.Notes {
 		p.add(`<p class="note">%s</p>`, note)

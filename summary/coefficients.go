@@ -18,7 +18,15 @@ func (s Fit) CoefficientTable() Table {
 	columns := withEstimates
 	digits := min(max(s.Equations.Digits, usualDigits), float64Digits)
 	zeros := 0
+	terms, folded := foldsOf(s.Coefficients), map[string]bool{}
 	for _, c := range s.Coefficients {
+		if terms.hides(c) {
+			if !folded[c.Of] {
+				rows = append(rows, []string{c.Of + " (" + terms.size(c.Of) + ")", "…"})
+			}
+			folded[c.Of] = true
+			continue
+		}
 		if c.Estimate == 0 && s.Lasso > 0 && len(s.Coefficients) > longTable {
 			zeros++
 			continue
@@ -49,9 +57,16 @@ func (s Fit) CoefficientTable() Table {
 		t.Notes = append(t.Notes, fmt.Sprintf("The lasso set the other %s to 0.", words.Whole(zeros)))
 	}
 	if s.Baselines != nil {
-		t.Notes = append(t.Notes, "Levels are measured from "+words.List(s.Baselines)+".")
+		t.Notes = append(t.Notes, baselineNote(s.Baselines))
+	}
+	if len(folded) > 0 {
+		t.Notes = append(t.Notes, foldNote)
 	}
 	return t
+}
+
+func baselineNote(levels []string) string {
+	return "Levels are measured from " + words.List(levels) + "."
 }
 
 // digitsShared returns how many more digits it takes to tell the ends of a narrow interval apart.

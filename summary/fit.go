@@ -72,6 +72,8 @@ type Coefficient struct {
 	High     float64 `json:"high"`
 	// Robust holds the HC3 error where the checks found that the classic one above does not hold.
 	Robust *Uncertainty `json:"robust,omitempty"`
+	// Of is the term of categories that it belongs to, such as city:x for city[Seoul]:x. A table folds a long one.
+	Of string `json:"-"`
 }
 
 // Uncertainty is an estimate's standard error, and the test and the interval that follow from it.

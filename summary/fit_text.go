@@ -54,6 +54,14 @@ func (s Fit) Method() string {
 	return text
 }
 
+// errorKind names the standard errors.
+func (s Fit) errorKind() string {
+	if by, clustered := strings.CutPrefix(s.StdErrors, "cluster:"); clustered {
+		return "clustered by " + by
+	}
+	return cmp.Or(strings.ToUpper(s.StdErrors), "classic")
+}
+
 // penalties lists those that are not 0, each after a comma.
 func (s Fit) penalties() (text string) {
 	if s.Ridge > 0 {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/regress/regress"
 	"github.com/regress/regress/report"
+	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )
 
@@ -59,6 +60,7 @@ formula, the last column is fitted on the others. Formulas are in R's notation:
 			if err != nil {
 				return err
 			}
+			m = f.shown(m)
 			return f.finish(cmd.Context(), m, m.Summary())
 		},
 	}
@@ -69,6 +71,7 @@ formula, the last column is fitted on the others. Formulas are in R's notation:
 func (f *fitting) register(cmd *cobra.Command) {
 	f.registerPath(cmd, "the model")
 	f.registerJSON(cmd)
+	f.registerTable(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.test, "test", "", "also score the model on the rows of `FILE`")
 	f.registerReport(cmd)
@@ -121,7 +124,9 @@ func (f *fitting) prepare(cmd *cobra.Command, files []string) (table.Source, err
 	}
 	source, err := f.source(files)
 	files = append(files, f.test)
-	return source, cmp.Or(err, notZero(cmd, "level"), checkOutput(f.path, files...), f.prepareDescent(cmd, files), f.preparePictures(files))
+	return source, cmp.Or(
+		err, notZero(cmd, "level"), f.checkTable(true), checkOutput(f.path, files...), f.prepareDescent(cmd, files), f.preparePictures(files),
+	)
 }
 
 // finish saves the report and the model, if they were asked for, and then prints and draws
@@ -144,6 +149,9 @@ func (o *output) saveAndPrint(m *regress.Model, result document) error {
 		if err := o.write(m.Write); err != nil || o.path == "-" {
 			return err
 		}
+	}
+	if o.to != "" {
+		return o.printTable(os.Stdout, summary.Comparison{{Fit: m.Summary()}})
 	}
 	return o.print(os.Stdout, result)
 }

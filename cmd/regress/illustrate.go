@@ -33,7 +33,7 @@ func (f *fitting) preparePictures(inputs []string) error {
 	if f.report == "-" || f.report != "" && (f.report == f.path || f.report == f.trace) {
 		return wrongCall("--report needs a file of its own, as in --report report.html")
 	}
-	f.sketching = isTerminal(os.Stdout) && !f.json && f.path != "-" && os.Getenv("TERM") != "dumb"
+	f.sketching = isTerminal(os.Stdout) && !f.json && f.to == "" && f.path != "-" && os.Getenv("TERM") != "dumb"
 	if f.sketching || f.report != "" {
 		f.spec.Sampling = regress.Sampling{Receive: func(rows *summary.Sample) { f.rows = rows }, Thorough: f.report != ""}
 	}

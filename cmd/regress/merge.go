@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 
@@ -25,7 +26,10 @@ plan, a damaged one, and a piece that is given twice are refused.`,
 		Example: `  regress merge summaries/*.json -o model.json
   regress merge --partial a.json b.json -o ab.json`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := checkOutput(out.path, args...); err != nil {
+			if partial && out.tabulating != (tabulating{}) {
+				return wrongCall("--partial makes no model for --to or --all-levels to print; leave one out")
+			}
+			if err := cmp.Or(out.checkTable(true), checkOutput(out.path, args...)); err != nil {
 				return err
 			}
 			total, err := mergeFiles(args)
@@ -40,11 +44,13 @@ plan, a damaged one, and a piece that is given twice are refused.`,
 				return err
 			}
 			defer warn(m.Summary().Warnings)
+			m = out.shown(m)
 			return out.saveAndPrint(m, m.Summary())
 		},
 	}
 	out.registerPath(cmd, "the model")
 	out.registerJSON(cmd)
+	out.registerTable(cmd)
 	cmd.Flags().BoolVar(&partial, "partial", false, "write one summary of them all, to be merged again, and no model")
 	cmd.Flags().IntVar(&threads, "threads", 0, "use at most `N` threads (default: every processor); results do not depend on it")
 	return cmd

@@ -17,6 +17,7 @@ import (
 type output struct {
 	path string
 	json bool
+	tabulating
 }
 
 func (o *output) registerPath(cmd *cobra.Command, what string) {

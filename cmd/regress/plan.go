@@ -11,7 +11,7 @@ import (
 )
 
 // notForPlans lists the flags of fit that a plan hides. It still takes them, so as to say why they cannot work.
-const notForPlans = "json test report se unseen " +
+const notForPlans = "json to all-levels test report se unseen " +
 	"hidden activation solver lr epochs batch momentum betas init no-shuffle trace check-gradient memory"
 
 func newPlan() *cobra.Command {
@@ -31,6 +31,9 @@ a small summary, on any machine, and merge turns the summaries into a model.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if f.report != "" {
 				return wrongCall("--report is not part of a plan; run report on the merged model")
+			}
+			if f.tabulating != (tabulating{}) {
+				return wrongCall("--to and --all-levels are not part of a plan; give them to merge")
 			}
 			source, err := f.prepareOne(cmd, args)
 			if err != nil {

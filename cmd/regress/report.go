@@ -34,10 +34,12 @@ alone allows. It needs no network. fit and select write it with --report.`,
 			if err != nil {
 				return err
 			}
+			subject.Model = d.shown(subject.Model)
 			return d.write(func(w io.Writer) error { return report.Write(cmd.Context(), w, subject) })
 		},
 	}
 	d.register(cmd, "the page")
+	d.registerAllLevels(cmd)
 	return cmd
 }
 

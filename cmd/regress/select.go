@@ -36,6 +36,8 @@ otherwise. The best is refitted on all rows; --test is never used to choose.`,
 			if err != nil {
 				return err
 			}
+			m = f.shown(m)
+			selection.Best = m.Summary()
 			return f.finish(cmd.Context(), m, selection)
 		},
 	}

@@ -1,34 +1,73 @@
 package main
 
 import (
+	"cmp"
 	"io"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/regress/regress"
+	"github.com/regress/regress/summary"
 )
 
 func newShow() *cobra.Command {
 	var out output
 	cmd := &cobra.Command{
-		Use:     "show MODEL",
-		Short:   "Print a saved model's summary",
-		Example: "  regress show model.json --json",
-		Args:    cobra.MatchAll(needsModel, cobra.ExactArgs(1)),
+		Use:   "show MODEL...",
+		Short: "Print a saved model's summary, or several models side by side",
+		Long: `Print a saved model's summary, or several models side by side.
+
+A table has the estimates, with their standard errors beneath. Each model is
+called by the name of its file. Without --to, the format follows the extension
+of -o, if that is .md, .tex, .html or .csv.`,
+		Example: `  regress show model.json --json
+  regress show small.json large.json --to tex -o table.tex
+  regress show model.json --to csv`,
+		Args: needsModel,
 		RunE: func(_ *cobra.Command, args []string) error {
-			if err := checkOutput(out.path, args...); err != nil {
+			if err := cmp.Or(out.checkTable(false), checkOutput(out.path, args...)); err != nil {
 				return err
 			}
-			m, err := regress.Load(args[0])
-			if err != nil {
-				return err
+			if out.to == "" && !out.json {
+				_ = out.to.Set(strings.TrimPrefix(filepath.Ext(out.path), ".")) // any other extension leaves it unset
 			}
-			summary := m.Summary()
-			defer warn(summary.Warnings)
-			return out.write(func(w io.Writer) error { return out.print(w, summary) })
+			var models summary.Comparison
+			for i, name := range modelNames(args) {
+				m, err := regress.Load(args[i])
+				if err != nil {
+					return err
+				}
+				models = append(models, summary.Named{Name: name, Fit: out.shown(m).Summary()})
+			}
+			defer warn(models.Warnings())
+			return out.write(func(w io.Writer) error {
+				switch {
+				case out.to != "":
+					return out.printTable(w, models)
+				case len(models) > 1:
+					return out.print(w, models)
+				}
+				return out.print(w, models[0].Fit)
+			})
 		},
 	}
 	out.registerPath(cmd, "the summary")
 	out.registerJSON(cmd)
+	out.registerTable(cmd)
 	return cmd
+}
+
+// modelNames returns the names of the files without folder or extension, or else the paths, if only those tell them apart.
+func modelNames(paths []string) (names []string) {
+	for _, path := range paths {
+		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		if slices.Contains(names, name) {
+			return paths
+		}
+		names = append(names, name)
+	}
+	return names
 }

@@ -25,7 +25,7 @@ is, unless -o names it.`,
 		Args:    needsModel,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			source, err := in.source(args[1:])
-			if err = cmp.Or(err, checkOutput(out.path, args[1:]...)); err != nil {
+			if err = cmp.Or(err, out.checkTable(true), checkOutput(out.path, args[1:]...)); err != nil {
 				return err
 			}
 			m, err := regress.Load(args[0])
@@ -39,11 +39,13 @@ is, unless -o names it.`,
 				defer warn([]string{"the updated model was not saved, and " + args[0] + " is as it was; add -o " + args[0] + " to replace it"})
 			}
 			defer warn(m.Summary().Warnings)
+			m = out.shown(m)
 			return out.saveAndPrint(m, m.Summary())
 		},
 	}
 	out.registerPath(cmd, "the updated model")
 	out.registerJSON(cmd)
+	out.registerTable(cmd)
 	in.register(cmd)
 	return cmd
 }

@@ -37,6 +37,7 @@ var names = map[string]string{
 	"--residuals":           "PredictOptions.Residuals",
 	"--only":                "PredictOptions.Only",
 
+	"--all-levels":     "Model.Unfolded",
 	"--level":          "Level",
 	"--name":           "Name",
 	"--threads":        "Threads",

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"math"
@@ -87,37 +86,4 @@ func (c CSV) appendRows(text []byte, b *Batch) []byte {
 	return text
 }
 
-// needsQuotes marks the bytes that a reader might take for the end of a cell.
-var needsQuotes = [256]bool{',': true, '"': true, '\r': true, '\n': true, ';': true, '\t': true}
-
-// isPlainNumber reports whether a cell is only digits and points, after any minus sign.
-func isPlainNumber(cell []byte) bool {
-	if len(cell) > 0 && cell[0] == '-' {
-		cell = cell[1:]
-	}
-	for _, b := range cell {
-		if (b < '0' || b > '9') && b != '.' {
-			return false
-		}
-	}
-	return true
-}
-
-func (c CSV) appendCell(text, cell []byte) []byte {
-	if isPlainNumber(cell) {
-		return append(text, cell...)
-	}
-	quoted := slices.ContainsFunc(cell, func(b byte) bool { return needsQuotes[b] })
-	if quoted {
-		text = append(text, '"')
-		cell = bytes.ReplaceAll(cell, []byte(`"`), []byte(`""`))
-	}
-	if !c.Verbatim && words.IsFormula(cell) {
-		text = append(text, '\'')
-	}
-	text = append(text, cell...)
-	if quoted {
-		text = append(text, '"')
-	}
-	return text
-}
+func (c CSV) appendCell(text, cell []byte) []byte { return words.AppendCell(text, cell, c.Verbatim) }

@@ -32,6 +32,6 @@ func Summarise(data *rows.Data, r *fit.Result, level float64) summary.Fit {
 	if s.Coefficients == nil {
 		s.Coefficients = []summary.Coefficient{}
 	}
-	r.Describe(&s)
+	Describe(l, r.Fitted, &s)
 	return s
 }
