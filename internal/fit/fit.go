@@ -52,9 +52,14 @@ type Fitted interface {
 	Save() (kind string, parameters json.RawMessage, err error)
 }
 
-// Inferential is a Fitted whose intervals come from a covariance, and not from held-out residuals.
+// Inferential is a Fitted that has a covariance. That gives it tests, effects with errors, and confidence intervals and bands.
 type Inferential interface {
-	// Theory may return nil, if this fit has none.
+	// Parameters returns the estimates and their covariance, or nil if this fit has none. It is called often, so it keeps them.
+	Parameters() *linear.Parameters
+	// Gradient sets dst to the derivatives of what Predict gives, with respect to those parameters.
+	Gradient(dst *linear.Gradient, block *design.Rows)
+	// Theory gives the leverages and prediction intervals of least squares. It is nil where
+	// that does not apply, and prediction intervals then come from held-out residuals.
 	Theory() *inference.Theory
 }
 

@@ -45,6 +45,9 @@ func (l *Linear) sum() *Linear { return l }
 // Predict sets dst to the sum for each row.
 func (l *Linear) Predict(dst []float64, block *design.Rows) { l.Layout.Combine(dst, block, l.Stable) }
 
+// Gradient sets dst to the rows' columns, which are the derivatives of the sum by its stable coefficients.
+func (l *Linear) Gradient(dst *linear.Gradient, block *design.Rows) { dst.SetColumns(l.Layout, block) }
+
 // Lower returns the sum as an expression.
 func (l *Linear) Lower(columns *lower.Columns) (*expr.Node, error) {
 	return columns.Combination(l.Stable), nil

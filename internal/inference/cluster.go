@@ -43,6 +43,7 @@ func Clustered(ctx context.Context, data *rows.Data, s *linear.Solution) (Errors
 			"there is no clustered error for %s, as each rests on a single cluster of %s", words.List(withheld), read.Quote(column)))
 	}
 	errors.complete(s, sandwich, totals.Len()-1) // G scores that sum to 0 have a rank of at most G − 1
+	errors.Covariance.ShareClusters(totals.Sums, factor)
 	if count < fewClusters {
 		errors.Warnings = append(errors.Warnings, fmt.Sprintf(
 			"there are only %v clusters of %s, so the clustered errors are rough, and tend to be too small; they need %d clusters or more",

@@ -11,18 +11,17 @@ import (
 type Theory struct {
 	linear.Statistics
 	Rank     int
+	Solution *linear.Solution
 	Leverage *linear.Leverage
 	// NullVector gives 0 on every training row, and more on a row that they leave open. It is nil if they leave none.
 	NullVector []float64
-	// Covariance, if set, takes the place of the classic one.
-	Covariance *linear.Covariance
-	// Optimal is true if the coefficients are the exact solution. Only then have they, and a mean, standard errors.
-	Optimal bool
+	// Classic is true if the coefficients have the classic covariance. Leverage then gives a mean's error more quickly than that does.
+	Classic bool
 }
 
 // NewTheory returns the classic theory of coefficients that have the statistics, on the solution's columns.
 func NewTheory(s *linear.Solution, statistics linear.Statistics) *Theory {
-	return &Theory{Statistics: statistics, Rank: s.Rank, Leverage: s.Leverage(), NullVector: s.NullVector()}
+	return &Theory{Statistics: statistics, Rank: s.Rank, Solution: s, Leverage: s.Leverage(), NullVector: s.NullVector()}
 }
 
 // Influence sets a row's studentised residual and Cook's distance from its residual and leverage, unless that is 1.

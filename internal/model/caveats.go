@@ -52,7 +52,7 @@ func (c *caveats) countIntervals(e *Evaluator) {
 		if needsWeight && !e.hasWeight(r) {
 			c.unweighted++
 		}
-		if e.limits.robustT > 0 && math.IsNaN(low) {
+		if e.limits.covariance != nil && math.IsNaN(low) {
 			c.unbounded++
 		}
 	}

@@ -22,26 +22,42 @@ func (m *Model) CheckInterval(i Interval) error {
 	if i.Level == 0 {
 		return nil
 	}
-	theory := m.Theory()
-	switch {
-	case !i.NewRow && (theory == nil || !theory.Optimal):
+	if i.NewRow {
+		if m.Theory() == nil && (m.HeldOut == nil || len(m.HeldOut.Sizes) == 0) {
+			return errors.New("needs held-out residuals, and this model has none, as after an update; " +
+				"fit it again with --checks all, on at least 4 rows")
+		}
+		return nil
+	}
+	switch p := m.robustParameters(); {
+	case p == nil && !m.Classic():
 		return errors.New("confidence needs standard errors, which only exact least squares has; " +
 			"a penalised model, a descent or a net has --interval prediction")
-	case !i.NewRow && theory.Covariance != nil && m.Layout.Intercept && slices.Contains(theory.Covariance.Unknown, 0):
+	case p != nil && m.Layout.Intercept && slices.Contains(p.Covariance.Unknown, 0):
 		return errors.New("confidence needs standard errors, and the levels that lie within one cluster have none; use --interval prediction")
-	case theory == nil && (m.HeldOut == nil || len(m.HeldOut.Sizes) == 0):
-		return errors.New("needs held-out residuals, and this model has none, as after an update; " +
-			"fit it again with --checks all, on at least 4 rows")
 	}
 	return nil
+}
+
+// Classic reports whether the model has the classic covariance of least squares.
+func (m *Model) Classic() bool { return m.Theory() != nil && m.Theory().Classic }
+
+// robustParameters returns the parameters, unless the model is classic, for which intervals need only the leverage.
+func (m *Model) robustParameters() *linear.Parameters {
+	if m.Classic() {
+		return nil
+	}
+	return m.Parameters()
 }
 
 // limits is what an evaluator needs for an interval.
 type limits struct {
 	Interval
-	theory      *inference.Theory // nil if held-out residuals give it
-	reach       float64           // the half-width for a new row of weight 1, if its mean were known
-	robustT     float64           // the critical t of a robust covariance, or 0
+	theory      *inference.Theory  // nil if held-out residuals give a new row's noise
+	reach       float64            // the half-width for a new row of weight 1, if its mean were known
+	covariance  *linear.Covariance // nil if the leverage gives a mean's error, or held-out residuals include it
+	critical    float64            // its t
+	gradient    linear.Gradient
 	meanReaches []float64
 }
 
@@ -50,13 +66,15 @@ func (m *Model) limits(i Interval) limits {
 		return limits{}
 	}
 	l := limits{Interval: i, theory: m.Theory()}
-	if l.theory == nil {
+	switch {
+	case l.theory != nil:
+		l.reach = linear.TCritical(i.Level, l.theory.ResidualDF) * l.theory.ResidualSD
+	case i.NewRow:
 		l.reach = m.HeldOut.Quantile(i.Level)
 		return l
 	}
-	l.reach = linear.TCritical(i.Level, l.theory.ResidualDF) * l.theory.ResidualSD
-	if l.theory.Covariance != nil {
-		l.robustT = linear.TCritical(i.Level, l.theory.Covariance.DF)
+	if p := m.robustParameters(); p != nil {
+		l.covariance, l.critical = p.Covariance, linear.TCritical(i.Level, p.Covariance.DF)
 	}
 	return l
 }
@@ -89,16 +107,14 @@ func (e *Evaluator) bound() {
 func (e *Evaluator) meanReaches() []float64 {
 	l := &e.limits
 	l.meanReaches = resized(l.meanReaches, e.rows.N)
-	if l.theory == nil {
-		return l.meanReaches
-	}
-	robust := l.theory.Covariance
+	robust := l.covariance
 	if robust != nil {
-		robust.StdErrors(l.meanReaches, e.Model.Layout, e.rows)
-		kernel.Centre(l.meanReaches, l.meanReaches, l.robustT, 0)
-		if !l.NewRow || robust.Unknown == nil {
-			return l.meanReaches
-		}
+		e.Model.Gradient(&l.gradient, e.rows)
+		robust.StdErrors(l.meanReaches, &l.gradient)
+		kernel.Centre(l.meanReaches, l.meanReaches, l.critical/e.Model.Layout.TargetFrame().Scale(), 0)
+	}
+	if l.theory == nil || robust != nil && (!l.NewRow || robust.Unknown == nil) {
+		return l.meanReaches
 	}
 	for r, leverage := range e.Leverage(l.theory.Leverage) {
 		if robust == nil || math.IsNaN(l.meanReaches[r]) {

@@ -47,6 +47,21 @@ func (m *Model) Theory() *inference.Theory {
 	return nil
 }
 
+// Parameters returns those of the fitted part, or nil if it has no covariance.
+func (m *Model) Parameters() *linear.Parameters {
+	if inferential, ok := m.Fitted.(fit.Inferential); ok {
+		return inferential.Parameters()
+	}
+	return nil
+}
+
+// Gradient sets dst to the derivatives of the rows' framed fitted values by the Parameters, if there are any.
+func (m *Model) Gradient(dst *linear.Gradient, rows *design.Rows) {
+	if inferential, ok := m.Fitted.(fit.Inferential); ok {
+		inferential.Gradient(dst, rows)
+	}
+}
+
 // Moments returns those of the training rows, or nil if the model is no sum of columns that keeps them.
 func (m *Model) Moments() *linear.Moments {
 	if sum := fit.AsLinear(m.Fitted); sum != nil {

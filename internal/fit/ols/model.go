@@ -17,6 +17,9 @@ type model struct {
 
 	deriving sync.Once
 	theory   *inference.Theory
+
+	describing sync.Once
+	parameters *linear.Parameters
 }
 
 // Theory is derived from the moments when it is first needed, so nothing that is stored can go stale.
@@ -24,11 +27,27 @@ func (m *model) Theory() *inference.Theory {
 	m.deriving.Do(func() {
 		m.theory = m.ClassicTheory()
 		if m.theory != nil {
-			m.theory.Covariance = m.covariance
-			m.theory.Optimal = true
+			m.theory.Classic = m.covariance == nil
 		}
 	})
 	return m.theory
+}
+
+func (m *model) Parameters() *linear.Parameters {
+	m.describing.Do(func() {
+		t := m.Theory()
+		if t == nil {
+			return
+		}
+		covariance := m.covariance
+		if t.Classic {
+			variance := m.Moments.System(m.Layout).SSE(m.Stable) / t.ResidualDF
+			covariance = t.Solution.Covariance(variance, t.ResidualDF)
+		}
+		covariance.Couple(m.Moments, m.Layout)
+		m.parameters = t.Solution.Parameters(m.Stable, covariance)
+	})
+	return m.parameters
 }
 
 func (m *model) Resume() (*linear.Moments, fit.Options, error) { return m.Moments, fit.Options{}, nil }

@@ -20,7 +20,10 @@ type model struct {
 	theory   *inference.Theory
 }
 
-// Theory gives prediction intervals, but no standard errors: the steps may have stopped anywhere.
+// Parameters is nil: the steps may have stopped anywhere, so there are no standard errors.
+func (m *model) Parameters() *linear.Parameters { return nil }
+
+// Theory gives prediction intervals.
 func (m *model) Theory() *inference.Theory {
 	if m.penalty != nil {
 		return nil

@@ -12,30 +12,25 @@ import (
 	"github.com/regress/regress/internal/read"
 )
 
-// Covariance is as much of a sandwich as the variance of a fitted value needs.
-// No row is in two of a block's columns, so it holds only their diagonal.
+// Covariance is that of some [Parameters]. It is safe for concurrent use.
+// No row is in two of a block's columns, so it holds only their diagonal, and derives the rest on demand.
 type Covariance struct {
-	// DF is the degrees of freedom of its t.
+	// DF is the degrees of freedom of its t. It is +Inf where the dispersion is fixed, which gives z and χ².
 	DF float64
-	// Unknown lists, in order, the columns that have no standard error. A fitted value that uses one has none either.
+	// Unknown lists, in order, the parameters that have no standard error. Whatever uses one has none either.
 	Unknown []int
 
-	matrix     Gram // of the stable coefficients, framed
+	matrix Gram
+	shared []square // the part of the meat that lies between a block's columns
+	// partial is true of a file that lacks that.
+	partial    bool
+	coupling   func() *coupling
 	workspaces sync.Pool
 }
 
-// covarianceWorkspace is what one call of StdErrors needs.
-type covarianceWorkspace struct {
-	values         []dd.Vector // by effect
-	columns        [][]int     // by effect and row
-	total, partial dd.Vector
-}
-
-func (c *Covariance) workspace(effects int) *covarianceWorkspace {
-	if w, ok := c.workspaces.Get().(*covarianceWorkspace); ok {
-		return w
-	}
-	return &covarianceWorkspace{make([]dd.Vector, effects), make([][]int, effects), dd.NewVector(read.BlockRows), dd.NewVector(read.BlockRows)}
+// NewCovariance returns the covariance that a symmetric matrix is.
+func NewCovariance(matrix dd.Matrix, df float64) *Covariance {
+	return &Covariance{DF: df, matrix: Gram{n: matrix.Columns, rows: matrix}}
 }
 
 // Covariance returns the part of the sandwich that a model keeps.
@@ -54,75 +49,169 @@ func (w *Sandwich) Covariance(df float64, unknown []int) *Covariance {
 	return c
 }
 
+// Covariance returns the classic one of the stable coefficients: a framed variance times the inverse of the Gram matrix.
+func (s *Solution) Covariance(variance, df float64) *Covariance {
+	e := s.elimination
+	c := &Covariance{DF: df, matrix: newGram(s.Layout.Width(), e.block)}
+	for j := e.from; j < e.to; j++ {
+		c.matrix.set(j, j, e.inverses.At(j).Mul(dd.Of(variance)))
+	}
+	for k, combination := range e.combinations {
+		weight := e.inverses.At(k).Mul(dd.Of(variance))
+		for _, entry := range Sparse(combination) {
+			j, multiple := entry.Index, entry.Weight.Mul(weight)
+			if e.has(j) {
+				c.matrix.rows.Add(c.matrix.index(j, j), multiple.Mul(entry.Weight))
+			} else {
+				kernel.AddScaledDD(c.matrix.Row(j).Slice(0, combination.Len()), combination, multiple)
+			}
+		}
+	}
+	return c
+}
+
+// Couple gives the covariance of a Solution or a Sandwich the moments that were solved. Times needs them if there is a block.
+func (c *Covariance) Couple(m *Moments, l *design.Layout) {
+	c.coupling = sync.OnceValue(func() *coupling { return newCoupling(c, m.System(l).Gram) })
+}
+
+// Partial reports whether it comes from a file that lacks the covariances between the levels of a large category.
+func (c *Covariance) Partial() bool { return c.partial }
+
+// Times returns the covariances of a combination of the parameters with each of them.
+func (c *Covariance) Times(x Combination) dd.Vector {
+	b := c.matrix.block
+	product, levels := dd.NewVector(c.matrix.n), dd.NewVector(b.size())
+	inBlock := false
+	for _, e := range x {
+		if !b.has(e.Index) {
+			kernel.AddScaledDD(product, c.matrix.Row(e.Index), e.Weight)
+			continue
+		}
+		inBlock = true
+		levels.Set(e.Index-b.from, e.Weight)
+		for j := range c.matrix.outside {
+			product.Add(j, c.matrix.at(j, e.Index).Mul(e.Weight))
+		}
+	}
+	if inBlock {
+		c.coupling().addTimes(product.Slice(b.from, b.to), levels)
+	}
+	return product
+}
+
+func (c *Covariance) unknown(parameter int) bool {
+	_, found := slices.BinarySearch(c.Unknown, parameter)
+	return found
+}
+
+// Knows reports whether a combination of the parameters has a standard error.
+func (c *Covariance) Knows(x Combination) bool {
+	return !slices.ContainsFunc(x, func(e Entry) bool { return c.unknown(e.Index) })
+}
+
 // noLowParts is zeros, which make a column of float64 values a dd.Vector. Nothing writes to it.
 var noLowParts = make([]float64, read.BlockRows)
 
-// StdErrors sets out[r] to the standard error of row r's fitted value, √(xᵀVx), or
+// StdErrors sets out[r] to the standard error of row r's framed fitted value, √(gᵀVg), or
 // to NaN if it has none. The sum is in double-double, since its terms may cancel.
-func (c *Covariance) StdErrors(out []float64, l *design.Layout, rows *design.Rows) {
-	n := rows.N
-	w := c.workspace(len(l.Effects))
-	defer c.workspaces.Put(w)
-	values, columns := w.values, w.columns
-	total, partial := w.total.Slice(0, n), w.partial.Slice(0, n)
+func (c *Covariance) StdErrors(out []float64, g *Gradient) {
+	n := len(out)
+	workspace, ok := c.workspaces.Get().(*dd.Vector)
+	if !ok {
+		workspace = new(dd.NewVector(2 * read.BlockRows))
+	}
+	defer c.workspaces.Put(workspace)
+	total, sum := workspace.Slice(0, n), workspace.Slice(n, 2*n)
 	total.Clear()
-	for e, effect := range l.Effects {
-		values[e] = dd.Vector{Hi: rows.Hi.Column(effect.Column, n), Lo: noLowParts[:n]}
-		columns[e] = columns[e][:0]
-		for r := range n {
-			columns[e] = append(columns[e], l.Column(e, rows.Levels, r))
+	for e := range g.Partials {
+		p := &g.Partials[e]
+		sum.Clear()
+		for f := range e {
+			c.addCrossed(sum, p, &g.Partials[f], 2) // for both halves of the matrix
 		}
-		partial.Clear()
-		for f := range e + 1 {
-			times := dd.Of(2) // for both halves of the matrix
-			if f == e {
-				times = dd.Of(1)
-			}
-			if effect.Group == 0 && l.Effects[f].Group == 0 {
-				kernel.AddScaledDD(partial, values[f], c.matrix.at(l.Starts[e], l.Starts[f]).Mul(times))
-				continue
-			}
-			for r, j := range columns[e] {
-				if i := columns[f][r]; i >= 0 && j >= 0 {
-					partial.Add(r, c.matrix.at(j, i).Mul(times).Mul(values[f].At(r)))
-				}
-			}
-		}
-		for r, j := range columns[e] {
-			total.Add(r, partial.At(r).Mul(values[e].At(r)))
-			if _, unknown := slices.BinarySearch(c.Unknown, j); unknown && values[e].Hi[r] != 0 {
+		c.addCrossed(sum, p, p, 1)
+		for r, value := range p.Values {
+			total.Add(r, sum.At(r).Mul(dd.Of(value)))
+			if value != 0 && c.unknown(p.parameter(r)) {
 				total.Hi[r] = math.NaN()
 			}
 		}
 	}
 	for r, variance := range total.Hi {
-		out[r] = math.Sqrt(max(variance, 0)) / l.TargetFrame().Scale()
+		out[r] = math.Sqrt(max(variance, 0))
+		if g.Factors != nil {
+			out[r] *= math.Abs(g.Factors[r])
+		}
+	}
+}
+
+// addCrossed adds, for each row, a multiple of q's derivative times the covariance of p's parameter with q's.
+func (c *Covariance) addCrossed(sum dd.Vector, p, q *Partial, multiple float64) {
+	if p.shared() && q.shared() {
+		values := dd.Vector{Hi: q.Values, Lo: noLowParts[:len(q.Values)]}
+		kernel.AddScaledDD(sum, values, c.matrix.at(p.Parameter, q.Parameter).Mul(dd.Of(multiple)))
+		return
+	}
+	for r, value := range q.Values {
+		if i, j := p.parameter(r), q.parameter(r); i >= 0 && j >= 0 {
+			sum.Add(r, c.matrix.at(i, j).Mul(dd.Of(multiple*value)))
+		}
 	}
 }
 
 // SavedCovariance is a Covariance as a file holds it.
 type SavedCovariance struct {
-	DF      float64 `json:"df"`
-	Unknown []int   `json:"unknown,omitempty"`
+	DF float64 `json:"df"`
+	// Normal stands for an infinite DF.
+	Normal  bool  `json:"normal,omitempty"`
+	Unknown []int `json:"unknown,omitempty"`
 	// Diagonal is the range of the columns among which only the diagonal is kept.
 	Diagonal [2]int `json:"diagonal,omitzero"`
 	// Rows holds the rows of the other columns, and then that diagonal, as the moments are held.
 	Rows []byte `json:"rows"`
+	// Shared holds what clusters add between the columns of that range. It is empty, but not absent, if they add nothing.
+	Shared []byte `json:"shared,omitzero"`
 }
 
 // Save returns the saved form.
 func (c *Covariance) Save() SavedCovariance {
-	return SavedCovariance{c.DF, c.Unknown, [2]int{c.matrix.from, c.matrix.to}, appendSums(nil, c.matrix.rows.Vector)}
+	s := SavedCovariance{DF: c.DF, Unknown: c.Unknown, Diagonal: [2]int{c.matrix.from, c.matrix.to}}
+	s.Rows = appendSums(nil, c.matrix.rows.Vector)
+	if math.IsInf(c.DF, 1) {
+		s.DF, s.Normal = 0, true
+	}
+	if c.matrix.size() > 0 && !c.partial {
+		s.Shared = append([]byte{}, saveSquares(c.shared)...)
+	}
+	return s
 }
 
-// Load is the inverse of Save.
+// Load is the inverse of Save, for a covariance of a layout's columns.
 func (s *SavedCovariance) Load(l *design.Layout) (*Covariance, error) {
-	b := block{s.Diagonal[0], s.Diagonal[1]}
-	p := l.Width()
-	if b.from < 0 || b.to < b.from || b.to > p || len(s.Rows) != b.rowsKept(p)*p*sumBytes {
+	if b := (block{s.Diagonal[0], s.Diagonal[1]}); b == blockOf(l) {
+		return s.load(l.Width(), b)
+	}
+	return s.LoadDense(l.Width())
+}
+
+// LoadDense is Load for what NewCovariance made, of so many parameters.
+func (s *SavedCovariance) LoadDense(parameters int) (*Covariance, error) {
+	if s.Diagonal != [2]int{} {
 		return nil, errMisfit
 	}
-	c := &Covariance{DF: s.DF, Unknown: s.Unknown, matrix: newGram(p, b)}
+	return s.load(parameters, block{})
+}
+
+func (s *SavedCovariance) load(p int, b block) (_ *Covariance, err error) {
+	if len(s.Rows) != b.rowsKept(p)*p*sumBytes {
+		return nil, errMisfit
+	}
+	c := &Covariance{DF: s.DF, Unknown: s.Unknown, matrix: newGram(p, b), partial: b.size() > 0 && s.Shared == nil}
+	if s.Normal {
+		c.DF = math.Inf(1)
+	}
 	readSums(c.matrix.rows.Vector, s.Rows)
-	return c, nil
+	c.shared, err = loadSquares(s.Shared, b.size())
+	return c, err
 }

@@ -6,12 +6,14 @@ import (
 	"gonum.org/v1/gonum/mathext"
 )
 
-// FTail returns the chance that F with the degrees of freedom exceeds f.
+// FTail returns the chance that F with the degrees of freedom exceeds f. An infinite denominator makes it χ²/numerator.
 func FTail(f, numerator, denominator float64) float64 {
 	ratio := f * numerator / denominator
 	switch {
 	case math.IsNaN(ratio) || denominator <= 0:
 		return math.NaN()
+	case math.IsInf(denominator, 1):
+		return mathext.GammaIncRegComp(numerator/2, f*numerator/2)
 	case denominator > 1e6*numerator: // the beta function cancels here, and Bartlett's χ² is as good as exact
 		return mathext.GammaIncRegComp(numerator/2, (denominator+numerator/2-1)/2*math.Log1p(ratio))
 	case f < 1: // 1/(1 + ratio) would round the ratio away

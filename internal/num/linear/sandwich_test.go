@@ -87,8 +87,12 @@ func fittedErrors(t *testing.T, m numtest.Model, c *Covariance) (all []float64) 
 	t.Helper()
 	m.EachBlock(t, design.Predicting, func(rows *design.Rows, _ []*design.Dictionary) {
 		stdErrors := make([]float64, rows.N)
-		c.StdErrors(stdErrors, m.Layout, rows)
-		all = append(all, stdErrors...)
+		var gradient Gradient
+		gradient.SetColumns(m.Layout, rows)
+		c.StdErrors(stdErrors, &gradient)
+		for _, framed := range stdErrors {
+			all = append(all, framed/m.Layout.TargetFrame().Scale())
+		}
 	})
 	return all
 }

@@ -1,0 +1,49 @@
+package linear
+
+import (
+	"slices"
+
+	"github.com/regress/regress/internal/design"
+)
+
+// Gradient holds the derivatives of the framed fitted values of a block of rows, with respect to a model's [Parameters].
+// It is sparse, since a row is in only one column of a category. The zero value is ready, and its memory is reused.
+type Gradient struct {
+	Partials []Partial
+	// Factors, if set, multiplies each row's derivatives, as dμ/dη does under a link.
+	Factors []float64
+}
+
+// Partial is one derivative for each row. No two Partials give a row the same parameter.
+type Partial struct {
+	Values []float64
+	// Parameter is the one that they are taken by, unless ByRow has one for each row, or −1 where the derivative is 0.
+	Parameter int
+	ByRow     []int
+}
+
+// SetColumns makes it the gradient of a sum of a layout's columns, which is those columns. It is valid while the rows are.
+func (g *Gradient) SetColumns(l *design.Layout, rows *design.Rows) {
+	g.Partials = slices.Grow(g.Partials[:0], len(l.Effects))[:len(l.Effects)]
+	g.Factors = nil
+	for e, effect := range l.Effects {
+		p := &g.Partials[e]
+		*p = Partial{Values: rows.Hi.Column(effect.Column, rows.N), Parameter: l.Starts[e], ByRow: p.ByRow[:0]}
+		if effect.Group == 0 {
+			continue
+		}
+		for r := range rows.N {
+			p.ByRow = append(p.ByRow, l.Column(e, rows.Levels, r))
+		}
+	}
+}
+
+// shared reports whether every row's derivative is by the same parameter.
+func (p *Partial) shared() bool { return len(p.ByRow) == 0 }
+
+func (p *Partial) parameter(row int) int {
+	if p.shared() {
+		return p.Parameter
+	}
+	return p.ByRow[row]
+}
