@@ -26,7 +26,7 @@ var layers = [][]string{
 	{"internal/lower", "internal/num/leastsq", "internal/num/numtest", "internal/rows/fold"},
 	{"internal/num/linear", "internal/num/neural"},
 	{"internal/loss", "internal/num/penalty", "internal/rows/dataset"},
-	{"internal/rows"},
+	{"internal/rows", "internal/rows/groups"},
 	{"internal/inference", "internal/online", "internal/rows/rowstest"},
 	{"internal/fit"},
 	{"internal/fit/fittest"},

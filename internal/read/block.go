@@ -21,6 +21,8 @@ type Origin struct {
 	Base   int64  // the number of rows in earlier parts
 	Piece  Piece
 	From   int // where the block starts in the piece
+	// Places, if set, holds that of each row, since they were gathered from here and there.
+	Places []Place
 }
 
 // Column is one field of a block.
@@ -34,6 +36,9 @@ type Column struct {
 // Place returns where a row of the block came from.
 func (b *Block) Place(row int) Place {
 	o := &b.Origin
+	if o.Places != nil {
+		return o.Places[row]
+	}
 	return Place{Source: o.Source, Line: o.Piece.Line(o.From + row), Row: b.First - o.Base + int64(row) + 1}
 }
 

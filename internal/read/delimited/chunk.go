@@ -18,10 +18,19 @@ type chunk struct {
 	line  int64          // on which the text starts
 	first bool           // the text starts with the line break that ends the header
 	last  bool
+
+	// The first counted bytes after the margin hold so many line breaks.
+	counted, breaks int
 }
 
+// lineAt counts on from the last offset, so that the lines of all the rows cost one look at the text.
 func (k *chunk) lineAt(offset int, newline byte) int64 {
-	return k.line + int64(bytes.Count(k.text[margin:offset], []byte{newline}))
+	if offset < margin+k.counted {
+		k.counted, k.breaks = 0, 0
+	}
+	k.breaks += bytes.Count(k.text[margin+k.counted:offset], []byte{newline})
+	k.counted = offset - margin
+	return k.line + int64(k.breaks)
 }
 
 func (k *chunk) classify(separator byte) {

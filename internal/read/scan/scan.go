@@ -13,6 +13,9 @@ import (
 // Scan runs a query. It calls newWorker, one call at a time, whenever it needs
 // another worker. Of several errors it returns the one earliest in the table.
 func (t *Table) Scan(ctx context.Context, q read.Query, newWorker func() read.Worker) (err error) {
+	if t.subset != nil {
+		return t.subset.Scan(ctx, q, newWorker)
+	}
 	defer t.job.During(ctx)(&err)
 	q.Threads = parallel.Threads(q.Threads)
 	s := &pass{newWorker: newWorker, running: make(chan struct{}, q.Threads), fields: len(q.Fields)}

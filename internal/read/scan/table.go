@@ -18,6 +18,7 @@ type Table struct {
 	parts  []input.Part // the first and any streams stay open; the others are nil
 	header header
 	job    *input.Job
+	subset Subset // if set, it takes the place of the parts
 
 	guesses map[int]guess   // by column, of those whose kind was asked for
 	notes   [][]string      // by part
@@ -90,6 +91,9 @@ func (t *Table) FindBeside(name string, taken func(string) bool) (int, error) {
 // Rows estimates the number of rows. It is negative if the table includes a
 // stream, which has no known length and is expensive to read twice.
 func (t *Table) Rows() (rows int64, err error) {
+	if t.subset != nil {
+		return t.subset.Rows(), nil
+	}
 	defer t.job.During(t.job.Context())(&err)
 	err = t.eachPart(nil, func(part input.Part, _ string, _ []int) error {
 		if part.Rows() < 0 {
@@ -104,6 +108,9 @@ func (t *Table) Rows() (rows int64, err error) {
 
 // Kinds returns what the columns hold: Number, Time, Text or Empty.
 func (t *Table) Kinds(ctx context.Context, columns []int) (_ []read.Kind, err error) {
+	if t.subset != nil {
+		return t.subset.Kinds(ctx, columns)
+	}
 	defer t.job.During(ctx)(&err)
 	for _, column := range columns {
 		if name := t.Names()[column]; !utf8.ValidString(name) {

@@ -1,0 +1,50 @@
+package dataset
+
+import (
+	"context"
+
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/read/scan"
+	"github.com/regress/regress/table"
+)
+
+// Within returns the same dataset with only the rows of a subset.
+func (d *Dataset) Within(subset scan.Subset, threads int) *Dataset {
+	within := *d
+	within.Table, within.Threads = d.Table.Within(subset), threads
+	return &within
+}
+
+// Census returns the number of rows that a pass would be offered, and where the first of them is.
+func (d *Dataset) Census(ctx context.Context) (rows int64, first table.Place, err error) {
+	_, err = d.Run(ctx, Pass{Serial: true}, func(*design.Filter) Worker {
+		return Worker{Take: func(v *design.Values) error {
+			if rows == 0 && v.N > 0 {
+				first = v.Place(0)
+			}
+			rows += int64(v.N)
+			return nil
+		}}
+	})
+	return rows, first, err
+}
+
+// Category returns the input that reads a column as levels, or the zero one for no name.
+func (d *Dataset) Category(ctx context.Context, name string) (design.Input, error) {
+	if name == "" {
+		return design.Input{}, nil
+	}
+	column, err := d.Find(name)
+	if err != nil {
+		return design.Input{}, err
+	}
+	kinds, err := d.Kinds(ctx, []int{column})
+	if err != nil {
+		return design.Input{}, err
+	}
+	in := design.Input{Name: d.Names()[column], Kind: table.Text}
+	if kinds[0] == table.Number {
+		in.Kind = table.Code
+	}
+	return in, nil
+}

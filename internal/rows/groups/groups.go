@@ -1,0 +1,176 @@
+// Package groups divides a table's rows into groups, and makes each group a table of its own.
+//
+// Whatever can be done to a table can then be done to every group, in parallel, and
+// gives what it would on a file of just those rows. Its errors name the places in the real one.
+package groups
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/regress/regress/internal/base/parallel"
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/rows/dataset"
+)
+
+// MaxGroups is the most groups that a table may have.
+const MaxGroups = 1_000_000
+
+// Group is the rows that share their levels.
+type Group struct {
+	Levels []string
+	bin    int
+}
+
+// Split is a table's rows, kept by group.
+type Split struct {
+	Key
+	// Groups are in the order of their first rows.
+	Groups []Group
+
+	data      *dataset.Dataset
+	query     read.Query
+	keyFields []read.Field
+	room      int64 // the bytes of memory that are left for rows
+
+	names *design.Dictionary
+	all   []Group // by bin; one with no levels has the rows that lack any
+	rows  []int64 // by bin
+
+	mu         sync.Mutex // guards the table, and what follows
+	stores     []*store
+	knownKinds map[int]read.Kind // by column
+}
+
+// Split divides a table in one pass, and keeps at most so many bytes of it in memory.
+//
+// It must know which fields to keep, and so has the work rehearse on a group of no rows.
+// A field that the rehearsal did not ask for costs another pass, when a group first needs it.
+func (k Key) Split(ctx context.Context, data *dataset.Dataset, memory int64, rehearse func(*dataset.Dataset)) (_ *Split, err error) {
+	// The collector lets the heap grow to twice what is live, so the rows get only a part of the memory.
+	s := &Split{Key: k, data: data, room: memory / 8 * 5, names: design.NewDictionary(), knownKinds: map[int]read.Kind{}}
+	if s.keyFields, err = k.fields(data); err != nil {
+		return nil, err
+	}
+	s.query.UsualNA = k.NA
+	rehearse(data.Within(rehearsal{s}, 1))
+	if _, err := s.storeOf(ctx, s.query.Fields); err != nil {
+		_ = s.Close() // the pass's error is the one to report
+		return nil, err
+	}
+	s.Groups = slices.DeleteFunc(slices.Clone(s.all), func(g Group) bool { return g.Levels == nil })
+	return s, nil
+}
+
+// rehearsal is a group of no rows, which notes what it is asked for.
+type rehearsal struct{ *Split }
+
+func (r rehearsal) Rows() int64 { return 0 }
+
+func (r rehearsal) Kinds(ctx context.Context, columns []int) ([]read.Kind, error) {
+	return r.kinds(ctx, columns)
+}
+
+func (r rehearsal) Scan(_ context.Context, q read.Query, _ func() read.Worker) error {
+	r.query.Fields = append(r.query.Fields, q.Fields...)
+	r.query.EveryRow = r.query.EveryRow || q.EveryRow
+	r.query.EveryColumn = r.query.EveryColumn || q.EveryColumn
+	return nil
+}
+
+// Close frees any temporary files.
+func (s *Split) Close() (err error) {
+	for _, own := range s.stores {
+		err = errors.Join(err, own.file.Close())
+	}
+	return err
+}
+
+// storeOf returns a store that has some fields, and fills a new one if there is none.
+func (s *Split) storeOf(ctx context.Context, fields []read.Field) (*store, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, own := range s.stores {
+		if own.has(fields) {
+			return own, own.err
+		}
+	}
+	const leastRoom = 1 << 16
+	own := newStore(fields, max(s.room, leastRoom))
+	s.stores = append(s.stores, own)
+	own.err = own.fill(ctx, s)
+	s.room -= own.used
+	return own, own.err
+}
+
+// kinds returns what some columns hold in the whole table.
+func (s *Split) kinds(ctx context.Context, columns []int) ([]read.Kind, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	unknown := slices.DeleteFunc(slices.Clone(columns), func(column int) bool {
+		_, known := s.knownKinds[column]
+		return known
+	})
+	if len(unknown) > 0 {
+		found, err := s.data.Kinds(ctx, unknown)
+		if err != nil {
+			return nil, err
+		}
+		for i, column := range unknown {
+			s.knownKinds[column] = found[i]
+		}
+	}
+	kinds := make([]read.Kind, len(columns))
+	for i, column := range columns {
+		kinds[i] = s.knownKinds[column]
+	}
+	return kinds, nil
+}
+
+// Each calls work with the table of each of the Groups, on at most so many at once; 0 means every thread.
+// A table is valid until its call returns. After an error it starts no more, and returns that of the earliest group.
+func (s *Split) Each(ctx context.Context, atOnce int, work func(g int, data *dataset.Dataset) error) error {
+	threads := parallel.Threads(s.data.Threads)
+	if atOnce == 0 {
+		atOnce = threads
+	}
+	atOnce = max(min(atOnce, threads, len(s.Groups)), 1)
+	return parallel.For(atOnce, len(s.Groups), func(g int) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return s.with(s.Groups[g].bin, threads/atOnce, func(data *dataset.Dataset) error { return work(g, data) })
+	})
+}
+
+func (s *Split) with(bin, threads int, work func(*dataset.Dataset) error) error {
+	m, _ := spareMembers.Get().(*member)
+	m.split, m.bin = s, bin
+	err := work(s.data.Within(m, threads))
+	m.split, m.store = nil, nil
+	spareMembers.Put(m)
+	return err
+}
+
+// AtOnce returns how many groups fit in so many bytes, if each keeps a copy of its rows.
+func (s *Split) AtOnce(memory int64) int {
+	first := s.stores[0]
+	largest := slices.Max(append(slices.Clip(s.rows), 1)) * 8 * int64(len(first.numbers)+len(first.cells)+1)
+	return int(max(min(memory/largest/4, MaxGroups), 1)) // a model has more columns than inputs, and may copy them
+}
+
+// Ungrouped returns the number of rows that lack a level, and so are in no group.
+func (s *Split) Ungrouped(ctx context.Context) (rows int64, err error) {
+	bin, found := s.names.Find(Name(nil))
+	if !found {
+		return 0, nil
+	}
+	err = s.with(int(bin), 1, func(data *dataset.Dataset) error {
+		rows, _, err = data.Census(ctx)
+		return err
+	})
+	return rows, err
+}
