@@ -25,21 +25,34 @@ var modelFormat = envelope.Format{Noun: "model", Other: ErrNotModel, Command: "r
 
 type modelFile struct {
 	envelope.Stamp
+	savedModel
+}
+
+// savedModel is one fit as a file holds it.
+type savedModel struct {
 	Summary summary.Fit `json:"summary"`
 	model.Saved
 	History summary.History `json:"history,omitzero"`
 }
 
+func (m *Model) saved() (savedModel, error) {
+	saved, err := m.core.Save()
+	return savedModel{Summary: m.summary, Saved: saved, History: m.history}, err
+}
+
 // Write writes the model as JSON.
 func (m *Model) Write(w io.Writer) error {
+	if m.grouped() {
+		return m.writeGroups(w)
+	}
 	if err := m.usable(); err != nil {
 		return err
 	}
-	saved, err := m.core.Save()
+	saved, err := m.saved()
 	if err != nil {
 		return err
 	}
-	return modelFormat.Write(w, &modelFile{Summary: m.summary, Saved: saved, History: m.history})
+	return modelFormat.Write(w, &modelFile{savedModel: saved})
 }
 
 // Save writes the model to a file, atomically: if it fails, an old file stays whole.
@@ -50,10 +63,20 @@ func Load(path string) (*Model, error) { return load(path, Read) }
 
 // Read is [Load] from a reader.
 func Read(r io.Reader) (*Model, error) {
-	var f modelFile
+	var f struct {
+		modelFile
+		savedGroups
+	}
 	if err := modelFormat.Read(r, &f); err != nil {
 		return nil, err
 	}
+	if f.Kind == groupsKind {
+		return f.savedGroups.load(f.Summary)
+	}
+	return f.savedModel.load()
+}
+
+func (f *savedModel) load() (*Model, error) {
 	fitted, err := f.Load(kinds.All)
 	if errors.Is(err, fit.ErrUnknownKind) {
 		return nil, fmt.Errorf("the model file is %w: %w; upgrade regress", ErrTooNew, err)

@@ -29,6 +29,9 @@ func Fit(ctx context.Context, source table.Source, spec Spec) (_ *Model, err err
 	if err := spec.check(); err != nil {
 		return nil, err
 	}
+	if len(spec.By) > 0 {
+		return fitGroups(ctx, source, spec)
+	}
 	m, err := withTable(ctx, source, spec.Threads, func(data *dataset.Dataset) (*Model, error) {
 		d, warnings, err := spec.design(ctx, data)
 		if err != nil {
@@ -72,6 +75,8 @@ type finisher struct {
 	sampling Sampling
 	selected bool     // the model has won a comparison
 	warnings []string // from the steps before
+	// unchecked leaves out the diagnostics, and nothing else.
+	unchecked bool
 }
 
 // finish fits, cross-validates, checks the residuals and gives the verdict.
@@ -91,7 +96,7 @@ func (f finisher) finish(ctx context.Context, estimator fit.Estimator, data *row
 	if err := m.core.LearnMean(ctx, data, f.options.Thorough); err != nil {
 		return nil, err
 	}
-	if !f.options.Bare {
+	if !f.options.Bare && !f.unchecked {
 		subject := check.Subject{Data: data, Fit: result, Model: m.core, Selected: f.selected}
 		if err := subject.Report(ctx, &m.summary, f.options.Thorough); err != nil {
 			return nil, err

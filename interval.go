@@ -18,7 +18,7 @@ type Prediction struct{ Value, Low, High float64 }
 // IntervalPredictor is [Model.Predictor] for an interval of some coverage, where 0 means 0.95.
 func (m *Model) IntervalPredictor(interval Interval, level float64, names ...string) (_ *IntervalPredictor, err error) {
 	defer publish(&err)
-	if err := m.usable(); err != nil {
+	if err := m.present(); err != nil {
 		return nil, err
 	}
 	limits, err := m.interval(cmp.Or(interval, PredictionInterval), level)
@@ -59,8 +59,11 @@ func (m *Model) interval(kind Interval, level float64) (limits model.Interval, e
 	default:
 		return limits, fit.Refuse("--interval", "must be prediction or confidence, but is %q", kind)
 	}
-	if err := m.core.CheckInterval(limits); err != nil {
-		return limits, fit.Refuse("--interval", "%v", err)
+	// Among groups, one that has too few rows for an interval must not cost the others theirs.
+	for _, own := range m.fits() {
+		if err = own.core.CheckInterval(limits); err == nil {
+			return limits, nil
+		}
 	}
-	return limits, nil
+	return limits, fit.Refuse("--interval", "%v", err)
 }

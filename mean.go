@@ -1,5 +1,7 @@
 package regress
 
+import "slices"
+
 // Estimand is what a prediction estimates.
 type Estimand string
 
@@ -11,7 +13,7 @@ const (
 
 // Estimand returns what the model predicts with some options.
 func (m *Model) Estimand(options PredictOptions) Estimand {
-	if m.usable() == nil && m.core.Median() && !options.Mean {
+	if m.present() == nil && !options.Mean && slices.ContainsFunc(m.fits(), func(own *Model) bool { return own.core.Median() }) {
 		return Median
 	}
 	return Mean

@@ -13,11 +13,15 @@ import (
 
 // Model is a fitted model. It never changes, holds no training rows, and is
 // safe for concurrent use. A nil or zero Model is empty, and its methods that can fail return [ErrZeroValue].
+//
+// With [Spec.By], it holds a model for each group, and sends each row that it predicts or scores to its own.
 type Model struct {
 	handle  // for package plot
 	core    *model.Model
 	summary summary.Fit
 	history summary.History
+	// grouping takes the place of the core in a model that has groups.
+	grouping *grouping
 }
 
 // handle is embedded under this name, so that it is no public field.
@@ -29,8 +33,11 @@ func newModel(core *model.Model, fit summary.Fit, history summary.History) *Mode
 
 func (m *Model) warn(warning string) { m.summary.Warnings = append(m.summary.Warnings, warning) }
 
-// usable returns an error for the zero value.
+// usable returns an error unless the model is a single fit.
 func (m *Model) usable() error {
+	if m.grouped() {
+		return m.errGrouped()
+	}
 	if m == nil || m.core == nil {
 		return zeroValue("Model", "Fit or Load")
 	}
@@ -38,8 +45,9 @@ func (m *Model) usable() error {
 }
 
 // Summary returns the coefficients and the statistics of the fit.
+// A model that has groups gives only its formula, rows and warnings; see [Model.GroupSummary].
 func (m *Model) Summary() summary.Fit {
-	if m.usable() != nil {
+	if m.present() != nil {
 		return summary.Fit{}
 	}
 	return nulljson.Clone(m.summary)
@@ -47,6 +55,9 @@ func (m *Model) Summary() summary.Fit {
 
 // Unfolded returns the same model, whose summary and report list every level of a large category.
 func (m *Model) Unfolded() *Model {
+	if m.grouped() {
+		return m.unfoldedGroups()
+	}
 	if m.usable() != nil {
 		return m
 	}
@@ -78,10 +89,15 @@ func (m *Model) Coefficients() []float64 {
 
 // String returns the summary as the command prints it, and then the warnings.
 func (m *Model) String() string {
-	if err := m.usable(); err != nil {
+	var text string
+	switch err := m.present(); {
+	case err != nil:
 		return err.Error()
+	case m.grouped():
+		text = m.GroupSummary().String()
+	default:
+		text = m.Summary().String()
 	}
-	text := m.Summary().String()
 	for i, warning := range m.summary.Warnings {
 		if i == 0 {
 			text += "\n"
@@ -103,6 +119,9 @@ type Input struct {
 
 // Inputs returns the columns that predictions need.
 func (m *Model) Inputs() []Input {
+	if m.grouped() {
+		return m.groupedInputs()
+	}
 	if m.usable() != nil {
 		return nil
 	}

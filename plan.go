@@ -12,6 +12,7 @@ import (
 	"github.com/regress/regress/internal/pieces"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/internal/rows/groups"
 	"github.com/regress/regress/table"
 )
 
@@ -48,6 +49,13 @@ func NewPlan(ctx context.Context, source table.Source, spec Spec) (_ *Plan, err 
 			return nil, err
 		}
 		settings.Warnings = warnings
+		if len(spec.By) > 0 {
+			key, err := groups.NewKey(ctx, data, spec.By, spec.FoldCase)
+			if err != nil {
+				return nil, err
+			}
+			settings.By = &key
+		}
 		return planOf(settings)
 	})
 }

@@ -116,7 +116,7 @@ func (m *Model) PredictBlocks(
 func (m *Model) predictBlocks(
 	ctx context.Context, data *dataset.Dataset, job model.Job, receive func(PredictionBlock) error,
 ) ([]string, error) {
-	return m.core.Predict(ctx, data, job, func() model.Sink {
+	return m.applier().Predict(ctx, data, job, func() model.Sink {
 		var piece PredictionBlock
 		return model.Sink{
 			Take: func(batch *model.Batch) { piece.extend(PredictionBlock(batch.Block)) },
@@ -141,7 +141,7 @@ func (m *Model) PredictCSV(ctx context.Context, w io.Writer, source table.Source
 		return nil, err
 	}
 	defer data.Close()
-	return model.CSV{Only: options.Only, Verbatim: options.Verbatim}.Write(ctx, w, m.core, data, job)
+	return model.CSV{Only: options.Only, Verbatim: options.Verbatim}.Write(ctx, w, m.applier(), data, job)
 }
 
 // startStream is start for a pass that cannot take back its output, and so must find every input beforehand.
@@ -150,7 +150,7 @@ func (m *Model) startStream(ctx context.Context, source table.Source, options Pr
 	if err != nil {
 		return nil, job, err
 	}
-	if err := data.Require(ctx, m.core.Needs(job)); err != nil {
+	if err := data.Require(ctx, m.applier().Needs(job)); err != nil {
 		data.Close()
 		return nil, job, err
 	}
@@ -160,14 +160,16 @@ func (m *Model) startStream(ctx context.Context, source table.Source, options Pr
 // start checks the options, and opens the table.
 func (m *Model) start(ctx context.Context, source table.Source, o PredictOptions) (_ *dataset.Dataset, job model.Job, err error) {
 	job = model.Job{SkipUnknown: o.SkipUnseen, Mean: o.Mean, Residuals: o.Residuals}
-	if err := m.usable(); err != nil {
+	if err := m.present(); err != nil {
 		return nil, job, err
 	}
 	if job.Interval, err = m.interval(o.Interval, o.Level); err != nil {
 		return nil, job, err
 	}
-	if _, err := m.core.For(job); err != nil {
-		return nil, job, err
+	for _, own := range m.fits() {
+		if _, err := own.core.For(job); err != nil {
+			return nil, job, err
+		}
 	}
 	data, err := open(ctx, source, o.Threads)
 	return data, job, err

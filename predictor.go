@@ -2,6 +2,7 @@ package regress
 
 import (
 	"math"
+	"slices"
 
 	"github.com/regress/regress/internal/fields"
 	"github.com/regress/regress/internal/model"
@@ -23,7 +24,7 @@ func (m *Model) MeanPredictor(names ...string) (*Predictor, error) {
 
 func (m *Model) predictor(names []string, job model.Job) (_ *Predictor, err error) {
 	defer publish(&err)
-	if err := m.usable(); err != nil {
+	if err := m.present(); err != nil {
 		return nil, err
 	}
 	row, err := m.row(names, job)
@@ -35,18 +36,19 @@ func (m *Model) predictor(names []string, job model.Job) (_ *Predictor, err erro
 
 // row binds the model's inputs to some names, or with none to their own order.
 func (m *Model) row(names []string, job model.Job) (*model.Row, error) {
-	core, err := m.core.For(job)
-	if err != nil {
-		return nil, err
-	}
 	if len(names) == 0 {
-		seen := map[string]bool{}
-		for _, in := range m.core.Layout.PredictorInputs() {
-			if !seen[in.Name] {
-				seen[in.Name] = true
+		for _, in := range m.applier().Needs(model.Job{}) {
+			if !slices.Contains(names, in.Name) {
 				names = append(names, in.Name)
 			}
 		}
+	}
+	if m.grouped() {
+		return m.grouping.NewRow(names, job)
+	}
+	core, err := m.core.For(job)
+	if err != nil {
+		return nil, err
 	}
 	return core.NewRow(names, job.Interval)
 }

@@ -26,6 +26,9 @@ type SampleOptions struct {
 // fits each. It takes one pass, and memory that does not grow with the rows.
 func (m *Model) Sample(ctx context.Context, source table.Source, options SampleOptions) (_ *summary.Sample, err error) {
 	defer publish(&err)
+	if m.grouped() {
+		return m.sampleGroups(ctx, source, options)
+	}
 	if err := m.usable(); err != nil {
 		return nil, err
 	}
@@ -34,6 +37,10 @@ func (m *Model) Sample(ctx context.Context, source table.Source, options SampleO
 		return nil, err
 	}
 	defer data.Close()
+	return m.sample(ctx, data, options)
+}
+
+func (m *Model) sample(ctx context.Context, data *dataset.Dataset, options SampleOptions) (*summary.Sample, error) {
 	if options.Unanswered {
 		rules := m.core.Rules(m.core.Layout.PredictorInputs(), options.SkipUnseen)
 		return probe.Sampler{Model: m.core, Rules: rules, Columns: rules.Inputs}.Read(ctx, data)

@@ -20,6 +20,10 @@ type ScoreOptions struct {
 // model was weighted and the table has that column, so is the error.
 func (m *Model) Score(ctx context.Context, source table.Source, options ScoreOptions) (_ summary.Score, err error) {
 	defer publish(&err)
+	if m.grouped() {
+		scores, err := m.ScoreGroups(ctx, source, options)
+		return scores.Score, err
+	}
 	if err := m.usable(); err != nil {
 		return summary.Score{}, err
 	}

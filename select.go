@@ -30,6 +30,9 @@ func Select(ctx context.Context, source table.Source, spec Spec, candidates Cand
 	if err != nil {
 		return nil, summary.Selection{}, err
 	}
+	if len(spec.By) > 0 {
+		return selectGroups(ctx, source, specs)
+	}
 	s, err := withTable(ctx, source, spec.Threads, func(data *dataset.Dataset) (*selection, error) {
 		s := &selection{spec: specs[0], data: data}
 		return s, s.run(ctx, specs)
@@ -37,8 +40,7 @@ func Select(ctx context.Context, source table.Source, spec Spec, candidates Cand
 	if err != nil {
 		return nil, summary.Selection{}, err
 	}
-	s.best.history.Candidates = s.table
-	comparison := summary.Selection{Candidates: s.table, Best: s.best.summary, Folds: len(s.entries[0].Trial.Splits)}
+	comparison := summary.Selection{Candidates: s.table, Best: s.best.summary, Folds: s.folds}
 	return s.best, nulljson.Clone(comparison), nil
 }
 

@@ -23,14 +23,34 @@ type selection struct {
 	entries  []choose.Entry
 	proposed bool // the entries were proposed by Select, and not given by its caller
 	table    []summary.Candidate
+	folds    int
 	winner   int
 	best     *Model
+
+	unchecked bool // the best is to have no diagnostics
 }
 
 func (s *selection) run(ctx context.Context, specs []Spec) (err error) {
 	if err := s.enter(ctx, specs); err != nil {
 		return err
 	}
+	if err := s.compare(ctx); err != nil || s.spec.Test.IsZero() {
+		return err
+	}
+	data, err := open(ctx, s.spec.Test, s.spec.Threads)
+	if err != nil {
+		return err
+	}
+	defer data.Close()
+	record, err := s.test(ctx, data)
+	if err == nil {
+		record()
+	}
+	return err
+}
+
+// compare ranks the entries, and refits the best.
+func (s *selection) compare(ctx context.Context) (err error) {
 	if err := s.survey(ctx); err != nil {
 		return err
 	}
@@ -40,10 +60,9 @@ func (s *selection) run(ctx context.Context, specs []Spec) (err error) {
 	if err := s.refit(ctx); err != nil {
 		return err
 	}
-	if err := s.illustrate(ctx); err != nil {
-		return err
-	}
-	return s.test(ctx)
+	s.folds = len(s.entries[0].Trial.Splits)
+	s.best.history.Candidates = s.table
+	return s.illustrate(ctx)
 }
 
 // enter makes an entry of each spec.
@@ -101,7 +120,7 @@ func (s *selection) refit(ctx context.Context) error {
 	evidence.Earned = choose.Earned(s.table, s.winner)
 	evidence.Climbing = !s.proposed && choose.Climbing(s.table, s.winner)
 
-	f := finisher{options: winner.Options, selected: true, warnings: s.warnings}
+	f := finisher{options: winner.Options, selected: true, warnings: s.warnings, unchecked: s.unchecked}
 	if !kinds.All.For(f.options).Takes(fit.StdErrors) {
 		f.options.StdErrors = ""
 	}
@@ -127,7 +146,7 @@ func (s *selection) models() []*model.Model {
 
 // illustrate keeps the curve of each candidate, and hands over the sample that was asked for.
 func (s *selection) illustrate(ctx context.Context) error {
-	if s.spec.Checks != NoChecks {
+	if s.spec.Checks != NoChecks && !s.unchecked {
 		t := s.training
 		contest := probe.Contest{Models: s.models(), Best: s.winner, Inputs: t.Rules.Inputs, Sample: t.Sample, Extents: t.Tally.Extents}
 		s.best.history.Curves = contest.Curves()
@@ -135,32 +154,31 @@ func (s *selection) illustrate(ctx context.Context) error {
 	return s.spec.Sampling.deliver(ctx, s.best, s.training)
 }
 
-// test scores every entry on the test rows, if there are any.
-func (s *selection) test(ctx context.Context) error {
-	if s.spec.Test.IsZero() {
-		return nil
-	}
-	data, err := open(ctx, s.spec.Test, s.spec.Threads)
-	if err != nil {
-		return err
-	}
-	defer data.Close()
+// test scores every entry on some test rows. It changes nothing until record is called.
+func (s *selection) test(ctx context.Context, data *dataset.Dataset) (record func(), err error) {
+	scores := make([]summary.Score, len(s.entries))
+	failures := make([]error, len(s.entries))
 	for i, m := range s.models() {
 		errors, warnings, err := m.Score(ctx, data, s.spec.SkipUnseen, false)
-		switch {
-		case err != nil && (!s.entries[i].Invented || ctx.Err() != nil):
-			return err
-		case err != nil && i == s.winner: // such as the logarithm of a test value that is not positive
-			s.best.warn("the best model has no test error: " + err.Error())
-			s.best.summary.Verdict = choose.Untestable(s.best.summary.Verdict)
-		case err == nil:
-			score := errors.Score()
-			score.Warnings = warnings
+		if err != nil && (!s.entries[i].Invented || ctx.Err() != nil) {
+			return nil, err
+		}
+		scores[i], failures[i] = errors.Score(), err
+		scores[i].Warnings = warnings
+	}
+	return func() { s.recordTest(scores, failures) }, nil
+}
+
+func (s *selection) recordTest(scores []summary.Score, failures []error) {
+	for i, score := range scores {
+		if failures[i] == nil {
 			s.table[i].TestRMSE = score.RMSE
-			if i == s.winner {
-				s.best.addTest(score)
-			}
 		}
 	}
-	return nil
+	if err := failures[s.winner]; err != nil { // such as the logarithm of a test value that is not positive
+		s.best.warn("the best model has no test error: " + err.Error())
+		s.best.summary.Verdict = choose.Untestable(s.best.summary.Verdict)
+		return
+	}
+	s.best.addTest(scores[s.winner])
 }

@@ -105,11 +105,18 @@ func (s *Shard) Solve(ctx context.Context, threads int) (_ *Model, err error) {
 	if err := cmp.Or(s.usable(), checkThreads(threads)); err != nil {
 		return nil, err
 	}
-	data, err := s.sums.Data(threads)
+	if s.plan.plan.By != nil {
+		return s.solveGroups(ctx, threads)
+	}
+	return finisher{options: s.plan.plan.Options(), warnings: s.plan.Warnings()}.solve(ctx, s.sums, threads)
+}
+
+// solve is finish for the sums of pieces.
+func (f finisher) solve(ctx context.Context, sums *pieces.Shard, threads int) (*Model, error) {
+	data, err := sums.Data(threads)
 	if err != nil {
 		return nil, err
 	}
-	f := finisher{options: s.plan.plan.Options(), warnings: s.plan.Warnings()}
 	estimator, err := kinds.All.New(f.options)
 	if err != nil {
 		return nil, err

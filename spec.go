@@ -25,6 +25,8 @@ type Spec struct {
 	Weights string
 	// FoldCase joins levels that differ only in case.
 	FoldCase bool
+	// By names columns whose levels divide the rows into groups, each of which gets its own model; see [Model.Groups].
+	By []string
 
 	// Ridge and Lasso together are the elastic net.
 	Ridge, Lasso Penalty
@@ -127,7 +129,7 @@ func (s *Spec) request() rows.Request {
 
 // design matches the spec's formula with a table's columns, and returns any warnings about them.
 func (s *Spec) design(ctx context.Context, data *dataset.Dataset) (*design.Design, []string, error) {
-	reserved := []string{s.FoldColumn, s.request().Cluster}
+	reserved := append([]string{s.FoldColumn, s.request().Cluster}, s.By...)
 	request := dataset.Request{Formula: s.Formula, Weights: s.Weights, FoldCase: s.FoldCase, Reserved: reserved}
 	recipe, warnings, err := data.Describe(ctx, request)
 	if err != nil {

@@ -26,6 +26,16 @@ type UpdateOptions struct {
 // Whatever would need the old rows again, as cross-validation does, is dropped.
 func (m *Model) Update(ctx context.Context, source table.Source, options UpdateOptions) (_ *Model, err error) {
 	defer publish(&err)
+	if m.grouped() {
+		return m.updateGroups(ctx, source, options)
+	}
+	if _, _, err := m.resume(); err != nil {
+		return nil, err
+	}
+	return withTable(ctx, source, options.Threads, func(data *dataset.Dataset) (*Model, error) { return m.update(ctx, data) })
+}
+
+func (m *Model) update(ctx context.Context, more *dataset.Dataset) (*Model, error) {
 	old, fitting, err := m.resume()
 	if err != nil {
 		return nil, err
@@ -34,13 +44,11 @@ func (m *Model) Update(ctx context.Context, source table.Source, options UpdateO
 	if err != nil {
 		return nil, err
 	}
-	data, err := withTable(ctx, source, options.Threads, func(table *dataset.Dataset) (*rows.Data, error) {
-		merged, err := m.mergeWith(ctx, old, table)
-		if err != nil {
-			return nil, err
-		}
-		return merged.Data(rows.Demand{Design: m.core.Layout.Design, Needs: estimator.Needs()}, options.Threads)
-	})
+	merged, err := m.mergeWith(ctx, old, more)
+	if err != nil {
+		return nil, err
+	}
+	data, err := merged.Data(rows.Demand{Design: m.core.Layout.Design, Needs: estimator.Needs()}, more.Threads)
 	if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ func (s *Spec) check() (err error) {
 	}
 	options := s.options()
 	_, refusal := kinds.All.New(options)
-	return cmp.Or(err, s.checkValues(), checkLevel(options.Level), checkThreads(s.Threads), s.checkFolds(), refusal)
+	return cmp.Or(err, s.checkValues(), checkLevel(options.Level), checkThreads(s.Threads), s.checkFolds(), s.checkBy(), refusal)
 }
 
 func (s *Spec) checkValues() error {

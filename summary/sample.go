@@ -14,6 +14,9 @@ type Sample struct {
 	// Score is the model's error on all the usable rows. It is nil unless they were all read, with their response.
 	Score    *Score
 	Warnings []string
+	// Groups takes the place of the points, for a model that has groups. It holds
+	// the samples of the first 24 that have rows, by their positions among the model's.
+	Groups map[int]*Sample
 }
 
 // Point is a row of a [Sample]. Only a few of the most influential have a Line.

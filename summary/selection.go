@@ -14,6 +14,8 @@ type Selection struct {
 	Candidates []Candidate `json:"candidates"` // in the order given
 	Best       Fit         `json:"best"`       // refitted on all the rows
 	Folds      int         `json:"folds"`
+	// Groups takes the place of the rest, if each group had a selection of its own.
+	Groups *Groups `json:"-"`
 }
 
 // Candidate is one model of a [Selection]. Its errors are in the response's own units.
@@ -74,10 +76,18 @@ type LearningPoint struct {
 }
 
 // MarshalJSON writes what is undefined as null.
-func (s Selection) MarshalJSON() ([]byte, error) { return nulljson.Marshal(&s) }
+func (s Selection) MarshalJSON() ([]byte, error) {
+	if s.Groups != nil {
+		return s.Groups.MarshalJSON()
+	}
+	return nulljson.Marshal(&s)
+}
 
 // String returns the table of candidates, and then the summary of the best.
 func (s Selection) String() string {
+	if s.Groups != nil {
+		return s.Groups.String()
+	}
 	return fmt.Sprintf("%s, compared by cross-validation on %s\n\n%s\n%s",
 		words.Count(len(s.Candidates), "candidate"), words.Count(s.Folds, "fold"), s.Table(), s.Best)
 }

@@ -61,7 +61,7 @@ formula, the last column is fitted on the others. Formulas are in R's notation:
 				return err
 			}
 			m = f.shown(m)
-			return f.finish(cmd.Context(), m, m.Summary())
+			return f.finish(cmd.Context(), m, summaryOf(m))
 		},
 	}
 	f.register(cmd)
@@ -75,6 +75,7 @@ func (f *fitting) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.test, "test", "", "also score the model on the rows of `FILE`")
 	f.registerReport(cmd)
+	flags.StringSliceVar(&f.spec.By, "by", nil, "fit one model for each group of rows that agree in these `COLUMNS`, as in store,item")
 	flags.StringVar(&f.spec.Weights, "weights", "", "weigh the rows by `COLUMN`")
 	flags.Var((*penalties)(&f.lists.Ridges), "ridge", "the ridge penalty `LAMBDA`, or auto")
 	flags.Var((*penalties)(&f.lists.Lassos), "lasso", "the lasso penalty `LAMBDA`, or auto; with --ridge, the elastic net")

@@ -45,7 +45,7 @@ plan, a damaged one, and a piece that is given twice are refused.`,
 			}
 			defer warn(m.Summary().Warnings)
 			m = out.shown(m)
-			return out.saveAndPrint(m, m.Summary())
+			return out.saveAndPrint(m, summaryOf(m))
 		},
 	}
 	out.registerPath(cmd, "the model")

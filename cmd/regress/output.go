@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/regress/regress"
 	"github.com/regress/regress/internal/base/atomicfile"
 	"github.com/regress/regress/internal/base/words"
 )
@@ -64,6 +65,14 @@ func (o *output) write(fill func(io.Writer) error) error {
 type document interface {
 	fmt.Stringer
 	json.Marshaler
+}
+
+// summaryOf returns that of a model, or of its groups.
+func summaryOf(m *regress.Model) document {
+	if m.By() != nil {
+		return m.GroupSummary()
+	}
+	return m.Summary()
 }
 
 func (o *output) print(w io.Writer, d document) error {

@@ -30,12 +30,12 @@ func newScore() *cobra.Command {
 				return err
 			}
 			options.Threads = in.threads
-			score, err := m.Score(cmd.Context(), source, options)
-			if err != nil {
-				return err
+			if m.By() != nil {
+				scores, err := m.ScoreGroups(cmd.Context(), source, options)
+				return out.writeScore(scores, scores.Warnings, err)
 			}
-			defer warn(score.Warnings)
-			return out.write(func(w io.Writer) error { return out.print(w, score) })
+			score, err := m.Score(cmd.Context(), source, options)
+			return out.writeScore(score, score.Warnings, err)
 		},
 	}
 	out.registerPath(cmd, "the score")
@@ -43,4 +43,13 @@ func newScore() *cobra.Command {
 	(*unseen)(&options.SkipUnseen).register(cmd)
 	in.register(cmd)
 	return cmd
+}
+
+// writeScore prints a score and its warnings, unless there was an error in making it.
+func (o *output) writeScore(score document, warnings []string, err error) error {
+	if err != nil {
+		return err
+	}
+	defer warn(warnings)
+	return o.write(func(w io.Writer) error { return o.print(w, score) })
 }

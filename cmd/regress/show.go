@@ -35,12 +35,14 @@ of -o, if that is .md, .tex, .html or .csv.`,
 				_ = out.to.Set(strings.TrimPrefix(filepath.Ext(out.path), ".")) // any other extension leaves it unset
 			}
 			var models summary.Comparison
+			var last *regress.Model
 			for i, name := range modelNames(args) {
 				m, err := regress.Load(args[i])
 				if err != nil {
 					return err
 				}
-				models = append(models, summary.Named{Name: name, Fit: out.shown(m).Summary()})
+				last = out.shown(m)
+				models = append(models, summary.Named{Name: name, Fit: last.Summary()})
 			}
 			defer warn(models.Warnings())
 			return out.write(func(w io.Writer) error {
@@ -50,7 +52,7 @@ of -o, if that is .md, .tex, .html or .csv.`,
 				case len(models) > 1:
 					return out.print(w, models)
 				}
-				return out.print(w, models[0].Fit)
+				return out.print(w, summaryOf(last))
 			})
 		},
 	}

@@ -40,7 +40,7 @@ is, unless -o names it.`,
 			}
 			defer warn(m.Summary().Warnings)
 			m = out.shown(m)
-			return out.saveAndPrint(m, m.Summary())
+			return out.saveAndPrint(m, summaryOf(m))
 		},
 	}
 	out.registerPath(cmd, "the updated model")

@@ -12,6 +12,7 @@ var names = map[string]string{
 	"--activation":   "Spec.Activation",
 	"--no-scale":     "Spec.NoScale",
 	"--fold-case":    "Spec.FoldCase",
+	"--by":           "Spec.By",
 	"--cv":           "Spec.Folds",
 	"--fold-column":  "Spec.FoldColumn",
 	"--time-ordered": "Spec.TimeOrdered",

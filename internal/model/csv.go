@@ -19,7 +19,7 @@ type CSV struct {
 }
 
 // Write predicts every row of the data, and returns the warnings.
-func (c CSV) Write(ctx context.Context, w io.Writer, m *Model, data *dataset.Dataset, job Job) ([]string, error) {
+func (c CSV) Write(ctx context.Context, w io.Writer, m Predictor, data *dataset.Dataset, job Job) ([]string, error) {
 	var copied []string
 	if !c.Only {
 		copied = data.Names()

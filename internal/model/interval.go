@@ -65,6 +65,9 @@ func (m *Model) limits(i Interval) limits {
 	if i.Level == 0 {
 		return limits{}
 	}
+	if m.CheckInterval(i) != nil { // as for one group among others that can
+		return limits{Interval: i, reach: math.NaN()}
+	}
 	l := limits{Interval: i, theory: m.Theory()}
 	switch {
 	case l.theory != nil:
@@ -88,7 +91,7 @@ func (e *Evaluator) bound() {
 	reaches := e.meanReaches()
 	for r, fitted := range e.Fitted {
 		reach := reaches[r]
-		if e.limits.NewRow {
+		if e.limits.NewRow || math.IsNaN(e.limits.reach) {
 			weight := e.Model.Weight
 			if e.hasWeight(r) {
 				weight = e.Weights[r]

@@ -3,7 +3,6 @@ package model
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"sync"
 
@@ -22,6 +21,7 @@ type Row struct {
 	source          []int // for each predictor, its position among the numbers or the levels
 	known           []*design.Dictionary
 	workspaces      sync.Pool
+	router          *router // takes the place of the model, for one that has groups
 
 	// A model that is linear in the numbers themselves is base + Σ (x − centre)·slope.
 	base            float64
@@ -35,38 +35,20 @@ type workspace struct {
 
 // NewRow binds the predictors to the names. A name that the model does not use takes a number, which is ignored.
 func (m *Model) NewRow(names []string, interval Interval) (*Row, error) {
+	b, err := newBinding(names, m.Layout.PredictorInputs())
+	if err != nil {
+		return nil, err
+	}
+	return m.boundRow(b, interval), nil
+}
+
+func (m *Model) boundRow(b binding, interval Interval) *Row {
 	rules := m.Rules(m.Layout.PredictorInputs(), false)
-	r := &Row{model: m, interval: interval, known: rules.Known, source: make([]int, len(rules.Inputs))}
-	bound := make([]bool, len(rules.Inputs))
-	for _, name := range names {
-		number, level := false, false
-		for i, in := range rules.Inputs {
-			switch {
-			case in.Name != name:
-				continue
-			case bound[i]:
-				return nil, fmt.Errorf("the column %s is named twice", read.Quote(name))
-			case in.Kind.Numeric():
-				r.source[i], number = r.numbers, true
-			default:
-				r.source[i], level = r.levels, true
-			}
-			bound[i] = true
-		}
-		if level {
-			r.levels++
-		}
-		if number || !level {
-			r.numbers++
-		}
-	}
-	if i := slices.Index(bound, false); i >= 0 {
-		return nil, fmt.Errorf("the model needs the column %s; add it to the names", read.Quote(rules.Inputs[i].Name))
-	}
+	r := &Row{model: m, interval: interval, known: rules.Known, numbers: b.numbers, levels: b.levels, source: b.sources(rules.Inputs)}
 	if sum := fit.AsLinear(m.Fitted); sum != nil && interval.Level == 0 {
 		r.findSlopes(sum.Stable)
 	}
-	return r, nil
+	return r
 }
 
 // findSlopes sets the base, centres and slopes, if every effect is the intercept or a plain number.
@@ -124,6 +106,9 @@ func (r *Row) Evaluate(numbers []float64, levels []string, weight float64) (Pred
 	if len(numbers) != r.numbers || len(levels) != r.levels {
 		return none, fmt.Errorf("the row has %d numbers and %d levels, but the predictor takes %d and %d",
 			len(numbers), len(levels), r.numbers, r.levels)
+	}
+	if r.router != nil {
+		return r.router.evaluate(numbers, levels, weight)
 	}
 	w, _ := r.workspaces.Get().(*workspace)
 	if w == nil {

@@ -11,9 +11,13 @@ import (
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows"
+	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/rows/fold"
 	"github.com/regress/regress/table"
 )
+
+// Merged is what errors call the rows of all the pieces.
+const Merged dataset.Origin = "the merged table"
 
 // ErrTwice is the error for a piece that a shard has already.
 var ErrTwice = errors.New("the same piece was given twice")
@@ -42,7 +46,7 @@ func (s *Shard) Add(other *Shard) error {
 		s.folds[name].Merge(moments)
 	}
 	s.sample = s.Plan.lowest(append(s.sample, other.sample...))
-	return nil
+	return s.addGroups(other)
 }
 
 // Data returns the shard's rows, as an estimator takes them.
@@ -58,7 +62,7 @@ func (s *Shard) Data(threads int) (*rows.Data, error) {
 			"write them as numbers, or with the year first, as in 2024-03", read.Quote(levels[0]))
 	}
 	merged := rows.Merged{
-		Origin:   "the merged table",
+		Origin:   Merged,
 		Rules:    p.rules,
 		Tally:    s.Tally,
 		Sample:   s.sampled(design.NewDictionary(levels...)),

@@ -11,11 +11,14 @@ import (
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/internal/rows/groups"
 )
 
 // Settings is all that a plan decides, as a file holds it. The design has no levels: shards find those.
 type Settings struct {
 	Design design.Saved `json:"design"`
+	// By, if set, divides the rows into groups, which share the design and nothing else.
+	By *groups.Key `json:"by,omitempty"`
 
 	Ridge     float64 `json:"ridge,omitempty"`
 	Lasso     float64 `json:"lasso,omitempty"`
@@ -43,6 +46,8 @@ type Plan struct {
 	design *design.Design
 	rules  design.Rules
 	needs  rows.Needs
+
+	forGroup *Plan // the same without By, if that is set
 }
 
 // Learn returns the settings that a table and some options decide. The request has one demand.
@@ -107,7 +112,13 @@ func (s *Settings) Load(registry fit.Registry) (*Plan, error) {
 	if len(s.FoldColumn) > 0 {
 		roles.Fold = s.FoldColumn[0]
 	}
-	return &Plan{*s, d, rows.FrozenRules(d, roles), needs}, nil
+	p := &Plan{Settings: *s, design: d, rules: rows.FrozenRules(d, roles), needs: needs}
+	if s.By == nil {
+		return p, nil
+	}
+	p.forGroup = new(*p)
+	p.forGroup.By = nil
+	return p, s.By.Check()
 }
 
 // sampleRows returns how many rows a shard keeps. Moments give no residuals:

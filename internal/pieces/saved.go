@@ -22,6 +22,7 @@ type Saved struct {
 	Notes     []string         `json:"reading,omitempty"`
 	Folds     []SavedFold      `json:"folds"`
 	Sample    []Row            `json:"sample,omitempty"`
+	Groups    []SavedGroup     `json:"groups,omitempty"`
 }
 
 // SavedFold is the moments of a fold, and the levels of each category that they are numbered by.
@@ -44,6 +45,7 @@ func (s *Shard) Save() Saved {
 		Arguments:   saveExtents(s.arguments),
 		Notes:       slices.Clone(s.Tally.Notes),
 		Sample:      slices.Clone(s.sample),
+		Groups:      s.saveGroups(),
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.folds)) {
 		own := SavedFold{Name: name}
@@ -112,7 +114,7 @@ func (saved *Saved) Load(p *Plan) (_ *Shard, err error) {
 	if !s.sampleFits() {
 		return nil, errMisfit
 	}
-	return s, nil
+	return s, s.loadGroups(saved.Groups)
 }
 
 // fits reports whether the fold has rows, and some levels for each of a design's categories.

@@ -27,6 +27,7 @@ type Shard struct {
 	arguments design.Extents
 	folds     map[string]*linear.Moments // by number, or by level of the fold column
 	sample    []Row                      // in the order of their lots
+	groups    map[string]Group           // by name, in place of the folds and the sample
 }
 
 // unnamed starts the name of a piece that was given none. The rest is a digest of its sums.
@@ -39,11 +40,20 @@ func (p *Plan) Empty() *Shard {
 		Tally:     dataset.NewTally(p.rules.Inputs),
 		arguments: design.NoExtents(len(p.design.Arguments)),
 		folds:     map[string]*linear.Moments{},
+		groups:    map[string]Group{},
 	}
 }
 
 // Shard sums one piece. Its folds depend only on the plan, its name and the order of its rows.
 func (p *Plan) Shard(ctx context.Context, data *dataset.Dataset, name string) (*Shard, error) {
+	if p.By != nil {
+		s, err := p.sumGroups(ctx, data, name)
+		if err != nil {
+			return nil, err
+		}
+		_, err = s.setName(name)
+		return s, err
+	}
 	scheme, names, err := p.foldsOf(ctx, data, name)
 	if err != nil {
 		return nil, err
@@ -62,10 +72,21 @@ func (p *Plan) Shard(ctx context.Context, data *dataset.Dataset, name string) (*
 			s.folds[names[k]] = moments
 		}
 	}
+	if name, err = s.setName(name); err != nil {
+		return nil, err
+	}
+	if summed.Sample != nil {
+		s.sample = p.draw(summed, scheme, names, hash(name))
+	}
+	return s, nil
+}
+
+// setName names the one piece of a shard, by a digest of its sums if it has rows and is given no name.
+func (s *Shard) setName(name string) (string, error) {
 	if name == "" && s.Tally.Rows > 0 {
 		text, err := json.Marshal(s.Save())
 		if err != nil {
-			return nil, err
+			return "", err
 		}
 		digest := sha256.Sum256(text)
 		name = unnamed + hex.EncodeToString(digest[:12])
@@ -73,10 +94,7 @@ func (p *Plan) Shard(ctx context.Context, data *dataset.Dataset, name string) (*
 	if name != "" {
 		s.Pieces = []string{name}
 	}
-	if summed.Sample != nil {
-		s.sample = p.draw(summed, scheme, names, hash(name))
-	}
-	return s, nil
+	return name, nil
 }
 
 // foldsOf returns the folds of a piece, and their names. An unnamed piece has the folds that fit would give it.

@@ -83,8 +83,8 @@ func unshare(v reflect.Value) {
 			unshare(v.Index(i))
 		}
 	case kind == reflect.Struct:
-		for _, field := range v.Fields() {
-			unshare(field)
+		for i := range v.NumField() { // far quicker than Fields, which describes each
+			unshare(v.Field(i))
 		}
 	}
 }

@@ -2,8 +2,10 @@ package dataset
 
 import (
 	"context"
+	"strings"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/read/scan"
 	"github.com/regress/regress/table"
 )
@@ -47,4 +49,9 @@ func (d *Dataset) Category(ctx context.Context, name string) (design.Input, erro
 		in.Kind = table.Code
 	}
 	return in, nil
+}
+
+// NoUsableRows is NoRows for rows that were tallied group by group, given the warnings about them.
+func (o Origin) NoUsableRows(warnings []string) error {
+	return o.fault(read.ErrNoRows, "%s", strings.Join(append([]string{"it has no usable rows"}, warnings[:min(len(warnings), 2)]...), "; "))
 }

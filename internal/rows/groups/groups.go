@@ -28,7 +28,7 @@ type Group struct {
 // Split is a table's rows, kept by group.
 type Split struct {
 	Key
-	// Groups are in the order of their first rows.
+	// Groups are in the order of their levels.
 	Groups []Group
 
 	data      *dataset.Dataset
@@ -45,23 +45,29 @@ type Split struct {
 	knownKinds map[int]read.Kind // by column
 }
 
+// Work is something to do with a group's rows.
+type Work func(*dataset.Dataset) error
+
 // Split divides a table in one pass, and keeps at most so many bytes of it in memory.
 //
 // It must know which fields to keep, and so has the work rehearse on a group of no rows.
 // A field that the rehearsal did not ask for costs another pass, when a group first needs it.
-func (k Key) Split(ctx context.Context, data *dataset.Dataset, memory int64, rehearse func(*dataset.Dataset)) (_ *Split, err error) {
+func (k Key) Split(ctx context.Context, data *dataset.Dataset, memory int64, rehearse Work) (_ *Split, err error) {
 	// The collector lets the heap grow to twice what is live, so the rows get only a part of the memory.
 	s := &Split{Key: k, data: data, room: memory / 8 * 5, names: design.NewDictionary(), knownKinds: map[int]read.Kind{}}
 	if s.keyFields, err = k.fields(data); err != nil {
 		return nil, err
 	}
 	s.query.UsualNA = k.NA
-	rehearse(data.Within(rehearsal{s}, 1))
+	if err := rehearse(data.Within(rehearsal{s}, 1)); errors.Is(err, read.ErrNoColumn) {
+		return nil, err
+	}
 	if _, err := s.storeOf(ctx, s.query.Fields); err != nil {
 		_ = s.Close() // the pass's error is the one to report
 		return nil, err
 	}
 	s.Groups = slices.DeleteFunc(slices.Clone(s.all), func(g Group) bool { return g.Levels == nil })
+	Sort(s.Groups, func(g Group) []string { return g.Levels })
 	return s, nil
 }
 
@@ -146,7 +152,7 @@ func (s *Split) Each(ctx context.Context, atOnce int, work func(g int, data *dat
 	})
 }
 
-func (s *Split) with(bin, threads int, work func(*dataset.Dataset) error) error {
+func (s *Split) with(bin, threads int, work Work) error {
 	m, _ := spareMembers.Get().(*member)
 	m.split, m.bin = s, bin
 	err := work(s.data.Within(m, threads))
@@ -162,8 +168,8 @@ func (s *Split) AtOnce(memory int64) int {
 	return int(max(min(memory/largest/4, MaxGroups), 1)) // a model has more columns than inputs, and may copy them
 }
 
-// Ungrouped returns the number of rows that lack a level, and so are in no group.
-func (s *Split) Ungrouped(ctx context.Context) (rows int64, err error) {
+// Keyless returns the number of rows that lack a level, and so are in no group.
+func (s *Split) Keyless(ctx context.Context) (rows int64, err error) {
 	bin, found := s.names.Find(Name(nil))
 	if !found {
 		return 0, nil
@@ -173,4 +179,12 @@ func (s *Split) Ungrouped(ctx context.Context) (rows int64, err error) {
 		return err
 	})
 	return rows, err
+}
+
+// NoGroups explains why no group has any rows, given the number that are Keyless.
+func (s *Split) NoGroups(keyless int64) error {
+	if keyless > 0 {
+		return s.data.NoUsableRows(s.Ungrouped("left out", keyless))
+	}
+	return s.data.NoRows(dataset.NewTally(nil))
 }

@@ -2,6 +2,7 @@ package groups
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,6 +35,15 @@ func NewKey(ctx context.Context, data *dataset.Dataset, names []string, foldCase
 		key.Columns = append(key.Columns, in)
 	}
 	return key, nil
+}
+
+// Check returns an error for a key, as a file may hold one, that no table could have given.
+func (k Key) Check() error {
+	notLevels := func(in design.Input) bool { return in.Kind != table.Text && in.Kind != table.Code }
+	if len(k.Columns) == 0 || slices.ContainsFunc(k.Columns, notLevels) {
+		return errors.New("the columns of the groups are no categories")
+	}
+	return nil
 }
 
 // Names returns those of the columns.

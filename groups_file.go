@@ -1,0 +1,90 @@
+package regress
+
+import (
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/regress/regress/internal/base/parallel"
+	"github.com/regress/regress/internal/envelope"
+	"github.com/regress/regress/internal/fields"
+	"github.com/regress/regress/internal/rows/groups"
+	"github.com/regress/regress/summary"
+)
+
+// groupsKind is the kind of a file that has groups.
+const groupsKind = "groups"
+
+// groupsFile is the file of a model that has groups.
+type groupsFile struct {
+	envelope.Stamp
+	Kind    string      `json:"kind"`
+	Summary summary.Fit `json:"summary"`
+	savedGroups
+}
+
+type savedGroups struct {
+	By     groups.Key   `json:"by"`
+	Groups []savedGroup `json:"groups"`
+}
+
+// savedGroup has either a model or an error.
+type savedGroup struct {
+	Levels []string    `json:"levels"`
+	Model  *savedModel `json:"model,omitempty"`
+	Error  string      `json:"error,omitempty"`
+}
+
+func (m *Model) writeGroups(w io.Writer) error {
+	f := groupsFile{Kind: groupsKind, Summary: m.summary}
+	f.By = m.grouping.Key
+	for k, g := range m.grouping.groups {
+		own := savedGroup{Levels: g.Levels, Error: m.grouping.Members[k].Failure}
+		if g.Model != nil {
+			saved, err := g.Model.saved()
+			if err != nil {
+				return err
+			}
+			own.Model = &saved
+		}
+		f.Groups = append(f.Groups, own)
+	}
+	compact := modelFormat
+	compact.Indent = "" // it would more than double the size
+	return compact.Write(w, &f)
+}
+
+var errGroupsMisfit = errors.New("the groups do not fit their columns")
+
+// load is the inverse of writeGroups, given the file's summary.
+func (s *savedGroups) load(whole summary.Fit) (*Model, error) {
+	if s.By.Check() != nil || !slices.ContainsFunc(s.Groups, func(g savedGroup) bool { return g.Model != nil }) {
+		return nil, modelFormat.Damaged(errGroupsMisfit)
+	}
+	all := make([]Group, len(s.Groups))
+	err := parallel.For(0, len(all), func(k int) (err error) {
+		own := s.Groups[k]
+		all[k].Levels = own.Levels
+		switch {
+		case len(own.Levels) != len(s.By.Columns):
+			return modelFormat.Damaged(errGroupsMisfit)
+		case own.Model == nil:
+			all[k].Err = fields.ForGo(errors.New(own.Error))
+			return nil
+		}
+		all[k].Model, err = own.Model.load()
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	m, err := newGroupedModel(s.By, all, nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	if m.grouping.Index().Len() != len(all) {
+		return nil, modelFormat.Damaged(errGroupsMisfit)
+	}
+	m.summary = whole
+	return m, nil
+}

@@ -1,0 +1,224 @@
+package regress
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/fit/kinds"
+	"github.com/regress/regress/internal/loss"
+	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/rows"
+	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/internal/rows/groups"
+	"github.com/regress/regress/summary"
+	"github.com/regress/regress/table"
+)
+
+// checkedGroups is the most groups that get their diagnostics unasked. Among more, chance alone would raise concerns.
+const checkedGroups = 100
+
+// checkBy refuses what has no meaning for groups.
+func (s *Spec) checkBy() error {
+	switch {
+	case len(s.By) == 0:
+		return nil
+	case slices.Contains(s.By, ""):
+		return fit.Refuse("--by", "needs the name of a column, as in --by store")
+	case s.Descent.Trace != nil:
+		return fit.Refuse("--trace", "follows one fit, and --by makes many; choose one group with --where")
+	case slices.Contains(s.By, s.FoldColumn):
+		return fit.Refuse("--fold-column", "has one value in each group of --by, which makes no folds; name another column")
+	case slices.Contains(s.By, s.request().Cluster):
+		return fit.Refuse("--se", "would find one cluster in each group of --by; cluster by another column, or use hc3")
+	}
+	return nil
+}
+
+// groupFitter fits one group's rows. It leaves the diagnostics out unless they are wanted.
+type groupFitter func(data *dataset.Dataset, checked bool) (*Model, error)
+
+// fitGroups is [Fit] for a spec that has groups.
+func fitGroups(ctx context.Context, source table.Source, spec Spec) (*Model, error) {
+	own := spec.forGroup()
+	m, err := withTable(ctx, source, spec.Threads, func(data *dataset.Dataset) (*Model, error) {
+		d, warnings, err := spec.design(ctx, data)
+		if err != nil {
+			return nil, err
+		}
+		options, request := own.options(), own.request()
+		return spec.eachGroup(ctx, data, warnings, func(data *dataset.Dataset, checked bool) (*Model, error) {
+			request, f := request, finisher{options: options, unchecked: !checked}
+			request.KeepSample = request.KeepSample && checked
+			return fitDesign(ctx, data, d.Clone(), request, f)
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	return m.testGroups(ctx, spec, func(own *Model, data *dataset.Dataset) (func(), error) {
+		score, err := own.score(ctx, data, ScoreOptions{SkipUnseen: spec.SkipUnseen})
+		return func() { own.addTest(score) }, err
+	})
+}
+
+// forGroup returns the spec without what belongs to the groups as a whole.
+func (s *Spec) forGroup() Spec {
+	own := *s
+	own.Sampling, own.Descent.Progress = Sampling{}, nil
+	return own
+}
+
+// eachGroup divides a table, and fits each group. The warnings are about the table.
+func (s *Spec) eachGroup(ctx context.Context, data *dataset.Dataset, warnings []string, fitOne groupFitter) (*Model, error) {
+	key, err := groups.NewKey(ctx, data, s.By, s.FoldCase)
+	if err != nil {
+		return nil, err
+	}
+	memory := cmp.Or(s.Descent.Memory, rows.DefaultMemory)
+	split, err := key.Split(ctx, data, memory, func(none *dataset.Dataset) error {
+		_, err := fitOne(none, false)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer split.Close()
+	checked := s.Checks == AllChecks || len(split.Groups) <= checkedGroups
+	progress := s.groupProgress(len(split.Groups))
+	all, err := fitSplit(ctx, split, s.groupsAtOnce(split, memory), func(_ []string, data *dataset.Dataset) (*Model, error) {
+		m, err := fitOne(data, checked)
+		progress(m)
+		return m, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	keyless, err := split.Keyless(ctx)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(all) == 0:
+		return nil, split.NoGroups(keyless)
+	}
+	m, err := newGroupedModel(key, all, slices.Concat(warnings, key.Ungrouped("left out", keyless)), data.Notes())
+	if err != nil {
+		return nil, err
+	}
+	m.summary.RowsDropped += keyless
+	return m, s.Sampling.deliverGroups(ctx, m, split)
+}
+
+// fitSplit gives each group a model or an error. It leaves out a group none of whose rows were chosen.
+func fitSplit(ctx context.Context, split *groups.Split, atOnce int, fitOne func([]string, *dataset.Dataset) (*Model, error)) ([]Group, error) {
+	all := make([]Group, len(split.Groups))
+	err := split.Each(ctx, atOnce, func(k int, data *dataset.Dataset) error {
+		levels := split.Groups[k].Levels
+		m, failure := fitOne(levels, data)
+		if failure == nil {
+			all[k] = Group{Levels: levels, Model: m}
+			return nil
+		}
+		chosen, _, err := data.Census(ctx)
+		if chosen > 0 {
+			publish(&failure)
+			all[k] = Group{Levels: levels, Err: failure}
+		}
+		return cmp.Or(ctx.Err(), err)
+	})
+	return slices.DeleteFunc(all, func(g Group) bool { return g.Levels == nil }), err
+}
+
+// groupsAtOnce limits how many groups are fitted at once, where each keeps a copy of its rows.
+func (s *Spec) groupsAtOnce(split *groups.Split, memory int64) int {
+	if estimator, err := kinds.All.New(s.options()); err == nil && estimator.Needs().Merges() {
+		return 0
+	}
+	return split.AtOnce(memory)
+}
+
+// groupProgress returns a function to call after each of so many groups, which tells the spec's Progress.
+func (s *Spec) groupProgress(count int) func(*Model) {
+	var mu sync.Mutex
+	done := 0
+	return func(m *Model) {
+		if s.Descent.Progress == nil || m == nil {
+			return
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		done++
+		s.Descent.Progress(float64(done)/float64(count), m.summary.RMSE*m.summary.RMSE)
+	}
+}
+
+// testGroups scores each group on its own test rows, if the spec has any.
+// The test returns how to record its score, which is done once the rehearsal is over and every row has been read.
+func (m *Model) testGroups(ctx context.Context, spec Spec, test func(*Model, *dataset.Dataset) (func(), error)) (*Model, error) {
+	if spec.Test.IsZero() {
+		return m, nil
+	}
+	routing := model.Routing[func()]{SkipUnknown: spec.SkipUnseen, SkipFailed: true, Fate: "did not score"}
+	routing.Work = func(k int, data *dataset.Dataset) (func(), []string, error) {
+		record, err := test(m.grouping.groups[k].Model, data)
+		return record, nil, err
+	}
+	records, warnings, err := routeTable(ctx, m, spec.Test, spec.Threads, routing)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range warnings {
+		m.warn("in the test: " + warning)
+	}
+	var each []groups.Warning
+	for _, record := range records {
+		g := m.grouping.groups[record.Member]
+		before := len(g.Model.summary.Warnings)
+		record.Result()
+		for _, text := range g.Model.summary.Warnings[before:] {
+			each = append(each, groups.Warning{Levels: g.Levels, Text: text})
+		}
+	}
+	m.summary.Warnings = append(m.summary.Warnings, m.grouping.Digest(each)...)
+	return m, nil
+}
+
+// routeTable sends the rows of a source to the model's groups. It is an error if none of them gets a usable row.
+func routeTable[T any](
+	ctx context.Context, m *Model, source table.Source, threads int, routing model.Routing[T],
+) (results []model.Routed[T], warnings []string, err error) {
+	results, err = withTable(ctx, source, threads, func(data *dataset.Dataset) (results []model.Routed[T], err error) {
+		results, warnings, err = routing.Run(ctx, m.grouping.Grouped, data)
+		if err == nil && results == nil {
+			err = data.NoUsableRows(warnings)
+		}
+		return results, err
+	})
+	return results, warnings, err
+}
+
+// ScoreGroups is [Model.Score] for a model that has groups, with the error of each beside that of them all.
+func (m *Model) ScoreGroups(ctx context.Context, source table.Source, options ScoreOptions) (s summary.GroupScores, err error) {
+	defer publish(&err)
+	if !m.grouped() {
+		return s, cmp.Or(m.usable(), errNoGroups)
+	}
+	routing := model.Routing[loss.Errors]{SkipUnknown: options.SkipUnseen, Fate: "did not score"}
+	routing.Work = func(k int, data *dataset.Dataset) (loss.Errors, []string, error) {
+		return m.grouping.Members[k].Model.Score(ctx, data, options.SkipUnseen, true)
+	}
+	results, warnings, err := routeTable(ctx, m, source, options.Threads, routing)
+	if err != nil {
+		return s, err
+	}
+	var total loss.Errors
+	for _, own := range results {
+		total.Merge(own.Result)
+		s.Groups = append(s.Groups, summary.GroupScore{Levels: slices.Clone(m.grouping.Members[own.Member].Levels), Score: own.Result.Score()})
+	}
+	s.Score, s.By = total.Score(), m.By()
+	s.Warnings = warnings
+	return s, nil
+}

@@ -1,0 +1,75 @@
+package regress
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/regress/regress/internal/base/nulljson"
+	"github.com/regress/regress/internal/choose"
+	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/summary"
+	"github.com/regress/regress/table"
+)
+
+// selectGroups is [Select] for specs that have groups.
+func selectGroups(ctx context.Context, source table.Source, specs []Spec) (*Model, summary.Selection, error) {
+	spec := specs[0]
+	var mu sync.Mutex
+	selections := map[*Model]*selection{} // by their best models
+	m, err := withTable(ctx, source, spec.Threads, func(data *dataset.Dataset) (*Model, error) {
+		shared := &selection{spec: spec.forGroup(), data: data}
+		if err := shared.enter(ctx, specs); err != nil {
+			return nil, err
+		}
+		return spec.eachGroup(ctx, data, shared.warnings, func(data *dataset.Dataset, checked bool) (*Model, error) {
+			s := &selection{spec: shared.spec, data: data, entries: cloneEntries(shared.entries), unchecked: !checked}
+			if err := s.compare(ctx); err != nil {
+				return nil, err
+			}
+			s.forgetRows()
+			mu.Lock()
+			defer mu.Unlock()
+			selections[s.best] = s
+			return s.best, nil
+		})
+	})
+	if err != nil {
+		return nil, summary.Selection{}, err
+	}
+	m, err = m.testGroups(ctx, spec, func(best *Model, data *dataset.Dataset) (func(), error) { return selections[best].test(ctx, data) })
+	if err != nil {
+		return nil, summary.Selection{}, err
+	}
+	each := m.GroupSummary()
+	for k, g := range m.grouping.groups {
+		if s := selections[g.Model]; s != nil {
+			each.Groups[k].Candidates, each.Groups[k].Folds = nulljson.Clone(s.table), s.folds
+		}
+	}
+	return m, summary.Selection{Best: m.Summary(), Groups: &each}, nil
+}
+
+// cloneEntries gives a group designs of its own to learn. Entries that share a design still do.
+func cloneEntries(shared []choose.Entry) []choose.Entry {
+	entries := slices.Clone(shared)
+	for i := range entries {
+		if i > 0 && shared[i].Design == shared[i-1].Design {
+			entries[i].Design = entries[i-1].Design
+		} else {
+			entries[i].Design = shared[i].Design.Clone()
+		}
+	}
+	return entries
+}
+
+// forgetRows keeps only what a test needs, since thousands of selections may be waiting for theirs.
+func (s *selection) forgetRows() {
+	s.data, s.training = nil, nil
+	for i, entry := range s.entries {
+		s.entries[i] = choose.Entry{Model: entry.Model, Invented: entry.Invented}
+	}
+	if s.spec.Test.IsZero() {
+		s.entries = nil
+	}
+}
