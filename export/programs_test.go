@@ -45,7 +45,9 @@ func choose[T any](test bool, yes, no T) T {
 
 // handBuilt returns programs of conditions, matches, optional columns and open levels.
 func handBuilt() []subject {
-	return []subject{undefinedBranches(), undefinedTest(), levelInABranch(), matchAndCondition(), optionalColumns(), openLevels()}
+	return []subject{
+		undefinedBranches(), undefinedTest(), levelInABranch(), matchAndCondition(), optionalColumns(), openLevels(), netsOfTwoShapes(),
+	}
 }
 
 func undefinedBranches() subject {
@@ -132,5 +134,23 @@ func openLevels() subject {
 	return byHand(&expr.Program{Formula: "open levels", Columns: []*expr.Column{city, odd}, Result: result}, func(c cells) float64 {
 		position := slices.Index(odd.Levels, c(oddText))
 		return choose(c(oddText) == "", math.NaN(), float64(choose(position < 0, 50, 10+10*position)+choose(c("city") == "", 1, 0)))
+	})
+}
+
+func netsOfTwoShapes() subject {
+	column := numberColumn("x")
+	x := reading(expr.Input, column)
+	narrow := &expr.Node{Op: expr.Net, Args: []*expr.Node{x}, Layers: []expr.Layer{
+		{Bias: []float64{1}, Weights: []float64{2}, Activation: "tanh"},
+		{Bias: []float64{9}, Weights: []float64{3}, Activation: "none"},
+	}}
+	wide := &expr.Node{Op: expr.Net, Args: []*expr.Node{x}, Layers: []expr.Layer{
+		{Bias: []float64{-1, 1}, Weights: []float64{1, -2}, Activation: "relu"},
+		{Bias: []float64{5}, Weights: []float64{3, 4}, Activation: "none"},
+	}}
+	result := expr.Apply(expr.If, expr.Apply(expr.Less, x, expr.Of(0)), narrow, wide)
+	return byHand(&expr.Program{Formula: "nets of two shapes", Columns: []*expr.Column{column}, Result: result}, func(c cells) float64 {
+		x := parseNumber(c("x"))
+		return choose(x < 0, 9+3*math.Tanh(1+2*x), 5+3*max(x-1, 0)+4*max(1-2*x, 0))
 	})
 }

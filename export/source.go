@@ -92,6 +92,7 @@ type sourcePrinter struct {
 func (l *language) print(program *expr.Program, options Options) ([]byte, error) {
 	p := &sourcePrinter{language: l, source: source{Name: options.Name, Formula: l.quote(program.Formula), Uses: map[string]bool{}}}
 	p.infix = infix{number: floatLiteral, other: p.other, names: map[*expr.Node]string{}, space: " ", divide: l.divide}
+	program = withOneShapeOfNet(program)
 	p.defineSteps(program, p.declare(program.Columns))
 	p.Arguments = each(slices.DeleteFunc(slices.Clone(program.Arguments), isMatch), p.infix.print)
 	p.Conditions = each(program.Conditions, p.infix.print)
@@ -257,6 +258,23 @@ func (p *sourcePrinter) other(n *expr.Node) string {
 
 // helperNames holds the operations that every template defines, since a language's own would lose a NaN.
 var helperNames = map[expr.Op]string{expr.Less: "less", expr.Equal: "equal", expr.If: "choose"}
+
+// withOneShapeOfNet unrolls each net that has other sizes or activations than the first, since a template runs only one shape.
+func withOneShapeOfNet(program *expr.Program) *expr.Program {
+	var first []expr.Layer
+	alike := func(a, b expr.Layer) bool {
+		return len(a.Weights) == len(b.Weights) && len(a.Bias) == len(b.Bias) && a.Activation == b.Activation
+	}
+	return program.Rewritten(func(n *expr.Node) *expr.Node {
+		if first == nil {
+			first = n.Layers
+		}
+		if n.Op == expr.Net && !slices.EqualFunc(n.Layers, first, alike) {
+			return n.Unrolled()
+		}
+		return n
+	})
+}
 
 // callNet prints a call of the template's net, and tells the template its shape.
 func (p *sourcePrinter) callNet(n *expr.Node) string {

@@ -30,6 +30,26 @@ func (p *Program) Nodes() []*Node {
 	return nodes[:len(nodes)-1] // without the root
 }
 
+// Rewritten returns the program with each node replaced by what a function makes of it, once its arguments have been.
+func (p *Program) Rewritten(rewrite func(*Node) *Node) *Program {
+	rewritten := map[*Node]*Node{}
+	all := func(nodes []*Node) (own []*Node) {
+		for _, n := range nodes {
+			own = append(own, rewritten[n])
+		}
+		return own
+	}
+	for _, n := range p.Nodes() {
+		own := *n
+		own.Args = all(n.Args)
+		rewritten[n] = rewrite(&own)
+	}
+	own := *p
+	own.Arguments, own.Conditions = all(p.Arguments), all(p.Conditions)
+	own.Result = rewritten[p.Result]
+	return &own
+}
+
 // Kind says what a column holds.
 type Kind string
 
