@@ -28,9 +28,7 @@ func byHand(program *expr.Program, plain func(cells) float64) subject {
 
 func reading(op expr.Op, column *expr.Column) *expr.Node { return &expr.Node{Op: op, Column: column} }
 
-func numberColumn(name string) *expr.Column {
-	return &expr.Column{Name: name, Kind: expr.Number, Low: -2, High: 2}
-}
+func columnX() *expr.Column { return &expr.Column{Name: "x", Kind: expr.Number, Low: -2, High: 2} }
 
 func textColumn(name string, levels ...string) *expr.Column {
 	return &expr.Column{Name: name, Kind: expr.Text, Levels: levels, Values: slices.Repeat([]float64{math.NaN()}, len(levels))}
@@ -51,7 +49,7 @@ func handBuilt() []subject {
 }
 
 func undefinedBranches() subject {
-	column := numberColumn("x")
+	column := columnX()
 	x := reading(expr.Input, column)
 	positive := expr.Apply(expr.Less, expr.Of(0), x)
 	log, floor := expr.Apply(expr.Log, x), expr.Apply(expr.Floor, x)
@@ -70,7 +68,7 @@ func undefinedBranches() subject {
 }
 
 func undefinedTest() subject {
-	column := numberColumn("x")
+	column := columnX()
 	x := reading(expr.Input, column)
 	root := func(of *expr.Node) *expr.Node { return expr.Apply(expr.Sqrt, of) }
 	test := expr.Apply(expr.Less, root(expr.Sum(x, expr.Of(1))), expr.Of(1))
@@ -91,7 +89,7 @@ func levelInABranch() subject {
 }
 
 func matchAndCondition() subject {
-	column := numberColumn("x")
+	column := columnX()
 	x := reading(expr.Input, column)
 	match := &expr.Node{Op: expr.Match, Args: []*expr.Node{expr.Apply(expr.Floor, x)}, Values: []float64{-2, -1, 0, 1}}
 	program := &expr.Program{
@@ -101,7 +99,7 @@ func matchAndCondition() subject {
 	}
 	return byHand(program, func(c cells) float64 {
 		x := parseNumber(c("x"))
-		return choose(x < -2 || x >= 2, unknownLevel, choose(x >= 1.5, math.NaN(), choose(x < -1, 9, math.Floor(x)+3)))
+		return choose(x < -2, unknownLevel, choose(x >= 1.5, math.NaN(), choose(x < -1, 9, math.Floor(x)+3)))
 	})
 }
 
@@ -138,7 +136,7 @@ func openLevels() subject {
 }
 
 func netsOfTwoShapes() subject {
-	column := numberColumn("x")
+	column := columnX()
 	x := reading(expr.Input, column)
 	narrow := &expr.Node{Op: expr.Net, Args: []*expr.Node{x}, Layers: []expr.Layer{
 		{Bias: []float64{1}, Weights: []float64{2}, Activation: "tanh"},

@@ -42,7 +42,6 @@ type source struct {
 	Tables        []definition // of lists of numbers
 	Steps         []definition
 	Arguments     []string // the names of the steps that must be finite
-	Conditions    []string
 	Result        string
 	// TextMarkers and NumberMarkers list the words for a missing value.
 	TextMarkers, NumberMarkers string
@@ -80,6 +79,7 @@ type definition struct {
 	Name, Text string
 	Whole      bool   // it is a position
 	Matched    string // the value whose position it is, if it may have none
+	Needed     bool   // it is a condition, and has no name
 }
 
 // sourcePrinter fills a source.
@@ -95,7 +95,6 @@ func (l *language) print(program *expr.Program, options Options) ([]byte, error)
 	program = withOneShapeOfNet(program)
 	p.defineSteps(program, p.declare(program.Columns))
 	p.Arguments = each(slices.DeleteFunc(slices.Clone(program.Arguments), isMatch), p.infix.print)
-	p.Conditions = each(program.Conditions, p.infix.print)
 	p.Result = p.statement(program.Result)
 
 	var text bytes.Buffer
@@ -135,6 +134,9 @@ func (p *sourcePrinter) defineSteps(program *expr.Program, columns map[*expr.Col
 			p.names[n] = columns[n.Column].Lacks
 		case n.Op != expr.Constant && (uses[n] > 1 || long):
 			p.defineStep(n)
+		}
+		if slices.Contains(program.Conditions, n) {
+			p.Steps = append(p.Steps, definition{Text: p.infix.print(n), Needed: true})
 		}
 	}
 }

@@ -16,16 +16,17 @@ type Program struct {
 	// Arguments are what the terms compute from the columns, such as log(x). A
 	// row for which one is not finite has no prediction.
 	Arguments []*Node
-	// Conditions must all hold. A row for which one is 0, or undefined, has no prediction.
+	// Conditions must all hold. A row for which one is 0, or undefined, has no
+	// prediction, and is no error whatever a later Match would make of it.
 	Conditions []*Node
 	Result     *Node
 	// Response names the columns that only the response was made of.
 	Response []string
 }
 
-// Nodes returns every node of the arguments, the conditions and the result, each once and after those that it depends on.
+// Nodes returns every node of the conditions, the arguments and the result, each once and after those that it depends on.
 func (p *Program) Nodes() []*Node {
-	root := Apply(Add, slices.Concat(p.Arguments, p.Conditions, []*Node{p.Result})...)
+	root := Apply(Add, slices.Concat(p.Conditions, p.Arguments, []*Node{p.Result})...)
 	nodes := root.Nodes()
 	return nodes[:len(nodes)-1] // without the root
 }
