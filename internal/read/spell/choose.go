@@ -15,7 +15,7 @@ func (n *Notation) decimalComma(e *evidence, usual read.Spelling) bool {
 	switch {
 	case n.given.Decimal != "":
 		return n.given.Decimal == ","
-	case e.point > 0 && e.comma > 0: // the rarer is the error
+	case e.mixed(): // the rarer is the error
 		votes := e.count()
 		return votes.commas > votes.points
 	case e.proven():

@@ -61,6 +61,9 @@ func (e *evidence) absorb(other *evidence) {
 // proven reports whether some number reads with only one decimal mark.
 func (e *evidence) proven() bool { return e != nil && e.point+e.comma > 0 }
 
+// mixed reports whether the numbers have both decimal marks, so that no more of them can change what they show.
+func (e *evidence) mixed() bool { return e.point > 0 && e.comma > 0 }
+
 // glance takes in cells until it has seen enough for a first guess.
 func (e *evidence) glance(n *Notation, cells iter.Seq[[]byte]) {
 	taken := 0

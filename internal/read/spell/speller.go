@@ -223,7 +223,7 @@ func (s *Speller) Watch(ctx context.Context, q read.Query, priors []Prior, holds
 	anyWatched := slices.ContainsFunc(readings, func(r Reading) bool { return r.Watched })
 	for column := 0; column < s.columns && s.marksSurveyed && anyWatched; column++ {
 		e := s.evidence[column]
-		if kind := e.Kind(); !watched[column] && !e.proven() && (kind == read.Number || kind == read.Empty) {
+		if kind := e.Kind(); !watched[column] && !e.mixed() && (kind == read.Number || kind == read.Empty) {
 			w.bystanders = append(w.bystanders, column)
 		}
 	}
