@@ -3,9 +3,6 @@ package model
 import (
 	"context"
 	"fmt"
-	"math"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/regress/regress/export/expr"
 	"github.com/regress/regress/internal/base/words"
@@ -17,7 +14,7 @@ import (
 	"github.com/regress/regress/internal/smear"
 )
 
-// LearnMean gives a model of a curved response its smear, if any rows are at hand. It follows validation, which gives HeldOut.
+// LearnMean gives a model of a curved response its smear, if any rows are at hand.
 // A long table gives only its sample, unless the pass is to be thorough.
 func (m *Model) LearnMean(ctx context.Context, data *rows.Data, thorough bool) (err error) {
 	const mostCells = 1 << 21 // that a pass reads in some tens of milliseconds
@@ -38,11 +35,7 @@ func (m *Model) LearnMean(ctx context.Context, data *rows.Data, thorough bool) (
 	if err != nil {
 		return err
 	}
-	var heldOut float64
-	if m.HeldOut != nil && len(m.HeldOut.Sizes) > 0 {
-		heldOut = floats.Norm(m.HeldOut.Sizes, 2) / math.Sqrt(float64(len(m.HeldOut.Sizes)))
-	}
-	m.Smear = learner.Smear(all, heldOut)
+	m.Smear = learner.Smear(all)
 	return nil
 }
 

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/regress/regress/internal/arith"
 )
 
@@ -15,7 +13,8 @@ const Tolerance = 0.02
 // Row is a training row. Actual is in the response's own units, and the fitted value and the residual are not.
 type Row struct{ Actual, Fitted, Residual, Weight float64 }
 
-// Learner takes training rows, in constant memory.
+// Learner takes training rows, in constant memory. They serve even an over-fitted model better than held-out rows do:
+// the noise that its residuals lack is in its fitted values, and would count twice.
 type Learner struct {
 	Inverse arith.Inverse
 
@@ -42,23 +41,13 @@ func (l *Learner) Add(r Row) {
 }
 
 // Smear ends the learning, and returns nil if the rows give no smear. They were all the rows, or a sample.
-// heldOut is the root mean square of √w·e on rows that the model has not seen, or 0 if that is not known.
-func (l *Learner) Smear(all bool, heldOut float64) *Smear {
+func (l *Learner) Smear(all bool) *Smear {
 	if l.rows == 0 || !finite(l.sse) {
 		return nil
 	}
 	l.fitted.finish()
 	l.residuals.finish()
-	// A flexible model's own residuals are too small for new rows, whose total its own rows then say nothing of.
-	stretch := heldOut / math.Sqrt(l.sse/l.rows)
-	overfitted := stretch > 1.1 && finite(stretch)
-	if overfitted {
-		floats.Scale(stretch, l.residuals.Points)
-	}
 	s := l.shorten(&Smear{Residuals: l.residuals, Slope: 1})
-	if overfitted {
-		return s
-	}
 	chance := math.Sqrt(l.squares) / l.size // bounds the standard error of the total, as a share
 	switch miss := math.Abs(l.miss(s)); {
 	case miss > max(Tolerance, 2*chance):
