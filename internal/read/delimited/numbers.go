@@ -1,6 +1,7 @@
 package delimited
 
 import (
+	"math"
 	"slices"
 
 	"github.com/regress/regress/internal/num/kernel"
@@ -47,8 +48,27 @@ func (p *piece) parseBare(numbers []float64, field *spell.Reading, rows []uint32
 // watchBystanders takes in the marks of the columns that the pass does not read as numbers.
 func (p *piece) watchBystanders() {
 	for k, column := range p.Bystanders {
+		if decimal := p.ProvenMarks[k]; decimal != 0 {
+			p.watchProven(k, column, decimal)
+			continue
+		}
 		for cell := range p.cells(column) {
 			p.TakeMarks(k, cell)
+		}
+	}
+}
+
+// watchProven takes in only the cells that the kernel cannot read with a bystander's own mark, since no other could contradict it.
+func (p *piece) watchProven(k, column int, decimal byte) {
+	var numbers [kernel.DecimalsRun]float64
+	for rows := range slices.Chunk(p.rows, len(numbers)) {
+		if kernel.ParseDecimals(numbers[:len(rows)], p.text, p.ends[column:], rows, decimal) {
+			continue
+		}
+		for r, at := range rows {
+			if math.IsNaN(numbers[r]) {
+				p.TakeMarks(k, p.cell(int(at)+column))
+			}
 		}
 	}
 }

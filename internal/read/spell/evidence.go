@@ -61,6 +61,17 @@ func (e *evidence) absorb(other *evidence) {
 // proven reports whether some number reads with only one decimal mark.
 func (e *evidence) proven() bool { return e != nil && e.point+e.comma > 0 }
 
+// provenMark returns the decimal mark that some number needs, or 0.
+func (e *evidence) provenMark() byte {
+	switch {
+	case e.point > 0:
+		return '.'
+	case e.comma > 0:
+		return ','
+	}
+	return 0
+}
+
 // mixed reports whether the numbers have both decimal marks, so that no more of them can change what they show.
 func (e *evidence) mixed() bool { return e.point > 0 && e.comma > 0 }
 

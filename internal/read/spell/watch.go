@@ -25,6 +25,8 @@ type Witness struct {
 	Fields []Reading
 	// Bystanders are the columns whose cells must be shown to [Witness.TakeMarks].
 	Bystanders []int
+	// ProvenMarks holds the decimal mark that the first rows of each have shown, or 0.
+	ProvenMarks []byte
 
 	Notation *Notation
 	seen     []evidence // by bystander
@@ -43,6 +45,9 @@ func (w *Watch) NewWitness() *Witness {
 		Bystanders: w.bystanders,
 		Notation:   &w.speller.Notation,
 		seen:       make([]evidence, len(w.bystanders)),
+	}
+	for _, column := range w.bystanders {
+		own.ProvenMarks = append(own.ProvenMarks, w.speller.evidence[column].provenMark())
 	}
 	for i := range own.Fields {
 		r := &own.Fields[i]
