@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/regress/regress/internal/basis"
-	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/bind"
 	"github.com/regress/regress/internal/formula"
 )
 
@@ -37,7 +37,7 @@ func RegisterBasis(name string, b Basis) error {
 	switch {
 	case b.Eval == nil || formula.QuoteName(name) != name:
 		return fmt.Errorf("the basis %q needs a plain name and an Eval function", name)
-	case design.Reserved(name) || !basis.Register(name, family):
+	case bind.Reserved(name) || !basis.Register(name, family):
 		return fmt.Errorf("the name %q is taken; call the basis something else", name)
 	}
 	return nil

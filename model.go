@@ -128,7 +128,7 @@ func (m *Model) Inputs() []Input {
 	l := m.core.Layout
 	inputs := make([]Input, l.Predictors)
 	for i, in := range l.PredictorInputs() {
-		inputs[i] = Input{Name: in.Name, Kind: in.Kind}
+		inputs[i] = Input{Name: in.Label(), Kind: in.Kind}
 		if in.Kind.Numeric() {
 			extent := m.core.Extents[i]
 			inputs[i].Low, inputs[i].High = extent.Low, extent.High

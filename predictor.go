@@ -38,8 +38,8 @@ func (m *Model) predictor(names []string, job model.Job) (_ *Predictor, err erro
 func (m *Model) row(names []string, job model.Job) (*model.Row, error) {
 	if len(names) == 0 {
 		for _, in := range m.applier().Needs(model.Job{}) {
-			if !slices.Contains(names, in.Name) {
-				names = append(names, in.Name)
+			if !slices.Contains(names, in.Label()) {
+				names = append(names, in.Label())
 			}
 		}
 	}

@@ -1,11 +1,14 @@
 package regress
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/regress/regress/internal/base/nulljson"
 	"github.com/regress/regress/internal/choose"
 	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/fit/kinds"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
@@ -65,12 +68,22 @@ func (c Candidates) expand(spec Spec) ([]Spec, error) {
 	specs = vary(specs, c.Ridges, func(s *Spec, ridge Penalty) { s.Ridge = ridge })
 	specs = vary(specs, c.Lassos, func(s *Spec, lasso Penalty) { s.Lasso = lasso })
 	specs = vary(specs, c.Hidden, func(s *Spec, hidden []int) { s.Hidden = hidden })
+	// The candidates share their rows, so if one fills its gaps, all do.
+	fill := proposes(len(specs), specs[0].options()) || slices.ContainsFunc(specs, func(s Spec) bool { return s.fills() })
 	for i := range specs {
+		if fill {
+			specs[i].Missing = cmp.Or(spec.Missing, FillMissing)
+		}
 		if err := specs[i].check(); err != nil {
 			return nil, err
 		}
 	}
 	return specs, nil
+}
+
+// proposes reports whether Select makes up its own candidates: it is given one formula, and no method.
+func proposes(given int, first fit.Options) bool {
+	return given == 1 && kinds.All.For(first).ChosenBy == nil
 }
 
 // vary returns a copy of each spec with each of the values, if there are any.

@@ -85,7 +85,7 @@ func (s *selection) enter(ctx context.Context, specs []Spec) (err error) {
 
 // survey makes the folds and, given one formula and no method, proposes the entries.
 func (s *selection) survey(ctx context.Context) (err error) {
-	s.proposed = len(s.entries) == 1 && kinds.All.For(s.entries[0].Options).ChosenBy == nil
+	s.proposed = proposes(len(s.entries), s.entries[0].Options)
 	request := s.spec.request()
 	request.Validate, request.Again = true, true
 	request.Census = s.proposed

@@ -23,6 +23,8 @@ type Spec struct {
 	Formula string
 	// Weights names a column of weights, as in R's lm. Rows of weight 0 do not count.
 	Weights string
+	// Missing says what becomes of a row that lacks a predictor.
+	Missing Missing
 	// FoldCase joins levels that differ only in case.
 	FoldCase bool
 	// By names columns whose levels divide the rows into groups, each of which gets its own model; see [Model.Groups].
@@ -80,6 +82,21 @@ func Auto() Penalty { return Penalty{fit.Auto} }
 // a lasso it is the number of rows times scikit-learn's alpha or glmnet's lambda.
 func Lambda(value float64) Penalty { return Penalty{fit.Fixed(value)} }
 
+// Missing is a way to treat missing predictors.
+type Missing string
+
+// The ways. With neither named, [AutoHidden] and a [Select] that proposes its own candidates fill, and other fits drop.
+const (
+	DropMissing Missing = "drop"
+	// FillMissing puts the median in place of a missing number, and adds a 0/1 column for it. A missing category is a level.
+	FillMissing Missing = "fill"
+)
+
+// fills reports whether missing predictors are filled.
+func (s *Spec) fills() bool {
+	return s.Missing == FillMissing || s.Missing == "" && slices.Equal(s.Hidden, AutoHidden())
+}
+
 // Checks is a choice of diagnostics.
 type Checks string
 
@@ -130,11 +147,11 @@ func (s *Spec) request() rows.Request {
 // design matches the spec's formula with a table's columns, and returns any warnings about them.
 func (s *Spec) design(ctx context.Context, data *dataset.Dataset) (*design.Design, []string, error) {
 	reserved := append([]string{s.FoldColumn, s.request().Cluster}, s.By...)
-	request := dataset.Request{Formula: s.Formula, Weights: s.Weights, FoldCase: s.FoldCase, Reserved: reserved}
+	request := dataset.Request{Formula: s.Formula, Weights: s.Weights, FoldCase: s.FoldCase, Fill: s.fills(), Reserved: reserved}
 	recipe, warnings, err := data.Describe(ctx, request)
 	if err != nil {
 		return nil, nil, err
 	}
-	d, err := design.New(recipe)
+	d, err := data.Design(ctx, recipe)
 	return d, warnings, err
 }

@@ -1,9 +1,11 @@
 package regress
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
@@ -12,6 +14,7 @@ import (
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )
 
@@ -23,6 +26,7 @@ type UpdateOptions struct {
 
 // Update returns the linear model of m's rows and some more, which may have new
 // levels. It equals an exact fit of them all, with m's knots and m's penalty.
+// If m was fitted under a condition, and the source has none, the new rows must meet it too.
 // Whatever would need the old rows again, as cross-validation does, is dropped.
 func (m *Model) Update(ctx context.Context, source table.Source, options UpdateOptions) (_ *Model, err error) {
 	defer publish(&err)
@@ -44,6 +48,7 @@ func (m *Model) update(ctx context.Context, more *dataset.Dataset) (*Model, erro
 	if err != nil {
 		return nil, err
 	}
+	more.Where = cmp.Or(more.Where, m.summary.Where)
 	merged, err := m.mergeWith(ctx, old, more)
 	if err != nil {
 		return nil, err
@@ -56,11 +61,28 @@ func (m *Model) update(ctx context.Context, more *dataset.Dataset) (*Model, erro
 	if err != nil {
 		return nil, err
 	}
-	updated.summary.RowsDropped += m.summary.RowsDropped
+	updated.countIn(&m.summary)
 	if stale := m.staleAfterUpdate(); stale != nil {
 		updated.warn("the update dropped " + words.List(stale) + ", which only a fit of all the rows can renew")
 	}
 	return updated, nil
+}
+
+// countIn adds to an updated model's summary what an earlier one said of its rows.
+func (m *Model) countIn(old *summary.Fit) {
+	s := &m.summary
+	s.RowsDropped += old.RowsDropped
+	s.RowsExcluded += old.RowsExcluded
+	if old.Where != "" && old.Where != s.Where {
+		s.Where = old.Where + " | " + s.Where // which binds least
+	}
+	for _, filled := range old.Filled {
+		if i := slices.IndexFunc(s.Filled, func(f summary.Filled) bool { return f.Column == filled.Column }); i >= 0 {
+			s.Filled[i].Rows += filled.Rows
+		} else {
+			s.Filled = append(s.Filled, filled)
+		}
+	}
 }
 
 // ErrNoUpdate is the error for updating a model that needs all its rows again, as a net does. Test for it with [errors.Is].

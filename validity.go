@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/regress/regress/internal/bind"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/fit/kinds"
 	"github.com/regress/regress/internal/formula"
@@ -15,13 +16,21 @@ import (
 // estimator go together is for the registry of kinds to say.
 
 // check finds what is wrong with a spec.
-func (s *Spec) check() (err error) {
-	if s.Formula != "" {
-		_, err = formula.Parse(s.Formula)
-	}
+func (s *Spec) check() error {
 	options := s.options()
 	_, refusal := kinds.All.New(options)
-	return cmp.Or(err, s.checkValues(), checkLevel(options.Level), checkThreads(s.Threads), s.checkFolds(), s.checkBy(), refusal)
+	return cmp.Or(s.checkFormula(), s.checkValues(), checkLevel(options.Level), checkThreads(s.Threads), s.checkFolds(), s.checkBy(), refusal)
+}
+
+func (s *Spec) checkFormula() error {
+	if s.Formula == "" {
+		return nil
+	}
+	f, err := formula.Parse(s.Formula)
+	if err != nil {
+		return err
+	}
+	return bind.CheckCalls(f)
 }
 
 func (s *Spec) checkValues() error {
@@ -30,6 +39,8 @@ func (s *Spec) checkValues() error {
 	switch {
 	case s.Checks != CheapChecks && s.Checks != AllChecks && s.Checks != NoChecks:
 		return fit.Refuse("--checks", "must be all or none, but is %q", s.Checks)
+	case s.Missing != "" && s.Missing != DropMissing && s.Missing != FillMissing:
+		return fit.Refuse("--missing", "must be drop or fill, but is %q", s.Missing)
 	case !isWeight(s.Ridge):
 		return fit.Refuse(fit.Ridge, notWeight, s.Ridge.weight.Value)
 	case !isWeight(s.Lasso):

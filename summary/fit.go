@@ -57,6 +57,11 @@ type Fit struct {
 	Baselines []string `json:"baselines,omitempty"`
 	// Reading says what was skipped or assumed in reading the table.
 	Reading []string `json:"reading,omitempty"`
+	// Where is the condition that the rows met, and RowsExcluded counts those that did not.
+	Where        string `json:"where,omitempty"`
+	RowsExcluded int64  `json:"rows_excluded,omitempty"`
+	// Filled lists the predictors whose missing values were filled.
+	Filled []Filled `json:"filled,omitempty"`
 	// Equations says how to print the coefficients so that they can be copied and used.
 	Equations Equations `json:"-"`
 }

@@ -11,8 +11,8 @@ import (
 // String returns the summary as the command prints it, without the warnings.
 func (s Fit) String() string {
 	sections := []string{words.Printable(s.Formula) + "\n" + s.Method() + "\n" + s.Solver.report()}
-	if s.Reading != nil {
-		sections[0] += "Input: " + words.Printable(strings.Join(s.Reading, "; ")) + "\n"
+	for _, line := range s.RowNotes() {
+		sections[0] += words.Printable(line) + "\n"
 	}
 	if s.showsEquation() {
 		sections = append(sections, "  "+words.Printable(s.Equation())+"\n")

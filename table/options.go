@@ -28,4 +28,6 @@ type Options struct {
 	DateFormat string
 	// Sheet is the name of a workbook's sheet, or its number from 1.
 	Sheet string
+	// Where, if set, takes only the rows that meet a condition, such as `year >= 2005 & city == "Seoul"`.
+	Where string
 }

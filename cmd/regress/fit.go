@@ -77,6 +77,9 @@ func (f *fitting) register(cmd *cobra.Command) {
 	f.registerReport(cmd)
 	flags.StringSliceVar(&f.spec.By, "by", nil, "fit one model for each group of rows that agree in these `COLUMNS`, as in store,item")
 	flags.StringVar(&f.spec.Weights, "weights", "", "weigh the rows by `COLUMN`")
+	flags.StringVar((*string)(&f.spec.Missing), "missing", "",
+		"`WHAT` to do where a predictor is missing: drop the row, or fill it (default: fill for --hidden auto and a plain select)")
+	complete(cmd, "missing", "drop", "fill")
 	flags.Var((*penalties)(&f.lists.Ridges), "ridge", "the ridge penalty `LAMBDA`, or auto")
 	flags.Var((*penalties)(&f.lists.Lassos), "lasso", "the lasso penalty `LAMBDA`, or auto; with --ridge, the elastic net")
 	complete(cmd, "ridge", "auto")

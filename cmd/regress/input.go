@@ -19,6 +19,7 @@ type input struct {
 
 func (in *input) register(cmd *cobra.Command) {
 	f := cmd.Flags()
+	f.StringVar(&in.options.Where, "where", "", "take only the rows that meet a `CONDITION`, such as 'year >= 2005 & city == \"Seoul\"'")
 	f.IntVar(&in.threads, "threads", 0, "use at most `N` threads (default: every processor); results do not depend on it")
 	f.StringArrayVar(&in.options.NA, "na", nil, "`TEXT` that means a missing value, in place of NA, null and the like; repeatable")
 	f.StringVar(&in.options.Separator, "sep", "",

@@ -16,7 +16,7 @@ var layers = [][]string{
 	{"internal/arith", "internal/chart", "internal/num/kernel", "summary"},
 	{"internal/read", "internal/num/batches", "internal/num/spool", "internal/slider", "internal/smear"},
 	{"internal/read/spell", "internal/fields", "internal/num/absorb"},
-	{"internal/read/layout"},
+	{"internal/read/layout", "internal/bind"},
 	{"internal/read/delimited"},
 	{"internal/read/input"},
 	{"internal/read/scan"},

@@ -12,7 +12,7 @@ var x, z = Input(0), Input(1)
 
 // at evaluates a node on one row.
 func at(n *expr.Node, row ...float64) float64 {
-	return Evaluate(n, slices.Collect(slices.Chunk(row, 1)), 1, new(Scratch))[0]
+	return (&Block{Rows: 1, Inputs: slices.Collect(slices.Chunk(row, 1))}).Evaluate(n)[0]
 }
 
 func near(got, want float64) bool { return math.Abs(got-want) <= 1e-14*math.Abs(want) }
@@ -35,9 +35,9 @@ func TestABlockIsRoundedAsWritten(t *testing.T) {
 	above := Apply(expr.Negate, Apply(Subtract, x, Apply(expr.Multiply, z, expr.Of(3))))
 	n := Apply(expr.Divide, above, Apply(expr.Pow, Apply(expr.Add, x, z), z))
 	inputs := [][]float64{{0.1, 2.7, 1e5}, {0.3, -1.9, 7}}
-	var scratch Scratch
-	got := Evaluate(n, inputs, 3, &scratch)
-	Evaluate(above, inputs, 3, &scratch) // must leave the first result alone
+	block := Block{Rows: 3, Inputs: inputs}
+	got := block.Evaluate(n)
+	block.Evaluate(above) // must leave the first result alone
 	for r, a := range inputs[0] {
 		b := inputs[1][r]
 		if want := -(a - float64(b*3)) / math.Pow(a+b, b); got[r] != want {
@@ -111,6 +111,7 @@ func TestPortableLeavesOnlyWhatTargetsHave(t *testing.T) {
 	public := []expr.Op{
 		expr.Constant, expr.Input, expr.Interval, expr.Lookup, expr.Add, expr.Multiply, expr.Divide, expr.Negate,
 		expr.Pow, expr.Max, expr.Min, expr.Exp, expr.Log, expr.Sqrt, expr.Abs, expr.Floor, expr.Sin, expr.Cos, expr.Tanh,
+		expr.Atan, expr.Less, expr.Equal,
 	}
 	for name, op := range operations {
 		n := expr.Apply(name, x)

@@ -1,6 +1,7 @@
 package arith
 
 import (
+	"math"
 	"slices"
 
 	"github.com/regress/regress/export/expr"
@@ -26,27 +27,82 @@ func (s *Scratch) Column(rows int) []float64 {
 	return column
 }
 
-// Evaluate returns a node's value on a block of rows. The result is a column of the scratch, or one of the inputs.
-func Evaluate(n *expr.Node, inputs [][]float64, rows int, scratch *Scratch) []float64 {
+// Block is some rows to evaluate nodes on. NaN is a missing value, and makes missing whatever depends on it.
+type Block struct {
+	Rows   int
+	Inputs [][]float64
+	// Unfilled, if set, is the inputs before their missing values were filled.
+	Unfilled [][]float64
+	Scratch
+}
+
+// Evaluate returns a node's value on each row. The result is a column of the scratch, or one of the inputs.
+func (b *Block) Evaluate(n *expr.Node) []float64 {
 	if n.Op == expr.Input {
-		return inputs[n.Index]
+		return b.Inputs[n.Index]
 	}
-	out := scratch.Column(rows)
-	used := scratch.used
-	switch len(n.Args) {
-	case 0:
+	out := b.Column(b.Rows)
+	used := b.used
+	switch {
+	case n.Op == expr.Constant:
 		for r := range out {
 			out[r] = n.Value
 		}
-	case 1:
-		applyUnary(out, n.Op, Evaluate(n.Args[0], inputs, rows, scratch))
+	case n.Op == expr.Missing:
+		b.markMissing(out, n.Index)
+	case n.Op == expr.If:
+		choose(out, b.Evaluate(n.Args[0]), b.Evaluate(n.Args[1]), b.Evaluate(n.Args[2]))
+	case n.Values != nil:
+		search(out, n, b.Evaluate(n.Args[0]))
+	case len(n.Args) == 1:
+		applyUnary(out, n.Op, b.Evaluate(n.Args[0]))
 	default:
-		left := Evaluate(n.Args[0], inputs, rows, scratch)
-		right := Evaluate(n.Args[1], inputs, rows, scratch)
-		applyBinary(out, n.Op, left, right)
+		applyBinary(out, n.Op, b.Evaluate(n.Args[0]), b.Evaluate(n.Args[1]))
 	}
-	scratch.used = used // the arguments' columns are free again
+	b.used = used // the arguments' columns are free again
 	return out
+}
+
+func (b *Block) markMissing(out []float64, input int) {
+	x := b.Inputs[input]
+	if b.Unfilled != nil {
+		x = b.Unfilled[input]
+	}
+	for r := range out {
+		out[r] = truth(math.IsNaN(x[r]))
+	}
+}
+
+func choose(out, condition, yes, no []float64) {
+	for r, holds := range condition[:len(out)] {
+		switch {
+		case math.IsNaN(holds):
+			out[r] = holds
+		case holds != 0:
+			out[r] = yes[r]
+		default:
+			out[r] = no[r]
+		}
+	}
+}
+
+// search applies one of the operations that have a list of values.
+func search(out []float64, n *expr.Node, x []float64) {
+	for r, value := range x[:len(out)] {
+		if math.IsNaN(value) {
+			out[r] = value
+			continue
+		}
+		if n.Op == expr.Lookup {
+			out[r] = n.Values[int(value)]
+			continue
+		}
+		below, found := slices.BinarySearch(n.Values, value)
+		out[r] = truth(found)
+		if n.Op == expr.Interval {
+			out[r] += float64(below)
+		}
+	}
 }
 
 // applyUnary and applyBinary give the operators loops of their own, since a call for each row would cost more than they do.
@@ -80,6 +136,14 @@ func applyBinary(out []float64, op expr.Op, a, b []float64) {
 	case expr.Divide:
 		for r := range out {
 			out[r] = a[r] / b[r]
+		}
+	case expr.Less:
+		for r := range out {
+			out[r] = less(a[r], b[r])
+		}
+	case expr.Equal:
+		for r := range out {
+			out[r] = equal(a[r], b[r])
 		}
 	default:
 		binary := operations[op].binary

@@ -87,6 +87,7 @@ func (inverse Inverse) Portable(v *expr.Node) *expr.Node {
 // solve solves n = v for the one operand of n that is not a constant. The operand is nil if it cannot be recovered.
 func solve(n, v *expr.Node) (operand, solution *expr.Node) {
 	switch {
+	case operations[n.Op] == nil:
 	case len(n.Args) == 1 && operations[n.Op].inverse != nil:
 		return n.Args[0], operations[n.Op].inverse(v)
 	case len(n.Args) == 2 && n.Args[1].Op == expr.Constant:

@@ -60,8 +60,22 @@ var operations = map[expr.Op]*operation{
 	"tan":     {callable: true, unary: math.Tan, portable: ofOne(portableTan)},
 	expr.Tanh: {callable: true, unary: math.Tanh},
 
+	expr.Atan:  {unary: math.Atan},
+	expr.Floor: {unary: math.Floor},
+	expr.Max:   {binary: func(a, b float64) float64 { return max(a, b) }},
+	expr.Min:   {binary: func(a, b float64) float64 { return min(a, b) }},
+
+	expr.Less:  {binary: less},
+	expr.Equal: {binary: equal},
+	and:        {binary: both, portable: ofTwo(expr.Times)},
+	or:         {binary: either, portable: ofTwo(portableOr)},
+
+	Year:    {unary: year, portable: ofOne(portableYear)},
+	Month:   {unary: month, portable: ofOne(portableMonth)},
+	Weekday: {unary: weekday, portable: ofOne(portableWeekday)},
+	Hour:    {unary: hour, portable: ofOne(portableHour)},
+
 	// These occur only in inverses.
-	expr.Max:  {binary: func(a, b float64) float64 { return max(a, b) }},
 	exp2:      {unary: math.Exp2, portable: ofOne(portableExp2)},
 	expm1:     {unary: math.Expm1, portable: ofOne(portableExpm1)},
 	square:    {unary: func(x float64) float64 { return x * x }, portable: ofOne(portableSquare)},
@@ -93,19 +107,23 @@ func Input(index int) *expr.Node { return &expr.Node{Op: expr.Input, Index: inde
 // Apply returns an operation on some nodes, or its value if they are all constants.
 // It simplifies nothing else, so a formula is rounded just as it is written.
 func Apply(op expr.Op, args ...*expr.Node) *expr.Node {
-	n := expr.Apply(op, args...)
-	for _, arg := range args {
+	return folded(expr.Apply(op, args...))
+}
+
+// folded returns a node's value if its arguments are all constants, and otherwise the node.
+func folded(n *expr.Node) *expr.Node {
+	for _, arg := range n.Args {
 		if arg.Op != expr.Constant {
 			return n
 		}
 	}
-	return expr.Of(Evaluate(n, nil, 1, new(Scratch))[0])
+	return expr.Of((&Block{Rows: 1}).Evaluate(n)[0])
 }
 
 // Inputs returns the positions of the inputs that a node reads, each once, from left to right.
 func Inputs(n *expr.Node) (inputs []int) {
 	for _, part := range n.Nodes() {
-		if part.Op == expr.Input && !slices.Contains(inputs, part.Index) {
+		if (part.Op == expr.Input || part.Op == expr.Missing) && !slices.Contains(inputs, part.Index) {
 			inputs = append(inputs, part.Index)
 		}
 	}

@@ -1,23 +1,58 @@
 package arith
 
-import "github.com/regress/regress/export/expr"
+import (
+	"math"
+
+	"github.com/regress/regress/export/expr"
+)
 
 // Portable returns n in the operations that package expr names, with the given nodes in place of its inputs.
+// It holds only where n is [Defined].
 func Portable(n *expr.Node, inputs []*expr.Node) *expr.Node {
-	switch n.Op {
-	case expr.Input:
-		return inputs[n.Index]
-	case expr.Constant:
-		return expr.Of(n.Value)
-	}
 	args := make([]*expr.Node, len(n.Args))
 	for k, arg := range n.Args {
 		args[k] = Portable(arg, inputs)
 	}
-	if portable := operations[n.Op].portable; portable != nil {
-		return portable(args...)
+	switch n.Op {
+	case expr.Input:
+		return inputs[n.Index]
+	case expr.Constant:
+		return expr.Of(orZero(n.Value))
+	case expr.Missing:
+		return portableMissing(inputs[n.Index])
+	case among:
+		return portableAmong(args[0], n.Values)
+	case expr.Interval:
+		return expr.Among(args[0], n.Values...)
+	case expr.Lookup:
+		values := make([]float64, len(n.Values))
+		for i, value := range n.Values {
+			values[i] = orZero(value)
+		}
+		return expr.Table(values, args...)
+	}
+	if op := operations[n.Op]; op != nil && op.portable != nil {
+		return op.portable(args...)
 	}
 	return expr.Apply(n.Op, args...)
+}
+
+// orZero stands in for a missing value, which no row that has a prediction uses.
+func orZero(value float64) float64 {
+	if math.IsNaN(value) {
+		return 0
+	}
+	return value
+}
+
+// portableMissing takes the node that reads a column.
+func portableMissing(input *expr.Node) *expr.Node {
+	for _, n := range input.Nodes() {
+		if n.Column != nil && n.Column.Optional {
+			return &expr.Node{Op: expr.Missing, Column: n.Column}
+		}
+	}
+	return expr.Of(0)
 }
 
 func ofOne(build func(x *expr.Node) *expr.Node) func(...*expr.Node) *expr.Node {

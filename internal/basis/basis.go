@@ -13,7 +13,8 @@ import (
 type Call struct {
 	Count   int
 	Options map[string]float64
-	Time    bool // x is a time, in days
+	Time    bool      // x is a time, in days
+	Knots   []float64 // the inner ones, in order, if they were given
 }
 
 // Func sets dst to the columns at x. It is safe for concurrent use.
@@ -31,6 +32,8 @@ type Family struct {
 	Bind func(state []float64, count int) (Func, bool)
 	// Stateless is true if Learn does not look at the sample.
 	Stateless bool
+	// TakesKnots is true if a call may give knots in place of a count.
+	TakesKnots bool
 }
 
 var (

@@ -1,6 +1,7 @@
 package basis
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -11,8 +12,12 @@ import (
 // spline is the natural cubic spline, with the same columns as R's ns. Its
 // state is the knots, the two ends among them.
 var spline = Family{
-	Options: []string{},
+	Options:    []string{},
+	TakesKnots: true,
 	Learn: func(sample []float64, call Call) ([]float64, error) {
+		if call.Knots != nil {
+			return between(sample[0], call.Knots, sample[len(sample)-1], call.Time)
+		}
 		distinct := slices.Compact(slices.Clone(sample))
 		if len(distinct) <= call.Count {
 			return nil, fmt.Errorf("its %d knots need as many distinct values, but there are %d; ask for at most %d columns",
@@ -29,6 +34,18 @@ var spline = Family{
 		}
 		return NewSpline(knots).eval, true
 	},
+}
+
+// between returns given knots with the two ends.
+func between(low float64, inner []float64, high float64, areTimes bool) ([]float64, error) {
+	knots := slices.Concat([]float64{low}, inner, []float64{high})
+	switch {
+	case increasing(knots):
+		return knots, nil
+	case areTimes:
+		return nil, errors.New("its knots must lie between the first date and the last; leave out those that do not")
+	}
+	return nil, fmt.Errorf("its knots must lie inside the range of the values, which is %v to %v; leave out those that do not", low, high)
 }
 
 // quantiles returns the n + 1 values that cut a sorted sample into n equal parts (R's type 7).

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/regress/regress/export/expr"
 	"github.com/regress/regress/internal/basis"
 	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/internal/num/kernel"
@@ -35,10 +34,14 @@ func (b *builder) basis(e *formula.Expr) (factor, error) {
 	var err error
 	counted := own.family.Options == nil // only a user's basis may go without a count
 	for k, arg := range e.Args[1:] {
-		if k == 0 && (arg.Op != formula.Option || arg.Name == "df") {
+		switch {
+		case k == 0 && (arg.Op != formula.Option || arg.Name == "df"):
 			own.Count, err = b.count(arg, "size of a basis", 0, MaxBasis)
 			counted = true
-		} else {
+		case k == 0 && arg.Name == "knots" && own.family.TakesKnots:
+			err = b.knots(&own, e.Args[0], arg.Args[0])
+			counted = true
+		default:
 			err = b.option(&own, arg)
 		}
 		if err != nil {
@@ -56,7 +59,7 @@ func (b *builder) basis(e *formula.Expr) (factor, error) {
 		return f, err
 	}
 	x := b.Arguments[own.Argument]
-	own.Time = x.IsColumn() && b.Inputs[x.Input()].Kind == table.Time
+	own.Time = x.IsColumn() && b.binder.Inputs[x.Input()].Kind == table.Time
 	for k, label := range own.labels() {
 		f.products = append(f.products, []Power{{Variable: len(b.Variables), Degree: 1}})
 		b.Variables = append(b.Variables, Variable{Name: own.Label + "[" + label + "]", Argument: own.Argument, Basis: len(b.Bases), Output: k})
@@ -64,6 +67,24 @@ func (b *builder) basis(e *formula.Expr) (factor, error) {
 	own.Columns = len(f.products)
 	b.Bases = append(b.Bases, own)
 	return f, nil
+}
+
+// knots reads the inner knots of a basis of x.
+func (b *builder) knots(own *Basis, x, list *formula.Expr) error {
+	beside, err := b.binder.Expression(x)
+	if err != nil {
+		return err
+	}
+	knots, err := b.binder.Values(list, beside)
+	if err != nil {
+		return err
+	}
+	own.Knots = slices.Compact(slices.Sorted(slices.Values(knots)))
+	own.Count = len(own.Knots) + 1
+	if own.Count > MaxBasis {
+		return b.formula.Errorf(list, "there must be fewer than %d knots", MaxBasis)
+	}
+	return nil
 }
 
 // option reads one option=value of a basis.
@@ -76,14 +97,14 @@ func (b *builder) option(own *Basis, arg *formula.Expr) error {
 		}
 		return b.formula.Errorf(arg, "%s() does not take %s; write it as in %s)", own.Name, arg, usage)
 	}
-	value, err := b.bind(arg.Args[0])
+	value, err := b.binder.Value(arg.Args[0], Expression{})
 	if err != nil {
 		return err
 	}
-	if value.Op != expr.Constant || math.IsInf(value.Value, 0) || builtIn && !(value.Value > 0) {
+	if math.IsInf(value, 0) || builtIn && !(value > 0) {
 		return b.formula.Errorf(arg.Args[0], "the %s must be a positive number", arg.Name)
 	}
-	own.Options[arg.Name] = value.Value
+	own.Options[arg.Name] = value
 	return nil
 }
 
@@ -115,7 +136,7 @@ func (e *Encoder) evaluateBases(v *Values) error {
 		if out.Stride < max(v.N, 1) {
 			*out = kernel.NewPanel(v.N, b.Columns)
 		}
-		row := e.scratch.Column(b.Columns)
+		row := e.block.Column(b.Columns)
 		for r, x := range e.Arguments[b.Argument] {
 			b.eval(row, x)
 			for j, value := range row {

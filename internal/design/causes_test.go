@@ -47,7 +47,7 @@ func TestTooManyLevelsPassALimit(t *testing.T) {
 	if err := faultOf(filter, 1, "a", 1); !errors.Is(err, read.ErrLimit) {
 		t.Errorf("in a filter: got %v", err)
 	}
-	d, err := New(Recipe{Formula: "y ~ g", Columns: []Input{{"g", table.Text}, {"y", table.Number}}})
+	d, err := New(Recipe{Formula: "y ~ g", Columns: []Input{{Name: "g", Kind: table.Text}, {Name: "y", Kind: table.Number}}})
 	check(t, err)
 	if _, err := d.LayoutOf([]*Dictionary{{Levels: make([]string, MaxColumns+1)}}); !errors.Is(err, read.ErrLimit) {
 		t.Errorf("in a layout: got %v", err)

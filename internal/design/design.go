@@ -17,9 +17,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/regress/regress/internal/bind"
 	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/internal/read"
-	"github.com/regress/regress/table"
 )
 
 // Limits on a design.
@@ -36,10 +36,10 @@ const (
 )
 
 // Input is a column of the table, and how it is read.
-type Input struct {
-	Name string     `json:"name"`
-	Kind table.Kind `json:"kind"`
-}
+type Input = bind.Input
+
+// Expression is arithmetic on a design's inputs, and its name in reports.
+type Expression = bind.Expression
 
 // Recipe is all that a Design is made from.
 type Recipe struct {
@@ -54,6 +54,14 @@ type Recipe struct {
 	Spellings map[string]read.Spelling `json:"spellings,omitempty"`
 	// NA is the words for a missing value, if they were not the usual ones.
 	NA []string `json:"na,omitempty"`
+	// By are columns that every lag is also grouped by.
+	By []string `json:"by,omitempty"`
+	// Learned is what center(), scale() and cut() have learned.
+	Learned []bind.Statistic `json:"learned,omitempty"`
+
+	// Fill has missing predictors filled. Gaps are the labels of those numbers that were ever missing, and so get a 0/1 column.
+	Fill bool     `json:"fill,omitempty"`
+	Gaps []string `json:"gaps,omitempty"`
 }
 
 // Design says how to compute a model's columns from a table's.
@@ -78,7 +86,15 @@ type Design struct {
 	// WeightExponent scales the weights, as a Frame's does its argument.
 	WeightExponent int
 
-	program program // how an Encoder computes the effects
+	// Offset is the position among the Arguments of the sum of the offsets, or −1. The target is the response less that.
+	Offset int
+	// Fills is by predictor. It is nil unless the recipe fills, and until it is learned.
+	Fills []Fill
+	// Unlearned are the expressions whose statistics the recipe lacks. Until there are none, the design cannot be used.
+	Unlearned []Expression
+
+	predicting, fitting gaps
+	program             program // how an Encoder computes the effects
 }
 
 // Term is a term of the formula, such as poly(x, 2):city.
@@ -158,10 +174,15 @@ func New(recipe Recipe) (*Design, error) {
 	if err := b.addTerms(terms); err != nil {
 		return nil, err
 	}
-	b.Predictors = len(b.Inputs)
+	if err := b.addGapFlags(); err != nil {
+		return nil, err
+	}
+	b.Predictors = len(b.binder.Inputs)
 	if err := b.addResponse(); err != nil {
 		return nil, err
 	}
+	b.Inputs, b.Unlearned = b.binder.Inputs, b.binder.Unlearned
+	b.predicting, b.fitting = b.findGaps(false), b.findGaps(true)
 	b.compile()
 	return b.Design, nil
 }

@@ -51,7 +51,7 @@ func check(t *testing.T, err error) {
 
 func recipeOf(formula string) Recipe {
 	return Recipe{Formula: formula, Columns: []Input{
-		{"x", table.Number}, {"z", table.Number}, {"y", table.Number}, {"g", table.Text}, {"h", table.Text}, {"k", table.Text},
+		{Name: "x", Kind: table.Number}, {Name: "z", Kind: table.Number}, {Name: "y", Kind: table.Number}, {Name: "g", Kind: table.Text}, {Name: "h", Kind: table.Text}, {Name: "k", Kind: table.Text},
 	}}
 }
 
@@ -296,9 +296,9 @@ func TestAWrongFormulaIsExplained(t *testing.T) {
 		"y ~ poly(x, 1..3)":       "a range is for select",
 		"y ~ poly(x, 51)":         "from 0 to 50",
 		"y ~ spline(x)":           "takes a column and a size",
-		"y ~ rbf(x, 3, width=z)":  "must be a positive number",
+		"y ~ rbf(x, 3, width=z)":  "must be a constant",
 		"y ~ rbf(x, 3, period=2)": "does not take period=2",
-		"y ~ C(x + 1)":            "the name of one column",
+		"y ~ C(x, base=1)":        "does not take base=1",
 		"log(y) ~ x + y":          "y is on both sides",
 		"y ~ 0":                   "no terms and no intercept",
 	} {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/regress/regress/internal/bind"
 	"github.com/regress/regress/table"
 )
 
@@ -78,9 +79,17 @@ func (d *Dictionary) Add(level string) int32 {
 	return id
 }
 
-// Sorted returns the levels in order: by value if all are numbers, and otherwise by code point.
+// Sorted returns the levels in order: by value if all are numbers, and otherwise by code point. A missing one comes last.
 func (d *Dictionary) Sorted() []string {
-	levels := slices.Sorted(slices.Values(d.Levels))
+	levels := slices.Clone(d.Levels)
+	if id, found := d.ids[bind.MissingLevel]; found {
+		return append(sorted(slices.Delete(levels, int(id), int(id)+1)), bind.MissingLevel)
+	}
+	return sorted(levels)
+}
+
+func sorted(levels []string) []string {
+	slices.Sort(levels)
 	values := make(map[string]float64, len(levels))
 	for _, level := range levels {
 		value, err := strconv.ParseFloat(level, 64)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/regress/regress/internal/bind"
 	"github.com/regress/regress/internal/formula"
 )
 
@@ -17,6 +18,12 @@ func (b *builder) addTerms(terms *formula.Terms) error {
 	}
 	factors := make([]*factor, len(terms.Factors))
 	for _, product := range terms.Products {
+		if first := terms.Factors[product[0]]; len(product) == 1 && bind.IsCall(first, "offset") {
+			if err := b.addOffset(first); err != nil {
+				return err
+			}
+			continue
+		}
 		var parts []*factor
 		size := 1
 		for _, i := range product {

@@ -41,10 +41,11 @@ type Encoder struct {
 	// Extents covers the arguments on every row so far.
 	Extents Extents
 
-	inputs  [][]float64
-	outputs []kernel.Panel // by basis
-	scratch arith.Scratch
-	rows    Rows
+	block    arith.Block
+	compared []int32        // by input that is only compared: the number of its missing level
+	coders   []coder        // by category
+	outputs  []kernel.Panel // by basis
+	rows     Rows
 }
 
 // Purpose says what an Encoder computes.
@@ -63,68 +64,140 @@ func (d *Design) NewEncoder(inputs []Input, purpose Purpose) *Encoder {
 	if purpose == Predicting {
 		arguments--
 	}
-	return &Encoder{
+	e := &Encoder{
 		design:    d,
 		extended:  purpose == FittingExtended,
 		source:    Positions(d.Inputs, inputs),
 		Arguments: make([][]float64, arguments),
 		Extents:   NoExtents(arguments),
-		inputs:    make([][]float64, len(d.Inputs)),
+		block:     arith.Block{Inputs: make([][]float64, len(d.Inputs))},
+		compared:  missingLevels(d.Inputs),
+		coders:    make([]coder, len(d.Categories)),
 		outputs:   make([]kernel.Panel, len(d.Bases)),
 		rows:      Rows{Levels: make([][]int32, len(d.Categories))},
 	}
+	for c := range e.coders {
+		if d.Categories[c].Input < 0 {
+			e.coders[c] = coder{levels: NewDictionary(), ids: map[float64]int32{}}
+		}
+	}
+	return e
+}
+
+// NewEncoder returns an encoder that numbers the levels as the layout does, and knows no others.
+func (l *Layout) NewEncoder(inputs []Input, purpose Purpose) *Encoder {
+	e := l.Design.NewEncoder(inputs, purpose)
+	for c := range e.coders {
+		e.coders[c].levels, e.coders[c].settled = l.Levels[c], true
+	}
+	return e
+}
+
+// CodedLevels returns the levels so far of a category that is an expression, or nil for a column.
+func (e *Encoder) CodedLevels(category int) *Dictionary {
+	if e.design.Categories[category].Input >= 0 {
+		return nil
+	}
+	return e.coders[category].levels
 }
 
 // Dictionaries picks, from those of the Values' inputs, the dictionary of each category.
 func (e *Encoder) Dictionaries(byInput []*Dictionary) []*Dictionary {
 	own := make([]*Dictionary, len(e.design.Categories))
 	for c, category := range e.design.Categories {
-		own[c] = byInput[e.source[category.Input]]
+		own[c] = e.coders[c].levels
+		if category.Input >= 0 {
+			own[c] = byInput[e.source[category.Input]]
+		}
 	}
 	return own
 }
 
-// Evaluate computes the arguments, which must all be finite.
-func (e *Encoder) Evaluate(v *Values) error {
+// load makes the inputs ready for arithmetic.
+func (e *Encoder) load(v *Values) {
+	b := &e.block
+	b.Reset()
+	b.Rows = v.N
 	for i, from := range e.source {
-		if from >= 0 {
-			e.inputs[i] = v.Numbers[from]
+		switch {
+		case from < 0:
+		case e.compared[i] > 0:
+			b.Inputs[i] = asNumbers(b.Column(v.N), v.Levels[from], e.compared[i])
+		case e.design.Inputs[i].Kind.Numeric():
+			b.Inputs[i] = v.Numbers[from]
 		}
 	}
-	e.scratch.Reset()
+	if e.design.Fills != nil {
+		e.fill()
+	}
+}
+
+// Evaluate computes the arguments, which must all be finite, and the levels.
+func (e *Encoder) Evaluate(v *Values) error {
+	e.load(v)
 	for a := range e.Arguments {
 		x := e.design.Arguments[a].Expression
-		e.Arguments[a] = arith.Evaluate(x.Node, e.inputs, v.N, &e.scratch)
+		e.Arguments[a] = e.block.Evaluate(x.Node)
 		if x.IsColumn() {
 			e.Extents[a] = e.Extents[a].Union(v.Extents[e.source[x.Input()]])
 			continue
 		}
-		extent, bad := extentOf(e.Arguments[a])
-		if bad >= 0 {
-			return e.undefined(x.Label, x, v, bad)
+		extent, err := e.checkFinite(x, e.Arguments[a], v)
+		if err != nil {
+			return err
 		}
 		e.Extents[a] = e.Extents[a].Union(extent)
 	}
+	for c := range e.coders {
+		if err := e.code(c, v); err != nil {
+			return err
+		}
+	}
 	return nil
+}
+
+// ValuesOf returns those of an expression on some rows, which may be missing. They are valid until the next call.
+func (e *Encoder) ValuesOf(x Expression, v *Values) []float64 {
+	e.load(v)
+	return e.block.Evaluate(x.Node)
+}
+
+// checkFinite returns the extent of an expression's values, or the error for the first that is not finite.
+func (e *Encoder) checkFinite(x Expression, values []float64, v *Values) (Extent, error) {
+	extent, bad := extentOf(values)
+	for r := bad; bad >= 0 && r < len(values); r++ {
+		if isNotFinite(values[r]) && !e.awaitsFill(x, r) {
+			return extent, e.undefined(x.Label, x, v, r)
+		}
+	}
+	return extent, nil
 }
 
 // undefined returns the error for a row on which a function of x has no finite value.
 func (e *Encoder) undefined(label string, x Expression, v *Values, row int) error {
 	var where []string
 	for _, input := range x.Uses() {
-		where = append(where, fmt.Sprintf("%s = %v", e.design.Inputs[input].Name, e.inputs[input][row]))
+		if e.compared[input] > 0 {
+			continue
+		}
+		where = append(where, fmt.Sprintf("%s = %v", e.design.Inputs[input].Label(), e.block.Inputs[input][row]))
 	}
 	return &table.Error{Place: v.Place(row), Cause: table.ErrBadCell, Problem: fmt.Sprintf(
 		"%s has no finite value at %s; correct or remove the row, or change the term", label, strings.Join(where, ", "))}
 }
 
 // Target returns the response of the rows last evaluated, on the fitted scale. The encoder is for fitting.
-func (e *Encoder) Target() []float64 { return e.Arguments[len(e.design.Regressors())] }
+func (e *Encoder) Target() []float64 {
+	if e.design.Offset >= 0 {
+		return e.block.Evaluate(e.design.Response.fitted)
+	}
+	return e.Arguments[len(e.design.Regressors())]
+}
 
 // Quantity returns the response of the rows last evaluated, in its own units.
 func (e *Encoder) Quantity(v *Values) ([]float64, error) {
 	x := e.design.Response.Quantity
-	values := arith.Evaluate(x.Node, e.inputs, v.N, &e.scratch)
+	values := e.block.Evaluate(x.Node)
 	if _, bad := extentOf(values); bad >= 0 {
 		return nil, e.undefined(x.Label, x, v, bad)
 	}
@@ -148,14 +221,11 @@ func (e *Encoder) Encode(v *Values) (*Rows, error) {
 			r.Lo = kernel.NewPanel(v.N, d.program.width+kernel.TileWidth-1)
 		}
 	}
-	for c, category := range d.Categories {
-		r.Levels[c] = v.Levels[e.source[category.Input]]
-	}
 	for _, s := range d.program.steps {
 		e.run(s)
 	}
 	if fitting := len(e.Arguments) > len(d.Regressors()); fitting {
-		e.centre(d.targetColumn(), e.Target(), d.TargetFrame(), true)
+		e.centre(d.targetColumn(), e.Arguments[len(d.Regressors())], d.TargetFrame(), true)
 	}
 	if padded := kernel.RoundUp(r.N, kernel.Lanes); padded > r.N {
 		for j := range d.Groups[0].Width {

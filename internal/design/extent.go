@@ -2,6 +2,7 @@ package design
 
 import (
 	"math"
+	"slices"
 
 	"github.com/regress/regress/internal/num/kernel"
 )
@@ -20,16 +21,31 @@ func (e Extent) Union(other Extent) Extent {
 	return Extent{min(e.Low, other.Low), max(e.High, other.High)}
 }
 
-// extentOf returns the extent of the values, and the position of the first that is not finite, or −1.
+// extentOf returns the extent of the values that are not missing, and the position of the first that is not finite, or −1.
 func extentOf(values []float64) (e Extent, bad int) {
 	var finite bool
 	if e.Low, e.High, finite = kernel.Range(values); finite {
 		return e, -1
 	}
-	for !math.IsNaN(values[bad]) && !math.IsInf(values[bad], 0) {
-		bad++
+	e = noExtent
+	for r, x := range slices.Backward(values) {
+		if x < e.Low { // false for NaN, unlike min
+			e.Low = x
+		}
+		if x > e.High {
+			e.High = x
+		}
+		if isNotFinite(x) {
+			bad = r
+		}
 	}
 	return e, bad
+}
+
+// ExtentOf returns the extent of the values that are not missing.
+func ExtentOf(values []float64) Extent {
+	e, _ := extentOf(values)
+	return e
 }
 
 // Extents is an extent for each of several columns.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/basis"
+	"github.com/regress/regress/internal/bind"
 	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/table"
 )
@@ -13,8 +14,7 @@ import (
 type builder struct {
 	*Design
 	formula   *formula.Formula
-	kinds     map[string]table.Kind
-	inputs    map[Input]int
+	binder    *bind.Binder
 	arguments map[string]int // by label, as are the variables
 	variables map[string]int
 	effects   map[string][]int // by the key of their powers
@@ -22,15 +22,15 @@ type builder struct {
 }
 
 func newBuilder(recipe Recipe, f *formula.Formula) *builder {
-	b := &builder{
-		Design: &Design{Recipe: recipe, Groups: []Group{{}}}, formula: f,
-		kinds: map[string]table.Kind{}, inputs: map[Input]int{},
+	known := bind.Table{Kinds: map[string]table.Kind{}, Spellings: recipe.Spellings, FoldCase: recipe.FoldCase, By: recipe.By}
+	known.Learned = recipe.Learned
+	for _, column := range recipe.Columns {
+		known.Kinds[column.Name] = column.Kind
+	}
+	return &builder{
+		Design: &Design{Recipe: recipe, Groups: []Group{{}}, Offset: -1}, formula: f, binder: bind.New(f, known),
 		arguments: map[string]int{}, variables: map[string]int{}, effects: map[string][]int{},
 	}
-	for _, column := range recipe.Columns {
-		b.kinds[column.Name] = column.Kind
-	}
-	return b
 }
 
 // intern returns the position in a list of the item with a key, appending it if it is new.
@@ -44,10 +44,8 @@ func intern[K comparable, T any](index map[K]int, list *[]T, key K, item T) int 
 	return i
 }
 
-func (b *builder) input(in Input) int { return intern(b.inputs, &b.Inputs, in, in) }
-
 func (b *builder) argument(e *formula.Expr) (int, error) {
-	x, err := b.expression(e)
+	x, err := b.binder.Expression(e)
 	if err != nil {
 		return 0, err
 	}
@@ -70,34 +68,27 @@ type factor struct {
 }
 
 func (b *builder) factor(e *formula.Expr) (factor, error) {
+	column, isColumn := b.binder.Column(e)
 	switch {
-	case e.Op == formula.Name && b.kinds[e.Name] == table.Text:
-		return b.category(e), nil
-	case e.Op == formula.Call && (e.Name == "C" || e.Name == "factor"):
-		if len(e.Args) != 1 || e.Args[0].Op != formula.Name {
-			return factor{}, b.formula.Errorf(e, "%s() takes the name of one column", e.Name)
-		}
-		return b.category(e.Args[0]), nil
-	case e.Op == formula.Call && e.Name == "poly":
+	case isColumn && column.Kind == table.Text:
+		return b.category(e, nil)
+	case bind.IsCategory(e):
+		return b.categoryCall(e)
+	case bind.IsCall(e, "poly"):
 		return b.polynomial(e)
 	case e.Op == formula.Call && basis.Find(e.Name) != nil:
 		return b.basis(e)
+	case !isColumn:
+		x, err := b.binder.Expression(e)
+		if err != nil {
+			return factor{}, err
+		}
+		if x.Levels != nil { // as month(d) has
+			return b.category(e, nil)
+		}
 	}
 	powers, err := b.monomial(e)
 	return factor{category: -1, products: [][]Power{powers}}, err
-}
-
-func (b *builder) category(name *formula.Expr) factor {
-	in := Input{name.Name, table.Text}
-	if b.kinds[name.Name] == table.Number {
-		in.Kind = table.Code
-	}
-	input := b.input(in)
-	own := Category{Name: in.Name, Input: input}
-	if !slices.Contains(b.Categories, own) {
-		b.Categories = append(b.Categories, own)
-	}
-	return factor{category: slices.Index(b.Categories, own), products: [][]Power{nil}}
 }
 
 // monomial reads x^3 and I(x^3) as the third power of x, so that they are as
@@ -130,7 +121,7 @@ func (b *builder) count(e *formula.Expr, what string, least, most int) (int, err
 	n, whole := wholeNumber(e)
 	switch {
 	case e.Op == formula.Range:
-		return 0, b.strayRange(e)
+		return 0, b.binder.StrayRange(e)
 	case !whole || n < least || n > most:
 		return 0, b.formula.Errorf(e, "the %s must be a whole number from %d to %d", what, least, most)
 	}

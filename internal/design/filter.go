@@ -1,13 +1,13 @@
 package design
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/regress/regress/internal/arith"
+	"github.com/regress/regress/internal/bind"
 	"github.com/regress/regress/internal/read"
 )
 
@@ -16,24 +16,47 @@ type Filter struct {
 	Rules
 	Losses Losses
 
-	weights   int // their position among the inputs, or −1
+	chooser
+	weights   int       // their position among the inputs, or −1
+	optional  []bool    // by input
+	complete  []bool    // by input: all its numbers are finite
+	testers   []*tester // of the guards
 	values    Values
 	spellings []map[string]int32 // each cell seen so far, before it was normalised
+	comparers []*comparer        // in place of the spellings, for text that is only compared
 	dropped   []bool             // by row of the block; empty if no row is dropped
 	kept      []int32
 	gathered  arith.Scratch // the numbers of the kept rows
 }
 
-// NewFilter returns a filter for one thread.
-func NewFilter(rules Rules) *Filter {
+// NewFilter returns a filter for one thread, of blocks that hold only the rules' inputs.
+func NewFilter(rules Rules) *Filter { return rules.Fields(nil, 0).NewFilter(rules) }
+
+// NewFilter returns a filter for one thread, given the rules that the fields are of.
+func (fields *Fields) NewFilter(rules Rules) *Filter {
 	n := len(rules.Inputs)
-	f := &Filter{Rules: rules, Losses: NewLosses(n), values: NewValues(n), spellings: make([]map[string]int32, n)}
-	f.weights = rules.Position(rules.Roles.Weights)
+	f := &Filter{
+		Rules: rules, Losses: NewLosses(n), chooser: fields.newChooser(rules.FoldCase), weights: rules.Position(rules.Roles.Weights),
+		optional: make([]bool, n), complete: make([]bool, n),
+		values: NewValues(n), spellings: make([]map[string]int32, n), comparers: make([]*comparer, n),
+	}
 	for i, in := range rules.Inputs {
-		if !in.Kind.Numeric() {
+		f.optional[i] = rules.mayLack(in)
+		switch {
+		case in.Among != "":
+			f.comparers[i] = newComparer(in, rules.FoldCase)
+			f.values.Dictionaries[i] = f.comparers[i].levels
+		case !in.Kind.Numeric():
 			f.values.Dictionaries[i] = rules.dictionary(i)
 			f.spellings[i] = map[string]int32{}
 		}
+	}
+	guards := rules.guards
+	if rules.SkipUnknown {
+		guards = slices.Concat(guards, rules.unseen)
+	}
+	for _, guard := range guards {
+		f.testers = append(f.testers, newTester(guard, Positions(guard.Inputs, rules.Inputs), rules.FoldCase))
 	}
 	return f
 }
@@ -42,15 +65,22 @@ func NewFilter(rules Rules) *Filter {
 func (f *Filter) Dictionaries() []*Dictionary { return f.values.Dictionaries }
 
 // Apply returns the usable rows of a block. They are valid until the next call.
-func (f *Filter) Apply(b *read.Block) (*Values, error) {
+func (f *Filter) Apply(b *read.Block) (_ *Values, err error) {
 	v := &f.values
+	if b, v.Chosen, err = f.choose(b); err != nil {
+		return nil, err
+	}
+	f.Losses.Unmet += int64(b.Rows - len(v.Chosen))
 	f.dropped = f.dropped[:0]
+	f.gathered.Reset()
+	v.Block, v.First = b, b.First
 	for i := range f.Inputs {
 		f.markMissing(i, &b.Columns[i])
 	}
-	f.gathered.Reset()
-	v.Block, v.First = b, b.First
-	v.Kept = everyRow[:b.Rows]
+	for _, t := range f.testers {
+		f.markUndefined(t, b)
+	}
+	v.Kept = v.Chosen
 	if len(f.dropped) > 0 || f.weights >= 0 && v.Extents[f.weights].Low <= 0 {
 		v.Kept = f.keep(b)
 	}
@@ -61,7 +91,7 @@ func (f *Filter) Apply(b *read.Block) (*Values, error) {
 			take = f.takeNumbers
 		}
 		if row, err := take(i, &b.Columns[i]); err != nil {
-			return nil, read.Fault(v.Place(row), in.Name, err)
+			return nil, read.Fault(v.Place(row), in.Label(), err)
 		}
 	}
 	return v, nil
@@ -75,65 +105,105 @@ var everyRow = func() (rows [read.BlockRows]int32) {
 	return rows
 }()
 
-// keep returns the rows that are complete and have some weight, and counts the others.
+// keep returns the chosen rows that are complete and have some weight, and counts the others.
 func (f *Filter) keep(b *read.Block) []int32 {
 	f.kept = f.kept[:0]
-	for r := range b.Rows {
+	for _, r := range f.values.Chosen {
 		switch {
-		case len(f.dropped) > 0 && f.dropped[r]:
+		case f.isDropped(r):
 			f.Losses.Rows++
 		case f.weights >= 0 && b.Columns[f.weights].Numbers[r] == 0:
 			f.Losses.ZeroWeights++
 		default:
-			f.kept = append(f.kept, int32(r))
+			f.kept = append(f.kept, r)
 		}
 	}
 	return f.kept
 }
 
-// markMissing drops the rows that lack input i. It sets the extent of a column whose numbers are all finite.
-func (f *Filter) markMissing(i int, column *read.Column) {
-	drop := func(r int) {
-		if len(f.dropped) == 0 {
-			f.dropped = append(f.dropped, make([]bool, read.BlockRows)...)
-		}
-		f.dropped[r] = true
-		f.Losses.ByInput[i]++
+func (f *Filter) isDropped(row int32) bool { return len(f.dropped) > 0 && f.dropped[row] }
+
+func (f *Filter) drop(row int32) {
+	if len(f.dropped) == 0 {
+		f.dropped = append(f.dropped, make([]bool, read.BlockRows)...)
 	}
+	f.dropped[row] = true
+}
+
+// markMissing drops the chosen rows that lack input i, unless they may. It takes the chosen rows' numbers, and their extent.
+func (f *Filter) markMissing(i int, column *read.Column) {
+	v := &f.values
 	if f.Inputs[i].Kind.Numeric() {
-		if extent, bad := extentOf(column.Numbers); bad < 0 {
-			f.values.Extents[i] = extent
+		if finite := f.gatherNumbers(i, column, v.Chosen); finite || f.optional[i] {
 			return
 		}
-		f.values.Extents[i] = noExtent
-		for r, value := range column.Numbers {
-			if math.IsNaN(value) {
-				drop(r)
+		for _, r := range v.Chosen {
+			if math.IsNaN(column.Numbers[r]) {
+				f.drop(r)
+				f.Losses.ByInput[i]++
 			}
 		}
 		return
 	}
-	for r, cell := range column.Cells {
-		if cell == nil || f.SkipUnknown && f.level(i, cell) < 0 {
-			drop(r)
+	f.Losses.Markers[i] = cmp.Or(f.Losses.Markers[i], column.Marker)
+	if f.optional[i] {
+		return
+	}
+	for _, r := range v.Chosen {
+		if cell := column.Cells[r]; cell == nil || f.SkipUnknown && f.level(i, cell) < 0 {
+			f.drop(r)
+			f.Losses.ByInput[i]++
 		}
 	}
-	if f.Losses.Markers[i] == "" {
-		f.Losses.Markers[i] = column.Marker
+}
+
+// markUndefined drops the chosen rows that fail a guard, and counts each under the inputs that it lacks.
+func (f *Filter) markUndefined(t *tester, b *read.Block) {
+	passes := t.test(b)
+	for _, r := range f.values.Chosen {
+		if passes[r] != 0 || f.isDropped(r) {
+			continue
+		}
+		f.drop(r)
+		complete := true
+		for k, i := range t.positions {
+			if math.IsNaN(t.block.Inputs[i][r]) {
+				f.Losses.ByInput[t.columns[k]]++
+				complete = false
+			}
+		}
+		if complete {
+			f.Losses.Undefined++
+		}
 	}
+}
+
+// gatherNumbers sets input i, and its extent, to some rows of a column. It reports whether they are all finite.
+func (f *Filter) gatherNumbers(i int, column *read.Column, rows []int32) (finite bool) {
+	v := &f.values
+	v.Numbers[i] = column.Numbers
+	if len(rows) < len(column.Numbers) {
+		v.Numbers[i] = Gather(f.gathered.Column(len(rows)), column.Numbers, rows)
+	}
+	extent, bad := extentOf(v.Numbers[i])
+	v.Extents[i] = extent
+	f.complete[i] = bad < 0
+	return bad < 0
 }
 
 // takeNumbers and takeLevels fill input i from the kept rows, or return a row and what is wrong with it.
 func (f *Filter) takeNumbers(i int, column *read.Column) (row int, err error) {
 	v := &f.values
-	numbers := column.Numbers
-	if v.N < len(numbers) {
-		numbers = gather(f.gathered.Column(v.N), numbers, v.Kept)
+	if v.N < len(v.Chosen) {
+		f.gatherNumbers(i, column, v.Kept)
 	}
-	v.Numbers[i] = numbers
-	if v.N < len(column.Numbers) || v.Extents[i] == noExtent {
-		if v.Extents[i], row = extentOf(numbers); row >= 0 {
-			return row, read.Errorf(read.ErrBadCell, "the value is infinite; correct it, or make it a missing value with --na")
+	numbers := v.Numbers[i]
+	for r := 0; !f.complete[i] && r < v.N; r++ {
+		if math.IsInf(numbers[r], 0) {
+			return r, read.Errorf(read.ErrBadCell, "the value is infinite; correct it, or make it a missing value with --na")
+		}
+		if math.IsNaN(numbers[r]) {
+			f.Losses.Lacking[i]++
 		}
 	}
 	if i == f.weights {
@@ -150,16 +220,30 @@ func (f *Filter) takeLevels(i int, column *read.Column) (row int, err error) {
 	v := &f.values
 	v.Levels[i] = slices.Grow(v.Levels[i][:0], v.N)[:v.N]
 	for r, from := range v.Kept {
-		v.Levels[i][r] = f.level(i, column.Cells[from])
-		if v.Levels[i][r] < 0 {
-			problem := UnknownLevel(string(column.Cells[from]), f.values.Dictionaries[i])
-			return r, read.Errorf(read.ErrNewLevel, "%s (--unseen missing skips such rows)", problem)
+		cell := column.Cells[from]
+		id := int32(-1)
+		if cell != nil {
+			id = f.level(i, cell)
 		}
+		switch {
+		case id < 0 && cell != nil && !f.SkipUnknown:
+			return r, errUnknownLevel(string(cell), v.Dictionaries[i])
+		case id < 0:
+			id = f.missingLevel(i)
+			f.Losses.Lacking[i]++
+		}
+		v.Levels[i][r] = id
 	}
-	if len(f.values.Dictionaries[i].Levels) > MaxLevels {
-		return v.N - 1, read.Errorf(read.ErrLimit, "it has more than the limit of %d distinct values; leave it out", MaxLevels)
+	if len(v.Dictionaries[i].Levels) > MaxLevels {
+		return v.N - 1, errTooManyLevels
 	}
 	return 0, nil
+}
+
+var errTooManyLevels = read.Errorf(read.ErrLimit, "it has more than the limit of %d distinct values; leave it out", MaxLevels)
+
+func errUnknownLevel(level string, known *Dictionary) error {
+	return read.Errorf(read.ErrNewLevel, "%s (--unseen missing skips such rows)", UnknownLevel(level, known))
 }
 
 // UnknownLevel describes a level that a model has not seen.
@@ -173,7 +257,10 @@ func (f *Filter) level(i int, cell []byte) int32 {
 	if found {
 		return id
 	}
-	level := Normalise(string(cell), f.FoldCase)
+	if f.comparers[i] != nil {
+		return f.comparers[i].level(cell)
+	}
+	level := bind.Normalise(string(cell), f.FoldCase)
 	if f.known(i) == nil {
 		id = f.values.Dictionaries[i].Add(level)
 	} else if id, found = f.Known[i].Match(level, f.Inputs[i].Kind); !found {
@@ -183,10 +270,10 @@ func (f *Filter) level(i int, cell []byte) int32 {
 	return id
 }
 
-// Normalise returns the one spelling of a level that a model keeps.
-func Normalise(level string, foldCase bool) string {
-	if foldCase {
-		return read.Fold(level)
+// missingLevel returns the number of the level that stands in for a missing one.
+func (f *Filter) missingLevel(i int) int32 {
+	if id, filled := f.fillLevels[f.Inputs[i]]; filled {
+		return id
 	}
-	return norm.NFC.String(level)
+	return f.values.Dictionaries[i].Add(bind.MissingLevel)
 }

@@ -23,7 +23,7 @@ func blockOf(x []float64, g []string, w []float64) *read.Block {
 }
 
 func weightedRules() Rules {
-	return Rules{Inputs: []Input{{"x", table.Number}, {"g", table.Text}}}.WithWeights("w")
+	return Rules{Inputs: []Input{{Name: "x", Kind: table.Number}, {Name: "g", Kind: table.Text}}}.WithWeights("w")
 }
 
 func TestAFilterKeepsCompleteRowsThatHaveWeight(t *testing.T) {
@@ -59,7 +59,7 @@ func TestAFilterKeepsCompleteRowsThatHaveWeight(t *testing.T) {
 
 	total := NewLosses(3)
 	total.Take(&filter.Losses)
-	want := Losses{Rows: 3, ByInput: []int64{2, 1, 1}, Markers: make([]string, 3), ZeroWeights: 1}
+	want := Losses{Rows: 3, ByInput: []int64{2, 1, 1}, Markers: make([]string, 3), ZeroWeights: 1, Lacking: make([]int64, 3)}
 	if !reflect.DeepEqual(total, want) || !reflect.DeepEqual(filter.Losses, NewLosses(3)) {
 		t.Errorf("took %+v and left %+v; want %+v and nothing", total, filter.Losses, want)
 	}
@@ -70,7 +70,7 @@ func TestAFilterFindsTheCellThatItCannotUse(t *testing.T) {
 	rules.Known = []*Dictionary{nil, NewDictionary("a"), nil}
 	block := blockOf([]float64{math.NaN(), 1, math.Inf(1)}, []string{"a", "a", "b"}, []float64{1, 1, -2})
 	f := NewFilter(rules)
-	f.values.N = 2
+	f.values.N, f.values.Chosen = 2, everyRow[:3]
 	f.values.Kept = []int32{1, 2}
 	takes := []func(int, *read.Column) (int, error){f.takeNumbers, f.takeLevels, f.takeNumbers}
 	for i, want := range []string{"infinite", `never seen the level "b"`, "the weight -2 is negative"} {
@@ -95,11 +95,11 @@ func TestAnUnknownLevelMayBeMissing(t *testing.T) {
 func TestRulesHoldEachInputAndRoleOnce(t *testing.T) {
 	first, second := designOf(t, "y ~ x + g"), designOf(t, "y ~ z + x + C(x)")
 	first.Weights = "w"
-	roles := Roles{Fold: Input{"g", table.Text}, Cluster: Input{"k", table.Text}}
+	roles := Roles{Fold: Input{Name: "g", Kind: table.Text}, Cluster: Input{Name: "k", Kind: table.Text}}
 	rules := RulesFor([]*Design{first, second}, roles)
 	want := []Input{
-		{"x", table.Number}, {"g", table.Text}, {"y", table.Number}, {"z", table.Number},
-		{"x", table.Code}, {"k", table.Text}, {"w", table.Number},
+		{Name: "x", Kind: table.Number}, {Name: "g", Kind: table.Text}, {Name: "y", Kind: table.Number}, {Name: "z", Kind: table.Number},
+		{Name: "x", Kind: table.Code}, {Name: "k", Kind: table.Text}, {Name: "w", Kind: table.Number},
 	}
 	if !slices.Equal(rules.Inputs, want) {
 		t.Errorf("got %v, want %v", rules.Inputs, want)

@@ -73,3 +73,15 @@ func (d *Design) Remote(extents Extents) string {
 	}
 	return ""
 }
+
+// OffCentre is Remote with less room, for frames that came from other rows: it allows the loss of three digits.
+func (d *Design) OffCentre(extents Extents) string {
+	for a, extent := range extents {
+		x := &d.Arguments[a]
+		apart := max(extent.Low-x.Centre, x.Centre-extent.High) / (extent.High - extent.Low)
+		if math.Pow(max(apart, 0), float64(x.degree)) > 1000 {
+			return x.Label
+		}
+	}
+	return ""
+}

@@ -27,6 +27,17 @@ func (d *Design) Layout(levels [][]string) (*Layout, error) {
 	return d.LayoutOf(dictionaries)
 }
 
+// Settle is Layout for the levels that were found, in any order.
+func (d *Design) Settle(found []*Dictionary) (_ *Layout, err error) {
+	levels := make([][]string, len(found))
+	for c := range found {
+		if levels[c], err = d.Categories[c].order(found[c]); err != nil {
+			return nil, err
+		}
+	}
+	return d.Layout(levels)
+}
+
 // LayoutOf is Layout for levels that are numbered already.
 func (d *Design) LayoutOf(levels []*Dictionary) (*Layout, error) {
 	l := &Layout{Design: d, Levels: levels, Starts: make([]int, 1, len(d.Effects)+1)}

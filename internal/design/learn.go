@@ -3,9 +3,8 @@ package design
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
-
-	"github.com/regress/regress/internal/arith"
 )
 
 // NeedsSurvey reports whether the design must learn from all the rows, and not
@@ -13,9 +12,9 @@ import (
 // sorted data then costs only 4 of the 32 digits.
 func (d *Design) NeedsSurvey() bool { return d.Degree() > 3 || d.NeedsQuantiles() }
 
-// NeedsQuantiles reports whether a basis learns from the values of its argument.
+// NeedsQuantiles reports whether a basis learns from the values of its argument, or medians fill gaps.
 func (d *Design) NeedsQuantiles() bool {
-	return slices.ContainsFunc(d.Bases, func(b Basis) bool { return !b.family.Stateless })
+	return d.Fill || slices.ContainsFunc(d.Bases, func(b Basis) bool { return !b.family.Stateless })
 }
 
 // Learner sets the frames and bases of designs from one sample of rows.
@@ -24,17 +23,26 @@ type Learner struct {
 	sample  *Sample
 	extents Extents
 	sorted  map[string][]float64 // by the label of an argument
+	fills   map[Input]Fill
 }
 
 // NewLearner returns a learner with a sample that is not empty, and the
 // extents of the inputs on all the rows that it was drawn from.
 func NewLearner(sample *Sample, extents Extents) *Learner {
-	return &Learner{sample, extents, map[string][]float64{}}
+	return &Learner{sample, extents, map[string][]float64{}, map[Input]Fill{}}
 }
 
 // Learn sets a design's frames and bases.
 func (l *Learner) Learn(d *Design) error {
+	if d.Fill && d.Fills == nil {
+		if err := l.LearnFills(d, nil); err != nil {
+			return err
+		}
+	}
 	values, extents := l.Evaluate(d)
+	if a := slices.IndexFunc(values, func(x []float64) bool { return d.Fill && slices.ContainsFunc(x, isNotFinite) }); a >= 0 {
+		return fmt.Errorf("%s has no finite value where a median fills a gap; change the term, or say --missing drop", d.Arguments[a].Label)
+	}
 	for a := range d.Arguments {
 		d.Arguments[a].Frame = frameOf(sortedFew(values[a]), extents[a])
 	}
@@ -58,6 +66,8 @@ func (l *Learner) Learn(d *Design) error {
 	return nil
 }
 
+func isNotFinite(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }
+
 // sortedFew returns evenly spaced values in order, enough for a rough median.
 func sortedFew(values []float64) []float64 {
 	const enough = 255
@@ -71,16 +81,13 @@ func sortedFew(values []float64) []float64 {
 
 // Evaluate returns the arguments on the sample, where they are all finite, and their extents.
 func (l *Learner) Evaluate(d *Design) ([][]float64, Extents) {
-	at := Positions(d.Inputs, l.sample.rules.Inputs)
-	inputs := make([][]float64, len(d.Inputs))
-	for i := range inputs {
-		inputs[i] = l.sample.Numbers[at[i]]
-	}
+	e := d.NewEncoder(l.sample.rules.Inputs, Fitting)
+	at := e.source
+	e.load(l.sample.whole())
 	values := make([][]float64, len(d.Arguments))
 	extents := NoExtents(len(d.Arguments))
-	var scratch arith.Scratch
 	for a, x := range d.Arguments {
-		values[a] = arith.Evaluate(x.Node, inputs, l.sample.Len(), &scratch)
+		values[a] = e.block.Evaluate(x.Node)
 		if x.IsColumn() {
 			extents[a] = l.extents[at[x.Input()]]
 		} else {

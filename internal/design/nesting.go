@@ -12,7 +12,7 @@ func (d *Design) signatures() []string {
 			key = fmt.Appendf(key, "%q^%d%t", d.Variables[p.Variable].Name, p.Degree, p.Centred)
 		}
 		for k, c := range d.Groups[effect.Group].Categories {
-			key = fmt.Appendf(key, "%v%t", d.Inputs[d.Categories[c].Input], effect.Contrast[k])
+			key = fmt.Appendf(key, "%q%q%t", d.Categories[c].Name, d.Categories[c].Baseline, effect.Contrast[k])
 		}
 		keys[e] = string(key)
 	}
@@ -22,7 +22,7 @@ func (d *Design) signatures() []string {
 // Within returns, for each of d's effects, the same effect of a larger design
 // with the same response, or nil if that lacks any.
 func (d *Design) Within(larger *Design) []int {
-	if d.Intercept != larger.Intercept || d.Target().Label != larger.Target().Label {
+	if d.Intercept != larger.Intercept || d.Target().Label != larger.Target().Label || d.OffsetLabel() != larger.OffsetLabel() {
 		return nil
 	}
 	index := map[string]int{}

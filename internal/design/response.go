@@ -1,12 +1,17 @@
 package design
 
-import "github.com/regress/regress/internal/arith"
+import (
+	"github.com/regress/regress/export/expr"
+	"github.com/regress/regress/internal/arith"
+)
 
 // Response is the left side of a formula: a transform that can be undone,
 // around the quantity that users want predicted. In log(y + 1), that is y.
 type Response struct {
 	Quantity Expression
 	Inverse  arith.Inverse
+
+	fitted *expr.Node // the whole left side
 }
 
 // Transformed reports whether the model is fitted on another scale than the quantity's.
@@ -27,23 +32,29 @@ func (d *Design) SameQuantity(other *Design) bool {
 }
 
 func (b *builder) addResponse() error {
-	target, err := b.expression(b.formula.Response)
+	target, err := b.binder.Expression(b.formula.Response)
 	if err != nil {
 		return err
 	}
+	if target.Levels != nil && target.Levels.Names != nil {
+		return b.formula.Errorf(b.formula.Response, "the response must be a number, and this is a category; write a condition, as in I(y > 3)")
+	}
 	inverse, inner := arith.Invert(target.Node)
-	quantity := Expression{inner, target.Label}
+	quantity := Expression{Node: inner, Label: target.Label}
 	switch {
 	case quantity.IsColumn():
-		quantity.Label = b.Inputs[quantity.Input()].Name
+		quantity.Label = b.binder.Inputs[quantity.Input()].Label()
 	case len(inverse) > 0:
 		quantity.Label = "the quantity inside " + target.Label
 	}
 	if len(inverse) == 0 {
 		target = quantity // so that I(y) is called y
 	}
+	b.Response = Response{quantity, inverse, target.Node}
+	if b.Offset >= 0 {
+		target.Node = arith.Apply(arith.Subtract, target.Node, b.Arguments[b.Offset].Node)
+	}
 	b.Arguments = append(b.Arguments, Argument{Expression: target, degree: 1})
-	b.Response = Response{quantity, inverse}
 	return b.checkSides()
 }
 

@@ -3,6 +3,7 @@ package design
 import (
 	"slices"
 
+	"github.com/regress/regress/export/expr"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
@@ -20,6 +21,53 @@ type Rules struct {
 	// Spellings, by name, and NA settle what a table leaves open of how its columns are written.
 	Spellings map[string]read.Spelling
 	NA        []string
+	// By are columns that the lags of the table's condition are also grouped by.
+	By []string
+
+	// Optional holds the inputs that a row may lack. A missing number stays NaN, and a missing level is a level.
+	Optional map[Input]bool
+
+	guards     []*Condition
+	unseen     []*Condition    // the guards against unknown levels of expressions
+	fillLevels map[Input]int32 // among the Known ones
+}
+
+// Following returns the rules with the missing values of some designs allowed for. A design whose response they lack only predicts.
+func (r Rules) Following(designs ...*Design) Rules {
+	r.Optional, r.guards = nil, nil
+	r.By = designs[0].By
+	var needs []gaps
+	for _, d := range designs {
+		own := d.fitting
+		if slices.Contains(Positions(d.ResponseInputs(), r.Inputs), -1) {
+			own = d.predicting
+		}
+		needs = append(needs, own)
+		if own.guard != nil {
+			r.guards = append(r.guards, newCondition(own.guard, d.Inputs))
+		}
+		for i, needed := range own.needed {
+			if !needed && r.Optional == nil {
+				r.Optional = map[Input]bool{}
+			}
+			if !needed {
+				r.Optional[d.Inputs[i]] = true
+			}
+		}
+	}
+	for k := 0; k < len(designs) && r.Optional != nil; k++ {
+		for i, needed := range needs[k].needed {
+			if needed {
+				delete(r.Optional, designs[k].Inputs[i])
+			}
+		}
+	}
+	return r
+}
+
+// mayLack reports whether a row may lack an input. It never may one that has a role.
+func (r *Rules) mayLack(in Input) bool {
+	return r.Optional[in] && in != r.Roles.Weights && in != r.Roles.Fold && in != r.Roles.Cluster && in != r.Roles.Clock
 }
 
 // Roles names the inputs that have a job outside the formula. Each is the zero Input if no column has it.
@@ -61,28 +109,53 @@ func RulesFor(designs []*Design, roles Roles) Rules {
 	unset := func(in Input) bool { return in == Input{} }
 	include(slices.DeleteFunc([]Input{roles.Fold, roles.Cluster, roles.Clock}, unset))
 	if first.Weights != "" {
-		return rules.WithWeights(first.Weights)
+		rules = rules.WithWeights(first.Weights)
 	}
-	return rules
+	return rules.Following(designs...)
 }
 
 // Knowing returns the rules with the levels of the layouts' categories settled.
 func (r Rules) Knowing(layouts ...*Layout) Rules {
 	r.Known = make([]*Dictionary, len(r.Inputs))
-	for _, l := range layouts {
-		at := Positions(l.Inputs, r.Inputs)
-		for c, category := range l.Categories {
-			r.Known[at[category.Input]] = l.Levels[c]
+	r.unseen, r.fillLevels = nil, nil
+	for i, in := range r.Inputs {
+		if in.Among != "" {
+			r.Known[i] = comparedLevels(in, true)
 		}
+	}
+	for _, l := range layouts {
+		r.know(l)
 	}
 	return r
 }
 
-func (r *Rules) known(input int) *Dictionary {
-	if r.Known == nil {
-		return nil
+func (r *Rules) know(l *Layout) {
+	at := Positions(l.Inputs, r.Inputs)
+	for c, category := range l.Categories {
+		if category.Input < 0 {
+			continue
+		}
+		r.Known[at[category.Input]] = l.Levels[c]
+		if l.Fill && r.fillLevels == nil {
+			r.fillLevels = map[Input]int32{}
+		}
+		if l.Fill {
+			r.fillLevels[l.Inputs[category.Input]] = l.FillLevel(category.Input)
+		}
 	}
-	return r.Known[input]
+	if known := l.knownLevels(); known.Op != expr.Constant {
+		r.unseen = append(r.unseen, newCondition(known, l.Inputs))
+	}
+}
+
+func (r *Rules) known(input int) *Dictionary {
+	switch {
+	case r.Known != nil:
+		return r.Known[input]
+	case r.Inputs[input].Among != "":
+		return comparedLevels(r.Inputs[input], true)
+	}
+	return nil
 }
 
 // Positions returns where each of the wanted inputs is among the others, or −1.

@@ -87,7 +87,7 @@ func (s *Sample) Add(v *Values) {
 	for i, in := range s.rules.Inputs {
 		if in.Kind.Numeric() {
 			numbers := reserve(s.Numbers[i], len(rows))
-			gather(numbers[len(numbers):], v.Numbers[i], rows) // into the reserved space
+			Gather(numbers[len(numbers):], v.Numbers[i], rows) // into the reserved space
 			s.Numbers[i] = numbers[:len(numbers)+len(rows)]
 			continue
 		}
@@ -145,16 +145,34 @@ func (s *Sample) thin(threshold uint64) {
 				rows = append(rows, int32(r))
 			}
 		}
-		s.indices = gather(s.indices, s.indices, rows)
+		s.indices = Gather(s.indices, s.indices, rows)
 		for i, in := range s.rules.Inputs {
 			if in.Kind.Numeric() {
-				s.Numbers[i] = gather(s.Numbers[i], s.Numbers[i], rows)
+				s.Numbers[i] = Gather(s.Numbers[i], s.Numbers[i], rows)
 			} else {
-				s.Levels[i] = gather(s.Levels[i], s.Levels[i], rows)
+				s.Levels[i] = Gather(s.Levels[i], s.Levels[i], rows)
 			}
 		}
 	}
 }
+
+// whole returns all the rows at once, with what arithmetic needs: the numbers, and the levels that are only compared.
+func (s *Sample) whole() *Values {
+	v := &Values{N: s.Len(), Numbers: s.Numbers, Levels: make([][]int32, len(s.Levels))}
+	for i, in := range s.rules.Inputs {
+		if in.Among == "" {
+			continue
+		}
+		levels := comparedLevels(in, true)
+		for _, level := range s.Levels[i] {
+			v.Levels[i] = append(v.Levels[i], levels.Add(level))
+		}
+	}
+	return v
+}
+
+// Indices returns each row's position in the table, in order.
+func (s *Sample) Indices() []int64 { return s.indices }
 
 // Blocks yields the rows as a Filter would, with the dictionaries that the
 // rules know. Those rules have the sample's own inputs.

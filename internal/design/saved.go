@@ -12,6 +12,7 @@ type Saved struct {
 	WeightExponent int           `json:"weight_exponent,omitempty"`
 	Bases          []SavedBasis  `json:"bases,omitempty"`
 	Levels         []SavedLevels `json:"levels,omitempty"`
+	Fills          []Fill        `json:"fills,omitempty"`
 }
 
 // SavedFrame is the frame of an argument.
@@ -34,7 +35,7 @@ type SavedLevels struct {
 
 // Save returns the design's saved form, which has no levels.
 func (d *Design) Save() Saved {
-	s := Saved{Recipe: d.Recipe, WeightExponent: d.WeightExponent}
+	s := Saved{Recipe: d.Recipe, WeightExponent: d.WeightExponent, Fills: d.Fills}
 	for _, argument := range d.Arguments {
 		s.Frames = append(s.Frames, SavedFrame{argument.Label, argument.Frame})
 	}
@@ -59,6 +60,11 @@ func (s *Saved) LoadDesign() (*Design, error) {
 	if err != nil {
 		return nil, err
 	}
+	sameInput := func(in Input, fill Fill) bool { return in.Label() == fill.Of }
+	if d.Unlearned != nil || (d.Fill || s.Fills != nil) && !slices.EqualFunc(d.PredictorInputs(), s.Fills, sameInput) {
+		return nil, errors.New("what was learned does not fit the formula")
+	}
+	d.Fills = s.Fills
 	inRange := func(exponent int) bool { return -MaxExponent <= exponent && exponent <= MaxExponent }
 	sameFrame := func(a Argument, saved SavedFrame) bool { return a.Label == saved.Of && inRange(saved.Exponent) }
 	if !inRange(s.WeightExponent) || !slices.EqualFunc(d.Arguments, s.Frames, sameFrame) {

@@ -20,7 +20,9 @@ type Values struct {
 	// Block is where the rows came from, if anywhere, and Kept is which of its rows they are.
 	Block *read.Block
 	Kept  []int32
-	First int64 // the number of rows before the block, kept or not
+	// Chosen is the rows of the block that meet the table's condition, usable or not.
+	Chosen []int32
+	First  int64 // the number of rows before the block, kept or not
 }
 
 // NewValues returns room for the rows of so many inputs.
@@ -60,21 +62,21 @@ func (v *Values) Pick(from *Values, rows []int32) {
 	v.N = len(rows)
 	v.Dictionaries, v.Extents = from.Dictionaries, from.Extents
 	v.Block, v.First = from.Block, from.First
-	v.Kept = gather(v.Kept, from.Kept, rows)
+	v.Kept = Gather(v.Kept, from.Kept, rows)
 	for i, dictionary := range from.Dictionaries {
 		if dictionary == nil {
-			v.Numbers[i] = gather(v.Numbers[i], from.Numbers[i], rows)
+			v.Numbers[i] = Gather(v.Numbers[i], from.Numbers[i], rows)
 		} else {
-			v.Levels[i] = gather(v.Levels[i], from.Levels[i], rows)
+			v.Levels[i] = Gather(v.Levels[i], from.Levels[i], rows)
 		}
 	}
 	if from.Weights != nil {
-		v.Weights = gather(v.Weights, from.Weights, rows)
+		v.Weights = Gather(v.Weights, from.Weights, rows)
 	}
 }
 
-// gather returns some rows of a column, in the memory of reuse if they fit.
-func gather[T any](reuse, from []T, rows []int32) []T {
+// Gather returns some rows of a column, in the memory of reuse if they fit.
+func Gather[T any](reuse, from []T, rows []int32) []T {
 	picked := slices.Grow(reuse[:0], len(rows))[:len(rows)]
 	for r, row := range rows {
 		picked[r] = from[row]

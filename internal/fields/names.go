@@ -11,6 +11,9 @@ var names = map[string]string{
 	"--hidden":       "Spec.Hidden",
 	"--activation":   "Spec.Activation",
 	"--no-scale":     "Spec.NoScale",
+	"--missing":      "Spec.Missing",
+	"--missing drop": "Spec.Missing = DropMissing",
+	"--missing fill": "Spec.Missing = FillMissing",
 	"--fold-case":    "Spec.FoldCase",
 	"--by":           "Spec.By",
 	"--cv":           "Spec.Folds",
@@ -55,6 +58,7 @@ var names = map[string]string{
 	"--no-header":   "table.Options.NoHeader",
 	"--totals":      "table.Options.Totals",
 	"--date-format": "table.Options.DateFormat",
+	"--where":       "table.Options.Where",
 	"--sheet":       "table.Options.Sheet",
 
 	"--to":          "export.Format",

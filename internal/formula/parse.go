@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -23,11 +24,17 @@ type Formula struct {
 	Absorbed, Endogenous, Instruments *Expr
 }
 
+// Parts returns those that it has, from left to right.
+func (f *Formula) Parts() []*Expr {
+	parts := []*Expr{f.Response, f.Right, f.Absorbed, f.Endogenous, f.Instruments}
+	return slices.DeleteFunc(parts, func(part *Expr) bool { return part == nil })
+}
+
 // Nodes yields every node, from left to right.
 func (f *Formula) Nodes() iter.Seq[*Expr] {
 	return func(yield func(*Expr) bool) {
-		for _, part := range []*Expr{f.Response, f.Right, f.Absorbed, f.Endogenous, f.Instruments} {
-			if part != nil && !part.walk(yield) {
+		for _, part := range f.Parts() {
+			if !part.walk(yield) {
 				return
 			}
 		}

@@ -1,23 +1,31 @@
 package lower
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/regress/regress/export/expr"
+	"github.com/regress/regress/internal/arith"
+	"github.com/regress/regress/internal/bind"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/read/spell"
 	"github.com/regress/regress/table"
 )
 
-// readColumns sets the inputs, and returns their columns. One column can be two inputs, as in x + C(x).
+// readColumns sets the inputs, and returns their columns. One column can be several inputs, as in x + C(x).
 func (l *Columns) readColumns(extents design.Extents) (columns []*expr.Column, err error) {
+	inputs := l.PredictorInputs()
+	if lag := design.FirstLag(inputs); lag != "" {
+		return nil, errors.New(lag + " cannot be exported, since an export sees one row at a time; add the lag as a column, and fit that")
+	}
 	named := map[string]*expr.Column{}
-	for i, in := range l.PredictorInputs() {
-		own, op := l.column(i, extents[i])
+	for i, in := range inputs {
+		own := l.column(i, extents[i])
 		switch column := named[in.Name]; {
 		case column == nil:
 			named[in.Name] = own
@@ -27,43 +35,141 @@ func (l *Columns) readColumns(extents design.Extents) (columns []*expr.Column, e
 				"copy it under another name, and fit again",
 				read.Quote(in.Name), column.Kind, own.Kind)
 		default:
-			column.Codes = append(column.Codes, own.Codes...)
+			merge(column, own)
 		}
-		l.inputs = append(l.inputs, &expr.Node{Op: op, Column: named[in.Name], Index: i})
+	}
+	for i, in := range inputs {
+		l.inputs = append(l.inputs, l.input(i, named[in.Name]))
 	}
 	return columns, nil
 }
 
-// column describes an input, and returns the operation that reads it.
-func (l *Columns) column(input int, extent design.Extent) (*expr.Column, expr.Op) {
+// merge adds to a column what another use of it needs. The levels of a category take the place of those that are only compared.
+func merge(column, other *expr.Column) {
+	optional := column.Optional && other.Optional
+	switch {
+	case column.Open:
+		*column = *other
+	case other.Codes != nil:
+		column.Codes = other.Codes
+		column.FillLevel, column.MissingLevel = other.FillLevel, other.MissingLevel
+	case other.Kind != expr.Text:
+		column.Fill = other.Fill
+	}
+	column.Optional = optional
+}
+
+// input returns the node that reads an input: a number, the position of a level, or the code of a level that is only compared.
+func (l *Columns) input(input int, column *expr.Column) *expr.Node {
+	in := l.Inputs[input]
+	if in.Kind.Numeric() {
+		return &expr.Node{Op: expr.Input, Column: column, Index: input}
+	}
+	position := &expr.Node{Op: expr.Level, Column: column, Index: input}
+	if in.Among == "" {
+		return position
+	}
+	compared := l.InputLevels(input)
+	other, _ := compared.Find(bind.OtherLevel)
+	codes := slices.Repeat([]float64{float64(other)}, column.Size())
+	for k, level := range column.Levels {
+		if code, found := compared.Find(level); found && code < other {
+			codes[k] = float64(code)
+		}
+	}
+	code := &expr.Node{Op: expr.Lookup, Values: codes, Args: []*expr.Node{position}}
+	if column.Optional && !column.MissingLevel && !column.Open { // a missing value takes the position of a listed level
+		return expr.Apply(expr.If, &expr.Node{Op: expr.Missing, Column: column}, expr.Of(float64(other)), code)
+	}
+	return code
+}
+
+// column describes an input.
+func (l *Columns) column(input int, extent design.Extent) *expr.Column {
 	in := l.Inputs[input]
 	markers := spell.MarkersOf(l.NA)
 	s := l.Spellings[in.Name]
 	column := &expr.Column{
-		Name: in.Name, Kind: expr.Number, Low: extent.Low, High: extent.High,
+		Name: in.Name, Kind: expr.Number, Low: extent.Low, High: extent.High, Optional: l.MayLack(input),
 		Spelling:     expr.Spelling{Decimal: s.Decimal, Thousands: s.Thousands, Unit: s.Unit, Date: s.Date, Packed: s.Packed},
 		MissingWords: markers.InNumbers, MissingValues: markers.Values,
 	}
-	if in.Kind.Numeric() {
-		if in.Kind == table.Time {
-			column.Kind, column.MissingValues = expr.Time, nil
-		}
-		return column, expr.Input
+	if in.Kind == table.Time {
+		column.Kind, column.MissingValues = expr.Time, nil
 	}
-	levels := l.InputLevels(input).Levels
+	if in.Kind.Numeric() {
+		column.Fill = l.fill(input, extent)
+		return column
+	}
+	levels := l.spelt(input)
+	column.Open = in.Among != ""
+	if column.Optional {
+		column.FillLevel = slices.Index(levels, l.InputLevels(input).Levels[l.FillLevel(input)])
+	}
+	if column.FillLevel < 0 { // which for text that is only compared is the position of any other
+		column.FillLevel, column.MissingLevel = len(levels), !column.Open
+	}
 	if in.Kind == table.Code {
 		column.Codes = codes(levels)
 	}
 	if column.Codes != nil {
 		column.Low, column.High = slices.Min(column.Codes), slices.Max(column.Codes)
-		return column, expr.Level
+		return column
 	}
-	text := &expr.Column{
-		Name: in.Name, Kind: expr.Text, Levels: slices.Clone(levels), FoldCase: l.FoldCase,
-		Coded: in.Kind == table.Code, Spelling: column.Spelling, MissingWords: markers.InText,
+	column.Kind, column.Levels = expr.Text, levels
+	column.Low, column.High = 0, 0
+	column.FoldCase, column.Coded = l.FoldCase, in.Kind == table.Code
+	column.MissingWords, column.MissingValues = markers.InText, nil
+	column.Values, column.Dates = levelValues(levels, s.Date)
+	return column
+}
+
+// fill returns what stands in for a missing number. Unless the model fills it, no prediction depends on that.
+func (l *Columns) fill(input int, extent design.Extent) float64 {
+	switch {
+	case l.Fills != nil:
+		return l.Fills[input].Value
+	case l.MayLack(input) && extent.Low <= extent.High:
+		return extent.High
 	}
-	text.Values, text.Dates = levelValues(levels, s.Date)
-	return text, expr.Level
+	return 0
+}
+
+// spelt returns the levels of an input that a cell may spell, in the order of their positions.
+func (l *Columns) spelt(input int) []string {
+	if among := l.Inputs[input].Among; among != "" {
+		return among.Items()
+	}
+	levels := l.InputLevels(input).Sorted()
+	if l.Fill && levels[len(levels)-1] == bind.MissingLevel {
+		return levels[:len(levels)-1]
+	}
+	return levels
+}
+
+// category is how an export finds the level of one of a layout's categories.
+type category struct {
+	position *expr.Node
+	levels   []int32 // the layout's number for each position
+}
+
+func (l *Columns) category(c int) (own category) {
+	of, dictionary := &l.Categories[c], l.Levels[c]
+	names := dictionary.Sorted()
+	if of.Input >= 0 {
+		own.position = l.inputs[of.Input]
+	} else {
+		slices.SortFunc(names, func(a, b string) int { return cmp.Compare(of.Value(a), of.Value(b)) })
+		own.position = expr.Apply(expr.Match, arith.Portable(of.Node, l.inputs))
+		for _, name := range names {
+			own.position.Values = append(own.position.Values, of.Value(name))
+		}
+	}
+	for _, name := range names {
+		id, _ := dictionary.Find(name)
+		own.levels = append(own.levels, id)
+	}
+	return own
 }
 
 // codes returns levels as numbers, or nil if float64 cannot tell them all apart.

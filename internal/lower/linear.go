@@ -76,10 +76,10 @@ func (l *Columns) isSpline(p design.Power) bool {
 	return b >= 0 && l.bases[b].spline != nil && p.Degree == 1
 }
 
-// levels returns the Level of each category of a group.
+// levels returns the position of the level of each category of a group.
 func (l *Columns) levels(group int) (levels []*expr.Node) {
 	for _, c := range l.Groups[group].Categories {
-		levels = append(levels, l.inputs[l.Categories[c].Input])
+		levels = append(levels, l.categories[c].position)
 	}
 	return levels
 }
@@ -98,7 +98,7 @@ func (l *Columns) weights(effect int, byColumn []float64) (weights []float64) {
 		rest := i
 		for _, c := range categories {
 			levels := len(l.Levels[c].Levels)
-			cell[c][0] = int32(rest % levels)
+			cell[c][0] = l.categories[c].levels[rest%levels]
 			rest /= levels
 		}
 		if column := l.Column(effect, cell, 0); column >= 0 {

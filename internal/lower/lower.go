@@ -13,11 +13,12 @@ import (
 // Columns is a layout's columns as expressions. It holds the nodes that several terms share.
 type Columns struct {
 	*design.Layout
-	inputs    []*expr.Node // an Input or a Level for each predictor
-	arguments []*expr.Node
-	bases     []loweredBasis
-	powers    map[design.Power]*expr.Node
-	degree    int // the highest of any effect
+	inputs     []*expr.Node // an Input or a Level for each predictor
+	arguments  []*expr.Node
+	categories []category
+	bases      []loweredBasis
+	powers     map[design.Power]*expr.Node
+	degree     int // the highest of any effect
 }
 
 // Program returns a model as a program. The extents are the training range of each
@@ -30,6 +31,9 @@ func Program(layout *design.Layout, extents design.Extents, fitted func(*Columns
 	}
 	for _, argument := range l.Regressors() {
 		l.arguments = append(l.arguments, arith.Portable(argument.Node, l.inputs))
+	}
+	for c := range l.Categories {
+		l.categories = append(l.categories, l.category(c))
 	}
 	for _, b := range l.Bases {
 		own, err := lowerBasis(b, l.arguments[b.Argument])
@@ -48,6 +52,9 @@ func Program(layout *design.Layout, extents design.Extents, fitted func(*Columns
 			program.Arguments = append(program.Arguments, argument)
 		}
 	}
+	if guard := l.Guard(); guard != nil {
+		program.Conditions = append(program.Conditions, arith.Portable(guard, l.inputs))
+	}
 	for _, in := range l.ResponseInputs() {
 		program.Response = append(program.Response, in.Name)
 	}
@@ -55,4 +62,12 @@ func Program(layout *design.Layout, extents design.Extents, fitted func(*Columns
 		return nil, errors.New("the model holds a number too large to export; rescale its columns, and fit it again")
 	}
 	return program, nil
+}
+
+// Offsets returns their sum, which is 0 for a model that has none.
+func (l *Columns) Offsets() *expr.Node {
+	if l.Offset < 0 {
+		return expr.Of(0)
+	}
+	return l.arguments[l.Offset]
 }

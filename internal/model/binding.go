@@ -21,7 +21,7 @@ func newBinding(names []string, inputs []design.Input) (b binding, err error) {
 		number, level := false, false
 		for _, in := range inputs {
 			switch {
-			case in.Name != name:
+			case in.Label() != name:
 			case slices.Contains(names[:k], name):
 				return b, fmt.Errorf("the column %s is named twice", read.Quote(name))
 			case in.Kind.Numeric():
@@ -39,7 +39,7 @@ func newBinding(names []string, inputs []design.Input) (b binding, err error) {
 	}
 	for _, in := range inputs {
 		if _, bound := b.positions[in]; !bound {
-			return b, fmt.Errorf("the model needs the column %s; add it to the names", read.Quote(in.Name))
+			return b, fmt.Errorf("the model needs the column %s; add it to the names", read.Quote(in.Label()))
 		}
 	}
 	return b, nil

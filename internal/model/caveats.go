@@ -11,6 +11,7 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/table"
 )
 
@@ -123,7 +124,19 @@ func (m *Model) outsideWarning(rows int64, seen design.Extents) string {
 		if in.Kind == table.Time {
 			show = table.FormatDays
 		}
-		ranges = append(ranges, fmt.Sprintf("%s (%s to %s)", in.Name, show(known.Low), show(known.High)))
+		ranges = append(ranges, fmt.Sprintf("%s (%s to %s)", in.Label(), show(known.Low), show(known.High)))
 	}
 	return fmt.Sprintf("extrapolated for %s outside the training range of %s", words.Count(rows, "row"), words.List(ranges))
+}
+
+// tallyWarnings describes the rows that a pass left out, whose fate was as given, and the missing values that were filled.
+func (m *Model) tallyWarnings(tally *dataset.Tally, fate string) []string {
+	warnings := tally.Warnings(fate)
+	if lacks := tally.Lacks(); lacks != "" && m.Layout.Fill {
+		warnings = append(warnings, "filled the missing values as in the fit: "+lacks)
+	}
+	if tally.Losses.Unmet > 0 {
+		warnings = append(warnings, fmt.Sprintf("left out %s not meeting %s", words.Count(tally.Losses.Unmet, "row"), tally.Where))
+	}
+	return warnings
 }

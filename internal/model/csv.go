@@ -33,7 +33,7 @@ func (c CSV) Write(ctx context.Context, w io.Writer, m Predictor, data *dataset.
 		return Sink{
 			Take: func(b *Batch) { text = c.appendRows(text, b) },
 			Commit: func() error {
-				if header != nil { // only now, so that a small input that fails prints nothing
+				if header != nil && (len(text) > 0 || data.Where == "") { // only now, so that a small input that fails prints nothing
 					text = append(header, text...)
 					header = nil
 				}

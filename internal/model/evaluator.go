@@ -48,6 +48,9 @@ func (e *Evaluator) Predict(v *design.Values) (err error) {
 	for r, z := range e.Fitted {
 		e.Fitted[r] = frame.Restore(z)
 	}
+	for r, offset := range e.Offsets() {
+		e.Fitted[r] += offset
+	}
 	e.Value = append(e.Value[:0], e.Fitted...)
 	if e.limits.Level > 0 {
 		e.bound()

@@ -95,7 +95,7 @@ func (m *Model) restore(fitted float64) float64 {
 // Program returns the model's predictions as plain arithmetic.
 func (m *Model) Program() (*expr.Program, error) {
 	if !m.smeared {
-		return lower.Program(m.Layout, m.Extents, m.Fitted.Lower)
+		return lower.Program(m.Layout, m.Extents, m.lower)
 	}
 	inverse := m.Layout.Response.Inverse
 	if inverse.HasPole() {
@@ -105,12 +105,21 @@ func (m *Model) Program() (*expr.Program, error) {
 	layout, plain := *m.Layout, *m.Layout.Design
 	layout.Design, plain.Response.Inverse = &plain, nil
 	return lower.Program(&layout, m.Extents, func(columns *lower.Columns) (*expr.Node, error) {
-		fitted, err := m.Fitted.Lower(columns)
+		fitted, err := m.lower(columns)
 		if err != nil {
 			return nil, err
 		}
 		return m.Smear.Portable(inverse, fitted), nil
 	})
+}
+
+// lower returns the fitted value as an expression.
+func (m *Model) lower(columns *lower.Columns) (*expr.Node, error) {
+	own, err := m.Fitted.Lower(columns)
+	if err != nil {
+		return nil, err
+	}
+	return expr.Sum(own, columns.Offsets()), nil
 }
 
 // meanWarnings returns what a user of the means should know, when so many rows had none.

@@ -74,7 +74,7 @@ func (m *Model) Moments() *linear.Moments {
 func (m *Model) Rules(inputs []design.Input, skipUnknown bool) design.Rules {
 	l := m.Layout
 	rules := design.Rules{Inputs: slices.Clip(inputs), FoldCase: l.FoldCase, SkipUnknown: skipUnknown, Spellings: l.Spellings, NA: l.NA}
-	return rules.Knowing(l)
+	return rules.Following(l.Design).Knowing(l)
 }
 
 // weightColumn finds the model's weights in a table.

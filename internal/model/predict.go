@@ -30,6 +30,25 @@ type Block struct{ Values, Low, High, Residuals []float64 }
 type Batch struct {
 	Block
 	Extra []read.Column
+
+	picked []read.Column
+}
+
+// keep leaves only some rows of the batch, which are in order. Its extra fields are text.
+func (b *Batch) keep(rows []int32) {
+	if len(rows) == len(b.Values) {
+		return
+	}
+	for _, column := range []*[]float64{&b.Values, &b.Low, &b.High, &b.Residuals} {
+		if *column != nil {
+			*column = design.Gather(*column, *column, rows)
+		}
+	}
+	b.picked = slices.Grow(b.picked[:0], len(b.Extra))[:len(b.Extra)]
+	for i, column := range b.Extra {
+		b.picked[i].Cells = design.Gather(b.picked[i].Cells, column.Cells, rows)
+	}
+	b.Extra = b.picked
 }
 
 // fill sets the block to what an evaluator has just predicted.
@@ -89,6 +108,7 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, job Job, new
 					batch.Residuals = subtractor.residuals(extra[shown:], batch.Values)
 				}
 				batch.Extra = extra[:shown]
+				batch.keep(v.Chosen)
 				sink.Take(&batch)
 				own.count(e, v)
 				return nil
@@ -102,7 +122,10 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, job Job, new
 	if err != nil {
 		return nil, err
 	}
-	return slices.Concat(data.Assumptions(), tally.Warnings("made no prediction for"), total.warnings(m, tally.Extents)), nil
+	if tally.Losses.Unmet > 0 && tally.Losses.Unmet == tally.Seen() {
+		return nil, data.NoRows(tally)
+	}
+	return slices.Concat(data.Assumptions(), m.tallyWarnings(tally, "made no prediction for"), total.warnings(m, tally.Extents)), nil
 }
 
 // takeWeights sets the evaluator's weights from those of all the rows in a block.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/regress/regress/internal/arith"
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/dataset"
 )
@@ -24,6 +25,9 @@ func (m *Model) responseFields(data *dataset.Dataset) (fields []read.Field, err 
 	l := m.Layout
 	for _, i := range l.Response.Quantity.Uses() {
 		in := l.Inputs[i]
+		if in.Lag > 0 || in.Among != "" {
+			return nil, fit.Refuse("--residuals", "cannot compute the response %s; add it as a column, and fit that", l.Target().Label)
+		}
 		column, err := data.FindBeside(in.Name, m.isInput)
 		if err != nil {
 			return nil, fmt.Errorf("--residuals needs the response: %w", err)
@@ -41,23 +45,23 @@ func (m *Model) isInput(name string) bool {
 type subtractor struct {
 	quantity design.Expression
 	uses     []int
-	inputs   [][]float64
-	scratch  arith.Scratch
+	block    arith.Block
 }
 
 func (m *Model) newSubtractor() *subtractor {
 	quantity := m.Layout.Response.Quantity
-	return &subtractor{quantity: quantity, uses: quantity.Uses(), inputs: make([][]float64, len(m.Layout.Inputs))}
+	return &subtractor{quantity: quantity, uses: quantity.Uses(), block: arith.Block{Inputs: make([][]float64, len(m.Layout.Inputs))}}
 }
 
 // residuals returns those of a block, given the columns of its responseFields. They are valid until the next call.
 func (s *subtractor) residuals(response []read.Column, predictions []float64) []float64 {
 	for k, i := range s.uses {
-		s.inputs[i] = response[k].Numbers
+		s.block.Inputs[i] = response[k].Numbers
 	}
-	s.scratch.Reset()
-	residuals := s.scratch.Column(len(predictions))
-	for r, actual := range arith.Evaluate(s.quantity.Node, s.inputs, len(predictions), &s.scratch) {
+	s.block.Reset()
+	s.block.Rows = len(predictions)
+	residuals := s.block.Column(len(predictions))
+	for r, actual := range s.block.Evaluate(s.quantity.Node) {
 		residuals[r] = actual - predictions[r]
 		if math.IsInf(residuals[r], 0) {
 			residuals[r] = math.NaN()

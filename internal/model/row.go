@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/regress/regress/internal/bind"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/num/kernel"
@@ -20,6 +21,7 @@ type Row struct {
 	numbers, levels int   // how many of each a row has
 	source          []int // for each predictor, its position among the numbers or the levels
 	known           []*design.Dictionary
+	missing         []int32 // by predictor, the level that stands in for a missing one
 	workspaces      sync.Pool
 	router          *router // takes the place of the model, for one that has groups
 
@@ -45,7 +47,13 @@ func (m *Model) NewRow(names []string, interval Interval) (*Row, error) {
 func (m *Model) boundRow(b binding, interval Interval) *Row {
 	rules := m.Rules(m.Layout.PredictorInputs(), false)
 	r := &Row{model: m, interval: interval, known: rules.Known, numbers: b.numbers, levels: b.levels, source: b.sources(rules.Inputs)}
-	if sum := fit.AsLinear(m.Fitted); sum != nil && interval.Level == 0 {
+	r.missing = make([]int32, len(rules.Inputs))
+	for i, known := range r.known {
+		if known != nil && m.Layout.MayLack(i) {
+			r.missing[i] = m.Layout.FillLevel(i)
+		}
+	}
+	if sum := fit.AsLinear(m.Fitted); sum != nil && interval.Level == 0 && m.Layout.Offset < 0 {
 		r.findSlopes(sum.Stable)
 	}
 	return r
@@ -122,6 +130,9 @@ func (r *Row) Evaluate(numbers []float64, levels []string, weight float64) (Pred
 		return none, err
 	}
 	e := w.evaluator
+	if !e.Passes(&w.values) {
+		return none, nil
+	}
 	e.Weights = append(e.Weights[:0], weight)
 	if err := e.Predict(&w.values); err != nil {
 		return none, err
@@ -165,7 +176,7 @@ func (r *Row) fillNumber(v *design.Values, input int, x float64) (present bool, 
 		return false, r.fault(v, input, read.ErrBadCell, "the value is infinite")
 	}
 	v.Numbers[input][0] = x
-	return !math.IsNaN(x), nil
+	return !math.IsNaN(x) || r.model.Layout.MayLack(input), nil
 }
 
 // fillLevel is fillNumber for a category.
@@ -174,11 +185,16 @@ func (r *Row) fillLevel(v *design.Values, input int, text string) (present bool,
 	id, found := known.Find(text)
 	if !found {
 		trimmed := strings.Clone(strings.TrimSpace(text)) // the clone keeps the caller's text off the heap
-		level := design.Normalise(trimmed, l.FoldCase)
-		if level == "" {
+		level := bind.Normalise(trimmed, l.FoldCase)
+		id, found = known.Match(level, l.Inputs[input].Kind)
+		switch {
+		case level == "" && !l.MayLack(input):
 			return false, nil
-		}
-		if id, found = known.Match(level, l.Inputs[input].Kind); !found {
+		case level == "":
+			id = r.missing[input]
+		case !found && l.Inputs[input].Among != "":
+			id, _ = known.Find(bind.OtherLevel)
+		case !found:
 			return false, r.fault(v, input, read.ErrNewLevel, design.UnknownLevel(level, known))
 		}
 	}
@@ -187,5 +203,5 @@ func (r *Row) fillLevel(v *design.Values, input int, text string) (present bool,
 }
 
 func (r *Row) fault(v *design.Values, input int, cause error, problem string) error {
-	return &table.Error{Place: v.Place(0), Column: r.model.Layout.Inputs[input].Name, Problem: problem, Cause: cause}
+	return &table.Error{Place: v.Place(0), Column: r.model.Layout.Inputs[input].Label(), Problem: problem, Cause: cause}
 }

@@ -38,7 +38,10 @@ func (m *Model) Save() (s Saved, err error) {
 	}
 	for i, extent := range m.Extents {
 		if in := m.Layout.Inputs[i]; in.Kind.Numeric() {
-			s.Ranges = append(s.Ranges, SavedRange{in.Name, extent})
+			if extent.Low > extent.High { // every row lacked it
+				extent = design.Extent{}
+			}
+			s.Ranges = append(s.Ranges, SavedRange{in.Label(), extent})
 		}
 	}
 	s.Kind, s.Parameters, err = m.Fitted.Save()
@@ -72,7 +75,7 @@ func (s *Saved) extents(l *design.Layout) (design.Extents, error) {
 		if !in.Kind.Numeric() {
 			continue
 		}
-		if len(ranges) == 0 || ranges[0].Of != in.Name {
+		if len(ranges) == 0 || ranges[0].Of != in.Label() {
 			return nil, errors.New("the ranges do not fit the formula")
 		}
 		extents[i] = ranges[0].Extent

@@ -43,7 +43,7 @@ func (m *Model) Score(ctx context.Context, data *dataset.Dataset, skipUnknown, l
 	if total.Rows == 0 {
 		return total, nil, data.NoRows(tally)
 	}
-	return total, append(data.Assumptions(), tally.Warnings("did not score")...), nil
+	return total, append(data.Assumptions(), m.tallyWarnings(tally, "did not score")...), nil
 }
 
 // Score predicts rows that hold the response, and adds up their errors.

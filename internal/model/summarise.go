@@ -3,9 +3,13 @@ package model
 import (
 	"slices"
 
+	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/bind"
+	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/summary"
+	"github.com/regress/regress/table"
 )
 
 // Summarise completes the summary of a final fit with what all kinds of model share.
@@ -17,6 +21,8 @@ func Summarise(data *rows.Data, r *fit.Result, level float64) summary.Fit {
 		s.Quantity = l.Response.Quantity.Label
 	}
 	s.Rows, s.RowsDropped = data.Tally.Rows, data.Tally.Losses.Rows
+	s.Where, s.RowsExcluded = data.Tally.Where, data.Tally.Losses.Unmet
+	s.Filled = filled(data)
 	s.Reading, s.Level = data.Tally.Notes, level
 
 	s.SSE, s.RMSE = r.SSE, r.RMSE
@@ -34,4 +40,23 @@ func Summarise(data *rows.Data, r *fit.Result, level float64) summary.Fit {
 	}
 	Describe(l, r.Fitted, &s)
 	return s
+}
+
+// filled describes the predictors that had missing values to fill.
+func filled(data *rows.Data) (all []summary.Filled) {
+	l := data.Layout
+	at := design.Positions(l.PredictorInputs(), data.Tally.Inputs)
+	for i, fill := range l.Fills {
+		own := summary.Filled{Column: fill.Of, Rows: data.Tally.Losses.Lacking[at[i]], With: bind.MissingLevel}
+		switch l.Inputs[i].Kind {
+		case table.Number:
+			own.With = words.Number(fill.Value, 6)
+		case table.Time:
+			own.With = table.FormatDays(fill.Value)
+		}
+		if own.Rows > 0 {
+			all = append(all, own)
+		}
+	}
+	return all
 }

@@ -61,10 +61,12 @@ func (s *Shard) Data(threads int) (*rows.Data, error) {
 		return nil, fmt.Errorf("pieces cannot tell the order in time of periods such as %s; "+
 			"write them as numbers, or with the year first, as in 2024-03", read.Quote(levels[0]))
 	}
+	tally := *s.Tally
+	tally.Where = p.Where
 	merged := rows.Merged{
 		Origin:   Merged,
 		Rules:    p.rules,
-		Tally:    s.Tally,
+		Tally:    &tally,
 		Sample:   s.sampled(design.NewDictionary(levels...)),
 		Validate: p.Validating,
 	}

@@ -38,6 +38,8 @@ type Settings struct {
 	Level    float64  `json:"level"`
 	NoChecks bool     `json:"no_checks,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
+	// Where is a condition that the rows of every piece must meet.
+	Where string `json:"where,omitempty"`
 }
 
 // Plan is settings, with their design built.
@@ -71,6 +73,7 @@ func Learn(ctx context.Context, data *dataset.Dataset, request rows.Request, o f
 		Whole:      d.NeedsSurvey(),
 		Level:      o.Level,
 		NoChecks:   o.Bare,
+		Where:      data.Where,
 	}
 	if roles.Fold != (design.Input{}) {
 		s.FoldColumn = []design.Input{roles.Fold}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/regress/regress/internal/base/nulljson"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/rows/fold"
@@ -18,6 +19,12 @@ type Row struct {
 	Numbers []float64 `json:"numbers"`
 	Levels  []string  `json:"levels,omitempty"`
 }
+
+// MarshalJSON writes a missing number as null.
+func (r Row) MarshalJSON() ([]byte, error) { return nulljson.Marshal(&r) }
+
+// UnmarshalJSON is the inverse of MarshalJSON.
+func (r *Row) UnmarshalJSON(data []byte) error { return nulljson.Unmarshal(data, r) }
 
 // draw returns the rows of a piece's sample, with their lots. A sample that is some share of
 // its piece stands for the rows with the lowest lots, so its own are drawn from 0 to that share.

@@ -14,6 +14,10 @@ type Saved struct {
 	Pieces      []string `json:"pieces"`
 	RowsDropped int64    `json:"rows_dropped,omitempty"`
 	ZeroWeights int64    `json:"zero_weights,omitempty"`
+	Undefined   int64    `json:"rows_undefined,omitempty"`
+	Unmet       int64    `json:"rows_excluded,omitempty"`
+	// Lacking is by input, unless no usable row lacks any.
+	Lacking []int64 `json:"lacking,omitempty"`
 	// Missing, Markers and Ranges are by input. A range is nil if it has no values.
 	Missing   []int64          `json:"missing"`
 	Markers   []string         `json:"markers"`
@@ -39,6 +43,8 @@ func (s *Shard) Save() Saved {
 		Pieces:      slices.Clone(s.Pieces),
 		RowsDropped: losses.Rows,
 		ZeroWeights: losses.ZeroWeights,
+		Undefined:   losses.Undefined,
+		Unmet:       losses.Unmet,
 		Missing:     slices.Clone(losses.ByInput),
 		Markers:     slices.Clone(losses.Markers),
 		Ranges:      saveExtents(s.Tally.Extents),
@@ -46,6 +52,9 @@ func (s *Shard) Save() Saved {
 		Notes:       slices.Clone(s.Tally.Notes),
 		Sample:      slices.Clone(s.sample),
 		Groups:      s.saveGroups(),
+	}
+	if slices.Max(losses.Lacking) > 0 {
+		saved.Lacking = slices.Clone(losses.Lacking)
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.folds)) {
 		own := SavedFold{Name: name}
@@ -98,6 +107,8 @@ func (saved *Saved) Load(p *Plan) (_ *Shard, err error) {
 	s.Tally.Notes = slices.Clone(saved.Notes)
 	s.Tally.Losses.Rows = saved.RowsDropped
 	s.Tally.Losses.ZeroWeights = saved.ZeroWeights
+	s.Tally.Losses.Undefined, s.Tally.Losses.Unmet = saved.Undefined, saved.Unmet
+	copy(s.Tally.Losses.Lacking, saved.Lacking)
 	copy(s.Tally.Losses.ByInput, saved.Missing)
 	copy(s.Tally.Losses.Markers, saved.Markers)
 	loadExtents(s.Tally.Extents, saved.Ranges)

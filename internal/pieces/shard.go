@@ -1,6 +1,7 @@
 package pieces
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -46,6 +47,9 @@ func (p *Plan) Empty() *Shard {
 
 // Shard sums one piece. Its folds depend only on the plan, its name and the order of its rows.
 func (p *Plan) Shard(ctx context.Context, data *dataset.Dataset, name string) (*Shard, error) {
+	met := *data // a copy, since the caller may come again with the same table
+	met.Where = both(p.Where, data.Where)
+	data = &met
 	if p.By != nil {
 		s, err := p.sumGroups(ctx, data, name)
 		if err != nil {
@@ -127,6 +131,14 @@ func (p *Plan) foldsOf(ctx context.Context, data *dataset.Dataset, piece string)
 		}
 	})
 	return fold.ByLevel(input, levels, p.InTime), levels.Levels, err
+}
+
+// both returns the condition that two hold. Either may be "".
+func both(a, b string) string {
+	if a == "" || b == "" || a == b {
+		return cmp.Or(a, b)
+	}
+	return "(" + a + ") & (" + b + ")"
 }
 
 func hash(text string) uint64 {

@@ -195,7 +195,7 @@ func (p *picker) sample(rows int64) *summary.Sample {
 	p.rank(kept, float64(rows))
 	sample := &summary.Sample{Rows: rows}
 	for _, in := range p.Columns {
-		sample.Columns = append(sample.Columns, in.Name)
+		sample.Columns = append(sample.Columns, in.Label())
 	}
 	for _, index := range slices.Sorted(maps.Keys(kept)) {
 		sample.Points = append(sample.Points, *kept[index])

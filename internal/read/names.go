@@ -28,7 +28,23 @@ func Fold(name string) string { return cases.Fold().String(norm.NFKC.String(stri
 // Suggest ends a message about an unknown name: it offers the nearest of the
 // known ones, or else lists some under their plural.
 func Suggest(name string, known []string, plural string) string {
-	const longest, listed = 100, 8
+	const listed = 8
+	if best := Nearest(name, known); best != "" {
+		return "did you mean " + Quote(best) + "?"
+	}
+	var some []string
+	for _, candidate := range known[:min(len(known), listed)] {
+		some = append(some, Quote(candidate))
+	}
+	if len(known) > listed {
+		some = append(some, fmt.Sprintf("and %d more", len(known)-listed))
+	}
+	return "the " + plural + " are " + strings.Join(some, ", ")
+}
+
+// Nearest returns the known name that one may be a misspelling of, or "".
+func Nearest(name string, known []string) string {
+	const longest = 100
 	best, least := "", 2+utf8.RuneCountInString(name)/4
 	for _, candidate := range known {
 		if max(len(name), len(candidate)) > longest {
@@ -43,17 +59,7 @@ func Suggest(name string, known []string, plural string) string {
 			best, least = candidate, distance
 		}
 	}
-	if best != "" {
-		return "did you mean " + Quote(best) + "?"
-	}
-	var some []string
-	for _, candidate := range known[:min(len(known), listed)] {
-		some = append(some, Quote(candidate))
-	}
-	if len(known) > listed {
-		some = append(some, fmt.Sprintf("and %d more", len(known)-listed))
-	}
-	return "the " + plural + " are " + strings.Join(some, ", ")
+	return best
 }
 
 func sameLetters(a, b string) bool {

@@ -23,6 +23,7 @@ type Options struct {
 	Totals     string
 	DateFormat string
 	Sheet      string
+	Where      string
 }
 
 // The values of Options.Totals.

@@ -79,11 +79,13 @@ func (t *Training) scheme(ctx context.Context, k int) (*fold.Scheme, error) {
 			k, words.Count(t.Survey.Rows, "usable row"), most)
 	}
 	k = int(min(int64(k), most))
+	backwards := t.clock != nil && t.clock.falls > 0
 	switch {
 	case t.clock.cuts():
 		return t.schemeByDate(k)
+	case t.InTime && ranks.Usable == nil && t.Survey.Losses.Unmet > 0:
+		return fold.ByPosition(k, t.Survey.Sample.Indices(), backwards), nil
 	case t.InTime:
-		backwards := t.clock != nil && t.clock.falls > 0
 		return fold.InTime(k, n, backwards, ranks), nil
 	}
 	return fold.Shuffled(k, t.Seed, ranks), nil

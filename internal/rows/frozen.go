@@ -22,6 +22,9 @@ func Freeze(ctx context.Context, data *dataset.Dataset, request Request) (folds 
 	if err := t.CheckWidth(len(d.Effects)); err != nil {
 		return 0, roles, err
 	}
+	if err := data.RefuseLags(d.Inputs); err != nil {
+		return 0, roles, err
+	}
 	if err := t.survey(ctx, false); err != nil {
 		return 0, roles, err
 	}
@@ -48,6 +51,9 @@ type Piece struct {
 
 // Sum sums a table as it would a long stream, in extended precision, since the rows will not be read again.
 func (p Piece) Sum(ctx context.Context, data *dataset.Dataset) (*dataset.PassTotals, error) {
+	if err := data.RefuseLags(p.Design.Inputs); err != nil {
+		return nil, err
+	}
 	t := &Training{Origin: data.Origin, Rules: p.Rules, Folds: p.Folds, length: longStream}
 	pass, err := t.planPass([]*Data{{Design: p.Design}})
 	if err != nil {

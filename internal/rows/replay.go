@@ -120,7 +120,7 @@ func (r *replayer) unpack(block span, packed []float64) {
 		column := packed[(1+i)*v.N:][:v.N]
 		if levels.dictionary == nil {
 			v.Numbers[i] = column
-			v.Extents[i].Low, v.Extents[i].High, _ = kernel.Range(column)
+			v.Extents[i] = design.ExtentOf(column)
 			continue
 		}
 		v.Dictionaries[i] = levels.dictionary

@@ -87,7 +87,13 @@ func (t *Training) sumOnce(
 		return false, "", err
 	}
 	t.Tally, t.Sample = totals.Tally, totals.Sample
+	if t.Tally.Rows == 0 {
+		return false, "", t.NoRows(t.Tally)
+	}
 	for i, d := range pass.Designs {
+		if misfit := d.OffCentre(totals.Arguments[i]); misfit != "" && t.Survey.Borrowed {
+			return false, misfit, nil
+		}
 		if misfit := d.BadlyScaled(totals.Arguments[i]); misfit != "" {
 			return false, misfit, nil
 		}

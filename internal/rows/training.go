@@ -72,7 +72,7 @@ func Survey(ctx context.Context, data *dataset.Dataset, request Request) (*Train
 	}
 	folds := t.foldsNeeded()
 	short := t.length != longStream && t.length <= 2*dataset.SmallTable
-	whole := t.wide || t.Census || folds > 0 && (short || t.needsCount())
+	whole := t.wide || t.Census || folds > 0 && (short || t.needsCount() || data.Where != "")
 	if err := t.survey(ctx, whole); err != nil {
 		return nil, err
 	}
@@ -86,8 +86,9 @@ func Survey(ctx context.Context, data *dataset.Dataset, request Request) (*Train
 func newTraining(ctx context.Context, data *dataset.Dataset, request Request) (t *Training, err error) {
 	t = &Training{Request: request, Origin: data.Origin, Threads: data.Threads, Table: data, reading: new(sync.Mutex)}
 	for _, demand := range t.Demands {
-		// Errors in the response's own units cannot come from moments of its logarithm.
-		t.Again = t.Again || demand.Batches || t.Validate && demand.Design.Response.Transformed()
+		// Errors in the response's own units cannot come from moments of its logarithm, and each fold has its own fills.
+		d := demand.Design
+		t.Again = t.Again || demand.Batches || t.Validate && (d.Response.Transformed() || d.Offset >= 0 || d.Fill)
 	}
 	var roles design.Roles
 	if roles.Fold, err = t.category(ctx, t.Column); err != nil {
@@ -197,6 +198,17 @@ func (t *Training) survey(ctx context.Context, whole bool) (err error) {
 		room = max(1<<16/len(t.Rules.Inputs), 1<<12)
 	}
 	whole = whole || slices.ContainsFunc(designs, (*design.Design).NeedsSurvey)
-	t.Survey, err = t.Table.Survey(ctx, t.Rules, designs, room, whole)
-	return err
+	if !whole && t.Table.Where != "" && t.length > dataset.SmallTable {
+		t.Survey, err = t.Table.Glance(ctx, t.Rules, designs, room)
+		return err
+	}
+	if t.Survey, err = t.Table.Survey(ctx, t.Rules, designs, room, whole); err != nil {
+		return err
+	}
+	for _, d := range designs {
+		if err := d.FlagGaps(t.Rules.Inputs, t.Survey.Losses.Lacking); err != nil {
+			return err
+		}
+	}
+	return nil
 }

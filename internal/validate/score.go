@@ -39,7 +39,8 @@ func Score(ctx context.Context, trials ...*Trial) error {
 // byMoments reports whether the held-out moments give the trial's errors.
 func (t *Trial) byMoments() bool {
 	nonlinear := func(m *model.Model) bool { return fit.AsLinear(m.Fitted) == nil }
-	return t.Moments != nil && t.ScoresAsFitted() && !slices.ContainsFunc(t.Models, nonlinear)
+	offset := t.Design.Offset >= 0 && t.CanPass() // the moments lack the response's own spread
+	return t.Moments != nil && t.ScoresAsFitted() && !offset && !t.Refills() && !slices.ContainsFunc(t.Models, nonlinear)
 }
 
 func (t *Trial) scoreMoments() {
@@ -72,6 +73,7 @@ type scorer struct {
 	trials     []*Trial
 	splitter   *fold.Splitter
 	evaluators []*model.Evaluator
+	own        map[*model.Model]*model.Evaluator
 	errors     [][]loss.Errors // by trial and split, since the last commit
 
 	keepResiduals bool
@@ -79,7 +81,7 @@ type scorer struct {
 }
 
 func newScorer(trials []*Trial) *scorer {
-	s := &scorer{trials: trials, splitter: fold.NewSplitter(trials[0].Folds)}
+	s := &scorer{trials: trials, splitter: fold.NewSplitter(trials[0].Folds), own: map[*model.Model]*model.Evaluator{}}
 	for _, t := range trials {
 		placeholder := &model.Model{Layout: t.Layout} // takeFold puts each split's model in its place
 		s.evaluators = append(s.evaluators, placeholder.NewScorer(t.Rules.Inputs))
@@ -99,6 +101,9 @@ func (s *scorer) takeFold(k int, v *design.Values) error {
 			continue
 		}
 		e := s.evaluators[i]
+		if t.Refills() {
+			e = s.refilled(t, t.Models[split])
+		}
 		e.Model = t.Models[split]
 		if err := e.Score(&s.errors[i][split], t.Loss(), v); err != nil {
 			return err
@@ -108,6 +113,14 @@ func (s *scorer) takeFold(k int, v *design.Values) error {
 		}
 	}
 	return nil
+}
+
+// refilled returns the evaluator of a model that has fills of its own.
+func (s *scorer) refilled(t *Trial, m *model.Model) *model.Evaluator {
+	if s.own[m] == nil {
+		s.own[m] = m.NewScorer(t.Rules.Inputs)
+	}
+	return s.own[m]
 }
 
 func (s *scorer) commit() error {

@@ -39,14 +39,26 @@ func (c Candidate) Try(ctx context.Context, splits []fold.Split) (*Trial, error)
 	t := &Trial{Candidate: c, Splits: splits, Models: make([]*model.Model, n), Errors: make([]loss.Errors, n)}
 	t.trainingRMSE = make([]float64, n)
 	return t, parallel.For(c.Threads, n, func(i int) error {
-		result, err := c.Fit(ctx, c.Data, fit.Job{Train: splits[i].Train})
+		data, err := c.dataFor(ctx, splits[i].Train)
 		if err != nil {
 			return err
 		}
-		t.Models[i] = &model.Model{Layout: c.Layout, Fitted: result.Fitted}
+		result, err := c.Fit(ctx, data, fit.Job{Train: splits[i].Train})
+		if err != nil {
+			return err
+		}
+		t.Models[i] = &model.Model{Layout: data.Layout, Fitted: result.Fitted}
 		t.trainingRMSE[i] = result.RMSE
 		return nil
 	})
+}
+
+// dataFor returns the rows as a fit to some folds sees them.
+func (c Candidate) dataFor(ctx context.Context, train fold.Set) (*rows.Data, error) {
+	if c.Refills() {
+		return c.Refilled(ctx, train)
+	}
+	return c.Data, nil
 }
 
 // On returns the trial of one model, to be scored on some folds; nil is all the rows.

@@ -55,7 +55,7 @@ func (m *model) importance(ctx context.Context, trained *neural.Trained, unit fl
 	rises, err := trained.Importance(ctx, groups, o.Seed, o.Threads)
 	var ranked []summary.Importance
 	for input, rise := range rises {
-		ranked = append(ranked, summary.Importance{Input: l.Inputs[input].Name, Rise: rise * unit})
+		ranked = append(ranked, summary.Importance{Input: l.Inputs[input].Label(), Rise: rise * unit})
 	}
 	slices.SortStableFunc(ranked, func(a, b summary.Importance) int { return cmp.Compare(b.Rise, a.Rise) })
 	return ranked, err

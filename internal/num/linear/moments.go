@@ -66,13 +66,7 @@ func (m *Moments) With(more *Moments) *Moments {
 }
 
 // Layout returns the columns that the levels seen so far give the model.
-func (m *Moments) Layout() (*design.Layout, error) {
-	levels := make([][]string, len(m.Levels))
-	for c, dictionary := range m.Levels {
-		levels[c] = dictionary.Sorted()
-	}
-	return m.Design.Layout(levels)
-}
+func (m *Moments) Layout() (*design.Layout, error) { return m.Design.Settle(m.Levels) }
 
 // Weight returns the framed sum of the weights.
 func (m *Moments) Weight() float64 { return m.dense.Hi[0] }

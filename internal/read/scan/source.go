@@ -30,6 +30,9 @@ func (s Source) With(options read.Options) Source {
 	return s
 }
 
+// Where returns the condition of its options. A scan reads every row, and leaves that to its caller.
+func (s Source) Where() string { return s.options.Where }
+
 // Named returns the same source, which messages call by the name.
 func (s Source) Named(name string) Source {
 	s.parts = slices.Clone(s.parts)

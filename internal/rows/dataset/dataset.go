@@ -19,24 +19,33 @@ type Dataset struct {
 	*scan.Table
 	Origin
 	Threads int
+	// Where, if set, is the condition that the rows of a pass must meet.
+	Where string
 
 	described bool // a recipe has been made from it; else it is read for a model that has one
 	dotted    bool // and that recipe takes every column
 	hasText   bool // or takes some as text
+
+	whereKinds map[string]table.Kind // of the condition's columns, once they are asked for
 }
 
 // Open opens a source. It gives up on a reader that stalls when the context ends.
 func Open(ctx context.Context, source table.Source, threads int) (*Dataset, error) {
+	where := strings.TrimSpace(scan.Source(source).Where())
+	if err := checkCondition(where); err != nil {
+		return nil, err
+	}
 	t, err := scan.Source(source).Open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return &Dataset{Table: t, Origin: Origin(t.Name()), Threads: threads}, nil
+	return &Dataset{Table: t, Origin: Origin(t.Name()), Threads: threads, Where: where}, nil
 }
 
 // Reread is [scan.Table.Reread] for work that has a result.
 func Reread[T any](ctx context.Context, d *Dataset, work func() (T, error)) (result T, err error) {
 	err = d.Reread(ctx, func() error {
+		d.whereKinds = nil
 		result, err = work()
 		return err
 	})
@@ -47,6 +56,7 @@ func Reread[T any](ctx context.Context, d *Dataset, work func() (T, error)) (res
 	if err := d.Reconsider(ctx); err != nil {
 		return result, err
 	}
+	d.whereKinds = nil
 	return work()
 }
 

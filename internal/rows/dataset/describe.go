@@ -1,11 +1,13 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/regress/regress/internal/bind"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/internal/read"
@@ -17,6 +19,7 @@ type Request struct {
 	Formula  string // "" fits the last column on the others
 	Weights  string
 	FoldCase bool
+	Fill     bool
 	// Reserved columns have another job, so . leaves them out.
 	Reserved []string
 }
@@ -24,7 +27,7 @@ type Request struct {
 // Describe matches a request with the table's columns, and returns the recipe and any warnings.
 func (d *Dataset) Describe(ctx context.Context, request Request) (recipe design.Recipe, warnings []string, err error) {
 	d.described = true
-	recipe.FoldCase = request.FoldCase
+	recipe.FoldCase, recipe.Fill = request.FoldCase, request.Fill
 	others, err := d.unreserved(append(slices.Clip(request.Reserved), request.Weights))
 	if err != nil {
 		return recipe, nil, err
@@ -38,7 +41,7 @@ func (d *Dataset) Describe(ctx context.Context, request Request) (recipe design.
 			return recipe, nil, err
 		}
 	}
-	f, err := d.parse(text)
+	f, err := d.respell(text, formula.Parse)
 	if err != nil {
 		return recipe, nil, err
 	}
@@ -125,8 +128,8 @@ func (d *Dataset) spellings(ctx context.Context, f *formula.Formula, recipe *des
 // codesIn returns the columns that the formula itself makes categories of.
 func codesIn(e *formula.Expr) (names []string) {
 	for node := range e.Nodes() {
-		if node.Op == formula.Call && (node.Name == "C" || node.Name == "factor") {
-			names = append(names, namesIn(node)...)
+		if bind.IsCategory(node) && node.Args[0].Op == formula.Name {
+			names = append(names, node.Args[0].Name)
 		}
 	}
 	return names
@@ -149,32 +152,41 @@ func (d *Dataset) ownName(name string) (string, error) {
 	return d.Names()[column], nil
 }
 
-// parse reads a formula, with each name spelt as the table has it.
-func (d *Dataset) parse(text string) (*formula.Formula, error) {
-	f, err := formula.Parse(strings.TrimSpace(text))
+// respell parses a formula or a condition, with each name spelt as the table has it.
+func (d *Dataset) respell(text string, parse func(string) (*formula.Formula, error)) (*formula.Formula, error) {
+	f, err := parse(strings.TrimSpace(text))
 	if err != nil {
 		return nil, err
 	}
-	respelt := f.Rewrite(func(e *formula.Expr) string {
+	spellings := map[*formula.Expr]string{}
+	for _, e := range bind.NamesOf(f) {
+		name, err := d.ownName(e.Name)
 		switch {
-		case e.Op == formula.Option:
-			return f.Text[e.From:e.To] // its value names no column
-		case e.Op != formula.Name || e.Name == design.Pi:
-			return ""
+		case name == e.Name || bind.IsConstant(e.Name):
+		case err != nil:
+			return nil, cmp.Or(d.unquoted(f, e), err)
+		default:
+			spellings[e] = formula.QuoteName(name)
 		}
-		name, unknown := d.ownName(e.Name)
-		if err == nil {
-			err = unknown
-		}
-		if name == e.Name {
-			return ""
-		}
-		return formula.QuoteName(name)
-	})
-	if err != nil || respelt == f.Text {
-		return f, err
 	}
-	return formula.Parse(respelt)
+	if len(spellings) == 0 {
+		return f, nil
+	}
+	return parse(f.Rewrite(func(e *formula.Expr) string { return spellings[e] }))
+}
+
+// unquoted returns the error for a name that is no column, if it is compared with one, as in city == Seoul.
+func (d *Dataset) unquoted(f *formula.Formula, name *formula.Expr) error {
+	if read.Nearest(name.Name, d.Names()) != "" {
+		return nil
+	}
+	for e := range f.Nodes() {
+		matches := e.Op == formula.Equal || e.Op == formula.Unequal || e.Op == formula.In
+		if matches && (e.Args[1] == name || slices.Contains(e.Args[1].Args, name)) {
+			return f.Errorf(name, "there is no column %s; if it is a level, put it in quotes, as in %s", name, formula.QuoteText(name.Name))
+		}
+	}
+	return nil
 }
 
 func hasDot(e *formula.Expr) bool {
@@ -187,13 +199,8 @@ func hasDot(e *formula.Expr) bool {
 }
 
 func namesIn(e *formula.Expr) (names []string) {
-	optionEnd := 0 // an option's value, as in raw=TRUE, names no column
-	for node := range e.Nodes() {
-		if node.Op == formula.Option {
-			optionEnd = node.To
-		} else if node.Op == formula.Name && node.From >= optionEnd {
-			names = append(names, node.Name)
-		}
+	for _, node := range bind.Names(e) {
+		names = append(names, node.Name)
 	}
 	return names
 }
@@ -221,7 +228,7 @@ func (d *Dataset) usedColumns(ctx context.Context, f *formula.Formula, dot []str
 		switch {
 		case err != nil && slices.Contains(dot, name):
 			return nil, err
-		case err == nil && !seen[column] && d.Names()[column] == name: // else it is pi, or an option's value
+		case err == nil && !seen[column] && d.Names()[column] == name: // else it is a constant, such as pi
 			seen[column] = true
 			columns = append(columns, column)
 		}

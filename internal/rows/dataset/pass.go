@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
@@ -40,60 +41,88 @@ func (w Worker) Finish() error {
 
 // Run makes a pass. Each worker has its own filter.
 func (d *Dataset) Run(ctx context.Context, pass Pass, newWorker func(*design.Filter) Worker) (*Tally, error) {
-	q := read.Query{Threads: d.Threads, Last: pass.Last, EveryRow: pass.EveryRow, UsualNA: pass.NA, EveryColumn: d.dotted}
-	if pass.Serial {
+	where, err := d.condition(ctx, &pass.Rules)
+	if err != nil {
+		return nil, err
+	}
+	fields := pass.Fields(where, len(pass.Extra))
+	q, err := d.query(&pass, fields)
+	if err != nil {
+		return nil, err
+	}
+	tally := NewTally(pass.Inputs)
+	tally.Where = d.Where
+	defer func() { tally.Notes = d.Notes() }()
+	var filters []*design.Filter
+	var stopped atomic.Bool
+	err = d.Scan(ctx, q, func() read.Worker {
+		filter := fields.NewFilter(pass.Rules)
+		filters = append(filters, filter)
+		return filtering(filter, newWorker(filter), tally, &stopped)
+	})
+	if err == nil && !d.described && pass.Known == nil {
+		err = d.checkNewLevels(pass.Rules, filters)
+	}
+	if err == nil && filters != nil && !stopped.Load() {
+		tally.Absences, err = d.judgeAbsences(design.Absences(filters))
+	}
+	return tally, err
+}
+
+// query returns what the scan of a pass reads.
+func (d *Dataset) query(pass *Pass, fields *design.Fields) (read.Query, error) {
+	q := read.Query{Threads: d.Threads, Last: pass.Last, UsualNA: pass.NA, EveryColumn: d.dotted}
+	q.EveryRow = pass.EveryRow && !fields.Lagged() // a fit's lags did not count those rows
+	if pass.Serial || fields.Lagged() {
 		q.Threads = 1
 	}
 	isInput := func(name string) bool {
 		return slices.ContainsFunc(pass.Inputs, func(in design.Input) bool { return in.Name == name })
 	}
-	for i, in := range pass.Inputs {
+	inputs := slices.Concat(pass.Inputs, fields.Hidden)
+	for i, in := range inputs {
 		column, err := d.FindBeside(in.Name, isInput)
 		if err != nil {
-			return nil, d.lacking(err, pass.Inputs[i+1:])
+			return q, d.lacking(err, inputs[i+1:])
 		}
 		q.Fields = append(q.Fields, read.Field{Column: column, Kind: in.Kind, Usual: pass.Spellings[in.Name], Fitted: !d.described})
 	}
-	q.Fields = append(q.Fields, pass.Extra...)
-	tally := NewTally(pass.Inputs)
-	defer func() { tally.Notes = d.Notes() }()
-	var filters []*design.Filter
-	err := d.Scan(ctx, q, func() read.Worker {
-		filter := design.NewFilter(pass.Rules)
-		filters = append(filters, filter)
-		w := newWorker(filter)
-		extents := design.NoExtents(len(pass.Inputs))
-		rows := 0 // since the last commit
-		return read.Worker{
-			Take: func(b *read.Block) error {
-				values, err := filter.Apply(b)
-				if err != nil {
-					return err
-				}
-				extents.Include(values.Extents)
-				rows += values.N
-				return w.Take(values)
-			},
-			Commit: func() error {
-				tally.Losses.Take(&filter.Losses)
-				tally.Extents.Include(extents)
-				tally.Rows += int64(rows)
-				rows = 0
-				return w.Finish()
-			},
-		}
-	})
-	if err == nil && !d.described && pass.Known == nil {
-		err = d.checkNewLevels(pass.Rules, filters)
+	q.Fields = slices.Insert(q.Fields, len(pass.Inputs), pass.Extra...)
+	return q, nil
+}
+
+// filtering returns the scan's worker that hands the usable rows to another, and counts them. It notes if that stops the scan.
+func filtering(filter *design.Filter, w Worker, tally *Tally, stopped *atomic.Bool) read.Worker {
+	extents := design.NoExtents(len(tally.Inputs))
+	rows := 0 // since the last commit
+	return read.Worker{
+		Take: func(b *read.Block) error {
+			values, err := filter.Apply(b)
+			if err != nil {
+				return err
+			}
+			extents.Include(values.Extents)
+			rows += values.N
+			if err = w.Take(values); err != nil {
+				stopped.Store(true)
+			}
+			return err
+		},
+		Commit: func() error {
+			tally.Losses.Take(&filter.Losses)
+			tally.Extents.Include(extents)
+			tally.Rows += int64(rows)
+			rows = 0
+			return w.Finish()
+		},
 	}
-	return tally, err
 }
 
 // checkNewLevels refuses numbers in a column that an earlier table, whose rows are gone, made out to be text.
 func (d *Dataset) checkNewLevels(rules design.Rules, filters []*design.Filter) error {
 	const many = 32 // a few numbers may well be the names of levels
 	for i, in := range rules.Inputs {
-		if in.Kind != table.Text || rules.Spellings[in.Name].Codes {
+		if in.Kind != table.Text || in.Among != "" || rules.Spellings[in.Name].Codes {
 			continue
 		}
 		numbers, others := map[string]bool{}, map[string]bool{}

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"context"
+	"math"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -19,23 +20,53 @@ type Survey struct {
 	Sample *design.Sample
 	// Whole is true if it saw every row, and not only the first usable ones.
 	Whole bool
+	// Borrowed is true if its rows are the table's first, though they do not meet the condition.
+	Borrowed bool
 	// Levels holds those of each input that is a category.
 	Levels []*design.Dictionary
 
-	dropped []int64 // the positions of the unusable rows
+	coded     map[string]*design.Dictionary // the levels of the categories that are expressions, by name
+	positions []int64                       // of the usable rows, until they pass SmallTable
 }
 
 // Survey samples the rows, and checks that the designs' arguments are finite on them.
 func (d *Dataset) Survey(ctx context.Context, rules design.Rules, designs []*design.Design, room int, whole bool) (*Survey, error) {
-	s := &Survey{Sample: design.NewSample(rules, room), Whole: whole, Levels: make([]*design.Dictionary, len(rules.Inputs))}
-	var err error
+	s, err := d.survey(ctx, rules, designs, room, whole, math.MaxInt64)
+	if err == nil && s.Rows == 0 {
+		err = d.NoRows(s.Tally)
+	}
+	return s, err
+}
+
+// Glance is a Survey of the first rows that does not search far for those that meet the condition, since in a sorted
+// table that would take another pass. It borrows the table's first rows, so the frames that they give must be checked.
+func (d *Dataset) Glance(ctx context.Context, rules design.Rules, designs []*design.Design, room int) (*Survey, error) {
+	const farthest = 4 * read.BlockRows
+	if s, err := d.survey(ctx, rules, designs, room, false, farthest); err != nil || s.Rows > 0 {
+		return s, err
+	}
+	everything := *d
+	everything.Where = ""
+	if s, err := everything.survey(ctx, rules, designs, room, false, farthest); err == nil && s.Rows > 0 {
+		s.Borrowed = true
+		return s, nil
+	}
+	return d.Survey(ctx, rules, designs, room, false)
+}
+
+// survey stops at the farthest row.
+func (d *Dataset) survey(
+	ctx context.Context, rules design.Rules, designs []*design.Design, room int, whole bool, farthest int64,
+) (s *Survey, err error) {
+	s = &Survey{Sample: design.NewSample(rules, room), Whole: whole, Levels: make([]*design.Dictionary, len(rules.Inputs))}
 	s.Tally, err = d.Run(ctx, Pass{Rules: rules, Serial: !whole}, func(filter *design.Filter) Worker {
 		sample := design.NewSample(rules, room)
 		encoders := make([]*design.Encoder, len(designs))
 		for i, plan := range designs {
 			encoders[i] = plan.NewEncoder(rules.Inputs, design.Fitting)
 		}
-		var dropped []int64
+		var positions []int64
+		few := true
 		return Worker{
 			Take: func(v *design.Values) error {
 				for _, encoder := range encoders {
@@ -44,74 +75,77 @@ func (d *Dataset) Survey(ctx context.Context, rules design.Rules, designs []*des
 					}
 				}
 				sample.Add(v)
-				if !whole && v.N > 0 {
+				if !whole && v.N > 0 || v.First >= farthest {
 					return read.ErrEnough
 				}
-				dropped = appendDropped(dropped, v)
+				for r := 0; few && r < v.N; r++ {
+					positions = append(positions, v.Index(r))
+				}
 				return nil
 			},
 			Commit: func() error {
 				s.Sample.Take(sample)
-				s.dropped = append(s.dropped, dropped...)
-				dropped = nil
-				s.addLevels(filter.Dictionaries())
+				s.positions = append(s.positions, positions...)
+				positions, few = positions[:0], len(s.positions) <= SmallTable
+				for i, found := range filter.Dictionaries() {
+					s.Levels[i] = withLevels(s.Levels[i], found)
+				}
+				for i, plan := range designs {
+					s.addCoded(plan, encoders[i])
+				}
 				return nil
 			},
 		}
 	})
-	if err == nil && s.Rows == 0 {
-		err = d.NoRows(s.Tally)
-	}
 	return s, err
 }
 
-// appendDropped appends the positions of a block's unusable rows, which only a small table needs.
-func appendDropped(dropped []int64, v *design.Values) []int64 {
-	if v.N == v.Block.Rows || v.First >= SmallTable {
-		return dropped
+// withLevels adds some levels to a dictionary, which it makes if need be. Both may be nil.
+func withLevels(all, found *design.Dictionary) *design.Dictionary {
+	if found == nil {
+		return all
 	}
-	r := 0 // among the usable rows
-	for row := range v.Block.Rows {
-		if r < v.N && int(v.Kept[r]) == row {
-			r++
-		} else {
-			dropped = append(dropped, v.First+int64(row))
-		}
+	if all == nil {
+		all = design.NewDictionary()
 	}
-	return dropped
+	for _, level := range found.Levels {
+		all.Add(level)
+	}
+	return all
 }
 
-func (s *Survey) addLevels(found []*design.Dictionary) {
-	for i, dictionary := range found {
-		if dictionary == nil {
+func (s *Survey) addCoded(d *design.Design, e *design.Encoder) {
+	for c, category := range d.Categories {
+		if category.Input >= 0 {
 			continue
 		}
-		if s.Levels[i] == nil {
-			s.Levels[i] = design.NewDictionary()
+		if s.coded == nil {
+			s.coded = map[string]*design.Dictionary{}
 		}
-		for _, level := range dictionary.Levels {
-			s.Levels[i].Add(level)
-		}
+		s.coded[category.Name] = withLevels(s.coded[category.Name], e.CodedLevels(c))
 	}
 }
 
 // Ranks numbers the rows for their folds, and returns how many numbers there
-// are. In a small table only usable rows count, so that no fold is left short.
+// are. Where the usable rows are few, only they count, so that no fold is left short.
 func (s *Survey) Ranks() (fold.Ranks, int64) {
-	if !s.Whole || s.Seen() > SmallTable {
+	if !s.Whole || s.Rows > SmallTable || s.Rows == s.Seen() {
 		return fold.Ranks{}, s.Seen()
 	}
-	return fold.Ranks{Dropped: s.dropped}, s.Rows
+	return fold.Ranks{Usable: s.positions}, s.Rows
 }
 
 // Layout returns a design's columns, from a whole survey.
 func (s *Survey) Layout(d *design.Design) (*design.Layout, error) {
-	levels := make([][]string, len(d.Categories))
+	levels := make([]*design.Dictionary, len(d.Categories))
 	at := design.Positions(d.Inputs, s.Inputs)
 	for c, category := range d.Categories {
-		levels[c] = s.Levels[at[category.Input]].Sorted()
+		levels[c] = s.coded[category.Name]
+		if category.Input >= 0 {
+			levels[c] = s.Levels[at[category.Input]]
+		}
 	}
-	return d.Layout(levels)
+	return d.Settle(levels)
 }
 
 // MeanWeight returns that of the sampled rows.

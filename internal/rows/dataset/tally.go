@@ -17,6 +17,9 @@ type Tally struct {
 	Extents design.Extents // by input
 	// Notes says what the reader skipped or assumed.
 	Notes []string
+	// Where is the condition that the rows met, and Absences describes the levels that were sought and never found.
+	Where    string
+	Absences []string
 }
 
 // NewTally returns the tally of no rows.
@@ -25,7 +28,7 @@ func NewTally(inputs []design.Input) *Tally {
 }
 
 // Seen returns the number of rows, usable or not.
-func (t *Tally) Seen() int64 { return t.Rows + t.Losses.Rows + t.Losses.ZeroWeights }
+func (t *Tally) Seen() int64 { return t.Rows + t.Losses.Rows + t.Losses.ZeroWeights + t.Losses.Unmet }
 
 // ExtentsOf returns the extents of some of the inputs.
 func (t *Tally) ExtentsOf(inputs []design.Input) design.Extents {
@@ -38,18 +41,31 @@ func (t *Tally) ExtentsOf(inputs []design.Input) design.Extents {
 
 // Causes lists what each column cost: "3 in age and 1 in sex".
 func (t *Tally) Causes() string {
-	var causes []string
-	for i, n := range t.Losses.ByInput {
-		cause := words.Whole(n) + " in " + read.Quote(t.Inputs[i].Name)
-		if n > 0 && !slices.Contains(causes, cause) {
-			causes = append(causes, cause)
-		}
+	causes := t.byInput(t.Losses.ByInput)
+	if t.Losses.Undefined > 0 {
+		causes = append(causes, words.Whole(t.Losses.Undefined)+" in a term, as outside the breaks of cut()")
 	}
 	return words.List(causes)
 }
 
+// Lacks lists the missing values of the usable rows, as Causes does those of the others.
+func (t *Tally) Lacks() string { return words.List(t.byInput(t.Losses.Lacking)) }
+
+func (t *Tally) byInput(counts []int64) (texts []string) {
+	for i, n := range counts {
+		if n == 0 {
+			continue
+		}
+		if text := words.Whole(n) + " in " + read.Quote(t.Inputs[i].Label()); !slices.Contains(texts, text) {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
 // Warnings describes the rows with a missing value, whose fate was as given.
 func (t *Tally) Warnings(fate string) (warnings []string) {
+	warnings = slices.Clone(t.Absences)
 	if t.Losses.Rows > 0 {
 		warnings = append(warnings, fmt.Sprintf("%s %s with a missing value: %s", fate, words.Count(t.Losses.Rows, "row"), t.Causes()))
 	}
@@ -65,6 +81,9 @@ func (t *Tally) Warnings(fate string) (warnings []string) {
 // NoRows explains a pass that found no usable row.
 func (o Origin) NoRows(t *Tally) error {
 	switch {
+	case t.Losses.Unmet > 0 && t.Losses.Unmet == t.Seen():
+		remedy := append(slices.Clip(t.Absences), "give another with --where")[0]
+		return o.fault(read.ErrNoRows, "none of its %s meets the condition %s; %s", words.Count(t.Seen(), "row"), t.Where, remedy)
 	case t.Losses.ZeroWeights > 0:
 		return o.fault(read.ErrNoRows, "every complete row has a weight of 0; give some a positive one")
 	case t.Losses.Rows > 0:
@@ -75,11 +94,8 @@ func (o Origin) NoRows(t *Tally) error {
 
 // Add counts in another tally of the same inputs.
 func (t *Tally) Add(other *Tally) {
-	losses := other.Losses // a copy, since Take empties what it takes
-	losses.ByInput = slices.Clone(losses.ByInput)
-	losses.Markers = slices.Clone(losses.Markers)
 	t.Rows += other.Rows
-	t.Losses.Take(&losses)
+	t.Losses.Add(&other.Losses)
 	t.Extents.Include(other.Extents)
 	const most = 8 // of thousands of pieces, each may have a note of its own
 	for _, note := range other.Notes {

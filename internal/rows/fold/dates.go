@@ -9,6 +9,23 @@ import (
 // ByDate is InTime for rows in any order, given a sample of an input's dates.
 // The rows of one date stay together, so there may be fewer runs than asked for.
 func ByDate(heldOut, input int, sample []float64) *Scheme {
+	return byTime(heldOut, sample, func(v *design.Values, row int) float64 { return v.Numbers[input][row] })
+}
+
+// ByPosition is InTime for usable rows that are spread unevenly over their table, given a sample of their positions.
+func ByPosition(heldOut int, positions []int64, backwards bool) *Scheme {
+	direction := 1.0
+	if backwards {
+		direction = -1
+	}
+	sample := make([]float64, len(positions))
+	for r, position := range positions {
+		sample[r] = direction * float64(position)
+	}
+	return byTime(heldOut, sample, func(v *design.Values, row int) float64 { return direction * float64(v.Index(row)) })
+}
+
+func byTime(heldOut int, sample []float64, timeOf func(v *design.Values, row int) float64) *Scheme {
 	dates := slices.Sorted(slices.Values(sample))
 	n := len(dates)
 	heldOut = min(heldOut, n-1)
@@ -23,7 +40,7 @@ func ByDate(heldOut, input int, sample []float64) *Scheme {
 	starts = slices.Compact(starts)
 	return &Scheme{K: len(starts) + 1, Ordered: true, assign: func(folds []int32, v *design.Values, _ *shuffle) {
 		for r := range folds {
-			k, startsRun := slices.BinarySearch(starts, v.Numbers[input][r])
+			k, startsRun := slices.BinarySearch(starts, timeOf(v, r))
 			if startsRun {
 				k++
 			}

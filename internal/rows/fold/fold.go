@@ -27,15 +27,15 @@ func (s *Scheme) Count() int {
 
 // Ranks numbers the usable rows of a table from 0. The zero value counts every row as usable.
 type Ranks struct {
-	Dropped []int64 // the positions of the others, in order
+	Usable []int64 // their positions, in order
 }
 
 func (r Ranks) of(index int64) int64 {
-	if r.Dropped == nil {
+	if r.Usable == nil {
 		return index
 	}
-	before, _ := slices.BinarySearch(r.Dropped, index)
-	return index - int64(before)
+	before, _ := slices.BinarySearch(r.Usable, index)
+	return int64(before)
 }
 
 // Shuffled deals each run of k rows into the k folds, in an order drawn from the seed.

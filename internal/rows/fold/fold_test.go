@@ -46,7 +46,7 @@ func TestShuffledDealsEachRunIntoEveryFold(t *testing.T) {
 func TestDroppedRowsTakeNoPlaceInAFold(t *testing.T) {
 	var usable design.Values
 	usable.Pick(block(0, 9), []int32{0, 2, 3, 6, 7, 8})
-	got := NewSplitter(Shuffled(3, 1, Ranks{Dropped: []int64{1, 4, 5}})).Folds(&usable)
+	got := NewSplitter(Shuffled(3, 1, Ranks{Usable: []int64{0, 2, 3, 6, 7, 8}})).Folds(&usable)
 	if want := NewSplitter(Shuffled(3, 1, Ranks{})).Folds(block(0, 6)); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/regress/regress/internal/bind"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/dataset"
@@ -163,7 +164,7 @@ func (x *Index) Find(levels []string, place table.Place) (int, error) {
 	unseen := &table.Error{Place: place, Cause: read.ErrNewLevel}
 	known := make([]string, len(levels))
 	for c, text := range levels {
-		level := design.Normalise(strings.Clone(strings.TrimSpace(text)), x.FoldCase) // the clone keeps the caller's text off the heap
+		level := bind.Normalise(strings.Clone(strings.TrimSpace(text)), x.FoldCase) // the clone keeps the caller's text off the heap
 		id, found := x.Levels[c].Match(level, x.Columns[c].Kind)
 		if !found {
 			unseen.Column = x.Columns[c].Name

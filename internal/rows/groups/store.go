@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress/internal/base/words"
-	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/bind"
 	"github.com/regress/regress/internal/read"
 )
 
@@ -181,7 +181,7 @@ func (f *filler) commit() error {
 func (s *Split) number(spelling string) int32 {
 	levels := strings.Split(spelling, separator)
 	for c, level := range levels {
-		levels[c] = design.Normalise(level, s.FoldCase)
+		levels[c] = bind.Normalise(level, s.FoldCase)
 	}
 	if slices.Contains(levels, "") {
 		levels = nil
