@@ -51,7 +51,7 @@ func Example_sideBySide() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	models := summary.Comparison{{Name: "before", Fit: before.Summary()}, {Name: "after", Fit: after.Summary()}}
+	models := summary.Comparison{before.Named("before"), after.Named("after")}
 	if err := models.Write(os.Stdout, summary.Markdown); err != nil {
 		log.Fatal(err)
 	}

@@ -31,6 +31,8 @@ type Comparison []Named
 type Named struct {
 	Name string
 	Fit  Fit
+	// Groups, unless nil, are shown in place of the fit.
+	Groups *Groups
 }
 
 var printers = map[Format]func(*sheet, *bytes.Buffer){
@@ -80,7 +82,11 @@ func (c Comparison) MarshalJSON() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		fit, err := m.Fit.MarshalJSON()
+		marshal := m.Fit.MarshalJSON
+		if m.Groups != nil {
+			marshal = m.Groups.MarshalJSON
+		}
+		fit, err := marshal()
 		if err != nil {
 			return nil, err
 		}
@@ -105,12 +111,20 @@ func (c Comparison) Warnings() (warnings []string) {
 // entry is one fit of a comparison: a model, or one of its groups.
 type entry struct {
 	*Fit
-	model string
+	model      string
+	by, levels []string
 }
 
 func (c Comparison) entries() (entries []entry) {
 	for i := range c {
-		entries = append(entries, entry{Fit: &c[i].Fit, model: c.name(i)})
+		name, groups := c.name(i), c[i].Groups
+		if groups == nil {
+			entries = append(entries, entry{Fit: &c[i].Fit, model: name})
+			continue
+		}
+		for _, g := range groups.fitted() {
+			entries = append(entries, entry{g.Fit, name, groups.By, g.Levels})
+		}
 	}
 	return entries
 }

@@ -42,7 +42,7 @@ func written(t *testing.T, c Comparison, format Format) string {
 
 func TestCSVReadsBackEveryBit(t *testing.T) {
 	s := fitOf(awkward...)
-	rows, err := csv.NewReader(strings.NewReader(written(t, Comparison{{"@a", s}, {"", s}}, CSV))).ReadAll()
+	rows, err := csv.NewReader(strings.NewReader(written(t, Comparison{{Name: "@a", Fit: s}, {Fit: s}}, CSV))).ReadAll()
 	if err != nil || len(rows) != 1+2*len(awkward) || rows[1][0] != "'@a" || rows[len(rows)-1][0] != "(2)" {
 		t.Fatalf("got %q and the error %v", rows, err)
 	}
@@ -62,7 +62,7 @@ func TestNamesStayTextInMarkup(t *testing.T) {
 		}
 		s := fitOf(name)
 		s.Response, s.Weights, s.Baselines, s.StdErrors = name, name, []string{name}, "cluster:"+name
-		c := Comparison{{name, s}, {"b", fitOf("x")}}
+		c := Comparison{{Name: name, Fit: s}, {Name: "b", Fit: fitOf("x")}}
 
 		page := written(t, c, HTML)
 		bare := regexp.MustCompile(`</?(meta|table|thead|tbody|tr|th|td|p|small)\b[^<>]*>`).ReplaceAllString(page, "")
@@ -91,7 +91,7 @@ func TestLaTeXCompilesWithNoPackage(t *testing.T) {
 		}
 		terms = append(terms, string(term))
 	}
-	table := written(t, Comparison{{awkward[0], fitOf(terms...)}, {awkward[1], Fit{}}}, LaTeX)
+	table := written(t, Comparison{{Name: awkward[0], Fit: fitOf(terms...)}, {Name: awkward[1]}}, LaTeX)
 	folder := t.TempDir()
 	document := `\documentclass{article}\begin{document}` + table + `\end{document}`
 	if err := os.WriteFile(filepath.Join(folder, "t.tex"), []byte(document), 0o600); err != nil {
@@ -139,6 +139,31 @@ func TestALongTermIsFoldedUnlessAsked(t *testing.T) {
 	} {
 		if strings.Count(c.text, "\ng[") != c.levels || strings.Contains(c.text, "100 estimates") != (c.levels == 0) {
 			t.Errorf("want %d levels in\n%s", c.levels, c.text)
+		}
+	}
+}
+
+func TestEveryGroupIsInEveryFormat(t *testing.T) {
+	for _, count := range []int{1, mostColumns - 1, mostColumns, 50} {
+		groups := Groups{By: []string{"t", "shop"}, Groups: []Group{{Levels: []string{"0", "lost"}, Error: "too few rows"}}}
+		for k := range count {
+			groups.Groups = append(groups.Groups, Group{Levels: []string{"1", fmt.Sprintf("shop%dx", k)}, Fit: new(fitOf("slope"))})
+		}
+		c := Comparison{{Name: "each", Groups: &groups}, {Name: "pooled", Fit: fitOf("slope")}}
+		for _, format := range Formats() {
+			text := written(t, c, format)
+			if format == CSV {
+				text += strings.Join(c.NotInCSV(), "\n")
+			}
+			if got := len(regexp.MustCompile(`shop\d+x`).FindAllString(text, -1)); got != count || !strings.Contains(text, "lost: too few rows") {
+				t.Errorf("%s has %d of %d groups:\n%s", format, got, count, text)
+			}
+		}
+		if text := written(t, c, CSV); !strings.HasPrefix(text, "model,t_group,shop,term,") || !strings.Contains(text, "\npooled,,,slope,") {
+			t.Errorf("got\n%s", text)
+		}
+		if turned := !strings.Contains(c.String(), "\nslope"); turned != (count+1 > mostColumns) {
+			t.Errorf("%d groups gave\n%s", count, c)
 		}
 	}
 }

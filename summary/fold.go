@@ -20,6 +20,22 @@ func (s Fit) Unfolded() Fit {
 	return s
 }
 
+// Unfolded is [Fit.Unfolded] for the best model, or for that of each group.
+func (s Selection) Unfolded() Selection {
+	s.Best = s.Best.Unfolded()
+	if s.Groups == nil {
+		return s
+	}
+	s.Groups = new(*s.Groups)
+	s.Groups.Groups = slices.Clone(s.Groups.Groups)
+	for k, g := range s.Groups.Groups {
+		if g.Fit != nil {
+			s.Groups.Groups[k].Fit = new(g.Fit.Unfolded())
+		}
+	}
+	return s
+}
+
 // folds counts the coefficients of each term of categories.
 type folds map[string]int
 

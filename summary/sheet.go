@@ -36,46 +36,73 @@ func (c Comparison) sheet() (*sheet, error) {
 	if len(entries) == 0 {
 		return nil, errors.New("there is no model to show")
 	}
-	terms, folded, err := termLines(entries)
+	terms, folded, err := termItems(entries)
 	if err != nil {
 		return nil, err
 	}
-	s := &sheet{head: c.titles(entries), body: rowsOf(terms), foot: rowsOf(statisticLines(entries))}
-	s.notes = notesOn(entries, folded)
+	titles, statistics := c.titles(entries), statisticItems(entries)
+	response := textItem("Response", entries, func(e entry) string { return e.Response })
+	var shared []string
+	if c.grouped() {
+		statistics, shared = noteShared(append([]item{response}, statistics...))
+	} else {
+		response.name = ""
+		titles = append(titles, response)
+	}
+	var s *sheet
+	if c.grouped() && len(entries) > mostColumns {
+		s = turned(slices.Concat(titles, terms, statistics))
+	} else {
+		s = &sheet{head: rowsOf(titles), body: rowsOf(terms), foot: rowsOf(statistics)}
+	}
+	if shared != nil {
+		s.notes = []string{strings.Join(shared, " ")}
+	}
+	s.notes = slices.Concat(s.notes, notesOn(entries, folded), c.failures())
 	return s, nil
 }
 
-// titles names each model if there are several, and then gives its response.
-func (c Comparison) titles(entries []entry) [][]cell {
-	models, responses := []cell{{}}, []cell{{}}
-	for _, e := range entries {
-		models = append(models, cell{text: e.model})
-		responses = append(responses, cell{text: e.Response})
+// titles names each fit: by its model if there are several, and by its group.
+func (c Comparison) titles(entries []entry) (titles []item) {
+	if len(c) > 1 {
+		titles = append(titles, textItem("", entries, func(e entry) string { return e.model }))
 	}
-	if len(c) == 1 {
-		return [][]cell{responses}
+	for _, column := range c.by() {
+		titles = append(titles, textItem(column, entries, func(e entry) string { return e.level(column) }))
 	}
-	return [][]cell{models, responses}
+	return titles
 }
 
-// rowsOf gives each line a row, and another beneath it if it has standard errors.
-func rowsOf(lines []item) (rows [][]cell) {
-	for _, l := range lines {
-		values, beneath := []cell{{text: l.name}}, []cell{{}}
-		for _, f := range l.stacks {
-			values = append(values, f.value)
-			beneath = append(beneath, f.beneath)
-		}
-		rows = append(rows, values)
-		if slices.ContainsFunc(beneath, func(c cell) bool { return c.text != "" }) {
-			rows = append(rows, beneath)
-		}
+func textItem(name string, entries []entry, text func(entry) string) item {
+	stacks := make([]stack, len(entries))
+	for i, e := range entries {
+		stacks[i].value.text = text(e)
+	}
+	return item{name, stacks}
+}
+
+func rowsOf(items []item) (rows [][]cell) {
+	for _, it := range items {
+		rows = appendStacks(rows, append([]stack{{value: cell{text: it.name}}}, it.stacks...))
 	}
 	return rows
 }
 
-// termLines aligns the terms of the fits, in the order in which they first come. It reports whether any was folded.
-func termLines(entries []entry) (lines []item, folded bool, err error) {
+// appendStacks appends a row of values, and another beneath it if they have standard errors.
+func appendStacks(rows [][]cell, stacks []stack) [][]cell {
+	values, beneath := make([]cell, len(stacks)), make([]cell, len(stacks))
+	for j, s := range stacks {
+		values[j], beneath[j] = s.value, s.beneath
+	}
+	rows = append(rows, values)
+	if slices.ContainsFunc(beneath, func(c cell) bool { return c.text != "" }) {
+		rows = append(rows, beneath)
+	}
+	return rows
+}
+
+// termItems aligns the terms of the fits, in the order in which they first come. It reports whether any was folded.
+func termItems(entries []entry) (lines []item, folded bool, err error) {
 	const mostValues = 1 << 22
 	all := foldsOf(distinctTerms(entries))
 	type key struct {

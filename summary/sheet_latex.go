@@ -40,9 +40,9 @@ func (s *sheet) latex(w *bytes.Buffer) {
 		fmt.Fprintf(&text, "\\noindent\\begin{tabular}{l%s}\n\\hline\n", strings.Repeat("c", len(s.head[0])-1))
 		rows(s.head)
 		rows(rest[:n])
-		if rest = rest[n:]; last || len(rest) == 0 && len(s.foot) == 0 {
+		rest = rest[n:]
+		if last {
 			rows(s.foot)
-			last = true
 		}
 		text.WriteString("\\end{tabular}\\par\\smallskip\n")
 	}

@@ -28,7 +28,7 @@ var sheetStatistics = []struct {
 	{"Errors", func(s *Fit) cell { return only(s.hasErrors(), cell{text: s.errorKind()}) }},
 }
 
-func statisticLines(entries []entry) (lines []item) {
+func statisticItems(entries []entry) (lines []item) {
 	for _, statistic := range sheetStatistics {
 		stacks := make([]stack, len(entries))
 		for i, e := range entries {

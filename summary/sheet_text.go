@@ -94,8 +94,12 @@ func escapeMarkdown(text string) string {
 
 // html is one table, which opens by itself or goes into a page.
 func (s *sheet) html(w *bytes.Buffer) {
-	w.WriteString(`<meta charset="utf-8">` + "\n" + `<table class="regress" cellpadding="4" style="border-collapse:collapse;text-align:center">` + "\n")
+	w.WriteString(`<meta charset="utf-8">` + "\n")
+	w.WriteString(`<table class="regress" cellpadding="4" style="border-collapse:collapse;text-align:center">` + "\n")
 	section := func(tag string, rows [][]cell) {
+		if len(rows) == 0 {
+			return
+		}
 		fmt.Fprintf(w, "<%s style=\"border-bottom:1px solid\">\n", tag)
 		for _, row := range rows {
 			w.WriteString("<tr>")

@@ -155,7 +155,7 @@ func (o *output) saveAndPrint(m *regress.Model, result document) error {
 		}
 	}
 	if o.to != "" {
-		return o.printTable(os.Stdout, summary.Comparison{{Fit: m.Summary()}})
+		return o.printTable(os.Stdout, summary.Comparison{m.Named("")})
 	}
 	return o.print(os.Stdout, result)
 }

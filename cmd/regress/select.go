@@ -36,8 +36,9 @@ otherwise. The best is refitted on all rows; --test is never used to choose.`,
 			if err != nil {
 				return err
 			}
-			m = f.shown(m)
-			selection.Best = m.Summary()
+			if f.allLevels {
+				m, selection = m.Unfolded(), selection.Unfolded()
+			}
 			return f.finish(cmd.Context(), m, selection)
 		},
 	}

@@ -42,7 +42,7 @@ of -o, if that is .md, .tex, .html or .csv.`,
 					return err
 				}
 				last = out.shown(m)
-				models = append(models, summary.Named{Name: name, Fit: last.Summary()})
+				models = append(models, last.Named(name))
 			}
 			defer warn(models.Warnings())
 			return out.write(func(w io.Writer) error {

@@ -45,12 +45,10 @@ func (t *tabulating) shown(m *regress.Model) *regress.Model {
 	return m
 }
 
-// printTable prints models in the format of --to. A model with no coefficients would leave no trace in CSV.
+// printTable prints models in the format of --to.
 func (t *tabulating) printTable(w io.Writer, models summary.Comparison) error {
-	for _, m := range models {
-		if summary.Format(t.to) == summary.CSV && m.Fit.Net != nil {
-			defer warn([]string{"a net has no coefficients, so the CSV has no row for " + m.Fit.Formula})
-		}
+	if summary.Format(t.to) == summary.CSV {
+		defer warn(models.NotInCSV())
 	}
 	return models.Write(w, summary.Format(t.to))
 }
