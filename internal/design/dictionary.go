@@ -14,7 +14,8 @@ import (
 // Dictionary numbers the levels of a category.
 type Dictionary struct {
 	Levels []string
-	ids    map[string]int32
+	wholes wholes
+	ids    map[string]int32 // of the other levels
 
 	indexOnce sync.Once
 	byValue   map[float64]int32 // −1 where several levels have one value
@@ -22,7 +23,7 @@ type Dictionary struct {
 
 // NewDictionary returns a dictionary of the levels, numbered in order.
 func NewDictionary(levels ...string) *Dictionary {
-	d := &Dictionary{ids: make(map[string]int32, len(levels))}
+	d := &Dictionary{Levels: slices.Grow([]string(nil), len(levels)), ids: map[string]int32{}}
 	for _, level := range levels {
 		d.Add(level)
 	}
@@ -31,14 +32,20 @@ func NewDictionary(levels ...string) *Dictionary {
 
 // Find returns the number of a level.
 func (d *Dictionary) Find(level string) (int32, bool) {
+	if key := wholeKey(level); key != 0 {
+		return d.wholes.find(key)
+	}
 	id, found := d.ids[level]
 	return id, found
 }
 
+// AllWhole reports whether every level is a whole number, spelt in the one plain way.
+func (d *Dictionary) AllWhole() bool { return len(d.ids) == 0 }
+
 // Match is Find for a dictionary that takes no more levels. Among codes, a
 // number also finds the only level of its value, as 7 does 007.
 func (d *Dictionary) Match(level string, kind table.Kind) (int32, bool) {
-	if id, found := d.ids[level]; found || kind != table.Code {
+	if id, found := d.Find(level); found || kind != table.Code {
 		return id, found
 	}
 	d.indexOnce.Do(d.indexByValue)
@@ -70,17 +77,28 @@ func CodeValue(level string) (float64, bool) {
 
 // Add returns the number of a level, which it takes in if it is new.
 func (d *Dictionary) Add(level string) int32 {
-	id, found := d.ids[level]
-	if !found {
-		id = int32(len(d.Levels))
+	id, found := d.Find(level)
+	if found {
+		return id
+	}
+	id = int32(len(d.Levels))
+	if len(d.Levels) == cap(d.Levels) { // append's small steps would leave much garbage
+		d.Levels = slices.Grow(d.Levels, len(d.Levels))
+	}
+	d.Levels = append(d.Levels, level)
+	if key := wholeKey(level); key != 0 {
+		d.wholes.add(key, id)
+	} else {
 		d.ids[level] = id
-		d.Levels = append(d.Levels, level)
 	}
 	return id
 }
 
 // Sorted returns the levels in order: by value if all are numbers, and otherwise by code point. A missing one comes last.
 func (d *Dictionary) Sorted() []string {
+	if d.AllWhole() {
+		return Gather(nil, d.Levels, d.wholes.sorted())
+	}
 	levels := slices.Clone(d.Levels)
 	if id, found := d.ids[bind.MissingLevel]; found {
 		return append(sorted(slices.Delete(levels, int(id), int(id)+1)), bind.MissingLevel)
@@ -89,15 +107,30 @@ func (d *Dictionary) Sorted() []string {
 }
 
 func sorted(levels []string) []string {
-	slices.Sort(levels)
-	values := make(map[string]float64, len(levels))
+	type number struct {
+		value float64
+		level string
+	}
+	var numbers []number
 	for _, level := range levels {
 		value, err := strconv.ParseFloat(level, 64)
 		if err != nil {
+			slices.Sort(levels)
 			return levels
 		}
-		values[level] = value
+		numbers = append(numbers, number{value, level})
 	}
-	slices.SortStableFunc(levels, func(a, b string) int { return cmp.Compare(values[a], values[b]) })
+	slices.SortFunc(numbers, func(a, b number) int { return cmp.Or(cmp.Compare(a.value, b.value), cmp.Compare(a.level, b.level)) })
+	for i, n := range numbers {
+		levels[i] = n.level
+	}
 	return levels
+}
+
+// Include takes in the levels of another dictionary, which may be growing, and returns their numbers here. It is given those from before.
+func (d *Dictionary) Include(other *Dictionary, ids []int32) []int32 {
+	for _, level := range other.Levels[len(ids):] {
+		ids = append(ids, d.Add(level))
+	}
+	return ids
 }

@@ -105,6 +105,9 @@ var everyRow = func() (rows [read.BlockRows]int32) {
 	return rows
 }()
 
+// FirstRows returns the positions from 0 to n − 1, which must not be changed.
+func FirstRows(n int) []int32 { return everyRow[:n:n] }
+
 // keep returns the chosen rows that are complete and have some weight, and counts the others.
 func (f *Filter) keep(b *read.Block) []int32 {
 	f.kept = f.kept[:0]
@@ -219,7 +222,17 @@ func (f *Filter) takeNumbers(i int, column *read.Column) (row int, err error) {
 func (f *Filter) takeLevels(i int, column *read.Column) (row int, err error) {
 	v := &f.values
 	v.Levels[i] = slices.Grow(v.Levels[i][:0], v.N)[:v.N]
+	// The keys come first, so that the look-ups are close together and their waits for memory overlap.
+	var keys [read.BlockRows]uint32
 	for r, from := range v.Kept {
+		keys[r] = wholeKey(column.Cells[from])
+	}
+	wholes, levels := &v.Dictionaries[i].wholes, v.Levels[i]
+	for r, from := range v.Kept {
+		if id, found := wholes.find(keys[r]); found {
+			levels[r] = id
+			continue
+		}
 		cell := column.Cells[from]
 		id := int32(-1)
 		if cell != nil {
@@ -232,7 +245,7 @@ func (f *Filter) takeLevels(i int, column *read.Column) (row int, err error) {
 			id = f.missingLevel(i)
 			f.Losses.Lacking[i]++
 		}
-		v.Levels[i][r] = id
+		levels[r] = id
 	}
 	if len(v.Dictionaries[i].Levels) > MaxLevels {
 		return v.N - 1, errTooManyLevels
@@ -253,6 +266,13 @@ func UnknownLevel(level string, known *Dictionary) string {
 
 // level returns the number of a cell's level, or −1 if it is unknown.
 func (f *Filter) level(i int, cell []byte) int32 {
+	key := wholeKey(cell)
+	if id, found := f.values.Dictionaries[i].wholes.find(key); found {
+		return id
+	}
+	if key != 0 && f.comparers[i] == nil && f.known(i) == nil { // a whole number has no other spelling to remember
+		return f.values.Dictionaries[i].Add(string(cell))
+	}
 	id, found := f.spellings[i][string(cell)]
 	if found {
 		return id

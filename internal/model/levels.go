@@ -17,6 +17,9 @@ func levelWarnings(l *design.Layout) (warnings []string) {
 			warnings = append(warnings, fmt.Sprintf("the column %s has only one level, %s, so it explains nothing",
 				name, read.Quote(dictionary.Levels[0])))
 		}
+		if dictionary.AllWhole() {
+			continue
+		}
 		warnings = append(warnings, alikeLevels(dictionary.Levels, name)...)
 		if input := l.Categories[c].Input; input >= 0 && l.Inputs[input].Kind == table.Code {
 			warnings = append(warnings, equalCodes(dictionary.Levels, name)...)

@@ -3,12 +3,10 @@ package rows
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
+	"sync"
 
-	"github.com/regress/regress/internal/base/atomicfile"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/num/spool"
 	"github.com/regress/regress/internal/rows/dataset"
 )
 
@@ -17,24 +15,25 @@ type cache struct {
 	inputs []design.Input
 	levels []*design.Dictionary // by input; nil for a number
 	pieces []piece
-	room   int64 // the bytes of memory that are left
-	file   atomicfile.Scratch
-	end    int64 // of the file
+	spool  *spool.Spool
+
+	mu         sync.Mutex
+	renumbered map[*design.Dictionary][]int32 // for each that a pass has known, its numbers by the cache's
 }
 
-// piece is the rows of one commit. For each block, its values are the rows'
-// positions in it, and then each input in turn, with a level as its number.
+// piece is the rows of one commit. For each block, it has each input in turn, among the numbers or the
+// wholes. The wholes start with the rows' positions in the block, unless they are its first ones.
 type piece struct {
-	blocks []span
-	values []float64 // nil if they are in the file
-	offset int64     // in the file
-	length int       // the number of values
+	blocks  []span
+	numbers spool.Page[float64]
+	wholes  spool.Page[int32]
 }
 
 // span is a block: where it starts in the table, and how many of its rows are usable.
 type span struct {
-	first int64
-	rows  int
+	first  int64
+	rows   int
+	gapped bool // it has the rows' positions
 }
 
 // onePassMemory is all that is worth holding in memory of rows that will be read only once more.
@@ -51,10 +50,11 @@ func (t *Training) newCache(all []*Data) *cache {
 	if t.cache != nil || passes == NoPass || passes == OnePass && t.Rereadable() {
 		return nil
 	}
-	c := &cache{inputs: t.Rules.Inputs, room: cmp.Or(t.Memory, DefaultMemory)}
+	memory := cmp.Or(t.Memory, DefaultMemory)
 	if passes == OnePass {
-		c.room = min(c.room, onePassMemory)
+		memory = min(memory, onePassMemory)
 	}
+	c := &cache{inputs: t.Rules.Inputs, spool: spool.New(memory), renumbered: map[*design.Dictionary][]int32{}}
 	c.levels = make([]*design.Dictionary, len(c.inputs))
 	for i, in := range c.inputs {
 		if !in.Kind.Numeric() {
@@ -84,19 +84,21 @@ func (c *cache) close() error {
 	if c == nil {
 		return nil
 	}
-	return c.file.Close()
+	return c.spool.Close()
 }
 
 // filler is one thread's part in filling a cache.
 type filler struct {
 	*cache
-	pending piece
+	blocks  []span // since the last commit, as are the numbers and the wholes
+	numbers []float64
+	wholes  []int32
 	own     []*design.Dictionary // the thread's
-	numbers [][]float64          // by input, the cache's number for each of the thread's levels
+	ids     [][]int32            // by input, the cache's number for each of the thread's levels
 }
 
 func (c *cache) newFiller() dataset.Worker {
-	f := &filler{cache: c, numbers: make([][]float64, len(c.inputs))}
+	f := &filler{cache: c, ids: make([][]int32, len(c.inputs))}
 	return dataset.Worker{Take: f.take, Commit: f.commit}
 }
 
@@ -105,77 +107,60 @@ func (f *filler) take(v *design.Values) error {
 		return nil
 	}
 	f.own = v.Dictionaries
-	f.pending.blocks = append(f.pending.blocks, span{v.First, v.N})
-	f.pending.values = appendWhole(f.pending.values, v.Kept)
+	block := span{v.First, v.N, int(v.Kept[v.N-1]) != v.N-1}
+	f.blocks = append(f.blocks, block)
+	if block.gapped {
+		f.wholes = append(f.wholes, v.Kept...)
+	}
 	for i, in := range f.inputs {
 		if in.Kind.Numeric() {
-			f.pending.values = append(f.pending.values, v.Numbers[i][:v.N]...)
+			f.numbers = append(f.numbers, v.Numbers[i][:v.N]...)
 		} else {
-			f.pending.values = appendWhole(f.pending.values, v.Levels[i][:v.N])
+			f.wholes = append(f.wholes, v.Levels[i][:v.N]...)
 		}
 	}
 	return nil
-}
-
-func appendWhole(dst []float64, numbers []int32) []float64 {
-	for _, n := range numbers {
-		dst = append(dst, float64(n))
-	}
-	return dst
 }
 
 // commit adds the pending rows to the cache, as one piece.
 func (f *filler) commit() (err error) {
-	p := f.pending
-	f.pending = piece{values: p.values[:0]}
-	if len(p.values) == 0 {
+	if f.blocks == nil {
 		return nil
 	}
-	f.renumber(p)
-	p.length = len(p.values)
-	if size := 8 * int64(p.length); size <= f.room {
-		f.room -= size
-		p.values = slices.Clone(p.values)
-	} else {
-		p.offset, err = f.write(p.values)
-		p.values = nil
+	f.renumber()
+	p := piece{blocks: f.blocks}
+	if p.numbers, err = spool.Put(f.spool, f.numbers); err != nil {
+		return err
 	}
-	if err != nil {
-		return fmt.Errorf("cannot keep the rows in a temporary file: %w", err)
+	if p.wholes, err = spool.Put(f.spool, f.wholes); err != nil {
+		return err
 	}
 	f.pieces = append(f.pieces, p)
+	f.blocks = nil
+	f.numbers, f.wholes = f.numbers[:0], f.wholes[:0]
 	return nil
 }
 
 // renumber rewrites the thread's numbers for levels as the cache's.
-func (f *filler) renumber(p piece) {
+func (f *filler) renumber() {
 	for i, levels := range f.levels {
-		if levels == nil {
-			continue
+		if levels != nil {
+			f.ids[i] = levels.Include(f.own[i], f.ids[i])
 		}
-		for _, level := range f.own[i].Levels[len(f.numbers[i]):] {
-			f.numbers[i] = append(f.numbers[i], float64(levels.Add(level)))
+	}
+	rest := f.wholes
+	for _, block := range f.blocks {
+		if block.gapped {
+			rest = rest[block.rows:]
 		}
-		rest := p.values
-		for _, block := range p.blocks {
-			column := rest[(1+i)*block.rows:][:block.rows]
-			for r, own := range column {
-				column[r] = f.numbers[i][int(own)]
+		for i, ids := range f.ids {
+			if f.levels[i] == nil {
+				continue
 			}
-			rest = rest[(1+len(f.inputs))*block.rows:]
+			for r, own := range rest[:block.rows] {
+				rest[r] = ids[own]
+			}
+			rest = rest[block.rows:]
 		}
 	}
-}
-
-// write appends to the file, and returns where the values start.
-func (c *cache) write(values []float64) (offset int64, err error) {
-	if c.file.File == nil {
-		if c.file, err = atomicfile.NewScratch(); err != nil {
-			return 0, err
-		}
-	}
-	offset = c.end
-	n, err := c.file.Write(kernel.Bytes(values))
-	c.end += int64(n)
-	return offset, err
 }

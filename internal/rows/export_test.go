@@ -9,7 +9,7 @@ func (t *Training) CachedPieces() (inMemory, inFile int) {
 		return 0, 0
 	}
 	for _, p := range t.cache.pieces {
-		if p.values != nil {
+		if p.numbers.InMemory() {
 			inMemory++
 		} else {
 			inFile++

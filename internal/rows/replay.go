@@ -3,15 +3,12 @@ package rows
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/regress/regress/internal/base/parallel"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/rows/dataset"
 )
 
@@ -55,22 +52,28 @@ func (c *cache) replay(ctx context.Context, rules design.Rules, threads int, new
 // numbering is how a pass numbers one input's levels.
 type numbering struct {
 	dictionary *design.Dictionary
-	ids        []int32 // by the cache's number
+	ids        []int32 // by the cache's number; nil if they are the same
 }
 
 // numbering returns, by input, that of the rules where they know the levels, and otherwise the cache's own.
 // What the rules know came from these same rows, so it lacks no level.
 func (c *cache) numbering(rules design.Rules) []numbering {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	all := make([]numbering, len(c.levels))
 	for i, own := range c.levels {
 		if own == nil {
 			continue
 		}
-		all[i].dictionary = cmp.Or(rules.Known[i], own)
-		for _, level := range own.Levels {
-			id, _ := all[i].dictionary.Find(level)
-			all[i].ids = append(all[i].ids, id)
+		known := cmp.Or(rules.Known[i], own)
+		if known != own && c.renumbered[known] == nil {
+			ids := make([]int32, len(own.Levels))
+			for id, level := range own.Levels {
+				ids[id], _ = known.Find(level)
+			}
+			c.renumbered[known] = ids
 		}
+		all[i] = numbering{known, c.renumbered[known]}
 	}
 	return all
 }
@@ -81,55 +84,56 @@ type replayer struct {
 	rules     design.Rules
 	numbering []numbering
 	values    design.Values
-	buffer    []float64
+	numbers   []float64 // a buffer for the file, as are the wholes
+	wholes    []int32
 }
 
 // play hands a worker the blocks of a piece.
 func (r *replayer) play(ctx context.Context, p piece, w dataset.Worker) error {
-	rest := p.values
-	if rest == nil {
-		r.buffer = slices.Grow(r.buffer[:0], p.length)[:p.length]
-		if _, err := r.file.ReadAt(kernel.Bytes(r.buffer), p.offset); err != nil {
-			return fmt.Errorf("cannot read the rows back from a temporary file: %w", err)
-		}
-		rest = r.buffer
+	numbers, err := p.numbers.Read(&r.numbers)
+	if err != nil {
+		return err
+	}
+	wholes, err := p.wholes.Read(&r.wholes)
+	if err != nil {
+		return err
 	}
 	for _, block := range p.blocks {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		size := (1 + len(r.inputs)) * block.rows
-		r.unpack(block, rest[:size])
+		numbers, wholes = r.unpack(block, numbers, wholes)
 		if err := w.Take(&r.values); err != nil {
 			return err
 		}
-		rest = rest[size:]
 	}
 	return nil
 }
 
-// unpack sets the values to those of a block.
-func (r *replayer) unpack(block span, packed []float64) {
+// unpack sets the values to those of a block, and returns what follows them.
+func (r *replayer) unpack(block span, numbers []float64, wholes []int32) ([]float64, []int32) {
 	v := &r.values
 	v.First, v.N = block.first, block.rows
-	v.Kept = v.Kept[:0]
-	for _, position := range packed[:v.N] {
-		v.Kept = append(v.Kept, int32(position))
+	v.Kept = design.FirstRows(v.N)
+	if block.gapped {
+		v.Kept, wholes = wholes[:v.N], wholes[v.N:]
 	}
 	for i, levels := range r.numbering {
-		column := packed[(1+i)*v.N:][:v.N]
 		if levels.dictionary == nil {
-			v.Numbers[i] = column
-			v.Extents[i] = design.ExtentOf(column)
+			v.Numbers[i], numbers = numbers[:v.N], numbers[v.N:]
+			v.Extents[i] = design.ExtentOf(v.Numbers[i])
 			continue
 		}
 		v.Dictionaries[i] = levels.dictionary
-		v.Levels[i] = v.Levels[i][:0]
-		for _, own := range column {
-			v.Levels[i] = append(v.Levels[i], levels.ids[int(own)])
+		if levels.ids == nil {
+			v.Levels[i] = wholes[:v.N]
+		} else {
+			v.Levels[i] = design.Gather(v.Levels[i], levels.ids, wholes[:v.N])
 		}
+		wholes = wholes[v.N:]
 	}
 	if r.rules.Weighted() {
 		v.Weights = v.Numbers[r.rules.Position(r.rules.Roles.Weights)]
 	}
+	return numbers, wholes
 }

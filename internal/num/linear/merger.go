@@ -52,9 +52,7 @@ func (m *Merger) add() {
 		kernel.AddScaledDD(to.triangle(i), from.triangle(i), dd.Of(1))
 	}
 	for c, dictionary := range from.Levels {
-		for _, level := range dictionary.Levels[len(m.levels[c]):] {
-			m.levels[c] = append(m.levels[c], to.Levels[c].Add(level))
-		}
+		m.levels[c] = to.Levels[c].Include(dictionary, m.levels[c])
 	}
 	for k, c := range from.crossings {
 		known := len(m.cells[k])

@@ -57,7 +57,7 @@ func (s *Spool) write(bytes []byte) (err error) {
 
 // Read returns the numbers, which must not be changed. If they are in the file, it reads them into the buffer, which it may grow.
 func (p Page[T]) Read(buffer *[]T) ([]T, error) {
-	if p.spool == nil {
+	if p.InMemory() {
 		return p.values, nil
 	}
 	*buffer = slices.Grow((*buffer)[:0], p.length)[:p.length]
@@ -66,3 +66,6 @@ func (p Page[T]) Read(buffer *[]T) ([]T, error) {
 	}
 	return *buffer, nil
 }
+
+// InMemory reports whether the page is not in the file.
+func (p Page[T]) InMemory() bool { return p.spool == nil }

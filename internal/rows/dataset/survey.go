@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -67,6 +68,7 @@ func (d *Dataset) survey(
 		}
 		var positions []int64
 		few := true
+		known := make([][]int32, len(rules.Inputs)) // the filter's levels that the survey has
 		return Worker{
 			Take: func(v *design.Values) error {
 				for _, encoder := range encoders {
@@ -88,7 +90,10 @@ func (d *Dataset) survey(
 				s.positions = append(s.positions, positions...)
 				positions, few = positions[:0], len(s.positions) <= SmallTable
 				for i, found := range filter.Dictionaries() {
-					s.Levels[i] = withLevels(s.Levels[i], found)
+					if found != nil {
+						s.Levels[i] = cmp.Or(s.Levels[i], design.NewDictionary())
+						known[i] = s.Levels[i].Include(found, known[i])
+					}
 				}
 				for i, plan := range designs {
 					s.addCoded(plan, encoders[i])
@@ -100,20 +105,6 @@ func (d *Dataset) survey(
 	return s, err
 }
 
-// withLevels adds some levels to a dictionary, which it makes if need be. Both may be nil.
-func withLevels(all, found *design.Dictionary) *design.Dictionary {
-	if found == nil {
-		return all
-	}
-	if all == nil {
-		all = design.NewDictionary()
-	}
-	for _, level := range found.Levels {
-		all.Add(level)
-	}
-	return all
-}
-
 func (s *Survey) addCoded(d *design.Design, e *design.Encoder) {
 	for c, category := range d.Categories {
 		if category.Input >= 0 {
@@ -122,7 +113,8 @@ func (s *Survey) addCoded(d *design.Design, e *design.Encoder) {
 		if s.coded == nil {
 			s.coded = map[string]*design.Dictionary{}
 		}
-		s.coded[category.Name] = withLevels(s.coded[category.Name], e.CodedLevels(c))
+		s.coded[category.Name] = cmp.Or(s.coded[category.Name], design.NewDictionary())
+		s.coded[category.Name].Include(e.CodedLevels(c), nil)
 	}
 }
 
