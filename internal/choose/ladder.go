@@ -174,6 +174,9 @@ func (l *ladder) sum(spell func(term) string) string {
 // add adds a variant, unless it is there already, or is too wide for the rows or the time.
 func (l *ladder) add(name, formula string, p penalties) {
 	recipe := l.base.Design.Recipe
+	if offset := l.base.Design.OffsetLabel(); offset != "" {
+		formula += " + " + offset
+	}
 	recipe.Formula, recipe.Dot = formula, nil
 	d, err := design.New(recipe)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/regress/regress/internal/basis"
+	"github.com/regress/regress/internal/bind"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/internal/rows/dataset"
@@ -46,6 +47,9 @@ func readTerms(d *design.Design, survey *dataset.Survey) (response term, terms [
 		return t
 	}
 	for _, product := range expanded.Products {
+		if bind.IsCall(expanded.Factors[product[0]], "offset") { // the ladder adds it to every variant
+			continue
+		}
 		if len(product) == 1 {
 			terms = append(terms, describe(expanded.Factors[product[0]]))
 			continue

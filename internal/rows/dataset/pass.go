@@ -64,7 +64,7 @@ func (d *Dataset) Run(ctx context.Context, pass Pass, newWorker func(*design.Fil
 		err = d.checkNewLevels(pass.Rules, filters)
 	}
 	if err == nil && filters != nil && !stopped.Load() {
-		tally.Absences, err = d.judgeAbsences(design.Absences(filters))
+		tally.Absences, err = d.judgeAbsences(design.Absences(filters), tally.Rows > 0)
 	}
 	return tally, err
 }

@@ -74,18 +74,19 @@ func (d *Dataset) kindFor(ctx context.Context, rules *design.Rules, column int) 
 
 // judgeAbsences describes the levels that were compared with, and that no row holds. One that looks
 // misspelt stops a fit. Other rows for a model may well lack a level, so they get at most a warning.
-func (d *Dataset) judgeAbsences(absences []design.Absence) (warnings []string, err error) {
+func (d *Dataset) judgeAbsences(absences []design.Absence, anyRows bool) (warnings []string, err error) {
 	const most = 5
 	for _, a := range absences {
-		misspelt := read.Nearest(a.Level, a.Others) != ""
-		if !d.described && (a.InTerm || !misspelt) {
+		nearest := read.Nearest(a.Level, a.Others)
+		misspelt := nearest != "" && !differInDigits(a.Level, nearest)
+		if !d.described && (a.InTerm || !misspelt && anyRows) {
 			continue
 		}
 		problem := fmt.Sprintf("no row has the level %s in column %s", read.Quote(a.Level), read.Quote(a.Column))
 		if len(a.Others) > 0 {
 			problem += "; " + read.Suggest(a.Level, a.Others, "levels")
 		}
-		if misspelt && d.described && !differInDigits(a.Level, read.Nearest(a.Level, a.Others)) {
+		if misspelt && d.described {
 			return nil, d.fault(read.ErrNewLevel, "%s", problem)
 		}
 		warnings = append(warnings, problem)
