@@ -61,7 +61,9 @@ func TestNamesStayTextInMarkup(t *testing.T) {
 			continue
 		}
 		s := fitOf(name)
-		s.Response, s.Weights, s.Baselines, s.StdErrors = name, name, []string{name}, "cluster:"+name
+		s.Response, s.Weights = name, name
+		s.Baselines = []string{name}
+		s.StdErrors = "cluster:" + name
 		c := Comparison{{Name: name, Fit: s}, {Name: "b", Fit: fitOf("x")}}
 
 		page := written(t, c, HTML)

@@ -113,12 +113,10 @@ func termItems(entries []entry) (lines []item, folded bool, err error) {
 	for i, e := range entries {
 		own := foldsOf(e.Coefficients)
 		for _, c := range e.Coefficients {
-			k, f := key{name: c.Term}, stack{}
+			k, f := key{name: c.Term}, c.stack()
 			if all.hides(c) {
 				k, f = key{c.Of, true}, stack{value: cell{text: own.size(c.Of)}}
 				folded = true
-			} else {
-				f = c.stack()
 			}
 			if _, found := positions[k]; !found {
 				positions[k] = len(lines)

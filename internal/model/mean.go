@@ -73,7 +73,7 @@ func (m *Model) For(job Job) (*Model, error) {
 	case !job.Mean || !m.Median():
 		return m, nil
 	case m.Smear == nil:
-		return nil, fit.Refuse("--mean", "needs the residuals, and this model has none, as after an update or a merge; "+
+		return nil, fit.Refuse("--mean", "needs the residuals, and this model has none, as after an update or from an older release; "+
 			"fit it again on all the rows")
 	case job.Interval.Level > 0 && !job.Interval.NewRow:
 		return nil, fit.Refuse("--mean", "has no confidence interval for a transformed response; "+
