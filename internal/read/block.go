@@ -21,9 +21,12 @@ type Origin struct {
 	Base   int64  // the number of rows in earlier parts
 	Piece  Piece
 	From   int // where the block starts in the piece
-	// Places, if set, holds that of each row, since they were gathered from here and there.
-	Places []Place
+	// Locator, if set, takes the place of the rest, since the rows were gathered from here and there.
+	Locator Locator
 }
+
+// Locator knows where each row of a block came from.
+type Locator interface{ Place(row int) Place }
 
 // Column is one field of a block.
 type Column struct {
@@ -36,8 +39,8 @@ type Column struct {
 // Place returns where a row of the block came from.
 func (b *Block) Place(row int) Place {
 	o := &b.Origin
-	if o.Places != nil {
-		return o.Places[row]
+	if o.Locator != nil {
+		return o.Locator.Place(row)
 	}
 	return Place{Source: o.Source, Line: o.Piece.Line(o.From + row), Row: b.First - o.Base + int64(row) + 1}
 }

@@ -10,64 +10,72 @@ import (
 
 // bins sorts records into numbered bins, and keeps their order within each.
 //
-// Records stay in the chunks that they came in, and a bin only lists where its own
-// are. Whenever the memory is full, they are written to a temporary file, bin by bin.
+// A bin is a list of pages, which hold whole records. Whenever the memory
+// is full, the pages go to a temporary file, bin by bin, and are used again.
 type bins struct {
-	all        []bin
-	chunks     [][]byte
-	room, used int64 // bytes of memory
-	file       atomicfile.Scratch
-	end        int64 // of the file
+	all  []bin
+	open [][]byte // each bin's last page; apart from the rest, so that thousands stay in the cache
+
+	memory slabs
+	room   int64 // bytes of memory
+	file   atomicfile.Scratch
+	end    int64 // of the file
 }
 
 type bin struct {
 	written []extent // these come first
-	held    []span
+	full    [][]byte
+	size    int // of the full pages
 }
 
-// span is some whole records of a chunk, and extent some of the file.
-type (
-	span   struct{ chunk, from, to uint32 }
-	extent struct{ offset, size int64 }
-)
+// extent is some whole records in the file.
+type extent struct{ offset, size int64 }
 
-const (
-	// spanBytes is the memory that a span takes, with the spare room of its list.
-	spanBytes = 18
-	// readBytes is about how much of a bin is read at once.
-	readBytes = 64 << 10
-)
+// A page is a quarter as large as those before it, within these bounds, so that little of the last is wasted.
+const smallestPage, largestPage = 512, 64 << 10
 
-// chunk is records that are yet to be sorted: for each, its bin and where it ends.
-type chunk struct {
-	records []byte
-	bins    []int32
-	ends    []uint32
-}
+// longestExtent is about the most that is read from the file at once.
+const longestExtent = 1 << 20
 
-// close ends a record.
-func (c *chunk) close(bin int32) {
-	c.bins = append(c.bins, bin)
-	c.ends = append(c.ends, uint32(len(c.records)))
-}
-
-// add takes over a chunk's records, but not its lists.
-func (b *bins) add(c chunk) error {
-	from := uint32(0)
-	for r, k := range c.bins {
-		if r+1 < len(c.bins) && c.bins[r+1] == k {
-			continue // neighbours share a span
-		}
-		if missing := int(k) + 1 - len(b.all); missing > 0 {
-			b.all = append(b.all, make([]bin, missing)...)
-		}
-		b.all[k].held = append(b.all[k].held, span{uint32(len(b.chunks)), from, c.ends[r]})
-		b.used += spanBytes
-		from = c.ends[r]
+// add copies a record to the end of a bin.
+func (b *bins) add(k int32, record []byte) {
+	if int(k) >= len(b.open) || cap(b.open[k])-len(b.open[k]) < len(record) {
+		b.turnPage(int(k), len(record))
 	}
-	b.chunks = append(b.chunks, c.records)
-	b.used += int64(cap(c.records))
-	if b.used <= b.room {
+	b.open[k] = append(b.open[k], record...)
+}
+
+// turnPage gives a bin a new page, with room for at least so many bytes.
+func (b *bins) turnPage(k, least int) {
+	if missing := k + 1 - len(b.all); missing > 0 {
+		b.all = append(b.all, make([]bin, missing)...)
+		b.open = append(b.open, make([][]byte, missing)...)
+	}
+	own := &b.all[k]
+	if last := b.open[k]; len(last) > 0 {
+		own.full = append(own.full, last)
+		own.size += len(last)
+	}
+	b.open[k] = b.memory.take(max(min(own.size/4, largestPage), smallestPage, least))
+}
+
+// pages yields those of a bin that are in memory.
+func (b *bins) pages(k int) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for _, page := range b.all[k].full {
+			if !yield(page) {
+				return
+			}
+		}
+		if len(b.open[k]) > 0 {
+			yield(b.open[k])
+		}
+	}
+}
+
+// makeRoom empties the memory into the file, if it is full.
+func (b *bins) makeRoom() error {
+	if b.memory.used <= b.room {
 		return nil
 	}
 	return b.spill()
@@ -78,14 +86,16 @@ func (b *bins) seal() error {
 	if b.end == 0 {
 		return nil
 	}
-	return b.spill()
+	err := b.spill()
+	b.memory = slabs{}
+	return err
 }
 
 func (b *bins) spill() error {
 	if err := b.write(); err != nil {
-		return fmt.Errorf("cannot keep the groups' rows in a temporary file: %w; set TMPDIR to a folder with room, or raise --memory", err)
+		return fmt.Errorf("cannot keep the groups' rows in a temporary file: %w; set TMPDIR to a folder with room", err)
 	}
-	b.chunks, b.used = nil, 0
+	b.memory.reset()
 	return nil
 }
 
@@ -95,23 +105,23 @@ func (b *bins) write() (err error) {
 			return err
 		}
 	}
-	w := bufio.NewWriterSize(b.file, 1<<20)
+	w := bufio.NewWriterSize(b.file, longestExtent)
 	for k := range b.all {
-		own := &b.all[k]
-		for i, s := range own.held {
-			if i == 0 || own.written[len(own.written)-1].size >= 16*readBytes {
-				own.written = append(own.written, extent{offset: b.end})
+		written := b.all[k].written
+		for page := range b.pages(k) {
+			if last := len(written) - 1; last < 0 || written[last].offset+written[last].size < b.end || written[last].size >= longestExtent {
+				written = append(written, extent{offset: b.end})
 			}
-			size, _ := w.Write(b.chunks[s.chunk][s.from:s.to]) // Flush has the error
-			own.written[len(own.written)-1].size += int64(size)
-			b.end += int64(size)
+			_, _ = w.Write(page) // Flush has the error
+			written[len(written)-1].size += int64(len(page))
+			b.end += int64(len(page))
 		}
-		own.held = nil
+		b.all[k], b.open[k] = bin{written: written}, nil
 	}
 	return w.Flush()
 }
 
-// read visits the records of a bin in order, some whole ones at a time, in a buffer that it reuses.
+// read visits the records of a bin in order, some whole ones at a time. The buffer is for those in the file.
 func (b *bins) read(k int, buffer *[]byte, visit func(records []byte) error) error {
 	if k >= len(b.all) {
 		return nil
@@ -125,14 +135,8 @@ func (b *bins) read(k int, buffer *[]byte, visit func(records []byte) error) err
 			return err
 		}
 	}
-	for held := b.all[k].held; len(held) > 0; {
-		// A loop that only copies lets the processor wait for several records at once.
-		records := (*buffer)[:0]
-		for ; len(held) > 0 && len(records) < readBytes; held = held[1:] {
-			records = append(records, b.chunks[held[0].chunk][held[0].from:held[0].to]...)
-		}
-		*buffer = records
-		if err := visit(records); err != nil {
+	for page := range b.pages(k) {
+		if err := visit(page); err != nil {
 			return err
 		}
 	}

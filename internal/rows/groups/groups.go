@@ -108,7 +108,7 @@ func (s *Split) storeOf(ctx context.Context, fields []read.Field) (*store, error
 	own := newStore(fields, max(s.room, leastRoom))
 	s.stores = append(s.stores, own)
 	own.err = own.fill(ctx, s)
-	s.room -= own.used
+	s.room -= own.memory.used
 	return own, own.err
 }
 

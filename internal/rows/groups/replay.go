@@ -27,7 +27,7 @@ type member struct {
 	rows  int
 	// columns holds the store's numbers, its cells, and last the positions.
 	columns []read.Column
-	places  []read.Place
+	lines   []int64
 	text    []byte // of the cells
 	buffer  []byte
 	block   read.Block
@@ -80,7 +80,7 @@ func (m *member) use(s *store) {
 			column.Cells = slices.Grow(column.Cells[:0], read.BlockRows)[:read.BlockRows]
 		}
 	}
-	m.places = slices.Grow(m.places[:0], read.BlockRows)[:read.BlockRows]
+	m.lines = slices.Grow(m.lines[:0], read.BlockRows)[:read.BlockRows]
 }
 
 // replay hands a worker every block, and leaves it the last commit.
@@ -130,22 +130,25 @@ func (m *member) empty() {
 func (m *member) decode(records []byte) []byte {
 	last := len(m.columns) - 1
 	numbers, cells := m.columns[:len(m.store.numbers)], m.columns[len(m.store.numbers):last]
+	positions, fixed := m.columns[last].Numbers, placeBytes+8*len(numbers)
 	for ; len(records) > 0 && m.rows < read.BlockRows; m.rows++ {
-		r := m.rows
+		r, record := m.rows, records[:fixed]
+		position, line := placeOf(record)
+		positions[r], m.lines[r] = float64(position), line
 		for i := range numbers {
-			numbers[i].Numbers[r] = math.Float64frombits(binary.LittleEndian.Uint64(records[8*i:]))
+			numbers[i].Numbers[r] = math.Float64frombits(binary.LittleEndian.Uint64(record[placeBytes+8*i:]))
 		}
-		records = records[8*len(numbers):]
+		records = records[fixed:]
 		for i := range cells {
 			records = m.decodeCell(&cells[i], records)
 		}
-		position, n := binary.Uvarint(records)
-		line, k := binary.Uvarint(records[n:])
-		records = records[n+k:]
-		m.columns[last].Numbers[r] = float64(position)
-		m.places[r] = m.store.place(int64(position), int64(line))
 	}
 	return records
+}
+
+// Place returns where a row of the present block came from.
+func (m *member) Place(row int) read.Place {
+	return m.store.place(int64(m.columns[len(m.columns)-1].Numbers[row]), m.lines[row])
 }
 
 func (m *member) decodeCell(column *read.Column, records []byte) []byte {
@@ -166,7 +169,7 @@ func (m *member) decodeCell(column *read.Column, records []byte) []byte {
 // blockOf returns some fields of the rows that the columns hold.
 func (m *member) blockOf(fields []read.Field, first int64) *read.Block {
 	b := &m.block
-	*b = read.Block{Rows: m.rows, First: first, Columns: b.Columns[:0], Origin: read.Origin{Places: m.places}}
+	*b = read.Block{Rows: m.rows, First: first, Columns: b.Columns[:0], Origin: read.Origin{Locator: m}}
 	for _, field := range fields {
 		own := &m.columns[len(m.columns)-1]
 		if field != Position {

@@ -15,8 +15,7 @@ import (
 
 // store holds some fields of every row of a table, with a bin for each group.
 //
-// A row's record is its numbers, then its cells, then its position in the table and its line.
-// A number takes 8 bytes. The rest are varints, and a cell's text follows its length.
+// A row's record is its position in the table and its line, then 8 bytes for each number, and then its cells.
 type store struct {
 	bins
 	numbers, cells []read.Field
@@ -66,7 +65,7 @@ func (s *store) fill(ctx context.Context, split *Split) error {
 	q.Threads = split.data.Threads
 	q.Fields = slices.Concat(s.numbers, s.cells, split.keyFields)
 	err := split.data.Scan(ctx, q, func() read.Worker {
-		f := &filler{store: s, split: split, ids: map[string]int32{}}
+		f := &filler{store: s, split: split, spellings: newSpellings()}
 		return read.Worker{Take: f.take, Commit: f.commit}
 	})
 	if err != nil {
@@ -81,48 +80,61 @@ type filler struct {
 	split *Split
 
 	// The thread numbers the groups by itself, as they are spelt, and learns the table's numbers when it commits.
-	ids    map[string]int32
-	fresh  []string // the spellings that it has met since then
-	shared []int32
+	spellings spellings
+	shared    []int32
 
-	pending []chunk
-	part    part
-	name    []byte
+	// These are the rows since the last commit: their records, and for each its end and its group.
 	records []byte
+	ends    []int
+	ids     []int32
+	part    part
 }
 
 func (f *filler) take(b *read.Block) error {
 	f.part = part{b.Origin.Source, b.Origin.Base}
-	f.pending = slices.Grow(f.pending, 1)[:len(f.pending)+1]
-	c := &f.pending[len(f.pending)-1]
-	*c = chunk{records: f.records[:0], bins: c.bins[:0], ends: c.ends[:0]}
-
 	numbers, rest := b.Columns[:len(f.numbers)], b.Columns[len(f.numbers):]
 	cells, keys := rest[:len(f.cells)], rest[len(f.cells):]
+	f.ids = f.spellings.number(f.ids, keys)
+
 	line := b.Place(0).Line
 	regular := b.Place(b.Rows-1).Line == line+int64(b.Rows-1)
+	records, fixed := f.records, placeBytes+8*len(numbers)
 	for r := range b.Rows {
 		if r > 0 && regular {
 			line++
 		} else if line > 0 {
 			line = b.Place(r).Line
 		}
-		record := c.records
+		start := len(records)
+		records = slices.Grow(records, fixed)[:start+fixed]
+		record := records[start:]
+		putPlace(record, b.First+int64(r), line)
 		for i := range numbers {
-			record = binary.LittleEndian.AppendUint64(record, math.Float64bits(numbers[i].Numbers[r]))
+			binary.LittleEndian.PutUint64(record[placeBytes+8*i:], math.Float64bits(numbers[i].Numbers[r]))
 		}
 		for i := range cells {
-			record = appendCell(record, &cells[i], r)
+			records = appendCell(records, &cells[i], r)
 		}
-		record = binary.AppendUvarint(record, uint64(b.First)+uint64(r))
-		c.records = binary.AppendUvarint(record, uint64(line))
-		c.close(f.id(keys, r))
+		f.ends = append(f.ends, len(records))
 	}
-	f.records, c.records = c.records, slices.Clone(c.records)
+	f.records = records
 	return nil
 }
 
-// appendCell appends twice a cell's length and then its text. A missing one has an odd number, and the column's marker.
+// placeBytes hold a position and a line, of 40 bits each.
+const placeBytes = 10
+
+func putPlace(record []byte, position, line int64) {
+	binary.LittleEndian.PutUint64(record, uint64(position)|uint64(line)<<40)
+	binary.LittleEndian.PutUint16(record[8:], uint16(line>>24))
+}
+
+func placeOf(record []byte) (position, line int64) {
+	low := binary.LittleEndian.Uint64(record)
+	return int64(low % (1 << 40)), int64(low>>40) | int64(binary.LittleEndian.Uint16(record[8:]))<<24
+}
+
+// appendCell appends twice a cell's length, as a varint, and then its text. A missing one has an odd number, and the column's marker.
 func appendCell(record []byte, column *read.Column, row int) []byte {
 	if cell := column.Cells[row]; cell != nil {
 		return append(binary.AppendUvarint(record, 2*uint64(len(cell))), cell...)
@@ -130,51 +142,28 @@ func appendCell(record []byte, column *read.Column, row int) []byte {
 	return append(binary.AppendUvarint(record, 2*uint64(len(column.Marker))+1), column.Marker...)
 }
 
-// id returns the thread's number for the group of a row.
-func (f *filler) id(keys []read.Column, row int) int32 {
-	name := keys[0].Cells[row]
-	if len(keys) > 1 {
-		name = append(f.name[:0], name...)
-		for i := range keys[1:] {
-			name = append(append(name, separator...), keys[1+i].Cells[row]...)
-		}
-		f.name = name
-	}
-	id, found := f.ids[string(name)]
-	if !found {
-		spelling := string(name)
-		id = int32(len(f.ids))
-		f.ids[spelling] = id
-		f.fresh = append(f.fresh, spelling)
-	}
-	return id
-}
-
 func (f *filler) commit() error {
-	for _, spelling := range f.fresh {
+	for _, spelling := range f.spellings.all[len(f.shared):] {
 		f.shared = append(f.shared, f.split.number(spelling))
 	}
-	f.fresh = f.fresh[:0]
 	if len(f.split.all) > MaxGroups {
 		return f.split.data.PastLimit("--by finds more than the limit of %s groups; name columns with fewer values", words.Whole(MaxGroups))
 	}
-	if len(f.pending) > 0 && !slices.Contains(f.parts[max(len(f.parts)-1, 0):], f.part) {
+	if len(f.ids) > 0 && !slices.Contains(f.parts[max(len(f.parts)-1, 0):], f.part) {
 		f.parts = append(f.parts, f.part)
 	}
 	first := f.split.stores[0] == f.store
-	for _, c := range f.pending {
-		for r, id := range c.bins {
-			c.bins[r] = f.shared[id]
-			if first {
-				f.split.rows[c.bins[r]]++
-			}
-		}
-		if err := f.add(c); err != nil {
-			return err
+	start := 0
+	for r, id := range f.ids {
+		k := f.shared[id]
+		f.add(k, f.records[start:f.ends[r]])
+		start = f.ends[r]
+		if first {
+			f.split.rows[k]++
 		}
 	}
-	f.pending = f.pending[:0]
-	return nil
+	f.records, f.ends, f.ids = f.records[:0], f.ends[:0], f.ids[:0]
+	return f.makeRoom()
 }
 
 // number returns that of a group, which it takes in if it is new. All the rows that lack a level share one.
@@ -196,10 +185,7 @@ func (s *Split) number(spelling string) int32 {
 
 // place returns where the row at a position in the table came from.
 func (s *store) place(position, line int64) read.Place {
-	k := len(s.parts) - 1
-	if position < s.parts[k].base {
-		k, _ = slices.BinarySearchFunc(s.parts, position+1, func(p part, next int64) int { return cmp.Compare(p.base, next) })
-		k--
-	}
+	next, _ := slices.BinarySearchFunc(s.parts, position+1, func(p part, after int64) int { return cmp.Compare(p.base, after) })
+	k := next - 1
 	return read.Place{Source: s.parts[k].source, Line: line, Row: position - s.parts[k].base + 1}
 }
