@@ -81,7 +81,8 @@ func overview(one *summary.Fit) summary.Fit {
 	nan := math.NaN()
 	return summary.Fit{
 		Formula: one.Formula, Title: one.Title, Response: one.Response, Quantity: one.Quantity, Weights: one.Weights, Level: one.Level,
-		SSE: nan, RMSE: nan, ResidualSD: nan, RSquared: nan, AdjRSquared: nan, F: nan, FP: nan, AIC: nan, BIC: nan,
+		Where: one.Where,
+		SSE:   nan, RMSE: nan, ResidualSD: nan, RSquared: nan, AdjRSquared: nan, F: nan, FP: nan, AIC: nan, BIC: nan,
 		Ridge: nan, Lasso: nan, ResponseSD: nan, Parameters: nan,
 		Coefficients: []summary.Coefficient{}, Warnings: []string{},
 	}
@@ -168,6 +169,7 @@ func (m *Model) GroupSummary() summary.Groups {
 		return summary.Groups{}
 	}
 	s := summary.Groups{By: m.By(), Reading: m.summary.Reading, Warnings: m.summary.Warnings}
+	s.Where, s.RowsExcluded = m.summary.Where, m.summary.RowsExcluded
 	s.Groups = make([]summary.Group, len(m.grouping.groups))
 	for k, g := range m.grouping.groups {
 		s.Groups[k] = summary.Group{Levels: g.Levels, Error: m.grouping.Members[k].Failure}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/fit/kinds"
 	"github.com/regress/regress/internal/loss"
@@ -52,7 +53,11 @@ func fitGroups(ctx context.Context, source table.Source, spec Spec) (*Model, err
 		return spec.eachGroup(ctx, data, warnings, func(data *dataset.Dataset, checked bool) (*Model, error) {
 			request, f := request, finisher{options: options, unchecked: !checked}
 			request.KeepSample = request.KeepSample && checked
-			return fitDesign(ctx, data, d.Clone(), request, f)
+			own, err := designForGroup(ctx, data, d)
+			if err != nil {
+				return nil, err
+			}
+			return fitDesign(ctx, data, own, request, f)
 		})
 	})
 	if err != nil {
@@ -62,6 +67,16 @@ func fitGroups(ctx context.Context, source table.Source, spec Spec) (*Model, err
 		score, err := own.score(ctx, data, ScoreOptions{SkipUnseen: spec.SkipUnseen})
 		return func() { own.addTest(score) }, err
 	})
+}
+
+// designForGroup returns a copy of the whole table's design for a group to learn. What center() and its kin know is learned again.
+func designForGroup(ctx context.Context, data *dataset.Dataset, shared *design.Design) (*design.Design, error) {
+	if count, _ := data.Rows(); shared.Learned == nil || count == 0 { // a rehearsal must go on to the fit
+		return shared.Clone(), nil
+	}
+	recipe := shared.Recipe
+	recipe.Learned = nil
+	return data.Design(ctx, recipe)
 }
 
 // forGroup returns the spec without what belongs to the groups as a whole.
@@ -103,11 +118,12 @@ func (s *Spec) eachGroup(ctx context.Context, data *dataset.Dataset, warnings []
 	case len(all) == 0:
 		return nil, split.NoGroups(keyless)
 	}
-	m, err := newGroupedModel(key, all, slices.Concat(warnings, key.Ungrouped("left out", keyless)), data.Notes())
+	m, err := newGroupedModel(key, all, slices.Concat(warnings, split.Tally.Absences, key.Ungrouped("left out", keyless)), data.Notes())
 	if err != nil {
 		return nil, err
 	}
 	m.summary.RowsDropped += keyless
+	m.summary.RowsExcluded = split.Tally.Losses.Unmet
 	return m, s.Sampling.deliverGroups(ctx, m, split)
 }
 

@@ -12,7 +12,9 @@ import (
 // solveGroups is [Shard.Solve] for a plan that has groups.
 func (s *Shard) solveGroups(ctx context.Context, threads int) (*Model, error) {
 	key, keyless := *s.plan.plan.By, s.sums.Tally.Losses.Rows
-	summed := slices.DeleteFunc(s.sums.Groups(), func(g pieces.Group) bool { return g.Sums != nil && g.Sums.Tally.Seen() == 0 })
+	summed := slices.DeleteFunc(s.sums.Groups(), func(g pieces.Group) bool {
+		return g.Sums != nil && g.Sums.Tally.Seen() == g.Sums.Tally.Losses.Unmet
+	})
 	if len(summed) == 0 {
 		return nil, pieces.Merged.NoUsableRows(key.Ungrouped("left out", keyless))
 	}
@@ -37,5 +39,6 @@ func (s *Shard) solveGroups(ctx context.Context, threads int) (*Model, error) {
 		return nil, err
 	}
 	m.summary.RowsDropped += keyless
+	m.summary.RowsExcluded = s.sums.Tally.Losses.Unmet
 	return m, nil
 }

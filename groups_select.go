@@ -23,7 +23,11 @@ func selectGroups(ctx context.Context, source table.Source, specs []Spec) (*Mode
 			return nil, err
 		}
 		return spec.eachGroup(ctx, data, shared.warnings, func(data *dataset.Dataset, checked bool) (*Model, error) {
-			s := &selection{spec: shared.spec, data: data, entries: cloneEntries(shared.entries), unchecked: !checked}
+			entries, err := entriesForGroup(ctx, data, shared.entries)
+			if err != nil {
+				return nil, err
+			}
+			s := &selection{spec: shared.spec, data: data, entries: entries, unchecked: !checked}
 			if err := s.compare(ctx); err != nil {
 				return nil, err
 			}
@@ -50,17 +54,17 @@ func selectGroups(ctx context.Context, source table.Source, specs []Spec) (*Mode
 	return m, summary.Selection{Best: m.Summary(), Groups: &each}, nil
 }
 
-// cloneEntries gives a group designs of its own to learn. Entries that share a design still do.
-func cloneEntries(shared []choose.Entry) []choose.Entry {
-	entries := slices.Clone(shared)
+// entriesForGroup gives a group designs of its own to learn. Entries that share a design still do.
+func entriesForGroup(ctx context.Context, data *dataset.Dataset, shared []choose.Entry) (entries []choose.Entry, err error) {
+	entries = slices.Clone(shared)
 	for i := range entries {
 		if i > 0 && shared[i].Design == shared[i-1].Design {
 			entries[i].Design = entries[i-1].Design
-		} else {
-			entries[i].Design = shared[i].Design.Clone()
+		} else if entries[i].Design, err = designForGroup(ctx, data, shared[i].Design); err != nil {
+			return nil, err
 		}
 	}
-	return entries
+	return entries, nil
 }
 
 // forgetRows keeps only what a test needs, since thousands of selections may be waiting for theirs.

@@ -1,15 +1,16 @@
 package regress
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
-	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/rows/groups"
+	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )
 
@@ -21,6 +22,7 @@ func (m *Model) updateGroups(ctx context.Context, source table.Source, options U
 		}
 	}
 	return withTable(ctx, source, options.Threads, func(data *dataset.Dataset) (*Model, error) {
+		data.Where = cmp.Or(data.Where, m.summary.Where)
 		split, err := m.grouping.Split(ctx, data, rows.DefaultMemory, func(none *dataset.Dataset) error {
 			return m.grouping.Rehearse(func(k int) error {
 				_, err := m.grouping.groups[k].Model.update(ctx, none)
@@ -74,8 +76,14 @@ func (m *Model) updateSplit(ctx context.Context, data *dataset.Dataset, split *g
 		}
 	}
 	groups.Sort(all, func(g Group) []string { return g.Levels })
-	warnings := slices.Concat(split.Ungrouped("left out", keyless), split.Digest(unusable))
-	return newGroupedModel(split.Key, all, warnings, data.Notes())
+	warnings := slices.Concat(split.Tally.Absences, split.Ungrouped("left out", keyless), split.Digest(unusable))
+	updated, err := newGroupedModel(split.Key, all, warnings, data.Notes())
+	if err != nil {
+		return nil, err
+	}
+	updated.summary.Where, updated.summary.RowsExcluded = data.Where, split.Tally.Losses.Unmet
+	updated.countIn(&summary.Fit{Where: m.summary.Where, RowsExcluded: m.summary.RowsExcluded, RowsDropped: keyless})
+	return updated, nil
 }
 
 // fitAlike fits other rows as m's were fitted, from the start. A penalty that was chosen is chosen again.
@@ -93,7 +101,9 @@ func (m *Model) fitAlike(ctx context.Context, data *dataset.Dataset) (*Model, er
 	if slices.Contains(m.summary.Chosen, "lasso") {
 		options.Lasso = fit.Auto
 	}
-	d, err := design.New(m.core.Layout.Recipe)
+	recipe := m.core.Layout.Recipe
+	recipe.Learned = nil
+	d, err := data.Design(ctx, recipe)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,9 @@ type Groups struct {
 	By []string
 	// Groups are in the order of their levels.
 	Groups []Group
+	// Where is the condition that the rows met, and RowsExcluded counts those that did not.
+	Where        string
+	RowsExcluded int64
 	// Reading says what was skipped or assumed in reading the table.
 	Reading []string
 	// Warnings are about the table, and a digest of those that the groups have.
@@ -44,11 +47,13 @@ func (s Groups) MarshalJSON() ([]byte, error) {
 		}
 	}
 	return marshalPlain(struct {
-		Groups   []json.RawMessage `json:"groups"`
-		By       []string          `json:"by"`
-		Reading  []string          `json:"reading,omitempty"`
-		Warnings []string          `json:"warnings"`
-	}{entries, s.By, s.Reading, append([]string{}, s.Warnings...)})
+		Groups       []json.RawMessage `json:"groups"`
+		By           []string          `json:"by"`
+		Where        string            `json:"where,omitempty"`
+		RowsExcluded int64             `json:"rows_excluded,omitempty"`
+		Reading      []string          `json:"reading,omitempty"`
+		Warnings     []string          `json:"warnings"`
+	}{entries, s.By, s.Where, s.RowsExcluded, s.Reading, append([]string{}, s.Warnings...)})
 }
 
 func (g *Group) object() ([]byte, error) {

@@ -24,8 +24,8 @@ const (
 // A few groups are shown in full, more in a row each, and many by the spread of their figures.
 func (s Groups) String() string {
 	head := words.Printable(s.Formula()) + "\n" + s.Method() + "\n"
-	if s.Reading != nil {
-		head += "Input: " + words.Printable(strings.Join(s.Reading, "; ")) + "\n"
+	for _, line := range s.RowNotes() {
+		head += words.Printable(line) + "\n"
 	}
 	sections := []string{head}
 	if len(s.Groups) <= groupsInFull {
@@ -39,6 +39,11 @@ func (s Groups) String() string {
 		sections = append(sections, strings.Join(failures, "\n")+"\n")
 	}
 	return strings.TrimSuffix(strings.Join(sections, "\n"), "\n")
+}
+
+// RowNotes is [Fit.RowNotes] for the whole table.
+func (s Groups) RowNotes() []string {
+	return Fit{Where: s.Where, RowsExcluded: s.RowsExcluded, Reading: s.Reading}.RowNotes()
 }
 
 func (g Group) text() string {

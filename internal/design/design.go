@@ -54,8 +54,6 @@ type Recipe struct {
 	Spellings map[string]read.Spelling `json:"spellings,omitempty"`
 	// NA is the words for a missing value, if they were not the usual ones.
 	NA []string `json:"na,omitempty"`
-	// By are columns that every lag is also grouped by.
-	By []string `json:"by,omitempty"`
 	// Learned is what center(), scale() and cut() have learned.
 	Learned []bind.Statistic `json:"learned,omitempty"`
 

@@ -22,7 +22,7 @@ type builder struct {
 }
 
 func newBuilder(recipe Recipe, f *formula.Formula) *builder {
-	known := bind.Table{Kinds: map[string]table.Kind{}, Spellings: recipe.Spellings, FoldCase: recipe.FoldCase, By: recipe.By}
+	known := bind.Table{Kinds: map[string]table.Kind{}, Spellings: recipe.Spellings, FoldCase: recipe.FoldCase}
 	known.Learned = recipe.Learned
 	for _, column := range recipe.Columns {
 		known.Kinds[column.Name] = column.Kind

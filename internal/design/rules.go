@@ -35,7 +35,6 @@ type Rules struct {
 // Following returns the rules with the missing values of some designs allowed for. A design whose response they lack only predicts.
 func (r Rules) Following(designs ...*Design) Rules {
 	r.Optional, r.guards = nil, nil
-	r.By = designs[0].By
 	var needs []gaps
 	for _, d := range designs {
 		own := d.fitting

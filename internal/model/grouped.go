@@ -92,6 +92,8 @@ type Routing[T any] struct {
 	SkipUnknown, SkipFailed bool
 	// Fate is what a warning says of the rows that were passed over, such as "did not score".
 	Fate string
+	// Then, if set, is called once every group is done.
+	Then func(*groups.Split) error
 }
 
 // Routed is the result of one group.
@@ -120,11 +122,17 @@ func (r Routing[T]) Run(ctx context.Context, g *Grouped, data *dataset.Dataset) 
 		return nil, nil, err
 	}
 	defer split.Close()
+	if split.Tally.Rows == 0 && split.Tally.Losses.Unmet > 0 {
+		return nil, nil, data.NoRows(split.Tally)
+	}
 	all := make([]routed[T], len(split.Groups))
 	err = split.Each(ctx, 0, func(k int, own *dataset.Dataset) (err error) {
 		all[k], err = r.route(ctx, g, split.Groups[k].Levels, own)
 		return err
 	})
+	if err == nil && r.Then != nil {
+		err = r.Then(split)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
@@ -144,17 +152,17 @@ func (r Routing[T]) Run(ctx context.Context, g *Grouped, data *dataset.Dataset) 
 			each = append(each, groups.Warning{Levels: split.Groups[k].Levels, Text: text})
 		}
 	}
-	warnings = slices.Concat(data.Assumptions(), g.Ungrouped(r.Fate, keyless))
+	warnings = slices.Concat(data.Assumptions(), split.Tally.Absences, g.Ungrouped(r.Fate, keyless))
 	if skipped > 0 {
 		warnings = append(warnings, fmt.Sprintf("%s %s whose group has no model: %s", r.Fate, words.Count(skipped, "row"), words.List(absent)))
 	}
 	return results, append(warnings, g.Digest(each)...), err
 }
 
-// Rehearse calls work for enough of the members to meet every input. Its only error is that the table lacks a column.
+// Rehearse calls work for enough of the members to meet every input. Its only error is a refusal.
 func (g *Grouped) Rehearse(work func(member int) error) error {
 	for _, k := range g.Unlike() {
-		if err := work(k); errors.Is(err, read.ErrNoColumn) {
+		if err := work(k); groups.Refusal(err) {
 			return err
 		}
 	}

@@ -43,12 +43,11 @@ func (g *Grouped) Predict(ctx context.Context, data *dataset.Dataset, job Job, n
 		}
 		return struct{}{}, warnings, err
 	}
-	_, warnings, err := routing.Run(ctx, g, data)
-	if err != nil {
-		return nil, err
+	routing.Then = func(split *groups.Split) error {
+		_, err := split.Run(ctx, job.Extra, func() dataset.Worker { return deliverer(results.NewReader(), job, newSink()) })
+		return err
 	}
-	pass := dataset.Pass{Rules: design.Rules{NA: g.NA}, Extra: job.Extra, Last: true, EveryRow: true}
-	_, err = data.Run(ctx, pass, func(*design.Filter) dataset.Worker { return deliverer(results.NewReader(), job, newSink()) })
+	_, warnings, err := routing.Run(ctx, g, data)
 	return warnings, err
 }
 
@@ -75,10 +74,10 @@ func deliverer(results *groups.Reader, job Job, sink Sink) dataset.Worker {
 	columns := batch.columns(job)
 	return dataset.Worker{Commit: sink.Commit, Take: func(v *design.Values) error {
 		for _, column := range columns {
-			*column = slices.Grow((*column)[:0], v.N)[:v.N]
+			*column = slices.Grow((*column)[:0], v.Block.Rows)[:v.Block.Rows]
 		}
-		for r := range v.N {
-			values, err := results.At(v.Index(r))
+		for _, r := range v.Chosen {
+			values, err := results.At(v.First + int64(r))
 			if err != nil {
 				return err
 			}
@@ -87,6 +86,7 @@ func deliverer(results *groups.Reader, job Job, sink Sink) dataset.Worker {
 			}
 		}
 		batch.Extra = v.Block.Columns
+		batch.keep(v.Chosen)
 		sink.Take(&batch)
 		return nil
 	}}

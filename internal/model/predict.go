@@ -34,7 +34,7 @@ type Batch struct {
 	picked []read.Column
 }
 
-// keep leaves only some rows of the batch, which are in order. Its extra fields are text.
+// keep leaves only some rows of the batch, which are in order.
 func (b *Batch) keep(rows []int32) {
 	if len(rows) == len(b.Values) {
 		return
@@ -46,7 +46,11 @@ func (b *Batch) keep(rows []int32) {
 	}
 	b.picked = slices.Grow(b.picked[:0], len(b.Extra))[:len(b.Extra)]
 	for i, column := range b.Extra {
-		b.picked[i].Cells = design.Gather(b.picked[i].Cells, column.Cells, rows)
+		if len(column.Cells) > 0 {
+			b.picked[i].Cells = design.Gather(b.picked[i].Cells, column.Cells, rows)
+		} else {
+			b.picked[i].Numbers = design.Gather(b.picked[i].Numbers, column.Numbers, rows)
+		}
 	}
 	b.Extra = b.picked
 }

@@ -43,7 +43,7 @@ func (p *Plan) sumGroups(ctx context.Context, data *dataset.Dataset, name string
 		return nil, err
 	}
 	s := p.Empty()
-	s.Tally.Notes = data.Notes()
+	s.Tally.Notes, s.Tally.Losses.Unmet = data.Notes(), split.Tally.Losses.Unmet
 	s.Tally.Losses.Rows, err = split.Keyless(ctx)
 	for _, g := range all {
 		s.putGroup(g)

@@ -16,7 +16,6 @@ import (
 	"github.com/regress/regress/internal/num/penalty"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/rows/fold"
-	"github.com/regress/regress/table"
 )
 
 // Request says which rows to train on, and what to keep of them.
@@ -91,10 +90,10 @@ func newTraining(ctx context.Context, data *dataset.Dataset, request Request) (t
 		t.Again = t.Again || demand.Batches || t.Validate && (d.Response.Transformed() || d.Offset >= 0 || d.Fill)
 	}
 	var roles design.Roles
-	if roles.Fold, err = t.category(ctx, t.Column); err != nil {
+	if roles.Fold, err = data.Category(ctx, t.Column); err != nil {
 		return nil, err
 	}
-	if roles.Cluster, err = t.category(ctx, t.Cluster); err != nil {
+	if roles.Cluster, err = data.Category(ctx, t.Cluster); err != nil {
 		return nil, err
 	}
 	if t.InTime && t.Column == "" {
@@ -119,26 +118,6 @@ func (t *Training) designs() (designs []*design.Design) {
 		}
 	}
 	return designs
-}
-
-// category returns the input that reads a column as levels, or the zero one for no name.
-func (t *Training) category(ctx context.Context, name string) (design.Input, error) {
-	if name == "" {
-		return design.Input{}, nil
-	}
-	column, err := t.Table.Find(name)
-	if err != nil {
-		return design.Input{}, err
-	}
-	kinds, err := t.Table.Kinds(ctx, []int{column})
-	if err != nil {
-		return design.Input{}, err
-	}
-	in := design.Input{Name: t.Table.Names()[column], Kind: table.Text}
-	if kinds[0] == table.Number {
-		in.Kind = table.Code
-	}
-	return in, nil
 }
 
 // measure finds roughly how long the table is, and whether it is wide.

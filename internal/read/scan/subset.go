@@ -11,6 +11,7 @@ import (
 type Subset interface {
 	Rows() int64
 	Kinds(ctx context.Context, columns []int) ([]read.Kind, error)
+	Spelling(column int) read.Spelling
 	Scan(ctx context.Context, q read.Query, newWorker func() read.Worker) error
 }
 

@@ -181,7 +181,12 @@ func (t *Table) electAcrossParts(ctx context.Context, columns []int) ([]read.Kin
 }
 
 // Spelling returns how a column is written, as [Table.Kinds] found it.
-func (t *Table) Spelling(column int) read.Spelling { return t.guesses[column].Spelling }
+func (t *Table) Spelling(column int) read.Spelling {
+	if t.subset != nil {
+		return t.subset.Spelling(column)
+	}
+	return t.guesses[column].Spelling
+}
 
 // NA returns the words for a missing value that the table was given, or nil. It is never empty.
 func (t *Table) NA() []string {

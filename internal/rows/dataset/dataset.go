@@ -25,6 +25,7 @@ type Dataset struct {
 	described bool // a recipe has been made from it; else it is read for a model that has one
 	dotted    bool // and that recipe takes every column
 	hasText   bool // or takes some as text
+	partial   bool // it has only one group's rows
 
 	whereKinds map[string]table.Kind // of the condition's columns, once they are asked for
 }

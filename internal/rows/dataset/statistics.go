@@ -27,7 +27,7 @@ func (d *Dataset) Design(ctx context.Context, recipe design.Recipe) (*design.Des
 
 // learn returns the statistics that a design lacks. As in R, each is of all the values of its expression, even on incomplete rows.
 func (d *Dataset) learn(ctx context.Context, plan *design.Design) (learned []bind.Statistic, err error) {
-	rules := design.Rules{FoldCase: plan.FoldCase, By: plan.By, Optional: map[design.Input]bool{}}
+	rules := design.Rules{FoldCase: plan.FoldCase, Optional: map[design.Input]bool{}}
 	for _, x := range plan.Unlearned {
 		for _, i := range x.Uses() {
 			if in := plan.Inputs[i]; !rules.Optional[in] {

@@ -77,6 +77,9 @@ func (d *Dataset) kindFor(ctx context.Context, rules *design.Rules, column int) 
 func (d *Dataset) judgeAbsences(absences []design.Absence, anyRows bool) (warnings []string, err error) {
 	const most = 5
 	for _, a := range absences {
+		if d.partial && !a.InTerm { // the whole table answers for its condition
+			continue
+		}
 		nearest := read.Nearest(a.Level, a.Others)
 		misspelt := nearest != "" && !differInDigits(a.Level, nearest)
 		if !d.described && (a.InTerm || !misspelt && anyRows) {

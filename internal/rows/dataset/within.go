@@ -14,6 +14,7 @@ import (
 func (d *Dataset) Within(subset scan.Subset, threads int) *Dataset {
 	within := *d
 	within.Table, within.Threads = d.Table.Within(subset), threads
+	within.partial = true
 	return &within
 }
 

@@ -3,6 +3,7 @@ package groups
 import (
 	"bufio"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/regress/regress/internal/base/atomicfile"

@@ -30,15 +30,17 @@ type Split struct {
 	Key
 	// Groups are in the order of their levels.
 	Groups []Group
+	// Tally counts the rows of the whole table that meet its condition.
+	Tally *dataset.Tally
 
 	data      *dataset.Dataset
-	query     read.Query
+	pass      dataset.Pass // over the whole table
 	keyFields []read.Field
 	room      int64 // the bytes of memory that are left for rows
 
 	names *design.Dictionary
 	all   []Group // by bin; one with no levels has the rows that lack any
-	rows  []int64 // by bin
+	sizes []int64 // by bin, in rows
 
 	mu         sync.Mutex // guards the table, and what follows
 	stores     []*store
@@ -58,11 +60,11 @@ func (k Key) Split(ctx context.Context, data *dataset.Dataset, memory int64, reh
 	if s.keyFields, err = k.fields(data); err != nil {
 		return nil, err
 	}
-	s.query.UsualNA = k.NA
-	if err := rehearse(data.Within(rehearsal{s}, 1)); errors.Is(err, read.ErrNoColumn) {
+	s.pass.Rules = design.Rules{FoldCase: k.FoldCase, NA: k.NA, By: k.Names(), Spellings: map[string]read.Spelling{}}
+	if err := rehearse(data.Within(rehearsal{s}, 1)); Refusal(err) {
 		return nil, err
 	}
-	if _, err := s.storeOf(ctx, s.query.Fields); err != nil {
+	if _, err := s.storeOf(ctx, s.pass.Extra); err != nil {
 		_ = s.Close() // the pass's error is the one to report
 		return nil, err
 	}
@@ -71,19 +73,32 @@ func (k Key) Split(ctx context.Context, data *dataset.Dataset, memory int64, reh
 	return s, nil
 }
 
+// Refusal reports whether the error of a rehearsal would come with any rows, and is not only for the lack of them.
+func Refusal(err error) bool {
+	_, inRows := errors.AsType[*read.Error](err)
+	return err != nil && !inRows || errors.Is(err, read.ErrNoColumn)
+}
+
+// Run makes a pass over the whole table, for some fields. Its rows have the positions that they have in their groups.
+func (s *Split) Run(ctx context.Context, fields []read.Field, newWorker func() dataset.Worker) (*dataset.Tally, error) {
+	pass := s.pass
+	pass.Extra = fields
+	return s.data.Run(ctx, pass, func(*design.Filter) dataset.Worker { return newWorker() })
+}
+
 // rehearsal is a group of no rows, which notes what it is asked for.
 type rehearsal struct{ *Split }
 
 func (r rehearsal) Rows() int64 { return 0 }
 
-func (r rehearsal) Kinds(ctx context.Context, columns []int) ([]read.Kind, error) {
-	return r.kinds(ctx, columns)
-}
-
 func (r rehearsal) Scan(_ context.Context, q read.Query, _ func() read.Worker) error {
-	r.query.Fields = append(r.query.Fields, q.Fields...)
-	r.query.EveryRow = r.query.EveryRow || q.EveryRow
-	r.query.EveryColumn = r.query.EveryColumn || q.EveryColumn
+	r.pass.Extra = append(r.pass.Extra, q.Fields...)
+	r.pass.EveryRow = r.pass.EveryRow || q.EveryRow
+	for _, field := range q.Fields {
+		if field != Position && field.Kind.Numeric() { // so that the condition reads it as the work does
+			r.pass.Spellings[r.data.Names()[field.Column]] = field.Usual
+		}
+	}
 	return nil
 }
 
@@ -112,8 +127,15 @@ func (s *Split) storeOf(ctx context.Context, fields []read.Field) (*store, error
 	return own, own.err
 }
 
-// kinds returns what some columns hold in the whole table.
-func (s *Split) kinds(ctx context.Context, columns []int) ([]read.Kind, error) {
+// Spelling returns how a column is written in the whole table.
+func (s *Split) Spelling(column int) read.Spelling {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.data.Spelling(column)
+}
+
+// Kinds returns what some columns hold in the whole table.
+func (s *Split) Kinds(ctx context.Context, columns []int) ([]read.Kind, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	unknown := slices.DeleteFunc(slices.Clone(columns), func(column int) bool {
@@ -154,9 +176,9 @@ func (s *Split) Each(ctx context.Context, atOnce int, work func(g int, data *dat
 
 func (s *Split) with(bin, threads int, work Work) error {
 	m, _ := spareMembers.Get().(*member)
-	m.split, m.bin = s, bin
+	m.Split, m.bin = s, bin
 	err := work(s.data.Within(m, threads))
-	m.split, m.store = nil, nil
+	m.Split, m.store = nil, nil
 	spareMembers.Put(m)
 	return err
 }
@@ -164,7 +186,7 @@ func (s *Split) with(bin, threads int, work Work) error {
 // AtOnce returns how many groups fit in so many bytes, if each keeps a copy of its rows.
 func (s *Split) AtOnce(memory int64) int {
 	first := s.stores[0]
-	largest := slices.Max(append(slices.Clip(s.rows), 1)) * 8 * int64(len(first.numbers)+len(first.cells)+1)
+	largest := slices.Max(append(slices.Clip(s.sizes), 1)) * 8 * int64(len(first.numbers)+len(first.cells)+1)
 	return int(max(min(memory/largest/4, MaxGroups), 1)) // a model has more columns than inputs, and may copy them
 }
 
@@ -186,5 +208,5 @@ func (s *Split) NoGroups(keyless int64) error {
 	if keyless > 0 {
 		return s.data.NoUsableRows(s.Ungrouped("left out", keyless))
 	}
-	return s.data.NoRows(dataset.NewTally(nil))
+	return s.data.NoRows(s.Tally)
 }

@@ -19,8 +19,8 @@ const commitBlocks = 32
 
 // member is a group's rows as a table. It hands them out in the blocks that a file of their own would have.
 type member struct {
-	split *Split
-	bin   int
+	*Split
+	bin int
 
 	store *store // of the columns
 	whole bool   // they hold all the group's rows
@@ -35,15 +35,11 @@ type member struct {
 
 var spareMembers = sync.Pool{New: func() any { return new(member) }}
 
-func (m *member) Rows() int64 { return m.split.rows[m.bin] }
-
-func (m *member) Kinds(ctx context.Context, columns []int) ([]read.Kind, error) {
-	return m.split.kinds(ctx, columns)
-}
+func (m *member) Rows() int64 { return m.sizes[m.bin] }
 
 func (m *member) Scan(ctx context.Context, q read.Query, newWorker func() read.Worker) error {
 	if m.store == nil || !m.store.has(q.Fields) {
-		s, err := m.split.storeOf(ctx, q.Fields)
+		s, err := m.storeOf(ctx, q.Fields)
 		if err != nil {
 			return err
 		}

@@ -9,14 +9,14 @@ import (
 
 // Results takes some numbers for each row, group by group, and gives them back in the order of the table.
 type Results struct {
-	mu    sync.Mutex
+	mu     sync.Mutex
 	sheets bins // each has sheetRows positions
-	width int
+	width  int
 	record []byte
 }
 
 const (
-	sheetRows    = 1 << 15
+	sheetRows   = 1 << 15
 	resultsRoom = 32 << 20
 )
 
@@ -43,7 +43,7 @@ func (r *Results) Put(positions []float64, columns [][]float64) error {
 // Reader is one thread's way to the results, once they are all put. It is quick for positions that ascend.
 type Reader struct {
 	*Results
-	sheet   int64
+	sheet  int64
 	values []float64 // of the sheet, by row
 	buffer []byte
 }

@@ -1,5 +1,7 @@
 package groups
 
+import "github.com/regress/regress/internal/read"
+
 // spellings numbers the groups of rows by their cells, just as those are written.
 type spellings struct {
 	all []string

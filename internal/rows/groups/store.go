@@ -10,7 +10,9 @@ import (
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/bind"
+	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/rows/dataset"
 )
 
 // store holds some fields of every row of a table, with a bin for each group.
@@ -61,15 +63,15 @@ func (s *store) has(fields []read.Field) bool {
 
 // fill makes the pass. The first one also finds the groups, and counts their rows.
 func (s *store) fill(ctx context.Context, split *Split) error {
-	q := split.query
-	q.Threads = split.data.Threads
-	q.Fields = slices.Concat(s.numbers, s.cells, split.keyFields)
-	err := split.data.Scan(ctx, q, func() read.Worker {
+	tally, err := split.Run(ctx, slices.Concat(s.numbers, s.cells, split.keyFields), func() dataset.Worker {
 		f := &filler{store: s, split: split, spellings: newSpellings()}
-		return read.Worker{Take: f.take, Commit: f.commit}
+		return dataset.Worker{Take: f.take, Commit: f.commit}
 	})
 	if err != nil {
 		return err
+	}
+	if split.Tally == nil {
+		split.Tally = tally
 	}
 	return s.seal()
 }
@@ -90,7 +92,9 @@ type filler struct {
 	part    part
 }
 
-func (f *filler) take(b *read.Block) error {
+// take keeps even the rows that do not meet the table's condition, since a lag may reach back to them.
+func (f *filler) take(v *design.Values) error {
+	b := v.Block
 	f.part = part{b.Origin.Source, b.Origin.Base}
 	numbers, rest := b.Columns[:len(f.numbers)], b.Columns[len(f.numbers):]
 	cells, keys := rest[:len(f.cells)], rest[len(f.cells):]
@@ -159,7 +163,7 @@ func (f *filler) commit() error {
 		f.add(k, f.records[start:f.ends[r]])
 		start = f.ends[r]
 		if first {
-			f.split.rows[k]++
+			f.split.sizes[k]++
 		}
 	}
 	f.records, f.ends, f.ids = f.records[:0], f.ends[:0], f.ids[:0]
@@ -178,7 +182,7 @@ func (s *Split) number(spelling string) int32 {
 	id := s.names.Add(Name(levels))
 	if int(id) == len(s.all) {
 		s.all = append(s.all, Group{Levels: levels, bin: int(id)})
-		s.rows = append(s.rows, 0)
+		s.sizes = append(s.sizes, 0)
 	}
 	return id
 }
