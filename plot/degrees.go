@@ -8,6 +8,7 @@ import (
 
 	"github.com/regress/regress"
 	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
@@ -27,17 +28,15 @@ func (s *scene) compareDegrees(ctx context.Context) error {
 	fair := filter(s.Rows.Points, func(p summary.Point) bool { return !p.Outlier })
 	var columns []table.Series
 	for i, in := range l.Inputs {
-		columns = append(columns, table.Numbers(in.Name, value(i)(fair)))
+		columns = append(columns, table.Numbers(in.Label(), value(i)(fair)))
 	}
 	if l.Weights != "" && !slices.Contains(s.Rows.Columns[:len(l.Inputs)], l.Weights) {
 		weights := each(fair, func(p summary.Point) float64 { return p.Weight })
 		columns = append(columns, table.Numbers(l.Weights, weights))
 	}
-	x := value(0)(fair)
-	slices.Sort(x)
-	distinct := len(slices.Compact(x))
+	distinct := len(slices.Compact(design.SortedPresent(value(0)(fair))))
 	degree := min(max(distinct-2, 1), highestDegree)
-	ladder := fmt.Sprintf("%s ~ poly(%s, 0..%d)", l.Target().Label, formula.QuoteName(l.Inputs[0].Name), degree)
+	ladder := fmt.Sprintf("%s ~ poly(%s, 0..%d)", l.Target().Label, formula.QuoteName(l.Inputs[0].Label()), degree)
 	best, _, err := regress.Select(ctx, table.Columns(columns...), regress.Spec{Formula: ladder, Weights: l.Weights}, regress.Candidates{})
 	if err != nil {
 		return err

@@ -51,7 +51,11 @@ func Write(ctx context.Context, w io.Writer, subject plot.Subject) error {
 <link rel="icon" href="data:,">
 <style>%s@media screen and (prefers-color-scheme: dark){%s}</style>
 `, base64.StdEncoding.EncodeToString(digest[:]), style, chart.DarkCSS())
-	p.add("<title>%s</title>\n<main>\n<header><h1>%[1]s</h1><p>%s</p></header>\n", s.Formula, s.Method())
+	p.add("<title>%s</title>\n<main>\n<header><h1>%[1]s</h1><p>%s</p>", s.Formula, s.Method())
+	for _, line := range s.RowNotes() {
+		p.add("<p>%s</p>", line)
+	}
+	p.add("</header>\n")
 	p.verdict(s)
 	p.model(s, history)
 	if err := p.slider(ctx, subject, history); err != nil {

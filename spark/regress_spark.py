@@ -311,10 +311,10 @@ class Cluster:
                     raise RegressError("regress: the DataFrame has no rows")
                 return self.binary.run("plan", *formula, folder / "rows", *spool.flags, *flags)
 
-        # The first rows will do, unless they lack a column or the design learns from the values, as knots do.
+        # The first rows will do, unless they lack a column, may not meet a condition, or the design learns from the values, as knots do.
         data = data.select(columns(data, plain_columns(data)))
         head = data.limit(HEAD_ROWS).toArrow()
-        if all(column.null_count < head.num_rows for column in head.columns):
+        if not has_condition(flags) and all(column.null_count < head.num_rows for column in head.columns):
             plan = from_rows(head)
             if not json.loads(plan).get("learned_from_all_rows"):
                 return plan
@@ -346,7 +346,8 @@ class Cluster:
     def _sum_frame(self, frame, plan, reading):
         binary, settings, spool = self.binary, json.loads(plan), Spool.of(frame)
         used = {column["name"] for column in settings["design"]["columns"] + settings.get("fold_column", [])} | {settings["design"].get("weights")}
-        frame = frame.select(columns(frame, [name for name in frame.columns if name in used]))
+        condition = settings.get("where", "").casefold().replace("``", "`")
+        frame = frame.select(columns(frame, [name for name in frame.columns if name in used or name.strip().casefold() in condition]))
         if settings.get("folds") and not settings.get("fold_column"):
             # Folds go by position, and a partition that is computed again may come in another order.
             frame = frame.sortWithinPartitions(columns(frame, frame.columns))
@@ -364,7 +365,7 @@ class Cluster:
 
     def predict(self, frame, model, *flags):
         """Returns a DataFrame with the column prediction added and, with --interval, low and high."""
-        binary, model = self.binary, self._share(model)
+        binary, model = self.binary, self._share(model, flags)
         added = ["prediction", "low", "high"][: 3 if any(flag.startswith("--interval") for flag in flags) else 1]
         frame = frame.withColumnsRenamed({name: name + "_input" for name in added})
         plain, kept = plain_columns(frame), [] if "--only" in flags else frame.columns
@@ -387,7 +388,7 @@ class Cluster:
 
     def predict_files(self, paths, model, output, *flags):
         """Writes a folder of CSV files, each with a header, which hold the rows of the files in order."""
-        binary, model = self.binary, self._share(model)
+        binary, model = self.binary, self._share(model, flags)
 
         def predict(piece):
             with scratch() as folder:
@@ -399,8 +400,18 @@ class Cluster:
         with one_line_errors():
             self._slices(paths, reading_flags(flags)).flatMap(predict).saveAsTextFile(str(output))
 
-    def _share(self, model):
-        return self.context.broadcast(Path(model).read_bytes())
+    def _share(self, model, flags):
+        """Sends a model to the executors, which predict their rows apart from all others."""
+        text = Path(model).read_bytes()
+        if has_condition(flags):
+            raise RegressError("regress: --where is for fit; to predict some rows on a cluster, filter them in Spark first")
+        if re.search(rb'"formula": *"(?:[^"\\]|\\.)*\blag *\(', text):
+            raise RegressError("regress: lag() needs the earlier rows, which an executor never has; predict on one machine")
+        return self.context.broadcast(text)
+
+
+def has_condition(flags):
+    return any(flag.startswith("--where") for flag in flags)
 
 
 def parse(argv):

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"os"
 
@@ -50,6 +51,10 @@ func (d *drawing) subject(ctx context.Context, args []string, usesRows bool) (pl
 	if s.Model, err = regress.Load(args[0]); err != nil {
 		return s, err
 	}
+	// The training rows are those that met the model's condition, and a point to mark need meet none.
+	training, marked := d.options, d.options
+	training.Where, marked.Where = cmp.Or(d.options.Where, s.Model.Summary().Where), ""
+	rows, fresh = rows.With(training), fresh.With(marked)
 	options := regress.SampleOptions{SkipUnseen: d.skipUnseen, Threads: d.threads}
 	if s.Rows, err = sample(ctx, s.Model, rows, options); err != nil {
 		return s, err

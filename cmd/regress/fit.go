@@ -40,7 +40,10 @@ formula, the last column is fitted on the others. Formulas are in R's notation:
   y ~ a * b        with interaction    y ~ 0 + x          no intercept
   y ~ poly(x, 3)   a cubic             log(y) ~ I(a / b)  transforms and arithmetic
   y ~ spline(x, 6) a smooth curve      y ~ rbf(x, 9)      also sigmoid, fourier
-  y ~ C(code)      numbers as levels   y ~ ` + "`odd name`" + `     any name, in backticks`,
+  y ~ C(code)      numbers as levels   y ~ ` + "`odd name`" + `     any name, in backticks
+  y ~ I(age > 40)  a condition         y ~ ifelse(a > b, a, 0), pmin, pmax, round, floor
+  y ~ month(d)     a part of a date    y ~ C(g, ref="Control")  the baseline level
+  y ~ lag(x, 1)    an earlier row      y ~ cut(x, c(0, 18, 65)), center, scale, offset`,
 		Example: `  regress fit 'price ~ poly(area, 2) + city' homes.csv -o model.json
   regress fit 'log(price) ~ .' homes.csv --test held-out.csv
   regress fit 'price ~ .^2' homes.csv --lasso auto --cv 10

@@ -47,7 +47,7 @@ func strayOf(values []float64, extreme, ratio float64) stray {
 	x := stray{value: extreme, low: math.Inf(1), high: math.Inf(-1)}
 	others := 0
 	for _, value := range values {
-		if value == extreme {
+		if value == extreme || math.IsNaN(value) {
 			continue
 		}
 		others++
@@ -63,7 +63,8 @@ func strayOf(values []float64, extreme, ratio float64) stray {
 	if others < len(values)*3/4 || x.low >= x.high || bound <= ratio+1 {
 		return x
 	}
-	median := slices.Sorted(slices.Values(values))[len(values)/2]
+	sorted := design.SortedPresent(values)
+	median := sorted[len(sorted)/2]
 	x.ratio = math.Abs(extreme-median) / max(x.high-median, median-x.low)
 	return x
 }

@@ -66,3 +66,10 @@ func (e Extents) Include(others Extents) {
 		e[i] = e[i].Union(other)
 	}
 }
+
+// SortedPresent returns the values that are not missing, in order.
+func SortedPresent(values []float64) []float64 {
+	present := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
+	slices.Sort(present)
+	return present
+}

@@ -48,13 +48,15 @@ func filled(data *rows.Data) (all []summary.Filled) {
 	at := design.Positions(l.PredictorInputs(), data.Tally.Inputs)
 	for i, fill := range l.Fills {
 		own := summary.Filled{Column: fill.Of, Rows: data.Tally.Losses.Lacking[at[i]], With: bind.MissingLevel}
-		switch l.Inputs[i].Kind {
-		case table.Number:
+		switch in := l.Inputs[i]; {
+		case in.Among != "":
+			own.With = bind.OtherLevel
+		case in.Kind == table.Number:
 			own.With = words.Number(fill.Value, 6)
-		case table.Time:
+		case in.Kind == table.Time:
 			own.With = table.FormatDays(fill.Value)
 		}
-		if own.Rows > 0 {
+		if own.Rows > 0 && !slices.Contains(all, own) {
 			all = append(all, own)
 		}
 	}

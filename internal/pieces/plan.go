@@ -70,7 +70,7 @@ func Learn(ctx context.Context, data *dataset.Dataset, request rows.Request, o f
 		InTime:     request.InTime,
 		Validating: request.Validate,
 		Seed:       request.Seed,
-		Whole:      d.NeedsSurvey(),
+		Whole:      d.NeedsSurvey() || d.Learned != nil,
 		Level:      o.Level,
 		NoChecks:   o.Bare,
 		Where:      data.Where,

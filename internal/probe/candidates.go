@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/summary"
@@ -40,7 +42,7 @@ func (c Contest) Curves() *summary.Curves {
 		points = max(points, Resolution(m.Layout.Formula, curvePoints))
 	}
 	curves := &summary.Curves{
-		Input: in.Name, Time: in.Kind == table.Time, X: Steps(c.Extents[along].Low, c.Extents[along].High, points),
+		Input: in.Label(), Time: in.Kind == table.Time, X: Steps(c.Extents[along].Low, c.Extents[along].High, points),
 		Values: make([][]float64, len(c.Models)),
 	}
 	numbers := make([]float64, len(c.Inputs))
@@ -95,21 +97,18 @@ func (c Contest) leadingInput(among []int) int {
 	return leader
 }
 
-// correlation is 0 for a constant.
+// correlation is of the rows that have both values, and is 0 for a constant.
 func correlation(x, y []float64) float64 {
-	var sx, sy, xx, yy, xy float64
+	var a, b []float64
 	for r := range x {
-		// Measuring from the first row keeps the sums from cancelling.
-		a := x[r] - x[0]
-		b := y[r] - y[0]
-		sx += a
-		sy += b
-		xx += a * a
-		yy += b * b
-		xy += a * b
+		if !math.IsNaN(x[r] + y[r]) {
+			a, b = append(a, x[r]), append(b, y[r])
+		}
 	}
-	n := float64(len(x))
-	return (n*xy - sx*sy) / max(math.Sqrt(n*xx-sx*sx)*math.Sqrt(n*yy-sy*sy), math.SmallestNonzeroFloat64)
+	if r := stat.Correlation(a, b, nil); !math.IsNaN(r) {
+		return r
+	}
+	return 0
 }
 
 // rounded drops the digits that no picture could show: those under a ten-thousandth of the interquartile range.

@@ -116,7 +116,7 @@ func (c Cohort) fitted(input int, x []float64, rows int) [][]float64 {
 // movements returns how far each row's fitted value lies from its own mean, as an input runs through its quantiles.
 func (c Cohort) movements(input, rows int) [][]float64 {
 	const steps = 40
-	sorted := slices.Sorted(slices.Values(c.columns[input]))
+	sorted := sortedOrNaN(c.columns[input])
 	quantiles := make([]float64, steps)
 	for k := range quantiles {
 		quantiles[k] = sorted[(2*k+1)*len(sorted)/(2*steps)]

@@ -43,7 +43,7 @@ func (c Cohort) groups(s Split) []int {
 
 // splitBy makes a group of each level or value of an input, if they are few, and otherwise cuts a number at its median.
 func (c Cohort) splitBy(input int) Split {
-	sorted := slices.Sorted(slices.Values(c.columns[input]))
+	sorted := sortedOrNaN(c.columns[input])
 	cut := sorted[(len(sorted)-1)/2]
 	values := slices.Compact(sorted)
 	levels := c.levels(input)

@@ -1,8 +1,10 @@
 package probe
 
 import (
+	"math"
 	"slices"
 
+	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/summary"
 )
@@ -39,7 +41,16 @@ func fairPoints(sample *summary.Sample) []summary.Point {
 
 // median returns the middle value, or the greater of the two.
 func median(values []float64) float64 {
-	return slices.Sorted(slices.Values(values))[len(values)/2]
+	sorted := sortedOrNaN(values)
+	return sorted[len(sorted)/2]
+}
+
+// sortedOrNaN returns the values that are not missing, in order, or one NaN if all are.
+func sortedOrNaN(values []float64) []float64 {
+	if sorted := design.SortedPresent(values); len(sorted) > 0 {
+		return sorted
+	}
+	return []float64{math.NaN()}
 }
 
 // commonest returns the most frequent level. Of equals, it is the least.

@@ -104,6 +104,10 @@ class Session(Comparing):
         frame = self.frame.repartition(3, "city").selectExpr("*", "array(y) AS nested")
         self.assert_same_fit(self.cluster.fit(frame, args[0], None, *args[1:], as_json=True), *args, DATA)
 
+    def test_a_condition_on_a_column_that_the_model_lacks(self):
+        args = "y ~ year + C(city, ref='Busan')", "--where", "PART != 2 & year > 2005"
+        self.assert_same_fit(self.cluster.fit(self.frame, args[0], None, *args[1:], as_json=True), *args, DATA)
+
     def test_text_that_spark_reads(self):
         args, _ = parse(["fit", FORMULA, DATA.as_uri()])
         self.assert_same_fit(self.cluster.fit(read(self.spark, args), FORMULA, None, as_json=True), FORMULA, DATA)
