@@ -18,12 +18,11 @@ func (f Frame) Shift() float64 { return f.Centre * f.Scale() }
 // Restore is the inverse of the frame.
 func (f Frame) Restore(z float64) float64 { return z/f.Scale() + f.Centre }
 
-// frameOf centres on the median of a sorted sample. That is one of the values,
+// frameOf centres on a rough median of a sample. That is one of the values,
 // so whole numbers stay whole and a constant becomes exactly 0.
 func frameOf(sample []float64, extent Extent) Frame {
-	n := len(sample)
-	centre := sample[n/2]
-	if quarterIQR := sample[3*n/4]/4 - sample[n/4]/4; math.Abs(centre) < quarterIQR {
+	lower, centre, upper := quartiles(sample)
+	if quarterIQR := upper/4 - lower/4; math.Abs(centre) < quarterIQR {
 		centre = 0 // it is as central, and subtracting it rounds nothing
 	}
 	// Halving first keeps the differences from overflowing.

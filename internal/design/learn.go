@@ -44,7 +44,7 @@ func (l *Learner) Learn(d *Design) error {
 		return fmt.Errorf("%s has no finite value where a median fills a gap; change the term, or say --missing drop", d.Arguments[a].Label)
 	}
 	for a := range d.Arguments {
-		d.Arguments[a].Frame = frameOf(sortedFew(values[a]), extents[a])
+		d.Arguments[a].Frame = frameOf(values[a], extents[a])
 	}
 	if weights := l.sample.Weights(); weights != nil {
 		d.WeightExponent = exponentOf(slices.Max(weights))
@@ -67,17 +67,6 @@ func (l *Learner) Learn(d *Design) error {
 }
 
 func isNotFinite(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }
-
-// sortedFew returns evenly spaced values in order, enough for a rough median.
-func sortedFew(values []float64) []float64 {
-	const enough = 255
-	few := make([]float64, min(len(values), enough))
-	for k := range few {
-		few[k] = values[k*len(values)/len(few)]
-	}
-	slices.Sort(few)
-	return few
-}
 
 // Evaluate returns the arguments on the sample, where they are all finite, and their extents.
 func (l *Learner) Evaluate(d *Design) ([][]float64, Extents) {

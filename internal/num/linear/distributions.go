@@ -2,6 +2,7 @@ package linear
 
 import (
 	"math"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/mathext"
 )
@@ -27,6 +28,21 @@ func TTails(t, df float64) float64 { return FTail(t*t, 1, df) }
 
 // TCritical returns the t that an interval of the level reaches on each side.
 func TCritical(level, df float64) float64 {
+	slot := &criticals[uint(df)%uint(len(criticals))]
+	known := slot.Load()
+	if known == nil || known.level != level || known.df != df {
+		known = &critical{level, df, tCritical(level, df)}
+		slot.Store(known)
+	}
+	return known.t
+}
+
+type critical struct{ level, df, t float64 }
+
+// criticals remembers the latest, since one takes longer to find than a small group does to fit.
+var criticals [512]atomic.Pointer[critical]
+
+func tCritical(level, df float64) float64 {
 	switch {
 	case df <= 0:
 		return math.NaN()
