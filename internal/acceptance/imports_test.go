@@ -13,8 +13,8 @@ import (
 var layers = [][]string{
 	{"internal/base/atomicfile", "internal/base/nulljson", "internal/base/parallel", "internal/base/words", "internal/lint"},
 	{"export/expr", "internal/basis", "internal/envelope", "internal/formula", "internal/num/dd", "internal/runtimes"},
-	{"internal/arith", "internal/chart", "internal/num/kernel", "summary"},
-	{"internal/read", "internal/num/batches", "internal/num/spool", "internal/slider", "internal/smear"},
+	{"internal/chart", "internal/num/kernel", "summary"},
+	{"internal/arith", "internal/read", "internal/num/batches", "internal/num/spool", "internal/slider", "internal/smear"},
 	{"internal/read/spell", "internal/fields", "internal/num/absorb"},
 	{"internal/read/layout", "internal/bind"},
 	{"internal/read/delimited"},

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/regress/regress/internal/num/kernel"
+
 	"github.com/regress/regress/export/expr"
 )
 
@@ -34,12 +36,17 @@ type Block struct {
 	// Unfilled, if set, is the inputs before their missing values were filled.
 	Unfilled [][]float64
 	Scratch
+
+	constants map[*expr.Node][]float64
 }
 
-// Evaluate returns a node's value on each row. The result is a column of the scratch, or one of the inputs.
+// Evaluate returns a node's value on each row. The result is a column of the scratch, or one of the inputs, and must not be changed.
 func (b *Block) Evaluate(n *expr.Node) []float64 {
 	if n.Op == expr.Input {
 		return b.Inputs[n.Index]
+	}
+	if n.Op == expr.Constant && b.Rows > 1 {
+		return b.constant(n)
 	}
 	out := b.Column(b.Rows)
 	used := b.used
@@ -52,6 +59,8 @@ func (b *Block) Evaluate(n *expr.Node) []float64 {
 		b.markMissing(out, n.Index)
 	case n.Op == expr.If:
 		choose(out, b.Evaluate(n.Args[0]), b.Evaluate(n.Args[1]), b.Evaluate(n.Args[2]))
+	case n.Op == expr.Equal && isConstant(n.Args[1], 0) && IsCondition(n.Args[0]):
+		kernel.Centre(out, b.Evaluate(n.Args[0]), -1, -1) // 1 − x
 	case n.Values != nil:
 		search(out, n, b.Evaluate(n.Args[0]))
 	case len(n.Args) == 1:
@@ -61,6 +70,17 @@ func (b *Block) Evaluate(n *expr.Node) []float64 {
 	}
 	b.used = used // the arguments' columns are free again
 	return out
+}
+
+// constant returns a column of one value, which it keeps for the next block.
+func (b *Block) constant(n *expr.Node) []float64 {
+	if b.constants == nil {
+		b.constants = map[*expr.Node][]float64{}
+	}
+	if len(b.constants[n]) < b.Rows {
+		b.constants[n] = slices.Repeat([]float64{n.Value}, b.Rows)
+	}
+	return b.constants[n][:b.Rows]
 }
 
 func (b *Block) markMissing(out []float64, input int) {
@@ -144,6 +164,10 @@ func applyBinary(out []float64, op expr.Op, a, b []float64) {
 	case expr.Equal:
 		for r := range out {
 			out[r] = equal(a[r], b[r])
+		}
+	case and:
+		for r := range out {
+			out[r] = both(a[r], b[r])
 		}
 	default:
 		binary := operations[op].binary

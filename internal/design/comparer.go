@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/bind"
+	"github.com/regress/regress/internal/read"
 )
 
 // comparer reads text that is only compared, in memory that does not grow with its levels.
@@ -15,6 +16,7 @@ type comparer struct {
 	levels    *Dictionary
 	other     int32
 	spellings map[string]int32 // the first cells seen, and all that are listed levels
+	memo      *read.Memo       // of the spellings
 }
 
 // mostSpellings is how many distinct cells a comparer remembers.
@@ -48,14 +50,24 @@ var hashSeed = maphash.MakeSeed()
 
 // numbers writes cells for arithmetic: as their levels or, if they are compared with another column, as their hashes.
 func (c *comparer) numbers(dst []float64, cells [][]byte) []float64 {
+	if c.memo == nil && len(dst) == read.BlockRows {
+		c.memo = new(read.Memo)
+	}
 	for r, cell := range cells[:len(dst)] {
+		key := read.KeyOf(cell)
+		if id, found := c.memo.Find(key); found {
+			dst[r] = float64(id)
+			continue
+		}
 		switch {
 		case cell == nil:
 			dst[r] = math.NaN()
 		case c.Among == "":
 			dst[r] = float64(maphash.String(hashSeed, bind.Normalise(string(cell), c.foldCase)) >> 11)
 		default:
-			dst[r] = float64(c.level(cell))
+			id := c.level(cell)
+			c.memo.Put(key, id)
+			dst[r] = float64(id)
 		}
 	}
 	return dst

@@ -24,6 +24,8 @@ type Filter struct {
 	values    Values
 	spellings []map[string]int32 // each cell seen so far, before it was normalised
 	comparers []*comparer        // in place of the spellings, for text that is only compared
+	memos     []*read.Memo       // of the spellings
+	others    []int32            // the rows that recall leaves
 	dropped   []bool             // by row of the block; empty if no row is dropped
 	kept      []int32
 	gathered  arith.Scratch // the numbers of the kept rows
@@ -37,7 +39,7 @@ func (fields *Fields) NewFilter(rules Rules) *Filter {
 	n := len(rules.Inputs)
 	f := &Filter{
 		Rules: rules, Losses: NewLosses(n), chooser: fields.newChooser(rules.FoldCase), weights: rules.Position(rules.Roles.Weights),
-		optional: make([]bool, n), complete: make([]bool, n),
+		optional: make([]bool, n), complete: make([]bool, n), memos: make([]*read.Memo, n),
 		values: NewValues(n), spellings: make([]map[string]int32, n), comparers: make([]*comparer, n),
 	}
 	for i, in := range rules.Inputs {
@@ -222,17 +224,9 @@ func (f *Filter) takeNumbers(i int, column *read.Column) (row int, err error) {
 func (f *Filter) takeLevels(i int, column *read.Column) (row int, err error) {
 	v := &f.values
 	v.Levels[i] = slices.Grow(v.Levels[i][:0], v.N)[:v.N]
-	// The keys come first, so that the look-ups are close together and their waits for memory overlap.
-	var keys [read.BlockRows]uint32
-	for r, from := range v.Kept {
-		keys[r] = wholeKey(column.Cells[from])
-	}
-	wholes, levels := &v.Dictionaries[i].wholes, v.Levels[i]
-	for r, from := range v.Kept {
-		if id, found := wholes.find(keys[r]); found {
-			levels[r] = id
-			continue
-		}
+	levels := v.Levels[i]
+	for _, r := range f.recall(i, column.Cells) {
+		from := v.Kept[r]
 		cell := column.Cells[from]
 		id := int32(-1)
 		if cell != nil {
@@ -240,10 +234,12 @@ func (f *Filter) takeLevels(i int, column *read.Column) (row int, err error) {
 		}
 		switch {
 		case id < 0 && cell != nil && !f.SkipUnknown:
-			return r, errUnknownLevel(string(cell), v.Dictionaries[i])
+			return int(r), errUnknownLevel(string(cell), v.Dictionaries[i])
 		case id < 0:
 			id = f.missingLevel(i)
 			f.Losses.Lacking[i]++
+		default:
+			f.memos[i].Put(read.KeyOf(cell), id)
 		}
 		levels[r] = id
 	}
@@ -251,6 +247,38 @@ func (f *Filter) takeLevels(i int, column *read.Column) (row int, err error) {
 		return v.N - 1, errTooManyLevels
 	}
 	return 0, nil
+}
+
+// recall sets the levels of the kept rows that are quick to find, and returns the other rows.
+func (f *Filter) recall(i int, cells [][]byte) (others []int32) {
+	v := &f.values
+	dictionary, levels := v.Dictionaries[i], v.Levels[i]
+	others = f.others[:0]
+	defer func() { f.others = others }()
+	if dictionary.AllWhole() {
+		// The keys come first, so that the look-ups are close together and their waits for memory overlap.
+		var keys [read.BlockRows]uint32
+		for r, from := range v.Kept {
+			keys[r] = wholeKey(cells[from])
+		}
+		for r := range levels {
+			var found bool
+			if levels[r], found = dictionary.wholes.find(keys[r]); !found {
+				others = append(others, int32(r))
+			}
+		}
+		return others
+	}
+	if f.memos[i] == nil && len(cells) == read.BlockRows {
+		f.memos[i] = new(read.Memo)
+	}
+	for r, from := range v.Kept {
+		var found bool
+		if levels[r], found = f.memos[i].Find(read.KeyOf(cells[from])); !found {
+			others = append(others, int32(r))
+		}
+	}
+	return others
 }
 
 var errTooManyLevels = read.Errorf(read.ErrLimit, "it has more than the limit of %d distinct values; leave it out", MaxLevels)

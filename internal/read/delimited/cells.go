@@ -28,7 +28,7 @@ func (p *piece) Fill(b *read.Block, from int) error {
 			if field.Kind != read.Raw {
 				filled = rows[:valued]
 			}
-			if row, err := p.fillRun(&b.Columns[i], field, start, filled); err != nil {
+			if row, err := p.fill(i, &b.Columns[i], start, filled); err != nil {
 				return read.Fault(b.Place(start+row), p.part.layout.Names[field.Column], err)
 			}
 			for row := len(filled); row < len(rows); row++ {
@@ -39,7 +39,39 @@ func (p *piece) Fill(b *read.Block, from int) error {
 	return nil
 }
 
-// fillRun reads a run of cells into a column. On failure it returns the row within the run.
+// fill reads a run of a field's cells into its column. On failure it returns the row within the run.
+func (p *piece) fill(i int, column *read.Column, start int, rows []uint32) (int, error) {
+	field := &p.Fields[i]
+	if field.Kind != read.Text && field.Kind != read.Code || len(p.rows) < read.BlockRows {
+		return p.fillRun(column, field, start, rows)
+	}
+	if p.memos == nil {
+		p.memos = make([]*read.Memo, len(p.Fields))
+	}
+	if p.memos[i] == nil {
+		p.memos[i] = new(read.Memo)
+	}
+	// A cell that was read as it is written, but for any quotes, will be again. The memo holds how many it had at each end.
+	memo, cells := p.memos[i], column.Cells[start:][:len(rows)]
+	for r, at := range rows {
+		written := p.written(int(at) + field.Column)
+		key := read.KeyOf(written)
+		if quotes, found := memo.Find(key); found {
+			cells[r] = written[quotes : len(written)-int(quotes)]
+			continue
+		}
+		cell := p.unquote(written)
+		if err := field.Store(column, start+r, cell, len(cell) < len(written)); err != nil {
+			return r, err
+		}
+		if quotes := (len(written) - len(cell)) / 2; len(cells[r]) > 0 && bytes.Equal(cells[r], written[quotes:len(written)-quotes]) {
+			memo.Put(key, int32(quotes))
+		}
+	}
+	return 0, nil
+}
+
+// fillRun is fill with no memo.
 func (p *piece) fillRun(column *read.Column, field *spell.Reading, start int, rows []uint32) (int, error) {
 	var numbers []float64
 	if field.Kind == read.Number && len(rows) > 0 {

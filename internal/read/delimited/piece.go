@@ -21,6 +21,7 @@ type piece struct {
 	cutter   *cutter
 	part     *Part
 	everyRow bool
+	memos    []*read.Memo // by field of text
 	sampling bool
 
 	spell.Witness
