@@ -152,7 +152,8 @@ func TestLagsCrossBlocksAndPieces(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	past := map[int][]float64{}
 	csv := csvOf("g,x,earlier,y", n, func(int) []float64 {
-		g, x, earlier := random.IntN(3), float64(random.IntN(1000)), math.NaN()
+		g, x := random.IntN(3), float64(random.IntN(1000))
+		earlier := math.NaN()
 		if own := past[g]; len(own) >= lag {
 			earlier = own[len(own)-lag]
 		}

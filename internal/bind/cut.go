@@ -37,7 +37,8 @@ func (b *Binder) cut(args []*formula.Expr) (Expression, error) {
 			return x, err
 		}
 	}
-	return Expression{Node: arith.Cut(x.Node, breaks, right, closed), Levels: &Levels{Names: append([]string{""}, labels...), Ordered: true}}, nil
+	levels := &Levels{Names: append([]string{""}, labels...), Ordered: true}
+	return Expression{Node: arith.Cut(x.Node, breaks, right, closed), Levels: levels}, nil
 }
 
 // breaks returns those of a cut, in order, and how each is written.

@@ -33,7 +33,7 @@ func (x Expression) IsCall() bool { return arith.IsFunction(string(x.Node.Op)) }
 // Uses returns the inputs that the expression reads, each once.
 func (x Expression) Uses() []int { return arith.Inputs(x.Node) }
 
-// Statistic is what center(), scale() and cut() learn of an expression, from all its values that are not missing.
+// Statistic is what a term such as scale(x) or cut(x, 3) learns of its argument, from all its values that are not missing.
 type Statistic struct {
 	Of   string  `json:"of"`
 	Mean float64 `json:"mean"`

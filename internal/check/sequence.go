@@ -26,7 +26,7 @@ type run struct {
 // autocorrelation, but only the whole of it for the rows that stand out.
 func (s Subject) sequence(ctx context.Context, checks *summary.Checks, whole bool) error {
 	total, err := s.readResiduals(ctx, whole)
-	if err != nil {
+	if err != nil || total.rows == 0 {
 		return err
 	}
 	curved := checks.Concerned(summary.Curvature) || s.Fit.Flexible // a net's curves are not checked
@@ -87,7 +87,9 @@ func (s Subject) readResiduals(ctx context.Context, whole bool) (*run, error) {
 					own.extremes.add(&rows[r], residual, func() summary.Row { return s.anonymous(model.Located(rows[r], v, r)) })
 				}
 			}
-			if !whole && total.rows+own.rows >= headRows {
+			// Where the usable rows come late, as under a condition, finding them would cost another pass.
+			far := v.First > max(16*headRows, s.Tally.Seen()/32)
+			if !whole && (total.rows+own.rows >= headRows || far) {
 				total.series.take(&own.series)
 				return read.ErrEnough
 			}

@@ -54,7 +54,7 @@ type Recipe struct {
 	Spellings map[string]read.Spelling `json:"spellings,omitempty"`
 	// NA is the words for a missing value, if they were not the usual ones.
 	NA []string `json:"na,omitempty"`
-	// Learned is what center(), scale() and cut() have learned.
+	// Learned is what terms such as scale(x) have learned.
 	Learned []bind.Statistic `json:"learned,omitempty"`
 
 	// Fill has missing predictors filled. Gaps are the labels of those numbers that were ever missing, and so get a 0/1 column.

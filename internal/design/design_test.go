@@ -51,7 +51,8 @@ func check(t *testing.T, err error) {
 
 func recipeOf(formula string) Recipe {
 	return Recipe{Formula: formula, Columns: []Input{
-		{Name: "x", Kind: table.Number}, {Name: "z", Kind: table.Number}, {Name: "y", Kind: table.Number}, {Name: "g", Kind: table.Text}, {Name: "h", Kind: table.Text}, {Name: "k", Kind: table.Text},
+		{Name: "x", Kind: table.Number}, {Name: "z", Kind: table.Number}, {Name: "y", Kind: table.Number},
+		{Name: "g", Kind: table.Text}, {Name: "h", Kind: table.Text}, {Name: "k", Kind: table.Text},
 	}}
 }
 

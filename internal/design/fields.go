@@ -102,7 +102,8 @@ func (c *chooser) choose(b *read.Block) (_ *read.Block, chosen []int32, err erro
 	if c.where == nil && len(c.lags) == 0 {
 		return b, chosen, nil
 	}
-	columns := append(c.block.Columns[:0], b.Columns...)
+	columns := c.block.Columns[:0]
+	columns = append(columns, b.Columns...)
 	c.block = *b
 	c.block.Columns = columns
 	for k := range c.lags {

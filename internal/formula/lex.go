@@ -17,10 +17,10 @@ func (p *parser) next() {
 	p.previous = p.token
 	rest := strings.TrimLeftFunc(p.text[p.token.To:], unicode.IsSpace)
 	t := Expr{From: len(p.text) - len(rest)}
-	length := 1
+	var length int
 	switch name, number := nameLength(rest), numberLength(rest); {
 	case rest == "":
-		t.Op, length = end, 0
+		t.Op = end
 	case strings.HasPrefix(rest, "..") && p.previous.Op == Number:
 		t.Op, length = Range, 2
 	case number > 0:
@@ -78,7 +78,7 @@ func (p *parser) quoted(text string, from int) (content string, length int) {
 		if text[i] == text[0] {
 			return unescaped.String(), i + 1
 		}
-		if text[i] == '\\' && i+1 < len(text) && strings.Contains(`\"'`, text[i+1:i+2]) {
+		if text[i] == '\\' && i+1 < len(text) && strings.IndexByte(`\"'`, text[i+1]) >= 0 {
 			i++
 		}
 		unescaped.WriteByte(text[i])

@@ -10,7 +10,7 @@ import (
 	"github.com/regress/regress/internal/num/dd"
 )
 
-// Design returns the design of a recipe. Where center(), scale() or cut() must learn from the rows, that takes a pass.
+// Design returns the design of a recipe. Where a term such as scale(x) must learn from the rows, that takes a pass.
 func (d *Dataset) Design(ctx context.Context, recipe design.Recipe) (*design.Design, error) {
 	for {
 		plan, err := design.New(recipe)
@@ -93,7 +93,8 @@ func spreadOf(values []float64) spread {
 	}
 	s.mean = sum.Div(dd.Of(s.count))
 	for _, x := range values {
-		if deviation := x - s.mean.Hi - s.mean.Lo; math.Abs(x) <= math.MaxFloat64 {
+		if math.Abs(x) <= math.MaxFloat64 {
+			deviation := x - s.mean.Hi - s.mean.Lo
 			s.squares += deviation * deviation
 		}
 	}
