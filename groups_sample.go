@@ -16,7 +16,7 @@ import (
 )
 
 // sampledGroups is the most groups that a sample has: as many as one picture can show.
-const sampledGroups = 24
+const sampledGroups = 12
 
 // sampleGroups is [Model.Sample] for a model that has groups.
 func (m *Model) sampleGroups(ctx context.Context, source table.Source, options SampleOptions) (*summary.Sample, error) {

@@ -15,6 +15,9 @@ func (m *Model) MeanProgram() (*expr.Program, error) { return m.program(model.Jo
 
 func (m *Model) program(job model.Job) (_ *expr.Program, err error) {
 	defer publish(&err)
+	if m.grouped() {
+		return m.grouping.Program(job)
+	}
 	if err := m.usable(); err != nil {
 		return nil, err
 	}

@@ -103,6 +103,13 @@ func (k Kind) UsesRows() bool {
 
 // Kinds returns the kinds that suit the subject, the default first. With no model, there are none.
 func (s Subject) Kinds() []Kind {
+	if s.Model.By() != nil {
+		m, err := newMultiples(s)
+		if err != nil {
+			return nil
+		}
+		return m.kinds()
+	}
 	scene, err := newScene(s)
 	if err != nil {
 		return nil
@@ -129,7 +136,11 @@ func join(kinds []Kind) string {
 
 // Draw draws a kind of picture or, given "", the one that best suits the subject.
 // A kind that does not suit it is a [*regress.OptionError] that lists those that do.
+// A model that has groups gets a panel for each of the first twelve.
 func Draw(ctx context.Context, subject Subject, kind Kind) (*Picture, error) {
+	if subject.Model.By() != nil {
+		return drawGroups(ctx, subject, kind)
+	}
 	s, err := newScene(subject)
 	if err != nil {
 		return nil, err

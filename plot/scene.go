@@ -42,6 +42,8 @@ func newScene(subject Subject) (*scene, error) {
 	return s, nil
 }
 
+var errOtherSample = errors.New("the sample is of another model; take one with this model's Sample")
+
 // check returns an error if the subject's names or samples are not those of its model.
 func (s *scene) check() error {
 	names := s.names()
@@ -55,7 +57,7 @@ func (s *scene) check() error {
 			continue
 		}
 		if len(sample.Columns) < len(names) || !slices.Equal(sample.Columns[:len(names)], names) {
-			return errors.New("the sample is of another model; take one with this model's Sample")
+			return errOtherSample
 		}
 	}
 	return nil

@@ -31,6 +31,9 @@ func worthDrawing(subject plot.Subject) []plot.Kind {
 
 // spansPage reports whether a picture takes the whole width: the fit does, and so does any with several panels.
 func spansPage(kind plot.Kind, subject plot.Subject) bool {
+	if subject.Model.By() != nil {
+		return true
+	}
 	if kind == plot.Effects {
 		return cmp.Or(len(subject.Along), len(subject.Model.Inputs())) > 1
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/regress/regress/internal/choose"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/plot"
+	"github.com/regress/regress/summary"
 )
 
 var (
@@ -31,14 +32,8 @@ var (
 // Write writes the page. Without the subject's rows, it has the pictures that the model alone allows.
 // The verdict heeds the subject's test rows, in place of any that the fit had.
 func Write(ctx context.Context, w io.Writer, subject plot.Subject) error {
-	s := subject.Model.Summary()
-	if s.Formula == "" {
+	if subject.Model.Summary().Formula == "" {
 		return read.Errorf(regress.ErrZeroValue, "the subject has no model; set its Model to one that was fitted or loaded")
-	}
-	history := subject.Model.History()
-	if subject.Test != nil && subject.Test.Score != nil {
-		s.Test = subject.Test.Score
-		s.Verdict = choose.HeedTest(&s)
 	}
 	var p page
 	// The policy has the browser refuse every request, and every script but the page's own.
@@ -51,22 +46,44 @@ func Write(ctx context.Context, w io.Writer, subject plot.Subject) error {
 <link rel="icon" href="data:,">
 <style>%s@media screen and (prefers-color-scheme: dark){%s}</style>
 `, base64.StdEncoding.EncodeToString(digest[:]), style, chart.DarkCSS())
-	p.add("<title>%s</title>\n<main>\n<header><h1>%[1]s</h1><p>%s</p>", s.Formula, s.Method())
-	for _, line := range s.RowNotes() {
-		p.add("<p>%s</p>", line)
+	body := p.single
+	if subject.Model.By() != nil {
+		body = p.groups
 	}
-	p.add("</header>\n")
-	p.verdict(s)
-	p.model(s, history)
-	if err := p.slider(ctx, subject, history); err != nil {
-		return err
-	}
-	if err := p.pictures(ctx, subject); err != nil {
+	if err := body(ctx, subject); err != nil {
 		return err
 	}
 	fmt.Fprintf(&p, "</main>\n<script>%s</script>\n</html>\n", script)
 	_, err := p.WriteTo(w)
 	return err
+}
+
+// single adds the body of the page about one fit.
+func (p *page) single(ctx context.Context, subject plot.Subject) error {
+	s, history := subject.Model.Summary(), subject.Model.History()
+	heedTest(&s, subject.Test)
+	p.header(s.Formula, s.Method(), s.RowNotes())
+	p.verdict(s)
+	p.model(s, history)
+	if err := p.slider(ctx, subject, history); err != nil {
+		return err
+	}
+	return p.pictures(ctx, subject)
+}
+
+func heedTest(s *summary.Fit, test *summary.Sample) {
+	if test != nil && test.Score != nil {
+		s.Test = test.Score
+		s.Verdict = choose.HeedTest(s)
+	}
+}
+
+func (p *page) header(title, method string, notes []string) {
+	p.add("<title>%s</title>\n<main>\n<header><h1>%[1]s</h1><p>%s</p>", title, method)
+	for _, line := range notes {
+		p.add("<p>%s</p>", line)
+	}
+	p.add("</header>\n")
 }
 
 // Save writes the page to a file, atomically.

@@ -41,10 +41,14 @@ func (p *page) verdict(s summary.Fit) {
 	if s.Verdict != nil {
 		_, text, _ = strings.Cut(s.Verdict.Text, ". ") // its first sentence is the headline
 	}
+	p.verdictSection(class, headline, text, s.Warnings)
+}
+
+func (p *page) verdictSection(class, headline, text string, warnings []string) {
 	p.add(`<section id="verdict" class="%s"><h2><small>Verdict</small> %s</h2><p>%s</p>`, class, headline, text)
-	if len(s.Warnings) > 0 {
+	if len(warnings) > 0 {
 		p.add(`<ul aria-label="Warnings">`)
-		for _, warning := range s.Warnings {
+		for _, warning := range warnings {
 			p.add("<li><b>Warning:</b> %s.</li>", warning)
 		}
 		p.add("</ul>")

@@ -346,6 +346,7 @@ class Cluster:
     def _sum_frame(self, frame, plan, reading):
         binary, settings, spool = self.binary, json.loads(plan), Spool.of(frame)
         used = {column["name"] for column in settings["design"]["columns"] + settings.get("fold_column", [])} | {settings["design"].get("weights")}
+        used |= {column["name"] for column in settings.get("by", {}).get("columns", [])}
         condition = settings.get("where", "").casefold().replace("``", "`")
         frame = frame.select(columns(frame, [name for name in frame.columns if name in used or name.strip().casefold() in condition]))
         if settings.get("folds") and not settings.get("fold_column"):

@@ -15,7 +15,7 @@ type Sample struct {
 	Score    *Score
 	Warnings []string
 	// Groups takes the place of the points, for a model that has groups. It holds
-	// the samples of the first 24 that have rows, by their positions among the model's.
+	// the samples of the first 12 that have rows, by their positions among the model's.
 	Groups map[int]*Sample
 }
 

@@ -1,0 +1,83 @@
+package plot
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/chart"
+	"github.com/regress/regress/summary"
+)
+
+// coefficients draws a panel for each term, in which the groups can be compared.
+func (m *multiples) coefficients() *Picture {
+	const mostTerms = 9
+	var terms []string
+	estimates := map[string][]groupEstimate{}
+	for _, g := range m.all.Groups {
+		if g.Fit == nil {
+			continue
+		}
+		for _, c := range g.Fit.Coefficients {
+			if estimates[c.Term] == nil {
+				terms = append(terms, c.Term)
+			}
+			estimates[c.Term] = append(estimates[c.Term], groupEstimate{strings.Join(g.Levels, ", "), c})
+		}
+	}
+	note := ""
+	if len(terms) > mostTerms {
+		note = fmt.Sprintf("These are the first %d of %s terms. ", mostTerms, words.Whole(len(terms)))
+		terms = terms[:mostTerms]
+	}
+	named := len(m.all.Groups) <= mostNames
+	if !named {
+		note += "Each panel ranks the groups by its own term."
+	}
+	panels := each(terms, func(term string) chart.Panel { return m.termPanel(estimates[term], named) })
+	const caption = "Groups whose estimates are far apart, beside their intervals, differ in that term by more than chance."
+	return newPicture("Coefficients, by "+words.List(m.all.By), caption, note, panels...)
+}
+
+type groupEstimate struct {
+	group string
+	summary.Coefficient
+}
+
+// termPanel draws one term's estimates: each beside the name of its group, or else evenly spaced ones in order.
+func (m *multiples) termPanel(estimates []groupEstimate, named bool) chart.Panel {
+	panel := chart.Panel{Title: estimates[0].Term, X: chart.Axis{Label: "Estimate"}}
+	rows, size := positions(len(estimates)), 3.4
+	if named {
+		panel.Y.Names = each(estimates, func(e groupEstimate) string { return e.group })
+	} else {
+		estimates, rows = ranked(estimates)
+		panel.Y.Label, size = "% of the groups", 1.8
+	}
+	panel.Add(chart.Mark{Shape: chart.Rule, Ink: chart.Grey, X: []float64{0}})
+	if slices.ContainsFunc(estimates, func(e groupEstimate) bool { return e.StdError > 0 }) {
+		low := each(estimates, func(e groupEstimate) float64 { return e.Low })
+		high := each(estimates, func(e groupEstimate) float64 { return e.High })
+		legend := m.scenes[0].percent() + " confidence interval"
+		panel.Add(chart.Mark{Shape: chart.Spans, Ink: chart.Blue, Size: size / 2, Legend: legend, Y: rows, X: low, To: high})
+	}
+	values := each(estimates, func(e groupEstimate) float64 { return e.Estimate })
+	panel.Add(chart.Mark{Shape: chart.Dots, Ink: chart.Blue, Size: size, Y: rows, X: values})
+	return panel
+}
+
+// ranked returns as many estimates as a panel has room for, from the least to the greatest, and the percentage that lies below each.
+func ranked(all []groupEstimate) (shown []groupEstimate, percents []float64) {
+	const most = 51
+	all = filter(all, func(e groupEstimate) bool { return finite(e.Estimate) })
+	slices.SortStableFunc(all, func(a, b groupEstimate) int { return cmp.Compare(a.Estimate, b.Estimate) })
+	count := min(len(all), most)
+	for k := range count {
+		rank := k * (len(all) - 1) / max(count-1, 1)
+		shown = append(shown, all[rank])
+		percents = append(percents, 100*(float64(rank)+0.5)/float64(len(all)))
+	}
+	return shown, percents
+}
