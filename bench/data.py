@@ -46,6 +46,18 @@ def mixed_csv(rows):
     return kept(f"{rows}-mixed.csv", write)
 
 
+def grouped_csv(rows, predictors, groups, in_order):
+    """Each group has its own intercept and its own first slope."""
+
+    def write(path):
+        x, y = linear(rows, predictors)
+        group = np.random.default_rng(4).integers(groups, size=rows)
+        table = frame(x, y + np.sin(group) + np.cos(group) * x[:, 0]).with_columns(group=group)
+        (table.sort("group", maintain_order=True) if in_order else table).write_csv(path, float_precision=4)
+
+    return kept(f"{rows}x{predictors}-{groups}-groups{'-sorted' * in_order}.csv", write)
+
+
 def binary(name, x, y):
     """The arguments that hand a table to the timer: a file of x by rows and then y, and its shape."""
     return kept(name + ".bin", lambda path: np.concatenate([x.ravel(), y]).tofile(path)), *x.shape

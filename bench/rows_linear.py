@@ -57,6 +57,31 @@ def csv_mixed():
     return Contest(command("fit", "y ~ . - note", path, "--json"), {"polars + Gram": in_process(peer)}, floor=data.reading(path))
 
 
+def group_sums(path):
+    """Polars sums each group's cross-products, and numpy solves them all at once."""
+    frame = pl.read_csv(path)
+    columns = [pl.col(name) for name in frame.columns if name != "group"]
+    n = len(columns)
+    upper = np.triu_indices(n)
+    products = [(columns[i] * columns[j]).sum().alias(f"{i} {j}") for i, j in zip(*upper)]
+    sums = frame.group_by("group").agg(pl.len(), *(column.sum() for column in columns), *products).sort("group").to_numpy()
+    moments = np.empty((len(sums), n + 1, n + 1))
+    moments[:, 0, :] = moments[:, :, 0] = sums[:, 1 : n + 2]
+    moments[:, upper[0] + 1, upper[1] + 1] = moments[:, upper[1] + 1, upper[0] + 1] = sums[:, n + 2 :]
+    return np.linalg.solve(moments[:, :n, :n], moments[:, :n, n:]).ravel()
+
+
+def by_group(in_order):
+    path, out = data.grouped_csv(2_000_000, 5, 20_000, in_order), WORK / "groups.csv"
+    script = '"$0" fit "y ~ ." "$1" --by group --to csv > "$2"'
+    ours = process("sh", "-c", script, WORK / "regress", path, out, answer=lambda _: pl.read_csv(out)["estimate"].to_numpy())
+    return Contest(ours, {"polars sums + batched solve": in_process(lambda: group_sums(path))}, floor=data.reading(path))
+
+
+row("groups", "Each of 20,000 groups, 2M × 7, shuffled, to CSV")(lambda: by_group(False))
+row("groups-sorted", "The same, sorted by group")(lambda: by_group(True))
+
+
 @row("diabetes", "Diabetes, 442 rows, whole process for both")
 def diabetes():
     path = Path(__file__).parent.parent / "cmd/regress/data/diabetes.csv"

@@ -38,12 +38,15 @@ func TestUnlikeGroupsExportAsOne(t *testing.T) {
 			spec := regress.Spec{By: []string{"g"}, Missing: missing, Ridge: regress.Lambda(0.01)}
 			m, _, err := regress.Select(t.Context(), csvSource(training), spec, regress.Candidates{Formulas: own})
 			check(t, err)
-			want, err := m.Predict(t.Context(), csvSource(fresh), regress.PredictOptions{SkipUnseen: true})
-			check(t, err)
 			got := predictInPython(t, m, fresh)
-			for r, value := range want.Values {
-				if math.IsNaN(got[r]) != math.IsNaN(value) || math.Abs(got[r]-value) > 1e-10 {
-					t.Fatalf("%s, %s: %s gives %v, want %v", own, missing, strings.Split(fresh, "\n")[r+1], got[r], value)
+			header, lines, _ := strings.Cut(fresh, "\n")
+			for r, line := range strings.Fields(lines) {
+				want := math.NaN()
+				if own, err := m.Predict(t.Context(), csvSource(header+"\n"+line), regress.PredictOptions{}); err == nil {
+					want = own.Values[0]
+				}
+				if math.IsNaN(got[r]) != math.IsNaN(want) || math.Abs(got[r]-want) > 1e-10 {
+					t.Fatalf("%s, %s: %s gives %v, want %v", own, missing, line, got[r], want)
 				}
 			}
 		}

@@ -29,8 +29,11 @@ func (u *union) unite(keys []*expr.Column, groups []Group) error {
 		if err != nil {
 			return err
 		}
-		// A group that does not use a column can do without it.
-		column.Optional = i >= len(keys) && (column.Optional || len(uses[name]) < len(groups))
+		if i < len(keys) {
+			column.Optional, column.Open = false, false
+		} else if len(uses[name]) < len(groups) { // the groups that do not use it take any value, or none
+			column.Optional, column.Open = true, column.Kind == expr.Text
+		}
 		column.MissingLevel = column.Optional && column.Size() > 0
 		column.FillLevel = max(column.Size()-1, 0)
 		u.columns = append(u.columns, column)

@@ -108,6 +108,17 @@ class Session(Comparing):
         args = "y ~ year + C(city, ref='Busan')", "--where", "PART != 2 & year > 2005"
         self.assert_same_fit(self.cluster.fit(self.frame, args[0], None, *args[1:], as_json=True), *args, DATA)
 
+    def test_groups(self):
+        args = "y ~ year + day", "--by", "city,part"
+        want = json.loads(alone("fit", *args, DATA, "--json"))["groups"]
+        for data in self.frame, [DATA]:
+            got = json.loads(self.cluster.fit(data, args[0], MODEL, *args[1:], as_json=True))["groups"]
+            self.assertEqual([[g["group"], g["rows"]] for g in got], [[g["group"], g["rows"]] for g in want])
+            pairs = [(a["estimate"], b["estimate"]) for g, w in zip(got, want) for a, b in zip(g["coefficients"], w["coefficients"])]
+            self.assertLess(max(abs(a / b - 1) for a, b in pairs if b), 1e-10)
+        predicted = sorted(row.prediction for row in self.cluster.predict(self.frame, MODEL, "--only").collect())
+        self.assertEqual(predicted, sorted(predictions(alone("predict", MODEL, DATA, "--only"))))
+
     def test_text_that_spark_reads(self):
         args, _ = parse(["fit", FORMULA, DATA.as_uri()])
         self.assert_same_fit(self.cluster.fit(read(self.spark, args), FORMULA, None, as_json=True), FORMULA, DATA)

@@ -14,3 +14,4 @@ save least-squares fit 'y ~ spline(x, 3) + day + town' --weights w --se hc3 --cv
 save penalised fit 'y ~ x + z + town' --ridge 2 --lasso 1 --no-scale
 save descent fit 'log(y) ~ x + I(z / 2)' --solver lbfgs --ridge 2
 save net fit 'y ~ x + z' --hidden 2 --weights w
+save groups fit 'y ~ x' --by town
