@@ -32,7 +32,7 @@ var layers = [][]string{
 	{"internal/fit/fittest"},
 	{"internal/fit/net", "internal/fit/ols", "internal/fit/penalised", "internal/model", "internal/pieces"},
 	{"internal/fit/sgd", "internal/check", "internal/probe", "internal/validate"},
-	{"internal/fit/kinds", "internal/choose"},
+	{"internal/ask", "internal/fit/kinds", "internal/choose"},
 	{"."},
 	{"export", "plot"},
 	{"report", "cmd/regress/data/gen"},

@@ -5,8 +5,8 @@
 // They are computed here in full precision, and [Portable] spells them with
 // the few that every target of an export has.
 //
-// To add a function, add it to the table in this file. If it has no portable
-// spelling, give it a name in package expr, and a spelling in each target.
+// To add a function, add it to the table in this file, and its derivative to partials. If it
+// has no portable spelling, give it a name in package expr, and a spelling in each target.
 package arith
 
 import (
@@ -80,6 +80,9 @@ var operations = map[expr.Op]*operation{
 	expm1:     {unary: math.Expm1, portable: ofOne(portableExpm1)},
 	square:    {unary: func(x float64) float64 { return x * x }, portable: ofOne(portableSquare)},
 	signedPow: {binary: signedPower, portable: ofTwo(portableSignedPower)},
+
+	chain: {binary: chainRule},
+	sign:  {unary: signOf},
 }
 
 func signedPower(x, k float64) float64 { return math.Copysign(math.Pow(math.Abs(x), k), x) }

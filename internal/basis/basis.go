@@ -34,6 +34,8 @@ type Family struct {
 	Stateless bool
 	// TakesKnots is true if a call may give knots in place of a count.
 	TakesKnots bool
+
+	slopes func(state []float64, values Func) Func // the exact derivatives of a built-in family
 }
 
 var (

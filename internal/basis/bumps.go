@@ -7,15 +7,16 @@ import (
 
 // The state of these two is the width, and then the centres.
 var (
-	gaussian = local(1, func(u float64) float64 { return math.Exp(-u * u / 2) })
-	logistic = local(0.5, func(u float64) float64 { return 1 / (1 + math.Exp(-u)) })
+	gaussian = local(1, func(u float64) float64 { return math.Exp(-u * u / 2) }, func(u, f float64) float64 { return -u * f })
+	logistic = local(0.5, func(u float64) float64 { return 1 / (1 + math.Exp(-u)) }, func(_, f float64) float64 { return f * (1 - f) })
 )
 
 // local returns the family of shape((x − centre)/width), with centres spread
 // evenly over the range of x. The default width is a share of their spacing.
-func local(share float64, shape func(float64) float64) Family {
+func local(share float64, shape func(float64) float64, derivative func(u, value float64) float64) Family {
 	return Family{
 		Options: []string{"width"},
+		slopes:  localSlopes(derivative),
 		Learn: func(sample []float64, call Call) ([]float64, error) {
 			low, high := sample[0], sample[len(sample)-1]
 			if low == high {

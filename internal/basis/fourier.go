@@ -13,6 +13,7 @@ const Year = 365.25
 var fourier = Family{
 	Options:   []string{"period"},
 	Stateless: true,
+	slopes:    fourierSlopes,
 	Labels: func(count int) (labels []string) {
 		for k := 1; k <= count; k++ {
 			labels = append(labels, "sin"+strconv.Itoa(k), "cos"+strconv.Itoa(k))

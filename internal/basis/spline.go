@@ -14,6 +14,7 @@ import (
 var spline = Family{
 	Options:    []string{},
 	TakesKnots: true,
+	slopes:     splineSlopes,
 	Learn: func(sample []float64, call Call) ([]float64, error) {
 		if call.Knots != nil {
 			return between(sample[0], call.Knots, sample[len(sample)-1], call.Time)

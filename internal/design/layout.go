@@ -93,6 +93,27 @@ func (l *Layout) Column(effect int, levels [][]int32, row int) int {
 	return column
 }
 
+// AtLevel returns the column that is the same as another but for the level of one category, or −1 if that is a baseline.
+func (l *Layout) AtLevel(column, category int, level int32) int {
+	effect := l.EffectOf(column)
+	e := &l.Effects[effect]
+	stride := 1
+	for k, c := range l.Groups[e.Group].Categories {
+		skipped := baselines(e.Contrast[k])
+		count := len(l.Levels[c].Levels) - skipped
+		switch {
+		case c != category:
+			stride *= count
+		case int(level) < skipped:
+			return -1
+		default:
+			own := (column - l.Starts[effect]) / stride % count
+			return column + (int(level)-skipped-own)*stride
+		}
+	}
+	return column
+}
+
 // Columns yields each column with its effect.
 func (l *Layout) Columns() iter.Seq2[int, int] {
 	return func(yield func(column, effect int) bool) {

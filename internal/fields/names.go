@@ -41,6 +41,10 @@ var names = map[string]string{
 	"--residuals":           "PredictOptions.Residuals",
 	"--only":                "PredictOptions.Only",
 
+	"--of":    "EffectOptions.Of",
+	"--at":    "EffectOptions.At",
+	"--pairs": "EffectOptions.Pairs",
+
 	"--all-levels":     "Model.Unfolded",
 	"--level":          "Level",
 	"--name":           "Name",

@@ -41,8 +41,14 @@ func (e *Evaluator) Predict(v *design.Values) (err error) {
 	if e.rows, err = e.Encode(v); err != nil {
 		return err
 	}
+	e.PredictAgain()
+	return nil
+}
+
+// PredictAgain is Predict for the rows last evaluated, whose levels the caller may have changed.
+func (e *Evaluator) PredictAgain() {
 	l := e.Model.Layout
-	e.Fitted = resized(e.Fitted, v.N)
+	e.Fitted = resized(e.Fitted, e.rows.N)
 	e.Model.Fitted.Predict(e.Fitted, e.rows)
 	frame := l.TargetFrame()
 	for r, z := range e.Fitted {
@@ -60,7 +66,6 @@ func (e *Evaluator) Predict(v *design.Values) (err error) {
 			e.Value[r] = e.Model.restore(fitted)
 		}
 	}
-	return nil
 }
 
 // Rows returns the columns of the rows last evaluated.

@@ -85,3 +85,8 @@ func (m *Model) weightColumn(data *dataset.Dataset) (column int, found bool) {
 	column, err := data.Find(m.Layout.Weights)
 	return column, err == nil
 }
+
+// PassWarnings returns what a pass over a table assumed of it, and which rows met the fate.
+func (m *Model) PassWarnings(data *dataset.Dataset, tally *dataset.Tally, fate string) []string {
+	return append(data.Assumptions(), m.tallyWarnings(tally, fate)...)
+}

@@ -80,3 +80,13 @@ func (c Combination) addTo(v dd.Vector, factor dd.Float) {
 		v.Add(e.Index, e.Weight.Mul(factor))
 	}
 }
+
+// unitScale returns the power of two that brings the largest weight near 1, so that squares neither overflow nor vanish.
+func (c Combination) unitScale() dd.Float {
+	var largest float64
+	for _, e := range c {
+		largest = max(largest, math.Abs(e.Weight.Hi))
+	}
+	_, exponent := math.Frexp(largest)
+	return dd.Of(math.Ldexp(1, -max(exponent, -1000)))
+}

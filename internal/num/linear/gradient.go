@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/num/dd"
+	"github.com/regress/regress/internal/num/kernel"
 )
 
 // Gradient holds the derivatives of the framed fitted values of a block of rows, with respect to a model's [Parameters].
@@ -46,4 +48,21 @@ func (p *Partial) parameter(row int) int {
 		return p.Parameter
 	}
 	return p.ByRow[row]
+}
+
+// AddTo adds the rows' derivatives, each times its weight, to a sum over the parameters. It may change the weights.
+func (g *Gradient) AddTo(sum dd.Vector, weights []float64) {
+	if g.Factors != nil {
+		kernel.Multiply(weights, weights, g.Factors)
+	}
+	for _, p := range g.Partials {
+		if p.shared() {
+			sum.Add(p.Parameter, dd.Of(kernel.Dot(p.Values, weights)))
+		}
+		for r, j := range p.ByRow {
+			if j >= 0 {
+				sum.Add(j, dd.Of(p.Values[r]*weights[r]))
+			}
+		}
+	}
 }

@@ -144,18 +144,16 @@ func (w *Sandwich) Wald(columns []int) float64 {
 		return math.NaN()
 	}
 	gram := NewGram(q + 1)
-	floors := make([]float64, q+1)
 	for a, j := range columns {
 		covariances := w.column(j)
 		for b, i := range columns[:a+1] {
 			gram.set(a, b, covariances.At(i))
 		}
 		gram.set(a, q, dd.Of(w.solution.Stable[j]))
-		floors[a] = 1e-12 * math.Sqrt(max(covariances.Hi[j], 0)) // the scores were summed in float64
 	}
-	e := eliminate(gram, floors, floors, math.MaxInt64, w.threads)
-	if e.rank < q {
+	chiSquared, err := inverseForm(gram, w.threads)
+	if err != nil {
 		return math.NaN()
 	}
-	return -e.pivot(q).Hi / float64(q) // the last pivot is the Schur complement, 0 − bᵀV⁻¹b
+	return chiSquared.Hi / float64(q)
 }

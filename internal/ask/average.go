@@ -1,0 +1,164 @@
+package ask
+
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/regress/regress/export/expr"
+	"github.com/regress/regress/internal/arith"
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/model"
+	"github.com/regress/regress/internal/num/dd"
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/num/linear"
+)
+
+// quantity is a function of a model's parameters: its value at the estimates, and its gradient, for the delta method.
+type quantity struct {
+	value    dd.Float
+	gradient linear.Combination
+}
+
+// plus returns q + factor·other.
+func (q quantity) plus(other quantity, factor dd.Float) quantity {
+	return quantity{q.value.Add(other.value.Mul(factor)), q.gradient.Plus(other.gradient, factor)}
+}
+
+// sums is what a pass adds up, each row by its weight.
+type sums struct {
+	weight dd.Float
+	levels []quantity // the predictions at each
+	slope  quantity
+	// fractional is true if a number that ranges from 0 to 1 is anything else on some row. noSlope is the first row's that has none.
+	fractional bool
+	noSlope    error
+}
+
+// take moves the other's sums into s.
+func (s *sums) take(other *sums) {
+	s.weight = s.weight.Add(other.weight)
+	for k := range s.levels {
+		s.levels[k] = s.levels[k].plus(other.levels[k], dd.Of(1))
+	}
+	s.slope = s.slope.plus(other.slope, dd.Of(1))
+	s.fractional = s.fractional || other.fractional
+	s.noSlope = cmp.Or(s.noSlope, other.noSlope)
+	clear(other.levels)
+	*other = sums{levels: other.levels}
+}
+
+// averager adds up rows, for one thread.
+type averager struct {
+	*Plan
+	sums
+	evaluator *model.Evaluator
+	tangent   *design.Tangent
+	// first and second are the derivatives of the prediction by the fitted value.
+	first, second *expr.Node
+	// differentiate is nil if no gradient is needed.
+	differentiate func(*linear.Gradient, *design.Rows)
+
+	block    arith.Block
+	weights  []float64
+	varied   design.Values
+	own      design.Values // the columns of varied that are set
+	sameIDs  []int32
+	moved    design.Rows
+	gradient linear.Gradient
+	dense    dd.Vector // the gradient of the quantity in hand
+}
+
+func (p *Plan) newAverager(inputs []design.Input, levels int) *averager {
+	a := &averager{Plan: p, evaluator: p.NewEvaluator(inputs, model.Interval{}), own: design.NewValues(len(inputs))}
+	a.sums.levels = make([]quantity, levels)
+	a.tangent = a.evaluator.NewTangent(p.derivatives)
+	a.first, a.second = p.Layout.Response.Inverse.Derivatives()
+	switch {
+	case p.parameters != nil:
+		a.differentiate, a.dense = p.Gradient, dd.NewVector(len(p.parameters.Values))
+	case p.shifts():
+		a.differentiate, a.dense = fit.AsLinear(p.Fitted).Gradient, dd.NewVector(p.Layout.Width())
+	}
+	return a
+}
+
+func (a *averager) add(v *design.Values) error {
+	if v.N == 0 {
+		return nil
+	}
+	a.weights = filled(a.weights, 1, v.N)
+	copy(a.weights, v.Weights)
+	a.weight = a.weight.Add(dd.Of(floats.Sum(a.weights)))
+	if err := a.evaluator.Predict(v); err != nil {
+		return err
+	}
+	if a.derivatives != nil && a.noSlope == nil {
+		a.noSlope = a.addSlopes(v)
+	}
+	if a.binary {
+		a.fractional = a.fractional || slices.ContainsFunc(v.Numbers[a.inputs[0]], func(x float64) bool { return x*(1-x) > 0 || x*(1-x) < 0 })
+	} else if a.noSlope != nil {
+		return a.noSlope
+	}
+	for k := range a.sums.levels {
+		if err := a.predictAt(k, v); err != nil {
+			return err
+		}
+		a.block.Reset()
+		a.addGradients(a.evaluator.Rows(), a.times(a.weights, a.first))
+		a.sums.levels[k] = a.sums.levels[k].plus(a.finish(kernel.Dot(a.weights, a.evaluator.Value)), dd.Of(1))
+	}
+	return nil
+}
+
+// predictAt predicts the rows with the column set to one of its levels.
+func (a *averager) predictAt(level int, v *design.Values) error {
+	if a.category >= 0 {
+		id := a.ids[level]
+		if a.shifts() {
+			id = a.lastID()
+		}
+		a.sameIDs = filled(a.sameIDs, id, v.N)
+		a.evaluator.Rows().Levels[a.category] = a.sameIDs
+		a.evaluator.PredictAgain()
+		return nil
+	}
+	a.own.N = v.N
+	set(&a.own, a.cells[level])
+	numbers, levels := append(a.varied.Numbers[:0], v.Numbers...), append(a.varied.Levels[:0], v.Levels...)
+	for _, i := range a.inputs {
+		numbers[i], levels[i] = a.own.Numbers[i], a.own.Levels[i]
+	}
+	a.varied = *v
+	a.varied.Numbers, a.varied.Levels = numbers, levels
+	return a.evaluator.Predict(&a.varied)
+}
+
+// times returns a column times a function of the fitted values, in the memory of the block.
+func (a *averager) times(column []float64, function *expr.Node) []float64 {
+	a.block.Rows, a.block.Inputs = len(column), append(a.block.Inputs[:0], a.evaluator.Fitted)
+	product := a.block.Column(len(column))
+	kernel.Multiply(product, column, a.block.Evaluate(function))
+	return product
+}
+
+// addGradients adds those of some rows' fitted values, each times a weight, to the quantity in hand.
+func (a *averager) addGradients(rows *design.Rows, weights []float64) {
+	if a.differentiate == nil {
+		return
+	}
+	unframed := a.block.Column(len(weights))
+	kernel.Centre(unframed, weights, 1/a.Layout.TargetFrame().Scale(), 0)
+	a.differentiate(&a.gradient, rows)
+	a.gradient.AddTo(a.dense, unframed)
+}
+
+// finish returns the quantity in hand, and starts another.
+func (a *averager) finish(value float64) quantity {
+	q := quantity{dd.Of(value), linear.Sparse(a.dense)}
+	a.dense.Clear()
+	return q
+}

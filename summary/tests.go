@@ -1,0 +1,110 @@
+package summary
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/regress/regress/internal/base/nulljson"
+	"github.com/regress/regress/internal/base/words"
+)
+
+// Tests is some Wald tests of a model.
+type Tests struct {
+	Tests    []Test   `json:"tests"`
+	Question Question `json:"question"`
+	// Smaller is the formula that a test of two models compares the larger with.
+	Smaller string `json:"smaller,omitempty"`
+	// Distribution is that of the statistics: "F", or [ChiSquared] where the dispersion is fixed.
+	Distribution string `json:"distribution"`
+	// ResidualDF is the denominator's degrees of freedom. It is +Inf for χ².
+	ResidualDF float64 `json:"residual_df"`
+	// StdErrors is as in [Fit].
+	StdErrors string   `json:"std_errors,omitempty"`
+	Warnings  []string `json:"warnings,omitempty"`
+}
+
+// ChiSquared is the Distribution of tests where the dispersion is fixed.
+const ChiSquared = "chi-squared"
+
+// Question says what some tests are about.
+type Question string
+
+// The questions.
+const (
+	AboutTerms      Question = "terms"
+	AboutHypotheses Question = "hypotheses"
+	AboutModels     Question = "models"
+)
+
+// Test is the test of a term, of a hypothesis, or of the larger of two models.
+type Test struct {
+	Name      string  `json:"name"`
+	Statistic float64 `json:"statistic"`
+	// DF is the number of independent equations that are tested.
+	DF int     `json:"df"`
+	P  float64 `json:"p"`
+	// Estimate is the left side less the right, for a hypothesis of one equation. Otherwise it and its StdError are NaN.
+	Estimate float64 `json:"estimate"`
+	StdError float64 `json:"std_error"`
+}
+
+// MarshalJSON writes what is undefined as null.
+func (s Tests) MarshalJSON() ([]byte, error) { return nulljson.Marshal(&s) }
+
+// String returns the tests as the command prints them: a table, and what it means.
+func (s Tests) String() string { return answerText(s.tables(), s.meaning()) }
+
+func (s Tests) tables() []Table {
+	title := map[Question]string{AboutTerms: "Term", AboutHypotheses: "Hypothesis", AboutModels: "Model"}[s.Question]
+	rows := [][]string{{title, "df", s.statistic(), "p", "Estimate", "Std. error"}}
+	aligns := []words.Align{words.Left, words.Right, words.Point, words.Right, words.Point, words.Point}
+	for _, t := range s.Tests {
+		rows = append(rows, []string{
+			t.Name, words.Whole(t.DF), words.Padded(t.Statistic, 5), pValue(t.P), words.Number(t.Estimate, 6), words.Padded(t.StdError, 4),
+		})
+	}
+	if s.Question != AboutHypotheses {
+		aligns = aligns[:4]
+	}
+	return []Table{newTable(aligns, rows)}
+}
+
+func (s Tests) statistic() string {
+	if s.Distribution == ChiSquared {
+		return "χ²"
+	}
+	return "F"
+}
+
+// meaning says what the numbers mean, without what differs between groups.
+func (s Tests) meaning() string {
+	var text string
+	switch s.Question {
+	case AboutTerms:
+		text = "A small p is evidence that the term matters, given all the others but the interactions that contain it (a type II test)."
+	case AboutHypotheses:
+		text = "A small p is evidence against the hypothesis. The estimate is its left side less its right."
+	case AboutModels:
+		text = fmt.Sprintf("A small p is evidence that this model does better than %s, by more than chance would.", s.Smaller)
+	}
+	return text + " " + s.statistic() + " uses " + errorsUsed(s.StdErrors) + "."
+}
+
+func errorsUsed(stdErrors string) string {
+	if columns, clustered := strings.CutPrefix(stdErrors, "cluster:"); clustered {
+		return "errors clustered by " + columns
+	}
+	return "the " + cmp.Or(stdErrors, "classic") + " errors"
+}
+
+// answerText returns some tables, and then a paragraph.
+func answerText(tables []Table, meaning string) string {
+	var text strings.Builder
+	for _, t := range tables {
+		if len(t.Rows) > 1 {
+			text.WriteString(t.String() + "\n")
+		}
+	}
+	return text.String() + strings.TrimSuffix(words.Wrap(meaning), "\n")
+}
