@@ -32,7 +32,7 @@ func (s *Spec) checkBy() error {
 		return fit.Refuse("--trace", "follows one fit, and --by makes many; choose one group with --where")
 	case slices.Contains(s.By, s.FoldColumn):
 		return fit.Refuse("--fold-column", "has one value in each group of --by, which makes no folds; name another column")
-	case slices.Contains(s.By, s.request().Cluster):
+	case slices.ContainsFunc(s.request().Clusters, func(name string) bool { return slices.Contains(s.By, name) }):
 		return fit.Refuse("--se", "would find one cluster in each group of --by; cluster by another column, or use hc3")
 	}
 	return nil

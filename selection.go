@@ -126,7 +126,7 @@ func (s *selection) refit(ctx context.Context) error {
 	}
 	request := s.spec.request()
 	request.Validate = false // the comparison has validated it
-	request.Cluster = f.options.Cluster()
+	request.Related = f.options.Related()
 	if s.best, err = fitDesign(ctx, s.data, winner.Design.Clone(), request, f); err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/internal/num/descent"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/dataset"
@@ -19,7 +20,8 @@ import (
 //
 //	½ Σ weight·(y − ŷ)² + ½ ridge·‖w‖² + lasso·‖w‖₁
 type Spec struct {
-	// Formula is in R's notation, such as "price ~ poly(area, 2) + city".
+	// Formula is in R's notation, such as "price ~ poly(area, 2) + city". Absorbed effects
+	// and instruments follow a bar, as in "y ~ x | firm + year" and "y ~ x | firm | price ~ z".
 	Formula string
 	// Weights names a column of weights, as in R's lm. Rows of weight 0 do not count.
 	Weights string
@@ -54,7 +56,8 @@ type Spec struct {
 	// SkipUnseen leaves test rows with an unknown level unscored, where they would be an error.
 	SkipUnseen bool
 
-	// StdErrors is "classic" (the default), "hc3", or "cluster:" and the name of a column.
+	// StdErrors is "classic" (the default), "hc1", "hc3", "cluster:firm", "cluster:firm,year",
+	// or Newey and West's "hac", which may name its lags and columns, as in "hac:4,time=year,unit=firm".
 	StdErrors string
 	// Level is the coverage of the coefficients' intervals; 0 means 0.95.
 	Level float64
@@ -126,6 +129,9 @@ func (s *Spec) options() fit.Options {
 	if slices.Equal(s.Hidden, AutoHidden()) {
 		o.Hidden, o.AutoHidden = nil, true
 	}
+	if f, err := formula.Parse(s.Formula); err == nil {
+		o.Absorbed, o.Instruments = f.Absorbed != nil, f.Instruments != nil
+	}
 	if s.StdErrors == "classic" {
 		o.StdErrors = ""
 	}
@@ -138,7 +144,7 @@ func (s *Spec) request() rows.Request {
 	folding := rows.Folding{K: max(s.Folds, 0), LeaveOneOut: s.Folds == LeaveOneOut, Column: s.FoldColumn, InTime: s.TimeOrdered, Seed: s.Seed}
 	folding.Validate = s.Folds != 0 || s.FoldColumn != "" || s.TimeOrdered
 	return rows.Request{
-		Folding: folding, Cluster: options.Cluster(), Memory: s.Descent.Memory,
+		Folding: folding, Related: options.Related(), Memory: s.Descent.Memory,
 		KeepSample: s.Checks != NoChecks || s.Sampling.Receive != nil,
 		Again:      s.Checks == AllChecks || folding.LeaveOneOut || s.Sampling.Thorough,
 	}
@@ -146,7 +152,7 @@ func (s *Spec) request() rows.Request {
 
 // design matches the spec's formula with a table's columns, and returns any warnings about them.
 func (s *Spec) design(ctx context.Context, data *dataset.Dataset) (*design.Design, []string, error) {
-	reserved := append([]string{s.FoldColumn, s.request().Cluster}, s.By...)
+	reserved := slices.Concat([]string{s.FoldColumn}, s.request().Columns(), s.By)
 	request := dataset.Request{Formula: s.Formula, Weights: s.Weights, FoldCase: s.FoldCase, Fill: s.fills(), Reserved: reserved}
 	recipe, warnings, err := data.Describe(ctx, request)
 	if err != nil {

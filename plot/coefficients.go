@@ -21,7 +21,7 @@ func (s *scene) lacksCoefficients() string {
 
 func (s *scene) coefficients() *Picture {
 	terms, label := s.comparableTerms()
-	if s.summary.Intercept && len(terms) > 1 {
+	if s.summary.ShowsIntercept() && len(terms) > 1 {
 		terms = terms[1:]
 	}
 	note := ""

@@ -56,6 +56,9 @@ func (s Fit) CoefficientTable() Table {
 	if zeros > 0 {
 		t.Notes = append(t.Notes, fmt.Sprintf("The lasso set the other %s to 0.", words.Whole(zeros)))
 	}
+	if columns == withRobust && s.RobustErrors != "" && s.RobustErrors != "hc3" {
+		t.Notes = append(t.Notes, "The robust errors are those of --se "+words.Printable(s.RobustErrors)+".")
+	}
 	if s.Baselines != nil {
 		t.Notes = append(t.Notes, baselineNote(s.Baselines))
 	}

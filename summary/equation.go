@@ -48,9 +48,15 @@ func (s Fit) Equation() string {
 			sum.WriteString(" + ")
 		}
 		sum.WriteString(words.Number(math.Abs(c.Estimate), max(digits, usualDigits)))
-		if j > 0 || !s.Intercept {
+		if j > 0 || !s.ShowsIntercept() {
 			sum.WriteString("·" + c.Term)
 		}
+	}
+	for k := 0; s.Absorbed != nil && k < len(s.Absorbed.Effects); k++ {
+		if sum.Len() > 0 {
+			sum.WriteString(" + ")
+		}
+		sum.WriteString("effect(" + s.Absorbed.Effects[k].Name + ")")
 	}
 	if sum.Len() == 0 {
 		sum.WriteString("0")

@@ -44,8 +44,15 @@ type Fit struct {
 	Level      float64 `json:"level"` // of the coefficients' intervals
 	// Parameters is the effective number of them, which a penalty lowers.
 	Parameters float64 `json:"parameters"`
-	// StdErrors is "hc3" or "cluster:COLUMN", or empty for the classic ones.
-	StdErrors string `json:"std_errors,omitempty"`
+	// StdErrors is as --se spells them, such as "hc1", "cluster:firm,year" or "hac:4", or empty for the classic ones.
+	StdErrors string    `json:"std_errors,omitempty"`
+	Timeline  *Timeline `json:"timeline,omitempty"` // for hac
+	// RobustErrors is the kind of any Robust errors of the coefficients.
+	RobustErrors string `json:"robust_errors,omitempty"`
+	// WithinRSquared is the share that the terms explain of what the Absorbed effects leave.
+	WithinRSquared *float64     `json:"within_r_squared,omitempty"`
+	Absorbed       *Absorbed    `json:"absorbed,omitempty"`
+	FirstStages    []FirstStage `json:"first_stages,omitempty"`
 	// WaldDF holds the two degrees of freedom of F where that is a Wald test, under such errors.
 	WaldDF []int64 `json:"wald_df,omitempty"`
 	// Chosen lists the penalties, "ridge" and "lasso", that cross-validation chose.
@@ -75,7 +82,7 @@ type Coefficient struct {
 	P        float64 `json:"p"`
 	Low      float64 `json:"low"`
 	High     float64 `json:"high"`
-	// Robust holds the HC3 error where the checks found that the classic one above does not hold.
+	// Robust holds another error where the checks found that the classic one above does not hold.
 	Robust *Uncertainty `json:"robust,omitempty"`
 	// Of is the term of categories that it belongs to, such as city:x for city[Seoul]:x. A table folds a long one.
 	Of string `json:"-"`

@@ -20,6 +20,9 @@ func (s Fit) String() string {
 	if len(s.Coefficients) > 0 {
 		sections = append(sections, s.CoefficientTable().String())
 	}
+	for _, first := range s.FirstStageTables() {
+		sections = append(sections, first.String())
+	}
 	if ranked := s.Importances(); len(ranked) > 0 {
 		sections = append(sections, importanceTable(ranked))
 	}
@@ -46,21 +49,19 @@ func (s Fit) Method() string {
 	if s.Chosen != nil {
 		text += " (chosen by cross-validation)"
 	}
-	if by, clustered := strings.CutPrefix(s.StdErrors, "cluster:"); clustered {
-		text += ", errors clustered by " + words.Printable(by)
-	} else if s.StdErrors != "" {
-		text += ", robust (HC3) errors"
+	switch kind := words.Printable(s.errorKind()); {
+	case strings.HasPrefix(s.StdErrors, "hc"):
+		text += ", robust (" + kind + ") errors"
+	case strings.HasPrefix(s.StdErrors, "hac"):
+		text += ", errors by " + kind
+	case s.StdErrors != "":
+		text += ", errors " + kind
 	}
 	return text
 }
 
 // errorKind names the standard errors.
-func (s Fit) errorKind() string {
-	if by, clustered := strings.CutPrefix(s.StdErrors, "cluster:"); clustered {
-		return "clustered by " + by
-	}
-	return cmp.Or(strings.ToUpper(s.StdErrors), "classic")
-}
+func (s Fit) errorKind() string { return nameErrors(s.StdErrors, s.Timeline) }
 
 // penalties lists those that are not 0, each after a comma.
 func (s Fit) penalties() (text string) {

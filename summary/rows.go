@@ -16,6 +16,7 @@ type Filled struct {
 
 // RowNotes returns a line each on the condition that the rows met, on their gaps, and on how they were read.
 func (s Fit) RowNotes() (lines []string) {
+	lines = s.Absorbed.notes()
 	if s.Where != "" {
 		lines = append(lines, fmt.Sprintf("Where: %s, which left out %s", s.Where, words.Count(s.RowsExcluded, "row")))
 	}

@@ -1,21 +1,26 @@
 package summary
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/regress/regress/internal/base/words"
 )
 
-// sheetStatistics are the lines under the terms of a comparison. One that is empty for every fit is left out.
-var sheetStatistics = []struct {
+// statistic is a line of a comparison.
+type statistic struct {
 	name string
 	of   func(*Fit) cell
-}{
+}
+
+// sheetStatistics are the lines under the terms of a comparison. One that is empty for every fit is left out.
+var sheetStatistics = []statistic{
 	{"Rows", func(s *Fit) cell { return cell{text: words.Whole(s.Rows), number: true} }},
 	{"R²", func(s *Fit) cell { return only(s.Intercept, shareCell(s.RSquared)) }},
 	{"R² (uncentred)", func(s *Fit) cell { return only(!s.Intercept, shareCell(s.RSquared)) }},
 	{"Adjusted R²", func(s *Fit) cell { return shareCell(s.AdjRSquared) }},
+	{"Within R²", func(s *Fit) cell { return shareCell(*cmp.Or(s.WithinRSquared, new(math.NaN()))) }},
 	{"RMSE", func(s *Fit) cell { return numberCell(s.RMSE) }},
 	{"Held-out RMSE", func(s *Fit) cell { return numberCell(s.HeldOutRMSE()) }},
 	{"CV RMSE", func(s *Fit) cell { return scoreCell(s.CV) }},
@@ -28,8 +33,38 @@ var sheetStatistics = []struct {
 	{"Errors", func(s *Fit) cell { return only(s.hasErrors(), cell{text: s.errorKind()}) }},
 }
 
+// panelStatistics returns a line for each absorbed effect that some fit has, and then one for each first stage.
+func panelStatistics(entries []entry) []statistic {
+	var effects, stages []statistic
+	include := func(lines *[]statistic, name string, of func(*Fit) cell) {
+		if !slices.ContainsFunc(*lines, func(line statistic) bool { return line.name == name }) {
+			*lines = append(*lines, statistic{name, of})
+		}
+	}
+	for _, e := range entries {
+		for _, effect := range cmp.Or(e.Absorbed, &Absorbed{}).Effects {
+			include(&effects, effect.Name+" effects", func(s *Fit) cell {
+				same := func(own AbsorbedEffect) bool { return own.Name == effect.Name }
+				if s.Absorbed != nil && slices.ContainsFunc(s.Absorbed.Effects, same) {
+					return cell{text: "yes"}
+				}
+				return cell{text: "no"}
+			})
+		}
+		for _, first := range e.FirstStages {
+			include(&stages, "First-stage F, "+first.Response, func(s *Fit) cell {
+				if k := slices.IndexFunc(s.FirstStages, func(own FirstStage) bool { return own.Response == first.Response }); k >= 0 {
+					return numberCell(s.FirstStages[k].F)
+				}
+				return cell{}
+			})
+		}
+	}
+	return append(effects, stages...)
+}
+
 func statisticItems(entries []entry) (lines []item) {
-	for _, statistic := range sheetStatistics {
+	for _, statistic := range append(panelStatistics(entries), sheetStatistics...) {
 		stacks := make([]stack, len(entries))
 		for i, e := range entries {
 			stacks[i].value = statistic.of(e.Fit)

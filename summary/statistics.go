@@ -31,7 +31,7 @@ func (s Fit) StatisticsTable() Table {
 	if heldOut := s.HeldOutRMSE(); !math.IsNaN(heldOut) {
 		rows.add("Held-out RMSE", heldOut, 6, "against "+words.Number(s.Net.LineRMSE, 6)+" for a straight line")
 	}
-	if len(s.Coefficients) > 0 {
+	if len(s.Coefficients) > 0 || s.Absorbed != nil {
 		s.addDegreesOfFreedom(&rows)
 	}
 	s.addFTest(&rows)
@@ -74,6 +74,9 @@ func (s Fit) addRSquared(rows *statistics) {
 		remark = "adjusted " + share(s.AdjRSquared)
 	}
 	rows.addText(name, share(s.RSquared), remark)
+	if s.WithinRSquared != nil {
+		rows.addText("Within R²", share(*s.WithinRSquared), "of what the effects leave")
+	}
 }
 
 func (s Fit) residualDF() int64 { return s.Rows - int64(s.Rank) }
@@ -89,10 +92,7 @@ func (s Fit) addDegreesOfFreedom(rows *statistics) {
 
 func (s Fit) addFTest(rows *statistics) {
 	name := "F"
-	df := []int64{int64(s.Rank), s.residualDF()}
-	if s.Intercept {
-		df[0]--
-	}
+	df := []int64{s.slopes(), s.residualDF()}
 	if len(s.WaldDF) == 2 {
 		name, df = "Wald F", s.WaldDF
 	}

@@ -30,6 +30,15 @@ var variants = map[string][]variant{
 		{"bases", regress.Spec{Formula: "y ~ spline(a, 4):g + rbf(b, 3) + sigmoid(w, 2) + fourier(a, 1, period=3) + hinges(b, 2)"}, 1e-13},
 		{"clustered", regress.Spec{Formula: "y ~ a + b", StdErrors: "cluster:g", Folds: 3}, 1e-13},
 		{"hc3", regress.Spec{Formula: "y ~ a + b + g", StdErrors: "hc3"}, 1e-13},
+		{"hac", regress.Spec{Formula: "y ~ a + b + g", StdErrors: "hac"}, 1e-13},
+	},
+	"absorbed effects": {
+		{"two", regress.Spec{Formula: "log(y) ~ a + poly(b, 2) | g + h", StdErrors: "cluster:g,h"}, 1e-12},
+		{"crossed", regress.Spec{Formula: "y ~ a + b:g | g:h"}, 1e-12},
+	},
+	"two-stage least squares": {
+		{"plain", regress.Spec{Formula: "y ~ b + g | a ~ I(a^3) + h", StdErrors: "hc1"}, 1e-12},
+		{"absorbed", regress.Spec{Formula: "y ~ b | g + h | a ~ I(a^3)"}, 1e-12},
 	},
 	"penalised": {{"elastic net", regress.Spec{Formula: "y ~ poly(a, b, 2) + g", Ridge: regress.Lambda(1), Lasso: regress.Auto()}, 1e-13}},
 	"descent": {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
@@ -60,6 +61,7 @@ func comparable(small, large Subject) error {
 	for _, part := range [][3]string{
 		{"kinds", a.Title, b.Title}, {"responses", a.Response, b.Response}, {"weights", a.Weights, b.Weights},
 		{"offsets", small.Layout.OffsetLabel(), large.Layout.OffsetLabel()},
+		{"absorbed effects", absorbedNames(small.Layout), absorbedNames(large.Layout)},
 	} {
 		if part[1] != part[2] {
 			return fmt.Errorf("%w: their %s differ, %s and %s; compare them by their held-out errors, with select",
@@ -79,6 +81,15 @@ func comparable(small, large Subject) error {
 		}
 	}
 	return nil
+}
+
+func absorbedNames(l *design.Layout) string {
+	var names []string
+	for _, effect := range l.Absorbed {
+		names = append(names, effect.Name)
+	}
+	slices.Sort(names)
+	return strings.Join(names, " + ")
 }
 
 // accountsForErrors reports whether the large model, held to some equations, has the small one's sum of squared errors.

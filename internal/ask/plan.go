@@ -69,6 +69,12 @@ func (s Subject) Plan(q Question) (_ *Plan, err error) {
 			return nil, err
 		}
 	}
+	for c := range l.Categories {
+		if l.IsAbsorbed(c) && (c == p.category || p.reads(l.Categories[c].Uses())) {
+			return nil, fit.Refuse("--of", "names %s, whose effects are absorbed and have no standard errors; "+
+				"list them with show --absorbed, or write C(%[1]s) before the |", l.Categories[c].Name)
+		}
+	}
 	return p, p.planLevels()
 }
 

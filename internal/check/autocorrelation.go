@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/summary"
 )
 
@@ -29,7 +30,13 @@ func (s Subject) autocorrelation(ctx context.Context, all *series, curved bool) 
 		finding.Text += ", but only as sorting would make them; if they are in order of time, say so with --time-ordered"
 		return finding, nil
 	}
-	finding.Concern = s.Cluster == "" || s.shuffled() && rho > 0
+	if along := s.Fit.Summary.Timeline; along != nil && *along == (summary.Timeline{}) && o.labelled && s.Time == "" {
+		finding.Concern = true
+		finding.Text += ", and the lags of --se hac run across the groups of " + read.Quote(o.groups) +
+			"; name the columns, as in --se hac:time=COLUMN,unit=COLUMN, or use --se " + shellQuoted("cluster:"+o.groups)
+		return finding, nil
+	}
+	finding.Concern = !s.allowsRelated() || s.shuffled() && rho > 0
 	if finding.Concern {
 		finding.Text += s.relatedAdvice(o, rho)
 	}
@@ -54,10 +61,10 @@ func merelySorted(all *series, o order, curved bool) bool {
 // relatedAdvice names what related residuals spoil in this fit, and what mends each thing.
 func (s Subject) relatedAdvice(o order, rho float64) string {
 	var spoilt, remedies []string
-	if s.Fit.Solution != nil && s.Cluster == "" {
+	if s.Fit.Regression != nil && !s.allowsRelated() {
 		spoilt = append(spoilt, "the standard errors do not hold")
-		if o.groups != "" {
-			remedies = append(remedies, "use --se "+shellQuoted("cluster:"+o.groups))
+		if errors := o.errorsThatHold(); errors != "" {
+			remedies = append(remedies, "use --se "+shellQuoted(errors))
 		}
 	}
 	if s.shuffled() && rho > 0 {
@@ -82,6 +89,20 @@ func (s Subject) relatedAdvice(o order, rho float64) string {
 		spoilt = []string{"the model misses a pattern"}
 	}
 	return ", so " + strings.Join(spoilt, ", and ") + "; " + strings.Join(remedies, "; ")
+}
+
+// allowsRelated reports whether the standard errors allow for related rows.
+func (s Subject) allowsRelated() bool { return s.Clusters != nil || s.Serial }
+
+// errorsThatHold returns the value of --se that allows for related neighbours in this order, or "" if none is known to.
+func (o order) errorsThatHold() string {
+	switch {
+	case o.groups != "":
+		return "cluster:" + o.groups
+	case o.timed:
+		return "hac"
+	}
+	return ""
 }
 
 // shellQuoted quotes a flag's value, if a shell would split it.

@@ -51,7 +51,7 @@ func (c *coder) add(category *Category, value float64) (int32, error) {
 		return 0, errUnknownLevel(level, c.levels)
 	}
 	if len(c.ids) == MaxLevels {
-		return 0, errTooManyLevels
+		return 0, errTooManyLevels(MaxLevels)
 	}
 	c.ids[value] = c.levels.Add(level)
 	return c.ids[value], nil

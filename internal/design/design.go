@@ -14,7 +14,6 @@
 package design
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/regress/regress/internal/bind"
@@ -80,6 +79,12 @@ type Design struct {
 	// Groups divides the effects by their categories. The first has none.
 	Groups   []Group
 	Response Response
+
+	Absorbed []Absorbed
+	// Whole, if there are instruments, is the same design with those as further terms.
+	// The effects from Exogenous on are then the ones that they stand in for.
+	Whole     *Design
+	Exogenous int
 
 	// WeightExponent scales the weights, as a Frame's does its argument.
 	WeightExponent int
@@ -161,15 +166,22 @@ func New(recipe Recipe) (*Design, error) {
 	if err != nil {
 		return nil, err
 	}
-	if part := cmp.Or(f.Absorbed, f.Endogenous); part != nil {
-		return nil, f.Errorf(part, "a formula has no part after |; write C(g) for a column for each level, or I(a | b) for a condition")
+	d, err := build(recipe, f, false)
+	if err != nil || f.Instruments == nil {
+		return d, err
 	}
-	terms, err := f.Expand(recipe.Dot)
-	if err != nil {
+	if d.Whole, err = build(recipe, f, true); err != nil {
 		return nil, err
 	}
+	for c := range d.Categories { // an instrument may have given one its baseline
+		d.Categories[c].Baseline = d.Whole.Categories[c].Baseline
+	}
+	return d, nil
+}
+
+func build(recipe Recipe, f *formula.Formula, instruments bool) (*Design, error) {
 	b := newBuilder(recipe, f)
-	if err := b.addTerms(terms); err != nil {
+	if err := b.addRight(instruments); err != nil {
 		return nil, err
 	}
 	if err := b.addGapFlags(); err != nil {
@@ -190,6 +202,9 @@ func (d *Design) Clone() *Design {
 	clone := *d
 	clone.Arguments = slices.Clone(d.Arguments)
 	clone.Bases = slices.Clone(d.Bases)
+	if d.Whole != nil {
+		clone.Whole = d.Whole.Clone()
+	}
 	return &clone
 }
 

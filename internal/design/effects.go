@@ -12,10 +12,6 @@ import (
 
 // addTerms adds the effects of every term. A factor that several terms share is read once.
 func (b *builder) addTerms(terms *formula.Terms) error {
-	b.Intercept = terms.Intercept
-	if b.Intercept {
-		b.addEffect(nil, nil, nil)
-	}
 	factors := make([]*factor, len(terms.Factors))
 	for _, product := range terms.Products {
 		if first := terms.Factors[product[0]]; len(product) == 1 && bind.IsCall(first, "offset") {
@@ -49,9 +45,6 @@ func (b *builder) addTerms(terms *formula.Terms) error {
 			return err
 		}
 		b.recordTerm(parts, first)
-	}
-	if len(b.Effects) == 0 {
-		return b.formula.Errorf(b.formula.Right, "the model has no terms and no intercept")
 	}
 	return nil
 }

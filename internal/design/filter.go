@@ -243,8 +243,8 @@ func (f *Filter) takeLevels(i int, column *read.Column) (row int, err error) {
 		}
 		levels[r] = id
 	}
-	if len(v.Dictionaries[i].Levels) > MaxLevels {
-		return v.N - 1, errTooManyLevels
+	if most := f.MostLevels(f.Inputs[i]); len(v.Dictionaries[i].Levels) > most {
+		return v.N - 1, errTooManyLevels(most)
 	}
 	return 0, nil
 }
@@ -281,7 +281,9 @@ func (f *Filter) recall(i int, cells [][]byte) (others []int32) {
 	return others
 }
 
-var errTooManyLevels = read.Errorf(read.ErrLimit, "it has more than the limit of %d distinct values; leave it out", MaxLevels)
+func errTooManyLevels(most int) error {
+	return read.Errorf(read.ErrLimit, "it has more than the limit of %d distinct values; leave it out", most)
+}
 
 func errUnknownLevel(level string, known *Dictionary) error {
 	return read.Errorf(read.ErrNewLevel, "%s (--unseen missing skips such rows)", UnknownLevel(level, known))

@@ -95,7 +95,7 @@ func TestAnUnknownLevelMayBeMissing(t *testing.T) {
 func TestRulesHoldEachInputAndRoleOnce(t *testing.T) {
 	first, second := designOf(t, "y ~ x + g"), designOf(t, "y ~ z + x + C(x)")
 	first.Weights = "w"
-	roles := Roles{Fold: Input{Name: "g", Kind: table.Text}, Cluster: Input{Name: "k", Kind: table.Text}}
+	roles := Roles{Fold: Input{Name: "g", Kind: table.Text}, Clusters: [2]Input{{Name: "k", Kind: table.Text}}}
 	rules := RulesFor([]*Design{first, second}, roles)
 	want := []Input{
 		{Name: "x", Kind: table.Number}, {Name: "g", Kind: table.Text}, {Name: "y", Kind: table.Number}, {Name: "z", Kind: table.Number},
@@ -104,7 +104,7 @@ func TestRulesHoldEachInputAndRoleOnce(t *testing.T) {
 	if !slices.Equal(rules.Inputs, want) {
 		t.Errorf("got %v, want %v", rules.Inputs, want)
 	}
-	got := Positions([]Input{rules.Roles.Weights, rules.Roles.Fold, rules.Roles.Cluster, rules.Roles.Clock}, rules.Inputs)
+	got := Positions([]Input{rules.Roles.Weights, rules.Roles.Fold, rules.Roles.Clusters[0], rules.Roles.Clock}, rules.Inputs)
 	if !rules.Weighted() || !slices.Equal(got, []int{6, 1, 5, -1}) {
 		t.Errorf("the roles are at %v", got)
 	}

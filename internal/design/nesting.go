@@ -1,6 +1,9 @@
 package design
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // signatures returns a key for each effect. Effects with one key have the same
 // columns in any two designs that learned from the same rows.
@@ -24,6 +27,11 @@ func (d *Design) signatures() []string {
 func (d *Design) Within(larger *Design) []int {
 	if d.Intercept != larger.Intercept || d.Target().Label != larger.Target().Label || d.OffsetLabel() != larger.OffsetLabel() {
 		return nil
+	}
+	for _, c := range d.Categories { // an absorbed one is in no effect
+		if !slices.ContainsFunc(larger.Categories, func(other Category) bool { return other.Name == c.Name && other.Baseline == c.Baseline }) {
+			return nil
+		}
 	}
 	index := map[string]int{}
 	for e, key := range larger.signatures() {

@@ -27,6 +27,7 @@ type Rules struct {
 	// Optional holds the inputs that a row may lack. A missing number stays NaN, and a missing level is a level.
 	Optional map[Input]bool
 
+	absorbed   []Input
 	guards     []*Condition
 	unseen     []*Condition    // the guards against unknown levels of expressions
 	fillLevels map[Input]int32 // among the Known ones
@@ -35,8 +36,14 @@ type Rules struct {
 // Following returns the rules with the missing values of some designs allowed for. A design whose response they lack only predicts.
 func (r Rules) Following(designs ...*Design) Rules {
 	r.Optional, r.guards = nil, nil
+	r.absorbed = nil
 	var needs []gaps
 	for _, d := range designs {
+		for c := range d.Categories {
+			if d.IsAbsorbed(c) {
+				r.absorbed = append(r.absorbed, d.CategoryInput(c))
+			}
+		}
 		own := d.fitting
 		if slices.Contains(Positions(d.ResponseInputs(), r.Inputs), -1) {
 			own = d.predicting
@@ -66,15 +73,31 @@ func (r Rules) Following(designs ...*Design) Rules {
 
 // mayLack reports whether a row may lack an input. It never may one that has a role.
 func (r *Rules) mayLack(in Input) bool {
-	return r.Optional[in] && in != r.Roles.Weights && in != r.Roles.Fold && in != r.Roles.Cluster && in != r.Roles.Clock
+	return r.Optional[in] && in != r.Roles.Weights && !slices.Contains(r.Roles.others(), in)
 }
 
 // Roles names the inputs that have a job outside the formula. Each is the zero Input if no column has it.
 type Roles struct {
 	Weights Input
 	Fold    Input // each level is a fold
-	Cluster Input // each level is a cluster
 	Clock   Input // its dates cut the folds
+	// Each level of these is a cluster.
+	Clusters [2]Input
+	// Lags go along the Time, within each level of the Unit.
+	Time, Unit Input
+}
+
+// others returns all but the weights.
+func (r *Roles) others() []Input {
+	return []Input{r.Fold, r.Clusters[0], r.Clusters[1], r.Clock, r.Time, r.Unit}
+}
+
+// MostLevels returns the limit on an input's levels.
+func (r *Rules) MostLevels(in Input) int {
+	if slices.Contains(r.absorbed, in) {
+		return MaxAbsorbedLevels
+	}
+	return MaxLevels
 }
 
 // Weighted reports whether the rows have weights.
@@ -106,7 +129,7 @@ func RulesFor(designs []*Design, roles Roles) Rules {
 		include(d.Inputs)
 	}
 	unset := func(in Input) bool { return in == Input{} }
-	include(slices.DeleteFunc([]Input{roles.Fold, roles.Cluster, roles.Clock}, unset))
+	include(slices.DeleteFunc(roles.others(), unset))
 	if first.Weights != "" {
 		rules = rules.WithWeights(first.Weights)
 	}

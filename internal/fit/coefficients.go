@@ -91,7 +91,15 @@ func (e Estimates) whyLeftOut(l *design.Layout, column int, names []string) stri
 			}
 		}
 	}
+	var effects []string
+	for _, effect := range l.Absorbed {
+		effects = append(effects, effect.Name)
+	}
 	switch {
+	case effects != nil && (absorbing != nil || columns != nil):
+		return "beside the effects of " + words.List(effects) + ", it depends on " + words.List(append(absorbing, columns...))
+	case effects != nil:
+		return "the effects of " + words.List(effects) + " absorb it, so it has no estimate"
 	case absorbing != nil:
 		return "it cannot be told from " + words.List(append(absorbing, columns...)) + ", whose levels account for it, so it has no estimate"
 	case columns != nil:
@@ -100,4 +108,18 @@ func (e Estimates) whyLeftOut(l *design.Layout, column int, names []string) stri
 		return "it is constant, as when no row has that combination"
 	}
 	return "it is constant"
+}
+
+// TakeTest notes the kind of errors, and puts Wald's F in place of the classic one, which assumes what robust errors do not.
+func (r *Result) TakeTest(errors inference.Errors) {
+	if errors.Kind == "" {
+		return
+	}
+	r.Summary.StdErrors, r.Summary.Timeline = errors.Kind, errors.Along
+	r.F, r.FP = math.NaN(), math.NaN()
+	if errors.Tested > 0 && !math.IsNaN(errors.Wald) {
+		r.F = errors.Wald
+		r.FP = linear.FTail(errors.Wald, float64(errors.Tested), errors.DF)
+		r.Summary.WaldDF = []int64{int64(errors.Tested), int64(errors.DF)}
+	}
 }

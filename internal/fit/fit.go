@@ -18,6 +18,7 @@ import (
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/fold"
+	"github.com/regress/regress/internal/within"
 	"github.com/regress/regress/summary"
 )
 
@@ -63,6 +64,12 @@ type Inferential interface {
 	Theory() *inference.Theory
 }
 
+// Absorbing is a Fitted that may have absorbed effects.
+type Absorbing interface {
+	// Absorbed returns nil if it has none.
+	Absorbed() *within.Effects
+}
+
 // Updater is a Fitted that can take more rows without its old ones.
 type Updater interface {
 	// Resume returns the moments of the old rows, and the options that fit them with the new.
@@ -84,6 +91,8 @@ type Result struct {
 	HeldOut *inference.HeldOut
 	// Solution is set if the coefficients solve a least-squares problem exactly. It gives each row's leverage.
 	Solution *linear.Solution
+	// Regression is set if the fit can be given other standard errors, for as long as its data is open.
+	Regression *inference.Regression
 	Traits
 }
 

@@ -17,6 +17,8 @@ type Kind struct {
 	ChosenBy []Option
 	// Accepts lists the other options that it goes with. The rest are refused before New is called.
 	Accepts []Option
+	// Because, if set, ends their refusal, after "does not go with".
+	Because string
 	// New checks the values of the options.
 	New func(Options) (Estimator, error)
 	// Load is the inverse of a Fitted's Save.
@@ -46,7 +48,11 @@ func (k Kind) Takes(option Option) bool {
 func (r Registry) New(o Options) (Estimator, error) {
 	kind := r.For(o)
 	for _, option := range options {
-		if option.given(&o) && !kind.Takes(option.name) {
+		switch {
+		case !option.given(&o) || kind.Takes(option.name):
+		case kind.Because != "":
+			return nil, Refuse(option.name, "does not go with %s", kind.Because)
+		default:
 			return nil, Refuse(option.name, "%s", option.refusal)
 		}
 	}

@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"io"
 	"strconv"
-	"strings"
 
+	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/num/descent"
+	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/table"
 )
 
@@ -28,7 +29,10 @@ type Options struct {
 	AutoHidden bool
 	Activation string
 
-	// StdErrors is "hc3", "cluster:" and a column, or "" for the classic ones. Level is the coverage of their intervals.
+	// Absorbed and Instruments say that the formula has such a part.
+	Absorbed, Instruments bool
+
+	// StdErrors is the value of --se, or "" for the classic ones. Level is the coverage of their intervals.
 	StdErrors string
 	Level     float64
 	// Bare leaves out whatever costs time and was not asked for. Thorough spends any time on it.
@@ -70,6 +74,8 @@ const (
 	NoShuffle     Option = "--no-shuffle"
 	Trace         Option = "--trace"
 	CheckGradient Option = "--check-gradient"
+	Absorbed      Option = "an absorbed effect"
+	Instruments   Option = "an instrument"
 )
 
 // StepOptions are those of a solver that takes steps.
@@ -98,6 +104,8 @@ var options = []struct {
 	{NoShuffle, func(o *Options) bool { return o.Steps.NoShuffle }, forSteps},
 	{Trace, func(o *Options) bool { return o.Trace != nil }, forSteps},
 	{CheckGradient, func(o *Options) bool { return o.CheckGradient }, forSteps},
+	{Absorbed, func(o *Options) bool { return o.Absorbed }, "does not go with the other options; leave it out"},
+	{Instruments, func(o *Options) bool { return o.Instruments }, "does not go with the other options; leave it out"},
 	{StdErrors, func(o *Options) bool { return o.StdErrors != "" },
 		"needs exact least squares, since no other fit has standard errors; leave out the penalty, the solver or --se"},
 }
@@ -112,12 +120,19 @@ func (o *Options) Given() (given []Option) {
 	return given
 }
 
-// Cluster returns the column that the errors are clustered by, or "".
-func (o *Options) Cluster() string {
-	if column, found := strings.CutPrefix(o.StdErrors, "cluster:"); found {
-		return column
+// Method returns the kind of standard errors.
+func (o *Options) Method() (inference.Method, error) {
+	method, err := inference.ParseMethod(o.StdErrors)
+	if err != nil {
+		return method, Refuse(StdErrors, "%v", err)
 	}
-	return ""
+	return method, nil
+}
+
+// Related returns the columns that the standard errors need, if those are valid.
+func (o *Options) Related() rows.Related {
+	method, _ := o.Method()
+	return method.Related
 }
 
 // Suffix returns what a candidate's name says of its options, such as ", ridge auto".

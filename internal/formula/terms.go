@@ -211,3 +211,21 @@ func (x *expander) power(e *Expr, adding bool) (all productSet, err error) {
 	}
 	return all, nil
 }
+
+// ExpandPart multiplies out a part that follows a bar. A nil one has no terms.
+func (f *Formula) ExpandPart(part *Expr) (*Terms, error) {
+	if part == nil {
+		return &Terms{}, nil
+	}
+	for e := range part.Nodes() {
+		switch {
+		case e.Op == Dot:
+			return nil, f.Errorf(e, ". stands for columns only before the first |; name these")
+		case e.Op == '^' && part == f.Absorbed && e.Args[1].Op == Name:
+			return nil, f.Errorf(e, "write an effect for each pair of levels as %s:%s", e.Args[0], e.Args[1])
+		}
+	}
+	own := *f
+	own.Right = part
+	return own.Expand(nil)
+}

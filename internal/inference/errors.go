@@ -16,8 +16,10 @@ import (
 type Errors struct {
 	StdErrors []float64
 	DF        float64 // of their t
-	// Kind is "hc3" or "cluster:COLUMN", or "" for the classic ones.
+	// Kind is as --se spells it, such as "cluster:firm" or "hac:4", or "" for the classic ones.
 	Kind string
+	// Along is set for hac.
+	Along *summary.Timeline
 	// Covariance gives the errors of fitted values, unless they are the classic ones.
 	Covariance *linear.Covariance
 	// Wald takes the place of the classic F. Tested is the number of slopes that it tests, which may be 0.
@@ -28,7 +30,7 @@ type Errors struct {
 
 // Classic returns the errors that assume one variance for all rows, and no correlation.
 func Classic(s *linear.Solution) Errors {
-	return Errors{StdErrors: s.StdErrors(), DF: float64(s.Rows) - float64(s.Rank)}
+	return Errors{StdErrors: s.StdErrors(), DF: s.ResidualDF()}
 }
 
 // Tests returns, for each estimate, its standard error and what follows from that.
@@ -58,6 +60,23 @@ func (e *Errors) Table(l *design.Layout, estimates []float64, level float64) []s
 		table[j] = summary.Coefficient{Term: names[j], Estimate: estimates[j], StdError: u.StdError, T: u.T, P: u.P, Low: u.Low, High: u.High}
 	}
 	return table
+}
+
+// Test returns Wald's F for some of a solution's coefficients all being 0, or NaN if there is none.
+func (e *Errors) Test(s *linear.Solution, columns []int) float64 {
+	covariance := e.Covariance
+	if covariance == nil {
+		covariance = s.ClassicCovariance()
+	}
+	var equations []linear.Combination
+	for _, j := range columns {
+		equations = append(equations, linear.Only(j))
+	}
+	chiSquared, err := s.Parameters(s.Stable, covariance).Wald(equations)
+	if err != nil {
+		return math.NaN()
+	}
+	return chiSquared.Hi / float64(len(columns))
 }
 
 // takeFrom sets the standard errors to a sandwich's, and warns of any that rounding has swamped.

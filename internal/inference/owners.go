@@ -80,11 +80,12 @@ func (o *owners) merge(other *owners, renumber func(int32) int32) {
 	merge(o.arguments, other.arguments)
 }
 
-// nestedColumns counts the estimated columns of categories whose every level lies in one cluster, less the constant.
-func (o *owners) nestedColumns(estimates []float64) (count int) {
+// nestedColumns counts the estimated columns of categories whose every level lies in one cluster, here or in another way, less the constant.
+func (o *owners) nestedColumns(estimates []float64, other *owners) (count int) {
 	l := o.layout
+	spread := func(own *owners, group int) bool { return slices.Contains(own.cells[group], several) }
 	for e, effect := range l.Effects {
-		if effect.Group == 0 || effect.Powers != nil || slices.Contains(o.cells[effect.Group], several) {
+		if effect.Group == 0 || effect.Powers != nil || spread(o, effect.Group) && spread(other, effect.Group) {
 			continue
 		}
 		for _, estimate := range estimates[l.Starts[e]:l.Starts[e+1]] {

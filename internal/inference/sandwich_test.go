@@ -103,9 +103,9 @@ func TestHC3GivesALoneRowThePooledVariance(t *testing.T) {
 
 func clustered(t *testing.T, data numtest.Table, formula, cluster string) (*rows.Data, Errors) {
 	t.Helper()
-	job := rowstest.Job{Source: rowstest.Source(data), Formula: formula, Weights: "w", Request: rows.Request{Cluster: cluster}}
+	job := rowstest.Job{Source: rowstest.Source(data), Formula: formula, Weights: "w", Request: rows.Request{Related: rows.Related{Clusters: []string{cluster}}}}
 	d := job.Sum(t)
-	got, err := Clustered(t.Context(), d, d.Solve(nil))
+	got, err := (Regression{Data: d, Solution: d.Solve(nil)}).clustered(t.Context())
 	numtest.Must(t, err)
 	return d, got
 }
@@ -172,8 +172,8 @@ func TestWhatRestsOnOneClusterHasNoError(t *testing.T) {
 		"y ~ x + last":    {"last[z]"},
 		"y ~ x + first":   {"(Intercept)", "first[b]", "first[c]"},
 	} {
-		d := rowstest.Job{Source: rowstest.Text(text), Formula: formula, Threads: 3, Request: rows.Request{Cluster: "id"}}.Sum(t)
-		got, err := Clustered(t.Context(), d, d.Solve(nil))
+		d := rowstest.Job{Source: rowstest.Text(text), Formula: formula, Threads: 3, Request: rows.Request{Related: rows.Related{Clusters: []string{"id"}}}}.Sum(t)
+		got, err := (Regression{Data: d, Solution: d.Solve(nil)}).clustered(t.Context())
 		numtest.Must(t, err)
 		var withheld []string
 		for j, name := range d.Layout.Names() {
@@ -188,9 +188,9 @@ func TestWhatRestsOnOneClusterHasNoError(t *testing.T) {
 }
 
 func TestOneClusterIsRefused(t *testing.T) {
-	job := rowstest.Job{Source: rowstest.Text("y,x,c\n1,1,a\n3,2,a\n2,4,a\n"), Formula: "y ~ x", Request: rows.Request{Cluster: "c"}}
+	job := rowstest.Job{Source: rowstest.Text("y,x,c\n1,1,a\n3,2,a\n2,4,a\n"), Formula: "y ~ x", Request: rows.Request{Related: rows.Related{Clusters: []string{"c"}}}}
 	d := job.Sum(t)
-	if _, err := Clustered(t.Context(), d, d.Solve(nil)); err == nil || !strings.Contains(err.Error(), "only one value") {
+	if _, err := (Regression{Data: d, Solution: d.Solve(nil)}).clustered(t.Context()); err == nil || !strings.Contains(err.Error(), "only one value") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -3,6 +3,7 @@ package inference
 import (
 	"math"
 
+	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/summary"
 )
@@ -10,9 +11,12 @@ import (
 // Theory is what least squares says about the predictions of some coefficients.
 type Theory struct {
 	linear.Statistics
-	Rank     int
+	Rank int
+	// Solution and Leverage are nil where the columns were projected.
 	Solution *linear.Solution
 	Leverage *linear.Leverage
+	// Absorbed, if there are absorbed effects, sets roughly the leverage of some rows, for a weight of 1.
+	Absorbed func(dst []float64, block *design.Rows)
 	// NullVector gives 0 on every training row, and more on a row that they leave open. It is nil if they leave none.
 	NullVector []float64
 	// Classic is true if the coefficients have the classic covariance. Leverage then gives a mean's error more quickly than that does.

@@ -156,3 +156,27 @@ func (l *Columns) exponent(powers []design.Power) (total int) {
 	}
 	return total
 }
+
+// Cell returns the position of a row's cell of some categories, and the layout's number for the cell at each position.
+// One category has a cell for each level. Several have those whose keys are given, in which the last one varies fastest.
+func (l *Columns) Cell(categories []int, keys []int64) (position *expr.Node, cells []int32) {
+	if len(categories) == 1 {
+		return l.categories[categories[0]].position, l.categories[categories[0]].levels
+	}
+	var parts []*expr.Node
+	stride := 1.0
+	for _, c := range slices.Backward(categories) {
+		var shares []float64
+		for _, level := range l.categories[c].levels {
+			shares = append(shares, stride*float64(level))
+		}
+		parts = append(parts, expr.Table(shares, l.categories[c].position))
+		stride *= float64(len(l.Levels[c].Levels))
+	}
+	position = expr.Apply(expr.Match, expr.Sum(parts...))
+	for cell, key := range keys {
+		position.Values = append(position.Values, float64(key))
+		cells = append(cells, int32(cell))
+	}
+	return position, cells
+}

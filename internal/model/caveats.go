@@ -20,6 +20,7 @@ type caveats struct {
 	outside      int64 // a predictor is beyond its training range
 	undetermined int64 // the row needs a column that the fit left out
 	unweighted   int64 // the interval is for a typical weight
+	withheld     int64 // its absorbed effects have no known sum, so it has no prediction
 	unbounded    int64 // there is no interval
 	meanless     int64 // the residuals reach a pole
 }
@@ -73,10 +74,12 @@ func (c *caveats) take(other *caveats) {
 	c.unweighted += other.unweighted
 	c.unbounded += other.unbounded
 	c.meanless += other.meanless
+	c.withheld += other.withheld
 	*other = caveats{}
 }
 
 func (c *caveats) warnings(m *Model, seen design.Extents) (warnings []string) {
+	warnings = undeterminedWarning("made no prediction for", c.withheld)
 	if c.outside > 0 {
 		warnings = append(warnings, m.outsideWarning(c.outside, seen))
 	}

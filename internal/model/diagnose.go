@@ -15,6 +15,9 @@ func (e *Evaluator) Diagnose(dst []summary.Row, v *design.Values, t *inference.T
 	if err := e.Predict(v); err != nil {
 		return nil, err
 	}
+	if t != nil && t.Leverage == nil {
+		t = nil
+	}
 	var leverage []float64
 	if t != nil {
 		leverage = e.Leverage(t.Leverage)

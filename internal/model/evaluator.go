@@ -19,6 +19,7 @@ type Evaluator struct {
 	Weights []float64
 
 	rows     *design.Rows
+	picked   design.Values
 	limits   limits
 	leverage []float64
 	scratch  []float64

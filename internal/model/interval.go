@@ -30,6 +30,9 @@ func (m *Model) CheckInterval(i Interval) error {
 		return nil
 	}
 	switch p := m.robustParameters(); {
+	case m.Layout.Absorbed != nil:
+		return errors.New("confidence needs standard errors, and absorbed effects have none; " +
+			"use --interval prediction, or write the effects as C(g) before the |")
 	case p == nil && !m.Classic():
 		return errors.New("confidence needs standard errors, which only exact least squares has; " +
 			"a penalised model, a descent or a net has --interval prediction")
@@ -110,13 +113,20 @@ func (e *Evaluator) bound() {
 func (e *Evaluator) meanReaches() []float64 {
 	l := &e.limits
 	l.meanReaches = resized(l.meanReaches, e.rows.N)
+	if l.theory != nil && l.theory.Absorbed != nil {
+		l.theory.Absorbed(l.meanReaches, e.rows)
+		for r, leverage := range l.meanReaches {
+			l.meanReaches[r] = l.reach * math.Sqrt(leverage)
+		}
+		return l.meanReaches
+	}
 	robust := l.covariance
 	if robust != nil {
 		e.Model.Gradient(&l.gradient, e.rows)
 		robust.StdErrors(l.meanReaches, &l.gradient)
 		kernel.Centre(l.meanReaches, l.meanReaches, l.critical/e.Model.Layout.TargetFrame().Scale(), 0)
 	}
-	if l.theory == nil || robust != nil && (!l.NewRow || robust.Unknown == nil) {
+	if l.theory == nil || l.theory.Leverage == nil || robust != nil && (!l.NewRow || robust.Unknown == nil) {
 		return l.meanReaches
 	}
 	for r, leverage := range e.Leverage(l.theory.Leverage) {

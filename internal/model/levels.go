@@ -13,7 +13,7 @@ import (
 func levelWarnings(l *design.Layout) (warnings []string) {
 	for c, dictionary := range l.Levels {
 		name := read.Quote(l.Categories[c].Name)
-		if len(dictionary.Levels) == 1 && l.Intercept {
+		if len(dictionary.Levels) == 1 && l.Intercept && !l.IsAbsorbed(c) {
 			warnings = append(warnings, fmt.Sprintf("the column %s has only one level, %s, so it explains nothing",
 				name, read.Quote(dictionary.Levels[0])))
 		}

@@ -107,6 +107,11 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, job Job, new
 				if err := e.Predict(v); err != nil {
 					return err
 				}
+				withheld, err := e.withhold(v, job.SkipUnknown)
+				if err != nil {
+					return err
+				}
+				own.withheld += withheld
 				batch.fill(e, v)
 				if job.Residuals {
 					batch.Residuals = subtractor.residuals(extra[shown:], batch.Values)

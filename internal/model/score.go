@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"slices"
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/loss"
@@ -28,7 +29,11 @@ func (m *Model) Score(ctx context.Context, data *dataset.Dataset, skipUnknown, l
 		var own loss.Errors
 		return dataset.Worker{
 			Take: func(v *design.Values) error {
-				return e.Score(&own, loss.Squared, v)
+				known, err := e.determined(v, skipUnknown)
+				if err != nil {
+					return err
+				}
+				return e.Score(&own, loss.Squared, known)
 			},
 			Commit: func() error {
 				total.Merge(own)
@@ -40,10 +45,14 @@ func (m *Model) Score(ctx context.Context, data *dataset.Dataset, skipUnknown, l
 	if err != nil {
 		return total, nil, err
 	}
-	if total.Rows == 0 {
+	skipped := undeterminedWarning("did not score", tally.Rows-total.Rows)
+	switch {
+	case tally.Rows == 0:
 		return total, nil, data.NoRows(tally)
+	case total.Rows == 0:
+		return total, nil, data.Fault("%s, and no other row is left", skipped[0])
 	}
-	return total, append(data.Assumptions(), m.tallyWarnings(tally, "did not score")...), nil
+	return total, slices.Concat(data.Assumptions(), m.tallyWarnings(tally, "did not score"), skipped), nil
 }
 
 // Score predicts rows that hold the response, and adds up their errors.

@@ -21,6 +21,9 @@ func Summarise(data *rows.Data, r *fit.Result, level float64) summary.Fit {
 		s.Quantity = l.Response.Quantity.Label
 	}
 	s.Rows, s.RowsDropped = data.Tally.Rows, data.Tally.Losses.Rows
+	if s.Absorbed != nil {
+		s.Rows -= s.Absorbed.Singletons
+	}
 	s.Where, s.RowsExcluded = data.Tally.Where, data.Tally.Losses.Unmet
 	s.Filled = filled(data)
 	s.Reading, s.Level = data.Tally.Notes, level

@@ -72,7 +72,7 @@ func pipeOf(text string) table.Source {
 
 func longJob(source table.Source, passes rows.Passes) rowstest.Job {
 	job := rowstest.Job{Source: source, Formula: "y ~ x + g", Weights: "w", Threads: 3, Needs: rows.Needs{Reweights: passes}}
-	job.Request = rows.Request{Cluster: "id", Folding: rows.Folding{Validate: true, K: 3}}
+	job.Request = rows.Request{Related: rows.Related{Clusters: []string{"id"}}, Folding: rows.Folding{Validate: true, K: 3}}
 	return job
 }
 

@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -20,10 +21,18 @@ type Data struct {
 	Layout *design.Layout
 	// Moments is nil if the rows are held in place of them. The survey's sample then has them all.
 	Moments *linear.Folded
+	// Whole is the data of the design's Whole, if it has one.
+	Whole *Data
+
+	source  *Data // that a view is of
+	newStep func() Step
 
 	solved   *linear.Solution // of all the rows, if that is known already
 	foldRows []int64          // of rows that are held
 }
+
+// Widest returns the Whole data, or the data itself if its design has no instruments.
+func (d *Data) Widest() *Data { return cmp.Or(d.Whole, d) }
 
 // hold settles the layout of a wide table, whose rows stay in the survey's sample, and counts its folds' rows.
 func (d *Data) hold() (err error) {

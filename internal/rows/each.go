@@ -89,6 +89,8 @@ type Block struct {
 	*design.Rows
 	Values  *design.Values
 	Encoder *design.Encoder
+	// Absorbed holds the rows' levels in each absorbed effect, in a view that numbers them.
+	Absorbed [][]int32
 }
 
 // BlockWorker is one thread's part in a pass over blocks. Commits come one at a time, in the order of the rows.
@@ -99,6 +101,9 @@ type BlockWorker struct {
 
 // EachBlock is Each with the rows encoded, for fitting in float64 or in double-double.
 func (d *Data) EachBlock(ctx context.Context, pass Pass, purpose design.Purpose, newWorker func() BlockWorker) error {
+	if d.source != nil {
+		return d.eachStepped(ctx, pass, newWorker)
+	}
 	pass.Layouts = []*design.Layout{d.Layout}
 	return d.Each(ctx, pass, func() dataset.Worker {
 		w := newWorker()
@@ -108,7 +113,7 @@ func (d *Data) EachBlock(ctx context.Context, pass Pass, purpose design.Purpose,
 			if err != nil || v.N == 0 {
 				return err
 			}
-			return w.Take(Block{encoded, v, encoder})
+			return w.Take(Block{Rows: encoded, Values: v, Encoder: encoder})
 		}}
 	})
 }

@@ -3,10 +3,8 @@ package rows
 import (
 	"context"
 
-	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/linear"
-	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/fold"
 )
 
@@ -28,51 +26,8 @@ func (d *Data) Reweighted(ctx context.Context, train fold.Set, newReweigher func
 	unscaled := d.Layout.Clone()
 	unscaled.WeightExponent = 0
 	total := linear.NewMoments(unscaled, nil)
-	return total, d.reweigh(ctx, train, newReweigher, func() BlockWorker {
-		own := linear.NewMoments(unscaled, d.Layout.Levels)
-		merger := linear.NewMerger(own, total)
-		var adder linear.Adder
-		return BlockWorker{
-			Take: func(b Block) error {
-				adder.Add(own, b.Rows)
-				return nil
-			},
-			Commit: func() error {
-				merger.Move()
-				return nil
-			},
-		}
-	})
-}
-
-// ReweightedTotals is Reweighted for Σ weight·column, within each level of an input.
-func (d *Data) ReweightedTotals(ctx context.Context, by design.Input, newReweigher func() Reweigher) (*Totals, error) {
-	input := d.Rules.Position(by)
-	total := &Totals{levels: design.NewDictionary(), width: d.Layout.Width()}
-	return total, d.reweigh(ctx, nil, newReweigher, func() BlockWorker {
-		own := &Totals{width: total.width}
-		return BlockWorker{
-			Take: func(b Block) error {
-				own.levels = b.Values.Dictionaries[input]
-				own.add(d.Layout, b.Rows, b.Values.Levels[input])
-				return nil
-			},
-			Commit: func() error {
-				total.take(own)
-				if total.Len() > design.MaxLevels {
-					return d.PastLimit("the column %s has more than the limit of %s values; use a coarser one",
-						read.Quote(by.Name), words.Whole(design.MaxLevels))
-				}
-				return nil
-			},
-		}
-	})
-}
-
-// reweigh makes the pass. Each thread has a reweigher, which changes each block, and a summer, which adds it up.
-func (d *Data) reweigh(ctx context.Context, train fold.Set, newReweigher func() Reweigher, newSummer func() BlockWorker) error {
-	return d.EachBlock(ctx, Pass{Folds: train}, design.FittingExtended, func() BlockWorker {
-		reweigher, summer := newReweigher(), newSummer()
+	return total, d.EachBlock(ctx, Pass{Folds: train}, design.FittingExtended, func() BlockWorker {
+		reweigher, summer := newReweigher(), d.newSummer(total)
 		return BlockWorker{
 			Take: func(b Block) error {
 				weights, response := reweigher.Weigh(b)
@@ -92,4 +47,21 @@ func (d *Data) reweigh(ctx context.Context, train fold.Set, newReweigher func() 
 			},
 		}
 	})
+}
+
+// newSummer returns one thread's part in adding blocks to some moments.
+func (d *Data) newSummer(total *linear.Moments) BlockWorker {
+	own := linear.NewMoments(total.Design, d.Layout.Levels)
+	merger := linear.NewMerger(own, total)
+	var adder linear.Adder
+	return BlockWorker{
+		Take: func(b Block) error {
+			adder.Add(own, b.Rows)
+			return nil
+		},
+		Commit: func() error {
+			merger.Move()
+			return nil
+		},
+	}
 }

@@ -3,7 +3,6 @@ package rows_test
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 
@@ -143,40 +142,5 @@ func TestReweightedFitsALogisticRegression(t *testing.T) {
 	}
 	if _, err := d.Table.CountUpTo(t.Context(), math.MaxInt64); err == nil {
 		t.Error("the text was kept")
-	}
-}
-
-func TestReweightedTotalsAreByLevel(t *testing.T) {
-	data := numtest.Random(11, 20_000)
-	for _, passes := range []rows.Passes{rows.OnePass, rows.ManyPasses} {
-		source := fileOf(t, rowstest.CSV(data, "y", "z", "w", "g", "id"))
-		job := rowstest.Job{Source: source, Formula: "y ~ z + g", Weights: "w", Threads: 3}
-		job.Needs.Reweights = passes
-		job.Request.Cluster = "id"
-		d := job.Sum(t)
-		totals, err := d.ReweightedTotals(t.Context(), d.Rules.Roles.Cluster, ownWeights)
-		numtest.Must(t, err)
-
-		frame := d.Layout.Arguments[0].Frame
-		want := map[string][]float64{}
-		var order []string
-		for r, id := range data.Levels["id"] {
-			if want[id] == nil {
-				want[id] = make([]float64, 4)
-				order = append(order, id)
-			}
-			w := data.Numbers["w"][r]
-			want[id][0] += w
-			want[id][1] += w * (data.Numbers["z"][r] - frame.Centre) * frame.Scale()
-			if k := slices.Index([]string{"g01", "g02"}, data.Levels["g"][r]); k >= 0 {
-				want[id][2+k] += w
-			}
-		}
-		if totals.Len() != len(order) {
-			t.Fatalf("got %d levels, want %d", totals.Len(), len(order))
-		}
-		for level, id := range order {
-			numtest.AllNear(t, id, totals.Sums[level], want[id], 1e-10)
-		}
 	}
 }

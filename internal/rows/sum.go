@@ -56,6 +56,13 @@ func (t *Training) sumInFrames(ctx context.Context, demands []Demand, tolerance 
 		}
 		d := &Data{Training: t, Design: demand.Design, Needs: demand.Needs}
 		all = append(all, d)
+		if whole := demand.Design.Whole; whole != nil {
+			if err := learner.Learn(whole); err != nil {
+				return nil, "", t.Fault("%v", err)
+			}
+			d.Whole = &Data{Training: t, Design: whole, Needs: demand.Needs}
+			summed = append(summed, d.Whole)
+		}
 		if !demand.RowsIfWide || !t.Wide(demand.Design) {
 			summed = append(summed, d)
 		} else if err := d.hold(); err != nil {
@@ -177,8 +184,9 @@ func (t *Training) checkSize(all []*Data, moments *linear.Folded) error {
 	}
 	for _, d := range all {
 		if d.Design == l.Design && d.Needs.Dense && l.Width() > linear.MaxColumns {
-			return t.PastLimit("with its levels the model has %s columns, past the limit of %s for %s; leave that out, or group the levels",
-				words.Whole(l.Width()), words.Whole(linear.MaxColumns), d.Needs.Because)
+			name, remedy := dataset.Largest(l.Design, l.Levels)
+			return t.PastLimit("with the levels of %s the model has %s columns, past the limit of %s for %s; %s",
+				name, words.Whole(l.Width()), words.Whole(linear.MaxColumns), d.Needs.Because, remedy)
 		}
 	}
 	if weight := moments.Total.Weight(); math.IsNaN(weight) || weight > 0x1p300 {

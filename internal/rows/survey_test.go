@@ -82,12 +82,12 @@ func TestDroppedRowsLeaveNoFoldShort(t *testing.T) {
 func TestARowNeedsTheColumnOfEachRole(t *testing.T) {
 	const text = "y,x,w,site,firm\n1,1,1,a,7\n2,3,,a,7\n4,2,2,,8\n3,5,1,b,\n5,4,0,b,8\n6,7,3,b,9\n"
 	job := rowstest.Job{Source: rowstest.Text(text), Formula: "y ~ x", Weights: "w"}
-	job.Request = rows.Request{Cluster: "firm", Folding: rows.Folding{Validate: true, Column: "site"}}
+	job.Request = rows.Request{Related: rows.Related{Clusters: []string{"firm"}}, Folding: rows.Folding{Validate: true, Column: "site"}}
 	data := job.Sum(t)
 	want := design.Roles{
-		Weights: design.Input{Name: "w", Kind: table.Number},
-		Fold:    design.Input{Name: "site", Kind: table.Text},
-		Cluster: design.Input{Name: "firm", Kind: table.Code},
+		Weights:  design.Input{Name: "w", Kind: table.Number},
+		Fold:     design.Input{Name: "site", Kind: table.Text},
+		Clusters: [2]design.Input{{Name: "firm", Kind: table.Code}},
 	}
 	if data.Rules.Roles != want {
 		t.Errorf("got the roles %v", data.Rules.Roles)

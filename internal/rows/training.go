@@ -22,8 +22,7 @@ import (
 type Request struct {
 	Demands []Demand
 	Folding
-	// Cluster names a column that the rows must have, for clustered errors.
-	Cluster string
+	Related
 	// Census surveys all the rows, so that further designs can be drawn up from the survey.
 	Census bool
 	// KeepSample keeps a sample of the rows.
@@ -93,7 +92,7 @@ func newTraining(ctx context.Context, data *dataset.Dataset, request Request) (t
 	if roles.Fold, err = data.Category(ctx, t.Column); err != nil {
 		return nil, err
 	}
-	if roles.Cluster, err = data.Category(ctx, t.Cluster); err != nil {
+	if err := t.castRelated(ctx, &roles); err != nil {
 		return nil, err
 	}
 	if t.InTime && t.Column == "" {
@@ -113,8 +112,10 @@ func (t *Training) Close() error { return t.cache.close() }
 
 func (t *Training) designs() (designs []*design.Design) {
 	for _, demand := range t.Demands {
-		if !slices.Contains(designs, demand.Design) {
-			designs = append(designs, demand.Design)
+		for _, d := range []*design.Design{demand.Design, demand.Design.Widest()} {
+			if !slices.Contains(designs, d) {
+				designs = append(designs, d)
+			}
 		}
 	}
 	return designs

@@ -5,12 +5,15 @@ import (
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/fit/net"
 	"github.com/regress/regress/internal/fit/ols"
+	"github.com/regress/regress/internal/fit/panel"
 	"github.com/regress/regress/internal/fit/penalised"
 	"github.com/regress/regress/internal/fit/sgd"
 )
 
 // All is every kind of model. The first that the options ask for is taken, and the last is the default.
 var All = fit.Registry{
+	panel.TwoStage,
+	panel.Absorbed,
 	net.Kind,
 	sgd.Kind,
 	penalised.Kind,

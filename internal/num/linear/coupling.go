@@ -2,6 +2,8 @@ package linear
 
 import (
 	"encoding/binary"
+	"iter"
+	"math"
 	"slices"
 
 	"github.com/regress/regress/internal/num/dd"
@@ -82,12 +84,12 @@ func (k *coupling) addTimes(dst, x dd.Vector) {
 
 // ShareClusters tells the covariance that its meat was factor·Σ score·scoreᵀ, over some clusters. It keeps
 // the scores of those that hold several levels of its block or, if that is less, a factorisation of their sum.
-func (c *Covariance) ShareClusters(scores [][]float64, factor float64) {
+func (c *Covariance) ShareClusters(scores iter.Seq[[]float64], factor float64) {
 	b := c.matrix.block
 	entries := 0
 	zeros := make([]float64, b.size())
 	var sum dd.Matrix // takes the place of the scores once they outgrow it
-	for _, score := range scores {
+	for score := range scores {
 		levels := dd.Vector{Hi: score[b.from:b.to], Lo: zeros}
 		vector := Sparse(levels)
 		if len(vector) < 2 {
@@ -106,6 +108,21 @@ func (c *Covariance) ShareClusters(scores [][]float64, factor float64) {
 		}
 	}
 	c.shared = append(c.shared, squaresOf(sum)...)
+}
+
+// ShareMeat is ShareClusters for any meat with no block. Only its part between levels that have errors is kept.
+func (c *Covariance) ShareMeat(meat Gram) {
+	b := c.matrix.block
+	between := dd.NewMatrix(b.size(), b.size())
+	for i := range b.size() {
+		for j := 0; j < b.size() && !c.unknown(b.from+i); j++ {
+			if element := meat.at(b.from+i, b.from+j); i != j && !c.unknown(b.from+j) {
+				between.Row(i).Set(j, element)
+				between.Row(i).Hi[i] += 2 * math.Abs(element.Hi) // any diagonal will do, and this one makes it positive definite
+			}
+		}
+	}
+	c.shared = squaresOf(between)
 }
 
 // squaresOf consumes a positive semi-definite matrix, and returns squares that sum to it: Cholesky's factorisation.

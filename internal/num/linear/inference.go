@@ -38,16 +38,33 @@ func Measure(l *design.Layout, rows int64, weight, sse, total, parameters float6
 
 // Measure returns the statistics of any stable coefficients.
 func (s *System) Measure(stable []float64, parameters float64) Statistics {
-	total := s.totalSquares(s.floors(NewBasis(s.Layout)))
-	return Measure(s.Layout, s.Rows, s.Weight.Hi, s.SSE(stable), total.Hi, parameters)
+	return Measure(s.Layout, s.Rows, s.Weight.Hi, s.SSE(stable), s.TotalSquares(), parameters)
+}
+
+// TotalSquares returns the framed SSE of the mean, or of 0 in a model with no intercept.
+func (s *System) TotalSquares() float64 { return s.totalSquares(s.floors(NewBasis(s.Layout))).Hi }
+
+// FramedSSE returns that of the fit.
+func (s *Solution) FramedSSE() float64 { return s.sse.Hi }
+
+// ResidualDF returns the rows less the parameters, of which some may be absorbed.
+func (s *Solution) ResidualDF() float64 { return float64(max(s.Rows-s.Absorbed-int64(s.Rank), 0)) }
+
+// ClassicCovariance returns that of the stable coefficients, if the errors are independent and have one variance.
+func (s *Solution) ClassicCovariance() *Covariance {
+	if s.ResidualDF() == 0 {
+		return s.Covariance(0, 0)
+	}
+	return s.Covariance(s.sse.Hi/s.ResidualDF(), s.ResidualDF())
 }
 
 // Statistics returns the statistics of the least-squares fit.
 func (s *Solution) Statistics() Statistics {
 	n, rank := float64(s.Rows), float64(s.Rank)
+	parameters := n - s.ResidualDF()
 	exponent := s.basis.response.Exponent
 	weightExponent := s.Layout.WeightExponent
-	t := Measure(s.Layout, s.Rows, s.Weight.Hi, s.sse.Hi, s.total.Hi, rank)
+	t := Measure(s.Layout, s.Rows, s.Weight.Hi, s.sse.Hi, s.total.Hi, parameters)
 	intercepts := 0.0
 	if s.Layout.Intercept {
 		intercepts = 1
@@ -69,15 +86,15 @@ func (s *Solution) Statistics() Statistics {
 		}
 		logVariance := math.Log(s.sse.Hi/n) - float64(2*exponent+weightExponent)*math.Ln2
 		deviance := n*(math.Log(2*math.Pi)+1+logVariance) - s.LogWeights
-		t.AIC = deviance + 2*(rank+1)
-		t.BIC = deviance + math.Log(n)*(rank+1)
+		t.AIC = deviance + 2*(parameters+1)
+		t.BIC = deviance + math.Log(n)*(parameters+1)
 	}
 	return t
 }
 
 // residualSD returns the framed residual standard deviation: NaN with no degree of freedom.
 func (s *Solution) residualSD() float64 {
-	return math.Sqrt(s.sse.Hi / float64(s.Rows-int64(s.Rank)))
+	return math.Sqrt(s.sse.Hi / s.ResidualDF())
 }
 
 // StdErrors returns the standard errors of the estimates.

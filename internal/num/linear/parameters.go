@@ -117,3 +117,16 @@ func (b *Basis) alias(null Combination) Combination {
 	}
 	return plain
 }
+
+// HideIntercept takes the first coefficient out of the table. It stays a parameter.
+func (p *Parameters) HideIntercept() {
+	p.Coefficients = p.Coefficients[1:]
+	for k, alias := range p.Aliases {
+		p.Aliases[k] = nil
+		for _, e := range alias {
+			if e.Index > 0 {
+				p.Aliases[k] = append(p.Aliases[k], Entry{e.Index - 1, e.Weight})
+			}
+		}
+	}
+}

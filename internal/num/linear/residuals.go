@@ -14,6 +14,7 @@ import (
 // a row of high leverage has a residual that is mostly rounding in float64.
 type Residuals struct {
 	solution *Solution
+	layout   *design.Layout // of the rows
 	leverage func() *Leverage
 	weights  dd.Vector // of the columns and the response
 	sum      dd.Vector
@@ -22,13 +23,17 @@ type Residuals struct {
 }
 
 // Residuals returns a function that makes a Residuals, for each thread to call.
-func (s *Solution) Residuals() func() *Residuals {
+func (s *Solution) Residuals() func() *Residuals { return s.ResidualsIn(s.Layout) }
+
+// ResidualsIn is Residuals for rows that have the same columns in another layout. They have no leverage.
+func (s *Solution) ResidualsIn(l *design.Layout) func() *Residuals {
 	p := s.Layout.Width()
 	weights := s.elimination.combination(dd.Vector{}, p)
 	leverage := sync.OnceValue(s.Leverage)
 	return func() *Residuals {
 		return &Residuals{
 			solution: s,
+			layout:   l,
 			leverage: leverage,
 			weights:  weights,
 			sum:      dd.NewVector(read.BlockRows),
@@ -41,7 +46,7 @@ func (s *Solution) Residuals() func() *Residuals {
 // Of returns the framed residuals of rows from an extended encoder. They are valid until the next call.
 func (r *Residuals) Of(rows *design.Rows) []float64 {
 	sum := r.sum.Slice(0, rows.N)
-	r.solution.Layout.CombineExtended(sum, rows, r.weights)
+	r.layout.CombineExtended(sum, rows, r.weights)
 	return sum.Hi
 }
 

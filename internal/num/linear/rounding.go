@@ -28,6 +28,9 @@ func (s *System) floors(b *Basis) []float64 {
 	for j, size := range s.roughSizes {
 		floors[j] = max(floors[j], roughRounding*size)
 	}
+	for j, own := range s.errors {
+		floors[j] = max(floors[j], own)
+	}
 	return floors
 }
 

@@ -19,11 +19,15 @@ type System struct {
 	Rows       int64
 	LogWeights float64
 	Rough      bool
+	// Absorbed counts the parameters of effects that were taken out of the columns.
+	Absorbed int64
 	// sizes holds the norms against which the rounding of these sums is
 	// measured. They are the columns' own, unless rows were subtracted.
 	sizes []float64
 	// roughSizes, if set, holds the norms on just those rows that were summed in float64.
 	roughSizes []float64
+	// errors, if set, holds the norms by which the columns themselves may be off.
+	errors []float64
 }
 
 // System lays the moments out. The layout holds every level that they have.

@@ -48,8 +48,8 @@ func (d *Dataset) Describe(ctx context.Context, request Request) (recipe design.
 	recipe.Formula = f.Text
 	if hasDot(f.Right) {
 		d.dotted = true
-		response := namesIn(f.Response)
-		recipe.Dot = slices.DeleteFunc(others, func(name string) bool { return slices.Contains(response, name) })
+		taken := namesIn(f.Response, f.Absorbed, f.Endogenous, f.Instruments)
+		recipe.Dot = slices.DeleteFunc(others, func(name string) bool { return slices.Contains(taken, name) })
 	}
 	if recipe.Columns, err = d.usedColumns(ctx, f, recipe.Dot); err != nil {
 		return recipe, nil, err
@@ -109,7 +109,7 @@ func (d *Dataset) spellings(ctx context.Context, f *formula.Formula, recipe *des
 			return nil, err
 		}
 	}
-	codes := codesIn(f.Right)
+	codes := codesIn(f)
 	for _, in := range inputs {
 		column, _ := d.Find(in.Name)
 		spelling := d.Spelling(column)
@@ -126,8 +126,14 @@ func (d *Dataset) spellings(ctx context.Context, f *formula.Formula, recipe *des
 }
 
 // codesIn returns the columns that the formula itself makes categories of.
-func codesIn(e *formula.Expr) (names []string) {
-	for node := range e.Nodes() {
+func codesIn(f *formula.Formula) (names []string) {
+	absorbed, _ := f.ExpandPart(f.Absorbed) // the design reports any error
+	for k := 0; absorbed != nil && k < len(absorbed.Factors); k++ {
+		if factor := absorbed.Factors[k]; factor.Op == formula.Name {
+			names = append(names, factor.Name)
+		}
+	}
+	for node := range f.Nodes() {
 		if bind.IsCategory(node) && node.Args[0].Op == formula.Name {
 			names = append(names, node.Args[0].Name)
 		}
@@ -198,9 +204,15 @@ func hasDot(e *formula.Expr) bool {
 	return false
 }
 
-func namesIn(e *formula.Expr) (names []string) {
-	for _, node := range bind.Names(e) {
-		names = append(names, node.Name)
+// namesIn returns the columns that some expressions name. Any may be nil.
+func namesIn(parts ...*formula.Expr) (names []string) {
+	for _, e := range parts {
+		if e == nil {
+			continue
+		}
+		for _, node := range bind.Names(e) {
+			names = append(names, node.Name)
+		}
 	}
 	return names
 }
@@ -223,7 +235,7 @@ func (d *Dataset) usedColumns(ctx context.Context, f *formula.Formula, dot []str
 	}
 	seen := make([]bool, len(d.Names()))
 	var columns []int
-	for _, name := range append(names, namesIn(f.Response)...) {
+	for _, name := range append(names, namesIn(f.Absorbed, f.Endogenous, f.Instruments, f.Response)...) {
 		column, err := d.Find(name)
 		switch {
 		case err != nil && slices.Contains(dot, name):

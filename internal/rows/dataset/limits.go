@@ -1,6 +1,8 @@
 package dataset
 
 import (
+	"slices"
+
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/linear"
@@ -29,14 +31,7 @@ func (o Origin) checkLevels(plan *design.Design, levels []*design.Dictionary) er
 
 // TooManyLevels names the limit that the levels take a model past, and the column with the most of them.
 func (o Origin) TooManyLevels(plan *design.Design, levels []*design.Dictionary) error {
-	most := 0
-	for c, dictionary := range levels {
-		if len(dictionary.Levels) > len(levels[most].Levels) {
-			most = c
-		}
-	}
-	name := read.Quote(plan.Categories[most].Name)
-	const remedy = "group its levels, or leave it or its interactions out of the formula"
+	name, remedy := Largest(plan, levels)
 	l, err := plan.LayoutOf(levels)
 	if err != nil {
 		return o.PastLimit("the levels of %s give the model more than the limit of %s columns; %s",
@@ -45,4 +40,26 @@ func (o Origin) TooManyLevels(plan *design.Design, levels []*design.Dictionary) 
 	return o.PastLimit("the levels of %s give the model at least %s columns, and %s of them lie outside its largest category; "+
 		"the product of the two is limited to %s², so %s",
 		name, words.Whole(l.Width()), words.Whole(linear.DenseColumns(l)), words.Whole(linear.MaxColumns), remedy)
+}
+
+// Largest returns the quoted name of the category that has the most levels among those with columns, and how to do without those.
+func Largest(plan *design.Design, levels []*design.Dictionary) (name, remedy string) {
+	most := -1
+	for _, group := range plan.Groups {
+		for _, c := range group.Categories {
+			if most < 0 || len(levels[c].Levels) > len(levels[most].Levels) {
+				most = c
+			}
+		}
+	}
+	if most < 0 {
+		return "its categories", "use fewer terms"
+	}
+	name = read.Quote(plan.Categories[most].Name)
+	for e, effect := range plan.Effects {
+		if own := plan.CategoriesOf(e); slices.Contains(own, plan.Categories[most].Name) && (len(own) > 1 || effect.Powers != nil) {
+			return name, "group its levels, or leave it or its interactions out of the formula"
+		}
+	}
+	return name, "absorb it, as in '" + plan.Absorbing(most) + "', or group its levels"
 }

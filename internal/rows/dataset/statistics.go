@@ -14,10 +14,10 @@ import (
 func (d *Dataset) Design(ctx context.Context, recipe design.Recipe) (*design.Design, error) {
 	for {
 		plan, err := design.New(recipe)
-		if err != nil || plan.Unlearned == nil {
+		if err != nil || plan.Widest().Unlearned == nil {
 			return plan, err
 		}
-		learned, err := d.learn(ctx, plan)
+		learned, err := d.learn(ctx, plan.Widest())
 		if err != nil {
 			return nil, err
 		}

@@ -62,7 +62,7 @@ series <- within(series, {
 save(shuffled(series), "series.csv")
 
 # Ours names a level rel[2], and an instrumented column as it is.
-ours <- function(names) sub("^fit_", "", sub("^rel::(.*)", "rel[\\1]", sub("^g([b-d])$", "g[\\1]", sub("^I\\((.*)\\)$", "\\1", names))))
+ours <- function(names) sub("^fit_", "", sub("^rel::(.*)", "rel[\\1]", sub("^g([b-d])$", "g[\\1]", gsub("I\\(|(?<=2)\\)+", "", names, perl = TRUE))))
 rows <- function(table) data.frame(term = ours(rownames(table)), estimate = table[, 1], std_error = table[, 2], p = table[, 4], row.names = NULL)
 
 by_fixest <- function(file, formula, se = "classic", weights = "", theirs = formula, vcov = NULL) {
@@ -110,7 +110,7 @@ for (weights in c("", "w")) {
 for (se in c("classic", "cluster:state", "cluster:firm,year")) {
   add(by_fixest("firms.csv", "y ~ x | firm + state:year", se, theirs = "y ~ x | firm + state^year"))
   add(by_fixest("firms.csv", "y ~ x + C(rel, ref=-1) | firm + year", se, theirs = "y ~ x + i(rel, ref = -1) | firm + year"))
-  add(by_fixest("firms.csv", "y ~ x * v + I(v^2) | firm + year", se, theirs = "y ~ x * v + I(v^2) | firm + year"))
+  add(by_fixest("firms.csv", "y ~ x * v + I(v^2) | firm + year", se))
   add(by_fixest("firms.csv", "y ~ 1 | firm | price + ads ~ z1 + z2", se))
 }
 add(by_fixest("firms.csv", "y ~ x + C(rel, ref=-1) | firm", "cluster:state,year", theirs = "y ~ x + i(rel, ref = -1) | firm"))

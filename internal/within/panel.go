@@ -1,0 +1,75 @@
+// Package within takes a design's absorbed effects out of its columns, and keeps those effects for predictions.
+//
+// By the theorem of Frisch, Waugh and Lovell, a fit to what is left has the slopes
+// and the residuals of one with a column for each level. A [Panel] is what the rows' levels
+// decide, and can be projected again and again under new weights. A [Projection] gives the
+// columns that are left, and then the [Effects] for some slopes.
+package within
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/regress/regress/internal/inference"
+	"github.com/regress/regress/internal/num/absorb"
+	"github.com/regress/regress/internal/rows"
+	"github.com/regress/regress/internal/rows/fold"
+)
+
+// Panel is the rows of some folds, by their levels in the absorbed effects.
+type Panel struct {
+	// Rows has a flat layout, and gives each block its Absorbed levels.
+	Rows       *rows.Data
+	Singletons *absorb.Singletons
+
+	train     fold.Set
+	numbering *numbering
+	pattern   *absorb.Pattern
+}
+
+// NewPanel makes a pass over the rows of a design that has absorbed effects.
+func NewPanel(ctx context.Context, data *rows.Data, train fold.Set) (_ *Panel, err error) {
+	p := &Panel{train: train}
+	if p.numbering, err = findCells(ctx, data, train); err != nil {
+		return nil, err
+	}
+	sizes := make([]int, len(data.Layout.Absorbed))
+	for k := range sizes {
+		sizes[k] = p.numbering.size(k)
+	}
+	p.Rows = data.Flat(p.numbering.fill)
+	p.pattern = absorb.NewPattern(sizes, data.SpareMemory())
+	levels := make([][]int32, len(sizes))
+	err = eachInOrder(ctx, data, train, func(b rows.Block) error {
+		p.numbering.fill(levels, b.Rows)
+		return p.pattern.Add(levels)
+	})
+	if err == nil {
+		p.Singletons, err = p.pattern.Singletons()
+	}
+	if err != nil {
+		return nil, cmp.Or(err, p.Close())
+	}
+	return p, nil
+}
+
+// Close removes any temporary file.
+func (p *Panel) Close() error { return p.pattern.Close() }
+
+// Described returns what standard errors need to know of the effects.
+func (p *Panel) Described() []inference.Effect {
+	l := p.numbering.layout
+	effects := make([]inference.Effect, len(l.Absorbed))
+	for k, absorbed := range l.Absorbed {
+		effects[k].Size = p.numbering.size(k)
+		for _, c := range absorbed.Categories {
+			effects[k].Inputs = append(effects[k].Inputs, l.CategoryInput(c))
+		}
+		for _, count := range p.Singletons.Left[k] {
+			if count > 0 {
+				effects[k].Levels++
+			}
+		}
+	}
+	return effects
+}
