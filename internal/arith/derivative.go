@@ -23,6 +23,14 @@ func chainRule(outer, inner float64) float64 {
 
 func signOf(x float64) float64 { return less(0, x) - less(x, 0) }
 
+func portableChain(outer, inner *expr.Node) *expr.Node {
+	return expr.Apply(expr.If, inner, expr.Times(outer, inner), expr.Of(0))
+}
+
+func portableSign(x *expr.Node) *expr.Node {
+	return expr.Minus(expr.Apply(expr.Less, expr.Of(0), x), expr.Apply(expr.Less, x, expr.Of(0)))
+}
+
 // Derivative returns that of a node with respect to an input, or nil if it is 0 throughout.
 // A step, such as a condition or floor(x), counts as flat. At a kink, it is the mean of the two sides.
 func Derivative(n *expr.Node, input int) (sum *expr.Node) {

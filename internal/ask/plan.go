@@ -63,7 +63,9 @@ func (s Subject) Plan(q Question) (_ *Plan, err error) {
 			return nil, p.errUnknownColumn()
 		}
 	case p.levels != nil:
-		p.category = p.soleCategory()
+		if c := p.soleCategory(); c >= 0 && l.Categories[c].Input >= 0 {
+			p.category = c
+		}
 	case q.At == nil:
 		if err := p.planSlope(); err != nil {
 			return nil, err
@@ -165,7 +167,8 @@ func (p *Plan) planLevels() error {
 		var id int32
 		var err error
 		if p.category >= 0 {
-			id, err = levelOf(bind.Normalise(level, l.FoldCase && p.At != nil), table.Code, l.Levels[p.category], false)
+			foldCase := l.FoldCase && l.Categories[p.category].Input >= 0
+			id, err = levelOf(bind.Normalise(level, foldCase), table.Code, l.Levels[p.category], false)
 		} else {
 			cells, err = cellsOf(l, p.inputs, level)
 		}
