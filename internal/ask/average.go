@@ -2,6 +2,7 @@ package ask
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -29,6 +30,7 @@ func (q quantity) plus(other quantity, factor dd.Float) quantity {
 
 // sums is what a pass adds up, each row by its weight.
 type sums struct {
+	rows   int64
 	weight dd.Float
 	levels []quantity // the predictions at each
 	slope  quantity
@@ -39,6 +41,7 @@ type sums struct {
 
 // take moves the other's sums into s.
 func (s *sums) take(other *sums) {
+	s.rows += other.rows
 	s.weight = s.weight.Add(other.weight)
 	for k := range s.levels {
 		s.levels[k] = s.levels[k].plus(other.levels[k], dd.Of(1))
@@ -86,9 +89,11 @@ func (p *Plan) newAverager(inputs []design.Input, levels int) *averager {
 }
 
 func (a *averager) add(v *design.Values) error {
-	if v.N == 0 {
-		return nil
+	v, err := a.evaluator.Determined(v, a.SkipUnknown)
+	if err != nil || v.N == 0 {
+		return err
 	}
+	a.rows += int64(v.N)
 	a.weights = filled(a.weights, 1, v.N)
 	copy(a.weights, v.Weights)
 	a.weight = a.weight.Add(dd.Of(floats.Sum(a.weights)))
@@ -99,7 +104,7 @@ func (a *averager) add(v *design.Values) error {
 		a.noSlope = a.addSlopes(v)
 	}
 	if a.binary {
-		a.fractional = a.fractional || slices.ContainsFunc(v.Numbers[a.inputs[0]], func(x float64) bool { return x*(1-x) > 0 || x*(1-x) < 0 })
+		a.fractional = a.fractional || slices.ContainsFunc(v.Numbers[a.inputs[0]], func(x float64) bool { return math.Abs(x*(1-x)) > 0 })
 	} else if a.noSlope != nil {
 		return a.noSlope
 	}

@@ -25,10 +25,10 @@ func (p *Plan) Effects(ctx context.Context, data *dataset.Dataset) (summary.Effe
 		return summary.Effects{}, err
 	}
 	a := answer{Plan: p, Effects: summary.Effects{
-		Of: p.Of, Response: p.Layout.Response.Quantity.Label, Median: p.Median(), Rows: tally.Rows, Weights: p.Weights,
+		Of: p.Of, Response: p.Layout.Response.Quantity.Label, Median: p.Median(), Rows: total.rows, Weights: p.Weights,
 		Level: p.Level, StdErrors: p.Fit.StdErrors, DF: math.NaN(), Means: []summary.Mean{}, Effects: []summary.Effect{},
 	}}
-	a.Warnings = p.PassWarnings(data, tally, "left out")
+	a.Warnings = p.PassWarnings(data, tally, total.rows, "left out")
 	if p.parameters != nil {
 		a.DF = p.parameters.Covariance.DF
 	}
@@ -65,7 +65,7 @@ func (p *Plan) sum(ctx context.Context, data *dataset.Dataset) (*sums, *dataset.
 			},
 		}
 	})
-	if err == nil && tally.Rows == 0 {
+	if err == nil && total.rows == 0 {
 		err = data.NoRows(tally)
 	}
 	return total, tally, err
@@ -152,7 +152,8 @@ func (a *answer) infer(names []string, each func(k int) (_ quantity, stdError fu
 		case !a.parameters.Determines(q.gradient):
 			estimates[k] = math.NaN()
 			a.undetermined = append(a.undetermined, name)
-		case !a.parameters.Covariance.Knows(q.gradient):
+		case !a.parameters.Covariance.Knows(q.gradient), a.Layout.Absorbed != nil && q.gradient.At(0).Hi != 0:
+			// What moves with the constant moves with the absorbed effects.
 			a.unknown = append(a.unknown, name)
 		default:
 			errors.StdErrors[k] = stdError()
@@ -171,7 +172,7 @@ func (a *answer) explainGaps() {
 			"left out, as for a combination of levels that no row had", words.List(a.undetermined)))
 	}
 	if a.unknown != nil {
-		a.Warnings = append(a.Warnings, fmt.Sprintf("there is no standard error for %s: it rests on a coefficient that has none",
+		a.Warnings = append(a.Warnings, fmt.Sprintf("there is no standard error for %s: it rests on a coefficient or an absorbed effect that has none",
 			words.List(a.unknown)))
 	}
 }

@@ -13,6 +13,40 @@ import (
 // mostExpressed bounds the columns of both models that express compares, since its time grows as their cube.
 const mostExpressed = 2000
 
+// expressCoefficients is express for the columns of some coefficients, and in terms of coefficients.
+// A table need not list every column, as it does not the constant that absorbed effects span.
+func expressCoefficients(small, large Subject, coefficients []int) []linear.Combination {
+	own, others := design.NewDictionary(small.Layout.Names()...), large.Layout.Names()
+	var columns []int
+	for _, j := range coefficients {
+		column, found := own.Find(small.Parameters().Coefficients[j].Name)
+		if !found {
+			break
+		}
+		columns = append(columns, int(column))
+	}
+	positions := positionsOf(large.Parameters().Coefficients)
+	var found []linear.Combination
+	for _, inColumns := range express(small, large, columns) {
+		var listed linear.Combination
+		for _, e := range inColumns {
+			if j, isListed := positions[others[e.Index]]; isListed {
+				listed = append(listed, linear.Entry{Index: j, Weight: e.Weight})
+			}
+		}
+		found = append(found, listed)
+	}
+	return found
+}
+
+func positionsOf(coefficients []linear.Coefficient) map[string]int {
+	positions := map[string]int{}
+	for j, c := range coefficients {
+		positions[c.Name] = j
+	}
+	return positions
+}
+
 // express writes columns of a small model as combinations of a large one's, up to the first that is none. So it finds
 // x in spline(x, 4) or C(x), and I(a + b) in a + b. The training rows are gone, so it encodes made-up ones under both.
 func express(small, large Subject, columns []int) (found []linear.Combination) {

@@ -110,11 +110,7 @@ func accountsForErrors(small, large Subject, equations []linear.Combination) boo
 
 // within returns each of the small model's columns as a combination of the large one's.
 func within(small, large Subject) (directions []linear.Combination, err error) {
-	own, others := small.Parameters().Coefficients, large.Parameters().Coefficients
-	positions := map[string]int{}
-	for j, c := range others {
-		positions[c.Name] = j
-	}
+	own, positions := small.Parameters().Coefficients, positionsOf(large.Parameters().Coefficients)
 	var unmatched []int
 	for j, c := range own {
 		if at, found := positions[c.Name]; found {
@@ -124,8 +120,8 @@ func within(small, large Subject) (directions []linear.Combination, err error) {
 		}
 	}
 	var found []linear.Combination
-	if unmatched != nil && len(own) == small.Layout.Width() && len(others) == large.Layout.Width() {
-		found = express(small, large, unmatched)
+	if unmatched != nil {
+		found = expressCoefficients(small, large, unmatched)
 	}
 	if len(found) < len(unmatched) {
 		return nil, fmt.Errorf("%w: %s lacks %s; add that term to it, or compare them by their held-out errors, with select",

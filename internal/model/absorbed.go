@@ -52,8 +52,8 @@ func (e *Evaluator) withhold(v *design.Values, skip bool) (count int64, err erro
 	return int64(len(rows)), err
 }
 
-// determined returns the rows without those.
-func (e *Evaluator) determined(v *design.Values, skip bool) (_ *design.Values, err error) {
+// Determined returns the rows whose absorbed effects have a known sum. Unless the others are skipped, one is an error.
+func (e *Evaluator) Determined(v *design.Values, skip bool) (_ *design.Values, err error) {
 	if effects := e.Model.Absorbed(); effects == nil || !effects.Limited() {
 		return v, nil
 	}

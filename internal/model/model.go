@@ -86,7 +86,7 @@ func (m *Model) weightColumn(data *dataset.Dataset) (column int, found bool) {
 	return column, err == nil
 }
 
-// PassWarnings returns what a pass over a table assumed of it, and which rows met the fate.
-func (m *Model) PassWarnings(data *dataset.Dataset, tally *dataset.Tally, fate string) []string {
-	return append(data.Assumptions(), m.tallyWarnings(tally, fate)...)
+// PassWarnings returns what a pass over a table assumed of it, and which rows met the fate, when so many were used.
+func (m *Model) PassWarnings(data *dataset.Dataset, tally *dataset.Tally, used int64, fate string) []string {
+	return slices.Concat(data.Assumptions(), m.tallyWarnings(tally, fate), undeterminedWarning(fate, tally.Rows-used))
 }

@@ -2,7 +2,6 @@ package model
 
 import (
 	"context"
-	"slices"
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/loss"
@@ -29,7 +28,7 @@ func (m *Model) Score(ctx context.Context, data *dataset.Dataset, skipUnknown, l
 		var own loss.Errors
 		return dataset.Worker{
 			Take: func(v *design.Values) error {
-				known, err := e.determined(v, skipUnknown)
+				known, err := e.Determined(v, skipUnknown)
 				if err != nil {
 					return err
 				}
@@ -52,7 +51,7 @@ func (m *Model) Score(ctx context.Context, data *dataset.Dataset, skipUnknown, l
 	case total.Rows == 0:
 		return total, nil, data.Fault("%s, and no other row is left", skipped[0])
 	}
-	return total, slices.Concat(data.Assumptions(), m.tallyWarnings(tally, "did not score"), skipped), nil
+	return total, m.PassWarnings(data, tally, total.Rows, "did not score"), nil
 }
 
 // Score predicts rows that hold the response, and adds up their errors.
