@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/base/nulljson"
+	"github.com/regress/regress/internal/base/parallel"
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fields"
@@ -170,14 +171,17 @@ func (m *Model) GroupSummary() summary.Groups {
 	}
 	s := summary.Groups{By: m.By(), Reading: m.summary.Reading, Warnings: m.summary.Warnings}
 	s.Where, s.RowsExcluded = m.summary.Where, m.summary.RowsExcluded
+	s = nulljson.Clone(s)
 	s.Groups = make([]summary.Group, len(m.grouping.groups))
-	for k, g := range m.grouping.groups {
-		s.Groups[k] = summary.Group{Levels: g.Levels, Error: m.grouping.Members[k].Failure}
+	_ = parallel.For(0, len(s.Groups), func(k int) error {
+		g := m.grouping.groups[k]
+		s.Groups[k] = summary.Group{Levels: slices.Clone(g.Levels), Error: m.grouping.Members[k].Failure}
 		if g.Model != nil {
-			s.Groups[k].Fit = &g.Model.summary
+			s.Groups[k].Fit = new(g.Model.Summary())
 		}
-	}
-	return nulljson.Clone(s)
+		return nil
+	})
+	return s
 }
 
 func (m *Model) unfoldedGroups() *Model {

@@ -9,12 +9,9 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/fit/kinds"
-	"github.com/regress/regress/internal/loss"
-	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/rows/groups"
-	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )
 
@@ -49,15 +46,12 @@ func fitGroups(ctx context.Context, source table.Source, spec Spec) (*Model, err
 		if err != nil {
 			return nil, err
 		}
-		options, request := own.options(), own.request()
+		fitter, err := newPlainFitter(&own, d)
+		if err != nil {
+			return nil, err
+		}
 		return spec.eachGroup(ctx, data, warnings, func(data *dataset.Dataset, checked bool) (*Model, error) {
-			request, f := request, finisher{options: options, unchecked: !checked}
-			request.KeepSample = request.KeepSample && checked
-			own, err := designForGroup(ctx, data, d)
-			if err != nil {
-				return nil, err
-			}
-			return fitDesign(ctx, data, own, request, f)
+			return fitter.fit(ctx, data, checked)
 		})
 	})
 	if err != nil {
@@ -168,73 +162,4 @@ func (s *Spec) groupProgress(count int) func(*Model) {
 		done++
 		s.Descent.Progress(float64(done)/float64(count), m.summary.RMSE*m.summary.RMSE)
 	}
-}
-
-// testGroups scores each group on its own test rows, if the spec has any.
-// The test returns how to record its score, which is done once the rehearsal is over and every row has been read.
-func (m *Model) testGroups(ctx context.Context, spec Spec, test func(*Model, *dataset.Dataset) (func(), error)) (*Model, error) {
-	if spec.Test.IsZero() {
-		return m, nil
-	}
-	routing := model.Routing[func()]{SkipUnknown: spec.SkipUnseen, SkipFailed: true, Fate: "did not score"}
-	routing.Work = func(k int, data *dataset.Dataset) (func(), []string, error) {
-		record, err := test(m.grouping.groups[k].Model, data)
-		return record, nil, err
-	}
-	records, warnings, err := routeTable(ctx, m, spec.Test, spec.Threads, routing)
-	if err != nil {
-		return nil, err
-	}
-	for _, warning := range warnings {
-		m.warn("in the test: " + warning)
-	}
-	var each []groups.Warning
-	for _, record := range records {
-		g := m.grouping.groups[record.Member]
-		before := len(g.Model.summary.Warnings)
-		record.Result()
-		for _, text := range g.Model.summary.Warnings[before:] {
-			each = append(each, groups.Warning{Levels: g.Levels, Text: text})
-		}
-	}
-	m.summary.Warnings = append(m.summary.Warnings, m.grouping.Digest(each)...)
-	return m, nil
-}
-
-// routeTable sends the rows of a source to the model's groups. It is an error if none of them gets a usable row.
-func routeTable[T any](
-	ctx context.Context, m *Model, source table.Source, threads int, routing model.Routing[T],
-) (results []model.Routed[T], warnings []string, err error) {
-	results, err = withTable(ctx, source, threads, func(data *dataset.Dataset) (results []model.Routed[T], err error) {
-		results, warnings, err = routing.Run(ctx, m.grouping.Grouped, data)
-		if err == nil && results == nil {
-			err = data.NoUsableRows(warnings)
-		}
-		return results, err
-	})
-	return results, warnings, err
-}
-
-// ScoreGroups is [Model.Score] for a model that has groups, with the error of each beside that of them all.
-func (m *Model) ScoreGroups(ctx context.Context, source table.Source, options ScoreOptions) (s summary.GroupScores, err error) {
-	defer publish(&err)
-	if !m.grouped() {
-		return s, cmp.Or(m.usable(), errNoGroups)
-	}
-	routing := model.Routing[loss.Errors]{SkipUnknown: options.SkipUnseen, Fate: "did not score"}
-	routing.Work = func(k int, data *dataset.Dataset) (loss.Errors, []string, error) {
-		return m.grouping.Members[k].Model.Score(ctx, data, options.SkipUnseen, true)
-	}
-	results, warnings, err := routeTable(ctx, m, source, options.Threads, routing)
-	if err != nil {
-		return s, err
-	}
-	var total loss.Errors
-	for _, own := range results {
-		total.Merge(own.Result)
-		s.Groups = append(s.Groups, summary.GroupScore{Levels: slices.Clone(m.grouping.Members[own.Member].Levels), Score: own.Result.Score()})
-	}
-	s.Score, s.By = total.Score(), m.By()
-	s.Warnings = warnings
-	return s, nil
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/regress/regress/internal/base/nulljson"
@@ -122,8 +123,11 @@ func (c Comparison) entries() (entries []entry) {
 			entries = append(entries, entry{Fit: &c[i].Fit, model: name})
 			continue
 		}
-		for _, g := range groups.fitted() {
-			entries = append(entries, entry{g.Fit, name, groups.By, g.Levels})
+		entries = slices.Grow(entries, len(groups.Groups))
+		for _, g := range groups.Groups {
+			if g.Fit != nil {
+				entries = append(entries, entry{g.Fit, name, groups.By, g.Levels})
+			}
 		}
 	}
 	return entries

@@ -70,10 +70,16 @@ type document interface {
 // summaryOf returns that of a model, or of its groups.
 func summaryOf(m *regress.Model) document {
 	if m.By() != nil {
-		return m.GroupSummary()
+		return groupSummary{m}
 	}
 	return m.Summary()
 }
+
+// groupSummary copies the summaries of a model's groups only if it is printed.
+type groupSummary struct{ m *regress.Model }
+
+func (s groupSummary) String() string               { return s.m.GroupSummary().String() }
+func (s groupSummary) MarshalJSON() ([]byte, error) { return s.m.GroupSummary().MarshalJSON() }
 
 func (o *output) print(w io.Writer, d document) error {
 	if !o.json {

@@ -66,7 +66,7 @@ func (s shops) source(where string) table.Source {
 	return table.Reader("shops.csv", strings.NewReader(s.csv())).With(table.Options{Where: where})
 }
 
-var threeShops = map[string]int{"10": 60, "9": 700, "200": 45}
+var threeShops = map[string]int{"10": 200, "9": 700, "200": 45}
 
 func groupJSON(t *testing.T, value any) string {
 	t.Helper()
@@ -75,15 +75,6 @@ func groupJSON(t *testing.T, value any) string {
 		t.Fatal(err)
 	}
 	return string(text)
-}
-
-func fitShops(t *testing.T, source table.Source, spec regress.Spec) *regress.Model {
-	t.Helper()
-	m, err := regress.Fit(t.Context(), source, spec)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
 }
 
 // withoutLines leaves out what names lines of a file, which differ between a group's own file and the whole.
@@ -97,6 +88,8 @@ func groupCases() map[string]regress.Spec {
 		"levels":       {Formula: "y ~ x * colour + z"},
 		"dot":          {Formula: "y ~ . - day - till"},
 		"weights":      {Formula: "y ~ x + z", Weights: "w", StdErrors: "hc3"},
+		"in one pass":  {Formula: "y ~ poly(x, 3) * z + offset(w)", Weights: "w", Checks: regress.NoChecks},
+		"refined":      {Formula: "I(2 * x + 1) ~ x + I(x / 3) + I(z > 0)", Checks: regress.NoChecks},
 		"clusters":     {Formula: "y ~ x + z", StdErrors: "cluster:till"},
 		"knots":        {Formula: "log(y) ~ spline(x, 4) + z", Folds: 5, Seed: 3},
 		"centres":      {Formula: "y ~ center(x) + scale(z) + cut(x, 3)"},
@@ -113,11 +106,11 @@ func groupCases() map[string]regress.Spec {
 func TestEachGroupIsAFitOfItsOwnRows(t *testing.T) {
 	rows, test := newShops(1, threeShops), newShops(2, threeShops)
 	for name, spec := range groupCases() {
-		for _, where := range []string{"", `colour != "c3" & lag(w, 1) < 3`} {
+		for _, where := range []string{"", `till != "t1"`, `colour != "c3" & lag(w, 1) < 3`} {
 			t.Run(name+" "+where, func(t *testing.T) {
 				grouped := spec
 				grouped.By, grouped.Test = []string{"store"}, test.source(where)
-				m := saveAndLoad(t, fitShops(t, rows.source(where), grouped))
+				m := saveAndLoad(t, fitSpec(t, rows.source(where), grouped))
 				options := regress.PredictOptions{Interval: regress.PredictionInterval, Residuals: true, SkipUnseen: true}
 				all, err := m.Predict(t.Context(), test.source(""), options)
 				if err != nil {
@@ -127,7 +120,7 @@ func TestEachGroupIsAFitOfItsOwnRows(t *testing.T) {
 					g, alone := m.Groups()[k], spec
 					alone.Formula = strings.Replace(spec.Formula, ". -", ". - store -", 1)
 					alone.Test = test.of(store).source(where)
-					want := fitShops(t, rows.of(store).source(where), alone)
+					want := fitSpec(t, rows.of(store).source(where), alone)
 					if g.Levels[0] != store || g.Err != nil {
 						t.Fatalf("group %d is %v, with the error %v", k, g.Levels, g.Err)
 					}
@@ -178,9 +171,9 @@ func checkRouted(t *testing.T, all *regress.Predictions, rows shops, store strin
 func TestGroupsDependOnNeitherMemoryNorThreads(t *testing.T) {
 	rows := newShops(3, map[string]int{"a": 40_000, "b": 900, "c": 513, "d": 512})
 	spec := regress.Spec{Formula: "y ~ x + z + colour", By: []string{"store", "w"}, Folds: 3, Checks: regress.AllChecks}
-	want := groupJSON(t, fitShops(t, rows.source(""), spec))
+	want := groupJSON(t, fitSpec(t, rows.source(""), spec))
 	spec.Descent.Memory, spec.Threads = 1, 1
-	m := fitShops(t, rows.source(""), spec)
+	m := fitSpec(t, rows.source(""), spec)
 	if groupJSON(t, m) != want {
 		t.Error("the model changes when its rows go through a temporary file")
 	}
@@ -221,7 +214,7 @@ func TestABadGroupStopsNoOtherAndNamesItsLine(t *testing.T) {
 		}
 	}
 	source := table.File(filepath.Join(folder, "a.csv"), filepath.Join(folder, "b.csv"))
-	m := fitShops(t, source, regress.Spec{Formula: "log(y) ~ x", By: []string{"g"}, Test: source})
+	m := fitSpec(t, source, regress.Spec{Formula: "log(y) ~ x", By: []string{"g"}, Test: source})
 	fault, ok := errors.AsType[*table.Error](m.Groups()[1].Err)
 	if !ok || filepath.Base(fault.Source) != "b.csv" || fault.Line != 6 || fault.Row != 3 {
 		t.Errorf("group B has the error %#v, want one at line 6 and row 3 of b.csv", m.Groups()[1].Err)
@@ -249,7 +242,7 @@ func TestABadGroupStopsNoOtherAndNamesItsLine(t *testing.T) {
 func TestAConditionLeavesGroupsOut(t *testing.T) {
 	rows := newShops(4, map[string]int{"male": 30, "female": 30, "child": 30})
 	spec := regress.Spec{Formula: "y ~ x", By: []string{"store"}}
-	m := fitShops(t, rows.source(`store != "male"`), spec)
+	m := fitSpec(t, rows.source(`store != "male"`), spec)
 	if s := m.GroupSummary(); len(s.Groups) != 2 || s.RowsExcluded != 30 || len(s.Warnings) != 0 {
 		t.Errorf("got %s", m)
 	}
@@ -280,8 +273,8 @@ func TestGroupsTakeMoreRowsAndComeInPieces(t *testing.T) {
 	const where = `till != "t1" & store != "e"`
 	for _, ridge := range []regress.Penalty{{}, regress.Lambda(2)} {
 		spec := regress.Spec{Formula: "y ~ poly(x, 2) + z + colour", Weights: "w", By: []string{"store"}, Ridge: ridge}
-		want := fitShops(t, slices.Concat(early, late).source(where), spec)
-		updated, err := saveAndLoad(t, fitShops(t, early.source(where), spec)).Update(t.Context(), late.source(""), regress.UpdateOptions{})
+		want := fitSpec(t, slices.Concat(early, late).source(where), spec)
+		updated, err := saveAndLoad(t, fitSpec(t, early.source(where), spec)).Update(t.Context(), late.source(""), regress.UpdateOptions{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -357,12 +350,12 @@ func TestManyGroupsHaveAShortSummaryAndNoChecksUnlessAsked(t *testing.T) {
 			sizes[strconv.Itoa(k)] = 20
 		}
 		rows := newShops(9, sizes)
-		m := fitShops(t, rows.source(""), regress.Spec{Formula: "y ~ x + z", By: []string{"store"}, Checks: c.checks})
+		m := fitSpec(t, rows.source(""), regress.Spec{Formula: "y ~ x + z", By: []string{"store"}, Checks: c.checks})
 		own, err := m.Group("7")
 		if err != nil {
 			t.Fatal(err)
 		}
-		alone := fitShops(t, rows.of("7").source(""), regress.Spec{Formula: "y ~ x + z"})
+		alone := fitSpec(t, rows.of("7").source(""), regress.Spec{Formula: "y ~ x + z"})
 		if checked := own.Summary().Checks != nil; checked != c.checked || !slices.Equal(own.Coefficients(), alone.Coefficients()) {
 			t.Errorf("%+v: checked is %v, and the coefficients are %v, want %v", c, checked, own.Coefficients(), alone.Coefficients())
 		}
@@ -383,4 +376,27 @@ func TestGroupsRefuseBeforeReading(t *testing.T) {
 			t.Errorf("%+v gives %v", spec, err)
 		}
 	}
+}
+
+func TestEveryKindFitsGroups(t *testing.T) {
+	eachKind(t, func(t *testing.T, spec regress.Spec, _ float64) {
+		header, body, _ := strings.Cut(mixed(240, 4), "\n")
+		halves := []string{header + "\n", header + "\n"}
+		both := "half," + header + "\n"
+		for r, line := range slices.Collect(strings.Lines(body)) {
+			halves[r%2] += line
+			both += fmt.Sprint(r%2, ",", line)
+		}
+		grouped := spec
+		grouped.By = []string{"half"}
+		m := saveAndLoad(t, fitSpec(t, text(both), grouped))
+		all := must(m.Predict(t.Context(), text(both), regress.PredictOptions{}))(t).Values
+		for half, rows := range halves {
+			for r, want := range must(fitSpec(t, text(rows), spec).Predict(t.Context(), text(rows), regress.PredictOptions{}))(t).Values {
+				if got := all[2*r+half]; cmp.Compare(got, want) != 0 {
+					t.Fatalf("row %d of half %d has %v, want %v", r, half, got, want)
+				}
+			}
+		}
+	})
 }

@@ -73,3 +73,10 @@ func SortedPresent(values []float64) []float64 {
 	slices.Sort(present)
 	return present
 }
+
+// Clear makes each extent that of no values.
+func (e Extents) Clear() {
+	for i := range e {
+		e[i] = noExtent
+	}
+}

@@ -58,6 +58,14 @@ func hash(index int64) uint64 { return uint64(index) * 0x9e3779b97f4a7c15 }
 // Len returns the number of rows in the sample.
 func (s *Sample) Len() int { return len(s.indices) }
 
+// Clear empties the sample, and keeps its memory.
+func (s *Sample) Clear() {
+	s.threshold, s.indices = math.MaxUint64, s.indices[:0]
+	for i := range s.Numbers {
+		s.Numbers[i], s.Levels[i] = s.Numbers[i][:0], s.Levels[i][:0]
+	}
+}
+
 // Weights returns those of the rows, or nil if they have none.
 func (s *Sample) Weights() []float64 {
 	if !s.rules.Weighted() {

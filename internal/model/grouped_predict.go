@@ -44,6 +44,9 @@ func (g *Grouped) Predict(ctx context.Context, data *dataset.Dataset, job Job, n
 		return struct{}{}, warnings, err
 	}
 	routing.Then = func(split *groups.Split) error {
+		if err := results.Seal(); err != nil {
+			return err
+		}
 		_, err := split.Run(ctx, job.Extra, func() dataset.Worker { return deliverer(results.NewReader(), job, newSink()) })
 		return err
 	}

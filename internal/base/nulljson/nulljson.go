@@ -78,7 +78,9 @@ func unshare(v reflect.Value) {
 		unshare(own.Elem())
 		v.Set(own)
 	case kind == reflect.Slice && !v.IsNil():
-		v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
+		own := reflect.MakeSlice(v.Type(), v.Len(), v.Len())
+		reflect.Copy(own, v)
+		v.Set(own)
 		for i := range v.Len() {
 			unshare(v.Index(i))
 		}

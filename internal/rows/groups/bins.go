@@ -2,76 +2,114 @@ package groups
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
-	"iter"
 	"slices"
 
 	"github.com/regress/regress/internal/base/atomicfile"
 )
 
-// bins sorts records into numbered bins, and keeps their order within each.
+// bins sorts records into numbered bins, and keeps their order within each. They can be read once they are sealed.
 //
 // A bin is a list of pages, which hold whole records. Whenever the memory
 // is full, the pages go to a temporary file, bin by bin, and are used again.
 type bins struct {
-	all  []bin
-	open [][]byte // each bin's last page; apart from the rest, so that thousands stay in the cache
+	open [][]byte // by bin, the page that is being filled
+	full []page   // in the order of their filling
+
+	// Once they are sorted, the pages of bin k are pages[starts[k]:starts[k+1]].
+	pages  [][]byte
+	starts []int
+
+	written [][]extent // by bin; these come before its pages
 
 	memory slabs
 	room   int64 // bytes of memory
 	file   atomicfile.Scratch
 	end    int64 // of the file
+
+	touched byte
 }
 
-type bin struct {
-	written []extent // these come first
-	full    [][]byte
-	size    int // of the full pages
+type page struct {
+	bin     int
+	records []byte
 }
 
 // extent is some whole records in the file.
 type extent struct{ offset, size int64 }
 
-// A page is a quarter as large as those before it, within these bounds, so that little of the last is wasted.
+// A page is an eighth larger than the one before it, within these bounds, so that little of the last is wasted.
 const smallestPage, largestPage = 512, 64 << 10
 
 // longestExtent is about the most that is read from the file at once.
 const longestExtent = 1 << 20
 
-// add copies a record to the end of a bin.
-func (b *bins) add(k int32, record []byte) {
-	if int(k) >= len(b.open) || cap(b.open[k])-len(b.open[k]) < len(record) {
-		b.turnPage(int(k), len(record))
-	}
-	b.open[k] = append(b.open[k], record...)
-}
+const cacheLine = 64
 
-// turnPage gives a bin a new page, with room for at least so many bytes.
-func (b *bins) turnPage(k, least int) {
-	if missing := k + 1 - len(b.all); missing > 0 {
-		b.all = append(b.all, make([]bin, missing)...)
+// grow makes sure that there are so many bins.
+func (b *bins) grow(count int) {
+	if missing := count - len(b.open); missing > 0 {
 		b.open = append(b.open, make([][]byte, missing)...)
 	}
-	own := &b.all[k]
-	if last := b.open[k]; len(last) > 0 {
-		own.full = append(own.full, last)
-		own.size += len(last)
-	}
-	b.open[k] = b.memory.take(max(min(own.size/4, largestPage), smallestPage, least))
 }
 
-// pages yields those of a bin that are in memory.
-func (b *bins) pages(k int) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		for _, page := range b.all[k].full {
-			if !yield(page) {
-				return
-			}
-		}
-		if len(b.open[k]) > 0 {
-			yield(b.open[k])
+// expect brings the places where some bins' next records will go into the cache. Waiting for many at once is several times quicker.
+func (b *bins) expect(ks []int32) {
+	var sum byte
+	for _, k := range ks {
+		if open := b.open[k]; cap(open) > 0 {
+			sum += open[:cap(open)][min(len(open)+cacheLine, cap(open))-1]
 		}
 	}
+	b.touched = sum // so that the compiler keeps the loop
+}
+
+// add copies a record to the end of a bin.
+func (b *bins) add(k int32, record []byte) {
+	open := b.open[k]
+	if cap(open)-len(open) < len(record) {
+		b.retire(int(k))
+		open = b.memory.take(max(min(cap(open)+cap(open)/8, largestPage), smallestPage, len(record)))
+		b.open[k] = open
+	}
+	copy(open[len(open):cap(open)], record)
+	b.open[k] = b.open[k][:len(open)+len(record)]
+}
+
+// retire lists a bin's open page as full.
+func (b *bins) retire(k int) {
+	if len(b.open[k]) > 0 {
+		b.full = append(b.full, page{k, b.open[k]})
+	}
+	b.open[k] = nil
+}
+
+// sort puts all the pages in the order of their bins, by counting.
+func (b *bins) sort() {
+	b.starts = make([]int, len(b.open)+2)
+	for k := range b.open {
+		b.retire(k)
+	}
+	for _, p := range b.full {
+		b.starts[p.bin+2]++
+	}
+	for k := range b.open {
+		b.starts[k+2] += b.starts[k+1]
+	}
+	b.pages = make([][]byte, len(b.full))
+	for _, p := range b.full {
+		b.pages[b.starts[p.bin+1]] = p.records
+		b.starts[p.bin+1]++
+	}
+	b.full = nil
+}
+
+func (b *bins) pagesOf(k int) [][]byte {
+	if b.pages == nil {
+		return nil
+	}
+	return b.pages[b.starts[k]:b.starts[k+1]]
 }
 
 // makeRoom empties the memory into the file, if it is full.
@@ -85,18 +123,26 @@ func (b *bins) makeRoom() error {
 // seal ends the adding. Bins that outgrew their memory give all of it up.
 func (b *bins) seal() error {
 	if b.end == 0 {
+		b.sort()
 		return nil
 	}
-	err := b.spill()
-	b.memory = slabs{}
-	return err
+	return errors.Join(b.spill(), b.memory.free())
+}
+
+// close frees the memory and the file.
+func (b *bins) close() error {
+	b.open, b.full, b.pages = nil, nil, nil
+	return errors.Join(b.memory.free(), b.file.Close())
 }
 
 func (b *bins) spill() error {
-	if err := b.write(); err != nil {
+	b.sort()
+	err := b.write()
+	b.pages = nil
+	b.memory.reset()
+	if err != nil {
 		return fmt.Errorf("cannot keep the groups' rows in a temporary file: %w; set TMPDIR to a folder with room", err)
 	}
-	b.memory.reset()
 	return nil
 }
 
@@ -106,28 +152,32 @@ func (b *bins) write() (err error) {
 			return err
 		}
 	}
+	b.written = append(b.written, make([][]extent, len(b.open)-len(b.written))...)
 	w := bufio.NewWriterSize(b.file, longestExtent)
-	for k := range b.all {
-		written := b.all[k].written
-		for page := range b.pages(k) {
-			if last := len(written) - 1; last < 0 || written[last].offset+written[last].size < b.end || written[last].size >= longestExtent {
+	for k, written := range b.written {
+		for i, records := range b.pagesOf(k) {
+			if i == 0 || written[len(written)-1].size >= longestExtent {
 				written = append(written, extent{offset: b.end})
 			}
-			_, _ = w.Write(page) // Flush has the error
-			written[len(written)-1].size += int64(len(page))
-			b.end += int64(len(page))
+			_, _ = w.Write(records) // Flush has the error
+			written[len(written)-1].size += int64(len(records))
+			b.end += int64(len(records))
 		}
-		b.all[k], b.open[k] = bin{written: written}, nil
+		b.written[k] = written
 	}
 	return w.Flush()
 }
 
-// read visits the records of a bin in order, some whole ones at a time. The buffer is for those in the file.
+// read visits the records of a bin in order, some whole ones at a time, in a buffer that it reuses.
 func (b *bins) read(k int, buffer *[]byte, visit func(records []byte) error) error {
-	if k >= len(b.all) {
+	if k >= len(b.open) {
 		return nil
 	}
-	for _, e := range b.all[k].written {
+	var written []extent
+	if b.written != nil {
+		written = b.written[k]
+	}
+	for _, e := range written {
 		*buffer = slices.Grow((*buffer)[:0], int(e.size))[:e.size]
 		if _, err := b.file.ReadAt(*buffer, e.offset); err != nil {
 			return fmt.Errorf("cannot read the groups' rows back from a temporary file: %w", err)
@@ -136,8 +186,12 @@ func (b *bins) read(k int, buffer *[]byte, visit func(records []byte) error) err
 			return err
 		}
 	}
-	for page := range b.pages(k) {
-		if err := visit(page); err != nil {
+	for pages := b.pagesOf(k); len(pages) > 0; {
+		// Copying first lets the processor wait for many cache lines at once.
+		for *buffer = (*buffer)[:0]; len(pages) > 0 && len(*buffer) < largestPage; pages = pages[1:] {
+			*buffer = append(*buffer, pages[0]...)
+		}
+		if err := visit(*buffer); err != nil {
 			return err
 		}
 	}

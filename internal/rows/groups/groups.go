@@ -55,8 +55,8 @@ type Work func(*dataset.Dataset) error
 // It must know which fields to keep, and so has the work rehearse on a group of no rows.
 // A field that the rehearsal did not ask for costs another pass, when a group first needs it.
 func (k Key) Split(ctx context.Context, data *dataset.Dataset, memory int64, rehearse Work) (_ *Split, err error) {
-	// The collector lets the heap grow to twice what is live, so the rows get only a part of the memory.
-	s := &Split{Key: k, data: data, room: memory / 8 * 5, names: design.NewDictionary(), knownKinds: map[int]read.Kind{}}
+	// A quarter of the memory is left for the work.
+	s := &Split{Key: k, data: data, room: memory / 4 * 3, names: design.NewDictionary(), knownKinds: map[int]read.Kind{}}
 	if s.keyFields, err = k.fields(data); err != nil {
 		return nil, err
 	}
@@ -102,10 +102,10 @@ func (r rehearsal) Scan(_ context.Context, q read.Query, _ func() read.Worker) e
 	return nil
 }
 
-// Close frees any temporary files.
+// Close frees the memory of the rows, and any temporary files.
 func (s *Split) Close() (err error) {
 	for _, own := range s.stores {
-		err = errors.Join(err, own.file.Close())
+		err = errors.Join(err, own.close())
 	}
 	return err
 }

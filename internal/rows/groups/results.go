@@ -23,8 +23,8 @@ const (
 // NewResults returns room for so many numbers a row.
 func NewResults(width int) *Results { return &Results{sheets: bins{room: resultsRoom}, width: width} }
 
-// Close frees any temporary file.
-func (r *Results) Close() error { return r.sheets.file.Close() }
+// Close frees the memory, and any temporary file.
+func (r *Results) Close() error { return r.sheets.close() }
 
 // Put keeps the columns of the rows at some positions. It is safe for concurrent use.
 func (r *Results) Put(positions []float64, columns [][]float64) error {
@@ -35,12 +35,17 @@ func (r *Results) Put(positions []float64, columns [][]float64) error {
 		for _, column := range columns {
 			r.record = binary.LittleEndian.AppendUint64(r.record, math.Float64bits(column[row]))
 		}
-		r.sheets.add(int32(int64(position)/sheetRows), r.record)
+		sheet := int(int64(position) / sheetRows)
+		r.sheets.grow(sheet + 1)
+		r.sheets.add(int32(sheet), r.record)
 	}
 	return r.sheets.makeRoom()
 }
 
-// Reader is one thread's way to the results, once they are all put. It is quick for positions that ascend.
+// Seal ends the putting.
+func (r *Results) Seal() error { return r.sheets.seal() }
+
+// Reader is one thread's way to the results, once they are sealed. It is quick for positions that ascend.
 type Reader struct {
 	*Results
 	sheet  int64

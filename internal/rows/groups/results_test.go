@@ -23,6 +23,9 @@ func TestResultsComeBackInOrderFromMemoryOrAFile(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
+		if err := results.Seal(); err != nil {
+			t.Fatal(err)
+		}
 		if spilt := results.sheets.end > 0; spilt != (room < resultsRoom) {
 			t.Errorf("with room for %d bytes, spilt is %v", room, spilt)
 		}

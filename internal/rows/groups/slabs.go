@@ -1,11 +1,18 @@
 package groups
 
+import "errors"
+
 // slabs hands out memory in small pieces, and takes it all back at once.
 type slabs struct {
-	all  [][]byte
+	all  []slab
 	next int    // the first that is unused
 	rest []byte // of the one before it
 	used int64
+}
+
+type slab struct {
+	memory []byte
+	free   func() error // nil if the collector does that
 }
 
 // A slab is as large as all those before it, within these bounds.
@@ -15,11 +22,9 @@ const smallestSlab, largestSlab = 64 << 10, 16 << 20
 func (s *slabs) take(size int) []byte {
 	for len(s.rest) < size {
 		if s.next == len(s.all) {
-			slab := make([]byte, max(min(int(s.used), largestSlab), smallestSlab, size))
-			askForHugePages(slab)
-			s.all = append(s.all, slab)
+			s.all = append(s.all, newSlab(max(int(min(s.used, largestSlab)), smallestSlab, size)))
 		}
-		s.rest = s.all[s.next]
+		s.rest = s.all[s.next].memory
 		s.next++
 	}
 	taken := s.rest[:0:size]
@@ -29,3 +34,14 @@ func (s *slabs) take(size int) []byte {
 }
 
 func (s *slabs) reset() { *s = slabs{all: s.all} }
+
+// free gives the memory up. Nothing may still refer to it.
+func (s *slabs) free() (err error) {
+	for _, own := range s.all {
+		if own.free != nil {
+			err = errors.Join(err, own.free())
+		}
+	}
+	*s = slabs{}
+	return err
+}

@@ -2,4 +2,4 @@
 
 package groups
 
-func askForHugePages([]byte) {}
+func newSlab(size int) slab { return slab{memory: make([]byte, size)} }

@@ -1,17 +1,15 @@
 package groups
 
-import "github.com/regress/regress/internal/read"
+import (
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/read"
+)
 
 // spellings numbers the groups of rows by their cells, just as those are written.
 type spellings struct {
-	all []string
-	// Most keys fit in a word, and are then found twice as fast.
-	short map[uint64]int32
-	long  map[string]int32
-	name  []byte
+	*design.Dictionary
+	name []byte
 }
-
-func newSpellings() spellings { return spellings{short: map[uint64]int32{}, long: map[string]int32{}} }
 
 // number appends that of each row's group.
 func (s *spellings) number(ids []int32, keys []read.Column) []int32 {
@@ -23,33 +21,11 @@ func (s *spellings) number(ids []int32, keys []read.Column) []int32 {
 			}
 			s.name = name
 		}
-		ids = append(ids, s.find(name))
+		id, found := s.Find(string(name)) // which makes no copy of a short name
+		if !found {
+			id = s.Add(string(name))
+		}
+		ids = append(ids, id)
 	}
 	return ids
-}
-
-func (s *spellings) find(name []byte) int32 {
-	if len(name) >= 8 {
-		id, found := s.long[string(name)]
-		if !found {
-			id = s.add(name)
-			s.long[s.all[id]] = id
-		}
-		return id
-	}
-	word := uint64(1) // so that it tells the length too
-	for _, c := range name {
-		word = word<<8 | uint64(c)
-	}
-	id, found := s.short[word]
-	if !found {
-		id = s.add(name)
-		s.short[word] = id
-	}
-	return id
-}
-
-func (s *spellings) add(name []byte) int32 {
-	s.all = append(s.all, string(name))
-	return int32(len(s.all) - 1)
 }

@@ -64,7 +64,7 @@ func (s *store) has(fields []read.Field) bool {
 // fill makes the pass. The first one also finds the groups, and counts their rows.
 func (s *store) fill(ctx context.Context, split *Split) error {
 	tally, err := split.Run(ctx, slices.Concat(s.numbers, s.cells, split.keyFields), func() dataset.Worker {
-		f := &filler{store: s, split: split, spellings: newSpellings()}
+		f := &filler{store: s, split: split, spellings: spellings{Dictionary: design.NewDictionary()}}
 		return dataset.Worker{Take: f.take, Commit: f.commit}
 	})
 	if err != nil {
@@ -147,7 +147,7 @@ func appendCell(record []byte, column *read.Column, row int) []byte {
 }
 
 func (f *filler) commit() error {
-	for _, spelling := range f.spellings.all[len(f.shared):] {
+	for _, spelling := range f.spellings.Levels[len(f.shared):] {
 		f.shared = append(f.shared, f.split.number(spelling))
 	}
 	if len(f.split.all) > MaxGroups {
@@ -157,14 +157,21 @@ func (f *filler) commit() error {
 		f.parts = append(f.parts, f.part)
 	}
 	first := f.split.stores[0] == f.store
-	start := 0
 	for r, id := range f.ids {
-		k := f.shared[id]
+		f.ids[r] = f.shared[id]
+		if first {
+			f.split.sizes[f.ids[r]]++
+		}
+	}
+	f.grow(len(f.split.all))
+	start := 0
+	for r, k := range f.ids {
+		const ahead = 128
+		if r%ahead == 0 {
+			f.expect(f.ids[r:min(r+ahead, len(f.ids))])
+		}
 		f.add(k, f.records[start:f.ends[r]])
 		start = f.ends[r]
-		if first {
-			f.split.sizes[k]++
-		}
 	}
 	f.records, f.ends, f.ids = f.records[:0], f.ends[:0], f.ids[:0]
 	return f.makeRoom()

@@ -1,0 +1,62 @@
+package regress
+
+import (
+	"context"
+	"sync"
+
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/fit/kinds"
+	"github.com/regress/regress/internal/rows"
+	"github.com/regress/regress/internal/rows/dataset"
+)
+
+// plainFitter fits one design to many groups. It is safe for concurrent use.
+type plainFitter struct {
+	design    *design.Design
+	request   rows.Request
+	options   fit.Options
+	estimator fit.Estimator
+	shorts    sync.Pool // of *rows.Short, which is nil if there can be none
+}
+
+func newPlainFitter(spec *Spec, d *design.Design) (p *plainFitter, err error) {
+	p = &plainFitter{design: d, request: spec.request(), options: spec.options()}
+	p.estimator, err = kinds.All.New(p.options)
+	return p, err
+}
+
+func (p *plainFitter) fit(ctx context.Context, data *dataset.Dataset, checked bool) (*Model, error) {
+	request, f := p.request, finisher{options: p.options, unchecked: !checked}
+	request.KeepSample = request.KeepSample && checked
+	if summed := p.sumShort(ctx, data, request); summed != nil {
+		return f.finish(ctx, p.estimator, summed)
+	}
+	d, err := designForGroup(ctx, data, p.design)
+	if err != nil {
+		return nil, err
+	}
+	return fitDesign(ctx, data, d, request, f)
+}
+
+// sumShort returns nil for a group that must take the usual route, which also reports whatever is wrong with it.
+func (p *plainFitter) sumShort(ctx context.Context, data *dataset.Dataset, request rows.Request) *rows.Data {
+	if request.KeepSample {
+		return nil
+	}
+	short, prepared := p.shorts.Get().(*rows.Short)
+	if !prepared {
+		request.Demands = []rows.Demand{{Design: p.design, Needs: p.estimator.Needs()}}
+		short = rows.NewShort(ctx, data, request)
+	}
+	if !short.Serves(data) {
+		p.shorts.Put(short)
+		return nil
+	}
+	summed, err := short.Sum(ctx, data)
+	if err != nil {
+		return nil
+	}
+	p.shorts.Put(short)
+	return summed
+}

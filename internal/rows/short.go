@@ -1,0 +1,101 @@
+package rows
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/rows/dataset"
+)
+
+// Short does what [Survey] and [Training.Sum] do, to the bit, for one short group after another, on one thread.
+//
+// Those two take longer to prepare than to sum a hundred rows. Short prepares once,
+// and surveys and sums a group's only block in one pass. It serves plain numbers that need only their moments.
+type Short struct {
+	training Training // what the groups share
+	design   *design.Design
+	pass     *dataset.Repeated
+	sample   *design.Sample
+	encoder  *design.Encoder
+	adder    linear.Adder
+	moments  *linear.Moments
+}
+
+// NewShort prepares for a request that has one demand, given any of the groups. It returns nil if it cannot serve the request.
+func NewShort(ctx context.Context, group *dataset.Dataset, request Request) *Short {
+	d, needs := request.Demands[0].Design.Clone(), request.Demands[0].Needs
+	plain := len(d.Categories) == 0 && len(d.Bases) == 0 && d.Learned == nil && !d.NeedsSurvey() && len(d.Effects) < Narrow
+	if !plain || needs != (Needs{Solves: true, Leverage: needs.Leverage}) || request.Validate || request.Census {
+		return nil
+	}
+	t, err := newTraining(ctx, group, request)
+	if err != nil || len(t.designs()) > 1 {
+		return nil
+	}
+	t.length = read.BlockRows
+	planned, err := t.planPass([]*Data{{Design: d}})
+	if err != nil || planned.SampleRoom > 0 || !planned.Extended[0] {
+		return nil
+	}
+	pass, err := group.Repeat(ctx, planned.Pass)
+	if err != nil || pass == nil {
+		return nil
+	}
+	return &Short{
+		training: *t, design: d, pass: pass, sample: design.NewSample(t.Rules, FramingRows),
+		encoder: d.NewEncoder(t.Rules.Inputs, design.FittingExtended), moments: linear.NewMoments(d, nil),
+	}
+}
+
+// Serves reports whether a group is short enough.
+func (s *Short) Serves(group *dataset.Dataset) bool {
+	length, _ := group.Rows()
+	return s != nil && length <= read.BlockRows
+}
+
+// Sum returns the data of a group that it serves. After an error, it must not be used again.
+func (s *Short) Sum(ctx context.Context, group *dataset.Dataset) (*Data, error) {
+	t := new(s.training)
+	t.Table, t.Threads, t.reading = group, group.Threads, new(sync.Mutex)
+	var err error
+	if t.Tally, err = s.pass.Run(ctx, group, dataset.Worker{Take: s.take}); err != nil {
+		return nil, err
+	}
+	if t.Tally.Rows == 0 {
+		return nil, t.NoRows(t.Tally)
+	}
+	d := &Data{Training: t, Design: s.design.Clone(), Needs: t.Demands[0].Needs}
+	moments := s.moments.Clone(d.Design)
+	s.moments.Clear()
+	_, err = t.share([]*Data{d}, d.Design, []*linear.Moments{moments})
+	return d, err
+}
+
+var errMisfit = errors.New("the frames do not suit the rows")
+
+func (s *Short) take(v *design.Values) error {
+	if v.N == 0 {
+		return nil
+	}
+	s.encoder.Extents.Clear()
+	if err := s.encoder.Evaluate(v); err != nil {
+		return err
+	}
+	s.sample.Clear()
+	s.sample.Add(v)
+	if err := design.NewLearner(s.sample, v.Extents).Learn(s.design); err != nil {
+		return err
+	}
+	if s.design.BadlyScaled(s.encoder.Extents) != "" {
+		return errMisfit
+	}
+	encoded, err := s.encoder.Encode(v)
+	if err == nil {
+		s.adder.Add(s.moments, encoded)
+	}
+	return err
+}
