@@ -3,6 +3,7 @@ package export_test
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -129,6 +130,11 @@ var rows = func() (rows []row) {
 	with("city", "paris")
 	with(oddText, "a?")
 	with("code", "5")
+	for _, name := range names {
+		for _, cell := range boundaries[name] {
+			with(name, cell)
+		}
+	}
 	return rows
 }()
 
@@ -203,17 +209,18 @@ var fitted = sync.OnceValues(func() (subjects []subject, err error) {
 		quickNet("y ~ spline(x, 3) + z + city + when", "relu", 32, 32, 16),
 		quickNet(steepFormula, "silu", regress.AutoHidden()...),
 	}
-	for _, spec := range specs {
+	gappy := withGaps(training, "x", "code", "city", "when")
+	for i, spec := range slices.Concat(termSpecs(), specs) {
 		s := subject{spec: spec, large: len(spec.Hidden) > 2 || spec.Formula == steepFormula}
-		data := source(training, table.Numbers("y", y), table.Numbers("steep", steep))
+		data := source(choose(i < len(termSpecs()), gappy, training), table.Numbers("y", y), table.Numbers("steep", steep))
 		if s.Model, err = regress.Fit(context.Background(), data, spec); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%s: %w", spec.Formula, err)
 		}
 		for _, own := range rows {
 			_, unknown := s.Predict(context.Background(), source([]row{own}), regress.PredictOptions{})
 			predictions, err := s.Predict(context.Background(), source([]row{own}), regress.PredictOptions{SkipUnseen: true})
 			if err != nil {
-				return nil, err
+				return nil, fmt.Errorf("%s: %w", spec.Formula, err)
 			}
 			s.want = append(s.want, predictions.Values[0])
 			s.unknown = append(s.unknown, unknown != nil)

@@ -20,6 +20,7 @@ type sample struct {
 	more          string // others to predict
 	types         string // those that a database may store it in, besides TEXT
 	na            []string
+	missing       regress.Missing
 	// doubtful is the formats that refuse it, unless the table is trusted.
 	doubtful []export.Format
 	// onlyCode is true if only Python and JavaScript read such text.
@@ -34,6 +35,10 @@ var (
 )
 
 const extremes = "0|-1|-0.5|1e-200|-1e-200|1e200|-1e200|800|-800|740|-740|1e-307|1.7e308"
+
+var dateForMissing = sample{
+	name: "a date for missing", cells: "2020-01-02|2020-02-29|2021-11-03", more: "1999-01-01", na: []string{"1999-01-01"}, types: "DATE",
+}
 
 var samples = []sample{
 	{name: "clocks", cells: "06:00|09:00|12:00|18:30", more: "00:00|23:59", types: "TIME|INTERVAL"},
@@ -75,11 +80,40 @@ var samples = []sample{
 	{name: "levels in two cases", cells: "a|A|Aa|aA|aa|b|é|e", more: "B|AA", types: "TEXT COLLATE nocase"},
 	{name: "levels in one case", cells: "north|south", more: "North", types: "TEXT COLLATE nocase"},
 	{name: "whole numbers", formula: "y ~ I(x/4) + I(x*x*x)", cells: "1|2|3|2000000000", types: "INTEGER|BIGINT"},
+	{name: "percents on a threshold", formula: "y ~ I(x > 0.011) + I(x >= 0.007)", cells: "0.5%|0.7%|1.1%|2%"},
+	{name: "hours of clocks", formula: "y ~ hour(x)", cells: "00:00|07:00|07:59|13:00|23:00", more: "06:59", types: "TIME"},
+	{name: "parts of zones", formula: `y ~ weekday(x) + I(x == "2024-02-01")`, types: "TIMESTAMPTZ",
+		cells: "2024-02-01T05:30:00+05:30|2024-02-01T05:29:59+05:30|2024-02-01T21:00:00-03:00|2024-02-01T20:59:00-03:00"},
+	{name: "compared text", formula: `y ~ I(x == "Aa") + I(x == "north")`, cells: "Aa|north|south", more: "aA|aa|North|7|Na|NA|#N/A",
+		types: "TEXT COLLATE nocase"},
+	{name: "compared yes and no", formula: `y ~ I(x == "yes")`, cells: "yes|no", types: "BOOLEAN"},
+	filled(sample{name: "numbers", cells: "1|2.5|-4", more: "NA|?|#N/A|inf"}),
+	filled(sample{name: "numbers among words", cells: "1|2.5|-4", more: "12abc|--"}),
+	filled(sample{name: "a number for missing", cells: "1|2|4", more: "-999|-999.0", na: []string{"-999"}, types: "NUMERIC"}),
+	filled(sample{name: "a code for missing", formula: "y ~ C(x)", cells: "1|2|4", more: "-999|3", na: []string{"-999"}, types: "INTEGER"}),
+	filled(sample{name: "truths", cells: "true|false|TRUE", types: "BOOLEAN"}),
+	filled(sample{name: "percents", cells: "1%|2.5%|-3%", more: "NA|4"}),
+	filled(sample{name: "money", cells: "$1,200|$35.50|$7", more: "NA"}),
+	filled(sample{name: "dates", cells: "2020-01-02|2020-02-29|1969-12-31", types: "DATE|TIMESTAMP"}),
+	filled(sample{name: "dates among words", cells: "2020-01-02|2020-02-29|2021-11-03", more: "NA|soon"}),
+	dateForMissing, filled(dateForMissing),
+	filled(sample{name: "clocks", cells: "06:00|09:00|18:30", more: "00:00", types: "TIME"}),
+	filled(sample{name: "dates as levels", formula: "y ~ C(x)", cells: "2020-01-02|2020-02-29", more: "2020-01-03", types: "DATE"}),
+	filled(sample{name: "levels", cells: "Na|K|Mg|Ca|007", more: "NA|#N/A|Fe|na", types: "TEXT COLLATE nocase"}),
+	filled(sample{name: "compared text", formula: `y ~ I(x == "a")`, cells: "a|b", more: "NA|c"}),
+	domain("y ~ ifelse(x > 0, log(x), 0)"), domain("y ~ atan(x)"), domain("y ~ ifelse(x < 100, exp(x), 1/x)"),
 	domain("y ~ x"), domain("y ~ log(x)"), domain("y ~ sqrt(x)"), domain("y ~ I(1/x)"), domain("y ~ exp(x)"), domain("y ~ exp(-x):x"),
 	domain("y ~ I(x^0.3)"), domain("y ~ I(x^-2)"), domain("y ~ I(x^sin(x))"), domain("y ~ I(2^x)"),
 	domain("y ~ 0 + I(x^3)"), domain("y ~ log1p(x)"), domain("y ~ poly(x, 3)"),
 	domain("y ~ rbf(log(x), 2)"), domain("y ~ sigmoid(x, 2):log(x)"), domain("y ~ spline(log(x), 2)"),
 	domain("log(y) ~ x"), domain("log10(y) ~ x"), domain("exp(y) ~ x"), domain("I(1/y) ~ x"), domain("sqrt(y) ~ x"),
+}
+
+// filled returns a sample whose model has seen an empty cell, and fills it.
+func filled(s sample) sample {
+	s.name += ", filled"
+	s.missing = regress.FillMissing
+	return s
 }
 
 func domain(formula string) sample {
@@ -112,12 +146,16 @@ type trial struct {
 func trials(t *testing.T) (all []trial) {
 	t.Helper()
 	for _, s := range samples {
-		spec := regress.Spec{Formula: s.formula}
+		spec := regress.Spec{Formula: s.formula, Missing: s.missing}
 		if s.formula == "" {
 			spec.Formula = "y ~ x"
 		}
 		cells := strings.Split(s.cells, "|")
-		source := table.Reader("t.csv", strings.NewReader(asFile(slices.Concat(cells, cells))))
+		training := slices.Concat(cells, cells)
+		if s.missing != "" {
+			training = append(training, "")
+		}
+		source := table.Reader("t.csv", strings.NewReader(asFile(training)))
 		m, err := regress.Fit(t.Context(), source.With(table.Options{NA: s.na}), spec)
 		if err != nil {
 			t.Fatalf("%s: %v", s.name, err)

@@ -198,17 +198,7 @@ func (p *excelPrinter) other(n *expr.Node) string {
 }
 
 // holds prints the test that a node is not 0.
-func (p *excelPrinter) holds(n *expr.Node) string {
-	switch n.Op {
-	case expr.Less:
-		return p.print(n.Args[0]) + "<" + p.print(n.Args[1])
-	case expr.Equal:
-		return p.print(n.Args[0]) + "=" + p.print(n.Args[1])
-	case expr.Missing:
-		return p.lacks(n.Column)
-	}
-	return p.print(n)
-}
+func (p *excelPrinter) holds(n *expr.Node) string { return p.comparison(n, p.lacks) }
 
 func (p *excelPrinter) array(values []float64) string {
 	return "{" + strings.Join(each(values, p.signed), ",") + "}"

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/regress/regress/export/expr"
-	"github.com/regress/regress/internal/read/spell"
 )
 
 // excelEpoch is the serial number of 1970-01-01.
@@ -90,7 +89,9 @@ func (p *excelPrinter) counted(column *expr.Column) string {
 	} else if column.Optional {
 		tests = append(tests, "ISNUMBER("+cell+")")
 	}
-	tests = append(tests, each(p.markers(column), func(marker string) string { return p.value(column) + "<>" + marker })...)
+	for _, marker := range column.MissingValues {
+		tests = append(tests, p.value(column)+"<>"+p.signed(marker))
+	}
 	if isPercent(column) && !p.trusting {
 		tests = append(tests, p.fractionTest(column))
 	}
@@ -109,18 +110,6 @@ func (p *excelPrinter) fractionTest(column *expr.Column) string {
 	return fmt.Sprintf(`IF(ABS(N(%[1]s))<%[2]s,1,LEFT(CELL("format",%[1]s))="P")`, p.cells[column], p.signed(largestFraction(column)))
 }
 
-// markers returns the values that stand for a missing one.
-func (p *excelPrinter) markers(column *expr.Column) []string {
-	markers := each(column.MissingValues, p.signed)
-	if column.Kind == expr.Time {
-		for _, word := range missingTimes(column) {
-			days, _ := spell.ParseDays(word, column.Spelling.Date)
-			markers = append(markers, p.signed(days))
-		}
-	}
-	return markers
-}
-
 // missing tests whether a cell is empty, or holds a word, an error or a value that stands for a missing one.
 func (p *excelPrinter) missing(column *expr.Column) string {
 	cell := p.cells[column]
@@ -134,8 +123,8 @@ func (p *excelPrinter) missing(column *expr.Column) string {
 		slices.Sort(words)
 		test = "OR(TRIM(" + cell + ")=" + textArray(slices.Compact(words)) + ")"
 	}
-	if markers := p.markers(column); markers != nil {
-		test = "OR(" + test + ",ISNUMBER(MATCH(" + p.value(column) + ",{" + strings.Join(markers, ",") + "},0)))"
+	if column.MissingValues != nil {
+		test = "OR(" + test + ",ISNUMBER(MATCH(" + p.value(column) + "," + p.array(column.MissingValues) + ",0)))"
 	}
 	if slices.Contains(words, "#N/A") { // ROW fails only if the heading is not found
 		return "IFERROR(" + test + ",ROW(" + cell + ")>0)"
@@ -147,7 +136,7 @@ func (p *excelPrinter) missing(column *expr.Column) string {
 func (p *excelPrinter) lacks(column *expr.Column) string {
 	cell := p.cells[column]
 	onlyNumbers := p.reading == noText || column.Kind == expr.Number && p.numberIn(column) == cell
-	if column.Kind != expr.Text && onlyNumbers && p.markers(column) == nil {
+	if column.Kind != expr.Text && onlyNumbers && column.MissingValues == nil {
 		return "COUNT(" + cell + ")=0"
 	}
 	return p.missing(column)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -117,9 +118,8 @@ func TestScriptsTakeNativeValues(t *testing.T) {
 
 // typed returns the trials, and the cells of each as Go, C and ONNX take them: text, or else a number, in days for a time.
 func typed(t *testing.T) (all []trial, columns []*expr.Column, values [][]float64) {
-	all = without(trials(t), func(tr trial) bool {
-		return slices.Contains([]string{"percents", "money", "a unit", "decimal commas", "points between thousands"}, tr.name)
-	})
+	spelt := regexp.MustCompile(`^(percents($|,| on)|money|a unit|decimal commas|points between thousands)|among words, filled`)
+	all = without(trials(t), func(tr trial) bool { return spelt.MatchString(tr.name) })
 	for _, tr := range all {
 		program, err := tr.Program()
 		check(t, err)

@@ -109,6 +109,29 @@ func (p *infix) call(function string, args ...*expr.Node) string {
 	return function + "(" + strings.Join(each(args, p.print), ","+p.space) + ")"
 }
 
+// comparison prints the test that a node is not 0, given how to print that a column lacks its value.
+func (p *infix) comparison(n *expr.Node, lacks func(*expr.Column) string) string {
+	between := func(n *expr.Node, sign string) string {
+		return p.print(n.Args[0]) + p.space + sign + p.space + p.print(n.Args[1])
+	}
+	negates := n.Op == expr.Equal && n.Args[1].Op == expr.Constant && n.Args[1].Value == 0
+	switch {
+	case negates && n.Args[0].Op == expr.Less:
+		return between(n.Args[0], ">=")
+	case negates && n.Args[0].Op == expr.Equal:
+		return between(n.Args[0], "<>")
+	case negates && n.Args[0].Op == expr.Missing:
+		return "NOT(" + lacks(n.Args[0].Column) + ")"
+	case n.Op == expr.Less:
+		return between(n, "<")
+	case n.Op == expr.Equal:
+		return between(n, "=")
+	case n.Op == expr.Missing:
+		return lacks(n.Column)
+	}
+	return between(expr.Apply(expr.Equal, n, expr.Of(0)), "<>")
+}
+
 // position prints the place in its table of a Lookup, given how to print each of its positions from 0.
 func (p *infix) position(lookup *expr.Node, from0 func(*expr.Node) string) string {
 	text := from0(lookup.Args[0])

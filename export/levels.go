@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/regress/regress/export/expr"
-	"github.com/regress/regress/internal/read/spell"
 )
 
 // distinctValues returns the value of each level, or NaN where another level has the same.
@@ -79,16 +78,6 @@ func firstCollision(texts []string, key func(i int) string) (first, second strin
 		seen[own] = text
 	}
 	return "", "", false
-}
-
-// missingTimes returns the words for a missing value that could be read as times, as 1900-01-01 could.
-func missingTimes(column *expr.Column) (words []string) {
-	for _, word := range column.MissingWords {
-		if _, err := spell.ParseDays(word, column.Spelling.Date); err == nil {
-			words = append(words, word)
-		}
-	}
-	return words
 }
 
 // missingTexts returns the cells of a text column that stand for a missing value, of which the first is empty.

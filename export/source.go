@@ -94,7 +94,7 @@ func (l *language) print(program *expr.Program, options Options) ([]byte, error)
 	p.infix = infix{number: floatLiteral, other: p.other, names: map[*expr.Node]string{}, space: " ", divide: l.divide}
 	program = withOneShapeOfNet(program)
 	p.defineSteps(program, p.declare(program.Columns))
-	p.Arguments = each(slices.DeleteFunc(slices.Clone(program.Arguments), isMatch), p.infix.print)
+	p.Arguments = each(program.Arguments, p.infix.print)
 	p.Result = p.statement(program.Result)
 
 	var text bytes.Buffer
@@ -221,14 +221,15 @@ func (p *sourcePrinter) keys(column *expr.Column) (own, byNumber keys) {
 
 // reading returns the further arguments of a template's number or days, for a column that is not plain.
 func (p *sourcePrinter) reading(column *expr.Column) string {
+	markers := "[" + strings.Join(each(column.MissingValues, p.signed), ", ") + "]"
 	switch s := column.Spelling; {
 	case s == expr.Spelling{} && column.MissingValues == nil:
 		return ""
 	case column.Kind == expr.Time:
-		return ", " + p.quote(s.Date)
+		return ", " + p.quote(s.Date) + ", " + markers
 	default:
 		marks := each([]string{s.Unit, cmp.Or(s.Decimal, "."), s.Thousands}, p.quote)
-		text := ", " + strings.Join(marks, ", ") + ", [" + strings.Join(each(column.MissingValues, p.signed), ", ") + "]"
+		text := ", " + strings.Join(marks, ", ") + ", " + markers
 		if isPercent(column) {
 			text += ", " + p.signed(largestFraction(column))
 		}

@@ -88,16 +88,13 @@ func (p *sqlPrinter) tests(program *expr.Program) (tests []string) {
 	for _, column := range program.Columns {
 		tests = append(tests, p.cellTests(column)...)
 	}
-	columns, matches := unchecked(program)
+	columns, _ := unchecked(program)
 	for _, column := range columns {
 		if !column.Open { // whose own tests are enough
 			tests = append(tests, p.levelCases(column, slices.Repeat([]string{"1"}, column.Size()))+" = 1")
 		}
 	}
 	tests = append(tests, p.domainTests()...)
-	for _, match := range matches {
-		tests = append(tests, p.print(p.domain.copies[match].Args[0])+" IN ("+strings.Join(each(match.Values, p.signed), ", ")+")")
-	}
 	for _, condition := range program.Conditions {
 		tests = append(tests, p.holds(p.domain.copies[condition]))
 	}
@@ -105,17 +102,7 @@ func (p *sqlPrinter) tests(program *expr.Program) (tests []string) {
 }
 
 // holds prints the test that a node is not 0.
-func (p *sqlPrinter) holds(n *expr.Node) string {
-	switch n.Op {
-	case expr.Less:
-		return p.print(n.Args[0]) + " < " + p.print(n.Args[1])
-	case expr.Equal:
-		return p.print(n.Args[0]) + " = " + p.print(n.Args[1])
-	case expr.Missing:
-		return p.lacks(n.Column)
-	}
-	return p.print(n) + " <> 0"
-}
+func (p *sqlPrinter) holds(n *expr.Node) string { return p.comparison(n, p.lacks) }
 
 func sqlIf(test, yes, no string) string {
 	return "(CASE WHEN " + test + " THEN " + yes + " ELSE " + no + " END)"
@@ -140,14 +127,11 @@ func (p *sqlPrinter) other(n *expr.Node) string {
 func (p *sqlPrinter) operation(n *expr.Node) string {
 	switch n.Op {
 	case expr.Input:
-		if n.Column.Optional {
-			return sqlIf(p.lacks(n.Column), p.signed(n.Column.Fill), sqlValue(n.Column))
-		}
-		return sqlValue(n.Column)
+		return p.input(n.Column)
 	case expr.Less, expr.Equal, expr.Missing:
 		return sqlIf(p.holds(n), "1e0", "0e0")
 	case expr.If:
-		return sqlIf(p.holds(n.Args[0]), p.print(n.Args[1]), p.print(n.Args[2]))
+		return p.choice(n)
 	case expr.Lookup:
 		return p.lookup(n.Values, n.Args)
 	case expr.Max:
@@ -162,35 +146,27 @@ func (p *sqlPrinter) operation(n *expr.Node) string {
 	return p.call(strings.ToUpper(string(n.Op)), n.Args...)
 }
 
+func (p *sqlPrinter) input(column *expr.Column) string {
+	switch {
+	case !column.Optional:
+		return sqlValue(column)
+	case column.Kind == expr.Time && !column.Clock(): // one CASE, since a date is deep already
+		return "(CASE WHEN " + p.lacks(column) + " THEN " + p.signed(column.Fill) + daysCases(column) + " END)"
+	}
+	return sqlIf(p.lacks(column), p.signed(column.Fill), sqlValue(column))
+}
+
+// choice prints a chain of Ifs as one CASE, which may be of any length.
+func (p *sqlPrinter) choice(n *expr.Node) string {
+	var text strings.Builder
+	for ; n.Op == expr.If; n = n.Args[2] {
+		text.WriteString(" WHEN " + p.holds(n.Args[0]) + " THEN " + p.print(n.Args[1]))
+	}
+	return "(CASE" + text.String() + " ELSE " + p.print(n) + " END)"
+}
+
 // clamp prints Max or Min as a CASE, since GREATEST and LEAST would skip a NULL.
 func (p *sqlPrinter) clamp(n *expr.Node, beyond string) string {
 	x, bound := p.print(n.Args[0]), p.print(n.Args[1])
 	return sqlIf(x+" "+beyond+" "+bound, bound, x)
-}
-
-// lookup gives NULL for an unknown level.
-func (p *sqlPrinter) lookup(values []float64, positions []*expr.Node) string {
-	if len(positions) == 0 {
-		return p.signed(values[0])
-	}
-	inner, outer := positions[:len(positions)-1], positions[len(positions)-1]
-	size := len(values) / outer.Size()
-	results := make([]string, outer.Size())
-	for i := range results {
-		results[i] = p.lookup(values[i*size:][:size], inner)
-	}
-	if outer.Op == expr.Level {
-		return p.levelCases(outer.Column, results)
-	}
-	var text strings.Builder
-	if isMatch(outer) {
-		for i, value := range outer.Values {
-			text.WriteString(" WHEN " + p.signed(value) + " THEN " + results[i])
-		}
-		return "(CASE " + p.print(outer.Args[0]) + text.String() + " END)"
-	}
-	for i, at := range outer.Values {
-		text.WriteString(" WHEN " + p.print(outer.Args[0]) + " < " + p.signed(at) + " THEN " + results[i])
-	}
-	return "(CASE" + text.String() + " ELSE " + results[len(outer.Values)] + " END)"
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/regress/regress/export/expr"
 )
@@ -71,6 +72,8 @@ func (p *sqlPrinter) testsOf(n *expr.Node) []string {
 			return []string{"ABS(" + p.print(n) + ") <= " + p.signed(own.high())}
 		}
 		return []string{p.print(n) + " = 0 OR " + p.sized(n, own)}
+	case expr.Match:
+		return []string{p.print(n.Args[0]) + " IN (" + strings.Join(each(n.Values, p.signed), ", ") + ")"}
 	case expr.Log:
 		return []string{p.print(n.Args[0]) + " > 0"}
 	case expr.Sqrt:

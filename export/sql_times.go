@@ -3,7 +3,6 @@ package export
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/regress/regress/export/expr"
@@ -32,9 +31,16 @@ func sqlDays(column *expr.Column) string {
 	if column.Clock() {
 		return "((" + secondsOf(withoutEpoch(text)) + ")/86400)"
 	}
+	return "(CASE" + daysCases(column) + " END)"
+}
+
+// daysCases returns the branches of a CASE that reads a date. Here and below, the
+// deepest operand comes first, where it takes least of the stack of SQLite's parser.
+func daysCases(column *expr.Column) string {
+	text := sqlText(column)
 	year, month, day := dateFields(text)
-	seconds := "86400*(" + dayNumber(year, month, day) + ") + " + secondsOf(withoutDate(text))
-	return "(CASE WHEN " + restyled(column) + " THEN " + restyledSeconds(column) + " ELSE " + seconds + " END/86400)"
+	seconds := "(" + dayNumber(year, month, day) + ")*86400 + " + secondsOf(withoutDate(text))
+	return fmt.Sprintf(" WHEN %s THEN (%s)/86400 ELSE (%s)/86400", restyled(column), restyledSeconds(column), seconds)
 }
 
 // withoutEpoch returns the rest of a cell that has no date, or the date 1970-01-01.
@@ -50,9 +56,9 @@ func dateFields(text string) (year, month, day string) {
 
 // dayNumber returns the days since 1970. A year that starts in March has its leap day last.
 func dayNumber(year, month, day string) string {
-	year = "(" + year + " + FLOOR((" + month + " - 3)/12))"
-	return fmt.Sprintf("FLOOR(365.25e0*%[1]s) - FLOOR(%[1]s/100) + FLOOR(%[1]s/400)"+
-		" + FLOOR(30.6e0*(%[2]s - 3 - 12*FLOOR((%[2]s - 3)/12)) + 0.5e0) + %[3]s - 719469", year, month, day)
+	year = "(FLOOR((" + month + " - 3)/12) + " + year + ")"
+	return fmt.Sprintf("FLOOR(%[1]s*365.25e0) - FLOOR(%[1]s/100) + FLOOR(%[1]s/400)"+
+		" + FLOOR((FLOOR((%[2]s - 3)/12)*(-12) + %[2]s - 3)*30.6e0 + 0.5e0) + %[3]s - 719469", year, month, day)
 }
 
 // secondsOf reads what follows a date: h:mm with any seconds, and then any AM, PM or zone. The empty text is 0.
@@ -61,9 +67,9 @@ func secondsOf(rest string) string {
 	afterHour := trimLeft(rest, " T"+digits)
 	second := sqlFloat("'0' || SUBSTR(REPLACE(" + afterHour + ", " + trimLeft(rest, " T:."+digits) + ", ''), 5)")
 	suffix := trimLeft(rest, digits+":. ZUTCzutc") // empty for UTC
-	shift := fmt.Sprintf("CASE UPPER(%s) WHEN '' THEN 0 WHEN 'AM' THEN 43200*FLOOR(%[2]s/12) WHEN 'PM' THEN 43200*FLOOR(%[2]s/12 - 1)"+
+	shift := fmt.Sprintf("CASE UPPER(%s) WHEN '' THEN 0 WHEN 'AM' THEN FLOOR(%[2]s/12)*43200 WHEN 'PM' THEN FLOOR(%[2]s/12 - 1)*43200"+
 		" ELSE %[3]s END", suffix, hour, offsetOf(suffix))
-	return fmt.Sprintf("3600*%s + 60*%s + %s - %s", hour, field(afterHour, 2), second, shift)
+	return fmt.Sprintf("%s*(-1) + 3600*%s + 60*%s + %s", shift, hour, field(afterHour, 2), second)
 }
 
 // offsetOf returns the seconds of ±hh, ±hhmm, ±hh:mm or ±hh:mm:ss.
@@ -72,7 +78,7 @@ func offsetOf(zone string) string {
 	hhmm := sqlFloat(substring("REPLACE("+zone+", ':', '') || '00'", 1, 5))
 	hh := sqlFloat(substring(zone, 1, 3))
 	// 10000h + 100m + s − 40(100h + m) − 2400h = 3600h + 60m + s
-	return fmt.Sprintf("%s - 40*%s - 2400*%s", hhmmss, hhmm, hh)
+	return fmt.Sprintf("%s - %s*40 - %s*2400", hhmmss, hhmm, hh)
 }
 
 // restyled tests whether a column is a date or a timestamp that PostgreSQL's DateStyle does not write as ISO 8601.
@@ -94,13 +100,10 @@ func restyledSeconds(column *expr.Column) string {
 }
 
 // timeTests returns what must hold, in turn, for a cell to be a time.
-func timeTests(column *expr.Column) (tests []string) {
+func timeTests(column *expr.Column) []string {
 	text := sqlText(column)
-	if markers := missingTimes(column); markers != nil {
-		tests = append(tests, text+" NOT IN ("+strings.Join(each(markers, sqlString), ", ")+")")
-	}
 	if column.Clock() {
-		return slices.Concat(tests, []string{text + " <> ''"}, clockTests(withoutEpoch(text)))
+		return append([]string{text + " <> ''"}, clockTests(withoutEpoch(text))...)
 	}
 	shapes := []string{"0000-00", "0000/00", "0000-0", "0000/0"}
 	for _, mark := range []string{"-", "/", "."} {
@@ -115,7 +118,7 @@ func timeTests(column *expr.Column) (tests []string) {
 	monthAlone := text + " = " + date + " OR LENGTH(" + date + ") > 7" // a month takes no clock
 	own := append([]string{hasShape(date, shapes), monthAlone, exists}, clockTests(withoutDate(text))...)
 	finite := text + " NOT LIKE '%infinity'"
-	return append(tests, "CASE WHEN "+restyled(column)+" THEN "+finite+unless(own, " ")+" ELSE 1 = 1 END")
+	return []string{"CASE WHEN " + restyled(column) + " THEN " + finite + unless(own, " ") + " ELSE 1 = 1 END"}
 }
 
 // clockTests returns what must hold, in turn, of the text that secondsOf reads.

@@ -38,7 +38,10 @@ func Round(x *expr.Node, digits int) *expr.Node {
 	whole := Floor(scale(up, x))
 	below := scale(down, whole)
 	above := scale(down, Apply(expr.Add, whole, expr.Of(1)))
-	lean := Apply(Subtract, Apply(Subtract, x, below), Apply(Subtract, above, x))
+	// Near a tie, taking most of half a step from both distances is exact. It keeps a spreadsheet from rounding their difference to 0.
+	most := scale(down, expr.Of(0.499))
+	past := func(a, b *expr.Node) *expr.Node { return Apply(Subtract, Apply(Subtract, a, b), most) }
+	lean := Apply(Subtract, past(x, below), past(above, x))
 	odd := Modulo(whole, expr.Of(2))
 	rises := Apply(expr.If, Not(lean), odd, Apply(expr.Less, expr.Of(0), lean))
 	return scale(down, Apply(expr.Add, whole, rises))

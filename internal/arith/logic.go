@@ -101,7 +101,48 @@ func Among(x *expr.Node, values []float64) *expr.Node {
 // Missing returns the condition that an input has no value.
 func Missing(input int) *expr.Node { return &expr.Node{Op: expr.Missing, Index: input} }
 
-func portableOr(a, b *expr.Node) *expr.Node { return expr.Apply(expr.Max, a, b) }
+// portableAnd and portableOr look at a side that may be undefined only if the other does not decide, as in x > 0 & log(x) > 1.
+func portableAnd(a, b *expr.Node) *expr.Node {
+	a, b = safeFirst(a, b)
+	if hasDomain(b) {
+		return expr.Apply(expr.If, a, b, expr.Of(0))
+	}
+	return expr.Times(a, b)
+}
+
+func portableOr(a, b *expr.Node) *expr.Node {
+	a, b = safeFirst(a, b)
+	if hasDomain(b) {
+		return expr.Apply(expr.If, a, expr.Of(1), b)
+	}
+	return opposite(expr.Times(opposite(a), opposite(b))) // which keeps a long chain flat, as one product
+}
+
+// opposite negates a portable condition, or undoes its negation.
+func opposite(a *expr.Node) *expr.Node {
+	if a.Op == expr.Equal && isConstant(a.Args[1], 0) && isProductOfConditions(a.Args[0]) {
+		return a.Args[0]
+	}
+	return expr.Apply(expr.Equal, a, expr.Of(0))
+}
+
+func isProductOfConditions(n *expr.Node) bool {
+	return IsCondition(n) || n.Op == expr.Multiply && isProductOfConditions(n.Args[0]) && isProductOfConditions(n.Args[1])
+}
+
+func safeFirst(a, b *expr.Node) (first, second *expr.Node) {
+	if hasDomain(a) && !hasDomain(b) {
+		return b, a
+	}
+	return a, b
+}
+
+// hasDomain reports whether a portable node is undefined for some numbers.
+func hasDomain(n *expr.Node) bool {
+	return slices.ContainsFunc(n.Nodes(), func(part *expr.Node) bool {
+		return part.Op == expr.Log || part.Op == expr.Sqrt || part.Op == expr.Pow || part.Op == expr.Divide && part.Args[1].Op != expr.Constant
+	})
+}
 
 func portableAmong(x *expr.Node, values []float64) *expr.Node {
 	matches := make([]*expr.Node, len(values))

@@ -67,7 +67,7 @@ var operations = map[expr.Op]*operation{
 
 	expr.Less:  {binary: less},
 	expr.Equal: {binary: equal},
-	and:        {binary: both, portable: ofTwo(expr.Times)},
+	and:        {binary: both, portable: ofTwo(portableAnd)},
 	or:         {binary: either, portable: ofTwo(portableOr)},
 
 	Year:    {unary: year, portable: ofOne(portableYear)},

@@ -2,6 +2,7 @@ package arith
 
 import (
 	"math"
+	"slices"
 
 	"github.com/regress/regress/export/expr"
 )
@@ -9,10 +10,48 @@ import (
 // Portable returns n in the operations that package expr names, with the given nodes in place of its inputs.
 // It holds only where n is [Defined].
 func Portable(n *expr.Node, inputs []*expr.Node) *expr.Node {
-	args := make([]*expr.Node, len(n.Args))
-	for k, arg := range n.Args {
-		args[k] = Portable(arg, inputs)
+	spelt := map[*expr.Node]*expr.Node{} // so that a part that is shared stays so
+	for _, part := range n.Nodes() {
+		args := make([]*expr.Node, len(part.Args))
+		for k, arg := range part.Args {
+			args[k] = spelt[arg]
+		}
+		spelt[part] = tabulated(part, args)
+		if spelt[part] == nil {
+			spelt[part] = portableOperation(part, args, inputs)
+		}
 	}
+	return spelt[n]
+}
+
+// tabulated returns an operation as one table, if its spelt arguments are constants and tables at one position, and otherwise nil.
+// So city %in% c("a", "b") finds the row's level once.
+func tabulated(n *expr.Node, args []*expr.Node) *expr.Node {
+	first := slices.IndexFunc(args, func(arg *expr.Node) bool { return arg.Op == expr.Lookup })
+	if first < 0 || n.Op == expr.Interval {
+		return nil
+	}
+	positions := args[first].Args
+	entries := Block{Rows: len(args[first].Values)}
+	own := &expr.Node{Op: n.Op, Values: n.Values, Args: slices.Clone(args)}
+	for k, arg := range args {
+		switch {
+		case arg.Op == expr.Lookup && slices.Equal(arg.Args, positions):
+			own.Args[k] = Input(len(entries.Inputs))
+			entries.Inputs = append(entries.Inputs, arg.Values)
+		case arg.Op != expr.Constant:
+			return nil
+		}
+	}
+	table := &expr.Node{Op: expr.Lookup, Values: entries.Evaluate(own), Args: positions}
+	if !table.Finite() {
+		return nil
+	}
+	return table
+}
+
+// portableOperation spells a node whose arguments are already spelt.
+func portableOperation(n *expr.Node, args, inputs []*expr.Node) *expr.Node {
 	switch n.Op {
 	case expr.Input:
 		return inputs[n.Index]

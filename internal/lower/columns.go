@@ -95,7 +95,7 @@ func (l *Columns) column(input int, extent design.Extent) *expr.Column {
 		MissingWords: markers.InNumbers, MissingValues: markers.Values,
 	}
 	if in.Kind == table.Time {
-		column.Kind, column.MissingValues = expr.Time, nil
+		column.Kind, column.MissingValues = expr.Time, missingTimes(markers.InNumbers, s.Date)
 	}
 	if in.Kind.Numeric() {
 		column.Fill = l.fill(input, extent)
@@ -122,6 +122,16 @@ func (l *Columns) column(input int, extent design.Extent) *expr.Column {
 	column.MissingWords, column.MissingValues = markers.InText, nil
 	column.Values, column.Dates = levelValues(levels, s.Date)
 	return column
+}
+
+// missingTimes returns the days of those words for a missing value that are times, as 1900-01-01 is.
+func missingTimes(words []string, dateOrder string) (times []float64) {
+	for _, word := range words {
+		if days, err := spell.ParseDays(word, dateOrder); err == nil {
+			times = append(times, days)
+		}
+	}
+	return times
 }
 
 // fill returns what stands in for a missing number. Unless the model fills it, no prediction depends on that.
@@ -151,6 +161,8 @@ func (l *Columns) spelt(input int) []string {
 type category struct {
 	position *expr.Node
 	levels   []int32 // the layout's number for each position
+	// match, if set, fails for a value of the category's expression that is no level.
+	match *expr.Node
 }
 
 func (l *Columns) category(c int) (own category) {
@@ -164,10 +176,28 @@ func (l *Columns) category(c int) (own category) {
 		for _, name := range names {
 			own.position.Values = append(own.position.Values, of.Value(name))
 		}
+		own.match = own.position
 	}
 	for _, name := range names {
 		id, _ := dictionary.Find(name)
 		own.levels = append(own.levels, id)
+	}
+	if own.match != nil && own.match.Args[0].Op == expr.Lookup && len(own.match.Args[0].Args) == 1 {
+		return own.direct()
+	}
+	return own
+}
+
+// direct is for an expression that is itself a table, as a month or a cut is. It takes the table's position for its own.
+func (c category) direct() category {
+	table := c.match.Args[0]
+	own := category{position: table.Args[0]}
+	for _, value := range table.Values {
+		at := slices.Index(c.match.Values, value)
+		if at < 0 {
+			own.match = c.match
+		}
+		own.levels = append(own.levels, c.levels[max(at, 0)])
 	}
 	return own
 }

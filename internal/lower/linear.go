@@ -91,13 +91,13 @@ func (l *Columns) weights(effect int, byColumn []float64) (weights []float64) {
 	cells := 1
 	for _, c := range categories {
 		cell[c] = make([]int32, 1)
-		cells *= len(l.Levels[c].Levels)
+		cells *= len(l.categories[c].levels)
 	}
 	weights = make([]float64, cells)
 	for i := range weights {
 		rest := i
 		for _, c := range categories {
-			levels := len(l.Levels[c].Levels)
+			levels := len(l.categories[c].levels)
 			cell[c][0] = l.categories[c].levels[rest%levels]
 			rest /= levels
 		}

@@ -52,6 +52,12 @@ func Program(layout *design.Layout, extents design.Extents, fitted func(*Columns
 			program.Arguments = append(program.Arguments, argument)
 		}
 	}
+	for _, c := range l.categories {
+		if c.match != nil { // a new level has no prediction, even where no level has a weight
+			value := &expr.Node{Op: expr.Lookup, Values: c.match.Values, Args: []*expr.Node{c.match}}
+			program.Arguments = append(program.Arguments, value)
+		}
+	}
 	if guard := l.Guard(); guard != nil {
 		program.Conditions = append(program.Conditions, arith.Portable(guard, l.inputs))
 	}
