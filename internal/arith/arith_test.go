@@ -111,7 +111,7 @@ func TestPortableLeavesOnlyWhatTargetsHave(t *testing.T) {
 	public := []expr.Op{
 		expr.Constant, expr.Input, expr.Interval, expr.Lookup, expr.Add, expr.Multiply, expr.Divide, expr.Negate,
 		expr.Pow, expr.Max, expr.Min, expr.Exp, expr.Log, expr.Sqrt, expr.Abs, expr.Floor, expr.Sin, expr.Cos, expr.Tanh,
-		expr.Atan, expr.Less, expr.Equal, expr.If,
+		expr.Atan, expr.Less, expr.Equal, expr.If, expr.Match,
 	}
 	for name, op := range operations {
 		n := expr.Apply(name, x)

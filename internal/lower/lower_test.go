@@ -130,6 +130,8 @@ func interpret(n *expr.Node, own row) float64 {
 	case expr.Interval:
 		above := func(end float64) bool { return end > args[0] }
 		return float64(len(slices.DeleteFunc(slices.Clone(n.Values), above)))
+	case expr.Match:
+		return float64(slices.Index(n.Values, args[0]))
 	case expr.Lookup:
 		position := 0
 		for k, arg := range slices.Backward(n.Args) {
