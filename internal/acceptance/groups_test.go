@@ -89,7 +89,7 @@ func groupCases() map[string]regress.Spec {
 		"dot":          {Formula: "y ~ . - day - till"},
 		"weights":      {Formula: "y ~ x + z", Weights: "w", StdErrors: "hc3"},
 		"in one pass":  {Formula: "y ~ poly(x, 3) * z + offset(w)", Weights: "w", Checks: regress.NoChecks},
-		"refined":      {Formula: "I(2 * x + 1) ~ x + I(x / 3) + I(z > 0)", Checks: regress.NoChecks},
+		"dependent":    {Formula: "y ~ x + I(x / 3) + I(z > 0) + I(x + z / 1e9)", Checks: regress.NoChecks},
 		"clusters":     {Formula: "y ~ x + z", StdErrors: "cluster:till"},
 		"knots":        {Formula: "log(y) ~ spline(x, 4) + z", Folds: 5, Seed: 3},
 		"centres":      {Formula: "y ~ center(x) + scale(z) + cut(x, 3)"},
