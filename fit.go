@@ -52,6 +52,7 @@ func Fit(ctx context.Context, source table.Source, spec Spec) (_ *Model, err err
 
 // fitDesign chooses the estimator, sums the moments that it needs, and fits.
 func fitDesign(ctx context.Context, data *dataset.Dataset, d *design.Design, request rows.Request, f finisher) (*Model, error) {
+	f.options.FamilyRecipe = d.FamilyRecipe // the response may have decided it
 	estimator, err := kinds.All.New(f.options)
 	if err != nil {
 		return nil, err
@@ -88,6 +89,9 @@ func (f finisher) finish(ctx context.Context, estimator fit.Estimator, data *row
 	m := newModel(model.New(data, result), model.Summarise(data, result, f.options.Level), result.History)
 	m.summary.Warnings = slices.Insert(m.summary.Warnings, 0, f.warnings...)
 
+	if m.core.Family() != nil { // the deviance of a negative binomial needs its θ
+		estimator = fit.Judged(estimator, m.core.Loss())
+	}
 	candidate := validate.Candidate{Estimator: estimator, Data: data}
 	cv, err := candidate.Final(ctx, result, m.core)
 	if err != nil {

@@ -42,6 +42,9 @@ func NewPlan(ctx context.Context, source table.Source, spec Spec) (_ *Plan, err 
 		if err != nil {
 			return nil, err
 		}
+		if err := refuseFamily(d.FamilyRecipe, "a fit in pieces"); err != nil {
+			return nil, err
+		}
 		request := spec.request()
 		request.Demands = []rows.Demand{{Design: d, Needs: estimator.Needs()}}
 		settings, err := pieces.Learn(ctx, data, request, spec.options())

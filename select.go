@@ -49,6 +49,9 @@ func Select(ctx context.Context, source table.Source, spec Spec, candidates Cand
 
 // expand returns a checked spec for each candidate.
 func (c Candidates) expand(spec Spec) ([]Spec, error) {
+	if err := refuseFamily(spec.family(), "select"); err != nil {
+		return nil, err
+	}
 	if c.Formulas == nil && spec.Formula != "" {
 		c.Formulas = []string{spec.Formula}
 	}

@@ -74,6 +74,9 @@ func (s *selection) enter(ctx context.Context, specs []Spec) (err error) {
 				return err
 			}
 		}
+		if err := refuseFamily(d.FamilyRecipe, "select"); err != nil {
+			return err
+		}
 		options := spec.options()
 		s.entries = append(s.entries, choose.Entry{Name: d.Formula + options.Suffix(), Design: d, Options: options})
 		if first := s.entries[0].Design; !d.SameQuantity(first) {
@@ -118,7 +121,7 @@ func (s *selection) refit(ctx context.Context) error {
 	}
 	evidence.Selected = true
 	evidence.Earned = choose.Earned(s.table, s.winner)
-	evidence.Climbing = !s.proposed && choose.Climbing(s.table, s.winner)
+	evidence.Climbing = !s.proposed && choose.Climbing(s.entries, s.table, s.winner)
 
 	f := finisher{options: winner.Options, selected: true, warnings: s.warnings, unchecked: s.unchecked}
 	if !kinds.All.For(f.options).Takes(fit.StdErrors) {

@@ -32,6 +32,14 @@ type Spec struct {
 	// By names columns whose levels divide the rows into groups, each of which gets its own model; see [Model.Groups].
 	By []string
 
+	// Family, if set, makes the model a generalised linear one, and ½ deviance the first term of the objective.
+	// A response of two texts is [Binomial] without it.
+	Family Family
+	// Link is [Logit] for a binomial response, and otherwise [Log], unless it is set.
+	Link Link
+	// Trials names the column that a binomial response is a count out of.
+	Trials string
+
 	// Ridge and Lasso together are the elastic net.
 	Ridge, Lasso Penalty
 	// Solver and Descent say how the objective is minimised.
@@ -122,7 +130,7 @@ func (s *Spec) options() fit.Options {
 			Rate: d.Rate, Epochs: d.Epochs, Batch: d.Batch, Momentum: d.Momentum, Betas: d.Betas,
 			NoShuffle: d.NoShuffle, Seed: s.Seed, Progress: d.Progress,
 		},
-		Hidden: s.Hidden, Activation: s.Activation,
+		Hidden: s.Hidden, Activation: s.Activation, FamilyRecipe: s.family(),
 		StdErrors: s.StdErrors, Level: cmp.Or(s.Level, defaultLevel),
 		Bare: s.Checks == NoChecks, Thorough: s.Checks == AllChecks,
 	}
@@ -154,6 +162,7 @@ func (s *Spec) request() rows.Request {
 func (s *Spec) design(ctx context.Context, data *dataset.Dataset) (*design.Design, []string, error) {
 	reserved := slices.Concat([]string{s.FoldColumn}, s.request().Columns(), s.By)
 	request := dataset.Request{Formula: s.Formula, Weights: s.Weights, FoldCase: s.FoldCase, Fill: s.fills(), Reserved: reserved}
+	request.FamilyRecipe = s.family()
 	recipe, warnings, err := data.Describe(ctx, request)
 	if err != nil {
 		return nil, nil, err

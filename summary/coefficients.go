@@ -13,11 +13,15 @@ const longTable = 30
 // CoefficientTable returns a row of titles, and then one for each coefficient.
 func (s Fit) CoefficientTable() Table {
 	percent := words.Number(100*s.Level, 6) + "%"
-	rows := [][]string{{"Term", "Estimate", "Std. error", "t", "p", percent + " low", percent + " high", "Robust s.e.", "Robust p"}}
+	ratio := s.Family.ratioName()
+	rows := [][]string{{
+		"Term", "Estimate", "Std. error", s.Family.statisticName(), "p", percent + " low", percent + " high", "Robust s.e.", "Robust p",
+	}}
 	const withEstimates, withErrors, withRobust = 2, 7, 9 // how many of the columns are shown
 	columns := withEstimates
 	digits := min(max(s.Equations.Digits, usualDigits), float64Digits)
 	zeros := 0
+	ratios := map[int]string{0: ratio} // by row
 	terms, folded := foldsOf(s.Coefficients), map[string]bool{}
 	for _, c := range s.Coefficients {
 		if terms.hides(c) {
@@ -32,7 +36,7 @@ func (s Fit) CoefficientTable() Table {
 			continue
 		}
 		if math.IsNaN(c.Estimate) {
-			rows = append(rows, []string{c.Term, "left out"})
+			rows = append(rows, []string{c.Term, s.whyMissing(c.Term)})
 			continue
 		}
 		if c.StdError > 0 {
@@ -46,10 +50,14 @@ func (s Fit) CoefficientTable() Table {
 			row = append(row, words.Padded(c.Robust.StdError, 4), pValue(c.Robust.P))
 			columns = withRobust
 		}
+		ratios[len(rows)] = words.Padded(math.Exp(c.Estimate), 4)
 		rows = append(rows, row)
 	}
 	aligns := []words.Align{words.Left, words.Point, words.Point, words.Right, words.Right, words.Point, words.Point, words.Point, words.Right}
 	t := newTable(aligns[:columns], rows)
+	if ratio != "" {
+		t.insertColumn(min(columns, withErrors), words.Point, ratios)
+	}
 	if s.Equations.Digits > digits {
 		t.Notes = append(t.Notes, "These terms cancel past the digits of a float64. To compute with the model, use the equation or an export.")
 	}
@@ -66,6 +74,14 @@ func (s Fit) CoefficientTable() Table {
 		t.Notes = append(t.Notes, foldNote)
 	}
 	return t
+}
+
+// whyMissing says why a term has no estimate.
+func (s Fit) whyMissing(term string) string {
+	if s.Family.separates(term) {
+		return "not finite"
+	}
+	return "left out"
 }
 
 func baselineNote(levels []string) string {

@@ -31,7 +31,7 @@ func (s Fit) Equation() string {
 	if s.Equations.Centred != nil {
 		terms, digits = s.Equations.Centred, s.Equations.CentredDigits
 	}
-	if len(terms) == 0 {
+	if len(terms) == 0 || s.Family != nil && s.Family.Separation != nil {
 		return ""
 	}
 	var sum strings.Builder
@@ -61,7 +61,10 @@ func (s Fit) Equation() string {
 	if sum.Len() == 0 {
 		sum.WriteString("0")
 	}
-	return s.Response + " = " + sum.String()
+	if s.Family != nil && s.Family.Offset != "" {
+		sum.WriteString(" + " + s.Family.Offset)
+	}
+	return s.Family.leftSide(s.Response) + " = " + sum.String()
 }
 
 // showsEquation reports whether the equation is printed: it is short, or it is centred and so keeps digits that the table loses.
@@ -70,5 +73,5 @@ func (s Fit) showsEquation() bool {
 	if s.Equations.Centred != nil {
 		return len(s.Coefficients) <= longTable || s.Equations.Digits > float64Digits
 	}
-	return len(s.Coefficients) > 0 && uniseg.StringWidth(s.Equation()) <= short
+	return s.Equation() != "" && uniseg.StringWidth(s.Equation()) <= short
 }

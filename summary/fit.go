@@ -29,6 +29,9 @@ type Fit struct {
 	Ridge       float64 `json:"ridge"`
 	Lasso       float64 `json:"lasso"`
 
+	// Family is nil unless the response has one. The sums of squares and R² are then of the response itself.
+	Family *Family `json:",inline"`
+
 	Solver   Run      `json:"solver"`
 	CV       *Score   `json:"cv"`
 	Test     *Score   `json:"test"`

@@ -14,9 +14,9 @@ type Filled struct {
 	With   string `json:"with"` // its median, or the level "(missing)"
 }
 
-// RowNotes returns a line each on the condition that the rows met, on their gaps, and on how they were read.
+// RowNotes returns a line each on what the response counts, on the condition that the rows met, on their gaps, and on how they were read.
 func (s Fit) RowNotes() (lines []string) {
-	lines = s.Absorbed.notes()
+	lines = append(s.Family.note(s.Response), s.Absorbed.notes()...)
 	if s.Where != "" {
 		lines = append(lines, fmt.Sprintf("Where: %s, which left out %s", s.Where, words.Count(s.RowsExcluded, "row")))
 	}

@@ -3,6 +3,7 @@ package summary
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/regress/regress/internal/base/nulljson"
@@ -11,11 +12,13 @@ import (
 
 // Score is the error of predictions, in the response's own units.
 type Score struct {
-	Rows     int64    `json:"rows"`
-	RMSE     float64  `json:"rmse"`
-	MAE      float64  `json:"mae"`
-	RSquared float64  `json:"r_squared"` // against the mean of the scored rows
-	Warnings []string `json:"-"`
+	Rows     int64   `json:"rows"`
+	RMSE     float64 `json:"rmse"`
+	MAE      float64 `json:"mae"`
+	RSquared float64 `json:"r_squared"` // against the mean of the scored rows
+	// Deviance is nil unless the model has a family.
+	Deviance *Deviance `json:",inline"`
+	Warnings []string  `json:"-"`
 }
 
 // MarshalJSON writes what is undefined as null.
@@ -23,9 +26,12 @@ func (s Score) MarshalJSON() ([]byte, error) { return nulljson.Marshal(&s) }
 
 // String returns the score as the command prints it.
 func (s Score) String() string {
-	return strings.TrimSuffix(words.Grid([]words.Align{words.Left, words.Left}, [][]string{
-		{"Rows", words.Whole(s.Rows)}, {"RMSE", words.Number(s.RMSE, 6)}, {"MAE", words.Number(s.MAE, 6)}, {"R²", share(s.RSquared)},
-	}), "\n")
+	lines := slices.Concat(
+		[][]string{{"Rows", words.Whole(s.Rows)}},
+		s.Deviance.lines(),
+		[][]string{{"RMSE", words.Number(s.RMSE, 6)}, {"MAE", words.Number(s.MAE, 6)}, {"R²", share(s.RSquared)}},
+	)
+	return strings.TrimSuffix(words.Grid([]words.Align{words.Left, words.Left}, lines), "\n")
 }
 
 // remark is what a summary says beside the RMSE.

@@ -55,7 +55,8 @@ type Verdict struct {
 	Learning []LearningPoint `json:"learning_curve,omitempty"`
 	// LearningOf names the quantity that those errors are in, if that is not the response as fitted.
 	LearningOf string `json:"learning_of,omitempty"`
-	// CVStdError is the standard error of the cross-validated RMSE.
+	// CVStdError is the standard error of the cross-validated RMSE. Under a family, it and the
+	// learning curve are of the root of the mean deviance.
 	CVStdError float64 `json:"cv_std_error,omitzero"`
 	// Untested is what the folds alone said, if test rows were heeded too.
 	Untested *Judgement `json:"untested,omitempty"`

@@ -17,6 +17,10 @@ func share(r float64) string {
 
 // StatisticsTable returns the name, the value and a remark of each statistic that is defined. It has no titles.
 func (s Fit) StatisticsTable() Table {
+	aligns := []words.Align{words.Left, words.Left, words.Left}
+	if s.Family != nil {
+		return newTable(aligns, s.familyStatistics())
+	}
 	var rows statistics
 	s.addRSquared(&rows)
 	var fitted, predicted string // name the units only where they differ
@@ -44,7 +48,7 @@ func (s Fit) StatisticsTable() Table {
 	if s.Test != nil {
 		rows.addText("Test RMSE", words.Number(s.Test.RMSE, 6), predicted+s.Test.remark())
 	}
-	return newTable([]words.Align{words.Left, words.Left, words.Left}, rows)
+	return newTable(aligns, rows)
 }
 
 // statistics holds rows of a name, a value and a remark.

@@ -1,6 +1,10 @@
 package summary
 
-import "github.com/regress/regress/internal/base/words"
+import (
+	"slices"
+
+	"github.com/regress/regress/internal/base/words"
+)
 
 // Table is figures rounded for people to read, as the command prints them and a report shows them.
 type Table struct {
@@ -29,4 +33,12 @@ func (t Table) String() string {
 		text += words.Printable(note) + "\n"
 	}
 	return text
+}
+
+// insertColumn adds a column, whose cells are by row.
+func (t *Table) insertColumn(at int, align words.Align, cells map[int]string) {
+	t.aligns = slices.Insert(t.aligns, at, align)
+	for i, row := range t.Rows {
+		t.Rows[i] = slices.Insert(row, at, cells[i])
+	}
 }

@@ -48,6 +48,7 @@ formula, the last column is fitted on the others. Formulas are in R's notation:
   regress fit 'log(price) ~ .' homes.csv --test held-out.csv
   regress fit 'price ~ .^2' homes.csv --lasso auto --cv 10
   regress fit 'price ~ .' homes.csv --hidden auto
+  regress fit 'price ~ area + city' homes.csv --family gamma
   regress fit 'y ~ x' dose.csv --solver gd --lr 0.1 --epochs 50 --trace steps.csv
   cat homes.csv | regress fit --json`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -79,6 +80,12 @@ func (f *fitting) register(cmd *cobra.Command) {
 	flags.StringVar(&f.test, "test", "", "also score the model on the rows of `FILE`")
 	f.registerReport(cmd)
 	flags.StringSliceVar(&f.spec.By, "by", nil, "fit one model for each group of rows that agree in these `COLUMNS`, as in store,item")
+	flags.StringVar((*string)(&f.spec.Family), "family", "", "the response's `FAMILY`: binomial, poisson, negbin, gamma or tweedie:POWER")
+	complete(cmd, "family", "binomial", "poisson", "negbin", "gamma", "tweedie:1.5")
+	flags.StringVar((*string)(&f.spec.Link), "link", "",
+		"the family's `LINK`: logit, probit, cloglog, log, identity or inverse (default: logit for binomial, and otherwise log)")
+	complete(cmd, "link", "logit", "probit", "cloglog", "log", "identity", "inverse")
+	flags.StringVar(&f.spec.Trials, "trials", "", "the `COLUMN` that a binomial response is a count out of")
 	flags.StringVar(&f.spec.Weights, "weights", "", "weigh the rows by `COLUMN`")
 	flags.StringVar((*string)(&f.spec.Missing), "missing", "",
 		"`WHAT` to do where a predictor is missing: drop the row, or fill it (default: fill for --hidden auto and a plain select)")

@@ -40,6 +40,11 @@ var variants = map[string][]variant{
 		{"plain", regress.Spec{Formula: "y ~ b + g | a ~ I(a^3) + h", StdErrors: "hc1"}, 1e-12},
 		{"absorbed", regress.Spec{Formula: "y ~ b | g + h | a ~ I(a^3)"}, 1e-12},
 	},
+	"generalised linear": {
+		{"gamma", regress.Spec{Formula: "y ~ poly(a, b, 2) + g", Family: regress.Gamma}, 1e-13},
+		{"Tweedie", regress.Spec{Formula: "y ~ b + g + offset(log(a))", Family: regress.Tweedie(1.5), StdErrors: "hc3"}, 1e-13},
+		{"Poisson", regress.Spec{Formula: "y ~ a + b", Family: regress.Poisson, Link: regress.Identity, StdErrors: "cluster:g"}, 1e-13},
+	},
 	"penalised": {{"elastic net", regress.Spec{Formula: "y ~ poly(a, b, 2) + g", Ridge: regress.Lambda(1), Lasso: regress.Auto()}, 1e-13}},
 	"descent": {
 		{"sgd", regress.Spec{Formula: "y ~ a + b + g", Solver: regress.SGD}, 1e-13},
@@ -77,6 +82,10 @@ func TestCrossValidatesAndJoinsASelection(t *testing.T) {
 		spec.Folds = 3
 		alone := fitSpec(t, text(csv), spec).Summary()
 		_, selection, err := regress.Select(t.Context(), text(csv), spec, regress.Candidates{Formulas: []string{spec.Formula, spec.Formula}})
+		if spec.Family != "" {
+			fails(t, err, "Spec.Family", "select")
+			return
+		}
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -60,7 +60,7 @@ type averager struct {
 	evaluator *model.Evaluator
 	tangent   *design.Tangent
 	// first and second are the derivatives of the prediction by the fitted value.
-	first, second *expr.Node
+	first, second derivative
 	// differentiate is nil if no gradient is needed.
 	differentiate func(*linear.Gradient, *design.Rows)
 
@@ -78,7 +78,7 @@ func (p *Plan) newAverager(inputs []design.Input, levels int) *averager {
 	a := &averager{Plan: p, evaluator: p.NewEvaluator(inputs, model.Interval{}), own: design.NewValues(len(inputs))}
 	a.sums.levels = make([]quantity, levels)
 	a.tangent = a.evaluator.NewTangent(p.derivatives)
-	a.first, a.second = p.Layout.Response.Inverse.Derivatives()
+	a.first, a.second = a.outerDerivatives()
 	switch {
 	case p.parameters != nil:
 		a.differentiate, a.dense = p.Gradient, dd.NewVector(len(p.parameters.Values))
@@ -86,6 +86,38 @@ func (p *Plan) newAverager(inputs []design.Input, levels int) *averager {
 		a.differentiate, a.dense = fit.AsLinear(p.Fitted).Gradient, dd.NewVector(p.Layout.Width())
 	}
 	return a
+}
+
+// derivative is a function of the fitted values. Its result is in the memory of the averager's block.
+type derivative func(fitted []float64) []float64
+
+// outerDerivatives returns those of what undoes the link, or the response's transform. The second is nil if that is straight.
+func (a *averager) outerDerivatives() (first, second derivative) {
+	if f := a.Family(); f != nil {
+		return a.each(f.Link.Slope), a.each(f.Link.Bend)
+	}
+	slope, bend := a.Layout.Response.Inverse.Derivatives()
+	return a.evaluating(slope), a.evaluating(bend)
+}
+
+func (a *averager) each(function func(float64) float64) derivative {
+	return func(fitted []float64) []float64 {
+		values := a.block.Column(len(fitted))
+		for r, eta := range fitted {
+			values[r] = function(eta)
+		}
+		return values
+	}
+}
+
+func (a *averager) evaluating(n *expr.Node) derivative {
+	if n == nil {
+		return nil
+	}
+	return func(fitted []float64) []float64 {
+		a.block.Rows, a.block.Inputs = len(fitted), append(a.block.Inputs[:0], fitted)
+		return a.block.Evaluate(n)
+	}
 }
 
 func (a *averager) add(v *design.Values) error {
@@ -143,10 +175,9 @@ func (a *averager) predictAt(level int, v *design.Values) error {
 }
 
 // times returns a column times a function of the fitted values, in the memory of the block.
-func (a *averager) times(column []float64, function *expr.Node) []float64 {
-	a.block.Rows, a.block.Inputs = len(column), append(a.block.Inputs[:0], a.evaluator.Fitted)
+func (a *averager) times(column []float64, function derivative) []float64 {
 	product := a.block.Column(len(column))
-	kernel.Multiply(product, column, a.block.Evaluate(function))
+	kernel.Multiply(product, column, function(a.evaluator.Fitted))
 	return product
 }
 

@@ -14,7 +14,7 @@ import (
 // shifts reports whether the mean at one level gives those at all the others, so that the rows are predicted once, and not for each.
 // It does for a sum of columns, and for the exponential of one in which the category only adds a constant.
 func (p *Plan) shifts() bool {
-	if p.category < 0 || fit.AsLinear(p.Fitted) == nil {
+	if p.category < 0 || fit.AsLinear(p.Fitted) == nil || p.Family() != nil {
 		return false
 	}
 	l := p.Layout

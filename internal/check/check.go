@@ -40,7 +40,7 @@ func (s Subject) cheap() bool {
 // again, unless it sees the signs of a wild row.
 func (s Subject) check(ctx context.Context, coefficients []summary.Coefficient, pass bool) (*summary.Checks, error) {
 	checks := &summary.Checks{Findings: []summary.Finding{}}
-	if s.hasInformativeResiduals() {
+	if s.hasInformativeResiduals() && s.Model.Family() == nil {
 		if err := s.checkResiduals(ctx, checks, pass); err != nil {
 			return checks, err
 		}

@@ -68,9 +68,10 @@ func Earned(table []summary.Candidate, best int) bool {
 }
 
 // Climbing reports whether the best candidate is the most flexible of several, and nothing simpler comes near it.
-func Climbing(table []summary.Candidate, best int) bool {
+func Climbing(entries []Entry, table []summary.Candidate, best int) bool {
+	near := 1.05 * entries[best].Trial.Pooled().RootMeanLoss()
 	for i, c := range table {
-		if i != best && (c.Parameters >= table[best].Parameters || c.CVRMSE < 1.05*table[best].CVRMSE) {
+		if i != best && (c.Parameters >= table[best].Parameters || entries[i].Trial.Pooled().RootMeanLoss() < near) {
 			return false
 		}
 	}

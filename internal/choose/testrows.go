@@ -18,15 +18,42 @@ type testResult struct {
 	worse, losesToMean, beatsMean bool
 }
 
+// byLoss returns a score with its loss in place of the squared error: the root of any mean deviance, and the share of it explained.
+func byLoss(s *summary.Score) summary.Score {
+	if s.Deviance == nil {
+		return *s
+	}
+	return summary.Score{Rows: s.Rows, RMSE: math.Sqrt(s.Deviance.Mean), RSquared: s.Deviance.Explained}
+}
+
+// figures describes a test, and whatever in it falls short of the folds.
+func (x testResult) figures(cv *summary.Score) string {
+	name, size, ratio := "RMSE", x.RMSE, x.ratio
+	share, of := "its R² is", ""
+	if cv.Deviance != nil {
+		name, size, ratio = "mean deviance", size*size, ratio*ratio
+		share, of = "it explains a share of", " of their deviance"
+	}
+	text := fmt.Sprintf("On the %s, its %s is %s", words.Count(x.Rows, "test row"), name, words.Number(size, 4))
+	if x.ratio > aboutEqual {
+		text += ", " + times(ratio) + " the cross-validated one"
+	}
+	if x.RSquared < byLoss(cv).RSquared-0.1 {
+		text += ", and " + share + " " + words.Number(x.RSquared, 4) + of
+	}
+	return text
+}
+
 func compareWithTest(s *summary.Fit) testResult {
 	expected, rows := expectedRMSE(s)
-	x := testResult{Score: *s.Test, ratio: s.Test.RMSE / expected}
-	if s.Quantity == "" && x.RMSE <= 1e-9*s.ResponseSD || x.RSquared > 1-1e-12 { // both errors are rounding
+	x := testResult{Score: byLoss(s.Test)}
+	x.ratio = x.RMSE / expected
+	if s.Quantity == "" && s.Family == nil && x.RMSE <= 1e-9*s.ResponseSD || x.RSquared > 1-1e-12 { // both errors are rounding
 		x.ratio = 1
 	}
 	expectedR2 := s.AdjRSquared
 	if s.CV != nil {
-		expectedR2 = s.CV.RSquared
+		expectedR2 = byLoss(s.CV).RSquared
 	}
 	tested := float64(x.Rows)
 	perRow := dfPerRow(s.Verdict, expected, rows)
@@ -59,7 +86,9 @@ func expectedRMSE(s *summary.Fit) (rmse, rows float64) {
 	n := float64(s.Rows)
 	switch {
 	case s.CV != nil:
-		return s.CV.RMSE, float64(s.CV.Rows)
+		return byLoss(s.CV).RMSE, float64(s.CV.Rows)
+	case s.Family != nil:
+		return math.Sqrt(s.Family.MeanDeviance * (n + s.Parameters) / (n - s.Parameters)), n - s.Parameters
 	case s.Quantity != "":
 		return math.NaN(), n
 	case math.IsNaN(s.ResidualSD): // it has no degrees of freedom to correct its own error by
@@ -84,13 +113,7 @@ func HeedTest(s *summary.Fit) *summary.Verdict {
 	}
 	v := untested(s.Verdict)
 	x := compareWithTest(s)
-	figures := fmt.Sprintf("On the %s, its RMSE is %s", words.Count(x.Rows, "test row"), words.Number(x.RMSE, 4))
-	if x.ratio > aboutEqual {
-		figures += ", " + times(x.ratio) + " the cross-validated one"
-	}
-	if x.RSquared < s.CV.RSquared-0.1 {
-		figures += ", and its R² is " + words.Number(x.RSquared, 4)
-	}
+	figures := x.figures(s.CV)
 	switch {
 	case x.worse:
 		reason := figures + ". Unless they hold a slip, they differ from the training rows in a way that it does not follow. " +
@@ -103,7 +126,7 @@ func HeedTest(s *summary.Fit) *summary.Verdict {
 		return overrule(v, summary.Unproven, figures+". The folds found it sound, but there it does worse than the test rows' own mean.")
 	case x.beatsMean && v.Kind == summary.NothingFound:
 		return overrule(v, summary.Unproven, "On the folds it does no better than the mean, beyond chance, yet it explains "+
-			percent(x.RSquared)+" of the variance of the test rows. More rows would settle it.")
+			percent(x.RSquared)+" of the "+variation(s.Family != nil)+" of the test rows. More rows would settle it.")
 	case v.Kind == summary.Sound && (x.ratio > muchWorse || x.RSquared < 0):
 		v.Text += " " + figures + ", which on so few rows may be chance."
 	default:

@@ -22,6 +22,9 @@ func (e Evidence) Verdict(s *summary.Fit) *summary.Verdict {
 		return nil
 	}
 	v := &summary.Verdict{Learning: e.Learning, LearningOf: s.Quantity, CVStdError: e.cvStdError}
+	if e.deviance {
+		v.LearningOf = "root mean deviance"
+	}
 	r := e.weigh(s)
 	v.Kind = r.kind
 	v.Text = headline(r.kind) + r.reason
@@ -134,11 +137,14 @@ func (e Evidence) approve(s *summary.Fit) ruling {
 }
 
 func (e Evidence) explains() string {
-	variation := "variance"
-	if e.deviance {
-		variation = "deviance"
+	return "It explains " + percent(e.explained) + " of the " + variation(e.deviance) + " of held-out rows"
+}
+
+func variation(byDeviance bool) string {
+	if byDeviance {
+		return "deviance"
 	}
-	return "It explains " + percent(e.explained) + " of the " + variation + " of held-out rows"
+	return "variance"
 }
 
 // errorName is what to call the size of an error.

@@ -16,6 +16,7 @@ type Condition struct {
 	node      *expr.Node
 	positions []int // of the Inputs, as the node numbers them
 	width     int   // of that numbering
+	vacancy   bool  // a row that fails it has no events, and no exposure or trials
 }
 
 // newCondition returns the condition that a node of some inputs is.

@@ -59,6 +59,8 @@ type Recipe struct {
 	// Fill has missing predictors filled. Gaps are the labels of those numbers that were ever missing, and so get a 0/1 column.
 	Fill bool     `json:"fill,omitempty"`
 	Gaps []string `json:"gaps,omitempty"`
+
+	FamilyRecipe
 }
 
 // Design says how to compute a model's columns from a table's.
@@ -89,7 +91,7 @@ type Design struct {
 	// WeightExponent scales the weights, as a Frame's does its argument.
 	WeightExponent int
 
-	// Offset is the position among the Arguments of the sum of the offsets, or −1. The target is the response less that.
+	// Offset is the position among the Arguments of the sum of the offsets, or −1. Without a family, the target is the response less that.
 	Offset int
 	// Fills is by predictor. It is nil unless the recipe fills, and until it is learned.
 	Fills []Fill
@@ -224,8 +226,12 @@ func (d *Design) ResponseInputs() []Input { return d.Inputs[d.Predictors:] }
 func (d *Design) targetColumn() int { return d.Groups[0].Width - 1 }
 
 // TargetFrame returns the frame of the response's column. It is centred only in a model with an intercept.
+// The linear predictor of a family has none.
 func (d *Design) TargetFrame() Frame {
-	if d.Intercept {
+	switch {
+	case d.Response.Family != nil:
+		return Frame{}
+	case d.Intercept:
 		return d.Target().Frame
 	}
 	return Frame{Exponent: d.Target().Exponent}

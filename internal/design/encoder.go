@@ -19,7 +19,7 @@ type Rows struct {
 	Hi      kernel.Panel
 	Lo      kernel.Panel // what Hi lost to rounding; only from an extended Encoder
 	Levels  [][]int32    // by category
-	Weights []float64    // as given; nil if the rows have none
+	Weights []float64    // as given, times any trials; nil if the rows have none
 }
 
 // Column returns a column of an extended Encoder's rows.
@@ -135,6 +135,11 @@ func (e *Encoder) load(v *Values) {
 // Evaluate computes the arguments, which must all be finite, and the levels.
 func (e *Encoder) Evaluate(v *Values) error {
 	e.load(v)
+	if e.fitting() {
+		if err := e.checkRange(v); err != nil {
+			return err
+		}
+	}
 	for a := range e.Arguments {
 		x := e.design.Arguments[a].Expression
 		e.Arguments[a] = e.block.Evaluate(x.Node)
@@ -156,6 +161,9 @@ func (e *Encoder) Evaluate(v *Values) error {
 	return nil
 }
 
+// fitting reports whether the encoder computes the response.
+func (e *Encoder) fitting() bool { return len(e.Arguments) > len(e.design.Regressors()) }
+
 // ValuesOf returns those of an expression on some rows, which may be missing. They are valid until the next call.
 func (e *Encoder) ValuesOf(x Expression, v *Values) []float64 {
 	e.load(v)
@@ -166,7 +174,7 @@ func (e *Encoder) ValuesOf(x Expression, v *Values) []float64 {
 func (e *Encoder) checkFinite(x Expression, values []float64, v *Values) (Extent, error) {
 	extent, bad := extentOf(values)
 	for r := bad; bad >= 0 && r < len(values); r++ {
-		if isNotFinite(values[r]) && !e.awaitsFill(x, r) {
+		if isNotFinite(values[r]) && !e.awaitsFill(x, r) && !e.predictsZero(x, values[r]) {
 			return extent, e.undefined(x.Label, x, v, r)
 		}
 	}
@@ -186,9 +194,9 @@ func (e *Encoder) undefined(label string, x Expression, v *Values, row int) erro
 		"%s has no finite value at %s; correct or remove the row, or change the term", label, strings.Join(where, ", "))}
 }
 
-// Target returns the response of the rows last evaluated, on the fitted scale. The encoder is for fitting.
+// Target returns the response of the rows last evaluated, on the fitted scale or, under a family, as it is. The encoder is for fitting.
 func (e *Encoder) Target() []float64 {
-	if e.design.Offset >= 0 {
+	if e.design.Offset >= 0 && e.design.Response.Family == nil {
 		return e.block.Evaluate(e.design.Response.fitted)
 	}
 	return e.Arguments[len(e.design.Regressors())]
@@ -196,6 +204,9 @@ func (e *Encoder) Target() []float64 {
 
 // Quantity returns the response of the rows last evaluated, in its own units.
 func (e *Encoder) Quantity(v *Values) ([]float64, error) {
+	if err := e.checkRange(v); err != nil {
+		return nil, err
+	}
 	x := e.design.Response.Quantity
 	values := e.block.Evaluate(x.Node)
 	if _, bad := extentOf(values); bad >= 0 {
@@ -213,7 +224,7 @@ func (e *Encoder) Encode(v *Values) (*Rows, error) {
 		return nil, err
 	}
 	d, r := e.design, &e.rows
-	r.N, r.Weights = v.N, v.Weights
+	r.N, r.Weights = v.N, e.Priors(v)
 	if r.Hi.Stride < max(v.N, 1) {
 		// Kernels read whole tiles, which may reach past a group's last column.
 		r.Hi = kernel.NewPanel(v.N, d.program.width+kernel.TileWidth-1)
@@ -224,7 +235,7 @@ func (e *Encoder) Encode(v *Values) (*Rows, error) {
 	for _, s := range d.program.steps {
 		e.run(s)
 	}
-	if fitting := len(e.Arguments) > len(d.Regressors()); fitting {
+	if e.fitting() {
 		e.centre(d.targetColumn(), e.Arguments[len(d.Regressors())], d.TargetFrame(), true)
 	}
 	if padded := kernel.RoundUp(r.N, kernel.Lanes); padded > r.N {

@@ -170,6 +170,10 @@ func (f *Filter) markUndefined(t *tester, b *read.Block) {
 			continue
 		}
 		f.drop(r)
+		if t.vacancy {
+			f.Losses.Vacant++
+			continue
+		}
 		complete := true
 		for k, i := range t.positions {
 			if math.IsNaN(t.block.Inputs[i][r]) {

@@ -7,6 +7,7 @@ type Losses struct {
 	Rows        int64    // with a missing value or, where that is allowed, an unknown level
 	ByInput     []int64  // a row counts under each input that it lacks
 	Undefined   int64    // those of the Rows that lack no input, but for which a term has no value
+	Vacant      int64    // those of the Rows that have no events, and no exposure or trials to have any in
 	Markers     []string // for each input, a word such as NA that was taken for missing text
 	ZeroWeights int64    // of weight 0
 	Unmet       int64    // that do not meet the table's condition
@@ -22,6 +23,7 @@ func NewLosses(inputs int) Losses {
 func (l *Losses) Add(other *Losses) {
 	l.Rows += other.Rows
 	l.Undefined += other.Undefined
+	l.Vacant += other.Vacant
 	l.ZeroWeights += other.ZeroWeights
 	l.Unmet += other.Unmet
 	for i := range other.ByInput {

@@ -28,6 +28,7 @@ func (d *Design) expressions(fitting bool) (nodes []*expr.Node) {
 type gaps struct {
 	needed []bool     // by input: no row can do without it
 	guard  *expr.Node // is 0 on a row that is unusable for all that; nil if none can be
+	vacant *expr.Node // is 0 on a row that has nothing to tell a fit; nil if none can be
 }
 
 func (d *Design) findGaps(fitting bool) gaps {
@@ -50,6 +51,7 @@ func (d *Design) findGaps(fitting bool) gaps {
 	}
 	if fitting {
 		need(arith.Needed(d.Response.fitted)...)
+		g.vacant = d.vacancyGuard()
 	}
 	mayLack := func(i int) bool { return !g.needed[i] && !d.fills(i) }
 	guard := expr.Of(1)

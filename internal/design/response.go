@@ -3,6 +3,7 @@ package design
 import (
 	"github.com/regress/regress/export/expr"
 	"github.com/regress/regress/internal/arith"
+	"github.com/regress/regress/internal/family"
 )
 
 // Response is the left side of a formula: a transform that can be undone,
@@ -10,19 +11,40 @@ import (
 type Response struct {
 	Quantity Expression
 	Inverse  arith.Inverse
+	// Family is nil unless the recipe has one. The whole left side is then the quantity, and the link is what Restore undoes.
+	Family *family.Family
 
 	fitted *expr.Node // the whole left side
+	events Expression // under a family: the left side, before any trials divide it
+	trials *expr.Node // nil if there are none
 }
 
 // Transformed reports whether the model is fitted on another scale than the quantity's.
 func (r *Response) Transformed() bool { return len(r.Inverse) > 0 }
 
 // Restore takes a value on the fitted scale to the units of the quantity.
-func (r *Response) Restore(v float64) float64 { return r.Inverse.At(v) }
+func (r *Response) Restore(v float64) float64 {
+	if r.Family != nil {
+		return r.Family.Link.Mean(v)
+	}
+	return r.Inverse.At(v)
+}
+
+// Lower is Restore for the exports.
+func (r *Response) Lower(v *expr.Node) *expr.Node {
+	if r.Family != nil {
+		return r.Family.Link.Lower(v)
+	}
+	return r.Inverse.Portable(v)
+}
 
 // RestoreInterval is Restore for a value between two ends. An end that lies
 // past a pole, as 0 is for 1/y, becomes infinite.
 func (r *Response) RestoreInterval(v, low, high float64) (_, _, _ float64) {
+	if r.Family != nil {
+		low, high = r.Family.Link.Interval(v, low, high)
+		return r.Restore(v), low, high
+	}
 	return r.Inverse.Interval(v, low, high)
 }
 
@@ -31,13 +53,22 @@ func (d *Design) SameQuantity(other *Design) bool {
 	return d.Response.Quantity.Label == other.Response.Quantity.Label
 }
 
+// numericResponse binds the left side.
+func (b *builder) numericResponse() (Expression, error) {
+	x, err := b.binder.Expression(b.formula.Response)
+	if err == nil && x.Levels != nil && x.Levels.Names != nil {
+		err = b.formula.Errorf(b.formula.Response, "the response must be a number, and this is a category; write a condition, as in I(y > 3)")
+	}
+	return x, err
+}
+
 func (b *builder) addResponse() error {
-	target, err := b.binder.Expression(b.formula.Response)
+	if b.Family != "" {
+		return b.addFamilyResponse()
+	}
+	target, err := b.numericResponse()
 	if err != nil {
 		return err
-	}
-	if target.Levels != nil && target.Levels.Names != nil {
-		return b.formula.Errorf(b.formula.Response, "the response must be a number, and this is a category; write a condition, as in I(y > 3)")
 	}
 	inverse, inner := arith.Invert(target.Node)
 	quantity := Expression{Node: inner, Label: target.Label}
@@ -50,7 +81,7 @@ func (b *builder) addResponse() error {
 	if len(inverse) == 0 {
 		target = quantity // so that I(y) is called y
 	}
-	b.Response = Response{quantity, inverse, target.Node}
+	b.Response = Response{Quantity: quantity, Inverse: inverse, fitted: target.Node}
 	if b.Offset >= 0 {
 		target.Node = arith.Apply(arith.Subtract, target.Node, b.Arguments[b.Offset].Node)
 	}

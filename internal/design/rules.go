@@ -52,6 +52,11 @@ func (r Rules) Following(designs ...*Design) Rules {
 		if own.guard != nil {
 			r.guards = append(r.guards, newCondition(own.guard, d.Inputs))
 		}
+		if own.vacant != nil {
+			guard := newCondition(own.vacant, d.Inputs)
+			guard.vacancy = true
+			r.guards = append(r.guards, guard)
+		}
 		for i, needed := range own.needed {
 			if !needed && r.Optional == nil {
 				r.Optional = map[Input]bool{}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/summary"
 )
 
@@ -14,11 +15,15 @@ func (l *Linear) Describe(s *summary.Fit) { s.Equations = equations(l.Layout, l.
 
 // equations says how to print the estimates of a summary so that they give back its predictions.
 func equations(l *design.Layout, stable []float64, s *summary.Fit) (e summary.Equations) {
-	if len(s.Coefficients) != l.Width() || !(s.ResponseSD > 0) {
+	spread := s.ResponseSD
+	if f := l.Response.Family; f != nil && f.Link != family.Identity {
+		spread = 1
+	}
+	if len(s.Coefficients) != l.Width() || !(spread > 0) {
 		return e
 	}
 	// A term of size T that is rounded to d digits moves a prediction by T·10⁻ᵈ.
-	digitsFor := func(size float64) int { return int(min(5+math.Log10(max(size/s.ResponseSD, 1)), 99)) }
+	digitsFor := func(size float64) int { return int(min(5+math.Log10(max(size/spread, 1)), 99)) }
 	centred := make([]float64, l.Width())
 	var plainSize, centredSize float64 // of the largest term, in each form
 	for j, effect := range l.Columns() {

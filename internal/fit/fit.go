@@ -12,6 +12,7 @@ import (
 
 	"github.com/regress/regress/export/expr"
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/loss"
 	"github.com/regress/regress/internal/lower"
@@ -44,6 +45,7 @@ type Job struct {
 // It never changes, holds no rows, and is safe for concurrent use.
 type Fitted interface {
 	// Predict sets dst to each row's fitted value, framed: (ŷ − Centre)·Scale of the layout's TargetFrame.
+	// Under a family, that is the linear predictor. The model adds any offsets, and undoes the link.
 	Predict(dst []float64, block *design.Rows)
 	// Describe adds to a summary what follows from the parameters, such as the title and the equation.
 	Describe(*summary.Fit)
@@ -69,6 +71,22 @@ type Absorbing interface {
 	// Absorbed returns nil if it has none.
 	Absorbed() *within.Effects
 }
+
+// Dispersed is a Fitted that has learned how its family spreads.
+type Dispersed interface {
+	// Family returns the layout's, with θ and the dispersion set.
+	Family() *family.Family
+}
+
+// Judged returns an estimator that fits as another does, and goes by a given loss.
+func Judged(e Estimator, by loss.Loss) Estimator { return judged{e, by} }
+
+type judged struct {
+	Estimator
+	by loss.Loss
+}
+
+func (j judged) Loss() loss.Loss { return j.by }
 
 // Updater is a Fitted that can take more rows without its old ones.
 type Updater interface {

@@ -14,7 +14,7 @@ import (
 
 // Linear is a weighted sum of a layout's columns. A kind whose models are such
 // sums embeds it, and so is scored from moments, and predicts a row by one product.
-// A kind that goes on to transform the sum, as by a link, must not embed it.
+// Under a family, the sum is the linear predictor, and the moments are those of the last step.
 type Linear struct {
 	Layout *design.Layout
 	// Stable holds the coefficients in the stable basis, for the framed response.

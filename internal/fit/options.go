@@ -5,6 +5,7 @@ import (
 	"io"
 	"strconv"
 
+	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/num/descent"
 	"github.com/regress/regress/internal/rows"
@@ -28,6 +29,9 @@ type Options struct {
 	Hidden     []int
 	AutoHidden bool
 	Activation string
+
+	// Family, Link and Trials go into the design, where an estimator finds them.
+	design.FamilyRecipe
 
 	// Absorbed and Instruments say that the formula has such a part.
 	Absorbed, Instruments bool
@@ -65,6 +69,9 @@ const (
 	Hidden        Option = "--hidden"
 	Activation    Option = "--activation"
 	StdErrors     Option = "--se"
+	Family        Option = "--family"
+	Link          Option = "--link"
+	Trials        Option = "--trials"
 	Rate          Option = "--lr"
 	Epochs        Option = "--epochs"
 	Batch         Option = "--batch"
@@ -89,6 +96,9 @@ var options = []struct {
 	given   func(*Options) bool
 	refusal string
 }{
+	{Family, func(o *Options) bool { return o.Family != "" }, "does not go with the other options; leave it out"},
+	{Link, func(o *Options) bool { return o.Link != "" }, "is for a family; add --family"},
+	{Trials, func(o *Options) bool { return o.Trials != "" }, "is for --family binomial"},
 	{Activation, func(o *Options) bool { return o.Activation != "" }, "is for a net; add --hidden"},
 	{Hidden, func(o *Options) bool { return o.AutoHidden || len(o.Hidden) > 0 }, "does not go with the other options; leave it out"},
 	{Solver, func(o *Options) bool { return o.Solver != "" && o.Solver != "exact" }, "must be exact here; leave it out"},

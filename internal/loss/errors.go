@@ -2,6 +2,7 @@ package loss
 
 import (
 	"math"
+	"slices"
 
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
@@ -21,6 +22,7 @@ type Errors struct {
 	// These are kept only under a loss other than Squared.
 	loss        Loss
 	total, null float64 // Σ w·loss of the predictions, and of the mean
+	ranking
 }
 
 // Add pools more rows. The weights are positive, or nil.
@@ -54,10 +56,8 @@ func (e *Errors) Add(loss Loss, actual, predicted, weights []float64) {
 	block.norm = math.Sqrt(squares) / scale
 	block.spread = math.Sqrt(spread) / scale
 	if loss != nil {
-		for r, y := range actual {
-			block.total += weight(r) * loss(y, predicted[r])
-			block.null += weight(r) * loss(y, block.mean)
-		}
+		block.total = loss(actual, predicted, weights)
+		block.null = loss(actual, slices.Repeat([]float64{block.mean}, len(actual)), weights)
 	}
 	e.Merge(block)
 }
@@ -89,9 +89,11 @@ func (e *Errors) Merge(other Errors) {
 		loss:     other.loss,
 		total:    e.total + other.total,
 		null:     e.null + other.null,
+		ranking:  e.ranking,
 	}
+	pooled.merge(other.ranking)
 	if pooled.loss != nil && e.Rows > 0 { // a deviance splits about a mean as a sum of squares does
-		pooled.null += e.weight*pooled.loss(e.mean, pooled.mean) + other.weight*pooled.loss(other.mean, pooled.mean)
+		pooled.null += pooled.loss([]float64{e.mean, other.mean}, []float64{pooled.mean, pooled.mean}, []float64{e.weight, other.weight})
 	}
 	*e = pooled
 }
@@ -135,7 +137,11 @@ func (e *Errors) Weight() float64 { return e.weight }
 
 // Score returns the errors as users see them.
 func (e *Errors) Score() summary.Score {
-	return summary.Score{Rows: e.Rows, RMSE: e.RMSE(), MAE: e.MAE(), RSquared: e.RSquared()}
+	score := summary.Score{Rows: e.Rows, RMSE: e.RMSE(), MAE: e.MAE(), RSquared: e.RSquared()}
+	if e.loss != nil {
+		score.Deviance = &summary.Deviance{Mean: e.total / e.weight, Explained: e.Explained(), AUC: e.AUC()}
+	}
+	return score
 }
 
 // OfCombination returns the squared errors of coefficients in the stable basis, from moments alone, and so with no MAE.

@@ -17,6 +17,13 @@ func poisson(y, mu float64) float64 {
 	return 2 * (y*math.Log(y/mu) - (y - mu))
 }
 
+func deviance(actual, predicted, weights []float64) (sum float64) {
+	for r, weight := range weights {
+		sum += weight * poisson(actual[r], predicted[r])
+	}
+	return sum
+}
+
 // counts returns rows whose first few are all 0, and whose mean then drifts.
 func counts(rng *rand.Rand) (actual, predicted, weights []float64) {
 	for r := range 300 {
@@ -51,12 +58,15 @@ func TestErrorsEqualPlainSumsInAnyGrouping(t *testing.T) {
 		return sum / weight
 	}
 	centre := mean(func(y, _ float64) float64 { return y })
-	explained := func(cost Loss) float64 {
+	explained := func(cost func(y, mu float64) float64) float64 {
 		return 1 - mean(cost)/mean(func(y, _ float64) float64 { return cost(y, centre) })
 	}
 	square := func(y, mu float64) float64 { return (y - mu) * (y - mu) }
 	absolute := func(y, mu float64) float64 { return math.Abs(y - mu) }
-	for name, c := range map[string]struct{ loss, cost Loss }{"squared": {Squared, square}, "Poisson": {poisson, poisson}} {
+	for name, c := range map[string]struct {
+		loss Loss
+		cost func(y, mu float64) float64
+	}{"squared": {Squared, square}, "Poisson": {deviance, poisson}} {
 		want := []float64{300, math.Sqrt(mean(square)), mean(absolute), explained(square), math.Sqrt(mean(c.cost)), explained(c.cost)}
 		for range 50 {
 			e := pooled(rng, c.loss, actual, predicted, weights)
@@ -78,7 +88,7 @@ func TestErrorsNeitherOverflowNorUnderflow(t *testing.T) {
 }
 
 func TestAConstantResponseHasNothingToExplain(t *testing.T) {
-	for _, loss := range []Loss{Squared, poisson} {
+	for _, loss := range []Loss{Squared, deviance} {
 		var e Errors
 		e.Add(loss, []float64{2, 2}, []float64{1, 3}, nil)
 		if !math.IsNaN(e.Explained()) {

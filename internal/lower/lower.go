@@ -46,7 +46,7 @@ func Program(layout *design.Layout, extents design.Extents, fitted func(*Columns
 	if err != nil {
 		return nil, err
 	}
-	program := &expr.Program{Formula: l.Formula, Columns: columns, Result: l.Response.Inverse.Portable(result)}
+	program := &expr.Program{Formula: l.Formula, Columns: columns, Result: l.Response.Lower(result)}
 	for _, argument := range l.arguments {
 		if len(argument.Args) > 0 { // a plain column is checked as one of the Columns
 			program.Arguments = append(program.Arguments, argument)

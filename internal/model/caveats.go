@@ -49,7 +49,7 @@ func (c *caveats) count(e *Evaluator, v *design.Values) {
 }
 
 func (c *caveats) countIntervals(e *Evaluator) {
-	needsWeight := e.limits.NewRow && e.Model.Layout.Weights != ""
+	needsWeight := e.limits.NewRow && e.Model.weightName() != ""
 	for r, low := range e.Low {
 		if needsWeight && !e.hasWeight(r) {
 			c.unweighted++
@@ -88,7 +88,10 @@ func (c *caveats) warnings(m *Model, seen design.Extents) (warnings []string) {
 			"it rests on a term that the fit left out, as for a new combination of levels",
 			words.Count(c.undetermined, "row")))
 	}
-	if c.unweighted > 0 {
+	if c.unweighted > 0 && m.Layout.Trials != "" {
+		warnings = append(warnings, fmt.Sprintf("the intervals of %s are for a single trial; give each row its trials in a column %s",
+			words.Count(c.unweighted, "row"), read.Quote(m.Layout.Trials)))
+	} else if c.unweighted > 0 {
 		warnings = append(warnings, fmt.Sprintf("the intervals of %s are for a typical training weight, %s; give each row its own in a column %s",
 			words.Count(c.unweighted, "row"), words.Number(m.Weight, 4), read.Quote(m.Layout.Weights)))
 	}

@@ -22,11 +22,15 @@ func (e *Evaluator) Diagnose(dst []summary.Row, v *design.Values, t *inference.T
 	if t != nil {
 		leverage = e.Leverage(t.Leverage)
 	}
+	fitted := e.Fitted
+	if e.Model.Family() != nil {
+		fitted = e.Value
+	}
 	unknown := summary.Row{Leverage: math.NaN(), Studentised: math.NaN(), Cook: math.NaN()}
 	for r, y := range e.Target() {
 		dst = append(dst, unknown)
 		row := &dst[len(dst)-1] // filled in place, since a copy would wait on the divisions
-		row.Fitted, row.Residual = e.Fitted[r], y-e.Fitted[r]
+		row.Fitted, row.Residual = fitted[r], y-fitted[r]
 		if t != nil {
 			row.Leverage = leverage[r] * v.Weight(r)
 			t.Influence(row, v.Weight(r))

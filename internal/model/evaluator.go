@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/num/linear"
 )
 
@@ -23,6 +24,7 @@ type Evaluator struct {
 	limits   limits
 	leverage []float64
 	scratch  []float64
+	working  family.Block
 }
 
 // NewEvaluator returns an evaluator of Values that hold the inputs. The model can give the interval.
@@ -59,13 +61,13 @@ func (e *Evaluator) PredictAgain() {
 		e.Fitted[r] += offset
 	}
 	e.Value = append(e.Value[:0], e.Fitted...)
-	if e.limits.Level > 0 {
-		e.bound()
-	}
-	if l.Response.Transformed() {
+	if l.Response.Transformed() || l.Response.Family != nil {
 		for r, fitted := range e.Fitted {
 			e.Value[r] = e.Model.restore(fitted)
 		}
+	}
+	if e.limits.Level > 0 {
+		e.bound()
 	}
 }
 
@@ -80,8 +82,11 @@ func (e *Evaluator) Leverage(l *linear.Leverage) []float64 {
 }
 
 // Residuals appends a scorer's residuals for the rows last evaluated: on the
-// fitted scale, and each times the root of its weight.
+// fitted scale, and each times the root of its weight. Under a family they are Pearson's.
 func (e *Evaluator) Residuals(dst []float64) []float64 {
+	if f := e.Model.Family(); f != nil {
+		return e.pearson(dst, f)
+	}
 	for r, y := range e.Target() {
 		residual := y - e.Fitted[r]
 		if e.rows.Weights != nil {

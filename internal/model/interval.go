@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
@@ -21,6 +22,9 @@ type Interval struct {
 func (m *Model) CheckInterval(i Interval) error {
 	if i.Level == 0 {
 		return nil
+	}
+	if i.NewRow && m.Family() != nil {
+		return m.checkFamilyInterval()
 	}
 	if i.NewRow {
 		if m.Theory() == nil && (m.HeldOut == nil || len(m.HeldOut.Sizes) == 0) {
@@ -60,6 +64,7 @@ type limits struct {
 	reach       float64            // the half-width for a new row of weight 1, if its mean were known
 	covariance  *linear.Covariance // nil if the leverage gives a mean's error, or held-out residuals include it
 	critical    float64            // its t
+	family      *family.Family     // nil unless its quantiles give a new row's interval
 	gradient    linear.Gradient
 	meanReaches []float64
 }
@@ -73,6 +78,9 @@ func (m *Model) limits(i Interval) limits {
 	}
 	l := limits{Interval: i, theory: m.Theory()}
 	switch {
+	case i.NewRow && m.Family() != nil:
+		l.family = m.Family()
+		return l
 	case l.theory != nil:
 		l.reach = linear.TCritical(i.Level, l.theory.ResidualDF) * l.theory.ResidualSD
 	case i.NewRow:
@@ -91,6 +99,10 @@ func (e *Evaluator) hasWeight(r int) bool { return e.Weights != nil && e.Weights
 // bound sets the limits. The half-width for a new row is √(that of its mean² + that of its noise²).
 func (e *Evaluator) bound() {
 	e.Low, e.High = resized(e.Low, e.rows.N), resized(e.High, e.rows.N)
+	if e.limits.family != nil {
+		e.boundByFamily()
+		return
+	}
 	reaches := e.meanReaches()
 	for r, fitted := range e.Fitted {
 		reach := reaches[r]

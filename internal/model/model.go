@@ -63,8 +63,9 @@ func (m *Model) Gradient(dst *linear.Gradient, rows *design.Rows) {
 }
 
 // Moments returns those of the training rows, or nil if the model is no sum of columns that keeps them.
+// Those of a family are no use for squared errors.
 func (m *Model) Moments() *linear.Moments {
-	if sum := fit.AsLinear(m.Fitted); sum != nil {
+	if sum := fit.AsLinear(m.Fitted); sum != nil && m.Family() == nil {
 		return sum.Moments
 	}
 	return nil
@@ -77,12 +78,12 @@ func (m *Model) Rules(inputs []design.Input, skipUnknown bool) design.Rules {
 	return rules.Following(l.Design).Knowing(l)
 }
 
-// weightColumn finds the model's weights in a table.
-func (m *Model) weightColumn(data *dataset.Dataset) (column int, found bool) {
-	if m.Layout.Weights == "" {
+// optionalColumn finds a column in a table. The name may be "".
+func optionalColumn(data *dataset.Dataset, name string) (column int, found bool) {
+	if name == "" {
 		return 0, false
 	}
-	column, err := data.Find(m.Layout.Weights)
+	column, err := data.Find(name)
 	return column, err == nil
 }
 

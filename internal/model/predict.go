@@ -87,7 +87,7 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, job Job, new
 		job.Extra = slices.Concat(job.Extra, response)
 	}
 	weights := len(job.Extra) // where they are, if the table has any
-	if column, found := m.weightColumn(data); found && job.Interval.NewRow {
+	if column, found := optionalColumn(data, m.weightName()); found && job.Interval.NewRow {
 		job.Extra = append(slices.Clip(job.Extra), read.Field{Column: column, Kind: table.Number})
 	}
 	pass := dataset.Pass{Rules: rules, Extra: job.Extra, Last: true, EveryRow: true}
@@ -151,7 +151,7 @@ func (e *Evaluator) takeWeights(v *design.Values, weights []float64) error {
 
 func (m *Model) negativeWeight(place table.Place, weight float64) error {
 	problem := fmt.Sprintf("the weight %v is negative; weights must be 0 or more", weight)
-	return &table.Error{Place: place, Column: m.Layout.Weights, Problem: problem, Cause: read.ErrBadCell}
+	return &table.Error{Place: place, Column: m.weightName(), Problem: problem, Cause: read.ErrBadCell}
 }
 
 // spread puts the values of the kept rows among all the rows of their block.

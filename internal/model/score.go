@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/loss"
 	"github.com/regress/regress/internal/rows/dataset"
 )
@@ -12,7 +13,7 @@ import (
 // was weighted and the table has that column, so are the rows.
 func (m *Model) ScoringRules(data *dataset.Dataset, skipUnknown bool) design.Rules {
 	rules := m.Rules(m.Layout.Inputs, skipUnknown)
-	if _, found := m.weightColumn(data); found {
+	if _, found := optionalColumn(data, m.Layout.Weights); found {
 		rules = rules.WithWeights(m.Layout.Weights)
 	}
 	return rules.Knowing(m.Layout)
@@ -32,7 +33,7 @@ func (m *Model) Score(ctx context.Context, data *dataset.Dataset, skipUnknown, l
 				if err != nil {
 					return err
 				}
-				return e.Score(&own, loss.Squared, known)
+				return e.Score(&own, m.Loss(), known)
 			},
 			Commit: func() error {
 				total.Merge(own)
@@ -63,6 +64,9 @@ func (e *Evaluator) Score(total *loss.Errors, measure loss.Loss, v *design.Value
 	if err != nil {
 		return err
 	}
-	total.Add(measure, actual, e.Value, v.Weights)
+	total.Add(measure, actual, e.Value, e.rows.Weights)
+	if f := e.Model.Family(); f != nil && f.Name == family.Binomial {
+		total.Rank(actual, e.Value, e.rows.Weights)
+	}
 	return nil
 }

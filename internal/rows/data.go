@@ -27,8 +27,9 @@ type Data struct {
 	source  *Data // that a view is of
 	newStep func() Step
 
-	solved   *linear.Solution // of all the rows, if that is known already
-	foldRows []int64          // of rows that are held
+	solved    *linear.Solution // of all the rows, if that is known already
+	foldRows  []int64          // of rows that are held
+	reweigher func() Reweigher // nil unless these are Working rows
 }
 
 // Widest returns the Whole data, or the data itself if its design has no instruments.

@@ -107,6 +107,9 @@ func (d *Data) EachBlock(ctx context.Context, pass Pass, purpose design.Purpose,
 	pass.Layouts = []*design.Layout{d.Layout}
 	return d.Each(ctx, pass, func() dataset.Worker {
 		w := newWorker()
+		if d.reweigher != nil {
+			w = d.reweighing(d.reweigher(), w)
+		}
 		encoder := d.Layout.NewEncoder(d.Rules.Inputs, purpose)
 		return dataset.Worker{Commit: w.Commit, Take: func(v *design.Values) error {
 			encoded, err := encoder.Encode(v)

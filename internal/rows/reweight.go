@@ -27,25 +27,7 @@ func (d *Data) Reweighted(ctx context.Context, train fold.Set, newReweigher func
 	unscaled.WeightExponent = 0
 	total := linear.NewMoments(unscaled, nil)
 	return total, d.EachBlock(ctx, Pass{Folds: train}, design.FittingExtended, func() BlockWorker {
-		reweigher, summer := newReweigher(), d.newSummer(total)
-		return BlockWorker{
-			Take: func(b Block) error {
-				weights, response := reweigher.Weigh(b)
-				reweighted := *b.Rows
-				reweighted.Weights = weights
-				if response != nil {
-					reweighted.SetResponse(d.Design, response)
-				}
-				b.Rows = &reweighted
-				return summer.Take(b)
-			},
-			Commit: func() error {
-				if reweigher.Commit != nil {
-					reweigher.Commit()
-				}
-				return summer.Commit()
-			},
-		}
+		return d.reweighing(newReweigher(), d.newSummer(total))
 	})
 }
 
@@ -53,7 +35,7 @@ func (d *Data) Reweighted(ctx context.Context, train fold.Set, newReweigher func
 func (d *Data) newSummer(total *linear.Moments) BlockWorker {
 	own := linear.NewMoments(total.Design, d.Layout.Levels)
 	merger := linear.NewMerger(own, total)
-	var adder linear.Adder
+	adder := linear.Adder{NoLogs: d.reweigher != nil}
 	return BlockWorker{
 		Take: func(b Block) error {
 			adder.Add(own, b.Rows)

@@ -1,5 +1,6 @@
 // Package nulljson is encoding/json for structs whose float64 fields may be
 // undefined: what is not finite is written as null, and null is read as NaN.
+// The keys of a struct whose field is tagged ",inline" join those of its parent.
 package nulljson
 
 import (
@@ -40,6 +41,7 @@ func mirror(t reflect.Type) reflect.Type {
 		for i := range fields {
 			fields[i] = t.Field(i)
 			fields[i].Type = mirror(fields[i].Type)
+			fields[i].Anonymous = fields[i].Anonymous || fields[i].Tag.Get("json") == ",inline"
 		}
 		return reflect.StructOf(fields)
 	default:

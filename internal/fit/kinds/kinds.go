@@ -3,6 +3,7 @@ package kinds
 
 import (
 	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/fit/glm"
 	"github.com/regress/regress/internal/fit/net"
 	"github.com/regress/regress/internal/fit/ols"
 	"github.com/regress/regress/internal/fit/panel"
@@ -12,6 +13,7 @@ import (
 
 // All is every kind of model. The first that the options ask for is taken, and the last is the default.
 var All = fit.Registry{
+	glm.Kind,
 	panel.TwoStage,
 	panel.Absorbed,
 	net.Kind,

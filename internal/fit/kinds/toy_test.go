@@ -12,6 +12,7 @@ import (
 	"github.com/regress/regress/internal/check"
 	"github.com/regress/regress/internal/choose"
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/fit/fittest"
 	"github.com/regress/regress/internal/loss"
@@ -39,7 +40,10 @@ type poisson struct{}
 func (poisson) Needs() rows.Needs {
 	return rows.Needs{Reweights: rows.ManyPasses, Folds: rows.ForResiduals}
 }
-func (poisson) Loss() loss.Loss { return deviance }
+func (poisson) Loss() loss.Loss {
+	f, _ := family.Parse(family.Poisson)
+	return f.Loss
+}
 
 func deviance(y, mean float64) float64 { return 2 * (y*math.Log(y/mean) - (y - mean)) }
 

@@ -11,6 +11,9 @@ import (
 
 // Adder adds rows to moments. It is one thread's working space; the zero value is ready.
 type Adder struct {
+	// NoLogs leaves out the LogWeights, which mean nothing for working weights.
+	NoLogs bool
+
 	weighted design.Rows // each product times its row's weight
 	weights  dd.Vector
 	norms    []float64
@@ -33,6 +36,8 @@ func (a *Adder) Add(m *Moments, rows *design.Rows) {
 	left := rows // the factor that carries the weights
 	if rows.Weights != nil {
 		left = a.weigh(m.Design, rows)
+	}
+	if rows.Weights != nil && !a.NoLogs {
 		m.LogWeights += sumOfLogs(rows.Weights)
 	}
 	// (hi + lo)(hi + lo) is hi·hi + hi·lo + lo·hi, to double-double precision.

@@ -98,10 +98,13 @@ func (s *Solution) residualSD() float64 {
 }
 
 // StdErrors returns the standard errors of the estimates.
-func (s *Solution) StdErrors() []float64 {
+func (s *Solution) StdErrors() []float64 { return s.StdErrorsAt(s.residualSD()) }
+
+// StdErrorsAt is StdErrors for a framed residual standard deviation that is known.
+func (s *Solution) StdErrorsAt(sd float64) []float64 {
 	errors := make([]float64, len(s.variances))
 	for j, variance := range s.variances {
-		errors[j] = s.basis.toUnits(j, s.residualSD()*math.Sqrt(variance))
+		errors[j] = s.basis.toUnits(j, sd*math.Sqrt(variance))
 		if !s.elimination.kept(j) {
 			errors[j] = math.NaN()
 		}

@@ -184,3 +184,24 @@ func (s *System) SSE(stable []float64) float64 {
 	residual.Hi[len(stable)] = 1
 	return max(dot(residual, s.Gram.times(residual)).Hi, 0)
 }
+
+// AddToResponse adds a sum of the columns to the response, so that the solution moves by its stable coefficients.
+func (s *System) AddToResponse(stable []float64) {
+	p := len(stable)
+	combination := dd.NewVector(p + 1)
+	copy(combination.Hi, stable)
+	combination.Hi[p] = 1
+	products := s.Gram.times(combination)
+	for j := range p {
+		s.Gram.set(j, p, products.At(j))
+	}
+	s.Gram.set(p, p, dot(combination, products))
+	s.Totals.Set(p, dot(combination, s.Totals))
+}
+
+// Explained returns the framed sum of squares of some stable coefficients' fitted values.
+func (s *System) Explained(stable []float64) float64 {
+	combination := dd.NewVector(len(stable) + 1)
+	copy(combination.Hi, stable)
+	return dot(combination, s.Gram.times(combination)).Hi
+}

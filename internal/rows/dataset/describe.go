@@ -20,6 +20,7 @@ type Request struct {
 	Weights  string
 	FoldCase bool
 	Fill     bool
+	design.FamilyRecipe
 	// Reserved columns have another job, so . leaves them out.
 	Reserved []string
 }
@@ -28,11 +29,15 @@ type Request struct {
 func (d *Dataset) Describe(ctx context.Context, request Request) (recipe design.Recipe, warnings []string, err error) {
 	d.described = true
 	recipe.FoldCase, recipe.Fill = request.FoldCase, request.Fill
-	others, err := d.unreserved(append(slices.Clip(request.Reserved), request.Weights))
+	others, err := d.unreserved(append(slices.Clip(request.Reserved), request.Weights, request.Trials))
 	if err != nil {
 		return recipe, nil, err
 	}
 	if recipe.Weights, err = d.optionalName(request.Weights); err != nil {
+		return recipe, nil, err
+	}
+	recipe.FamilyRecipe = request.FamilyRecipe
+	if recipe.Trials, err = d.optionalName(request.Trials); err != nil {
 		return recipe, nil, err
 	}
 	text := request.Formula
@@ -65,6 +70,9 @@ func (d *Dataset) Describe(ctx context.Context, request Request) (recipe design.
 	}
 	recipe.NA = d.NA()
 	if recipe.Spellings, err = d.spellings(ctx, f, &recipe); err != nil {
+		return recipe, nil, err
+	}
+	if err := d.findOutcomes(ctx, f, &recipe); err != nil {
 		return recipe, nil, err
 	}
 	if request.Formula == "" {
@@ -102,9 +110,12 @@ func (d *Dataset) defaultFormula(columns []string) (string, error) {
 // spellings returns, by name, the spellings that are not the plain one.
 func (d *Dataset) spellings(ctx context.Context, f *formula.Formula, recipe *design.Recipe) (all map[string]read.Spelling, err error) {
 	inputs := slices.Clip(recipe.Columns)
-	if recipe.Weights != "" {
-		inputs = append(inputs, design.Input{Name: recipe.Weights})
-		column, _ := d.Find(recipe.Weights)
+	for _, name := range []string{recipe.Weights, recipe.Trials} {
+		if name == "" {
+			continue
+		}
+		inputs = append(inputs, design.Input{Name: name})
+		column, _ := d.Find(name)
 		if _, err := d.Kinds(ctx, []int{column}); err != nil {
 			return nil, err
 		}
@@ -254,7 +265,7 @@ func (d *Dataset) usedColumns(ctx context.Context, f *formula.Formula, dot []str
 
 // spellOut writes the formula that was chosen for the user with its columns named, unless they are many.
 func (d *Dataset) spellOut(f *formula.Formula, recipe *design.Recipe) error {
-	if last := recipe.Columns[len(recipe.Columns)-1]; last.Kind == table.Text {
+	if last := recipe.Columns[len(recipe.Columns)-1]; last.Kind == table.Text && recipe.Outcomes == nil {
 		return d.Fault("the last column, %s, is text and cannot be fitted; give a formula that names the response, as in 'y ~ .'",
 			read.Quote(last.Name))
 	}

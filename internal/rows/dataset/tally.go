@@ -66,8 +66,11 @@ func (t *Tally) byInput(counts []int64) (texts []string) {
 // Warnings describes the rows with a missing value, whose fate was as given.
 func (t *Tally) Warnings(fate string) (warnings []string) {
 	warnings = slices.Clone(t.Absences)
-	if t.Losses.Rows > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s %s with a missing value: %s", fate, words.Count(t.Losses.Rows, "row"), t.Causes()))
+	if incomplete := t.Losses.Rows - t.Losses.Vacant; incomplete > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s %s with a missing value: %s", fate, words.Count(incomplete, "row"), t.Causes()))
+	}
+	if t.Losses.Vacant > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s %s with zero exposure or trials, and no events", fate, words.Count(t.Losses.Vacant, "row")))
 	}
 	for i, marker := range t.Losses.Markers {
 		if marker != "" {
@@ -86,6 +89,8 @@ func (o Origin) NoRows(t *Tally) error {
 		return o.fault(read.ErrNoRows, "none of its %s meets the condition %s; %s", words.Count(t.Seen(), "row"), t.Where, remedy)
 	case t.Losses.ZeroWeights > 0:
 		return o.fault(read.ErrNoRows, "every complete row has a weight of 0; give some a positive one")
+	case t.Losses.Vacant > 0:
+		return o.fault(read.ErrNoRows, "every complete row has zero exposure or trials; give some a positive number")
 	case t.Losses.Rows > 0:
 		return o.fault(read.ErrNoRows, "every row has a missing value (%s); fill them in, or leave the column out", t.Causes())
 	}

@@ -1,0 +1,111 @@
+package acceptance
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/regress/regress"
+	"github.com/regress/regress/summary"
+	"github.com/regress/regress/table"
+)
+
+var familyRows = table.File("testdata/families/rows.csv")
+
+// familyCase is what testdata/families/make.R recorded of one fit.
+type familyCase struct {
+	Formula, Weights, Trials string
+	Family                   regress.Family
+	Link                     regress.Link
+
+	Terms                                      []string
+	Estimates, Classic, P, HC1, HC3, Clustered []float64
+	Statistics, Likelihood, Theta              []float64
+	Means, Confidence, Prediction, Wald, Slope []float64
+}
+
+func (c familyCase) spec(se string) regress.Spec {
+	return regress.Spec{Formula: c.Formula, Family: c.Family, Link: c.Link, Weights: c.Weights, Trials: c.Trials, StdErrors: se}
+}
+
+// each returns a figure of each of the case's terms.
+func (c familyCase) each(t *testing.T, m *regress.Model, figure func(summary.Coefficient) float64) (figures []float64) {
+	t.Helper()
+	for _, term := range c.Terms {
+		figures = append(figures, figure(coefficient(t, m.Summary(), term)))
+	}
+	return figures
+}
+
+func eachFamilyCase(t *testing.T, test func(*testing.T, familyCase)) {
+	t.Helper()
+	for _, c := range readJSON[[]familyCase](t, "testdata/families/expected.json") {
+		t.Run(strings.Join([]string{c.Formula, string(c.Family), string(c.Link), c.Weights}, " "), func(t *testing.T) { test(t, c) })
+	}
+}
+
+func TestFamiliesAgreeWithR(t *testing.T) {
+	eachFamilyCase(t, func(t *testing.T, want familyCase) {
+		m := fitSpec(t, familyRows, want.spec(""))
+		s := m.Summary()
+		f := s.Family
+		near(t, "estimates", 1e-8, want.each(t, m, func(c summary.Coefficient) float64 { return c.Estimate }), want.Estimates...)
+		near(t, "p", 1e-5, want.each(t, m, func(c summary.Coefficient) float64 { return c.P }), want.P...)
+		near(t, "the deviances and the dispersion", 1e-8, values(f.Deviance, f.NullDeviance, f.Dispersion), want.Statistics...)
+		if len(want.Likelihood) == 0 {
+			want.Likelihood = values(nan, nan, nan)
+		}
+		near(t, "the likelihood", 1e-10, values(f.LogLikelihood, s.AIC, s.BIC), want.Likelihood...)
+		if len(want.Theta) > 0 {
+			near(t, "theta", 1e-9, values(f.Theta), want.Theta[0])
+			near(t, "its error", 1e-3, values(f.ThetaStdError), want.Theta[1]) // R's is from a step before the last
+		}
+	})
+}
+
+func TestFamilyErrorsAgreeWithSandwich(t *testing.T) {
+	eachFamilyCase(t, func(t *testing.T, want familyCase) {
+		for se, errors := range map[string][]float64{
+			"": want.Classic, "hc1": want.HC1, "hc3": want.HC3, "cluster:firm": want.Clustered,
+		} {
+			m := fitSpec(t, familyRows, want.spec(se))
+			near(t, "the errors "+se, 1e-8, want.each(t, m, func(c summary.Coefficient) float64 { return c.StdError }), errors...)
+		}
+	})
+}
+
+func TestFamilyPredictionsAgreeWithR(t *testing.T) {
+	eachFamilyCase(t, func(t *testing.T, want familyCase) {
+		m := must(regress.Read(strings.NewReader(saved(t, fitSpec(t, familyRows, want.spec(""))))))(t)
+		p := must(m.Predict(t.Context(), familyRows, regress.PredictOptions{Interval: regress.ConfidenceInterval}))(t)
+		near(t, "means", 1e-9, p.Values[:3], want.Means...)
+		near(t, "confidence", 1e-8, slices.Concat(p.Low[:3], p.High[:3]), want.Confidence...)
+		if len(want.Prediction) > 0 {
+			p = must(m.Predict(t.Context(), familyRows, regress.PredictOptions{Interval: regress.PredictionInterval}))(t)
+			near(t, "prediction", 1e-8, slices.Concat(p.Low[:3], p.High[:3]), want.Prediction...)
+		}
+		score := must(m.Score(t.Context(), familyRows, regress.ScoreOptions{}))(t)
+		near(t, "the mean deviance", 1e-10, values(score.Deviance.Mean), m.Summary().Family.MeanDeviance)
+	})
+}
+
+func TestFamilyTestsAndEffectsAgreeWithCarAndMarginaleffects(t *testing.T) {
+	eachFamilyCase(t, func(t *testing.T, want familyCase) {
+		m := fitSpec(t, familyRows, want.spec(""))
+		tests := must(m.Test())(t)
+		var chiSquared []float64
+		for _, test := range tests.Tests {
+			if !math.IsInf(tests.ResidualDF, 1) {
+				test.Statistic *= float64(test.DF)
+			}
+			chiSquared = append(chiSquared, test.Statistic)
+		}
+		slices.Sort(chiSquared)
+		slices.Sort(want.Wald)
+		near(t, "Wald's χ²", 1e-7, chiSquared, want.Wald...)
+		of := want.Terms[slices.IndexFunc(want.Terms, func(term string) bool { return term == "x" || term == "z" })]
+		slope := must(m.AverageEffects(t.Context(), familyRows, regress.EffectOptions{Of: of}))(t).Effects[0]
+		near(t, "the mean slope", 1e-4, values(slope.Estimate, slope.StdError), want.Slope...) // R differences numerically
+	})
+}

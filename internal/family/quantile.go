@@ -1,0 +1,106 @@
+package family
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/mathext"
+)
+
+// HasQuantiles reports whether Interval can be had. It cannot for a Tweedie power above 2.
+func (f *Family) HasQuantiles() bool { return f.Power <= 2 }
+
+// Interval returns the central range that holds at least a share of the responses with some mean.
+// The weight is a binomial's trials. Otherwise it divides the dispersion, unless that is fixed.
+func (f *Family) Interval(level, mean, weight float64) (low, high float64) {
+	dispersion := f.Dispersion
+	if !f.FixedDispersion() {
+		dispersion /= weight
+	}
+	switch {
+	case mean == 0 || mean == 1 && f.Name == Binomial || dispersion == 0:
+		return mean, mean
+	case !f.Allows(mean) || math.IsInf(mean, 0) || math.IsNaN(dispersion):
+		return math.NaN(), math.NaN()
+	}
+	law := f.law()
+	return law.quantile((1-level)/2, mean, weight, dispersion), law.quantile((1+level)/2, mean, weight, dispersion)
+}
+
+func (binomial) quantile(p, mean, trials, _ float64) float64 {
+	return countQuantile(p, mean*trials, mean*trials*(1-mean), func(k float64) float64 {
+		if k >= trials {
+			return 1
+		}
+		return mathext.RegIncBeta(trials-k, k+1, 1-mean)
+	}) / trials
+}
+
+func (poisson) quantile(p, mean, _, dispersion float64) float64 {
+	rate := mean / dispersion
+	return dispersion * countQuantile(p, rate, rate, func(k float64) float64 { return mathext.GammaIncRegComp(k+1, rate) })
+}
+
+func (n negativeBinomial) quantile(p, mean, _, _ float64) float64 {
+	return countQuantile(p, mean, mean+mean*mean/n.theta, func(k float64) float64 {
+		return mathext.RegIncBeta(n.theta, k+1, n.theta/(n.theta+mean))
+	})
+}
+
+func (gamma) quantile(p, mean, _, dispersion float64) float64 {
+	return mean * dispersion * mathext.GammaIncRegInv(1/dispersion, p)
+}
+
+// quantile takes a Tweedie response as the sum of a Poisson number of gamma amounts.
+func (t tweedie) quantile(p, mean, _, dispersion float64) float64 {
+	rate := math.Pow(mean, 2-t.power) / (dispersion * (2 - t.power))
+	shape := (2 - t.power) / (t.power - 1)
+	scale := mean / (rate * shape)
+	none := math.Exp(-rate)
+	if p <= none {
+		return 0
+	}
+	// Where the terms change slowly, every few of them give the same sum.
+	stride := max(math.Floor(math.Sqrt(rate/(1+shape))/2), 1)
+	reach := 7*math.Sqrt(rate) + 10
+	below := func(y float64) float64 {
+		sum := none
+		for k := max(math.Floor(rate-reach), 1); k <= rate+reach; k += stride {
+			chance := math.Exp(logOfOwnMean(k) + k*math.Log(rate/k) + k - rate)
+			sum += stride * chance * mathext.GammaIncReg(k*shape, y/scale)
+		}
+		return sum
+	}
+	low, high := 0.0, mean+math.Sqrt(dispersion*math.Pow(mean, t.power)/(1-p)) // Chebyshev's bound
+	for high-low > 1e-10*high && high > 1e-30*mean {
+		if middle := (low + high) / 2; below(middle) < p {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return high
+}
+
+// countQuantile returns the least count at which a distribution function reaches p. It searches out from the normal guess.
+func countQuantile(p, mean, variance float64, below func(count float64) float64) float64 {
+	guess := max(math.Floor(mean+mathext.NormalQuantile(p)*math.Sqrt(variance)), 0)
+	if guess > 1<<50 {
+		return guess
+	}
+	reached := func(count float64) bool { return count >= 0 && (count > 1<<52 || below(count) >= p) }
+	low, high := guess-1, guess
+	for step := 1.0; reached(low); step *= 2 {
+		low, high = low-step, low
+	}
+	for step := 1.0; !reached(high); step *= 2 {
+		low, high = high, high+step
+	}
+	for high-low > 1 {
+		if middle := math.Floor((low + high) / 2); reached(middle) {
+			high = middle
+		} else {
+			low = middle
+		}
+	}
+	return high
+}

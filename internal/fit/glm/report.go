@@ -1,0 +1,137 @@
+package glm
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/regress/regress/internal/family"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/inference"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/summary"
+)
+
+// result returns what any fit gives. Its statistics are of the response itself.
+func (r *run) result() *fit.Result {
+	l, system := r.Layout, r.Moments.System(r.Train)
+	parameters := float64(r.fullRank())
+	_, total := system.Response()
+	statistics := linear.Measure(l, system.Rows, system.Weight.Hi, math.Ldexp(r.last.Squares, l.WeightExponent), total, parameters)
+	statistics.ResidualSD = math.NaN()
+	statistics.ResidualDF = float64(system.Rows-r.last.separated) - float64(r.last.solution.Rank)
+	return &fit.Result{
+		Fitted:     &model{Linear: fit.Linear{Layout: l, Stable: r.search.At}, family: r.family},
+		Statistics: statistics,
+		Summary:    summary.Fit{Parameters: parameters, Solver: summary.Run{Name: "irls", Converged: true, Epochs: r.passes}},
+		Traits:     fit.Traits{Restraint: "Fewer terms may do better."},
+	}
+}
+
+// conclude gives a final fit its covariance, its table and its statistics.
+func (e *estimator) conclude(ctx context.Context, r *run, result *fit.Result) error {
+	m := &model{Linear: fit.Linear{Layout: r.Layout, Stable: r.search.At, Moments: r.last.moments}, family: r.family}
+	m.Moments.Rows -= r.last.separated
+	if !m.family.FixedDispersion() {
+		m.family.Dispersion = math.NaN()
+		if result.ResidualDF > 0 {
+			m.family.Dispersion = r.last.Pearson / result.ResidualDF
+		}
+	}
+	// The last step, added to where it started, solves the regression of the working response.
+	system := m.Moments.System(r.Layout)
+	system.AddToResponse(r.search.Best)
+	solution := linear.Solve(system, r.Threads)
+	p := r.at(r.search.Best)
+	p.whole = true
+	regression := inference.Regression{Data: p.working(r.Data, new(totals)), Solution: solution}
+	errors, err := e.errors(ctx, regression, m)
+	if err != nil {
+		return err
+	}
+	m.covariance = errors.Covariance
+	result.Fitted = m
+	result.TakeTest(errors)
+	result.F, result.FP, result.Summary.WaldDF = math.NaN(), math.NaN(), nil
+	if err := r.describe(ctx, result, m); err != nil {
+		return err
+	}
+	estimates := fit.Estimates{Values: slices.Clone(solution.Estimates), Errors: errors, Dependence: solution}
+	if r.separating == nil {
+		return estimates.Report(result, r.Data, e.Level)
+	}
+	unbounded := r.unbounded(solution.Parameters(m.Stable, nil))
+	for j := range unbounded {
+		if unbounded[j] {
+			estimates.Values[j] = 0 // so that it is not explained as a dependent column
+		}
+	}
+	if err := estimates.Report(result, r.Data, e.Level); err != nil {
+		return err
+	}
+	result.Summary.Rank, result.Summary.Rows = solution.Rank, r.Tally.Rows
+	return r.reportSeparation(ctx, &result.Summary, unbounded)
+}
+
+// errors returns the standard errors that were asked for. A fixed dispersion gives z, whatever their kind.
+func (e *estimator) errors(ctx context.Context, g inference.Regression, m *model) (errors inference.Errors, err error) {
+	if e.method.Name == "" || g.Solution.Rank == 0 {
+		return inference.Errors{StdErrors: g.Solution.StdErrorsAt(math.Sqrt(m.framedDispersion())), DF: m.df(g.Solution)}, nil
+	}
+	if errors, err = g.Errors(ctx, e.method); err != nil || !m.family.FixedDispersion() {
+		return errors, err
+	}
+	errors.DF = math.Inf(1)
+	if errors.Covariance != nil {
+		errors.Covariance.DF = errors.DF
+	}
+	return errors, nil
+}
+
+// describe adds the family's statistics to a result.
+func (r *run) describe(ctx context.Context, result *fit.Result, m *model) error {
+	l, f := r.Layout, &m.family
+	weight := math.Ldexp(r.Moments.System(nil).Weight.Hi, -l.WeightExponent)
+	described := &summary.Family{
+		Name: f.String(), Link: f.Link.Name, Trials: l.Trials, Offset: l.OffsetLabel(),
+		Deviance: max(r.last.deviance, 0), Dispersion: f.Dispersion, Theta: math.NaN(), ThetaStdError: math.NaN(),
+	}
+	described.MeanDeviance = described.Deviance / weight
+	if l.Outcomes != nil {
+		described.Event = l.Outcomes[1]
+	}
+	parameters := result.Summary.Parameters
+	switch {
+	case f.Name == family.Gamma: // R's likelihood takes this dispersion, and not Pearson's
+		r.family.Dispersion = described.MeanDeviance
+		parameters++
+	case f.Name != family.NegBin:
+	case math.IsInf(f.Theta, 1):
+		parameters++
+		result.Summary.Warnings = append(result.Summary.Warnings,
+			"the counts spread no more than Poisson's, so θ is infinite, and this is the Poisson fit; --family poisson says the same")
+	default:
+		described.Theta, described.ThetaStdError = f.Theta, r.thetaError
+		parameters++
+	}
+	if err := r.renewNull(ctx); err != nil {
+		return err
+	}
+	described.NullDeviance = max(r.null.deviance, 0)
+	described.LogLikelihood = r.null.saturated - described.Deviance/(2*r.family.Dispersion)
+	result.AIC = 2*parameters - 2*described.LogLikelihood
+	result.BIC = math.Log(float64(r.Tally.Rows))*parameters - 2*described.LogLikelihood
+	result.Summary.Family = described
+	return nil
+}
+
+// renewNull fits the null model again, if the family has changed since. With no intercept, it is the offsets alone.
+func (r *run) renewNull(ctx context.Context) (err error) {
+	switch {
+	case !r.Layout.Intercept:
+		r.null.nullTotals, err = r.sumNull(ctx, &r.family, 0)
+	case r.family.Name == family.Gamma || !math.IsInf(r.family.Theta, 1):
+		err = r.fitNull(ctx)
+	}
+	return err
+}

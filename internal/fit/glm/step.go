@@ -1,0 +1,111 @@
+package glm
+
+import (
+	"math"
+
+	"github.com/regress/regress/internal/family"
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/rows"
+)
+
+// position is where a pass puts the rows, and what it makes of them.
+type position struct {
+	family *family.Family
+	stable []float64
+	// guess, if set, takes the place of the coefficients. Each row starts between its own response and the null model's mean.
+	guess *null
+	// observed asks for Newton's weights, and not Fisher's.
+	observed bool
+	// whole asks for the working response, η + residual. Otherwise it is the residual, whose regression is the step.
+	whole bool
+	// separating, if set, is not 0 on the rows that have no weight, since they are separated.
+	separating []float64
+}
+
+// totals is what a pass adds up, beside the moments.
+type totals struct {
+	deviance float64 // NaN if a mean is outside the family's range
+	family.Misses
+	separated int64
+}
+
+func (t *totals) take(other *totals) {
+	t.deviance += other.deviance
+	t.Squares += other.Squares
+	t.Pearson += other.Pearson
+	t.separated += other.separated
+	*other = totals{}
+}
+
+// working returns the rows as the regression of a step sees them. Each of their passes adds to the totals.
+func (p position) working(data *rows.Data, total *totals) *rows.Data {
+	return data.Working(func() rows.Reweigher {
+		w := p.newWeigher(data)
+		return rows.Reweigher{Weigh: w.weigh, Commit: func() { total.take(&w.totals) }}
+	})
+}
+
+// weigher is one thread of a pass at a position.
+type weigher struct {
+	position
+	family.Block
+	totals
+	data        *rows.Data
+	eta, priors []float64
+}
+
+func (p position) newWeigher(data *rows.Data) *weigher {
+	return &weigher{position: p, data: data, eta: make([]float64, read.BlockRows), priors: make([]float64, read.BlockRows)}
+}
+
+// place sets a block's means. It returns η less the offsets, and the rows' own weights.
+func (w *weigher) place(b rows.Block) (eta, priors []float64, valid bool) {
+	eta = w.eta[:b.N]
+	if w.guess != nil {
+		w.guess.start(eta, w.family, b.Encoder.Target(), b.Encoder.Offsets())
+	} else {
+		w.data.Layout.Combine(eta, b.Rows, w.stable)
+	}
+	return eta, w.priorsOf(b), w.Set(w.family, eta, b.Encoder.Offsets())
+}
+
+// priorsOf returns the rows' own weights, with 0 for those that are separated.
+func (w *weigher) priorsOf(b rows.Block) []float64 {
+	if w.separating == nil {
+		return b.Weights
+	}
+	priors := w.priors[:b.N]
+	w.data.Layout.Combine(priors, b.Rows, w.separating)
+	for r, product := range priors {
+		switch {
+		case isSeparated(product):
+			priors[r] = 0
+			w.separated++
+		case b.Weights != nil:
+			priors[r] = b.Weights[r]
+		default:
+			priors[r] = 1
+		}
+	}
+	return priors
+}
+
+func (w *weigher) weigh(b rows.Block) (weights, response []float64) {
+	eta, priors, valid := w.place(b)
+	if !valid {
+		w.deviance = math.NaN()
+		clear(eta)
+		return eta, eta
+	}
+	y := b.Encoder.Target()
+	own := totals{deviance: w.Deviance(w.family, y, priors), Misses: w.Work(y, priors)}
+	w.take(&own)
+	if w.observed {
+		w.Observe()
+	}
+	if w.whole || w.guess != nil {
+		kernel.AddScaled(w.Residuals, eta, 1)
+	}
+	return w.Weights, w.Residuals
+}

@@ -1,0 +1,66 @@
+package model
+
+import (
+	"errors"
+	"math"
+
+	"github.com/regress/regress/internal/family"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/loss"
+)
+
+// Family returns that of the response, with whatever the fit has learned of its spread, or nil if it has none.
+func (m *Model) Family() *family.Family {
+	if dispersed, ok := m.Fitted.(fit.Dispersed); ok {
+		return dispersed.Family()
+	}
+	return m.Layout.Response.Family
+}
+
+// Loss returns what the model's predictions are scored by: its family's deviance, or else the squared error.
+func (m *Model) Loss() loss.Loss {
+	if f := m.Family(); f != nil {
+		return f.Loss
+	}
+	return loss.Squared
+}
+
+// pearson appends the Pearson residuals of a scorer's rows, (y − μ)·√(weight/V).
+func (e *Evaluator) pearson(dst []float64, f *family.Family) []float64 {
+	e.working.Set(f, e.Fitted, nil)
+	e.working.Work(e.Target(), e.rows.Weights)
+	for r, y := range e.Target() {
+		dst = append(dst, math.Copysign(e.working.Residuals[r]*math.Sqrt(e.working.Weights[r]), y-e.Value[r]))
+	}
+	return dst
+}
+
+// weightName returns the column whose value a new row's interval depends on, or "".
+func (m *Model) weightName() string {
+	if f := m.Family(); f != nil && f.FixedDispersion() {
+		return m.Layout.Trials
+	}
+	return m.Layout.Weights
+}
+
+func (m *Model) checkFamilyInterval() error {
+	if !m.Family().HasQuantiles() {
+		return errors.New("prediction is not built for a Tweedie power above 2; use --interval confidence")
+	}
+	return nil
+}
+
+// boundByFamily sets the limits to the family's quantiles at each row's mean.
+func (e *Evaluator) boundByFamily() {
+	f := e.limits.family
+	for r, mean := range e.Value {
+		weight := e.Model.Weight
+		switch {
+		case e.hasWeight(r) && e.Model.weightName() != "":
+			weight = e.Weights[r]
+		case f.FixedDispersion():
+			weight = 1
+		}
+		e.Low[r], e.High[r] = f.Interval(e.limits.Level, mean, weight)
+	}
+}
