@@ -54,7 +54,10 @@ func printSQL(program *expr.Program, options Options) ([]byte, error) {
 func parserSlots(before []byte) int {
 	slots := 1
 	bare := bytes.TrimRight(before, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
-	if len(bare) < len(before) { // a call
+	switch {
+	case bytes.HasSuffix(before, []byte("CAST")):
+		slots++
+	case len(bare) < len(before): // a call
 		slots += 2
 	}
 	if bytes.HasSuffix(bare, []byte("*")) || bytes.HasSuffix(bare, []byte("/")) {

@@ -54,11 +54,12 @@ func (p *sqlPrinter) isCostly(position *expr.Node) bool {
 
 // packedLookup cuts an entry out of a text that holds them all, and so computes each position once.
 func (p *sqlPrinter) packedLookup(values []float64, positions []*expr.Node) string {
+	width := len(slices.MaxFunc(each(values, p.signed), func(a, b string) int { return len(a) - len(b) }))
 	var offsets []string
 	stride := 1
 	for _, position := range positions {
 		offset, stands := p.offset(position)
-		offsets = append(offsets, fmt.Sprintf("%s*%d", offset, stride))
+		offsets = append(offsets, fmt.Sprintf("CAST(%s AS INTEGER)*%d", offset, stride*width))
 		var spread []float64
 		for outer := range slices.Chunk(values, stride*position.Size()) {
 			for _, at := range stands {
@@ -68,10 +69,8 @@ func (p *sqlPrinter) packedLookup(values []float64, positions []*expr.Node) stri
 		values = spread
 		stride *= len(stands)
 	}
-	entries := each(values, p.signed)
-	width := len(slices.MaxFunc(entries, func(a, b string) int { return len(a) - len(b) }))
-	packed := strings.Join(each(entries, func(entry string) string { return fmt.Sprintf("%*s", width, entry) }), "")
-	return sqlFloat(fmt.Sprintf("SUBSTR('%s', CAST(%s AS INTEGER)*%d + 1, %[3]d)", packed, strings.Join(offsets, " + "), width))
+	packed := strings.Join(each(values, func(value float64) string { return fmt.Sprintf("%*s", width, p.signed(value)) }), "")
+	return sqlFloat(fmt.Sprintf("SUBSTR('%s', %s + 1, %d)", packed, strings.Join(offsets, " + "), width))
 }
 
 // offset prints a whole number from 0, and returns the position that each of its values stands for.
@@ -87,9 +86,9 @@ func (p *sqlPrinter) offset(position *expr.Node) (text string, stands []float64)
 	}
 	if isMatch(position) { // whose test has passed
 		floats.AddConst(-1, stands)
-		return "(" + p.print(x) + " - " + p.factor(expr.Of(first)) + ")", stands
+		return p.print(x) + " - " + p.factor(expr.Of(first)), stands
 	}
-	text = fmt.Sprintf("(CASE WHEN %[1]s < %[2]s THEN 0 WHEN %[1]s >= %[3]s THEN %[4]d ELSE FLOOR(%[1]s) - %[2]s + 1 END)",
+	text = fmt.Sprintf("CASE WHEN %[1]s < %[2]s THEN 0 WHEN %[1]s >= %[3]s THEN %[4]d ELSE FLOOR(%[1]s) - %[2]s + 1 END",
 		p.print(x), p.factor(expr.Of(first)), p.signed(last), len(stands))
 	return text, append([]float64{0}, stands...)
 }

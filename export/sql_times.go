@@ -39,7 +39,7 @@ func sqlDays(column *expr.Column) string {
 func daysCases(column *expr.Column) string {
 	text := sqlText(column)
 	year, month, day := dateFields(text)
-	seconds := "(" + dayNumber(year, month, day) + ")*86400 + " + secondsOf(withoutDate(text))
+	seconds := secondsOf(withoutDate(text)) + " + (" + dayNumber(year, month, day) + ")*86400"
 	return fmt.Sprintf(" WHEN %s THEN (%s)/86400 ELSE (%s)/86400", restyled(column), restyledSeconds(column), seconds)
 }
 
