@@ -200,7 +200,10 @@ var fitted = sync.OnceValues(func() (subjects []subject, err error) {
 		{Formula: "y ~ poly(x, 2)", By: []string{"code", "city"}, Lasso: regress.Lambda(20)},
 		{Formula: "y ~ spline(x, 2)", By: []string{"city"}},
 		{Formula: "y ~ x", By: []string{oddText}},
-		{Formula: "y ~ x + z", By: []string{"code"}, Hidden: []int{2}, Activation: "tanh", Solver: "adam", Descent: regress.Descent{Epochs: new(20)}},
+		{
+			Formula: "y ~ x + z", By: []string{"code"},
+			Hidden: []int{2}, Activation: "tanh", Solver: "adam", Descent: regress.Descent{Epochs: new(20)},
+		},
 		quickNet("y ~ x + "+odd, "sigmoid", 2),
 		quickNet("log(y) ~ poly(year, 2) + x", "tanh", 3, 2),
 		quickNet("y ~ 0 + x + C(code)", "silu", 2),

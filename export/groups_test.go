@@ -20,7 +20,8 @@ func TestUnlikeGroupsExportAsOne(t *testing.T) {
 		text := "g,x,z,c,y\n"
 		for range rows {
 			g := rng.IntN(4)
-			x, z, c := rng.NormFloat64(), rng.NormFloat64(), g%2+rng.IntN(levels(g))
+			x, z := rng.NormFloat64(), rng.NormFloat64()
+			c := g%2 + rng.IntN(levels(g))
 			cells := []string{number(x), number(z), fmt.Sprint("c", c)}
 			if gaps(g) && rng.IntN(4) == 0 {
 				cells[rng.IntN(3)] = ""

@@ -52,7 +52,8 @@ func Groups(key Key, groups []Group) (*expr.Program, error) {
 	whole.Arguments = z.zipLists(each(programs, func(p *expr.Program) []*expr.Node { return p.Arguments }))
 	whole.Conditions = z.zipLists(each(programs, func(p *expr.Program) []*expr.Node { return p.Conditions }))
 	if z.group.Op == expr.Match { // it must be looked at, even if the groups agree in everything
-		whole.Conditions = append(whole.Conditions, &expr.Node{Op: expr.Lookup, Values: slices.Repeat([]float64{1}, len(groups)), Args: []*expr.Node{z.group}})
+		known := &expr.Node{Op: expr.Lookup, Values: slices.Repeat([]float64{1}, len(groups)), Args: []*expr.Node{z.group}}
+		whole.Conditions = append(whole.Conditions, known)
 	}
 	return whole, z.err
 }
@@ -90,7 +91,8 @@ func (u *union) zipper(keys []*expr.Column, groups []Group) (*zipper, error) {
 		listed := design.NewDictionary(level.Column.Levels...)
 		for g, group := range groups {
 			position, _ := listed.Find(group.Levels[c])
-			if code, _ := design.CodeValue(group.Levels[c]); key.Codes != nil {
+			if key.Codes != nil {
+				code, _ := design.CodeValue(group.Levels[c])
 				at, _ := slices.BinarySearch(level.Column.Codes, code)
 				position = int32(at)
 			}

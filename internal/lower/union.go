@@ -18,7 +18,8 @@ type union struct {
 func (u *union) unite(keys []*expr.Column, groups []Group) error {
 	uses := map[string][]*expr.Column{}
 	var names []string
-	for _, column := range slices.Concat(append([][]*expr.Column{keys}, each(groups, func(g Group) []*expr.Column { return g.Program.Columns })...)...) {
+	ofGroups := each(groups, func(g Group) []*expr.Column { return g.Program.Columns })
+	for _, column := range slices.Concat(keys, slices.Concat(ofGroups...)) {
 		if uses[column.Name] == nil {
 			names = append(names, column.Name)
 		}
