@@ -1,9 +1,9 @@
 package regress
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
-	"slices"
 
 	"github.com/regress/regress/internal/base/parallel"
 	"github.com/regress/regress/internal/envelope"
@@ -24,8 +24,9 @@ type groupsFile struct {
 }
 
 type savedGroups struct {
-	By     groups.Key   `json:"by"`
-	Groups []savedGroup `json:"groups"`
+	By groups.Key `json:"by"`
+	// Groups holds a savedGroup each, so that they can be written and read in parallel.
+	Groups []json.RawMessage `json:"groups"`
 }
 
 // savedGroup has either a model or an error.
@@ -38,16 +39,21 @@ type savedGroup struct {
 func (m *Model) writeGroups(w io.Writer) error {
 	f := groupsFile{Kind: groupsKind, Summary: m.summary}
 	f.By = m.grouping.Key
-	for k, g := range m.grouping.groups {
+	f.Groups = make([]json.RawMessage, len(m.grouping.groups))
+	err := parallel.For(0, len(f.Groups), func(k int) (err error) {
+		g := m.grouping.groups[k]
 		own := savedGroup{Levels: g.Levels, Error: m.grouping.Members[k].Failure}
 		if g.Model != nil {
-			saved, err := g.Model.saved()
-			if err != nil {
+			own.Model = new(savedModel)
+			if *own.Model, err = g.Model.saved(); err != nil {
 				return err
 			}
-			own.Model = &saved
 		}
-		f.Groups = append(f.Groups, own)
+		f.Groups[k], err = json.Marshal(own)
+		return err
+	})
+	if err != nil {
+		return err
 	}
 	compact := modelFormat
 	compact.Indent = "" // it would more than double the size
@@ -58,12 +64,16 @@ var errGroupsMisfit = errors.New("the groups do not fit their columns")
 
 // load is the inverse of writeGroups, given the file's summary.
 func (s *savedGroups) load(whole summary.Fit) (*Model, error) {
-	if s.By.Check() != nil || !slices.ContainsFunc(s.Groups, func(g savedGroup) bool { return g.Model != nil }) {
+	if s.By.Check() != nil || len(s.Groups) == 0 {
 		return nil, modelFormat.Damaged(errGroupsMisfit)
 	}
 	all := make([]Group, len(s.Groups))
 	err := parallel.For(0, len(all), func(k int) (err error) {
-		own := s.Groups[k]
+		var own savedGroup
+		if err := json.Unmarshal(s.Groups[k], &own); err != nil {
+			return modelFormat.Damaged(err)
+		}
+		s.Groups[k] = nil
 		all[k].Levels = own.Levels
 		switch {
 		case len(own.Levels) != len(s.By.Columns):
@@ -79,10 +89,7 @@ func (s *savedGroups) load(whole summary.Fit) (*Model, error) {
 		return nil, err
 	}
 	m, err := newGroupedModel(s.By, all, nil, nil)
-	if err != nil {
-		return nil, err
-	}
-	if m.grouping.Index().Len() != len(all) {
+	if err != nil || m.grouping.Index().Len() != len(all) {
 		return nil, modelFormat.Damaged(errGroupsMisfit)
 	}
 	m.summary = whole

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/regress/regress/internal/base/nulljson"
+	"github.com/regress/regress/internal/base/parallel"
 )
 
 // Groups describes a model that has one fit for each group of the rows.
@@ -37,14 +38,16 @@ type Group struct {
 // MarshalJSON writes each group as "group" beside the keys of its fit, or beside "error".
 func (s Groups) MarshalJSON() ([]byte, error) {
 	entries := make([]json.RawMessage, len(s.Groups))
-	for i, g := range s.Groups {
-		object, err := g.object()
+	err := parallel.For(0, len(entries), func(i int) error {
+		object, err := s.Groups[i].object()
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if entries[i], err = WithGroup(s.By, g.Levels, object); err != nil {
-			return nil, err
-		}
+		entries[i], err = WithGroup(s.By, s.Groups[i].Levels, object)
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
 	return marshalPlain(struct {
 		Groups       []json.RawMessage `json:"groups"`

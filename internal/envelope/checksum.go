@@ -34,8 +34,9 @@ func alphabetical(_, a, b string) int { return strings.Compare(a, b) }
 
 // canonicaliser consumes JSON that is known to be valid.
 type canonicaliser struct {
-	text  []byte
-	order keyOrder
+	text    []byte
+	order   keyOrder
+	scratch []byte
 }
 
 // next skips blanks and punctuation, and returns the first byte of what follows.
@@ -70,34 +71,46 @@ func (c *canonicaliser) value(dst []byte, key string) []byte {
 	return appendLiteral(dst, c.take(bytes.IndexAny(c.text, " \t\r\n,]}")))
 }
 
+// member is a key of an object, and where its text lies.
+type member struct {
+	key      string
+	from, to int
+}
+
+// object appends the members as they come, and then puts them in order.
 func (c *canonicaliser) object(dst []byte, parent string) []byte {
-	type member struct {
-		key  string
-		text []byte
-	}
-	var members []member
+	members := make([]member, 0, 16)
+	start := len(dst)
 	for c.take(1); c.next() != '}'; {
 		quoted := c.quoted()
 		key := string(quoted[1 : len(quoted)-1])
 		if bytes.ContainsRune(quoted, '\\') {
-			_ = json.Unmarshal(quoted, &key) // it is valid
+			key = unquote(quoted)
 		}
-		text := c.value(append(slices.Clip(quoted), ':'), cmp.Or(key, "(empty)"))
+		from := len(dst)
+		dst = c.value(append(append(dst, quoted...), ':'), cmp.Or(key, "(empty)"))
 		if parent == document && key == "checksum" {
-			text = []byte(`"checksum":""`)
+			dst = append(dst[:from], `"checksum":""`...)
 		}
-		members = append(members, member{key, text})
+		members = append(members, member{key, from - start, len(dst) - start})
 	}
 	c.take(1)
 	slices.SortStableFunc(members, func(a, b member) int { return c.order(parent, a.key, b.key) })
-	dst = append(dst, '{')
+	c.scratch = append(c.scratch[:0], dst[start:]...)
+	dst = append(dst[:start], '{')
 	for i, m := range members {
 		if i > 0 {
 			dst = append(dst, ',')
 		}
-		dst = append(dst, m.text...)
+		dst = append(dst, c.scratch[m.from:m.to]...)
 	}
 	return append(dst, '}')
+}
+
+// unquote returns the text of a valid string.
+func unquote(quoted []byte) (text string) {
+	_ = json.Unmarshal(quoted, &text)
+	return text
 }
 
 // quoted returns the next string as encoding/json spells it.
@@ -116,16 +129,17 @@ func (c *canonicaliser) quoted() []byte {
 	if plain {
 		return quoted
 	}
-	var text string
-	_ = json.Unmarshal(quoted, &text) // it is valid
-	quoted, _ = json.Marshal(text)
+	quoted, _ = json.Marshal(unquote(quoted))
 	return quoted
 }
 
 // appendLiteral appends true, false, null, a whole number as it is, or another as encoding/json spells it.
 func appendLiteral(dst, literal []byte) []byte {
+	if literal[0] > '9' || !bytes.ContainsAny(literal, ".eE") {
+		return append(dst, literal...)
+	}
 	x, err := strconv.ParseFloat(string(literal), 64)
-	if err != nil || !bytes.ContainsAny(literal, ".eE") {
+	if err != nil {
 		return append(dst, literal...)
 	}
 	if size := math.Abs(x); size == 0 || 1e-6 <= size && size < 1e21 {

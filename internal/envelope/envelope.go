@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 )
 
 // Version is that of the files that are written.
@@ -41,23 +42,33 @@ func (s *Stamp) stamp() *Stamp { return s }
 
 // Seal sets the stamp of some contents.
 func (f Format) Seal(contents Contents) error {
-	*contents.stamp() = Stamp{Format: "regress " + f.Noun, Version: Version}
-	text, err := json.Marshal(contents)
-	if err == nil {
-		contents.stamp().Checksum = checksum(text, alphabetical)
-	}
+	_, err := f.seal(contents)
 	return err
+}
+
+// seal also returns the contents as JSON, with the checksum still empty.
+func (f Format) seal(contents Contents) ([]byte, error) {
+	*contents.stamp() = Stamp{Format: "regress " + f.Noun, Version: Version}
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", f.Indent)
+	if err := encoder.Encode(contents); err != nil {
+		return nil, err
+	}
+	contents.stamp().Checksum = checksum(text.Bytes(), alphabetical)
+	return text.Bytes(), nil
 }
 
 // Write seals some contents, and writes them.
 func (f Format) Write(w io.Writer, contents Contents) error {
-	if err := f.Seal(contents); err != nil {
+	text, err := f.seal(contents)
+	if err != nil {
 		return err
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", f.Indent)
-	return encoder.Encode(contents)
+	inside := bytes.Index(text, []byte(`""`)) + 1 // the stamp comes first, and has no other empty text
+	_, err = io.Copy(w, io.MultiReader(bytes.NewReader(text[:inside]), strings.NewReader(contents.stamp().Checksum), bytes.NewReader(text[inside:])))
+	return err
 }
 
 // Read checks a file, brings it up to the present version, and decodes it.

@@ -8,6 +8,8 @@ import (
 	"encoding/json"
 	"math"
 	"reflect"
+	"strconv"
+	"sync"
 )
 
 // Marshal returns the JSON of *v. It ignores the methods of T and of the types
@@ -23,8 +25,17 @@ func Marshal[T any](v *T) ([]byte, error) {
 // Unmarshal is the inverse of Marshal.
 func Unmarshal[T any](data []byte, v *T) error { return json.Unmarshal(data, view(v).Interface()) }
 
+// mirrors remembers those of whole types, since making one takes far longer than using it.
+var mirrors sync.Map
+
 func view[T any](v *T) reflect.Value {
-	return reflect.NewAt(mirror(reflect.TypeFor[T]()), reflect.ValueOf(v).UnsafePointer())
+	t := reflect.TypeFor[T]()
+	known, found := mirrors.Load(t)
+	if !found {
+		known, _ = mirrors.LoadOrStore(t, mirror(t))
+	}
+	mirrored, _ := known.(reflect.Type)
+	return reflect.NewAt(mirrored, reflect.ValueOf(v).UnsafePointer())
 }
 
 // mirror returns a type that is laid out like t, with number for each float64.
@@ -59,6 +70,10 @@ func (n *number) MarshalJSON() ([]byte, error) {
 }
 
 func (n *number) UnmarshalJSON(data []byte) error {
+	if x, err := strconv.ParseFloat(string(data), 64); err == nil {
+		*n = number(x)
+		return nil
+	}
 	*n = number(math.NaN()) // null leaves it so
 	return json.Unmarshal(data, (*float64)(n))
 }
