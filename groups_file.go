@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"sync/atomic"
 
 	"github.com/regress/regress/internal/base/parallel"
+	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/envelope"
 	"github.com/regress/regress/internal/fields"
 	"github.com/regress/regress/internal/rows/groups"
@@ -68,6 +70,7 @@ func (s *savedGroups) load(whole summary.Fit) (*Model, error) {
 		return nil, modelFormat.Damaged(errGroupsMisfit)
 	}
 	all := make([]Group, len(s.Groups))
+	var latest atomic.Pointer[design.Design]
 	err := parallel.For(0, len(all), func(k int) (err error) {
 		var own savedGroup
 		if err := json.Unmarshal(s.Groups[k], &own); err != nil {
@@ -82,8 +85,12 @@ func (s *savedGroups) load(whole summary.Fit) (*Model, error) {
 			all[k].Err = fields.ForGo(errors.New(own.Error))
 			return nil
 		}
-		all[k].Model, err = own.Model.load()
-		return err
+		own.Model.Design.Like = latest.Load()
+		if all[k].Model, err = own.Model.load(); err != nil {
+			return err
+		}
+		latest.Store(all[k].Model.core.Layout.Design)
+		return nil
 	})
 	if err != nil {
 		return nil, err

@@ -22,6 +22,7 @@ type plainFitter struct {
 
 func newPlainFitter(spec *Spec, d *design.Design) (p *plainFitter, err error) {
 	p = &plainFitter{design: d, request: spec.request(), options: spec.options()}
+	p.options.FamilyRecipe = d.FamilyRecipe
 	p.estimator, err = kinds.All.New(p.options)
 	return p, err
 }

@@ -43,7 +43,7 @@ func (s Groups) MarshalJSON() ([]byte, error) {
 		if err != nil {
 			return err
 		}
-		entries[i], err = WithGroup(s.By, s.Groups[i].Levels, object)
+		entries[i], err = withGroup(s.By, s.Groups[i].Levels, object)
 		return err
 	})
 	if err != nil {
@@ -69,8 +69,8 @@ func (g *Group) object() ([]byte, error) {
 	return nulljson.Marshal(g.Fit)
 }
 
-// WithGroup returns a JSON object that has some keys, with the key "group" before them: an object of each column's level.
-func WithGroup(by, levels []string, object []byte) ([]byte, error) {
+// withGroup returns a JSON object that has some keys, with the key "group" before them: an object of each column's level.
+func withGroup(by, levels []string, object []byte) ([]byte, error) {
 	text := []byte(`{"group":{`)
 	for c, level := range levels[:min(len(levels), len(by))] {
 		pair, err := marshalPlain(map[string]string{by[c]: level})

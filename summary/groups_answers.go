@@ -43,7 +43,7 @@ func (s GroupAnswers[A]) MarshalJSON() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if entries[i], err = WithGroup(s.By, g.Levels, object); err != nil {
+		if entries[i], err = withGroup(s.By, g.Levels, object); err != nil {
 			return nil, err
 		}
 	}

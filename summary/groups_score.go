@@ -32,7 +32,7 @@ func (s GroupScores) MarshalJSON() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if entries[i], err = WithGroup(s.By, g.Levels, object); err != nil {
+		if entries[i], err = withGroup(s.By, g.Levels, object); err != nil {
 			return nil, err
 		}
 	}

@@ -2,6 +2,7 @@ package design
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 )
 
@@ -13,6 +14,9 @@ type Saved struct {
 	Bases          []SavedBasis  `json:"bases,omitempty"`
 	Levels         []SavedLevels `json:"levels,omitempty"`
 	Fills          []Fill        `json:"fills,omitempty"`
+
+	// Like, if set, spares building the design where it has the same recipe, as the groups of one model may.
+	Like *Design `json:"-"`
 }
 
 // SavedFrame is the frame of an argument.
@@ -54,9 +58,16 @@ func (l *Layout) Save() Saved {
 	return s
 }
 
+func (s *Saved) build() (*Design, error) {
+	if s.Like != nil && reflect.DeepEqual(&s.Like.Recipe, &s.Recipe) {
+		return s.Like.Clone(), nil
+	}
+	return New(s.Recipe)
+}
+
 // LoadDesign is the inverse of a design's Save.
 func (s *Saved) LoadDesign() (*Design, error) {
-	d, err := New(s.Recipe)
+	d, err := s.build()
 	if err != nil {
 		return nil, err
 	}

@@ -13,15 +13,19 @@ import (
 	"unicode/utf8"
 )
 
-// checksum returns the SHA-256 of a valid JSON document in a canonical form, with its own checksum empty.
+// checksum returns the SHA-256 of a valid JSON object in a canonical form, with its own checksum empty.
 //
 // That form has no blanks, one spelling for each string and number, and the
 // keys in a set order. So the checksum depends on the values alone: not on how
 // the file is formatted, and not on the types that read it.
 func checksum(text []byte, order keyOrder) string {
 	c := canonicaliser{text: text, order: order}
-	sum := sha256.Sum256(c.value(make([]byte, 0, len(text)), document))
-	return hex.EncodeToString(sum[:])
+	sum := sha256.New()
+	// The outermost object goes straight to the hash, since it may be large.
+	c.next()
+	unordered, members := c.members(make([]byte, 0, len(text)), document)
+	writeObject(unordered, members, func(text []byte) { sum.Write(text) })
+	return hex.EncodeToString(sum.Sum(nil))
 }
 
 // keyOrder compares two keys of an object that stands under a parent key.
@@ -77,9 +81,18 @@ type member struct {
 	from, to int
 }
 
-// object appends the members as they come, and then puts them in order.
 func (c *canonicaliser) object(dst []byte, parent string) []byte {
-	members := make([]member, 0, 16)
+	start := len(dst)
+	dst, members := c.members(dst, parent)
+	c.scratch = append(c.scratch[:0], dst[start:]...)
+	dst = dst[:start]
+	writeObject(c.scratch, members, func(text []byte) { dst = append(dst, text...) })
+	return dst
+}
+
+// members appends those of an object as they come, and lists them in the order of their keys.
+func (c *canonicaliser) members(dst []byte, parent string) ([]byte, []member) {
+	members := make([]member, 0, 8)
 	start := len(dst)
 	for c.take(1); c.next() != '}'; {
 		quoted := c.quoted()
@@ -96,16 +109,21 @@ func (c *canonicaliser) object(dst []byte, parent string) []byte {
 	}
 	c.take(1)
 	slices.SortStableFunc(members, func(a, b member) int { return c.order(parent, a.key, b.key) })
-	c.scratch = append(c.scratch[:0], dst[start:]...)
-	dst = append(dst[:start], '{')
+	return dst, members
+}
+
+func writeObject(text []byte, members []member, write func([]byte)) {
+	write(punctuation[:1])
 	for i, m := range members {
 		if i > 0 {
-			dst = append(dst, ',')
+			write(punctuation[1:2])
 		}
-		dst = append(dst, c.scratch[m.from:m.to]...)
+		write(text[m.from:m.to])
 	}
-	return append(dst, '}')
+	write(punctuation[2:])
 }
+
+var punctuation = []byte("{,}")
 
 // unquote returns the text of a valid string.
 func unquote(quoted []byte) (text string) {

@@ -112,7 +112,7 @@ type routed[T any] struct {
 
 // Run sends each row to its group, and returns the results of those that have usable rows, in order, and the warnings.
 func (r Routing[T]) Run(ctx context.Context, g *Grouped, data *dataset.Dataset) (results []Routed[T], warnings []string, err error) {
-	split, err := g.Split(ctx, data, rows.DefaultMemory, func(none *dataset.Dataset) error {
+	split, err := g.Split(ctx, data, rows.DefaultMemory/2, func(none *dataset.Dataset) error {
 		return g.Rehearse(func(k int) error {
 			_, _, err := r.Work(k, none)
 			return err

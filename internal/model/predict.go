@@ -91,8 +91,10 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, job Job, new
 		job.Extra = append(slices.Clip(job.Extra), read.Field{Column: column, Kind: table.Number})
 	}
 	pass := dataset.Pass{Rules: rules, Extra: job.Extra, Last: true, EveryRow: true}
+	var evaluators []*Evaluator
 	tally, err := data.Run(ctx, pass, func(*design.Filter) dataset.Worker {
 		e, sink := m.NewEvaluator(rules.Inputs, job.Interval), newSink()
+		evaluators = append(evaluators, e)
 		subtractor := m.newSubtractor()
 		var batch Batch
 		var own caveats
@@ -128,6 +130,9 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, job Job, new
 			},
 		}
 	})
+	for _, e := range evaluators {
+		e.Release()
+	}
 	if err != nil {
 		return nil, err
 	}
