@@ -64,9 +64,6 @@ func partials(n *expr.Node) []*expr.Node {
 	}
 	a, b := n.Args[0], n.Args[len(n.Args)-1]
 	one := expr.Of(1)
-	times := func(a, b *expr.Node) *expr.Node { return Apply(expr.Multiply, a, b) }
-	over := func(a, b *expr.Node) *expr.Node { return Apply(expr.Divide, a, b) }
-	ofOne := func(node *expr.Node) []*expr.Node { return []*expr.Node{node} }
 	switch n.Op {
 	case expr.Add:
 		return []*expr.Node{one, one}
@@ -79,44 +76,59 @@ func partials(n *expr.Node) []*expr.Node {
 	case expr.Pow:
 		return []*expr.Node{Apply(chain, Apply(expr.Pow, a, Apply(Subtract, b, one)), b), Apply(chain, Apply(expr.Log, a), n)}
 	case signedPow: // whose exponent is a constant
-		return ofOne(times(b, Apply(expr.Pow, Apply(expr.Abs, a), Apply(Subtract, b, one))))
+		return []*expr.Node{times(b, Apply(expr.Pow, Apply(expr.Abs, a), Apply(Subtract, b, one)))}
 	case expr.Max:
 		return []*expr.Node{exceeds(a, b), exceeds(b, a)}
 	case expr.Min:
 		return []*expr.Node{exceeds(b, a), exceeds(a, b)}
-	case expr.Negate:
-		return ofOne(expr.Of(-1))
-	case expr.Log:
-		return ofOne(over(one, a))
-	case "log2":
-		return ofOne(over(expr.Of(math.Log2E), a))
-	case "log10":
-		return ofOne(over(expr.Of(math.Log10E), a))
-	case "log1p":
-		return ofOne(over(one, Apply(expr.Add, one, a)))
-	case expr.Exp, expm1:
-		return ofOne(Apply(expr.Exp, a))
-	case exp2:
-		return ofOne(times(expr.Of(math.Ln2), n))
-	case expr.Sqrt:
-		return ofOne(over(expr.Of(0.5), n))
-	case square:
-		return ofOne(times(expr.Of(2), a))
-	case expr.Abs:
-		return ofOne(Apply(sign, a))
-	case expr.Sin:
-		return ofOne(Apply(expr.Cos, a))
-	case expr.Cos:
-		return ofOne(Apply(expr.Negate, Apply(expr.Sin, a)))
-	case "tan":
-		return ofOne(Apply(expr.Add, one, Apply(square, n)))
-	case expr.Tanh:
-		return ofOne(Apply(Subtract, one, Apply(square, n)))
-	case expr.Atan:
-		return ofOne(over(one, Apply(expr.Add, one, Apply(square, a))))
+	}
+	if slope := unarySlope(n); slope != nil {
+		return []*expr.Node{slope}
 	}
 	return nil
 }
+
+// unarySlope is partials for an operation of one argument.
+func unarySlope(n *expr.Node) *expr.Node {
+	a, one := n.Args[0], expr.Of(1)
+	switch n.Op {
+	case expr.Negate:
+		return expr.Of(-1)
+	case expr.Log:
+		return over(one, a)
+	case "log2":
+		return over(expr.Of(math.Log2E), a)
+	case "log10":
+		return over(expr.Of(math.Log10E), a)
+	case "log1p":
+		return over(one, Apply(expr.Add, one, a))
+	case expr.Exp, expm1:
+		return Apply(expr.Exp, a)
+	case exp2:
+		return times(expr.Of(math.Ln2), n)
+	case expr.Sqrt:
+		return over(expr.Of(0.5), n)
+	case square:
+		return times(expr.Of(2), a)
+	case expr.Abs:
+		return Apply(sign, a)
+	case expr.Sin:
+		return Apply(expr.Cos, a)
+	case expr.Cos:
+		return Apply(expr.Negate, Apply(expr.Sin, a))
+	case "tan":
+		return Apply(expr.Add, one, Apply(square, n))
+	case expr.Tanh:
+		return Apply(Subtract, one, Apply(square, n))
+	case expr.Atan:
+		return over(one, Apply(expr.Add, one, Apply(square, a)))
+	}
+	return nil
+}
+
+func times(a, b *expr.Node) *expr.Node { return Apply(expr.Multiply, a, b) }
+
+func over(a, b *expr.Node) *expr.Node { return Apply(expr.Divide, a, b) }
 
 // exceeds is 1 where a > b, 0 where a < b, and ½ at a tie.
 func exceeds(a, b *expr.Node) *expr.Node {

@@ -2,6 +2,7 @@ package ask
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -66,8 +67,7 @@ type averager struct {
 
 	block    arith.Block
 	weights  []float64
-	varied   design.Values
-	own      design.Values // the columns of varied that are set
+	own      design.Values // the columns that are set to a level
 	sameIDs  []int32
 	moved    design.Rows
 	gradient linear.Gradient
@@ -142,7 +142,7 @@ func (a *averager) add(v *design.Values) error {
 	}
 	for k := range a.sums.levels {
 		if err := a.predictAt(k, v); err != nil {
-			return err
+			return fmt.Errorf("with %s set to %s in every row: %w", a.Of, a.Plan.levels[k], err)
 		}
 		a.block.Reset()
 		a.addGradients(a.evaluator.Rows(), a.times(a.weights, a.first))
@@ -165,13 +165,12 @@ func (a *averager) predictAt(level int, v *design.Values) error {
 	}
 	a.own.N = v.N
 	set(&a.own, a.cells[level])
-	numbers, levels := append(a.varied.Numbers[:0], v.Numbers...), append(a.varied.Levels[:0], v.Levels...)
+	varied := *v
+	varied.Numbers, varied.Levels = slices.Clone(v.Numbers), slices.Clone(v.Levels)
 	for _, i := range a.inputs {
-		numbers[i], levels[i] = a.own.Numbers[i], a.own.Levels[i]
+		varied.Numbers[i], varied.Levels[i] = a.own.Numbers[i], a.own.Levels[i]
 	}
-	a.varied = *v
-	a.varied.Numbers, a.varied.Levels = numbers, levels
-	return a.evaluator.Predict(&a.varied)
+	return a.evaluator.Predict(&varied)
 }
 
 // times returns a column times a function of the fitted values, in the memory of the block.

@@ -172,8 +172,8 @@ func (a *answer) explainGaps() {
 			"left out, as for a combination of levels that no row had", words.List(a.undetermined)))
 	}
 	if a.unknown != nil {
-		a.Warnings = append(a.Warnings, fmt.Sprintf("there is no standard error for %s: it rests on a coefficient or an absorbed effect that has none",
-			words.List(a.unknown)))
+		a.Warnings = append(a.Warnings, fmt.Sprintf("there is no standard error for %s: it rests on a coefficient "+
+			"or an absorbed effect that has none", words.List(a.unknown)))
 	}
 }
 

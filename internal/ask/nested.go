@@ -29,7 +29,7 @@ func Nested(small, large Subject) (summary.Tests, error) {
 	if err == nil && small.Parameters() == nil {
 		_, err = small.newTester(summary.AboutModels)
 	}
-	if err = cmp.Or(err, comparable(small, large)); err != nil {
+	if err = cmp.Or(err, checkAlike(small, large)); err != nil {
 		return summary.Tests{}, err
 	}
 	directions, err := within(small, large)
@@ -55,8 +55,8 @@ func Nested(small, large Subject) (summary.Tests, error) {
 	return t.Tests, nil
 }
 
-// comparable checks all that the summaries tell of two models' rows.
-func comparable(small, large Subject) error {
+// checkAlike checks all that the summaries tell of two models' rows.
+func checkAlike(small, large Subject) error {
 	a, b := small.Fit, large.Fit
 	for _, part := range [][3]string{
 		{"kinds", a.Title, b.Title}, {"responses", a.Response, b.Response}, {"weights", a.Weights, b.Weights},
@@ -95,7 +95,8 @@ func absorbedNames(l *design.Layout) string {
 // accountsForErrors reports whether the large model, held to some equations, has the small one's sum of squared errors.
 // It has on the same rows, and on others only by a fluke. Only least squares can tell.
 func accountsForErrors(small, large Subject, equations []linear.Combination) bool {
-	theory, moments, l := large.Theory(), large.Moments(), large.Layout
+	l := large.Layout
+	theory, moments := large.Theory(), large.Moments()
 	if theory == nil || moments == nil {
 		return true
 	}

@@ -142,8 +142,8 @@ func (p *Plan) planSlope() error {
 func (p *Plan) checkSlope() error {
 	switch {
 	case p.derivatives == nil:
-		return fit.Refuse("--of", "names %s, which has no slope, since it acts only through the steps of %s; compare some of its values with --at",
-			p.Of, words.List(p.steps))
+		return fit.Refuse("--of", "names %s, which has no slope, since it acts only through the steps of %s; "+
+			"compare some of its values with --at", p.Of, words.List(p.steps))
 	case p.Pairs:
 		return fit.Refuse("--pairs", "compares levels, and %s is a number; leave it out for the slope, or give some values with --at", p.Of)
 	}

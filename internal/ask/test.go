@@ -36,7 +36,7 @@ func (s Subject) parameters() (*linear.Parameters, error) {
 	p := s.Parameters()
 	switch {
 	case p == nil:
-		return nil, fmt.Errorf("%w, as none has that comes from a penalty, a descent or a net", ErrNoCovariance)
+		return nil, fmt.Errorf("%w, which a penalty, a descent or a net never gives", ErrNoCovariance)
 	case !(p.Covariance.DF > 0):
 		return nil, fmt.Errorf("%w, since it passes through every row", ErrNoCovariance)
 	case s.Fit.StdErrors != "" && s.Classic(), p.Covariance.Partial():

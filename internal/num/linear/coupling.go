@@ -116,7 +116,8 @@ func (c *Covariance) ShareMeat(meat Gram) {
 	between := dd.NewMatrix(b.size(), b.size())
 	for i := range b.size() {
 		for j := 0; j < b.size() && !c.unknown(b.from+i); j++ {
-			if element := meat.at(b.from+i, b.from+j); i != j && !c.unknown(b.from+j) {
+			if i != j && !c.unknown(b.from+j) {
+				element := meat.at(b.from+i, b.from+j)
 				between.Row(i).Set(j, element)
 				between.Row(i).Hi[i] += 2 * math.Abs(element.Hi) // any diagonal will do, and this one makes it positive definite
 			}

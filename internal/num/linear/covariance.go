@@ -140,9 +140,6 @@ func (c *Covariance) StdErrors(out []float64, g *Gradient) {
 	}
 	for r, variance := range total.Hi {
 		out[r] = math.Sqrt(max(variance, 0))
-		if g.Factors != nil {
-			out[r] *= math.Abs(g.Factors[r])
-		}
 	}
 }
 

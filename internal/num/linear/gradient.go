@@ -10,11 +10,7 @@ import (
 
 // Gradient holds the derivatives of the framed fitted values of a block of rows, with respect to a model's [Parameters].
 // It is sparse, since a row is in only one column of a category. The zero value is ready, and its memory is reused.
-type Gradient struct {
-	Partials []Partial
-	// Factors, if set, multiplies each row's derivatives, as dμ/dη does under a link.
-	Factors []float64
-}
+type Gradient struct{ Partials []Partial }
 
 // Partial is one derivative for each row. No two Partials give a row the same parameter.
 type Partial struct {
@@ -27,7 +23,6 @@ type Partial struct {
 // SetColumns makes it the gradient of a sum of a layout's columns, which is those columns. It is valid while the rows are.
 func (g *Gradient) SetColumns(l *design.Layout, rows *design.Rows) {
 	g.Partials = slices.Grow(g.Partials[:0], len(l.Effects))[:len(l.Effects)]
-	g.Factors = nil
 	for e, effect := range l.Effects {
 		p := &g.Partials[e]
 		*p = Partial{Values: rows.Hi.Column(effect.Column, rows.N), Parameter: l.Starts[e], ByRow: p.ByRow[:0]}
@@ -50,11 +45,8 @@ func (p *Partial) parameter(row int) int {
 	return p.ByRow[row]
 }
 
-// AddTo adds the rows' derivatives, each times its weight, to a sum over the parameters. It may change the weights.
+// AddTo adds the rows' derivatives, each times its weight, to a sum over the parameters.
 func (g *Gradient) AddTo(sum dd.Vector, weights []float64) {
-	if g.Factors != nil {
-		kernel.Multiply(weights, weights, g.Factors)
-	}
 	for _, p := range g.Partials {
 		if p.shared() {
 			sum.Add(p.Parameter, dd.Of(kernel.Dot(p.Values, weights)))

@@ -57,7 +57,8 @@ func (e *echelon) add(row Combination) {
 func Independent(equations []Combination) ([]Combination, error) {
 	e := newEchelon(1e-13) // their weights were rounded from decimals
 	for _, equation := range equations {
-		switch equation = e.reduce(equation); {
+		equation = e.reduce(equation)
+		switch {
 		case len(equation) == 0:
 		case equation[0].Index == Constant:
 			return nil, ErrContradiction

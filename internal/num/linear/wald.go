@@ -101,7 +101,8 @@ func (c *Covariance) waldByIteration(rows []Combination, d dd.Vector) (chiSquare
 	for k, row := range rows {
 		inverses.Set(k, dd.Of(1/c.ownVariance(row)))
 	}
-	residual, scaled, direction := d.Clone(), dd.NewVector(q), dd.NewVector(q)
+	residual := d.Clone()
+	scaled, direction := dd.NewVector(q), dd.NewVector(q)
 	kernel.MultiplyDD(scaled, residual, inverses)
 	kernel.AddScaledDD(direction, scaled, dd.Of(1))
 	size := dot(residual, scaled)
