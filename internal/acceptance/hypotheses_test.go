@@ -134,6 +134,17 @@ func TestModelsThatAreNotNestedAreRefused(t *testing.T) {
 	}
 }
 
+func TestSplinesOfASkewedColumnNest(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 8))
+	csv := csvOf("x,y", 3000, func(int) []float64 { return values(math.Exp(4*rng.NormFloat64()), rng.NormFloat64()) })
+	for _, terms := range [][2]string{{"x", "spline(x, 12)"}, {"spline(x, 3)", "spline(x, 6)"}, {"log10(x)", "spline(log(x), 8)"}} {
+		small, large := fit(t, "y ~ "+terms[0], csv), fit(t, "y ~ "+terms[1], csv)
+		a, b := small.Summary(), large.Summary()
+		want := (a.SSE - b.SSE) / float64(b.Rank-a.Rank) / (b.ResidualSD * b.ResidualSD)
+		near(t, terms[1], 1e-8, values(must(small.TestNested(large))(t).Tests[0].Statistic), want)
+	}
+}
+
 func TestNestedModelsMayComeInEitherOrder(t *testing.T) {
 	small, large := fitCells(t, "y ~ x"), fitCells(t, "y ~ x + g")
 	near(t, "F", 0, values(must(large.TestNested(small))(t).Tests[0].Statistic), must(small.TestNested(large))(t).Tests[0].Statistic)

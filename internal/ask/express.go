@@ -140,9 +140,11 @@ func madeUpRows(large, small *prober, tries int) (rows []linear.Combination) {
 func drawer(random *rand.Rand, column string, owner *prober, input int, large, small *prober) func() bool {
 	levels := levelsOf(column, large.Layout, small.Layout)
 	probers, inputs := []*prober{large, small}, [][]int{inputsOf(large.Layout, column), inputsOf(small.Layout, column)}
+	marks := landmarks(column, owner.Extents[input], large.Layout, small.Layout)
 	return func() bool {
 		if levels == nil {
-			number := drawNumber(random, owner.Extents[input], owner.Layout.MayLack(input))
+			k := random.IntN(len(marks) - 1)
+			number := drawNumber(random, design.Extent{Low: marks[k], High: marks[k+1]}, owner.Layout.MayLack(input))
 			for k, p := range probers {
 				for _, i := range inputs[k] {
 					set(&p.values, []cell{{input: i, number: number, level: -1}})
@@ -162,7 +164,22 @@ func drawer(random *rand.Rand, column string, owner *prober, input int, large, s
 	}
 }
 
-// drawNumber favours the ends, where the knots of a skewed column crowd, and whole numbers, which conditions may name.
+// landmarks returns the ends of a column's extent, and the knots between them, in order. Every piece of a spline needs some rows.
+func landmarks(column string, extent design.Extent, layouts ...*design.Layout) []float64 {
+	var knots []float64
+	for _, l := range layouts {
+		for _, b := range l.Bases {
+			if x := l.Arguments[b.Argument]; x.IsColumn() && l.Inputs[x.Input()].Label() == column {
+				knots = append(knots, b.State...)
+			}
+		}
+	}
+	knots = slices.DeleteFunc(knots, func(knot float64) bool { return knot <= extent.Low || knot >= extent.High })
+	slices.Sort(knots)
+	return slices.Concat([]float64{extent.Low}, knots, []float64{extent.High})
+}
+
+// drawNumber favours the ends, which a logarithm stretches, and whole numbers, which conditions may name.
 func drawNumber(random *rand.Rand, extent design.Extent, mayLack bool) float64 {
 	span, u := extent.High-extent.Low, random.Float64()
 	switch choice := random.IntN(8); {
@@ -171,7 +188,7 @@ func drawNumber(random *rand.Rand, extent design.Extent, mayLack bool) float64 {
 	case choice == 1:
 		return extent.High - span*math.Pow(1e-6, u)
 	case choice <= 3:
-		return extent.Low + span*math.Pow(1e-6, u)
+		return extent.Low + span*math.Pow(1e-15, u)
 	case choice == 4:
 		return min(math.Ceil(extent.Low+span*u), extent.High)
 	}
