@@ -74,7 +74,7 @@ func (s *Spec) checkForPieces(needs rows.Needs) error {
 	const again = "needs a second pass over the rows, which a fit in pieces never has"
 	switch {
 	case s.options().Absorbed || s.options().Instruments:
-		return fit.Refuse("a formula with |", "%s; use fit, or write a few effects as C(g)", again)
+		return fit.Refuse(fit.Absorbed, "or an instrument %s; use fit, or write a few effects as C(g)", again)
 	case !needs.Merges():
 		flag, _, _ := strings.Cut(needs.Because, " ")
 		option := fit.Option(flag)

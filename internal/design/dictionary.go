@@ -83,7 +83,7 @@ func (d *Dictionary) Add(level string) int32 {
 	}
 	id = int32(len(d.Levels))
 	if len(d.Levels) == cap(d.Levels) { // append's small steps would leave much garbage
-		d.Levels = slices.Grow(d.Levels, len(d.Levels))
+		d.Levels = append(make([]string, 0, 2*len(d.Levels)+1), d.Levels...)
 	}
 	d.Levels = append(d.Levels, level)
 	if key := wholeKey(level); key != 0 {

@@ -12,6 +12,9 @@ func TestWholeNumbersAreLevelsLikeAnyOthers(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, odd := range [][]string{nil, {"007", "00", "-3", "1000000000", "2.5"}} {
 		levels := append([]string{"0", "7", "999999999"}, odd...)
+		for n := 0; n < 500 && odd == nil; n++ { // these lie close together, until the others come
+			levels = slices.Insert(levels, 0, strconv.Itoa(random.IntN(3000)))
+		}
 		for n := range 1000 {
 			levels = append(levels, strconv.Itoa(n), strconv.Itoa(n<<16), strconv.Itoa(random.IntN(1e9)))
 		}

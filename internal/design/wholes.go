@@ -1,12 +1,20 @@
 package design
 
-import "slices"
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+)
 
-// wholes numbers the levels that are whole numbers, as most ids are. It is a hash table in which
-// a number is its own first slot, so consecutive ones never collide. The zero value is empty.
+// wholes numbers the levels that are whole numbers, as most ids are. The zero value is empty.
+//
+// Numbers that lie close together index a plain array. The others are in a hash table, which is emptied into the array when they do.
 type wholes struct {
-	slots []slot // a power of two, at most half of them used
-	count int
+	dense []int32 // by key: the id plus 1, or 0 for none
+	slots []slot  // a power of two, at most half of them used
+	// count is of all the keys, and hashed of those in the slots.
+	count, hashed int
+	largest       uint32
 }
 
 type slot struct {
@@ -33,7 +41,7 @@ func wholeKey[T string | []byte](level T) uint32 {
 // slot returns the one that holds a key, or the free one that would.
 func (w *wholes) slot(key uint32) *slot {
 	mask := uint32(len(w.slots) - 1)
-	for at := key; ; at += uint32(uint64(key)*0x9e3779b97f4a7c15>>32) | 1 {
+	for at := uint32(uint64(key) * 0x9e3779b97f4a7c15 >> 32); ; at++ {
 		if s := &w.slots[at&mask]; s.key == key || s.key == 0 {
 			return s
 		}
@@ -42,7 +50,14 @@ func (w *wholes) slot(key uint32) *slot {
 
 // find finds nothing for a key of 0.
 func (w *wholes) find(key uint32) (id int32, found bool) {
-	if w.count == 0 || key == 0 {
+	if int(key) < len(w.dense) {
+		return w.dense[key] - 1, w.dense[key] > 0
+	}
+	return w.findHashed(key)
+}
+
+func (w *wholes) findHashed(key uint32) (id int32, found bool) {
+	if w.hashed == 0 || key == 0 {
 		return 0, false
 	}
 	s := w.slot(key)
@@ -51,31 +66,51 @@ func (w *wholes) find(key uint32) (id int32, found bool) {
 
 // add takes in a key that is new.
 func (w *wholes) add(key uint32, id int32) {
-	if 2*w.count >= len(w.slots) {
-		old := w.slots
+	w.count++
+	w.largest = max(w.largest, key)
+	if int(key) >= len(w.dense) && 2*w.hashed >= len(w.slots) {
+		w.grow()
+	}
+	w.put(slot{key, id})
+}
+
+func (w *wholes) put(s slot) {
+	if int(s.key) < len(w.dense) {
+		w.dense[s.key] = s.id + 1
+		return
+	}
+	*w.slot(s.key) = s
+	w.hashed++
+}
+
+// grow makes the array reach every key, if that leaves it no emptier than one in 32, and otherwise doubles the hash table.
+func (w *wholes) grow() {
+	old := w.slots
+	w.slots, w.hashed = nil, 0
+	if int(w.largest/32) <= w.count {
+		w.dense = append(w.dense, make([]int32, 1<<bits.Len32(w.largest)-len(w.dense))...)
+	} else {
 		w.slots = make([]slot, max(2*len(old), 16))
-		for _, s := range old {
-			if s.key != 0 {
-				*w.slot(s.key) = s
-			}
+	}
+	for _, s := range old {
+		if s.key != 0 {
+			w.put(s)
 		}
 	}
-	*w.slot(key) = slot{key, id}
-	w.count++
 }
 
 // sorted returns the ids in the order of their numbers.
 func (w *wholes) sorted() []int32 {
-	pairs := make([]uint64, 0, w.count)
-	for _, s := range w.slots {
-		if s.key != 0 {
-			pairs = append(pairs, uint64(s.key)<<32|uint64(s.id))
+	ids := make([]int32, 0, w.count)
+	for _, id := range w.dense {
+		if id > 0 {
+			ids = append(ids, id-1)
 		}
 	}
-	slices.Sort(pairs)
-	ids := make([]int32, len(pairs))
-	for i, pair := range pairs {
-		ids[i] = int32(uint32(pair))
+	used := slices.DeleteFunc(slices.Clone(w.slots), func(s slot) bool { return s.key == 0 })
+	slices.SortFunc(used, func(a, b slot) int { return cmp.Compare(a.key, b.key) })
+	for _, s := range used {
+		ids = append(ids, s.id)
 	}
 	return ids
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/num/spool"
 	"github.com/regress/regress/internal/read"
@@ -23,12 +24,12 @@ type clustering struct {
 	design.Input
 	*keyer
 	sums   []float64 // by cluster, then by column: Σ weight·residual·column
+	seen   []bool    // by cluster: it has rows
+	count  int       // of those
 	owners *owners
 	// holders has the cluster of each level, for an absorbed effect that may still be nested in the clusters.
 	holders [][]owner
 }
-
-func (c *clustering) count() int { return len(c.levels.Levels) }
 
 // clustered returns the errors of Liang and Zeger, which allow any correlation within a cluster. With two columns, the
 // meat is that of each, less that of their cells. The small-sample factor and the degrees of freedom are fixest's.
@@ -40,8 +41,15 @@ func (g Regression) clustered(ctx context.Context) (Errors, error) {
 	if err := g.sumClusters(ctx, ways, cells); err != nil {
 		return Errors{}, err
 	}
-	fewest := slices.MinFunc(ways, func(a, b *clustering) int { return a.count() - b.count() })
-	count := float64(fewest.count())
+	for _, way := range ways {
+		for _, seen := range way.seen {
+			if seen {
+				way.count++
+			}
+		}
+	}
+	fewest := slices.MinFunc(ways, func(a, b *clustering) int { return a.count - b.count })
+	count := float64(fewest.count)
 	if count < 2 {
 		return Errors{}, g.Data.Fault("the cluster column %s has only one value; clustered errors need many", read.Quote(fewest.Name))
 	}
@@ -112,11 +120,10 @@ func (e *Errors) takeClustered(g Regression, meat *meat, ways []*clustering, con
 
 // newClusterings returns one for each cluster column, with no rows.
 func (g Regression) newClusterings() (ways []*clustering) {
-	rules := &g.Data.Rules
 	absorbed := true // as in fixest, clusters that are all effects themselves are searched for no other effect
-	for _, in := range rules.Roles.Clusters {
+	for _, in := range g.Data.Rules.Roles.Clusters {
 		if in != (design.Input{}) {
-			ways = append(ways, &clustering{Input: in, keyer: newKeyer(rules, in), owners: newOwners(g.Data.Layout)})
+			ways = append(ways, &clustering{Input: in, keyer: newKeyer(g.Data, in), owners: newOwners(g.Data.Layout)})
 			absorbed = absorbed && slices.ContainsFunc(g.Effects, func(e Effect) bool { return slices.Equal(e.Inputs, []design.Input{in}) })
 		}
 	}
@@ -157,11 +164,11 @@ func (g Regression) sumClusters(ctx context.Context, ways []*clustering, cells *
 		}
 		commit := func(records []float64) error {
 			for i, way := range ways {
-				if most := g.Data.Rules.MostLevels(way.Input); way.count() > most {
+				if most := g.Data.Rules.MostLevels(way.Input); len(way.levels.Levels) > most {
 					return g.Data.PastLimit("the column %s has more than the limit of %s values; use a coarser one", read.Quote(way.Name), words.Whole(most))
 				}
 				way.add(c, records, i, absorbed)
-				way.owners.merge(own[i], func(id int32) int32 { return way.ids[dictionaries[way.position]][id] - 1 })
+				way.owners.merge(own[i], func(id int32) int32 { return way.id(dictionaries[way.position], id) })
 			}
 			for k := range absorbed {
 				absorbed[k] = absorbed[k][:0]
@@ -178,12 +185,16 @@ func (g Regression) sumClusters(ctx context.Context, ways []*clustering, cells *
 // add takes in some records, of which one key is the cluster, and their levels in the absorbed effects.
 func (c *clustering) add(reader *recorder, records []float64, key int, absorbed [][]int32) {
 	width := reader.Width()
-	if size := c.count() * width; size > cap(c.sums) { // append's small steps would leave much garbage
-		c.sums = slices.Grow(c.sums, 2*size-len(c.sums))
+	clusters := len(c.levels.Levels)
+	if clusters*width > cap(c.sums) {
+		c.sums = append(kernel.Huge[float64](max(clusters*width, 2*cap(c.sums)))[:0], c.sums...)
 	}
-	c.sums = c.sums[:c.count()*width]
+	c.sums = c.sums[:clusters*width]
+	c.seen = append(c.seen, make([]bool, clusters-len(c.seen))...)
 	for at := 0; at < len(records); at += reader.width {
-		reader.add(c.sums[int(records[at+key])*width:][:width], records[at:], 1)
+		cluster := int(records[at+key])
+		reader.add(c.sums[cluster*width:][:width], records[at:], 1)
+		c.seen[cluster] = true
 	}
 	for k, holders := range c.holders {
 		for r := 0; c.holders[k] != nil && r < len(absorbed[k]); r++ {

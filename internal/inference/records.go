@@ -1,6 +1,7 @@
 package inference
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -66,15 +67,26 @@ func (c *recorder) add(sums, record []float64, sign float64) {
 	}
 }
 
-// keyer gives rows one of their keys: a number as it is, or a level numbered by its first row. With no input, it gives 0.
+// keyer gives rows one of their keys: a number as it is, or a level by a number that all threads share. With no input, it gives 0.
 type keyer struct {
 	position int // among the inputs, or −1
-	levels   *design.Dictionary
-	ids      map[*design.Dictionary][]int32 // by a thread's numbers: this one's, plus 1, or 0 until the level is seen
+	// levels are the layout's, if it has settled them. Otherwise they are numbered by their first rows.
+	levels  *design.Dictionary
+	settled bool
+	ids     map[*design.Dictionary][]int32 // by a thread's numbers: this one's, plus 1, or 0 until the level is seen
 }
 
-func newKeyer(rules *design.Rules, in design.Input) *keyer {
-	return &keyer{rules.Position(in), design.NewDictionary(), map[*design.Dictionary][]int32{}}
+func newKeyer(data *rows.Data, in design.Input) *keyer {
+	known := data.Settled(in)
+	return &keyer{data.Rules.Position(in), cmp.Or(known, design.NewDictionary()), known != nil, map[*design.Dictionary][]int32{}}
+}
+
+// id returns the number of a thread's level, once that is renumbered.
+func (k *keyer) id(own *design.Dictionary, level int32) int32 {
+	if k.settled {
+		return level
+	}
+	return k.ids[own][level] - 1
 }
 
 // fill sets the key that each record starts with, by a thread's own numbers for levels.
@@ -140,7 +152,7 @@ func (g Regression) eachRecord(ctx context.Context, keyers [keys]*keyer, newWatc
 				return nil
 			}
 			for i, k := range keyers {
-				if k.position >= 0 && dictionaries[k.position] != nil {
+				if k.position >= 0 && !k.settled && dictionaries[k.position] != nil {
 					k.renumber(records[i:], c.width, dictionaries[k.position])
 				}
 			}

@@ -116,8 +116,8 @@ func (t *timeline) described() *summary.Timeline {
 
 // sort makes a pass for the records, by unit and time. Rows with no time keep their order.
 func (t *timeline) sort(ctx context.Context, g Regression, records *spool.Sorter) error {
-	t.units = newKeyer(&g.Data.Rules, t.unit)
-	return g.eachRecord(ctx, [keys]*keyer{t.units, newKeyer(&g.Data.Rules, t.time)}, func() watcher { return watcher{commit: records.Add} })
+	t.units = newKeyer(g.Data, t.unit)
+	return g.eachRecord(ctx, [keys]*keyer{t.units, newKeyer(g.Data, t.time)}, func() watcher { return watcher{commit: records.Add} })
 }
 
 // each moves a window over the records, and empties it after each unit.

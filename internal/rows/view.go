@@ -3,6 +3,7 @@ package rows
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/kernel"
@@ -117,3 +118,14 @@ func (p *Picker) Pick(flat *design.Layout, b Block, kept []int32) Block {
 
 // SpareMemory returns the bytes that a further copy of some part of the rows may keep in memory, beside the cache.
 func (t *Training) SpareMemory() int64 { return cmp.Or(t.Memory, DefaultMemory) / 4 }
+
+// Settled returns the levels by which every pass numbers an input, or nil if each thread numbers them in its own way.
+func (d *Data) Settled(in design.Input) *design.Dictionary {
+	if d.source != nil {
+		return d.source.Settled(in)
+	}
+	if input := slices.Index(d.Layout.Inputs, in); input >= 0 && in.Among == "" {
+		return d.Layout.InputLevels(input)
+	}
+	return nil
+}

@@ -7,7 +7,6 @@
 package within
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/regress/regress/internal/inference"
@@ -19,38 +18,48 @@ import (
 // Panel is the rows of some folds, by their levels in the absorbed effects.
 type Panel struct {
 	// Rows has a flat layout, and gives each block its Absorbed levels.
-	Rows       *rows.Data
+	Rows *rows.Data
+	// Singletons is nil until the first projection, which fills the pattern while it sums the columns.
 	Singletons *absorb.Singletons
 
+	data      *rows.Data
 	train     fold.Set
 	numbering *numbering
 	pattern   *absorb.Pattern
 }
 
-// NewPanel makes a pass over the rows of a design that has absorbed effects.
-func NewPanel(ctx context.Context, data *rows.Data, train fold.Set) (_ *Panel, err error) {
-	p := &Panel{train: train}
-	if p.numbering, err = findCells(ctx, data, train); err != nil {
+// NewPanel returns that of a design that has absorbed effects.
+func NewPanel(ctx context.Context, data *rows.Data, train fold.Set) (*Panel, error) {
+	numbering, err := findCells(ctx, data, train)
+	if err != nil {
 		return nil, err
 	}
 	sizes := make([]int, len(data.Layout.Absorbed))
 	for k := range sizes {
-		sizes[k] = p.numbering.size(k)
+		sizes[k] = numbering.size(k)
 	}
-	p.Rows = data.Flat(p.numbering.fill)
-	p.pattern = absorb.NewPattern(sizes, data.SpareMemory())
-	levels := make([][]int32, len(sizes))
-	err = eachInOrder(ctx, data, train, func(b rows.Block) error {
+	pattern := absorb.NewPattern(sizes, data.SpareMemory())
+	return &Panel{Rows: data.Flat(numbering.fill), data: data, train: train, numbering: numbering, pattern: pattern}, nil
+}
+
+// fillPattern makes a pass for the rows' levels, the first time that it is called.
+func (p *Panel) fillPattern(ctx context.Context) (err error) {
+	if p.Singletons != nil {
+		return nil
+	}
+	levels := make([][]int32, len(p.data.Layout.Absorbed))
+	err = eachInOrder(ctx, p.data, p.train, func(b rows.Block) error {
 		p.numbering.fill(levels, b.Rows)
 		return p.pattern.Add(levels)
 	})
 	if err == nil {
 		p.Singletons, err = p.pattern.Singletons()
 	}
-	if err != nil {
-		return nil, cmp.Or(err, p.Close())
+	if err == nil && p.train == nil && p.Singletons.Rows == p.data.Tally.Rows {
+		return p.data.Fault("every row is a singleton, which its own level of an absorbed effect fits perfectly, so none is left; " +
+			"absorb coarser effects, or fewer")
 	}
-	return p, nil
+	return err
 }
 
 // Close removes any temporary file.

@@ -6,8 +6,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/regress/regress/internal/base/parallel"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/absorb"
 	"github.com/regress/regress/internal/num/kernel"
@@ -28,24 +30,41 @@ type Projection struct {
 	Rows *rows.Data
 	// System holds their sums.
 	System *linear.System
-	// Total is the framed sum of squares of the response as it was, about its mean, on the same rows.
-	Total float64
 
 	panel   *Panel
+	source  *rows.Data
 	effects *absorb.Table
 	weights [][]float64 // framed, by effect and level
 	means   []float64   // of the columns that follow the constant
+	weight  float64     // of all the rows
 }
 
 // Project takes the effects out of the panel's rows, or out of the same rows with other weights or another response.
-func (p *Panel) Project(ctx context.Context, source *rows.Data) (*Projection, error) {
-	weights, err := p.weigh(ctx, source)
-	if err != nil {
+func (p *Panel) Project(ctx context.Context, source *rows.Data) (_ *Projection, err error) {
+	x := &Projection{panel: p, source: source, effects: p.pattern.NewTable(source.Layout.Width())}
+	passes := []func() error{
+		func() error { return p.sum(ctx, source, x.effects, nil) },
+		func() error { return p.fillPattern(ctx) },
+	}
+	var weights *absorb.Weights
+	if source != p.Rows || source.Rules.Weighted() {
+		weights = p.pattern.NewWeights(source.SpareMemory())
+		defer weights.Close()
+		passes = append(passes, func() error { return p.weigh(ctx, source, weights) })
+	}
+	// Each of these passes keeps to one thread, so they run side by side.
+	if err := parallel.For(source.Threads, len(passes), func(i int) error { return passes[i]() }); err != nil {
 		return nil, err
 	}
-	defer weights.Close()
-	x := &Projection{panel: p, weights: weights.Totals(), means: make([]float64, source.Layout.Width())}
-	if x.effects, err = p.solve(ctx, source, weights, x.newMeasurer(source.Layout)); err != nil {
+	if weights == nil {
+		weights = p.pattern.Unweighted()
+	}
+	x.weights = weights.Totals()
+	x.weight = floats.Sum(x.weights[0])
+	for j := range source.Layout.Width() {
+		x.means = append(x.means, x.effects.Total(j)/x.weight)
+	}
+	if err := p.solve(ctx, weights, x.effects); err != nil {
 		return nil, err
 	}
 	x.Rows = source.Through(source.Layout, x.newStep)
@@ -60,23 +79,25 @@ func (p *Panel) Project(ctx context.Context, source *rows.Data) (*Projection, er
 		faint = faint || x.System.Spread(1+j) < refineBelow*norm
 	}
 	if faint {
-		err = x.refine(ctx, source, weights, errors[1:])
+		if err := x.refine(ctx, weights, errors[1:]); err != nil {
+			return nil, err
+		}
 	}
 	var parameters int64
 	for _, effect := range p.Described() {
 		parameters += int64(effect.Levels - 1)
-	}
-	if err != nil {
-		return nil, err
 	}
 	x.System.Absorb(parameters, errors)
 	return x, nil
 }
 
 // refine projects what is left of the columns, and lowers their errors.
-func (x *Projection) refine(ctx context.Context, source *rows.Data, weights *absorb.Weights, errors []float64) error {
-	more, err := x.panel.solve(ctx, source, weights, func(b rows.Block) { x.effects.Subtract(b.Absorbed, b.Hi.From(1)) })
-	if err != nil {
+func (x *Projection) refine(ctx context.Context, weights *absorb.Weights, errors []float64) (err error) {
+	more := x.panel.pattern.NewTable(len(x.means))
+	if err := x.panel.sum(ctx, x.source, more, x.effects); err != nil {
+		return err
+	}
+	if err := x.panel.solve(ctx, weights, more); err != nil {
 		return err
 	}
 	x.effects.Merge(more)
@@ -97,95 +118,76 @@ func framedWeights(reuse []float64, l *design.Layout, b rows.Block) []float64 {
 	return framed
 }
 
-// weigh makes a pass for the rows' weights, unless they are the panel's own and it has none.
-func (p *Panel) weigh(ctx context.Context, source *rows.Data) (*absorb.Weights, error) {
-	if source == p.Rows && !source.Rules.Weighted() {
-		return p.pattern.Unweighted(), nil
-	}
-	weights := p.pattern.NewWeights(source.SpareMemory())
+// weigh makes a pass for the rows' weights.
+func (p *Panel) weigh(ctx context.Context, source *rows.Data, weights *absorb.Weights) error {
 	var framed []float64
-	err := eachInOrder(ctx, source, p.train, func(b rows.Block) error {
+	return eachInOrder(ctx, source, p.train, func(b rows.Block) error {
 		framed = framedWeights(framed, source.Layout, b)
 		return weights.Add(b.Absorbed, framed)
 	})
-	if err != nil {
-		return nil, errors.Join(err, weights.Close())
-	}
-	return weights, nil
 }
 
-// solve returns the effects in the columns that follow the constant. It shows each block to a function first, which may change it.
-func (p *Panel) solve(ctx context.Context, source *rows.Data, weights *absorb.Weights, first func(rows.Block)) (*absorb.Table, error) {
-	table := p.pattern.NewTable(source.Layout.Width())
+// sum makes a pass for the sums of the columns that follow the constant, less some effects if those are given.
+func (p *Panel) sum(ctx context.Context, source *rows.Data, sums, less *absorb.Table) error {
 	var framed []float64
-	err := eachInOrder(ctx, source, p.train, func(b rows.Block) error {
-		first(b)
+	return eachInOrder(ctx, source, p.train, func(b rows.Block) error {
+		if less != nil {
+			less.Subtract(b.Absorbed, b.Hi.From(1))
+		}
 		framed = framedWeights(framed, source.Layout, b)
-		table.Add(b.Absorbed, framed, b.Hi.From(1))
+		sums.Add(b.Absorbed, framed, b.Hi.From(1))
 		return nil
 	})
-	if err == nil {
-		_, err = weights.Solve(ctx, table, source.Threads)
-	}
+}
+
+// solve turns sums into effects.
+func (p *Panel) solve(ctx context.Context, weights *absorb.Weights, table *absorb.Table) error {
+	_, err := weights.Solve(ctx, table, p.data.Threads)
 	if errors.Is(err, absorb.ErrNotConverged) {
-		return nil, source.Fault("%v, as when very few rows link their levels, or the weights differ by many powers of ten; "+
+		return p.data.Fault("%v, as when very few rows link their levels, or the weights differ by many powers of ten; "+
 			"leave out an effect, or write one of few levels as C(g) before the |", err)
 	}
-	return table, err
+	return err
 }
 
-// newMeasurer returns a function that takes each block into the means and the Total.
-func (x *Projection) newMeasurer(l *design.Layout) func(rows.Block) {
-	var framed []float64
-	var weight, keptWeight, sum, squares float64
-	sums := make([]float64, len(x.means))
-	return func(b rows.Block) {
-		framed = framedWeights(framed, l, b)
-		weights := framed
-		if weights == nil {
-			weights = b.Hi.Column(0, b.N)
+// TotalSquares returns the framed sum of squares of the response as it was, about its mean. It makes a pass if singletons must be left out.
+func (x *Projection) TotalSquares(ctx context.Context) (float64, error) {
+	last := len(x.means) - 1
+	if x.panel.train != nil || x.panel.Singletons.Rows == 0 {
+		return x.effects.Squares(last) - x.weight*x.means[last]*x.means[last], nil
+	}
+	system, err := x.source.Through(x.source.Layout, x.panel.newDropper).Resum(ctx, nil)
+	return system.TotalSquares(), err
+}
+
+// newDropper returns one thread's step that leaves out the singletons. A fit to some folds has no statistics to keep them out of.
+func (p *Panel) newDropper() rows.Step {
+	var picker rows.Picker
+	var kept []int32
+	return func(b rows.Block) rows.Block {
+		if p.Singletons.Rows == 0 || p.train != nil {
+			return b
 		}
-		weight += kernel.Dot(weights, b.Hi.Column(0, b.N))
-		for j := range sums {
-			sums[j] += kernel.Dot(weights, b.Hi.Column(1+j, b.N))
-			x.means[j] = sums[j] / weight
-		}
-		for r, y := range b.Response(l.Design) {
-			if !x.panel.leavesOut(b, r) {
-				keptWeight += weights[r]
-				sum += weights[r] * y
-				squares += weights[r] * y * y
+		kept = kept[:0]
+		for r := range b.N {
+			if !p.Singletons.Has(b.Absorbed, r) {
+				kept = append(kept, int32(r))
 			}
 		}
-		x.Total = squares - sum*sum/keptWeight
+		return picker.Pick(p.Rows.Layout, b, kept)
 	}
-}
-
-// leavesOut reports whether a row is a singleton of all the rows. A fit to some folds has no statistics to keep them out of.
-func (p *Panel) leavesOut(b rows.Block, row int) bool {
-	return p.Singletons.Rows > 0 && p.train == nil && p.Singletons.Has(b.Absorbed, row)
 }
 
 // newStep returns one thread's step from the source's rows to the projection's.
 func (x *Projection) newStep() rows.Step {
-	var picker rows.Picker
-	var kept []int32
+	drop := x.panel.newDropper()
 	return func(b rows.Block) rows.Block {
 		x.effects.Subtract(b.Absorbed, b.Hi.From(1))
 		for j, mean := range x.means {
 			column := b.Hi.Column(1+j, b.N)
 			kernel.Centre(column, column, 1, -mean)
 		}
-		if x.panel.Singletons.Rows == 0 {
-			return b
-		}
-		kept = kept[:0]
-		for r := range b.N {
-			if !x.panel.leavesOut(b, r) {
-				kept = append(kept, int32(r))
-			}
-		}
-		return picker.Pick(x.Rows.Layout, b, kept)
+		return drop(b)
 	}
 }
 

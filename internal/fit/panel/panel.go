@@ -60,6 +60,8 @@ type columns struct {
 	// These are nil unless there are absorbed effects.
 	panel      *within.Panel
 	projection *within.Projection
+	// total is the framed sum of squares of the response, with any effects still in it.
+	total float64
 }
 
 func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (_ *fit.Result, err error) {
@@ -70,17 +72,17 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (_ *f
 		if c.system, err = c.rows.Resum(ctx, job.Train); err != nil {
 			return nil, err
 		}
+		c.total = c.within(data.Layout)
 		return e.fit(ctx, data, c, job)
 	}
 	if c.panel, err = within.NewPanel(ctx, widest, job.Train); err != nil {
 		return nil, err
 	}
 	defer c.panel.Close()
-	if job.Train == nil && c.panel.Singletons.Rows == data.Tally.Rows {
-		return nil, data.Fault("every row is a singleton, which its own level of an absorbed effect fits perfectly, so none is left; " +
-			"absorb coarser effects, or fewer")
-	}
 	if c.projection, err = c.panel.Project(ctx, c.panel.Rows); err != nil {
+		return nil, err
+	}
+	if c.total, err = c.projection.TotalSquares(ctx); err != nil {
 		return nil, err
 	}
 	c.rows, c.system = c.projection.Rows, c.projection.System
@@ -169,19 +171,15 @@ func (c columns) regression(s stage, solution *linear.Solution) inference.Regres
 	return g
 }
 
-// total returns the framed sum of squares of the response, once any effects are out of it.
-func (c columns) total(l *design.Layout) float64 {
+// within returns the framed sum of squares of the response, once any effects are out of it.
+func (c columns) within(l *design.Layout) float64 {
 	return c.system.Combined(l, c.own(l).combinations).TotalSquares()
 }
 
 // statistics returns those of the whole model, with its effects. F tests the coefficients alone.
 func (c columns) statistics(l *design.Layout, solution *linear.Solution) linear.Statistics {
 	t := solution.Statistics()
-	total := c.total(l)
-	if c.projection != nil {
-		total = c.projection.Total
-	}
-	whole := linear.Measure(l, solution.Rows, solution.Weight.Hi, solution.FramedSSE(), total, float64(solution.Rows)-t.ResidualDF)
+	whole := linear.Measure(l, solution.Rows, solution.Weight.Hi, solution.FramedSSE(), c.total, float64(solution.Rows)-t.ResidualDF)
 	t.ResponseSD, t.RSquared = whole.ResponseSD, whole.RSquared
 	t.AdjRSquared = math.NaN()
 	if totalDF := float64(solution.Rows); t.ResidualDF > 0 {
@@ -206,7 +204,7 @@ func (c columns) describeEffects(r *fit.Result, l *design.Layout, solution *line
 		s.Absorbed.Effects = append(s.Absorbed.Effects, summary.AbsorbedEffect{Name: l.Absorbed[k].Name, Levels: effect.Levels})
 	}
 	s.Absorbed.Sets, s.Absorbed.Between = effects.MostSets()
-	if total := c.total(l); total > 0 {
+	if total := c.within(l); total > 0 {
 		s.WithinRSquared = new(1 - solution.FramedSSE()/total)
 	}
 }

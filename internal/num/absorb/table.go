@@ -1,6 +1,10 @@
 package absorb
 
-import "github.com/regress/regress/internal/num/kernel"
+import (
+	"slices"
+
+	"github.com/regress/regress/internal/num/kernel"
+)
 
 // lanes is the number of columns that are solved side by side, so that they share each wait for memory.
 const lanes = 4
@@ -19,7 +23,7 @@ type Table struct {
 func (p *Pattern) NewTable(columns int) *Table {
 	t := &Table{pattern: p, squares: make([]float64, kernel.RoundUp(columns, lanes))}
 	for range len(t.squares) / lanes {
-		t.groups = append(t.groups, make([]quad, p.levels()))
+		t.groups = append(t.groups, kernel.Huge[quad](p.levels()))
 	}
 	return t
 }
@@ -56,18 +60,39 @@ func (t *Table) Add(levels [][]int32, weights []float64, columns kernel.Panel) {
 // Squares returns Σ weight·column² over the rows that were added.
 func (t *Table) Squares(column int) float64 { return t.squares[column] }
 
+// Total returns Σ weight·column, while the table holds sums.
+func (t *Table) Total(column int) (total float64) {
+	smallest := slices.Index(t.pattern.sizes, slices.Min(t.pattern.sizes))
+	for _, sum := range byCategory(t.pattern, t.groups[column/lanes])[smallest] {
+		total += sum.Array()[column%lanes]
+	}
+	return total
+}
+
 // Subtract takes each row's effects from its columns.
 func (t *Table) Subtract(levels [][]int32, columns kernel.Panel) {
+	const run = 64 // rows whose effects are fetched together, so that the waits for memory overlap
+	n := len(levels[0])
 	for g, all := range t.groups {
-		a, b, c, d := group(columns, g, len(levels[0]))
-		for category, own := range levels {
-			effects := all[t.pattern.starts[category]:]
-			for r, level := range own {
-				effect := effects[level]
-				a[r] -= effect.A
-				b[r] -= effect.B
-				c[r] -= effect.C
-				d[r] -= effect.D
+		a, b, c, d := group(columns, g, n)
+		for from := 0; from < n; from += run {
+			var room [run]quad
+			sums := room[:min(run, n-from)]
+			largest := all[t.pattern.rest:]
+			for r, level := range levels[t.pattern.largest][from:][:len(sums)] {
+				sums[r] = largest[level]
+			}
+			for _, category := range t.pattern.others {
+				effects := all[t.pattern.starts[category]:]
+				for r, level := range levels[category][from:][:len(sums)] {
+					sums[r] = sums[r].Plus(effects[level])
+				}
+			}
+			for r, sum := range sums {
+				a[from+r] -= sum.A
+				b[from+r] -= sum.B
+				c[from+r] -= sum.C
+				d[from+r] -= sum.D
 			}
 		}
 	}

@@ -60,6 +60,10 @@ func (p *piece) fill(i int, column *read.Column, start int, rows []uint32) (int,
 			cells[r] = written[quotes : len(written)-int(quotes)]
 			continue
 		}
+		if field.TakesAsID(written) {
+			cells[r] = written
+			continue
+		}
 		cell := p.unquote(written)
 		if err := field.Store(column, start+r, cell, len(cell) < len(written)); err != nil {
 			return r, err

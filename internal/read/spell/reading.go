@@ -61,6 +61,17 @@ func (r *Reading) Store(column *read.Column, row int, cell []byte, quoted bool) 
 	return nil
 }
 
+// TakesAsID is a quick [Reading.Store] for a long whole number among codes, which are too many to remember. The cell stays as it is.
+func (r *Reading) TakesAsID(cell []byte) bool {
+	if r.Kind != read.Code || len(cell) < 5 || cell[0] == '0' || countDigits(cell) < len(cell) || r.missingNumbers != nil || r.missing(cell) {
+		return false
+	}
+	if r.polled {
+		r.poll(cell)
+	}
+	return true
+}
+
 // StoreNumbers is [Reading.Store] for a block of values that are numbers or times already.
 func (r *Reading) StoreNumbers(column *read.Column, held read.Kind, values, scratch []float64) {
 	if r.missingNumbers != nil && r.Kind != read.Raw {
