@@ -20,6 +20,9 @@ func (s *scene) lacksCoefficients() string {
 }
 
 func (s *scene) coefficients() *Picture {
+	if study := s.eventStudy(); study != nil {
+		return study
+	}
 	terms, label := s.comparableTerms()
 	if s.summary.ShowsIntercept() && len(terms) > 1 {
 		terms = terms[1:]

@@ -108,6 +108,9 @@ func (p *page) model(s summary.Fit, history summary.History) {
 	if hasCoefficients(s) {
 		p.table("Coefficients", s.CoefficientTable(), true)
 	}
+	for _, first := range s.FirstStageTables() {
+		p.table("First stage", first, true)
+	}
 	p.table("Statistics", s.StatisticsTable(), false)
 	if len(history.Candidates) > 1 {
 		p.add("<h3>The models that it was chosen from</h3>")

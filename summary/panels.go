@@ -26,15 +26,6 @@ type AbsorbedEffect struct {
 	Levels int    `json:"levels"`
 }
 
-// LevelEffect is what one level of an absorbed effect adds to the fitted value. Each effect has a weighted mean of 0.
-type LevelEffect struct {
-	Effect   string  `json:"effect"`
-	Level    string  `json:"level"`
-	Estimate float64 `json:"estimate"`
-	// Weight is the number of its rows, or the sum of their weights.
-	Weight float64 `json:"weight"`
-}
-
 // FirstStage is the regression of an instrumented column on the instruments and the other terms.
 type FirstStage struct {
 	Response    string        `json:"response"`

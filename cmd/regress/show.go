@@ -15,6 +15,7 @@ import (
 
 func newShow() *cobra.Command {
 	var out output
+	var absorbed bool
 	cmd := &cobra.Command{
 		Use:   "show MODEL...",
 		Short: "Print a saved model's summary, or several models side by side",
@@ -25,7 +26,8 @@ called by the name of its file. Without --to, the format follows the extension
 of -o, if that is .md, .tex, .html or .csv.`,
 		Example: `  regress show model.json --json
   regress show small.json large.json --to tex -o table.tex
-  regress show model.json --to csv`,
+  regress show model.json --to csv
+  regress show panel.json --absorbed -o effects.csv`,
 		Args: needsModel,
 		RunE: func(_ *cobra.Command, args []string) error {
 			if err := cmp.Or(out.checkTable(false), checkOutput(out.path, args...)); err != nil {
@@ -33,6 +35,9 @@ of -o, if that is .md, .tex, .html or .csv.`,
 			}
 			if out.to == "" && !out.json {
 				_ = out.to.Set(strings.TrimPrefix(filepath.Ext(out.path), ".")) // any other extension leaves it unset
+			}
+			if absorbed {
+				return out.showAbsorbed(args)
 			}
 			var models summary.Comparison
 			var last *regress.Model
@@ -59,7 +64,27 @@ of -o, if that is .md, .tex, .html or .csv.`,
 	out.registerPath(cmd, "the summary")
 	out.registerJSON(cmd)
 	out.registerTable(cmd)
+	cmd.Flags().BoolVar(&absorbed, "absorbed", false, "list the estimate for each level of the absorbed effects")
 	return cmd
+}
+
+func (o *output) showAbsorbed(paths []string) error {
+	format := summary.Format(o.to)
+	if len(paths) > 1 || format != "" && format != summary.Text && format != summary.CSV {
+		return wrongCall("--absorbed lists the effects of one model, as text, --to csv or --json")
+	}
+	m, err := regress.Load(paths[0])
+	if err != nil {
+		return err
+	}
+	effects, err := m.AbsorbedEffects()
+	if err != nil {
+		return err
+	}
+	if format == summary.CSV {
+		return o.write(effects.WriteCSV)
+	}
+	return o.write(func(w io.Writer) error { return o.print(w, effects) })
 }
 
 // modelNames returns the names of the files without folder or extension, or else the paths, if only those tell them apart.

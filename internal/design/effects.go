@@ -139,12 +139,14 @@ func (b *builder) group(categories []int) int {
 }
 
 // contrasts says which categories of a new effect have a baseline. As in R, one
-// does if an earlier effect of the same powers has all the other categories.
+// does if an earlier effect of the same powers has all the other categories. Absorbed effects
+// may span it unseen, as in C(year, ref=2005):treated | firm, so beside those a baseline that is named always holds.
 func (b *builder) contrasts(categories, earlier []int) (contrast []bool) {
 	for k := range categories {
 		others := slices.Concat(categories[:k], categories[k+1:])
 		spans := func(e int) bool { return isSubset(others, b.Groups[b.Effects[e].Group].Categories) }
-		contrast = append(contrast, slices.ContainsFunc(earlier, spans))
+		named := b.formula.Absorbed != nil && b.Categories[categories[k]].Baseline != ""
+		contrast = append(contrast, named || slices.ContainsFunc(earlier, spans))
 	}
 	return contrast
 }

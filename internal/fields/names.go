@@ -48,6 +48,7 @@ var names = map[string]string{
 	"--at":    "EffectOptions.At",
 	"--pairs": "EffectOptions.Pairs",
 
+	"--absorbed":       "Model.AbsorbedEffects",
 	"--all-levels":     "Model.Unfolded",
 	"--level":          "Level",
 	"--name":           "Name",

@@ -9,6 +9,8 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/lower"
 	"github.com/regress/regress/internal/num/absorb"
+	"github.com/regress/regress/internal/num/dd"
+	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/summary"
 )
@@ -18,6 +20,12 @@ type Effects struct {
 	*numbering
 	values, weights [][]float64 // framed, by effect and level
 	sets            []absorb.Sets
+	constant        float64 // the plain intercept that goes with them
+}
+
+func plainIntercept(l *design.Layout, stable []float64) float64 {
+	intercept := linear.PlainCoefficients(l)[0]
+	return intercept.Dot(dd.Vector{Hi: stable, Lo: make([]float64, len(stable))}).Hi + intercept.Constant
 }
 
 // AddTo adds each row's effects to a framed value. A cell that is not known has the mean effect, which is 0.
@@ -81,13 +89,17 @@ func (e *Effects) MostSets() (count int, between []string) {
 	return count, between
 }
 
-// List returns the effects in the units of the response as it was fitted.
+// List returns the effects in the units of the response as it was fitted. The first includes the intercept.
 func (e *Effects) List() (all []summary.LevelEffect) {
 	for k, values := range e.values {
+		frame := design.Frame{Exponent: e.layout.TargetFrame().Exponent}
+		if k == 0 {
+			frame.Centre = e.constant
+		}
 		for level, value := range values {
 			all = append(all, summary.LevelEffect{
 				Effect: e.layout.Absorbed[k].Name, Level: e.name(k, e.keyOf(k, level)),
-				Estimate: value / e.layout.TargetFrame().Scale(), Weight: math.Ldexp(e.weights[k][level], -e.layout.WeightExponent),
+				Estimate: frame.Restore(value), Weight: math.Ldexp(e.weights[k][level], -e.layout.WeightExponent),
 			})
 		}
 	}
@@ -145,12 +157,12 @@ func (e *Effects) Save() *Saved {
 
 var errMisfit = errors.New("the absorbed effects do not fit the formula")
 
-// Load is the inverse of Save.
-func (s *Saved) Load(l *design.Layout) (*Effects, error) {
+// Load is the inverse of Save, given the coefficients that the effects go with.
+func (s *Saved) Load(l *design.Layout, stable []float64) (*Effects, error) {
 	if s == nil || len(s.Effects) != len(l.Absorbed) {
 		return nil, errMisfit
 	}
-	e := &Effects{sets: s.Sets}
+	e := &Effects{sets: s.Sets, constant: plainIntercept(l, stable)}
 	var cells [][]int64
 	for _, saved := range s.Effects {
 		cells = append(cells, saved.Cells)

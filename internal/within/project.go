@@ -191,13 +191,16 @@ func (x *Projection) newStep() rows.Step {
 	}
 }
 
-// Effects returns those of the response less the columns times some coefficients, of which the first is the constant's.
-// Each effect has a mean of 0, so the constant keeps its coefficient.
-func (x *Projection) Effects(stable []float64) (*Effects, error) {
+// Effects returns those of the response less a layout's columns times their coefficients. Its columns
+// are the first of the projection's. Each effect has a mean of 0, so the constant keeps its coefficient.
+func (x *Projection) Effects(l *design.Layout, stable []float64) (*Effects, error) {
 	multiples := make([]float64, len(x.means))
 	kernel.Centre(multiples, stable[1:], -1, 0)
 	multiples[len(multiples)-1] = 1
-	e := &Effects{numbering: x.panel.numbering, values: x.effects.Combine(multiples), weights: x.weights}
+	numbering := *x.panel.numbering
+	numbering.layout = l
+	e := &Effects{numbering: &numbering, values: x.effects.Combine(multiples), weights: x.weights}
+	e.constant = plainIntercept(l, stable)
 	for k, values := range e.values {
 		mean := stat.Mean(values, x.weights[k])
 		for level, weight := range x.weights[k] {

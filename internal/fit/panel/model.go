@@ -124,7 +124,7 @@ func load(l *design.Layout, text json.RawMessage) (_ fit.Fitted, err error) {
 	_, misfit := saved.System.Load(l)
 	m.sum, err = saved.Load(l)
 	if err == nil && l.Absorbed != nil {
-		m.effects, err = saved.Absorbed.Load(l)
+		m.effects, err = saved.Absorbed.Load(l, m.sum.Stable)
 	}
 	if err == nil && saved.Covariance != nil {
 		m.covariance, err = saved.Covariance.LoadDense(l.Width())

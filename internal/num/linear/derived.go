@@ -6,6 +6,7 @@ import (
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/dd"
+	"github.com/regress/regress/internal/num/kernel"
 )
 
 // Absorb records that some effects, with so many parameters, were taken out of the
@@ -98,4 +99,16 @@ func (saved *SavedSystem) Load(l *design.Layout) (*System, error) {
 	s.sizes = saved.Sizes
 	s.Absorb(saved.Absorbed, saved.Errors)
 	return s, nil
+}
+
+// Unaliased returns stable coefficients that fit the same, and give no plain column that was left out any share.
+func (s *Solution) Unaliased() []float64 {
+	stable := dd.Vector{Hi: slices.Clone(s.Stable), Lo: make([]float64, len(s.Stable))}
+	unrelated := Basis{shares: s.basis.shares}
+	for _, relation := range s.basis.relations {
+		plain := stable.Clone()
+		unrelated.toPlain(plain)
+		kernel.AddScaledDD(stable, s.nullVector(relation.column), plain.At(relation.column).Div(relation.At(relation.column)).Neg())
+	}
+	return stable.Hi
 }
