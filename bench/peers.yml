@@ -10,6 +10,8 @@ dependencies:
   - jaxlib=*=cpu*
   - pytorch-cpu
   - r-base
+  - r-data.table
+  - r-fixest
   - r-glmnet
   - r-sandwich
   - r-jsonlite

@@ -61,7 +61,7 @@ func (s Subject) hasInformativeResiduals() bool {
 
 func (s Subject) checkResiduals(ctx context.Context, checks *summary.Checks, pass bool) error {
 	suspect := false
-	if !s.Fit.Flexible { // such a model finds its own curves, and has no standard errors
+	if !s.Fit.Flexible && !s.Fit.Endogenous { // the first finds its own curves, and has no standard errors
 		axes, residuals, err := s.sampleResiduals()
 		if err != nil {
 			return err

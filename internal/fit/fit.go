@@ -126,6 +126,8 @@ func (r *Result) SettledOr(own Estimator) Estimator {
 type Traits struct {
 	// Shrunk says that a penalty leaves a straight trend in the residuals on purpose.
 	Shrunk bool
+	// Endogenous says that the residuals may follow some terms, and so the fitted values, in any way.
+	Endogenous bool
 	// Flexible says that it finds curves by itself, and takes long to fit.
 	Flexible bool
 	// Restraint is the advice, as a sentence, for when it is over-fitted. It may be empty.

@@ -102,7 +102,7 @@ func (e *estimator) fit(ctx context.Context, data *rows.Data, c columns, job fit
 	result := &fit.Result{
 		Fitted: fitted, Statistics: c.statistics(l, solution), Settled: e,
 		Summary: summary.Fit{Parameters: float64(solution.Rows) - solution.ResidualDF(), Solver: summary.Run{Name: "exact", Converged: true}},
-		Traits:  fit.Traits{Restraint: "Fewer terms or coarser effects may do better."},
+		Traits:  fit.Traits{Endogenous: l.Whole != nil, Restraint: "Fewer terms or coarser effects may do better."},
 	}
 	if c.projection != nil {
 		if fitted.effects, err = c.projection.Effects(l, fitted.sum.Stable); err != nil {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/regress/regress/internal/num/kernel"
@@ -221,6 +222,24 @@ func TestALongRingTakesFewSteps(t *testing.T) {
 	left, _, steps := p.fill(random, 0).residuals(t, 0, 1<<30)
 	if low, high, _ := kernel.Range(left.Column(1, p.rows())); steps > 50 || high-low > 1e-8 {
 		t.Errorf("%d steps leave %g of a sum of effects", steps, high-low)
+	}
+}
+
+func TestTooManyLinksLeavePlainStepsToFinish(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	p := ring(random, 2000, 200).fill(random, 0)
+	want, _, fewer := p.residuals(t, 0, 1<<30)
+	w, table := p.sums(t, 1<<30)
+	var err error
+	if w.factor, err = w.newFactor(t.Context(), 100); w.factor != nil || err != nil {
+		t.Fatalf("there is a factor, or an error: %v", err)
+	}
+	w.factored = true
+	steps, err := w.Solve(t.Context(), table, 0)
+	must(t, err)
+	table.Subtract(p.levels, p.columns)
+	if !floats.EqualApprox(p.columns.Data, want.Data, 1e-8) || steps <= fewer {
+		t.Errorf("the residuals differ, after %d steps against %d", steps, fewer)
 	}
 }
 

@@ -17,9 +17,10 @@ const (
 	fewLevels = 32
 	// exactDegree is the most neighbours that are all linked, and not by a tree.
 	exactDegree = 8
-	// A graph of more than spareLinks, and linksForALevel for each level, is not factored, so that memory does not grow with the rows.
-	spareLinks, linksForALevel = 1 << 20, 16
 )
+
+// mostLinks is the size of the largest graph that is factored, so that memory does not grow with the rows.
+func mostLinks(levels int) int { return 1<<20 + 16*levels }
 
 // link is the far end of an edge.
 type link struct {
@@ -53,10 +54,10 @@ func (f *factor) solve(dst, right []quad) {
 	}
 }
 
-// newFactor returns nil if the links are too many.
-func (w *Weights) newFactor(ctx context.Context) (*factor, error) {
+// newFactor returns nil if there are more than so many links.
+func (w *Weights) newFactor(ctx context.Context, most int) (*factor, error) {
 	f := &factor{links: make([][]link, w.rest), inverses: make([]float64, w.rest)}
-	g := &graph{links: f.links, random: rand.New(rand.NewPCG(1, 1)), most: spareLinks + linksForALevel*w.rest}
+	g := &graph{links: f.links, random: rand.New(rand.NewPCG(1, 1)), most: most}
 	for k, c := range w.others {
 		if w.sizes[c] <= fewLevels {
 			continue

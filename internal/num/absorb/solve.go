@@ -58,7 +58,7 @@ func (s *sweeper) descend(ctx context.Context, effects, residual []quad, squares
 		sizes := s.errors(residual, squares)
 		if steps >= trialSteps && !s.factored && slices.Max(sizes[:]) > math.Pow(tolerance, float64(steps)/slowSteps) {
 			s.factored = true
-			if s.factor, err = s.newFactor(ctx); err != nil {
+			if s.factor, err = s.newFactor(ctx, mostLinks(s.rest)); err != nil {
 				return steps, err
 			}
 			last = [lanes]float64{} // the directions start afresh

@@ -15,3 +15,5 @@ save penalised fit 'y ~ x + z + town' --ridge 2 --lasso 1 --no-scale
 save descent fit 'log(y) ~ x + I(z / 2)' --solver lbfgs --ridge 2
 save net fit 'y ~ x + z' --hidden 2 --weights w
 save groups fit 'y ~ x' --by town
+save absorbed fit 'y ~ x + z | town + floor' --weights w --se hc1
+save two-stage fit 'y ~ 1 | town:floor | x ~ z + I(x^3)'
