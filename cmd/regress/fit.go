@@ -130,6 +130,9 @@ func (f *fitting) prepareOne(cmd *cobra.Command, args []string) (table.Source, e
 // prepare completes the spec from the flags, and returns the training rows.
 func (f *fitting) prepare(cmd *cobra.Command, files []string) (table.Source, error) {
 	f.spec.Threads = f.threads
+	if cmd.Flags().Changed("by") && len(f.spec.By) == 0 {
+		f.spec.By = []string{""} // which is refused
+	}
 	if f.test != "" {
 		f.spec.Test = table.File(f.test).With(f.options)
 	}
