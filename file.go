@@ -71,9 +71,9 @@ func Read(r io.Reader) (*Model, error) {
 		return nil, err
 	}
 	if f.Kind == groupsKind {
-		return f.savedGroups.load(f.Summary)
+		return f.loadGroups(f.Summary)
 	}
-	return f.savedModel.load()
+	return f.load()
 }
 
 func (f *savedModel) load() (*Model, error) {

@@ -64,8 +64,8 @@ func (m *Model) writeGroups(w io.Writer) error {
 
 var errGroupsMisfit = errors.New("the groups do not fit their columns")
 
-// load is the inverse of writeGroups, given the file's summary.
-func (s *savedGroups) load(whole summary.Fit) (*Model, error) {
+// loadGroups is the inverse of writeGroups, given the file's summary.
+func (s *savedGroups) loadGroups(whole summary.Fit) (*Model, error) {
 	if s.By.Check() != nil || len(s.Groups) == 0 {
 		return nil, modelFormat.Damaged(errGroupsMisfit)
 	}

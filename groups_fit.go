@@ -63,7 +63,7 @@ func fitGroups(ctx context.Context, source table.Source, spec Spec) (*Model, err
 	})
 }
 
-// designForGroup returns a copy of the whole table's design for a group to learn. What center() and its kin know is learned again.
+// designForGroup returns a copy of the whole table's design for a group to learn. What scale() and its kin know is learned again.
 func designForGroup(ctx context.Context, data *dataset.Dataset, shared *design.Design) (*design.Design, error) {
 	if count, _ := data.Rows(); shared.Learned == nil || count == 0 { // a rehearsal must go on to the fit
 		return shared.Clone(), nil
@@ -122,7 +122,9 @@ func (s *Spec) eachGroup(ctx context.Context, data *dataset.Dataset, warnings []
 }
 
 // fitSplit gives each group a model or an error. It leaves out a group none of whose rows were chosen.
-func fitSplit(ctx context.Context, split *groups.Split, atOnce int, fitOne func([]string, *dataset.Dataset) (*Model, error)) ([]Group, error) {
+func fitSplit(
+	ctx context.Context, split *groups.Split, atOnce int, fitOne func(levels []string, data *dataset.Dataset) (*Model, error),
+) ([]Group, error) {
 	all := make([]Group, len(split.Groups))
 	err := split.Each(ctx, atOnce, func(k int, data *dataset.Dataset) error {
 		levels := split.Groups[k].Levels

@@ -28,7 +28,7 @@ type GroupScore struct {
 func (s GroupScores) MarshalJSON() ([]byte, error) {
 	entries := make([]json.RawMessage, len(s.Groups))
 	for i, g := range s.Groups {
-		object, err := g.Score.MarshalJSON()
+		object, err := g.MarshalJSON()
 		if err != nil {
 			return nil, err
 		}
@@ -54,7 +54,8 @@ func (s GroupScores) String() string {
 	}
 	rows := [][]string{slices.Concat(s.By, []string{"Rows", "RMSE", "MAE", "R²"})}
 	for _, g := range shown {
-		rows = append(rows, slices.Concat(g.Levels, []string{words.Whole(g.Rows), words.Padded(g.RMSE, 6), words.Padded(g.MAE, 6), share(g.RSquared)}))
+		figures := []string{words.Whole(g.Rows), words.Padded(g.RMSE, 6), words.Padded(g.MAE, 6), share(g.RSquared)}
+		rows = append(rows, slices.Concat(g.Levels, figures))
 	}
 	aligns := append(slices.Repeat([]words.Align{words.Left}, len(s.By)), words.Right, words.Point, words.Point, words.Point)
 	return s.Score.String() + "\n\n" + strings.TrimSuffix(words.Grid(aligns, rows), "\n") + note

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/regress/regress/internal/base/parallel"
 	"github.com/regress/regress/internal/base/words"
 )
 
@@ -23,8 +24,7 @@ func (c Comparison) NotInCSV() []string {
 }
 
 func (c Comparison) writeCSV(w io.Writer) error {
-	const bufferBytes = 64 << 10
-	var text, start []byte
+	var text []byte
 	if len(c) > 1 {
 		text = append(text, "model,"...)
 	}
@@ -37,7 +37,30 @@ func (c Comparison) writeCSV(w io.Writer) error {
 		text = appendText(text, name)
 	}
 	text = append(text, strings.Join(tidyColumns, ",")+"\n"...)
-	for _, e := range c.entries() {
+	if _, err := w.Write(text); err != nil {
+		return err
+	}
+	// Thousands of groups are printed in parallel, some hundreds at a time.
+	const partFits = 128
+	parts := make([][]byte, 16)
+	for entries := range slices.Chunk(c.entries(), len(parts)*partFits) {
+		count := (len(entries) + partFits - 1) / partFits
+		_ = parallel.For(0, count, func(k int) error {
+			parts[k] = c.appendRows(parts[k][:0], by, entries[k*partFits:min((k+1)*partFits, len(entries))])
+			return nil
+		})
+		for _, part := range parts[:count] {
+			if _, err := w.Write(part); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (c Comparison) appendRows(text []byte, by []string, entries []entry) []byte {
+	var start []byte
+	for _, e := range entries {
 		start = start[:0]
 		if len(c) > 1 {
 			start = appendText(start, e.model)
@@ -48,15 +71,8 @@ func (c Comparison) writeCSV(w io.Writer) error {
 		for j := range e.Coefficients {
 			text = e.Coefficients[j].appendCSV(append(text, start...))
 		}
-		if len(text) >= bufferBytes {
-			if _, err := w.Write(text); err != nil {
-				return err
-			}
-			text = text[:0]
-		}
 	}
-	_, err := w.Write(text)
-	return err
+	return text
 }
 
 func appendText(text []byte, cell string) []byte {

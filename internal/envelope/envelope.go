@@ -67,7 +67,8 @@ func (f Format) Write(w io.Writer, contents Contents) error {
 		return err
 	}
 	inside := bytes.Index(text, []byte(`""`)) + 1 // the stamp comes first, and has no other empty text
-	_, err = io.Copy(w, io.MultiReader(bytes.NewReader(text[:inside]), strings.NewReader(contents.stamp().Checksum), bytes.NewReader(text[inside:])))
+	sum := strings.NewReader(contents.stamp().Checksum)
+	_, err = io.Copy(w, io.MultiReader(bytes.NewReader(text[:inside]), sum, bytes.NewReader(text[inside:])))
 	return err
 }
 

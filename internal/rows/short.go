@@ -60,7 +60,8 @@ func (s *Short) Serves(group *dataset.Dataset) bool {
 // Sum returns the data of a group that it serves. After an error, it must not be used again.
 func (s *Short) Sum(ctx context.Context, group *dataset.Dataset) (*Data, error) {
 	t := new(s.training)
-	t.Table, t.Threads, t.reading = group, group.Threads, new(sync.Mutex)
+	t.Table, t.Threads = group, group.Threads
+	t.reading = new(sync.Mutex)
 	var err error
 	if t.Tally, err = s.pass.Run(ctx, group, dataset.Worker{Take: s.take}); err != nil {
 		return nil, err
@@ -69,8 +70,9 @@ func (s *Short) Sum(ctx context.Context, group *dataset.Dataset) (*Data, error) 
 		return nil, t.NoRows(t.Tally)
 	}
 	d := &Data{Training: t, Design: s.design.Clone(), Needs: t.Demands[0].Needs}
-	moments := s.moments.Clone(d.Design)
-	s.moments.Clear()
+	moments := linear.NewMoments(d.Design, nil)
+	moments.Clear() // fresh memory that is read before it is written takes two page faults
+	linear.NewMerger(s.moments, moments).Move()
 	_, err = t.share([]*Data{d}, d.Design, []*linear.Moments{moments})
 	return d, err
 }

@@ -102,7 +102,8 @@ func unshare(v reflect.Value) {
 			unshare(v.Index(i))
 		}
 	case kind == reflect.Struct:
-		for i := range v.NumField() { // far quicker than Fields, which describes each
+		count := v.NumField()
+		for i := range count { // far quicker than Fields, which describes each
 			unshare(v.Field(i))
 		}
 	}

@@ -131,7 +131,8 @@ func (b *bins) seal() error {
 
 // close frees the memory and the file.
 func (b *bins) close() error {
-	b.open, b.full, b.pages = nil, nil, nil
+	b.open, b.pages = nil, nil // they point into the memory
+	b.full = nil
 	return errors.Join(b.memory.free(), b.file.Close())
 }
 

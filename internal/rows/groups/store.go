@@ -173,7 +173,8 @@ func (f *filler) commit() error {
 		f.add(k, f.records[start:f.ends[r]])
 		start = f.ends[r]
 	}
-	f.records, f.ends, f.ids = f.records[:0], f.ends[:0], f.ids[:0]
+	f.records = f.records[:0]
+	f.ends, f.ids = f.ends[:0], f.ids[:0]
 	return f.makeRoom()
 }
 
