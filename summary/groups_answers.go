@@ -74,7 +74,7 @@ func (s GroupAnswers[A]) String() string {
 		}
 	}
 	if len(answered) > groupsListed {
-		meaning += " These are the first " + words.Whole(groupsListed) + " of " + words.Count(len(s.Groups), "group") + "; --json lists them all."
+		meaning += " These are the first " + words.Whole(groupsListed) + " of " + words.Count(len(s.Groups), "group") + "; the JSON has them all."
 	}
 	return answerText(joined, meaning)
 }
