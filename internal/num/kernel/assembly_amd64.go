@@ -56,6 +56,18 @@ func endsSIMD(dst *uint32, room int, marks *uint64, n int, first uint64) (ends i
 func endsAVX512(dst *uint32, room int, marks *uint64, n int, first uint64) (ends int, breaks int, marked int)
 
 //go:noescape
+func expEachSIMD(dst *float64, x *float64, n int)
+
+//go:noescape
+func expEachAVX512(dst *float64, x *float64, n int)
+
+//go:noescape
+func logEachSIMD(dst *float64, x *float64, n int)
+
+//go:noescape
+func logEachAVX512(dst *float64, x *float64, n int)
+
+//go:noescape
 func centreDDSIMD(dstHi *float64, dstLo *float64, x *float64, n int, scale float64, offset float64)
 
 //go:noescape

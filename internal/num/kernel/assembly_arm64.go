@@ -53,6 +53,16 @@ func endsAVX512(dst *uint32, room int, marks *uint64, n int, first uint64) (ends
 }
 
 //go:noescape
+func expEachSIMD(dst *float64, x *float64, n int)
+
+func expEachAVX512(dst *float64, x *float64, n int) { panic("unreachable") }
+
+//go:noescape
+func logEachSIMD(dst *float64, x *float64, n int)
+
+func logEachAVX512(dst *float64, x *float64, n int) { panic("unreachable") }
+
+//go:noescape
 func centreDDSIMD(dstHi *float64, dstLo *float64, x *float64, n int, scale float64, offset float64)
 
 func centreDDAVX512(dstHi *float64, dstLo *float64, x *float64, n int, scale float64, offset float64) {

@@ -48,6 +48,14 @@ func endsAVX512(dst *uint32, room int, marks *uint64, n int, first uint64) (ends
 	panic("unreachable")
 }
 
+func expEachSIMD(dst *float64, x *float64, n int) { panic("unreachable") }
+
+func expEachAVX512(dst *float64, x *float64, n int) { panic("unreachable") }
+
+func logEachSIMD(dst *float64, x *float64, n int) { panic("unreachable") }
+
+func logEachAVX512(dst *float64, x *float64, n int) { panic("unreachable") }
+
 func centreDDSIMD(dstHi *float64, dstLo *float64, x *float64, n int, scale float64, offset float64) {
 	panic("unreachable")
 }
