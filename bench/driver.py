@@ -10,6 +10,7 @@ import threadpoolctl
 
 import data
 import rows_descent  # noqa: F401
+import rows_families  # noqa: F401
 import rows_files  # noqa: F401
 import rows_go  # noqa: F401
 import rows_linear  # noqa: F401

@@ -1,10 +1,13 @@
 channels: [conda-forge]
 dependencies:
-  - python=3.12
+  - python=3.11
   - numpy
   - libblas=*=*openblas
   - polars
   - scikit-learn
+  - glum
+  - pandas
+  - pyarrow
   - threadpoolctl
   - jax
   - jaxlib=*=cpu*

@@ -21,6 +21,9 @@ type Family struct {
 	Offset string `json:"offset,omitempty"`
 
 	Deviance float64 `json:"deviance"`
+	// Pearson is the χ² of the residuals. Like the deviance, it has ResidualDF degrees of freedom.
+	Pearson    float64 `json:"pearson_chi_squared"`
+	ResidualDF int64   `json:"residual_df"`
 	// NullDeviance is that of the intercept and the offsets alone.
 	NullDeviance  float64 `json:"null_deviance"`
 	LogLikelihood float64 `json:"log_likelihood"` // NaN for the Tweedie family
@@ -128,11 +131,7 @@ func (f *Family) note(response string) []string {
 // familyStatistics is the rows of the StatisticsTable for a fit of a family.
 func (s Fit) familyStatistics() (rows statistics) {
 	f := s.Family
-	df := s.residualDF()
-	if f.Separation != nil {
-		df -= f.Separation.Count
-	}
-	rows.add("Deviance", f.Deviance, 6, "on "+words.Count(df, "degree")+" of freedom")
+	rows.add("Deviance", f.Deviance, 6, "on "+words.Count(f.ResidualDF, "degree")+" of freedom")
 	remark := ""
 	if explained := 1 - f.Deviance/f.NullDeviance; explained >= 0 {
 		remark = fmt.Sprintf("of which the terms explain %s%%", words.Number(math.Floor(1e4*explained)/100, 4))

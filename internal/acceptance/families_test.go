@@ -109,3 +109,32 @@ func TestFamilyTestsAndEffectsAgreeWithCarAndMarginaleffects(t *testing.T) {
 		near(t, "the mean slope", 1e-4, values(slope.Estimate, slope.StdError), want.Slope...) // R differences numerically
 	})
 }
+
+func TestAbsorbedFamiliesAgreeWithFixest(t *testing.T) {
+	type peer struct {
+		familyCase
+		SE             string
+		Rows           int64
+		Errors         []float64
+		Deviance, Mean float64
+		First          int
+	}
+	for _, want := range readJSON[[]peer](t, "testdata/families/absorbed.json") {
+		t.Run(want.Formula+" "+want.SE, func(t *testing.T) {
+			m := must(regress.Read(strings.NewReader(saved(t, fitSpec(t, familyRows, want.spec(want.SE))))))(t)
+			s := m.Summary()
+			near(t, "estimates", 1e-9, want.each(t, m, func(c summary.Coefficient) float64 { return c.Estimate }), want.Estimates...)
+			near(t, "errors", 1e-8, want.each(t, m, func(c summary.Coefficient) float64 { return c.StdError }), want.Errors...)
+			near(t, "the rows and the deviance", 1e-10, values(float64(s.Rows), s.Family.Deviance), float64(want.Rows), want.Deviance)
+			if len(want.Likelihood) > 0 {
+				near(t, "the likelihood", 1e-10, values(s.Family.LogLikelihood), want.Likelihood...)
+			}
+			p := must(m.Predict(t.Context(), familyRows, regress.PredictOptions{}))(t)
+			near(t, "a mean", 1e-8, p.Values[want.First:][:1], want.Mean)
+			score := must(m.Score(t.Context(), familyRows, regress.ScoreOptions{}))(t)
+			if want.Weights == "" { // the rows that were left out are predicted perfectly
+				near(t, "the deviance of all the rows", 1e-8, values(400*score.Deviance.Mean), want.Deviance)
+			}
+		})
+	}
+}

@@ -11,7 +11,7 @@ import (
 func (l *Layout) Flat() *Layout {
 	d := &Design{
 		Intercept: l.Intercept, WeightExponent: l.WeightExponent, Arguments: []Argument{*l.Target()},
-		Effects: make([]Effect, l.Width()), Groups: []Group{{}},
+		Effects: make([]Effect, l.Width()), Groups: []Group{{}}, Response: Response{Family: l.Response.Family},
 	}
 	flat := &Layout{Design: d, Starts: []int{0}}
 	for e := range d.Effects {

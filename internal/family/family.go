@@ -128,6 +128,9 @@ func (f *Family) Canonical() bool {
 	return f.Link == Logit || f.Link == Log && f.Power == 1 && math.IsInf(f.Theta, 1) || f.Link == Inverse && f.Power == 2
 }
 
+// KeepsRange reports whether every η gives a mean within the family's range.
+func (f *Family) KeepsRange() bool { return f.Link.HasTails() && (f.Name != Binomial || f.Link != Log) }
+
 // Allows reports whether a response, or a binomial's share of its trials, is in the family's range.
 func (f *Family) Allows(y float64) bool {
 	switch {
@@ -166,7 +169,7 @@ func (f *Family) law() law {
 }
 
 // Saturated returns the log-likelihood of responses that are their own means. That of any means is this less deviance/2φ.
-// It is NaN for the Tweedie family, whose density has no closed form. The trials and the weights may be nil.
+// It is NaN for the Tweedie family, whose density has no closed form. The weights include any trials, and both may be nil.
 func (f *Family) Saturated(y, trials, weights []float64) (sum float64) {
 	switch {
 	case f.Name == Tweedie:
@@ -176,7 +179,7 @@ func (f *Family) Saturated(y, trials, weights []float64) (sum float64) {
 	}
 	law := f.law()
 	for r, y := range y {
-		sum += orOne(weights, r) * law.saturated(y, orOne(trials, r), f.Dispersion)
+		sum += orOne(weights, r) / orOne(trials, r) * law.saturated(y, orOne(trials, r), f.Dispersion)
 	}
 	return sum
 }

@@ -24,6 +24,9 @@ func Summarise(data *rows.Data, r *fit.Result, level float64) summary.Fit {
 	if s.Absorbed != nil {
 		s.Rows -= s.Absorbed.Singletons
 	}
+	if s.Absorbed != nil && s.Family != nil && s.Family.Separation != nil { // as fixest counts them
+		s.Rows -= s.Family.Separation.Count
+	}
 	s.Where, s.RowsExcluded = data.Tally.Where, data.Tally.Losses.Unmet
 	s.Filled = filled(data)
 	s.Reading, s.Level = data.Tally.Notes, level

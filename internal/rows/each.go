@@ -101,15 +101,15 @@ type BlockWorker struct {
 
 // EachBlock is Each with the rows encoded, for fitting in float64 or in double-double.
 func (d *Data) EachBlock(ctx context.Context, pass Pass, purpose design.Purpose, newWorker func() BlockWorker) error {
+	if d.reweigher != nil {
+		return d.source.EachBlock(ctx, pass, purpose, func() BlockWorker { return d.reweighing(d.reweigher(), newWorker()) })
+	}
 	if d.source != nil {
 		return d.eachStepped(ctx, pass, newWorker)
 	}
 	pass.Layouts = []*design.Layout{d.Layout}
 	return d.Each(ctx, pass, func() dataset.Worker {
 		w := newWorker()
-		if d.reweigher != nil {
-			w = d.reweighing(d.reweigher(), w)
-		}
 		encoder := d.Layout.NewEncoder(d.Rules.Inputs, purpose)
 		return dataset.Worker{Commit: w.Commit, Take: func(v *design.Values) error {
 			encoded, err := encoder.Encode(v)

@@ -35,7 +35,7 @@ func (d *Data) Reweighted(ctx context.Context, train fold.Set, newReweigher func
 func (d *Data) newSummer(total *linear.Moments) BlockWorker {
 	own := linear.NewMoments(total.Design, d.Layout.Levels)
 	merger := linear.NewMerger(own, total)
-	adder := linear.Adder{NoLogs: d.reweigher != nil}
+	adder := linear.Adder{NoLogs: d.Design.Response.Family != nil}
 	return BlockWorker{
 		Take: func(b Block) error {
 			adder.Add(own, b.Rows)

@@ -12,7 +12,7 @@ import (
 // weights, in the units of the rows' own, and a working response. So whatever is written for least squares, as a sandwich is, serves the step.
 func (d *Data) Working(newReweigher func() Reweigher) *Data {
 	working := *d
-	working.reweigher = newReweigher
+	working.source, working.reweigher = d, newReweigher
 	return &working
 }
 
@@ -47,4 +47,21 @@ func (d *Data) reweighing(reweigher Reweigher, w BlockWorker) BlockWorker {
 func (d *Data) SumBlocks(ctx context.Context, train fold.Set, purpose design.Purpose) (*linear.Moments, error) {
 	total := linear.NewMoments(d.Design, nil)
 	return total, d.EachBlock(ctx, Pass{Folds: train}, purpose, func() BlockWorker { return d.newSummer(total) })
+}
+
+// Weighty returns a view of a flat view, without the rows that have no weight.
+func (d *Data) Weighty() *Data {
+	return d.Through(d.Layout, func() Step {
+		var picker Picker
+		var kept []int32
+		return func(b Block) Block {
+			kept = kept[:0]
+			for r, weight := range b.Weights {
+				if weight > 0 {
+					kept = append(kept, int32(r))
+				}
+			}
+			return picker.Pick(d.Layout, b, kept)
+		}
+	})
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/regress/regress/internal/num/absorb"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/fold"
+	"github.com/regress/regress/summary"
 )
 
 // Panel is the rows of some folds, by their levels in the absorbed effects.
@@ -34,12 +35,24 @@ func NewPanel(ctx context.Context, data *rows.Data, train fold.Set) (*Panel, err
 	if err != nil {
 		return nil, err
 	}
-	sizes := make([]int, len(data.Layout.Absorbed))
+	p := &Panel{Rows: data.Flat(numbering.fill), data: data, train: train, numbering: numbering}
+	p.pattern = absorb.NewPattern(p.Sizes(), data.SpareMemory())
+	return p, nil
+}
+
+// Keeping returns the panel of some of the rows, which a view of them has. Its levels keep their numbers.
+func (p *Panel) Keeping(view *rows.Data) *Panel {
+	pattern := absorb.NewPattern(p.Sizes(), view.SpareMemory())
+	return &Panel{Rows: view, data: view, train: p.train, numbering: p.numbering, pattern: pattern}
+}
+
+// Sizes returns the number of levels of each effect, whether or not they have rows.
+func (p *Panel) Sizes() []int {
+	sizes := make([]int, len(p.numbering.layout.Absorbed))
 	for k := range sizes {
-		sizes[k] = numbering.size(k)
+		sizes[k] = p.numbering.size(k)
 	}
-	pattern := absorb.NewPattern(sizes, data.SpareMemory())
-	return &Panel{Rows: data.Flat(numbering.fill), data: data, train: train, numbering: numbering, pattern: pattern}, nil
+	return sizes
 }
 
 // fillPattern makes a pass for the rows' levels, the first time that it is called.
@@ -47,16 +60,21 @@ func (p *Panel) fillPattern(ctx context.Context) (err error) {
 	if p.Singletons != nil {
 		return nil
 	}
-	levels := make([][]int32, len(p.data.Layout.Absorbed))
+	var count int64
+	levels := make([][]int32, len(p.numbering.layout.Absorbed))
 	err = eachInOrder(ctx, p.data, p.train, func(b rows.Block) error {
+		count += int64(b.N)
+		if b.Absorbed != nil {
+			return p.pattern.Add(b.Absorbed)
+		}
 		p.numbering.fill(levels, b.Rows)
 		return p.pattern.Add(levels)
 	})
 	if err == nil {
 		p.Singletons, err = p.pattern.Singletons()
 	}
-	if err == nil && p.train == nil && p.Singletons.Rows == p.data.Tally.Rows {
-		return p.data.Fault("every row is a singleton, which its own level of an absorbed effect fits perfectly, so none is left; " +
+	if err == nil && p.train == nil && p.Singletons.Rows == count {
+		return p.data.Fault("every row is a singleton, or is otherwise fitted perfectly by its levels of the absorbed effects, so none is left; " +
 			"absorb coarser effects, or fewer")
 	}
 	return err
@@ -81,4 +99,14 @@ func (p *Panel) Described() []inference.Effect {
 		}
 	}
 	return effects
+}
+
+// Summary describes the panel, and the effects that were fitted to it.
+func (p *Panel) Summary(effects *Effects) *summary.Absorbed {
+	s := &summary.Absorbed{Singletons: p.Singletons.Rows}
+	for k, effect := range p.Described() {
+		s.Effects = append(s.Effects, summary.AbsorbedEffect{Name: p.numbering.layout.Absorbed[k].Name, Levels: effect.Levels})
+	}
+	s.Sets, s.Between = effects.MostSets()
+	return s
 }

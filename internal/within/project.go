@@ -47,7 +47,7 @@ func (p *Panel) Project(ctx context.Context, source *rows.Data) (_ *Projection, 
 		func() error { return p.fillPattern(ctx) },
 	}
 	var weights *absorb.Weights
-	if source != p.Rows || source.Rules.Weighted() {
+	if source != p.Rows || source == p.data || source.Rules.Weighted() {
 		weights = p.pattern.NewWeights(source.SpareMemory())
 		defer weights.Close()
 		passes = append(passes, func() error { return p.weigh(ctx, source, weights) })
@@ -191,27 +191,59 @@ func (x *Projection) newStep() rows.Step {
 	}
 }
 
-// Effects returns those of the response less a layout's columns times their coefficients. Its columns
-// are the first of the projection's. Each effect has a mean of 0, so the constant keeps its coefficient.
-func (x *Projection) Effects(l *design.Layout, stable []float64) (*Effects, error) {
+// Values returns the effects in the response less the first columns times their coefficients.
+// Each effect has a mean of 0, so the constant keeps its coefficient.
+func (x *Projection) Values(stable []float64) [][]float64 {
 	multiples := make([]float64, len(x.means))
 	kernel.Centre(multiples, stable[1:], -1, 0)
 	multiples[len(multiples)-1] = 1
-	numbering := *x.panel.numbering
-	numbering.layout = l
-	e := &Effects{numbering: &numbering, values: x.effects.Combine(multiples), weights: x.weights}
-	e.constant = plainIntercept(l, stable)
-	for k, values := range e.values {
-		mean := stat.Mean(values, x.weights[k])
-		for level, weight := range x.weights[k] {
-			if weight > 0 { // a level that the folds lack stays at the mean
-				values[level] -= mean
+	values := x.effects.Combine(multiples)
+	x.centre(values, x.weights)
+	return values
+}
+
+// centre takes each effect's mean from its values, and returns the sum of those. A level that has none of some weights goes to the mean.
+func (x *Projection) centre(values, weights [][]float64) (total float64) {
+	for k, own := range values {
+		mean := stat.Mean(own, x.weights[k])
+		total += mean
+		for level, weight := range weights[k] {
+			own[level] -= mean
+			if weight == 0 {
+				own[level] = 0
 			}
 		}
 	}
-	var err error
-	if x.panel.train == nil {
-		e.sets, err = x.panel.pattern.Disconnected()
+	return total
+}
+
+// Effects returns those that have the Values, for a layout whose columns are the first of the projection's.
+func (x *Projection) Effects(l *design.Layout, stable []float64) (*Effects, error) {
+	return x.panel.newEffects(l, stable, x.Values(stable), x.weights)
+}
+
+// Holding returns the effects that have some values, on all the panel's rows.
+// It moves their means, under a projection's weights, into the constant's coefficient.
+func (p *Panel) Holding(ctx context.Context, stable []float64, values [][]float64, x *Projection) (*Effects, error) {
+	weights := p.pattern.NewWeights(p.data.SpareMemory())
+	defer weights.Close()
+	if p.Rows.Rules.Weighted() {
+		if err := p.weigh(ctx, p.Rows, weights); err != nil {
+			return nil, err
+		}
+	} else {
+		weights = p.pattern.Unweighted()
+	}
+	stable[0] += x.centre(values, weights.Totals())
+	return p.newEffects(p.numbering.layout, stable, values, weights.Totals())
+}
+
+func (p *Panel) newEffects(l *design.Layout, stable []float64, values, weights [][]float64) (e *Effects, err error) {
+	numbering := *p.numbering
+	numbering.layout = l
+	e = &Effects{numbering: &numbering, values: values, weights: weights, constant: plainIntercept(l, stable)}
+	if p.train == nil {
+		e.sets, err = p.pattern.Disconnected()
 	}
 	return e, err
 }

@@ -6,22 +6,69 @@ import (
 	"math"
 	"sync"
 
+	"github.com/regress/regress/export/expr"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/inference"
+	"github.com/regress/regress/internal/lower"
 	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/within"
 	"github.com/regress/regress/summary"
 )
 
-// model is the linear predictor. Its moments are those of the last step, and so hold the information.
+// model is the linear predictor. It keeps the sums of the last step, which hold the information: as its
+// Moments or, if it has absorbed effects, as the system of its columns without them.
 type model struct {
 	fit.Linear
+	effects    *within.Effects // nil if there are none
+	system     *linear.SavedSystem
 	family     family.Family
 	covariance *linear.Covariance // nil for the classic one
 
 	describing sync.Once
 	parameters *linear.Parameters
+}
+
+// outward returns the model as others see it.
+func (m *model) outward() fit.Fitted {
+	if m.effects == nil {
+		return m
+	}
+	return withEffects{m, m, m, m.effects}
+}
+
+// keep gives a final model its sums.
+func (m *model) keep(last step, panel *absorbed) {
+	if panel != nil {
+		m.system = new(last.projection.System.Combined(m.Layout, panel.plus(nil)).Save())
+		return
+	}
+	m.Moments = last.moments.Clone(m.Layout.Design)
+	m.Moments.Rows -= last.separated
+}
+
+// withEffects is a model that has absorbed effects. It hides that it holds a Linear, since it is no sum of columns.
+type withEffects struct {
+	fit.Fitted
+	fit.Inferential
+	fit.Dispersed
+	effects *within.Effects
+}
+
+func (m withEffects) Absorbed() *within.Effects { return m.effects }
+
+func (m withEffects) Predict(dst []float64, block *design.Rows) {
+	m.Fitted.Predict(dst, block)
+	m.effects.AddTo(dst, block)
+}
+
+func (m withEffects) Lower(columns *lower.Columns) (*expr.Node, error) {
+	sum, err := m.Fitted.Lower(columns)
+	if err != nil {
+		return nil, err
+	}
+	return expr.Sum(sum, m.effects.Lower(columns)), nil
 }
 
 func (m *model) Family() *family.Family { return &m.family }
@@ -30,19 +77,32 @@ func (m *model) Family() *family.Family { return &m.family }
 func (m *model) Theory() *inference.Theory { return nil }
 
 func (m *model) Parameters() *linear.Parameters {
-	m.describing.Do(func() {
-		if m.Moments == nil {
-			return
-		}
-		solution := linear.Solve(m.Moments.System(m.Layout), 0)
-		covariance := m.covariance
-		if covariance == nil {
-			covariance = solution.Covariance(m.framedDispersion(), m.df(solution))
-		}
-		covariance.Couple(m.Moments, m.Layout)
-		m.parameters = solution.Parameters(m.Stable, covariance)
-	})
+	m.describing.Do(m.derive)
 	return m.parameters
+}
+
+// derive solves the sums again, so that nothing that is stored can go stale.
+func (m *model) derive() {
+	var system *linear.System
+	switch {
+	case m.system != nil:
+		system, _ = m.system.Load(m.Layout) // load has checked it
+	case m.Moments != nil:
+		system = m.Moments.System(m.Layout)
+	default:
+		return
+	}
+	solution := linear.Solve(system, 0)
+	covariance := m.covariance
+	if covariance == nil {
+		covariance = solution.Covariance(m.framedDispersion(), m.df(solution))
+	}
+	m.parameters = solution.Parameters(m.Stable, covariance)
+	if m.effects != nil {
+		m.parameters.HideIntercept()
+	} else {
+		covariance.Couple(m.Moments, m.Layout)
+	}
 }
 
 // framedDispersion is what the inverse of the moments is multiplied by, for the classic covariance.
@@ -66,11 +126,16 @@ func (m *model) Describe(s *summary.Fit) {
 type parameters struct {
 	fit.SavedLinear
 	family.Spread
+	Absorbed   *within.Saved           `json:"absorbed,omitempty"`
+	System     *linear.SavedSystem     `json:"system,omitempty"`
 	Covariance *linear.SavedCovariance `json:"covariance,omitempty"`
 }
 
 func (m *model) Save() (string, json.RawMessage, error) {
-	saved := parameters{SavedLinear: m.Saved(), Spread: m.family.Spread()}
+	saved := parameters{SavedLinear: m.Saved(), Spread: m.family.Spread(), System: m.system}
+	if m.effects != nil {
+		saved.Absorbed = m.effects.Save()
+	}
 	if m.covariance != nil {
 		saved.Covariance = new(m.covariance.Save())
 	}
@@ -93,6 +158,9 @@ func load(l *design.Layout, text json.RawMessage) (_ fit.Fitted, err error) {
 	if m.Linear, err = saved.Load(l); err != nil {
 		return nil, err
 	}
+	if l.Absorbed != nil {
+		return m.loadEffects(&saved)
+	}
 	if m.Moments == nil {
 		return nil, fit.ErrNoMoments
 	}
@@ -100,4 +168,21 @@ func load(l *design.Layout, text json.RawMessage) (_ fit.Fitted, err error) {
 		m.covariance, err = saved.Covariance.Load(l)
 	}
 	return m, err
+}
+
+func (m *model) loadEffects(saved *parameters) (_ fit.Fitted, err error) {
+	if saved.System == nil {
+		return nil, fit.ErrNoMoments
+	}
+	m.system = saved.System
+	if _, err := m.system.Load(m.Layout); err != nil {
+		return nil, err
+	}
+	if m.effects, err = saved.Absorbed.Load(m.Layout, m.Stable); err != nil {
+		return nil, err
+	}
+	if saved.Covariance != nil {
+		m.covariance, err = saved.Covariance.LoadDense(m.Layout.Width())
+	}
+	return m.outward(), err
 }

@@ -3,6 +3,7 @@ package glm
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -26,10 +27,12 @@ type nullTotals struct {
 	deviance           float64 // NaN if a mean is outside the family's range
 	score, information float64 // of the intercept
 	saturated          float64 // the log-likelihood of a perfect fit
+	weight             float64 // the sum of the rows' own
 }
 
 func (t *nullTotals) take(other *nullTotals) {
 	t.deviance += other.deviance
+	t.weight += other.weight
 	t.score += other.score
 	t.information += other.information
 	t.saturated += other.saturated
@@ -56,7 +59,7 @@ func (r *run) fitNull(ctx context.Context) (err error) {
 	const short = 1e-5
 	search := family.NewSearch(r.family.Link, []float64{r.null.intercept})
 	for range family.MostSteps {
-		at, err := r.sumNull(ctx, &r.family, search.At[0])
+		at, err := r.sumNull(ctx, search.At[0])
 		if err != nil {
 			return err
 		}
@@ -73,45 +76,70 @@ func (r *run) fitNull(ctx context.Context) (err error) {
 			return nil
 		}
 	}
-	at, err := r.sumNull(ctx, &r.family, r.null.intercept)
-	r.null.nullTotals = nullTotals{deviance: math.NaN(), saturated: at.saturated}
+	at, err := r.sumNull(ctx, r.null.intercept)
+	r.null.nullTotals = at
+	r.null.deviance = math.NaN()
 	return err
 }
 
-// sumNull makes a pass at an intercept. It needs no columns.
-func (r *run) sumNull(ctx context.Context, f *family.Family, intercept float64) (total nullTotals, err error) {
-	pass := rows.Pass{Layouts: []*design.Layout{r.Layout}, Folds: r.Train}
-	err = r.Each(ctx, pass, func() dataset.Worker {
-		encoder := r.Layout.NewEncoder(r.Rules.Inputs, design.Fitting)
-		eta := make([]float64, read.BlockRows)
-		kernel.Centre(eta, eta, 0, -intercept)
-		var block family.Block
-		var own nullTotals
-		take := func(v *design.Values) error {
+// sumNull makes a pass at an intercept. Unless some rows do not count, it needs no columns.
+func (r *run) sumNull(ctx context.Context, intercept float64) (total nullTotals, err error) {
+	if r.panel != nil && r.search != nil {
+		err = r.predictor.all().EachBlock(ctx, rows.Pass{}, design.Fitting, func() rows.BlockWorker {
+			own, w := r.newNullSummer(intercept, &total), r.counted().newWeigher()
+			return rows.BlockWorker{Commit: own.commit, Take: func(b rows.Block) error {
+				own.add(b.Encoder, w.priorsOf(b))
+				return nil
+			}}
+		})
+		return total, err
+	}
+	err = r.Each(ctx, rows.Pass{Layouts: []*design.Layout{r.Layout}, Folds: r.Train}, func() dataset.Worker {
+		own, encoder := r.newNullSummer(intercept, &total), r.Layout.NewEncoder(r.Rules.Inputs, design.Fitting)
+		return dataset.Worker{Commit: own.commit, Take: func(v *design.Values) error {
 			if err := encoder.Evaluate(v); err != nil || v.N == 0 {
 				return err
 			}
-			y, priors := encoder.Target(), encoder.Priors(v)
-			if r.Final {
-				own.saturated += f.Saturated(y, encoder.Trials(), v.Weights)
-			}
-			if !block.Set(f, eta[:v.N], encoder.Offsets()) {
-				own.deviance = math.NaN()
-				return nil
-			}
-			own.deviance += block.Deviance(f, y, priors)
-			block.Work(y, priors)
-			if !f.Canonical() {
-				block.Observe()
-			}
-			own.score += kernel.Dot(block.Weights, block.Residuals)
-			own.information += floats.Sum(block.Weights)
-			return nil
-		}
-		return dataset.Worker{Take: take, Commit: func() error {
-			total.take(&own)
+			own.add(encoder, encoder.Priors(v))
 			return nil
 		}}
 	})
 	return total, err
+}
+
+// nullSummer is one thread of that pass.
+type nullSummer struct {
+	family.Block
+	family     *family.Family
+	eta        []float64
+	own, total *nullTotals
+}
+
+func (r *run) newNullSummer(intercept float64, total *nullTotals) *nullSummer {
+	return &nullSummer{family: &r.family, eta: slices.Repeat([]float64{intercept}, read.BlockRows), own: new(nullTotals), total: total}
+}
+
+func (s *nullSummer) add(e *design.Encoder, priors []float64) {
+	f, y := s.family, e.Target()
+	s.own.saturated += f.Saturated(y, e.Trials(), priors)
+	if priors == nil {
+		s.own.weight += float64(len(y))
+	}
+	s.own.weight += floats.Sum(priors)
+	if !s.Set(f, s.eta[:len(y)], e.Offsets()) {
+		s.own.deviance = math.NaN()
+		return
+	}
+	s.own.deviance += s.Deviance(f, y, priors)
+	s.Work(y, priors)
+	if !f.Canonical() {
+		s.Observe()
+	}
+	s.own.score += kernel.Dot(s.Weights, s.Residuals)
+	s.own.information += floats.Sum(s.Weights)
+}
+
+func (s *nullSummer) commit() error {
+	s.total.take(s.own)
+	return nil
 }

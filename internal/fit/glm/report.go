@@ -13,63 +13,72 @@ import (
 )
 
 // result returns what any fit gives. Its statistics are of the response itself.
-func (r *run) result() *fit.Result {
-	l, system := r.Layout, r.Moments.System(r.Train)
+func (r *run) result(m *model) *fit.Result {
+	l, system, last := r.Layout, r.Moments.System(r.Train), r.last.solution
 	parameters := float64(r.fullRank())
 	_, total := system.Response()
 	statistics := linear.Measure(l, system.Rows, system.Weight.Hi, math.Ldexp(r.last.Squares, l.WeightExponent), total, parameters)
 	statistics.ResidualSD = math.NaN()
-	statistics.ResidualDF = float64(system.Rows-r.last.separated) - float64(r.last.solution.Rank)
+	statistics.ResidualDF = last.ResidualDF() - float64(r.last.separated)
+	if r.panel != nil { // its sums lack those rows
+		statistics.ResidualDF = last.ResidualDF()
+		parameters = float64(last.Rows) - last.ResidualDF()
+	}
 	return &fit.Result{
-		Fitted:     &model{Linear: fit.Linear{Layout: l, Stable: r.search.At}, family: r.family},
-		Statistics: statistics,
-		Summary:    summary.Fit{Parameters: parameters, Solver: summary.Run{Name: "irls", Converged: true, Epochs: r.passes}},
-		Traits:     fit.Traits{Restraint: "Fewer terms may do better."},
+		Fitted: m.outward(), Statistics: statistics,
+		Summary: summary.Fit{Parameters: parameters, Solver: summary.Run{Name: "irls", Converged: true, Epochs: r.steps}},
+		Traits:  fit.Traits{Restraint: "Fewer terms may do better."},
 	}
 }
 
 // conclude gives a final fit its covariance, its table and its statistics.
-func (e *estimator) conclude(ctx context.Context, r *run, result *fit.Result) error {
-	m := &model{Linear: fit.Linear{Layout: r.Layout, Stable: r.search.At, Moments: r.last.moments}, family: r.family}
-	m.Moments.Rows -= r.last.separated
+func (e *estimator) conclude(ctx context.Context, r *run, result *fit.Result, m *model) error {
 	if !m.family.FixedDispersion() {
 		m.family.Dispersion = math.NaN()
 		if result.ResidualDF > 0 {
 			m.family.Dispersion = r.last.Pearson / result.ResidualDF
 		}
 	}
-	// The last step, added to where it started, solves the regression of the working response.
-	system := m.Moments.System(r.Layout)
-	system.AddToResponse(r.search.Best)
-	solution := linear.Solve(system, r.Threads)
-	p := r.at(r.search.Best)
-	p.whole = true
-	regression := inference.Regression{Data: p.working(r.Data, new(totals)), Solution: solution}
+	m.keep(r.last, r.panel)
+	regression := r.predictor.regression(r.at(r.search.Best), r.last)
 	errors, err := e.errors(ctx, regression, m)
 	if err != nil {
 		return err
 	}
 	m.covariance = errors.Covariance
-	result.Fitted = m
+	result.Regression = &regression
 	result.TakeTest(errors)
-	result.F, result.FP, result.Summary.WaldDF = math.NaN(), math.NaN(), nil
+	result.F, result.FP = math.NaN(), math.NaN()
+	result.Summary.WaldDF = nil
 	if err := r.describe(ctx, result, m); err != nil {
 		return err
 	}
+	return r.tabulate(ctx, result, m, errors, e.Level)
+}
+
+// tabulate adds the coefficients to a result.
+func (r *run) tabulate(ctx context.Context, result *fit.Result, m *model, errors inference.Errors, level float64) error {
+	solution := result.Regression.Solution
 	estimates := fit.Estimates{Values: slices.Clone(solution.Estimates), Errors: errors, Dependence: solution}
-	if r.separating == nil {
-		return estimates.Report(result, r.Data, e.Level)
+	unbounded := make([]bool, len(estimates.Values))
+	if r.last.separated > 0 {
+		unbounded = r.unbounded(solution.Parameters(m.Stable, nil))
 	}
-	unbounded := r.unbounded(solution.Parameters(m.Stable, nil))
 	for j := range unbounded {
 		if unbounded[j] {
 			estimates.Values[j] = 0 // so that it is not explained as a dependent column
 		}
 	}
-	if err := estimates.Report(result, r.Data, e.Level); err != nil {
+	if err := estimates.Report(result, r.Data, level); err != nil {
 		return err
 	}
-	result.Summary.Rank, result.Summary.Rows = solution.Rank, r.Tally.Rows
+	result.Summary.Rank = solution.Rank
+	if r.panel != nil {
+		r.panel.describe(&result.Summary, m.effects)
+	}
+	if r.last.separated == 0 {
+		return nil
+	}
 	return r.reportSeparation(ctx, &result.Summary, unbounded)
 }
 
@@ -91,12 +100,12 @@ func (e *estimator) errors(ctx context.Context, g inference.Regression, m *model
 // describe adds the family's statistics to a result.
 func (r *run) describe(ctx context.Context, result *fit.Result, m *model) error {
 	l, f := r.Layout, &m.family
-	weight := math.Ldexp(r.Moments.System(nil).Weight.Hi, -l.WeightExponent)
 	described := &summary.Family{
-		Name: f.String(), Link: f.Link.Name, Trials: l.Trials, Offset: l.OffsetLabel(),
+		Name: f.String(), Link: f.Link.Name, Trials: l.Trials, Offset: l.OffsetLabel(), ResidualDF: int64(result.ResidualDF),
 		Deviance: max(r.last.deviance, 0), Dispersion: f.Dispersion, Theta: math.NaN(), ThetaStdError: math.NaN(),
 	}
-	described.MeanDeviance = described.Deviance / weight
+	described.MeanDeviance = described.Deviance / r.null.weight
+	described.Pearson = r.last.Pearson
 	if l.Outcomes != nil {
 		described.Event = l.Outcomes[1]
 	}
@@ -120,17 +129,18 @@ func (r *run) describe(ctx context.Context, result *fit.Result, m *model) error 
 	described.NullDeviance = max(r.null.deviance, 0)
 	described.LogLikelihood = r.null.saturated - described.Deviance/(2*r.family.Dispersion)
 	result.AIC = 2*parameters - 2*described.LogLikelihood
-	result.BIC = math.Log(float64(r.Tally.Rows))*parameters - 2*described.LogLikelihood
+	result.BIC = math.Log(float64(r.last.solution.Rows))*parameters - 2*described.LogLikelihood
 	result.Summary.Family = described
 	return nil
 }
 
-// renewNull fits the null model again, if the family has changed since. With no intercept, it is the offsets alone.
+// renewNull fits the null model again, if the family or the rows have changed since. With no intercept, it is the offsets alone.
 func (r *run) renewNull(ctx context.Context) (err error) {
+	fewer := r.panel != nil && r.last.solution.Rows < r.Tally.Rows
 	switch {
 	case !r.Layout.Intercept:
-		r.null.nullTotals, err = r.sumNull(ctx, &r.family, 0)
-	case r.family.Name == family.Gamma || !math.IsInf(r.family.Theta, 1):
+		r.null.nullTotals, err = r.sumNull(ctx, 0)
+	case r.family.Name == family.Gamma || !math.IsInf(r.family.Theta, 1) || fewer:
 		err = r.fitNull(ctx)
 	}
 	return err

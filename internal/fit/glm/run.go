@@ -3,8 +3,7 @@ package glm
 import (
 	"context"
 	"math"
-
-	"gonum.org/v1/gonum/floats"
+	"slices"
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
@@ -19,12 +18,12 @@ import (
 type run struct {
 	*rows.Data
 	fit.Job
-	family family.Family
-	null   null
-	search *family.Search
-	// precision is that of the sums. They start in float64, where a step mends what the last one rounded.
-	precision design.Purpose
-	passes    int
+	predictor predictor
+	panel     *absorbed // the predictor, if it has absorbed effects
+	family    family.Family
+	null      null
+	search    *family.Search
+	steps     int
 
 	last       step      // from the best coefficients
 	dependent  []bool    // by column: the others determine it, whatever the weights
@@ -32,23 +31,7 @@ type run struct {
 	thetaError float64
 }
 
-// step is the regression of the working residuals at some coefficients.
-type step struct {
-	totals
-	moments  *linear.Moments
-	solution *linear.Solution
-	// decrement is the fall in the deviance that it promises.
-	decrement float64
-}
-
-// roughEnough is the most relative error that sums in float64 may leave in a covariance.
-const roughEnough = 1e-9
-
 func (r *run) fit(ctx context.Context) error {
-	r.precision = design.Fitting
-	if !r.Moments.System(r.Train).Rough && r.SampleIsAll() {
-		r.precision = design.FittingExtended
-	}
 	if err := r.begin(ctx); err != nil {
 		return err
 	}
@@ -58,7 +41,7 @@ func (r *run) fit(ctx context.Context) error {
 	return r.fitTheta(ctx)
 }
 
-// begin fits the null model, and takes a first step from means that lie near the responses.
+// begin fits the null model, and finds where the search starts.
 func (r *run) begin(ctx context.Context) error {
 	l, f := r.Layout, &r.family
 	mean, _ := r.Moments.System(r.Train).Response()
@@ -72,59 +55,93 @@ func (r *run) begin(ctx context.Context) error {
 	if l.Offset >= 0 {
 		r.null.intercept -= l.Arguments[l.Offset].Centre
 	}
+	start, err := r.rehearse(ctx)
+	if err != nil {
+		return err
+	}
 	if err := r.fitNull(ctx); err != nil {
 		return err
 	}
-	first, err := r.stepFrom(ctx, position{family: f, guess: &r.null})
+	if start != nil {
+		r.search = family.NewSearch(f.Link, start)
+		return nil
+	}
+	return r.guess(ctx)
+}
+
+// guess takes a first step from means that lie near the responses.
+func (r *run) guess(ctx context.Context) error {
+	f := &r.family
+	first, err := r.stepFrom(ctx, position{predictor: r.predictor, family: f, guess: &r.null})
 	if err != nil {
 		return err
 	}
 	if first.solution == nil {
 		return r.errNoStart()
 	}
-	for _, estimate := range first.solution.Estimates {
-		r.dependent = append(r.dependent, math.IsNaN(estimate))
+	r.search = family.NewSearch(f.Link, first.coefficients)
+	if r.panel == nil || r.driftBelow() == 0 {
+		return nil
 	}
-	r.search = family.NewSearch(f.Link, first.solution.Stable)
-	return nil
+	if found, err := r.panel.sendToEnds(ctx, f, r.search.At); err != nil || !found {
+		return err
+	}
+	return r.separate(ctx, r.search.At, make([]float64, len(r.search.At)))
 }
 
-// safeStart returns the coefficients that give every row the null model's intercept, or as near as the columns come.
-func (r *run) safeStart(ctx context.Context) ([]float64, error) {
-	constant := make([]float64, read.BlockRows)
-	floats.AddConst(r.null.intercept, constant)
-	level := r.Working(func() rows.Reweigher {
-		return rows.Reweigher{Weigh: func(b rows.Block) (weights, response []float64) { return b.Weights, constant[:b.N] }}
-	})
-	moments, err := level.SumBlocks(ctx, r.Train, design.FittingExtended)
-	if err != nil {
-		return nil, err
+// rehearse fits a share of a long table's rows. From there, all the rows take about three steps.
+// It returns nil if the share does not determine every coefficient, as when a level is rare.
+func (r *run) rehearse(ctx context.Context) (start []float64, err error) {
+	const every, mostSteps, near = 16, 8, 0.01
+	thinned := r.Thinned(every)
+	if thinned == nil || r.panel != nil {
+		return nil, nil
 	}
-	return linear.Solve(moments.System(r.Layout), r.Threads).Stable, nil
+	own := &run{Data: thinned, Job: r.Job, predictor: newColumns(thinned, r.Train), family: r.family, null: r.null}
+	if own.fitNull(ctx) != nil || own.guess(ctx) != nil || own.fullRank() < r.Solve(r.Train).Rank {
+		return nil, ctx.Err()
+	}
+	for range mostSteps {
+		p := own.at(own.search.At)
+		p.observed = !r.family.Canonical()
+		s, err := own.stepFrom(ctx, p)
+		if err != nil || !own.search.Descends(s.deviance) {
+			return nil, err
+		}
+		if own.search.Advance(s.coefficients) || own.search.Size < near {
+			if r.Layout.Offset >= 0 { // otherwise the mean gives it
+				r.null.intercept = own.null.intercept
+			}
+			return own.search.At, nil
+		}
+	}
+	return nil, nil
 }
 
-// stepFrom makes a pass, and solves for the step. There is none from outside the family's range.
-func (r *run) stepFrom(ctx context.Context, p position) (s step, err error) {
-	r.passes++
-	if s.moments, err = p.working(r.Data, &s.totals).SumBlocks(ctx, r.Train, r.precision); err != nil {
-		return s, err
+// stepFrom makes the passes of a step. The first that there is tells which columns are dependent.
+func (r *run) stepFrom(ctx context.Context, p position) (step, error) {
+	r.steps++
+	s, err := r.predictor.step(ctx, p)
+	if r.dependent == nil && s.solution != nil {
+		for _, estimate := range s.solution.Estimates {
+			r.dependent = append(r.dependent, math.IsNaN(estimate))
+		}
 	}
-	system := s.moments.System(r.Layout)
-	if !(s.deviance < math.Inf(1)) {
-		return s, nil
-	}
-	s.solution = linear.Solve(system, r.Threads)
-	if r.precision == design.Fitting && s.solution.ErrorBound > roughEnough {
-		r.precision = design.FittingExtended
-		return r.stepFrom(ctx, p)
-	}
-	s.decrement = math.Ldexp(s.moments.System(r.Layout).Explained(s.solution.Stable), -r.Layout.WeightExponent)
-	return s, nil
+	return s, err
 }
 
 // at returns the position of some coefficients.
-func (r *run) at(stable []float64) position {
-	return position{family: &r.family, stable: stable, separating: r.separating}
+func (r *run) at(coefficients []float64) position {
+	return position{predictor: r.predictor, family: &r.family, coefficients: coefficients, separating: r.separating}
+}
+
+// counted returns the present position, on only the rows that the statistics count.
+func (r *run) counted() position {
+	p := r.at(r.search.At)
+	if r.panel != nil && r.Train == nil {
+		p.singletons = r.panel.kept.Singletons
+	}
+	return p
 }
 
 // descend takes Newton's steps until they vanish. The last is Fisher's, whose moments give the covariance.
@@ -150,16 +167,16 @@ func (r *run) descend(ctx context.Context) error {
 			continue
 		}
 		r.last = s
-		settled := search.Advance(s.solution.Stable)
+		settled := search.Advance(s.coefficients)
 		drifting := s.decrement < drift && search.Size > family.Near
 		if settled && !observed || drifting && !r.Final {
 			return nil
 		}
 		if drifting {
-			if err := r.separate(ctx); err != nil {
+			if err := r.separate(ctx, search.Best, s.coefficients); err != nil {
 				return err
 			}
-			drift *= 1e-3
+			drift /= 10
 		}
 		observed = !r.family.Canonical() && (search.Size > family.Near || !observed)
 	}
@@ -171,12 +188,36 @@ func (r *run) beatsNull(deviance float64) bool {
 	return deviance < math.Inf(1) && !(deviance > 2*r.null.deviance && r.Layout.Intercept)
 }
 
-// restart moves the search to the safe start, and returns the step from there.
-func (r *run) restart(ctx context.Context) (s step, err error) {
-	if r.search.At, err = r.safeStart(ctx); err != nil {
-		return s, err
+// restart moves the search to where every row has the null model's intercept, or as near as the columns come.
+func (r *run) restart(ctx context.Context) (step, error) {
+	stable, err := r.levelStart(ctx)
+	if err != nil {
+		return step{}, err
 	}
+	for j := range r.search.At {
+		if j < len(stable) || math.Abs(r.search.At[j]) != far {
+			r.search.At[j] = 0
+		}
+	}
+	copy(r.search.At, stable)
 	return r.stepFrom(ctx, r.at(r.search.At))
+}
+
+func (r *run) levelStart(ctx context.Context) ([]float64, error) {
+	if r.Layout.Intercept {
+		stable := make([]float64, r.Layout.Width())
+		stable[0] = r.null.intercept
+		return stable, nil
+	}
+	constant := slices.Repeat([]float64{r.null.intercept}, read.BlockRows)
+	level := r.Working(func() rows.Reweigher {
+		return rows.Reweigher{Weigh: func(b rows.Block) (weights, response []float64) { return b.Weights, constant[:b.N] }}
+	})
+	moments, err := level.SumBlocks(ctx, r.Train, design.FittingExtended)
+	if err != nil {
+		return nil, err
+	}
+	return linear.Solve(moments.System(r.Layout), r.Threads).Stable, nil
 }
 
 // failure says why the search has not converged. A fold makes do with its best coefficients.
@@ -188,21 +229,16 @@ func (r *run) failure() error {
 	case !r.Final:
 		r.search.At = r.search.Best
 		return nil
-	case !r.keepsRange():
+	case !r.family.KeepsRange():
 		return r.Fault("the fit did not converge: with the %s link, the best fit takes some rows' means to the end of the %s family's range; "+
 			"leave out --link, for one that keeps them within it", f.Link.Name, f.Name)
 	}
-	return r.Fault("the fit did not converge in %d passes over the rows, as when a few rows lie very far from the rest; "+
-		"rescale or drop the most extreme values, or use fewer terms", r.passes)
-}
-
-// keepsRange reports whether every η gives a mean within the family's range.
-func (r *run) keepsRange() bool {
-	return r.family.Link.HasTails() && (r.family.Name != family.Binomial || r.family.Link != family.Log)
+	return r.Fault("the fit did not converge in %d steps, as when a few rows lie very far from the rest; "+
+		"rescale or drop the most extreme values, or use fewer terms", r.steps)
 }
 
 func (r *run) errNoStart() error {
-	if !r.keepsRange() {
+	if !r.family.KeepsRange() {
 		return r.Fault("the fit did not converge: with the %s link, no start was found that keeps every mean within the %s family's range; "+
 			"add an intercept, or leave out --link", r.family.Link.Name, r.family.Name)
 	}

@@ -19,52 +19,50 @@ import (
 // while the deviance stands still. By then every separated row's weight has all but vanished. Of the rows with no weight,
 // some are merely far out; the separated ones are those whose η the remaining rows do not determine.
 
-// These are shares of the null model's mean working weight.
-const (
-	driftShare    = 1e-13 // the least decrement that is progress
-	vanishedShare = 1e-9  // the least weight that counts
-)
-
-// meanWeight returns the mean working weight of the null model.
-func (r *run) meanWeight() float64 { return r.null.information / float64(r.Rows(r.Train)) }
+// vanished returns the least working weight that counts. The solve for absorbed effects cannot follow a weight so far down.
+func (r *run) vanished() float64 {
+	mean := r.null.information / float64(r.Rows(r.Train))
+	if r.panel != nil {
+		return 1e-3 * mean
+	}
+	return 1e-9 * mean
+}
 
 // driftBelow returns the decrement under which a long step is a drift. It is 0 where rows cannot be separated.
 func (r *run) driftBelow() float64 {
 	if !r.family.Link.HasTails() || !r.family.Allows(0) {
 		return 0
 	}
-	return driftShare * r.meanWeight()
+	return 1e-3 * r.vanished()
 }
 
-// isSeparated takes a row's product with a separating direction, whose largest coefficient is near 1.
-func isSeparated(product float64) bool { return math.Abs(product) > 1e-9 }
-
-// separate finds the directions that the rows with some weight leave open. If any moves another row, it sets those rows aside.
-func (r *run) separate(ctx context.Context) error {
-	least := vanishedShare * r.meanWeight()
-	remaining := r.Working(func() rows.Reweigher {
-		w := r.at(r.search.Best).newWeigher(r.Data)
-		return rows.Reweigher{Weigh: func(b rows.Block) (weights, response []float64) {
-			weights, response = w.weigh(b)
+// separate sets aside the rows that are separated, given some coefficients and the step from there.
+func (r *run) separate(ctx context.Context, coefficients, step []float64) error {
+	least, p := r.vanished(), r.at(coefficients)
+	remaining := p.all().Working(func() rows.Reweigher {
+		w := p.newWeigher()
+		return rows.Reweigher{Weigh: func(b rows.Block) (weights, moves []float64) {
+			weights, moves = w.weigh(b)
+			p.combine(moves, b, step)
 			for row, y := range b.Encoder.Target() {
-				vanished := r.family.AtEnd(y) && weights[row] < least && math.Abs(y-w.Means()[row]) < 0.5*max(y, r.null.mean)
-				weights[row], response[row] = 1, 0
-				if vanished {
+				near := r.family.AtEnd(y) && math.Abs(y-w.Means()[row]) < max(y, r.null.mean)/2
+				fading := weights[row] < least && math.Abs(moves[row]) > 0.01 || weights[row] < 1e-9*least
+				if weights[row] == 0 || near && fading {
 					weights[row] = 0
+				} else {
+					weights[row] = 1
 				}
 			}
-			return weights, response
+			clear(moves)
+			return weights, moves
 		}}
 	})
-	moments, err := remaining.SumBlocks(ctx, r.Train, design.FittingExtended)
-	if err != nil {
+	direction, err := r.predictor.open(ctx, remaining, r.fullRank())
+	if err != nil || direction == nil {
 		return err
 	}
-	solution := linear.Solve(moments.System(r.Layout), r.Threads)
-	if solution.Rank < r.fullRank() {
-		r.separating = solution.NullVector()
-	}
-	return nil
+	r.separating = direction
+	return r.predictor.setAside(r.at(coefficients))
 }
 
 // fullRank returns the rank of the columns on all the rows.
@@ -98,8 +96,8 @@ const mostRowsListed = 1000
 
 // separatedRows returns the first of them.
 func (r *run) separatedRows(ctx context.Context) (listed []int64, err error) {
-	err = r.EachBlock(ctx, rows.Pass{Serial: true}, design.Fitting, func() rows.BlockWorker {
-		w := r.at(nil).newWeigher(r.Data)
+	err = r.predictor.all().EachBlock(ctx, rows.Pass{Serial: true}, design.Fitting, func() rows.BlockWorker {
+		w := r.at(nil).newWeigher()
 		return rows.BlockWorker{Take: func(b rows.Block) error {
 			for row, prior := range w.priorsOf(b) {
 				if prior == 0 && len(listed) < mostRowsListed {
@@ -119,6 +117,7 @@ func (r *run) reportSeparation(ctx context.Context, s *summary.Fit, unbounded []
 		return err
 	}
 	nan := math.NaN()
+	unbounded = unbounded[len(unbounded)-len(s.Coefficients):] // absorbed effects hide the intercept
 	for j, c := range s.Coefficients {
 		if unbounded[j] {
 			s.Coefficients[j] = summary.Coefficient{Term: c.Term, Estimate: nan, StdError: nan, T: nan, P: nan, Low: nan, High: nan}
@@ -126,11 +125,11 @@ func (r *run) reportSeparation(ctx context.Context, s *summary.Fit, unbounded []
 		}
 	}
 	s.Family.Separation = found
-	s.Warnings = slices.Insert(s.Warnings, 0, separationWarning(found, s.Rows, r.family.Name == family.Binomial))
+	s.Warnings = slices.Insert(s.Warnings, 0, r.separationWarning(found))
 	return nil
 }
 
-func separationWarning(found *summary.Separation, rows int64, binomial bool) string {
+func (r *run) separationWarning(found *summary.Separation) string {
 	const shown = 8
 	var numbers []string
 	for _, row := range found.Rows[:min(len(found.Rows), shown)] {
@@ -140,7 +139,7 @@ func separationWarning(found *summary.Separation, rows int64, binomial bool) str
 		numbers[shown-1] = words.Whole(found.Count-shown+1) + " more"
 	}
 	what := "the zero"
-	if binomial {
+	if r.family.Name == family.Binomial {
 		what = "the outcome"
 	}
 	which := "row " + words.List(numbers)
@@ -148,8 +147,11 @@ func separationWarning(found *summary.Separation, rows int64, binomial bool) str
 		which = words.Count(found.Count, "row") + " (" + words.List(numbers) + ")"
 	}
 	rest := "the other estimates are those of the other rows; "
-	if found.Count == rows {
+	if found.Count == r.Tally.Rows {
 		which, rest = "every row", ""
+	}
+	if len(found.Terms) == 0 {
+		return fmt.Sprintf("separation: the absorbed effects predict %s of %s perfectly, so the fit leaves that out", what, which)
 	}
 	return fmt.Sprintf("separation: the terms predict %s of %s perfectly, so there is no finite estimate for %s; %s"+
 		"drop or join such terms, or add --ridge for finite estimates", what, which, words.List(found.Terms), rest)

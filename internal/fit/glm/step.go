@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/regress/regress/internal/family"
+	"github.com/regress/regress/internal/num/absorb"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows"
@@ -11,16 +12,19 @@ import (
 
 // position is where a pass puts the rows, and what it makes of them.
 type position struct {
-	family *family.Family
-	stable []float64
+	predictor
+	family       *family.Family
+	coefficients []float64
 	// guess, if set, takes the place of the coefficients. Each row starts between its own response and the null model's mean.
 	guess *null
 	// observed asks for Newton's weights, and not Fisher's.
 	observed bool
 	// whole asks for the working response, η + residual. Otherwise it is the residual, whose regression is the step.
 	whole bool
-	// separating, if set, is not 0 on the rows that have no weight, since they are separated.
+	// separating, if set, is a direction that moves the rows that are separated. They have no weight.
 	separating []float64
+	// singletons, if set, have no weight either.
+	singletons *absorb.Singletons
 }
 
 // totals is what a pass adds up, beside the moments.
@@ -30,6 +34,8 @@ type totals struct {
 	separated int64
 }
 
+func (t *totals) inRange() bool { return t.deviance < math.Inf(1) }
+
 func (t *totals) take(other *totals) {
 	t.deviance += other.deviance
 	t.Squares += other.Squares
@@ -38,10 +44,13 @@ func (t *totals) take(other *totals) {
 	*other = totals{}
 }
 
-// working returns the rows as the regression of a step sees them. Each of their passes adds to the totals.
-func (p position) working(data *rows.Data, total *totals) *rows.Data {
-	return data.Working(func() rows.Reweigher {
-		w := p.newWeigher(data)
+// working returns the rows as the regression of a step sees them. Each of their passes adds to the totals, if there are any.
+func (p position) working(total *totals) *rows.Data {
+	return p.all().Working(func() rows.Reweigher {
+		w := p.newWeigher()
+		if total == nil {
+			return rows.Reweigher{Weigh: w.weigh}
+		}
 		return rows.Reweigher{Weigh: w.weigh, Commit: func() { total.take(&w.totals) }}
 	})
 }
@@ -51,12 +60,11 @@ type weigher struct {
 	position
 	family.Block
 	totals
-	data        *rows.Data
 	eta, priors []float64
 }
 
-func (p position) newWeigher(data *rows.Data) *weigher {
-	return &weigher{position: p, data: data, eta: make([]float64, read.BlockRows), priors: make([]float64, read.BlockRows)}
+func (p position) newWeigher() *weigher {
+	return &weigher{position: p, eta: make([]float64, read.BlockRows), priors: make([]float64, read.BlockRows)}
 }
 
 // place sets a block's means. It returns η less the offsets, and the rows' own weights.
@@ -65,23 +73,28 @@ func (w *weigher) place(b rows.Block) (eta, priors []float64, valid bool) {
 	if w.guess != nil {
 		w.guess.start(eta, w.family, b.Encoder.Target(), b.Encoder.Offsets())
 	} else {
-		w.data.Layout.Combine(eta, b.Rows, w.stable)
+		w.combine(eta, b, w.coefficients)
 	}
 	return eta, w.priorsOf(b), w.Set(w.family, eta, b.Encoder.Offsets())
 }
 
-// priorsOf returns the rows' own weights, with 0 for those that are separated.
+// priorsOf returns the rows' own weights, with 0 for those that do not count.
 func (w *weigher) priorsOf(b rows.Block) []float64 {
-	if w.separating == nil {
+	if w.separating == nil && w.singletons == nil {
 		return b.Weights
 	}
 	priors := w.priors[:b.N]
-	w.data.Layout.Combine(priors, b.Rows, w.separating)
-	for r, product := range priors {
+	clear(priors)
+	if w.separating != nil {
+		w.combine(priors, b, w.separating)
+	}
+	for r, y := range b.Encoder.Target() {
 		switch {
-		case isSeparated(product):
+		case math.Abs(priors[r]) > 1 && w.family.AtEnd(y):
 			priors[r] = 0
 			w.separated++
+		case w.singletons != nil && w.singletons.Has(b.Absorbed, r):
+			priors[r] = 0
 		case b.Weights != nil:
 			priors[r] = b.Weights[r]
 		default:

@@ -70,9 +70,8 @@ func (r *run) bestTheta(ctx context.Context, theta float64) (float64, error) {
 }
 
 func (r *run) sumTheta(ctx context.Context, theta float64) (total family.ThetaSums, err error) {
-	r.passes++
-	err = r.EachBlock(ctx, rows.Pass{Folds: r.Train}, design.Fitting, func() rows.BlockWorker {
-		w := r.at(r.search.At).newWeigher(r.Data)
+	err = r.predictor.all().EachBlock(ctx, rows.Pass{Folds: r.Train}, design.Fitting, func() rows.BlockWorker {
+		w := r.counted().newWeigher()
 		var own family.ThetaSums
 		return rows.BlockWorker{
 			Take: func(b rows.Block) error {

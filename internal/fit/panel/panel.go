@@ -199,11 +199,7 @@ func (c columns) describeEffects(r *fit.Result, l *design.Layout, solution *line
 	s := &r.Summary
 	s.Coefficients = slices.Clone(s.Coefficients[1:])
 	s.Rank = int(s.Parameters)
-	s.Absorbed = &summary.Absorbed{Singletons: c.panel.Singletons.Rows}
-	for k, effect := range c.panel.Described() {
-		s.Absorbed.Effects = append(s.Absorbed.Effects, summary.AbsorbedEffect{Name: l.Absorbed[k].Name, Levels: effect.Levels})
-	}
-	s.Absorbed.Sets, s.Absorbed.Between = effects.MostSets()
+	s.Absorbed = c.panel.Summary(effects)
 	if total := c.within(l); total > 0 {
 		s.WithinRSquared = new(1 - solution.FramedSSE()/total)
 	}

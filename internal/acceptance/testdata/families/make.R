@@ -69,3 +69,29 @@ cases <- list(
   case("claims ~ x + z + g + offset(log(exposure))", "tweedie:1.5"), case("claims ~ x + g", "tweedie:1.2", weights = "w"),
   case("amount ~ x + g", "tweedie:3"))
 write_json(cases, "expected.json", digits = 13, auto_unbox = TRUE)
+
+# Absorbed effects. Some levels of the crossed one have one row, or only one outcome, and fixest leaves those out.
+absorbed <- function(formula, family, se, weights = "") {
+  d$prior <- if (weights == "") 1 else d[[weights]]
+  text <- as.formula(sub("firm:g", "firm^g", formula))
+  peer <- switch(family, poisson = poisson(), binomial = binomial(), gamma = Gamma("log"))
+  refit <- function(eta) feglm(text, d, peer, weights = ~prior, etastart = eta, glm.tol = 1e-12, fixef.tol = 1e-11, glm.iter = 200, notes = FALSE)
+  m <- refit(NULL)
+  kept <- obs(m)
+  d <- d[kept, ]
+  for (i in 1:30) m <- refit(m$linear.predictors)
+  vcov <- switch(se, classic = "iid", hc1 = "hetero", `cluster:firm` = ~firm, `cluster:firm,year` = ~firm + year)
+  errors <- se(m, vcov = vcov, ssc = if (se == "classic") ssc(K.adj = FALSE) else ssc())
+  list(formula = formula, family = family, se = se, weights = weights, rows = nobs(m), terms = I(ours(names(coef(m)))), estimates = I(coef(m)),
+       errors = I(errors), deviance = m$deviance, likelihood = if (family == "gamma") numeric() else I(m$loglik),
+       first = kept[1] - 1, mean = fitted(m)[1])
+}
+
+write_json(list(
+  absorbed("count ~ x + z + offset(log(exposure)) | firm + year", "poisson", "classic"),
+  absorbed("count ~ x + g | firm + year", "poisson", "cluster:firm", "w"),
+  absorbed("rare ~ x + z | firm:g + year", "poisson", "cluster:firm"),
+  absorbed("claims ~ x | firm:g + year", "poisson", "hc1"),
+  absorbed("spread ~ x + z | firm + year", "poisson", "cluster:firm,year"),
+  absorbed("yes ~ x + z | firm:g", "binomial", "cluster:firm"),
+  absorbed("amount ~ x + z | firm + year", "gamma", "hc1")), "absorbed.json", digits = 13, auto_unbox = TRUE)
