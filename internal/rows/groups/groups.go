@@ -37,6 +37,7 @@ type Split struct {
 	pass      dataset.Pass // over the whole table
 	keyFields []read.Field
 	room      int64 // the bytes of memory that are left for rows
+	leastRoom int64 // that a store gets even if none are
 
 	names *design.Dictionary
 	all   []Group // by bin; one with no levels has the rows that lack any
@@ -55,8 +56,8 @@ type Work func(*dataset.Dataset) error
 // It must know which fields to keep, and so has the work rehearse on a group of no rows.
 // A field that the rehearsal did not ask for costs another pass, when a group first needs it.
 func (k Key) Split(ctx context.Context, data *dataset.Dataset, memory int64, rehearse Work) (_ *Split, err error) {
-	// A quarter of the memory is left for the work.
-	s := &Split{Key: k, data: data, room: memory / 4 * 3, names: design.NewDictionary(), knownKinds: map[int]read.Kind{}}
+	s := &Split{Key: k, data: data, names: design.NewDictionary(), knownKinds: map[int]read.Kind{}}
+	s.room, s.leastRoom = memory/4*3, memory/8 // the rest is for the work
 	if s.keyFields, err = k.fields(data); err != nil {
 		return nil, err
 	}
@@ -119,8 +120,7 @@ func (s *Split) storeOf(ctx context.Context, fields []read.Field) (*store, error
 			return own, own.err
 		}
 	}
-	const leastRoom = 1 << 16
-	own := newStore(fields, max(s.room, leastRoom))
+	own := newStore(fields, max(s.room, s.leastRoom))
 	s.stores = append(s.stores, own)
 	own.err = own.fill(ctx, s)
 	s.room -= own.memory.used
