@@ -23,6 +23,7 @@ const (
 	Autocorrelation = "autocorrelation"  // the correlation of each residual with the last
 	Influence       = "influence"        // the greatest Cook's distance
 	Outlier         = "outlier"          // the greatest residual, in standard deviations of the other rows'
+	OverDispersion  = "over-dispersion"  // Pearson's χ² over its degrees of freedom
 	StrayValue      = "stray value"      // its distance from the median, over that of the furthest other value
 )
 

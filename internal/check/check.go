@@ -40,16 +40,33 @@ func (s Subject) cheap() bool {
 // again, unless it sees the signs of a wild row.
 func (s Subject) check(ctx context.Context, coefficients []summary.Coefficient, pass bool) (*summary.Checks, error) {
 	checks := &summary.Checks{Findings: []summary.Finding{}}
-	if s.hasInformativeResiduals() && s.Model.Family() == nil {
-		if err := s.checkResiduals(ctx, checks, pass); err != nil {
+	checkResiduals := s.checkResiduals
+	if s.Fit.Summary.Family != nil {
+		checkResiduals = s.checkFamily
+	}
+	if s.hasInformativeResiduals() {
+		if err := checkResiduals(ctx, checks, pass); err != nil {
 			return checks, err
 		}
 	}
-	if s.Fit.Solution != nil && s.Layout.Intercept && len(coefficients) > 2 {
-		checks.Inflation = s.Fit.Solution.Inflation(s.Moments.System(nil))
+	if s.Layout.Intercept && len(coefficients) > 2 {
+		checks.Inflation = s.inflation()
+	}
+	if checks.Inflation != nil {
 		checks.Findings = append(collinearity(s.Layout, checks, coefficients), checks.Findings...)
 	}
 	return checks, nil
+}
+
+// inflation returns the variance inflation factors of an exact fit, under a family's working weights, or nil.
+func (s Subject) inflation() []float64 {
+	switch sum, f := fit.AsLinear(s.Fit.Fitted), s.Fit.Summary.Family; {
+	case s.Fit.Solution != nil:
+		return s.Fit.Solution.Inflation(s.Moments.System(nil))
+	case f != nil && f.Separation == nil && s.Fit.Regression != nil && sum != nil:
+		return s.Fit.Regression.Solution.Inflation(sum.Moments.System(s.Layout))
+	}
+	return nil
 }
 
 // hasInformativeResiduals is false for a perfect fit, whose residuals are rounding,

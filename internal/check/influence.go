@@ -44,6 +44,9 @@ func (s Subject) influence(e *extremes) (summary.Finding, []summary.Row) {
 
 // decides reports whether a row moves the fit far, and further than a sound table's worst row would.
 func (s Subject) decides(row summary.Row) bool {
+	if s.Model.Family() != nil { // its residuals are not normal, so only a great distance tells
+		return row.Cook/s.curveAllowance() > 1 && s.cookP(row.Cook/2) < 5*chance
+	}
 	outlierP := linear.TTails(row.Studentised, s.Fit.ResidualDF-1) * float64(s.Tally.Rows) // Bonferroni's bound
 	if row.Cook > 0.5 && outlierP < 5*chance {
 		return true

@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"math"
 
 	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/summary"
@@ -15,11 +16,13 @@ func (s Subject) Report(ctx context.Context, described *summary.Fit, thorough bo
 	if described.Checks, err = s.check(ctx, described.Coefficients, pass); err != nil {
 		return err
 	}
+	described.Warnings = append(described.Warnings, s.binaryNote()...)
 	for _, finding := range described.Checks.Findings {
 		if finding.Concern {
 			described.Warnings = append(described.Warnings, finding.Text)
 		}
 	}
+	pass = pass || described.Checks.Concerned(summary.OverDispersion) // a family's rows are at hand, however many
 	if !pass || s.Fit.Regression == nil || s.robust() {
 		return nil
 	}
@@ -29,9 +32,14 @@ func (s Subject) Report(ctx context.Context, described *summary.Fit, thorough bo
 	}
 	described.RobustErrors = robust.Kind
 	described.Warnings = append(described.Warnings, robust.Warnings...)
+	if f := s.Model.Family(); f != nil && f.FixedDispersion() {
+		robust.DF = math.Inf(1)
+	}
 	tests := robust.Tests(s.Fit.Regression.Solution.Estimates, described.Level)
 	for j, uncertainty := range tests[len(tests)-len(described.Coefficients):] { // absorbed effects hide the intercept
-		described.Coefficients[j].Robust = &uncertainty
+		if c := &described.Coefficients[j]; described.Family == nil || !math.IsNaN(c.Estimate) {
+			c.Robust = &uncertainty
+		}
 	}
 	return nil
 }
@@ -46,7 +54,7 @@ func (s Subject) errorsThatHold(ctx context.Context, checks *summary.Checks) (in
 		}
 	}
 	switch {
-	case !checks.Concerned(summary.UnequalVariance):
+	case !checks.Concerned(summary.UnequalVariance) && !checks.Concerned(summary.OverDispersion):
 		return inference.Errors{}, ctx.Err()
 	case g.Projected():
 		return g.Errors(ctx, inference.Method{Name: "hc1"})

@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/regress/regress/internal/design"
@@ -25,7 +24,15 @@ type run struct {
 // sequence reads the rows in order. The head of the table serves for
 // autocorrelation, but only the whole of it for the rows that stand out.
 func (s Subject) sequence(ctx context.Context, checks *summary.Checks, whole bool) error {
-	total, err := s.readResiduals(ctx, whole)
+	var theory *inference.Theory
+	switch {
+	case !whole:
+	case s.Fit.Solution != nil:
+		theory = inference.NewTheory(s.Fit.Solution, s.Fit.Statistics)
+	case s.Model.Family() != nil:
+		theory = s.workingTheory()
+	}
+	total, err := s.readResiduals(ctx, theory, whole)
 	if err != nil || total.rows == 0 {
 		return err
 	}
@@ -38,13 +45,16 @@ func (s Subject) sequence(ctx context.Context, checks *summary.Checks, whole boo
 	if !whole {
 		return nil
 	}
-	outliers := s.outliers(&total.extremes)
+	var outliers outliers
+	if s.Model.Family() == nil {
+		outliers = s.outliers(&total.extremes)
+	}
 	// Rows that make up most of the error distort all the other residuals, and are the thing to mend first.
 	if outliers.share > 0.5 {
 		excuseShapes(checks)
 	}
 	var blamed []summary.Row
-	if s.Fit.Solution != nil {
+	if theory != nil {
 		var influence summary.Finding
 		influence, blamed = s.influence(&total.extremes)
 		checks.Findings = append(checks.Findings, influence)
@@ -54,10 +64,10 @@ func (s Subject) sequence(ctx context.Context, checks *summary.Checks, whole boo
 	return nil
 }
 
-func (s Subject) readResiduals(ctx context.Context, whole bool) (*run, error) {
-	var theory *inference.Theory
-	if s.Fit.Solution != nil && whole {
-		theory = inference.NewTheory(s.Fit.Solution, s.Fit.Statistics)
+func (s Subject) readResiduals(ctx context.Context, theory *inference.Theory, whole bool) (*run, error) {
+	unit := s.Fit.RMSE
+	if s.Model.Family() != nil {
+		unit = s.pearsonSD()
 	}
 	l, total := s.Layout, new(run)
 	var categories []int
@@ -70,6 +80,7 @@ func (s Subject) readResiduals(ctx context.Context, whole bool) (*run, error) {
 		scorer := s.Model.NewScorer(s.Rules.Inputs)
 		own := new(run)
 		var rows []summary.Row
+		var residuals []float64
 		commit := func() error {
 			total.series.take(&own.series)
 			total.extremes.take(&own.extremes)
@@ -80,8 +91,9 @@ func (s Subject) readResiduals(ctx context.Context, whole bool) (*run, error) {
 				return err
 			}
 			own.watchResponse(scorer.Target(), v, categories)
+			residuals = scorer.Residuals(residuals[:0])
 			for r := range rows {
-				residual := rows[r].Residual * math.Sqrt(v.Weight(r)) / s.Fit.RMSE
+				residual := residuals[r] / unit
 				own.series.add(residual)
 				if whole {
 					own.extremes.add(&rows[r], residual, func() summary.Row { return s.anonymous(model.Located(rows[r], v, r)) })

@@ -79,10 +79,14 @@ func (s Subject) shapes(axes []axis, residuals []float64, pass bool) []summary.F
 
 func (s Subject) curvature(axes []axis, df float64) summary.Finding {
 	curve := summary.Finding{Name: summary.Curvature, P: 1}
+	least := 0.05                // the share that matters
+	if s.Model.Family() != nil { // a yes or a no is mostly noise, however wrong its probability
+		least = 0.02
+	}
 	along := axes[0]
 	for _, axis := range slices.Backward(axes) { // so that a predictor wins a tie with the fitted values
 		p := min(explainedP(axis.share, axis.columns, df)*float64(len(axes)), 1) // Bonferroni's bound
-		concern := p < chance && axis.share > 0.05
+		concern := p < chance && axis.share > least
 		greater := axis.share > curve.Statistic*(1+1e-9)
 		if concern && !curve.Concern || concern == curve.Concern && greater {
 			curve = summary.Finding{Name: summary.Curvature, Statistic: axis.share, P: p, Concern: concern}

@@ -33,10 +33,24 @@ func (l *Layout) Combine(out []float64, rows *Rows, weights []float64) {
 			kernel.AddScaled(out, product, weights[l.Starts[e]])
 			continue
 		}
+		if categories := l.Groups[l.Effects[e].Group].Categories; len(categories) == 1 {
+			addByLevel(out, product, rows.Levels[categories[0]], weights[l.Starts[e]:], baselines(l.Effects[e].Contrast[0]))
+			continue
+		}
 		for r, value := range product {
 			if column := l.Column(e, rows.Levels, r); column >= 0 {
 				out[r] += float64(value * weights[column])
 			}
+		}
+	}
+}
+
+// addByLevel is Combine for an effect of one category, whose first so many levels have no column.
+func addByLevel(out, product []float64, levels []int32, weights []float64, skipped int) {
+	out, levels = out[:len(product)], levels[:len(product)]
+	for r, value := range product {
+		if column := int(levels[r]) - skipped; column >= 0 {
+			out[r] += float64(value * weights[column])
 		}
 	}
 }

@@ -15,6 +15,8 @@ type Search struct {
 	Deviance float64
 	// Size is that of the last step, as a share of the largest coefficient. It is infinite before the first.
 	Size float64
+	// Tolerance is the size of a step that ends the search.
+	Tolerance float64
 	// Floor is the least that the largest coefficient counts as.
 	Floor float64
 	// Slack is a rise in the deviance that may be only rounding.
@@ -36,7 +38,7 @@ const (
 
 // NewSearch returns a search from some coefficients of columns whose size is near 1.
 func NewSearch(link *Link, start []float64) *Search {
-	s := &Search{At: start, Deviance: math.Inf(1), Size: math.Inf(1)}
+	s := &Search{At: start, Deviance: math.Inf(1), Size: math.Inf(1), Tolerance: Tolerance}
 	if link.HasTails() {
 		s.Floor = 1
 	}
@@ -69,5 +71,5 @@ func (s *Search) Advance(step []float64) (settled bool) {
 	s.Size = floats.Norm(step, math.Inf(1)) / max(floats.Norm(s.Best, math.Inf(1)), s.Floor, math.SmallestNonzeroFloat64)
 	s.At = slices.Clone(s.Best)
 	floats.AddScaled(s.At, min(longestStep/s.Size, 1), step)
-	return s.Size <= Tolerance || s.Size <= 100*Tolerance && s.Size >= last
+	return s.Size <= s.Tolerance || s.Size <= 100*Tolerance && s.Size >= last
 }

@@ -23,8 +23,9 @@ func (e *Evaluator) Diagnose(dst []summary.Row, v *design.Values, t *inference.T
 		leverage = e.Leverage(t.Leverage)
 	}
 	fitted := e.Fitted
-	if e.Model.Family() != nil {
+	if f := e.Model.Family(); f != nil {
 		fitted = e.Value
+		e.work(f)
 	}
 	unknown := summary.Row{Leverage: math.NaN(), Studentised: math.NaN(), Cook: math.NaN()}
 	for r, y := range e.Target() {
@@ -32,11 +33,22 @@ func (e *Evaluator) Diagnose(dst []summary.Row, v *design.Values, t *inference.T
 		row := &dst[len(dst)-1] // filled in place, since a copy would wait on the divisions
 		row.Fitted, row.Residual = fitted[r], y-fitted[r]
 		if t != nil {
-			row.Leverage = leverage[r] * v.Weight(r)
-			t.Influence(row, v.Weight(r))
+			weight, precision := e.weightsOf(v, r)
+			row.Leverage = leverage[r] * weight
+			t.Influence(row, precision)
 		}
 	}
 	return dst, nil
+}
+
+// weightsOf returns a row's weight in the regression, and the inverse of its residual's variance, but for the dispersion.
+func (e *Evaluator) weightsOf(v *design.Values, r int) (weight, precision float64) {
+	f := e.Model.Family()
+	if f == nil {
+		return v.Weight(r), v.Weight(r)
+	}
+	slope := f.Link.Slope(e.Fitted[r])
+	return e.working.Weights[r], e.working.Weights[r] / slope / slope
 }
 
 // Located returns the description of row r with its place, which may be slow to find.

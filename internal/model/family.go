@@ -27,12 +27,17 @@ func (m *Model) Loss() loss.Loss {
 
 // pearson appends the Pearson residuals of a scorer's rows, (y − μ)·√(weight/V).
 func (e *Evaluator) pearson(dst []float64, f *family.Family) []float64 {
-	e.working.Set(f, e.Fitted, nil)
-	e.working.Work(e.Target(), e.rows.Weights)
+	e.work(f)
 	for r, y := range e.Target() {
 		dst = append(dst, math.Copysign(e.working.Residuals[r]*math.Sqrt(e.working.Weights[r]), y-e.Value[r]))
 	}
 	return dst
+}
+
+// work sets the working weights and residuals of a scorer's rows.
+func (e *Evaluator) work(f *family.Family) {
+	e.working.Set(f, e.Fitted, nil)
+	e.working.Work(e.Target(), e.rows.Weights)
 }
 
 // weightName returns the column whose value a new row's interval depends on, or "".

@@ -36,12 +36,14 @@ func (d *Data) newSummer(total *linear.Moments) BlockWorker {
 	own := linear.NewMoments(total.Design, d.Layout.Levels)
 	merger := linear.NewMerger(own, total)
 	adder := linear.Adder{NoLogs: d.Design.Response.Family != nil}
+	adder.Defer(own)
 	return BlockWorker{
 		Take: func(b Block) error {
 			adder.Add(own, b.Rows)
 			return nil
 		},
 		Commit: func() error {
+			adder.Flush(own)
 			merger.Move()
 			return nil
 		},

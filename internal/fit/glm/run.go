@@ -64,6 +64,7 @@ func (r *run) begin(ctx context.Context) error {
 	}
 	if start != nil {
 		r.search = family.NewSearch(f.Link, start)
+		r.search.Tolerance *= 4 // it is the covariance that lags by a step, and its errors average out over so many rows
 		return nil
 	}
 	return r.guess(ctx)

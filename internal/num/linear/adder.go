@@ -19,6 +19,7 @@ type Adder struct {
 	norms    []float64
 	cells    []int32
 	counter  counter
+	tables   []*pairTable // by crossing, after Defer; nil where there is none
 }
 
 // factors is two panels whose columns are to be multiplied.
@@ -64,7 +65,11 @@ func (a *Adder) Add(m *Moments, rows *design.Rows) {
 	if counting {
 		a.counter.reset(rows)
 	}
-	for _, c := range m.crossings {
+	for k, c := range m.crossings {
+		if a.tables != nil && a.tables[k] != nil && !extended && rows.Weights != nil {
+			a.tables[k].add(rows.Levels, a.weights.Hi[:rows.N])
+			continue
+		}
 		if counting && a.counter.count(c, rows) {
 			continue
 		}
