@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/regress/regress/internal/bind"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table"
 )
 
@@ -32,7 +33,7 @@ func NewDictionary(levels ...string) *Dictionary {
 
 // Find returns the number of a level.
 func (d *Dictionary) Find(level string) (int32, bool) {
-	if key := wholeKey(level); key != 0 {
+	if key := read.WholeKeyOf(level); key != 0 {
 		return d.wholes.find(key)
 	}
 	id, found := d.ids[level]
@@ -86,7 +87,7 @@ func (d *Dictionary) Add(level string) int32 {
 		d.Levels = append(make([]string, 0, 2*len(d.Levels)+1), d.Levels...)
 	}
 	d.Levels = append(d.Levels, level)
-	if key := wholeKey(level); key != 0 {
+	if key := read.WholeKeyOf(level); key != 0 {
 		d.wholes.add(key, id)
 	} else {
 		d.ids[level] = id
@@ -129,8 +130,35 @@ func sorted(levels []string) []string {
 
 // Include takes in the levels of another dictionary, which may be growing, and returns their numbers here. It is given those from before.
 func (d *Dictionary) Include(other *Dictionary, ids []int32) []int32 {
-	for _, level := range other.Levels[len(ids):] {
-		ids = append(ids, d.Add(level))
+	known := len(ids)
+	ids = d.FindAll(ids, other.Levels[known:])
+	for k, id := range ids[known:] {
+		if id < 0 {
+			ids[known+k] = d.Add(other.Levels[known+k])
+		}
+	}
+	return ids
+}
+
+// FindAll appends the number of each of some levels, or −1.
+func (d *Dictionary) FindAll(ids []int32, levels []string) []int32 {
+	var keys [128]uint32
+	ids = slices.Grow(ids, len(levels))
+	for run := range slices.Chunk(levels, len(keys)) {
+		for k, level := range run {
+			keys[k] = read.WholeKeyOf(level)
+		}
+		ids = ids[:len(ids)+len(run)]
+		own := ids[len(ids)-len(run):]
+		d.wholes.findAll(own, keys[:])
+		for k, level := range run {
+			if keys[k] != 0 {
+				continue
+			}
+			if id, found := d.ids[level]; found {
+				own[k] = id
+			}
+		}
 	}
 	return ids
 }

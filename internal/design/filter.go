@@ -260,14 +260,13 @@ func (f *Filter) recall(i int, cells [][]byte) (others []int32) {
 	others = f.others[:0]
 	defer func() { f.others = others }()
 	if dictionary.AllWhole() {
-		// The keys come first, so that the look-ups are close together and their waits for memory overlap.
 		var keys [read.BlockRows]uint32
 		for r, from := range v.Kept {
-			keys[r] = wholeKey(cells[from])
+			keys[r] = read.WholeKey(cells[from])
 		}
-		for r := range levels {
-			var found bool
-			if levels[r], found = dictionary.wholes.find(keys[r]); !found {
+		dictionary.wholes.findAll(levels, keys[:])
+		for r, id := range levels {
+			if id < 0 {
 				others = append(others, int32(r))
 			}
 		}
@@ -300,7 +299,7 @@ func UnknownLevel(level string, known *Dictionary) string {
 
 // level returns the number of a cell's level, or −1 if it is unknown.
 func (f *Filter) level(i int, cell []byte) int32 {
-	key := wholeKey(cell)
+	key := read.WholeKey(cell)
 	if id, found := f.values.Dictionaries[i].wholes.find(key); found {
 		return id
 	}

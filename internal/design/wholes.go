@@ -18,30 +18,14 @@ type wholes struct {
 }
 
 type slot struct {
-	key uint32 // the number plus 1, or 0 if the slot is free
+	key uint32 // by read.WholeKey, or 0 if the slot is free
 	id  int32
-}
-
-// wholeKey returns the key of a level of up to nine digits and no leading zero, and otherwise 0.
-func wholeKey[T string | []byte](level T) uint32 {
-	if len(level) == 0 || len(level) > 9 || level[0] == '0' && len(level) > 1 {
-		return 0
-	}
-	var number uint32
-	for i := range len(level) {
-		digit := level[i] - '0'
-		if digit > 9 {
-			return 0
-		}
-		number = 10*number + uint32(digit)
-	}
-	return number + 1
 }
 
 // slot returns the one that holds a key, or the free one that would.
 func (w *wholes) slot(key uint32) *slot {
 	mask := uint32(len(w.slots) - 1)
-	for at := uint32(uint64(key) * 0x9e3779b97f4a7c15 >> 32); ; at++ {
+	for at := key; ; at += uint32(uint64(key)*0x9e3779b97f4a7c15>>32) | 1 { // consecutive keys never collide
 		if s := &w.slots[at&mask]; s.key == key || s.key == 0 {
 			return s
 		}
@@ -54,6 +38,20 @@ func (w *wholes) find(key uint32) (id int32, found bool) {
 		return w.dense[key] - 1, w.dense[key] > 0
 	}
 	return w.findHashed(key)
+}
+
+// findAll sets the id of each key, or −1. It is one loop, so that the waits for memory overlap.
+func (w *wholes) findAll(ids []int32, keys []uint32) {
+	dense := w.dense
+	for r, key := range keys[:len(ids)] {
+		if int(key) < len(dense) {
+			ids[r] = dense[key] - 1
+		} else if id, found := w.findHashed(key); found {
+			ids[r] = id
+		} else {
+			ids[r] = -1
+		}
+	}
 }
 
 func (w *wholes) findHashed(key uint32) (id int32, found bool) {

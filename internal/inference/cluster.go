@@ -9,7 +9,6 @@ import (
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/num/spool"
 	"github.com/regress/regress/internal/read"
@@ -29,6 +28,10 @@ type clustering struct {
 	owners *owners
 	// holders has the cluster of each level, for an absorbed effect that may still be nested in the clusters.
 	holders [][]owner
+}
+
+func (c *clustering) searches() bool {
+	return slices.ContainsFunc(c.holders, func(own []owner) bool { return own != nil })
 }
 
 // clustered returns the errors of Liang and Zeger, which allow any correlation within a cluster. With two columns, the
@@ -59,7 +62,7 @@ func (g Regression) clustered(ctx context.Context) (Errors, error) {
 	}
 	// Effects that are nested in the clusters do not count against the residual df: G/(G − 1) allows for them.
 	factor := count / (count - 1) * float64(s.Rows-1) / (s.ResidualDF() + float64(g.nested(ways)))
-	meat := newMeat(width)
+	meat := newMeat(g.Data.Layout)
 	confined := make([]bool, width)
 	for _, way := range ways {
 		for sums := range slices.Chunk(way.sums, width) {
@@ -74,11 +77,12 @@ func (g Regression) clustered(ctx context.Context) (Errors, error) {
 			return errors, err
 		}
 	}
-	errors.takeClustered(g, meat, ways, confined)
+	sum := meat.sum()
+	errors.takeClustered(g, sum, ways, confined)
 	if len(ways) == 1 {
 		errors.Covariance.ShareClusters(slices.Chunk(ways[0].sums, width), factor)
 	} else {
-		errors.Covariance.ShareMeat(meat.Gram)
+		errors.Covariance.ShareMeat(sum)
 	}
 	if count < fewClusters {
 		errors.Warnings = append(errors.Warnings, fmt.Sprintf(
@@ -97,9 +101,9 @@ func joinNames(ways []*clustering, separator string, spell func(string) string) 
 }
 
 // takeClustered sets the errors from a meat. The confined columns get none.
-func (e *Errors) takeClustered(g Regression, meat *meat, ways []*clustering, confined []bool) {
+func (e *Errors) takeClustered(g Regression, meat linear.Gram, ways []*clustering, confined []bool) {
 	s := g.Solution
-	sandwich := s.Sandwich(meat.Gram, g.Data.Threads)
+	sandwich := s.Sandwich(meat, g.Data.Threads)
 	var shown []int
 	for j, estimate := range s.Estimates {
 		if !math.IsNaN(estimate) && !confined[j] && (j > 0 || g.Effects == nil) {
@@ -146,12 +150,16 @@ func (g Regression) sumClusters(ctx context.Context, ways []*clustering, cells *
 	if len(ways) > 1 {
 		keyers[1] = ways[1].keyer
 	}
+	var searched []Effect // the effects, if any may prove to be nested
+	if slices.ContainsFunc(ways, (*clustering).searches) {
+		searched = g.Effects
+	}
 	return g.eachRecord(ctx, keyers, func() watcher {
 		own := make([]*owners, len(ways))
 		for i := range own {
 			own[i] = newOwners(l)
 		}
-		absorbed := make([][]int32, len(g.Effects)) // the levels of the piece's rows
+		absorbed := make([][]int32, len(searched)) // the levels of the piece's rows
 		var dictionaries []*design.Dictionary
 		take := func(b rows.Block) {
 			dictionaries = b.Values.Dictionaries
@@ -187,14 +195,15 @@ func (c *clustering) add(reader *recorder, records []float64, key int, absorbed 
 	width := reader.Width()
 	clusters := len(c.levels.Levels)
 	if clusters*width > cap(c.sums) {
-		c.sums = append(kernel.Huge[float64](max(clusters*width, 2*cap(c.sums)))[:0], c.sums...)
+		c.sums = append(make([]float64, 0, max(clusters*width, 2*cap(c.sums))), c.sums...)
 	}
 	c.sums = c.sums[:clusters*width]
 	c.seen = append(c.seen, make([]bool, clusters-len(c.seen))...)
-	for at := 0; at < len(records); at += reader.width {
-		cluster := int(records[at+key])
-		reader.add(c.sums[cluster*width:][:width], records[at:], 1)
-		c.seen[cluster] = true
+	for run := range slices.Chunk(records, 64*reader.width) {
+		reader.addByKey(c.sums, run, key)
+	}
+	for at := key; at < len(records); at += reader.width {
+		c.seen[int(records[at])] = true
 	}
 	for k, holders := range c.holders {
 		for r := 0; c.holders[k] != nil && r < len(absorbed[k]); r++ {

@@ -44,15 +44,16 @@ func (g Regression) neweyWest(ctx context.Context, lags int) (Errors, error) {
 	if s.ResidualDF() <= 0 {
 		return errors, nil
 	}
-	w := &window{recorder: newRecorder(g.Data.Layout), meat: newMeat(s.Layout.Width()), span: float64(lags + 1), factor: factor}
+	w := &window{recorder: newRecorder(g.Data.Layout), meat: newMeat(g.Data.Layout), span: float64(lags + 1), factor: factor}
 	w.sums = make([]float64, s.Layout.Width())
 	if err := line.each(ctx, g, records, w); err != nil {
 		return Errors{}, err
 	}
-	sandwich := s.Sandwich(w.meat.Gram, g.Data.Threads)
+	meat := w.meat.sum()
+	sandwich := s.Sandwich(meat, g.Data.Threads)
 	errors.takeFrom(s, sandwich)
 	errors.complete(s, sandwich, math.MaxInt)
-	errors.Covariance.ShareMeat(w.meat.Gram)
+	errors.Covariance.ShareMeat(meat)
 	return errors, nil
 }
 

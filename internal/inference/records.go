@@ -6,9 +6,6 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/num/dd"
-	"github.com/regress/regress/internal/num/kernel"
-	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/rows"
 )
 
@@ -51,18 +48,30 @@ func (c *recorder) fill(records []float64, block *design.Rows, scores []float64)
 // add adds a record's score, times a sign, to a sum for each column.
 func (c *recorder) add(sums, record []float64, sign float64) {
 	values := record[keys:]
-	if c.divided == nil {
-		for j := range sums {
-			sums[j] += sign * values[j]
-		}
-		return
-	}
 	for _, e := range c.Groups[0].Effects {
 		sums[c.Starts[e]] += sign * values[e]
 	}
 	for k, e := range c.divided {
 		if j := int(values[len(c.Effects)+k]); j >= 0 {
 			sums[j] += sign * values[e]
+		}
+	}
+}
+
+// addByKey adds some records to the sums of one of their keys. It goes column by column, so that the waits for memory overlap.
+func (c *recorder) addByKey(sums, records []float64, key int) {
+	columns := c.Width()
+	for _, e := range c.Groups[0].Effects {
+		own := sums[c.Starts[e]:]
+		for at := 0; at < len(records); at += c.width {
+			own[int(records[at+key])*columns] += records[at+keys+e]
+		}
+	}
+	for k, e := range c.divided {
+		for at := 0; at < len(records); at += c.width {
+			if j := int(records[at+keys+len(c.Effects)+k]); j >= 0 {
+				sums[int(records[at+key])*columns+j] += records[at+keys+e]
+			}
 		}
 	}
 }
@@ -162,21 +171,4 @@ func (g Regression) eachRecord(ctx context.Context, keyers [keys]*keyer, newWatc
 		}
 		return rows.BlockWorker{Take: take, Commit: commit}
 	})
-}
-
-// meat is a sum of outer products.
-type meat struct {
-	linear.Gram
-	zeros []float64
-}
-
-func newMeat(width int) *meat { return &meat{linear.NewGram(width), make([]float64, width)} }
-
-// addSquare adds factor·v·vᵀ.
-func (m *meat) addSquare(v []float64, factor float64) {
-	for j, element := range v {
-		if element != 0 {
-			kernel.AddScaledDD(m.Row(j), dd.Vector{Hi: v, Lo: m.zeros}, dd.Product(element, factor))
-		}
-	}
 }

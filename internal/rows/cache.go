@@ -13,17 +13,19 @@ import (
 // cache keeps the usable rows as they were parsed: in memory up to a bound, and in a temporary file beyond.
 type cache struct {
 	inputs []design.Input
-	levels []*design.Dictionary // by input; nil for a number
+	// levels holds, for each thread that filled it, the dictionaries that its pieces go by. They are by input, and nil for a number.
+	levels [][]*design.Dictionary
 	pieces []piece
 	spool  *spool.Spool
 
 	mu         sync.Mutex
-	renumbered map[*design.Dictionary][]int32 // for each that a pass has known, its numbers by the cache's
+	numberings map[numberingKey]*numbering // that passes have needed
 }
 
 // piece is the rows of one commit. For each block, it has each input in turn, among the numbers or the
 // wholes. The wholes start with the rows' positions in the block, unless they are its first ones.
 type piece struct {
+	thread  int
 	blocks  []span
 	numbers spool.Page[float64]
 	wholes  spool.Page[int32]
@@ -54,14 +56,7 @@ func (t *Training) newCache(all []*Data) *cache {
 	if passes == OnePass {
 		memory = min(memory, onePassMemory)
 	}
-	c := &cache{inputs: t.Rules.Inputs, spool: spool.New(memory), renumbered: map[*design.Dictionary][]int32{}}
-	c.levels = make([]*design.Dictionary, len(c.inputs))
-	for i, in := range c.inputs {
-		if !in.Kind.Numeric() {
-			c.levels[i] = design.NewDictionary()
-		}
-	}
-	return c
+	return &cache{inputs: t.Rules.Inputs, spool: spool.New(memory), numberings: map[numberingKey]*numbering{}}
 }
 
 // sumAndCache makes a pass for moments, and keeps its rows if later passes want them.
@@ -90,15 +85,15 @@ func (c *cache) close() error {
 // filler is one thread's part in filling a cache.
 type filler struct {
 	*cache
+	thread  int // its place among the cache's levels, or −1 until it commits
+	own     []*design.Dictionary
 	blocks  []span // since the last commit, as are the numbers and the wholes
 	numbers []float64
 	wholes  []int32
-	own     []*design.Dictionary // the thread's
-	ids     [][]int32            // by input, the cache's number for each of the thread's levels
 }
 
 func (c *cache) newFiller() dataset.Worker {
-	f := &filler{cache: c, ids: make([][]int32, len(c.inputs))}
+	f := &filler{cache: c, thread: -1}
 	return dataset.Worker{Take: f.take, Commit: f.commit}
 }
 
@@ -127,8 +122,11 @@ func (f *filler) commit() (err error) {
 	if f.blocks == nil {
 		return nil
 	}
-	f.renumber()
-	p := piece{blocks: f.blocks}
+	if f.thread < 0 {
+		f.thread = len(f.levels)
+		f.levels = append(f.levels, f.own)
+	}
+	p := piece{thread: f.thread, blocks: f.blocks}
 	if p.numbers, err = spool.Put(f.spool, f.numbers); err != nil {
 		return err
 	}
@@ -139,28 +137,4 @@ func (f *filler) commit() (err error) {
 	f.blocks = nil
 	f.numbers, f.wholes = f.numbers[:0], f.wholes[:0]
 	return nil
-}
-
-// renumber rewrites the thread's numbers for levels as the cache's.
-func (f *filler) renumber() {
-	for i, levels := range f.levels {
-		if levels != nil {
-			f.ids[i] = levels.Include(f.own[i], f.ids[i])
-		}
-	}
-	rest := f.wholes
-	for _, block := range f.blocks {
-		if block.gapped {
-			rest = rest[block.rows:]
-		}
-		for i, ids := range f.ids {
-			if f.levels[i] == nil {
-				continue
-			}
-			for r, own := range rest[:block.rows] {
-				rest[r] = ids[own]
-			}
-			rest = rest[block.rows:]
-		}
-	}
 }

@@ -1,7 +1,6 @@
 package rows
 
 import (
-	"cmp"
 	"context"
 	"sync/atomic"
 
@@ -20,13 +19,13 @@ func (c *cache) replay(ctx context.Context, rules design.Rules, threads int, new
 		turns[k] = make(chan struct{})
 	}
 	close(turns[0])
-	numbering := c.numbering(rules)
+	numberings := c.numberingsFor(rules, threads)
 	var claimed atomic.Int64
 	claim := func() int { return int(claimed.Add(1)) - 1 }
 	group, ctx := errgroup.WithContext(ctx)
 	for range min(parallel.Threads(threads), len(c.pieces)) {
 		w := newWorker()
-		r := &replayer{cache: c, rules: rules, numbering: numbering, values: design.NewValues(len(c.inputs))}
+		r := &replayer{cache: c, rules: rules, numberings: numberings, values: design.NewValues(len(c.inputs))}
 		group.Go(func() error {
 			for k := claim(); k < len(c.pieces); k = claim() {
 				err := r.play(ctx, c.pieces[k], w)
@@ -52,40 +51,54 @@ func (c *cache) replay(ctx context.Context, rules design.Rules, threads int, new
 // numbering is how a pass numbers one input's levels.
 type numbering struct {
 	dictionary *design.Dictionary
-	ids        []int32 // by the cache's number; nil if they are the same
+	ids        [][]int32 // by the thread that filled the cache, and its own number
 }
 
-// numbering returns, by input, that of the rules where they know the levels, and otherwise the cache's own.
-// What the rules know came from these same rows, so it lacks no level.
-func (c *cache) numbering(rules design.Rules) []numbering {
+// numberingKey is an input, and the levels that a pass knows for it, if any.
+type numberingKey struct {
+	input int
+	known *design.Dictionary
+}
+
+// numberingsFor returns one for each input that has levels. What the rules know came from these same rows, so it lacks no level.
+func (c *cache) numberingsFor(rules design.Rules, threads int) []*numbering {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	all := make([]numbering, len(c.levels))
-	for i, own := range c.levels {
-		if own == nil {
-			continue
+	all := make([]*numbering, len(c.inputs))
+	for i, in := range c.inputs {
+		key := numberingKey{i, rules.Known[i]}
+		if c.numberings[key] == nil && !in.Kind.Numeric() {
+			c.numberings[key] = c.newNumbering(key, threads)
 		}
-		known := cmp.Or(rules.Known[i], own)
-		if known != own && c.renumbered[known] == nil {
-			ids := make([]int32, len(own.Levels))
-			for id, level := range own.Levels {
-				ids[id], _ = known.Find(level)
-			}
-			c.renumbered[known] = ids
-		}
-		all[i] = numbering{known, c.renumbered[known]}
+		all[i] = c.numberings[key]
 	}
 	return all
+}
+
+func (c *cache) newNumbering(key numberingKey, threads int) *numbering {
+	n := &numbering{key.known, make([][]int32, len(c.levels))}
+	if key.known == nil {
+		found := design.NewDictionary()
+		for _, own := range c.levels {
+			found.Include(own[key.input], nil)
+		}
+		n.dictionary = design.NewDictionary(found.Sorted()...) // in an order that does not depend on the threads
+	}
+	_ = parallel.For(threads, len(c.levels), func(thread int) error {
+		n.ids[thread] = n.dictionary.FindAll(nil, c.levels[thread][key.input].Levels)
+		return nil
+	})
+	return n
 }
 
 // replayer is one thread of a replay.
 type replayer struct {
 	*cache
-	rules     design.Rules
-	numbering []numbering
-	values    design.Values
-	numbers   []float64 // a buffer for the file, as are the wholes
-	wholes    []int32
+	rules      design.Rules
+	numberings []*numbering
+	values     design.Values
+	numbers    []float64 // a buffer for the file, as are the wholes
+	wholes     []int32
 }
 
 // play hands a worker the blocks of a piece.
@@ -102,7 +115,7 @@ func (r *replayer) play(ctx context.Context, p piece, w dataset.Worker) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		numbers, wholes = r.unpack(block, numbers, wholes)
+		numbers, wholes = r.unpack(p.thread, block, numbers, wholes)
 		if err := w.Take(&r.values); err != nil {
 			return err
 		}
@@ -111,25 +124,21 @@ func (r *replayer) play(ctx context.Context, p piece, w dataset.Worker) error {
 }
 
 // unpack sets the values to those of a block, and returns what follows them.
-func (r *replayer) unpack(block span, numbers []float64, wholes []int32) ([]float64, []int32) {
+func (r *replayer) unpack(thread int, block span, numbers []float64, wholes []int32) ([]float64, []int32) {
 	v := &r.values
 	v.First, v.N = block.first, block.rows
 	v.Kept = design.FirstRows(v.N)
 	if block.gapped {
 		v.Kept, wholes = wholes[:v.N], wholes[v.N:]
 	}
-	for i, levels := range r.numbering {
-		if levels.dictionary == nil {
+	for i, levels := range r.numberings {
+		if levels == nil {
 			v.Numbers[i], numbers = numbers[:v.N], numbers[v.N:]
 			v.Extents[i] = design.ExtentOf(v.Numbers[i])
 			continue
 		}
 		v.Dictionaries[i] = levels.dictionary
-		if levels.ids == nil {
-			v.Levels[i] = wholes[:v.N]
-		} else {
-			v.Levels[i] = design.Gather(v.Levels[i], levels.ids, wholes[:v.N])
-		}
+		v.Levels[i] = design.Gather(v.Levels[i], levels.ids[thread], wholes[:v.N])
 		wholes = wholes[v.N:]
 	}
 	if r.rules.Weighted() {

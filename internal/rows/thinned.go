@@ -1,7 +1,5 @@
 package rows
 
-import "github.com/regress/regress/internal/design"
-
 // Thinned returns about one in so many of the rows, in runs that are spread through the table.
 // It has no moments of its own. It is nil unless the rows are cached, in enough runs.
 func (d *Data) Thinned(every int) *Data {
@@ -9,7 +7,7 @@ func (d *Data) Thinned(every int) *Data {
 	if d.cache == nil || len(d.cache.pieces) < fewest*every {
 		return nil
 	}
-	thinned := &cache{inputs: d.cache.inputs, levels: d.cache.levels, renumbered: map[*design.Dictionary][]int32{}}
+	thinned := &cache{inputs: d.cache.inputs, levels: d.cache.levels, numberings: map[numberingKey]*numbering{}}
 	for k := every / 2; k < len(d.cache.pieces); k += every {
 		thinned.pieces = append(thinned.pieces, d.cache.pieces[k])
 	}

@@ -23,7 +23,7 @@ type Table struct {
 func (p *Pattern) NewTable(columns int) *Table {
 	t := &Table{pattern: p, squares: make([]float64, kernel.RoundUp(columns, lanes))}
 	for range len(t.squares) / lanes {
-		t.groups = append(t.groups, kernel.Huge[quad](p.levels()))
+		t.groups = append(t.groups, make([]quad, p.levels()))
 	}
 	return t
 }

@@ -11,12 +11,9 @@ import (
 
 // Spool holds pages. One goroutine at a time may put them, and any number may read them.
 type Spool struct {
-	used, room int64 // the bytes of memory that are taken, and left
-	// What is left of the last large allocations, which pages are cut from.
-	numbers []float64
-	wholes  []int32
-	file    atomicfile.Scratch
-	end     int64 // of the file
+	room int64 // the bytes of memory that are left
+	file atomicfile.Scratch
+	end  int64 // of the file
 }
 
 // New returns a spool that keeps at most so many bytes in memory.
@@ -37,34 +34,14 @@ type Page[T float64 | int32] struct {
 func Put[T float64 | int32](s *Spool, values []T) (Page[T], error) {
 	bytes := kernel.Bytes(values)
 	if size := int64(len(bytes)); size <= s.room {
-		page := Page[T]{values: append(cut[T](s, len(values)), values...)}
-		s.used += size
 		s.room -= size
-		return page, nil
+		return Page[T]{values: slices.Clone(values)}, nil
 	}
 	page := Page[T]{spool: s, offset: s.end, length: len(values)}
 	if err := s.write(bytes); err != nil {
 		return page, fmt.Errorf("cannot keep the rows in a temporary file: %w", err)
 	}
 	return page, nil
-}
-
-// cut returns room for n numbers. Once the spool is large, that comes from slabs of huge pages.
-func cut[T float64 | int32](s *Spool, n int) []T {
-	const slabValues = 2 << 20
-	slab, isNumbers := any(&s.numbers).(*[]T)
-	if !isNumbers {
-		slab = any(&s.wholes).(*[]T)
-	}
-	if len(*slab) < n {
-		if min(s.used, s.room) < 4*slabValues || n > slabValues/8 {
-			return make([]T, 0, n)
-		}
-		*slab = kernel.Huge[T](slabValues)
-	}
-	room := (*slab)[:0:n]
-	*slab = (*slab)[n:]
-	return room
 }
 
 func (s *Spool) write(bytes []byte) (err error) {

@@ -55,13 +55,13 @@ func (p *piece) fill(i int, column *read.Column, start int, rows []uint32) (int,
 	memo, cells := p.memos[i], column.Cells[start:][:len(rows)]
 	for r, at := range rows {
 		written := p.written(int(at) + field.Column)
+		if field.Kind == read.Code && field.TakesAsID(written) { // ids may be too many for the memo
+			cells[r] = written
+			continue
+		}
 		key := read.KeyOf(written)
 		if quotes, found := memo.Find(key); found {
 			cells[r] = written[quotes : len(written)-int(quotes)]
-			continue
-		}
-		if field.TakesAsID(written) {
-			cells[r] = written
 			continue
 		}
 		cell := p.unquote(written)

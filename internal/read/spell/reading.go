@@ -20,9 +20,10 @@ type Reading struct {
 	affixes affixes
 
 	// These serve a watch.
-	polled bool                  // every cell has a vote
-	seen   *evidence             // nil if no cell could change the reading
-	recent *[recentHashes]uint64 // the hashes of the last cells polled
+	polled    bool                  // every cell has a vote
+	seen      *evidence             // nil if no cell could change the reading
+	recent    *[recentHashes]uint64 // the hashes of the last cells polled
+	polledIDs []uint64              // a bit for the key of each whole number that has voted
 }
 
 // Store reads a cell into a row of a column.
@@ -61,13 +62,23 @@ func (r *Reading) Store(column *read.Column, row int, cell []byte, quoted bool) 
 	return nil
 }
 
-// TakesAsID is a quick [Reading.Store] for a long whole number among codes, which are too many to remember. The cell stays as it is.
+// TakesAsID is a quick [Reading.Store] for a plain whole number among codes. The cell stays as it is.
 func (r *Reading) TakesAsID(cell []byte) bool {
-	if r.Kind != read.Code || len(cell) < 5 || cell[0] == '0' || countDigits(cell) < len(cell) || r.missingNumbers != nil || r.missing(cell) {
+	key := read.WholeKey(cell)
+	if word := int(key / 64); word < len(r.polledIDs) && r.polledIDs[word]>>(key%64)&1 != 0 {
+		return true
+	}
+	if key == 0 || r.missingNumbers != nil || r.missing(cell) {
 		return false
 	}
-	if r.polled {
-		r.poll(cell)
+	if !r.polled {
+		return true
+	}
+	r.poll(cell)
+	const mostWords = 1 << 17
+	if word := int(key / 64); word < mostWords {
+		r.polledIDs = append(r.polledIDs, make([]uint64, max(word+1-len(r.polledIDs), 0))...)
+		r.polledIDs[word] |= 1 << (key % 64)
 	}
 	return true
 }
