@@ -30,7 +30,7 @@ func Fit(ctx context.Context, source table.Source, spec Spec) (_ *Model, err err
 		return nil, err
 	}
 	if len(spec.By) > 0 {
-		return fitGroups(ctx, source, spec)
+		return fitGroups(ctx, source, spec, false)
 	}
 	m, err := withTable(ctx, source, spec.Threads, func(data *dataset.Dataset) (*Model, error) {
 		d, warnings, err := spec.design(ctx, data)

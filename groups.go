@@ -169,6 +169,10 @@ func (m *Model) GroupSummary() summary.Groups {
 	if !m.grouped() {
 		return summary.Groups{}
 	}
+	return m.groupSummary(func(own *Model) *summary.Fit { return new(own.Summary()) })
+}
+
+func (m *Model) groupSummary(of func(*Model) *summary.Fit) summary.Groups {
 	s := summary.Groups{By: m.By(), Reading: m.summary.Reading, Warnings: m.summary.Warnings}
 	s.Where, s.RowsExcluded = m.summary.Where, m.summary.RowsExcluded
 	s = nulljson.Clone(s)
@@ -177,7 +181,7 @@ func (m *Model) GroupSummary() summary.Groups {
 		g := m.grouping.groups[k]
 		s.Groups[k] = summary.Group{Levels: slices.Clone(g.Levels), Error: m.grouping.Members[k].Failure}
 		if g.Model != nil {
-			s.Groups[k].Fit = new(g.Model.Summary())
+			s.Groups[k].Fit = of(g.Model)
 		}
 		return nil
 	})

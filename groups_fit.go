@@ -12,6 +12,7 @@ import (
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/rows/groups"
+	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )
 
@@ -38,8 +39,25 @@ func (s *Spec) checkBy() error {
 // groupFitter fits one group's rows. It leaves the diagnostics out unless they are wanted.
 type groupFitter func(data *dataset.Dataset, checked bool) (*Model, error)
 
-// fitGroups is [Fit] for a spec that has groups.
-func fitGroups(ctx context.Context, source table.Source, spec Spec) (*Model, error) {
+// SummariseGroups returns the [Model.GroupSummary] of a fit with [Spec.By].
+// It keeps no models, and so is quicker and smaller than [Fit] where the groups are many.
+func SummariseGroups(ctx context.Context, source table.Source, spec Spec) (_ summary.Groups, err error) {
+	defer publish(&err)
+	if len(spec.By) == 0 {
+		return summary.Groups{}, fit.Refuse("--by", "must name the columns of the groups")
+	}
+	if err := spec.check(); err != nil {
+		return summary.Groups{}, err
+	}
+	m, err := fitGroups(ctx, source, spec, spec.Test.IsZero() && spec.Sampling.Receive == nil)
+	if err != nil {
+		return summary.Groups{}, err
+	}
+	return m.groupSummary(func(own *Model) *summary.Fit { return &own.summary }), nil
+}
+
+// fitGroups is [Fit] for a spec that has groups. If it is to forget their models, they have only their summaries.
+func fitGroups(ctx context.Context, source table.Source, spec Spec, forget bool) (*Model, error) {
 	own := spec.forGroup()
 	m, err := withTable(ctx, source, spec.Threads, func(data *dataset.Dataset) (*Model, error) {
 		d, warnings, err := spec.design(ctx, data)
@@ -51,7 +69,11 @@ func fitGroups(ctx context.Context, source table.Source, spec Spec) (*Model, err
 			return nil, err
 		}
 		return spec.eachGroup(ctx, data, warnings, func(data *dataset.Dataset, checked bool) (*Model, error) {
-			return fitter.fit(ctx, data, checked)
+			m, err := fitter.fit(ctx, data, checked)
+			if err == nil && forget {
+				*m = Model{summary: m.Summary()}
+			}
+			return m, err
 		})
 	})
 	if err != nil {

@@ -56,6 +56,9 @@ formula, the last column is fitted on the others. Formulas are in R's notation:
 			if err != nil {
 				return err
 			}
+			if f.wantsOnlySummaries() {
+				return f.summariseGroups(cmd.Context(), source)
+			}
 			var m *regress.Model
 			err = f.watching(func() (err error) {
 				m, err = regress.Fit(cmd.Context(), source, f.spec)

@@ -43,12 +43,7 @@ func (l *Learner) Learn(d *Design) error {
 	if a := slices.IndexFunc(values, func(x []float64) bool { return d.Fill && slices.ContainsFunc(x, isNotFinite) }); a >= 0 {
 		return fmt.Errorf("%s has no finite value where a median fills a gap; change the term, or say --missing drop", d.Arguments[a].Label)
 	}
-	for a := range d.Arguments {
-		d.Arguments[a].Frame = frameOf(values[a], extents[a])
-	}
-	if weights := l.sample.Weights(); weights != nil {
-		d.WeightExponent = exponentOf(slices.Max(weights))
-	}
+	d.SetFrames(values, extents, l.sample.Weights())
 	for k := range d.Bases {
 		b := &d.Bases[k]
 		var sample []float64
@@ -64,6 +59,16 @@ func (l *Learner) Learn(d *Design) error {
 		}
 	}
 	return nil
+}
+
+// SetFrames sets them from a sample of each argument, and its extent. The weights may be nil.
+func (d *Design) SetFrames(samples [][]float64, extents Extents, weights []float64) {
+	for a := range d.Arguments {
+		d.Arguments[a].Frame = frameOf(samples[a], extents[a])
+	}
+	if weights != nil {
+		d.WeightExponent = exponentOf(slices.Max(weights))
+	}
 }
 
 func isNotFinite(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }

@@ -87,9 +87,7 @@ func (s *Short) take(v *design.Values) error {
 	if err := s.encoder.Evaluate(v); err != nil {
 		return err
 	}
-	s.sample.Clear()
-	s.sample.Add(v)
-	if err := design.NewLearner(s.sample, v.Extents).Learn(s.design); err != nil {
+	if err := s.learn(v); err != nil {
 		return err
 	}
 	if s.design.BadlyScaled(s.encoder.Extents) != "" {
@@ -100,4 +98,15 @@ func (s *Short) take(v *design.Values) error {
 		s.adder.Add(s.moments, encoded)
 	}
 	return err
+}
+
+// learn sets the frames from the rows that the encoder has just evaluated.
+func (s *Short) learn(v *design.Values) error {
+	if v.N <= FramingRows { // the sample would be all of them
+		s.design.SetFrames(s.encoder.Arguments, s.encoder.Extents, v.Weights)
+		return nil
+	}
+	s.sample.Clear()
+	s.sample.Add(v)
+	return design.NewLearner(s.sample, v.Extents).Learn(s.design)
 }
