@@ -59,6 +59,11 @@ func Parse(text string) (*Family, error) {
 	return f, nil
 }
 
+// Logistic returns the binomial family with its usual link.
+func Logistic() Family {
+	return Family{Name: Binomial, Link: Logit, Theta: math.Inf(1), Dispersion: 1}
+}
+
 // SetLink gives the family the link of a name. With "", it keeps its own.
 func (f *Family) SetLink(name string) error {
 	var suited []string

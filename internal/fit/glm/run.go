@@ -27,7 +27,8 @@ type run struct {
 
 	last       step      // from the best coefficients
 	dependent  []bool    // by column: the others determine it, whatever the weights
-	separating []float64 // see position
+	separating []float64 // see position, as for the suspects
+	suspects   *suspects
 	thetaError float64
 }
 
@@ -87,7 +88,7 @@ func (r *run) guess(ctx context.Context) error {
 	if found, err := r.panel.sendToEnds(ctx, f, r.search.At); err != nil || !found {
 		return err
 	}
-	return r.separate(ctx, r.search.At, make([]float64, len(r.search.At)))
+	return r.setAsideFading(ctx, r.search.At, make([]float64, len(r.search.At)))
 }
 
 // rehearse fits a share of a long table's rows. From there, all the rows take about three steps.
@@ -133,7 +134,7 @@ func (r *run) stepFrom(ctx context.Context, p position) (step, error) {
 
 // at returns the position of some coefficients.
 func (r *run) at(coefficients []float64) position {
-	return position{predictor: r.predictor, family: &r.family, coefficients: coefficients, separating: r.separating}
+	return position{predictor: r.predictor, family: &r.family, coefficients: coefficients, separating: r.separating, suspects: r.suspects}
 }
 
 // counted returns the present position, on only the rows that the statistics count.
@@ -170,11 +171,11 @@ func (r *run) descend(ctx context.Context) error {
 		r.last = s
 		settled := search.Advance(s.coefficients)
 		drifting := s.decrement < drift && search.Size > family.Near
-		if settled && !observed || drifting && !r.Final {
+		if settled && !observed || drifting && !r.Final && r.suspects == nil {
 			return nil
 		}
 		if drifting {
-			if err := r.separate(ctx, search.Best, s.coefficients); err != nil {
+			if err := r.separate(ctx); err != nil {
 				return err
 			}
 			drift /= 10

@@ -16,8 +16,11 @@ import (
 
 // Rows are separated if some direction of the coefficients takes their means towards their responses, at an end of
 // the range, and moves no other row. The likelihood then has no maximum, and Newton's steps drift along that direction
-// while the deviance stands still. By then every separated row's weight has all but vanished. Of the rows with no weight,
-// some are merely far out; the separated ones are those whose η the remaining rows do not determine.
+// while the deviance stands still. By then every separated row's weight has all but vanished, so such rows are suspects.
+//
+// Some suspects are merely far out. Separation depends only on the columns, and on which end each row is at, so a test
+// fits a logistic model in which the suspects keep their ends, and every other response is ½. No slope is steep there
+// unless it is infinite. The separated rows are those that fade in the test, and whose η the others do not determine.
 
 // vanished returns the least working weight that counts. The solve for absorbed effects cannot follow a weight so far down.
 func (r *run) vanished() float64 {
@@ -36,18 +39,59 @@ func (r *run) driftBelow() float64 {
 	return 1e-3 * r.vanished()
 }
 
-// separate sets aside the rows that are separated, given some coefficients and the step from there.
-func (r *run) separate(ctx context.Context, coefficients, step []float64) error {
-	least, p := r.vanished(), r.at(coefficients)
+// suspects are the rows that have less than some weight at a position, since their means are at their responses.
+type suspects struct {
+	position
+	least, mean float64
+}
+
+func (r *run) suspectsAt(coefficients []float64) *suspects {
+	return &suspects{r.at(coefficients), r.vanished(), r.null.mean}
+}
+
+// has reports whether a row is one, given a weigher at their position that has weighed its block.
+func (s *suspects) has(w *weigher, row int) bool {
+	y := w.y[row]
+	return w.Weights[row] == 0 || w.Weights[row] < s.least && s.family.AtEnd(y) && math.Abs(y-w.Means()[row]) < max(y, s.mean)/2
+}
+
+// responses returns those of the test. They are valid until the weigher's next block.
+func (s *suspects) responses(w *weigher, b rows.Block) []float64 {
+	_, responses := w.weigh(b)
+	for row, y := range w.y {
+		responses[row] = 0.5
+		if s.has(w, row) {
+			responses[row] = y
+		}
+	}
+	return responses
+}
+
+// separate answers a drift: it makes the test or, if the run is the test, sets aside what that has found.
+func (r *run) separate(ctx context.Context) error {
+	if r.suspects != nil {
+		return r.setAsideFading(ctx, r.search.Best, r.last.coefficients)
+	}
+	test := *r
+	test.family, test.suspects = family.Logistic(), r.suspectsAt(r.search.Best)
+	test.null = null{mean: 0.5, nullTotals: nullTotals{information: float64(r.Rows(r.Train)) / 4}}
+	test.search = family.NewSearch(family.Logit, make([]float64, len(r.search.Best)))
+	test.search.Best, test.search.Tolerance = test.search.At, family.Near
+	err := test.descend(ctx)
+	r.separating = test.separating
+	return err
+}
+
+// setAsideFading sets aside the suspects that a step moves, or that have no weight at all, if the other rows do not determine their η.
+func (r *run) setAsideFading(ctx context.Context, coefficients, step []float64) error {
+	p := r.suspectsAt(coefficients)
 	remaining := p.all().Working(func() rows.Reweigher {
 		w := p.newWeigher()
 		return rows.Reweigher{Weigh: func(b rows.Block) (weights, moves []float64) {
 			weights, moves = w.weigh(b)
 			p.combine(moves, b, step)
-			for row, y := range b.Encoder.Target() {
-				near := r.family.AtEnd(y) && math.Abs(y-w.Means()[row]) < max(y, r.null.mean)/2
-				fading := weights[row] < least && math.Abs(moves[row]) > 0.01 || weights[row] < 1e-9*least
-				if weights[row] == 0 || near && fading {
+			for row, weight := range weights {
+				if p.has(w, row) && (math.Abs(moves[row]) > 0.01 || weight < 1e-9*p.least) {
 					weights[row] = 0
 				} else {
 					weights[row] = 1

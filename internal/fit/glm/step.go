@@ -23,6 +23,8 @@ type position struct {
 	whole bool
 	// separating, if set, is a direction that moves the rows that are separated. They have no weight.
 	separating []float64
+	// suspects, if set, makes it a position of the test of separation. The responses are then those of the test.
+	suspects *suspects
 	// singletons, if set, have no weight either.
 	singletons *absorb.Singletons
 }
@@ -60,22 +62,35 @@ type weigher struct {
 	position
 	family.Block
 	totals
+	y           []float64 // of the block in hand
 	eta, priors []float64
+	suspecting  *weigher // at the position of the suspects
 }
 
 func (p position) newWeigher() *weigher {
-	return &weigher{position: p, eta: make([]float64, read.BlockRows), priors: make([]float64, read.BlockRows)}
+	w := &weigher{position: p, eta: make([]float64, read.BlockRows), priors: make([]float64, read.BlockRows)}
+	if p.suspects != nil {
+		w.suspecting = p.suspects.newWeigher()
+	}
+	return w
 }
 
 // place sets a block's means. It returns η less the offsets, and the rows' own weights.
 func (w *weigher) place(b rows.Block) (eta, priors []float64, valid bool) {
-	eta = w.eta[:b.N]
+	eta, w.y = w.eta[:b.N], b.Encoder.Target()
+	offsets := b.Encoder.Offsets()
+	if w.suspects != nil {
+		w.y, offsets = w.suspects.responses(w.suspecting, b), nil
+		unweighted := *b.Rows
+		unweighted.Weights = nil
+		b.Rows = &unweighted
+	}
 	if w.guess != nil {
-		w.guess.start(eta, w.family, b.Encoder.Target(), b.Encoder.Offsets())
+		w.guess.start(eta, w.family, w.y, offsets)
 	} else {
 		w.combine(eta, b, w.coefficients)
 	}
-	return eta, w.priorsOf(b), w.Set(w.family, eta, b.Encoder.Offsets())
+	return eta, w.priorsOf(b), w.Set(w.family, eta, offsets)
 }
 
 // priorsOf returns the rows' own weights, with 0 for those that do not count.
@@ -111,8 +126,7 @@ func (w *weigher) weigh(b rows.Block) (weights, response []float64) {
 		clear(eta)
 		return eta, eta
 	}
-	y := b.Encoder.Target()
-	own := totals{deviance: w.Deviance(w.family, y, priors), Misses: w.Work(y, priors)}
+	own := totals{deviance: w.Deviance(w.family, w.y, priors), Misses: w.Work(w.y, priors)}
 	w.take(&own)
 	if w.observed {
 		w.Observe()
