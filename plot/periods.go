@@ -51,15 +51,15 @@ func (s *scene) eventStudy() *Picture {
 	baseline := periods[0].at
 	slices.SortFunc(periods, func(a, b period) int { return cmp.Compare(a.at, b.at) })
 	panel := chart.Panel{X: chart.Axis{Label: category.Name, Scale: chart.Whole}, Y: chart.Axis{Label: "Effect on " + s.summary.Response}}
-	intervals := chart.Mark{Shape: chart.Line, Ink: chart.Blue, Legend: s.percent() + " confidence interval"}
+	intervals := chart.Mark{Shape: chart.Bars, Ink: chart.Blue, Legend: s.percent() + " confidence interval"}
 	estimates := chart.Mark{Shape: chart.Dots, Ink: chart.Blue, Size: 3.8}
 	for _, p := range periods {
 		if p.at != math.Trunc(p.at) {
 			panel.X.Scale = chart.Linear
 		}
 		if p.StdError > 0 {
-			intervals.X = append(intervals.X, p.at, p.at, math.NaN())
-			intervals.Y = append(intervals.Y, p.Low, p.High, math.NaN())
+			intervals.X = append(intervals.X, p.at)
+			intervals.Y, intervals.To = append(intervals.Y, p.Low), append(intervals.To, p.High)
 		}
 		if p.at != baseline {
 			estimates.X, estimates.Y = append(estimates.X, p.at), append(estimates.Y, p.Estimate)

@@ -104,7 +104,8 @@ func TestAbsorbedEffectsAreTheDummyFit(t *testing.T) {
 			dummies := fitSpec(t, text(csv), spec)
 			got, want := absorbed.Summary(), dummies.Summary()
 			for _, own := range got.Coefficients {
-				if other := coefficient(t, want, own.Term); !math.IsNaN(own.Estimate) {
+				other := coefficient(t, want, own.Term)
+				if !math.IsNaN(own.Estimate) {
 					near(t, c[0]+": "+own.Term, 1e-9, values(own.Estimate, own.StdError), other.Estimate, other.StdError)
 				}
 			}
@@ -232,7 +233,8 @@ func TestWeakInstrumentsAreJudgedByTheFitsOwnErrors(t *testing.T) {
 	clustered := fitSpec(t, text(csv), regress.Spec{Formula: "y ~ 1 | price ~ z", StdErrors: "cluster:g"})
 	first := fitSpec(t, text(csv), regress.Spec{Formula: "price ~ z", StdErrors: "cluster:g"}).Summary()
 	stage := clustered.Summary().FirstStages[0]
-	near(t, "the first stage", 1e-10, values(stage.F, stage.P, stage.Instruments[0].Estimate), first.F, first.FP, first.Coefficients[1].Estimate)
+	near(t, "the first stage", 1e-10, values(stage.F, stage.P, stage.Instruments[0].Estimate),
+		first.F, first.FP, first.Coefficients[1].Estimate)
 	warns(t, clustered, "the instruments of price are weak")
 	if strings.Contains(classic.String(), "weak") {
 		t.Errorf("the classic F is not large:\n%v", classic)
@@ -259,6 +261,8 @@ func TestNeweyWestKeepsToTimeAndUnits(t *testing.T) {
 
 	const byYear = "year,x,y\n1,1,2\n1,2,1\n2,3,5\n2,4,3\n3,5,4\n3,7,9\n"
 	warns(t, errorsOf(text(byYear), "y ~ x", "hac:1"), `several rows share a value of "year"`)
+	undated := csvOf("firm,step,x,y", 120, func(i int) []int { return []int{1 + i/10, i % 10, i * i % 17, i * i % 23} })
+	warns(t, errorsOf(text(undated), "y ~ x", "hac:1"), `across the groups of "firm"`)
 	for _, c := range [][4]string{
 		{"firms.csv", "y ~ x", "hac", "must not run across its units"},
 		{"firms.csv", "y ~ x | state", "hac", "one row for each unit and time"},
@@ -317,7 +321,8 @@ func TestQuestionsToAPanel(t *testing.T) {
 	fails(t, err, "absorbed and have no standard errors")
 
 	paper := summary.Comparison{large.Named("a"), panel("y ~ x | firm | price ~ z1").Named("b")}.String()
-	mentions(t, strings.Join(strings.Fields(paper), " "), "firm effects yes yes", "year effects yes no", "Within R² 0.5", "First-stage F, price")
+	mentions(t, strings.Join(strings.Fields(paper), " "), "firm effects yes yes", "year effects yes no",
+		"Within R² 0.5", "First-stage F, price")
 }
 
 func TestPanelsByGroupAndByCondition(t *testing.T) {
@@ -355,6 +360,7 @@ func TestPanelsThatAreRefused(t *testing.T) {
 		_, err := regress.Fit(t.Context(), panelFile("firms.csv"), spec)
 		fails(t, err, want)
 	}
-	_, err := regress.Fit(t.Context(), text(scatteredPanel(12_000, 9000, 5)), regress.Spec{Formula: "y ~ x + C(worker)", StdErrors: "cluster:firm"})
+	dummies := regress.Spec{Formula: "y ~ x + C(worker)", StdErrors: "cluster:firm"}
+	_, err := regress.Fit(t.Context(), text(scatteredPanel(12_000, 9000, 5)), dummies)
 	fails(t, err, "absorb it, as in 'y ~ x | worker'")
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/summary"
 )
@@ -28,12 +29,6 @@ func (s Subject) autocorrelation(ctx context.Context, all *series, curved bool) 
 	o.timed = o.timed || s.InTime && s.Reordering() == nil
 	if !o.timed && merelySorted(all, o, curved) {
 		finding.Text += ", but only as sorting would make them; if they are in order of time, say so with --time-ordered"
-		return finding, nil
-	}
-	if along := s.Fit.Summary.Timeline; along != nil && *along == (summary.Timeline{}) && o.labelled && s.Time == "" {
-		finding.Concern = true
-		finding.Text += ", and the lags of --se hac run across the groups of " + read.Quote(o.groups) +
-			"; name the columns, as in --se hac:time=COLUMN,unit=COLUMN, or use --se " + shellQuoted("cluster:"+o.groups)
 		return finding, nil
 	}
 	finding.Concern = !s.allowsRelated() || s.shuffled() && rho > 0
@@ -89,6 +84,20 @@ func (s Subject) relatedAdvice(o order, rho float64) string {
 		spoilt = []string{"the model misses a pattern"}
 	}
 	return ", so " + strings.Join(spoilt, ", and ") + "; " + strings.Join(remedies, "; ")
+}
+
+// lagsAcrossGroups returns a warning if Newey–West errors found no time to follow, and the rows come in groups.
+func (s Subject) lagsAcrossGroups(ctx context.Context) ([]string, error) {
+	if !s.Serial || s.Time != "" || s.Rules.Roles.Time != (design.Input{}) || !s.Rereadable() {
+		return nil, nil
+	}
+	o, err := s.readOrder(ctx)
+	if err != nil || !o.labelled {
+		return nil, err
+	}
+	return []string{"--se hac found no column of dates or periods, so its lags run along the rows, across the groups of " +
+		read.Quote(o.groups) + "; if this is a panel, name its columns, as in --se hac:time=COLUMN,unit=COLUMN, " +
+		"and otherwise say --se hac:time=rows"}, nil
 }
 
 // allowsRelated reports whether the standard errors allow for related rows.

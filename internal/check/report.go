@@ -10,13 +10,19 @@ import (
 
 // Report makes the checks, and adds their findings and warnings to a summary. Thorough reads the table again however long it is.
 //
-// Where that pass is made and finds unequal variance, or autocorrelation in time, another gives the errors that hold beside the classic ones.
+// Where that pass is made and finds unequal variance, or autocorrelation in time, another gives
+// the errors that hold beside the classic ones.
 func (s Subject) Report(ctx context.Context, described *summary.Fit, thorough bool) (err error) {
 	pass := thorough || s.cheap()
 	if described.Checks, err = s.check(ctx, described.Coefficients, pass); err != nil {
 		return err
 	}
 	described.Warnings = append(described.Warnings, s.binaryNote()...)
+	crossed, err := s.lagsAcrossGroups(ctx)
+	if err != nil {
+		return err
+	}
+	described.Warnings = append(described.Warnings, crossed...)
 	for _, finding := range described.Checks.Findings {
 		if finding.Concern {
 			described.Warnings = append(described.Warnings, finding.Text)

@@ -173,7 +173,8 @@ func (g Regression) sumClusters(ctx context.Context, ways []*clustering, cells *
 		commit := func(records []float64) error {
 			for i, way := range ways {
 				if most := g.Data.Rules.MostLevels(way.Input); len(way.levels.Levels) > most {
-					return g.Data.PastLimit("the column %s has more than the limit of %s values; use a coarser one", read.Quote(way.Name), words.Whole(most))
+					return g.Data.PastLimit("the column %s has more than the limit of %s values; use a coarser one",
+						read.Quote(way.Name), words.Whole(most))
 				}
 				way.add(c, records, i, absorbed)
 				way.owners.merge(own[i], func(id int32) int32 { return way.id(dictionaries[way.position], id) })

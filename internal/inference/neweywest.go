@@ -3,6 +3,7 @@ package inference
 import (
 	"context"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/regress/regress/internal/num/kernel"
@@ -65,6 +66,7 @@ type window struct {
 	span, factor float64
 	now          float64   // the period
 	records      []float64 // of the rows in it, each with its period for the second key
+	room         []float64 // which the records lie in
 	sums         []float64
 }
 
@@ -72,6 +74,10 @@ type window struct {
 func (w *window) enter(record []float64, period float64) {
 	w.advance(period)
 	w.add(w.sums, record, 1)
+	if len(w.records)+w.width > cap(w.records) { // they have slid to the end of their room
+		w.room = slices.Grow(w.room[:0], 2*len(w.records)+64*w.width)
+		w.records = append(w.room, w.records...)
+	}
 	w.records = append(w.records, record...)
 	w.records[len(w.records)-w.width+1] = period
 }

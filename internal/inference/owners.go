@@ -80,7 +80,8 @@ func (o *owners) merge(other *owners, renumber func(int32) int32) {
 	merge(o.arguments, other.arguments)
 }
 
-// nestedColumns counts the estimated columns of categories whose every level lies in one cluster, here or in another way, less the constant.
+// nestedColumns counts the estimated columns of categories whose every level lies
+// in one cluster, here or in another way, less the constant.
 func (o *owners) nestedColumns(estimates []float64, other *owners) (count int) {
 	l := o.layout
 	spread := func(own *owners, group int) bool { return slices.Contains(own.cells[group], several) }

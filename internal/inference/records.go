@@ -118,8 +118,8 @@ func (k *keyer) fill(records []float64, width int, v *design.Values) {
 
 // renumber turns a thread's numbers into those of all the rows.
 func (k *keyer) renumber(records []float64, width int, own *design.Dictionary) {
-	ids := append(k.ids[own], make([]int32, len(own.Levels)-len(k.ids[own]))...)
-	k.ids[own] = ids
+	k.ids[own] = append(k.ids[own], make([]int32, len(own.Levels)-len(k.ids[own]))...)
+	ids := k.ids[own]
 	for at := 0; at < len(records); at += width {
 		level := int(records[at])
 		if ids[level] == 0 {

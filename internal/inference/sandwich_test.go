@@ -103,9 +103,9 @@ func TestHC3GivesALoneRowThePooledVariance(t *testing.T) {
 
 func clustered(t *testing.T, data numtest.Table, formula, cluster string) (*rows.Data, Errors) {
 	t.Helper()
-	job := rowstest.Job{Source: rowstest.Source(data), Formula: formula, Weights: "w", Request: rows.Request{Related: rows.Related{Clusters: []string{cluster}}}}
+	job := rowstest.Job{Source: rowstest.Source(data), Formula: formula, Weights: "w", Request: clusteredBy(cluster)}
 	d := job.Sum(t)
-	got, err := (Regression{Data: d, Solution: d.Solve(nil)}).clustered(t.Context())
+	got, err := clusteredErrors(t, d)
 	numtest.Must(t, err)
 	return d, got
 }
@@ -172,8 +172,8 @@ func TestWhatRestsOnOneClusterHasNoError(t *testing.T) {
 		"y ~ x + last":    {"last[z]"},
 		"y ~ x + first":   {"(Intercept)", "first[b]", "first[c]"},
 	} {
-		d := rowstest.Job{Source: rowstest.Text(text), Formula: formula, Threads: 3, Request: rows.Request{Related: rows.Related{Clusters: []string{"id"}}}}.Sum(t)
-		got, err := (Regression{Data: d, Solution: d.Solve(nil)}).clustered(t.Context())
+		d := rowstest.Job{Source: rowstest.Text(text), Formula: formula, Threads: 3, Request: clusteredBy("id")}.Sum(t)
+		got, err := clusteredErrors(t, d)
 		numtest.Must(t, err)
 		var withheld []string
 		for j, name := range d.Layout.Names() {
@@ -188,9 +188,17 @@ func TestWhatRestsOnOneClusterHasNoError(t *testing.T) {
 }
 
 func TestOneClusterIsRefused(t *testing.T) {
-	job := rowstest.Job{Source: rowstest.Text("y,x,c\n1,1,a\n3,2,a\n2,4,a\n"), Formula: "y ~ x", Request: rows.Request{Related: rows.Related{Clusters: []string{"c"}}}}
+	job := rowstest.Job{Source: rowstest.Text("y,x,c\n1,1,a\n3,2,a\n2,4,a\n"), Formula: "y ~ x", Request: clusteredBy("c")}
 	d := job.Sum(t)
-	if _, err := (Regression{Data: d, Solution: d.Solve(nil)}).clustered(t.Context()); err == nil || !strings.Contains(err.Error(), "only one value") {
+	if _, err := clusteredErrors(t, d); err == nil || !strings.Contains(err.Error(), "only one value") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func clusteredBy(column string) rows.Request {
+	return rows.Request{Related: rows.Related{Clusters: []string{column}}}
+}
+
+func clusteredErrors(t *testing.T, d *rows.Data) (Errors, error) {
+	return Regression{Data: d, Solution: d.Solve(nil)}.clustered(t.Context())
 }

@@ -23,7 +23,8 @@ type timeline struct {
 	units    *keyer
 }
 
-// newTimeline settles the time and the unit. Where times repeat, the unit is the one named, or else the absorbed column with the most levels.
+// newTimeline settles the time and the unit.
+// Where times repeat, the unit is the one named, or else the absorbed column with the most levels.
 func (g Regression) newTimeline(ctx context.Context) (*timeline, error) {
 	roles := g.Data.Rules.Roles
 	line := &timeline{time: roles.Time, unit: roles.Unit}

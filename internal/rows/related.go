@@ -111,7 +111,8 @@ func (t *Training) findTime(ctx context.Context) (design.Input, error) {
 		}
 		names = append(names, read.Quote(c.Name))
 	}
-	return design.Input{}, t.Fault("--se hac cannot tell which of the dates %s to follow; name one, as in --se hac:time=COLUMN", words.List(names))
+	return design.Input{}, t.Fault("--se hac cannot tell which of the dates %s to follow; name one, as in --se hac:time=COLUMN",
+		words.List(names))
 }
 
 // findPeriods returns a column that has the name of a time, and that starts with whole numbers, as a temperature t does not.

@@ -74,8 +74,8 @@ func (p *Panel) fillPattern(ctx context.Context) (err error) {
 		p.Singletons, err = p.pattern.Singletons()
 	}
 	if err == nil && p.train == nil && p.Singletons.Rows == count {
-		return p.data.Fault("every row is a singleton, or is otherwise fitted perfectly by its levels of the absorbed effects, so none is left; " +
-			"absorb coarser effects, or fewer")
+		return p.data.Fault("every row is a singleton, or is otherwise fitted perfectly by its levels of the absorbed effects, " +
+			"so none is left; absorb coarser effects, or fewer")
 	}
 	return err
 }

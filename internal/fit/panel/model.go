@@ -3,6 +3,7 @@ package panel
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"math"
 	"sync"
 
@@ -72,6 +73,10 @@ func (m *model) derive() {
 		}
 		m.effects.AddLeverage(dst, block, s.Weight.Hi)
 	}
+}
+
+func (m *model) Resume() (*linear.Moments, fit.Options, error) {
+	return nil, fit.Options{}, errors.New("absorbed effects and instruments need every row")
 }
 
 func (m *model) Describe(s *summary.Fit) {

@@ -182,10 +182,11 @@ func (c columns) statistics(l *design.Layout, solution *linear.Solution) linear.
 	whole := linear.Measure(l, solution.Rows, solution.Weight.Hi, solution.FramedSSE(), c.total, float64(solution.Rows)-t.ResidualDF)
 	t.ResponseSD, t.RSquared = whole.ResponseSD, whole.RSquared
 	t.AdjRSquared = math.NaN()
-	if totalDF := float64(solution.Rows); t.ResidualDF > 0 {
-		if l.Intercept {
-			totalDF--
-		}
+	totalDF := float64(solution.Rows)
+	if l.Intercept {
+		totalDF--
+	}
+	if t.ResidualDF > 0 {
 		t.AdjRSquared = 1 - (1-t.RSquared)*totalDF/t.ResidualDF
 	}
 	if l.Whole != nil { // two stages maximise no likelihood

@@ -12,6 +12,7 @@ type Sorter struct {
 	width   int
 	most    int // the records in a run
 	pending []float64
+	keys    []key // of those, when they are sorted
 	runs    []*run
 	file    *Spool
 }
@@ -37,7 +38,7 @@ func (s *Sorter) Add(records []float64) error {
 			}
 		}
 		if len(s.pending) == cap(s.pending) { // append's small steps would leave much garbage
-			s.pending = slices.Grow(s.pending, min(3*len(s.pending), s.most*s.width-len(s.pending)))
+			s.pending = append(make([]float64, 0, min(8*len(s.pending)+s.width, s.most*s.width)), s.pending...)
 		}
 		s.pending = append(s.pending, record...)
 	}
@@ -62,11 +63,12 @@ func (a key) compare(b key) int {
 
 // eachPending visits the records that are in memory, in order.
 func (s *Sorter) eachPending(visit func([]float64) error) error {
-	keys := make([]key, 0, len(s.pending)/s.width)
+	keys := slices.Grow(s.keys[:0], len(s.pending)/s.width)
 	for at := 0; at < len(s.pending); at += s.width {
 		keys = append(keys, key{s.pending[at], s.pending[at+1], at})
 	}
 	slices.SortFunc(keys, key.compare)
+	s.keys = keys
 	for _, k := range keys {
 		if err := visit(s.pending[k.place:][:s.width]); err != nil {
 			return err
