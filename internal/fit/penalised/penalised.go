@@ -27,14 +27,14 @@ type Estimator struct {
 	search  penalty.Search
 	noScale bool
 	level   float64
-	wide    *wideCache
+	wide    *rows.Penalised
 }
 
 // New returns the estimator for the penalties in some options. It ignores the others.
 func New(o fit.Options) *Estimator {
 	given := penalty.Penalty{Ridge: o.Ridge.Value, Lasso: o.Lasso.Value}
 	search := penalty.Search{Penalty: given, AutoRidge: o.Ridge.Auto, AutoLasso: o.Lasso.Auto}
-	return &Estimator{search: search, noScale: o.NoScale, level: o.Level, wide: new(wideCache)}
+	return &Estimator{search: search, noScale: o.NoScale, level: o.Level, wide: new(rows.Penalised)}
 }
 
 func (e *Estimator) searches() bool { return e.search.AutoRidge || e.search.AutoLasso }
@@ -56,7 +56,7 @@ func (e *Estimator) Loss() loss.Loss { return loss.Squared }
 
 // Fit chooses any penalty that is auto, and fits under it.
 func (e *Estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit.Result, error) {
-	problem, err := e.problem(data)
+	problem, err := e.wide.Of(data, !e.noScale)
 	if err != nil {
 		return nil, err
 	}

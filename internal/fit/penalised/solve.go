@@ -3,37 +3,12 @@ package penalised
 import (
 	"context"
 	"math"
-	"sync"
 
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/num/penalty"
 	"github.com/regress/regress/internal/rows"
 )
-
-// wideCache keeps the encoded rows of a wide table for the fits of all its folds.
-type wideCache struct {
-	sync.Mutex
-	of   *rows.Data
-	rows *penalty.Wide
-}
-
-// problem returns the data as package penalty takes it: its moments, or else its rows.
-func (e *Estimator) problem(data *rows.Data) (penalty.Data, error) {
-	if data.Moments != nil {
-		return penalty.Moments{Folded: data.Moments, Standardise: !e.noScale, Threads: data.Threads}, nil
-	}
-	e.wide.Lock()
-	defer e.wide.Unlock()
-	if e.wide.of != data {
-		wide, err := penalty.NewWide(data.Layout, data.Survey.Sample, data.Rules, data.Folds, !e.noScale)
-		if err != nil {
-			return nil, err
-		}
-		e.wide.of, e.wide.rows = data, wide
-	}
-	return e.wide.rows, nil
-}
 
 type solution struct {
 	*penalty.Fit

@@ -120,6 +120,16 @@ func (b *Basis) Shift(columns kernel.Panel, rows int) {
 	}
 }
 
+// ToShifted returns the coefficients of the shifted columns that equal stable ones.
+func (b *Basis) ToShifted(stable []float64) []float64 {
+	c := dd.NewVector(len(stable))
+	copy(c.Hi, stable)
+	for j, share := range b.shifts {
+		c.Add(share.Column, c.At(j).Mul(share.Weight))
+	}
+	return c.Hi
+}
+
 // Coefficients are those of a linear model.
 type Coefficients struct {
 	// Stable holds them for the stable columns and the framed response.

@@ -45,6 +45,20 @@ func newDescent(p *problem) *descent {
 	return d
 }
 
+// startAt moves to some coefficients that are near the optimum.
+func (d *descent) startAt(w []float64, lasso float64) {
+	copy(d.w, w)
+	for j, value := range w {
+		if value != 0 {
+			d.form.move(j, value)
+		}
+	}
+	for j := range d.slopes {
+		d.slopes[j] = d.form.slope(j)
+	}
+	d.last = lasso
+}
+
 // solve reports whether it met the optimality conditions. It works on the
 // columns that the strong rule of Tibshirani and others picks, then checks the
 // rest, and goes round again with any that the rule missed.
@@ -160,7 +174,7 @@ func (d *descent) newton(penalty Penalty) {
 		f.solve(step)
 		length, blocked := 1.0, -1
 		for a, j := range f.set() {
-			if reach := -d.w[j] / step[a]; reach >= 0 && reach < length {
+			if reach := -d.w[j] / step[a]; penalty.Lasso > 0 && reach >= 0 && reach < length {
 				length, blocked = reach, a
 			}
 		}

@@ -25,19 +25,9 @@ func Solve(ctx context.Context, data Data, train fold.Set, penalty Penalty) (*Fi
 	p := data.problem(train)
 	penalty = penalty.framed(data.layout())
 	if penalty.Lasso == 0 {
-		if p.moments != nil {
-			return p.solveExactly(penalty.Ridge), ctx.Err()
-		}
-		w, trace, err := p.rows.exactRidge(penalty.Ridge)
-		if err != nil {
-			return nil, err
-		}
-		return p.fitOf(w, trace), ctx.Err()
+		return p.solveRidge(ctx, penalty.Ridge)
 	}
-	d := newDescent(p)
-	if p.moments != nil {
-		d.mostSweeps = 500 // where sweeps crawl, the finish in double-double is quicker
-	}
+	d := p.newStart()
 	// Starting from larger penalties is quicker than starting from 0.
 	for lasso := d.ceiling / 2; lasso > penalty.Lasso && lasso > 1e-9*d.ceiling; lasso /= 2 {
 		d.solve(ctx, Penalty{penalty.Ridge, lasso}, pathTolerance)
@@ -53,6 +43,27 @@ func Solve(ctx context.Context, data Data, train fold.Set, penalty Penalty) (*Fi
 		fit = p.orNoLasso(data, train, fit, penalty)
 	}
 	return fit, ctx.Err()
+}
+
+// solveRidge returns the fit with no lasso.
+func (p *problem) solveRidge(ctx context.Context, ridge float64) (*Fit, error) {
+	if p.moments != nil {
+		return p.solveExactly(ridge), ctx.Err()
+	}
+	w, trace, err := p.rows.exactRidge(ridge)
+	if err != nil {
+		return nil, err
+	}
+	return p.fitOf(w, trace), ctx.Err()
+}
+
+// newStart returns a descent that, if the problem has moments, need only start their finish in double-double.
+func (p *problem) newStart() *descent {
+	d := newDescent(p)
+	if p.moments != nil {
+		d.mostSweeps = 500 // where sweeps crawl, that finish is quicker
+	}
+	return d
 }
 
 // penaltyOf returns what a penalty adds to a fit's objective.

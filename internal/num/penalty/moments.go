@@ -20,15 +20,31 @@ func (m Moments) Measure(set fold.Set, fit *Fit) linear.Statistics {
 	return m.System(set).Measure(fit.Stable, fit.Parameters)
 }
 
+// Response returns the framed weight of some folds, their mean response, and its sum of squares about that.
+func (m Moments) Response(set fold.Set) (weight, mean, squares float64) {
+	sums := m.System(set)
+	mean, squares = sums.Response()
+	return sums.Weight.Hi, mean, squares
+}
+
 func (m Moments) scorer(held fold.Set) (func([]float64) float64, float64) {
 	sums := m.System(held).Shift(true)
 	return sums.SSE, sums.Weight()
 }
 
+func (m Moments) scaling(train fold.Set) linear.Scaling {
+	return m.System(train).Shift(m.Standardise).Scaling
+}
+
 func (m Moments) problem(train fold.Set) *problem {
-	sums := m.System(train).Shift(m.Standardise)
-	p := newProblem(m.Layout, sums.Basis, sums.Scaling, sums.Weight())
-	p.moments = &exact{sums, func() *linear.System { return m.System(train) }, m.Threads}
+	stable := func() *linear.System { return m.System(train) }
+	return (&exact{stable().Shift(m.Standardise), stable, m.Threads}).problem(m.Layout)
+}
+
+func (e *exact) problem(l *design.Layout) *problem {
+	sums := e.Shifted
+	p := newProblem(l, sums.Basis, sums.Scaling, sums.Weight())
+	p.moments = e
 	p.newForm = func() form {
 		if sums.Sparse() {
 			return newLevels(p, sums)

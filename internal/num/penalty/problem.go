@@ -40,8 +40,11 @@ type Data interface {
 	Rows(fold.Set) int64
 	// Measure returns the statistics of coefficients on some folds.
 	Measure(fold.Set, *Fit) linear.Statistics
+	// Response returns the framed weight of some folds, their mean response, and its sum of squares about that.
+	Response(fold.Set) (weight, mean, squares float64)
 
 	layout() *design.Layout
+	scaling(train fold.Set) linear.Scaling
 	problem(train fold.Set) *problem
 	// scorer returns a function that gives the framed SSE of shifted coefficients
 	// on some folds. It also returns the framed weight of those folds.

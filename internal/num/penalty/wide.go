@@ -3,6 +3,8 @@ package penalty
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
@@ -21,6 +23,8 @@ type Wide struct {
 	columns     kernel.Panel // shifted, and then the response
 	weights     []float64    // framed
 	folds       []int32
+	// Offsets holds each row's, or is nil if the design has none.
+	Offsets []float64
 }
 
 // NewWide encodes every row of a complete sample.
@@ -38,8 +42,10 @@ func NewWide(l *design.Layout, sample *design.Sample, rules design.Rules, scheme
 		l.Spread(block, rows)
 		copy(block.Column(l.Width(), v.N), rows.Response(l.Design))
 		w.folds = append(w.folds, splitter.Folds(v)...)
+		w.Offsets = append(w.Offsets, encoder.Offsets()...)
+		weighted := design.Values{Weights: rows.Weights} // which count any trials
 		for r := range v.N {
-			w.weights = append(w.weights, unit*v.Weight(r))
+			w.weights = append(w.weights, unit*weighted.Weight(r))
 		}
 	}
 	w.basis.Shift(w.columns, len(w.folds))
@@ -60,8 +66,8 @@ func (w *Wide) Rows(set fold.Set) (rows int64) {
 	return rows
 }
 
-// weightsIn returns the weights with 0 for the rows of other folds, and their sum.
-func (w *Wide) weightsIn(set fold.Set) (weights []float64, total float64) {
+// WeightsIn returns the framed weights with 0 for the rows of other folds, and their sum.
+func (w *Wide) WeightsIn(set fold.Set) (weights []float64, total float64) {
 	weights = make([]float64, len(w.folds))
 	for r, k := range w.folds {
 		if set.Has(int(k)) {
@@ -73,7 +79,7 @@ func (w *Wide) weightsIn(set fold.Set) (weights []float64, total float64) {
 }
 
 func (w *Wide) scorer(held fold.Set) (func([]float64) float64, float64) {
-	weights, weight := w.weightsIn(held)
+	weights, weight := w.WeightsIn(held)
 	residuals := make([]float64, len(weights))
 	return func(c []float64) float64 {
 		copy(residuals, w.column(len(c)))
@@ -89,7 +95,7 @@ func (w *Wide) scorer(held fold.Set) (func([]float64) float64, float64) {
 
 // Measure returns the statistics of coefficients on some folds.
 func (w *Wide) Measure(set fold.Set, fit *Fit) linear.Statistics {
-	weights, _ := w.weightsIn(set)
+	weights, _ := w.WeightsIn(set)
 	score, weight := w.scorer(set)
 	mean := make([]float64, len(fit.shifted))
 	if w.own.Intercept {
@@ -98,19 +104,42 @@ func (w *Wide) Measure(set fold.Set, fit *Fit) linear.Statistics {
 	return linear.Measure(w.own, w.Rows(set), weight, score(fit.shifted), score(mean), fit.Parameters)
 }
 
-func (w *Wide) problem(train fold.Set) *problem {
-	weights, weight := w.weightsIn(train)
-	n := len(weights)
-	width := w.own.Width()
-	spreads, squares := make([]linear.Spread, width+1), make([]float64, n)
+// Response returns the framed weight of some folds, their mean response, and its sum of squares about that.
+func (w *Wide) Response(set fold.Set) (weight, mean, squares float64) {
+	weights, weight := w.WeightsIn(set)
+	spread := spreadOf(w.Target(), weights, weight, make([]float64, len(weights)))
+	return weight, spread.Mean, weight * spread.Variance
+}
+
+// Target returns each row's framed response.
+func (w *Wide) Target() []float64 { return w.column(w.own.Width()) }
+
+func spreadOf(x, weights []float64, weight float64, squares []float64) linear.Spread {
+	mean := kernel.Dot(weights, x) / weight
+	kernel.Centre(squares, x, 1, mean)
+	kernel.Multiply(squares, squares, squares)
+	variance := kernel.Dot(squares, weights) / weight
+	return linear.Spread{Mean: mean, Variance: variance, Constant: variance <= 0x1p-90*mean*mean}
+}
+
+func (w *Wide) scaling(train fold.Set) linear.Scaling {
+	weights, weight := w.WeightsIn(train)
+	spreads, squares := make([]linear.Spread, w.own.Width()+1), make([]float64, len(weights))
 	for j := range spreads {
-		mean := kernel.Dot(weights, w.column(j)) / weight
-		kernel.Centre(squares, w.column(j), 1, mean)
-		kernel.Multiply(squares, squares, squares)
-		variance := kernel.Dot(squares, weights) / weight
-		spreads[j] = linear.Spread{Mean: mean, Variance: variance, Constant: variance <= 0x1p-90*mean*mean}
+		spreads[j] = spreadOf(w.column(j), weights, weight, squares)
 	}
-	p := newProblem(w.own, w.basis, w.basis.NewScaling(spreads, w.standardise), weight)
+	return w.basis.NewScaling(spreads, w.standardise)
+}
+
+func (w *Wide) problem(train fold.Set) *problem {
+	weights, _ := w.WeightsIn(train)
+	return w.problemOf(w.scaling(train), weights, w.Target())
+}
+
+// problemOf returns the regression of any response under any weights, whose means the scaling holds.
+func (w *Wide) problemOf(scaling linear.Scaling, weights, response []float64) *problem {
+	n := len(weights)
+	p := newProblem(w.own, w.basis, scaling, floats.Sum(weights))
 
 	// Whole vectors are quicker, and rows of weight 0 are harmless.
 	f := &rows{
@@ -118,18 +147,19 @@ func (w *Wide) problem(train fold.Set) *problem {
 		width:     len(p.live),
 		residuals: make([]float64, kernel.RoundUp(n, kernel.Lanes)),
 	}
-	for r := range weights {
-		weights[r] = math.Sqrt(weights[r])
+	roots := make([]float64, n)
+	for r, weight := range weights {
+		roots[r] = math.Sqrt(weight)
 	}
-	fill := func(dst []float64, j int, scale float64) {
-		kernel.Centre(dst, w.column(j), 1/scale, p.Means[j]/scale)
-		kernel.Multiply(dst, dst[:n], weights)
+	fill := func(dst, x []float64, mean, scale float64) {
+		kernel.Centre(dst, x, 1/scale, mean/scale)
+		kernel.Multiply(dst, dst[:n], roots)
 	}
 	for i, j := range p.live {
-		fill(f.column(i), j, p.Scales[j])
+		fill(f.column(i), w.column(j), p.Means[j], p.Scales[j])
 		p.diagonal = append(p.diagonal, f.cross(i, i))
 	}
-	fill(f.residuals, width, 1)
+	fill(f.residuals, response, p.Means[w.own.Width()], 1)
 	p.rows, p.newForm = f, func() form { return f }
 	return p
 }

@@ -1,0 +1,31 @@
+package rows
+
+import (
+	"sync"
+
+	"github.com/regress/regress/internal/num/penalty"
+)
+
+// Penalised gives data as package penalty takes it. It keeps the encoded rows of a wide table for the fits of all its folds.
+type Penalised struct {
+	mu   sync.Mutex
+	of   *Data
+	rows *penalty.Wide
+}
+
+// Of returns the data's moments, or else its rows.
+func (p *Penalised) Of(data *Data, standardise bool) (penalty.Data, error) {
+	if data.Moments != nil {
+		return penalty.Moments{Folded: data.Moments, Standardise: standardise, Threads: data.Threads}, nil
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.of != data {
+		wide, err := penalty.NewWide(data.Layout, data.Survey.Sample, data.Rules, data.Folds, standardise)
+		if err != nil {
+			return nil, err
+		}
+		p.of, p.rows = data, wide
+	}
+	return p.rows, nil
+}
