@@ -140,9 +140,17 @@ func (s Fit) familyStatistics() (rows statistics) {
 	if f.estimatesDispersion() {
 		rows.add("Dispersion", f.Dispersion, 6, "")
 	}
-	rows.add("Theta", f.Theta, 6, "std. error "+words.Number(f.ThetaStdError, 4))
+	remark = ""
+	if !math.IsNaN(f.ThetaStdError) {
+		remark = "std. error " + words.Number(f.ThetaStdError, 4)
+	}
+	rows.add("Theta", f.Theta, 6, remark)
 	if !math.IsNaN(f.LogLikelihood) {
-		rows.addText("Log-likelihood", fmt.Sprintf("%.2f", f.LogLikelihood), fmt.Sprintf("AIC %.2f, BIC %.2f", s.AIC, s.BIC))
+		criteria := ""
+		if !math.IsNaN(s.AIC) {
+			criteria = fmt.Sprintf("AIC %.2f, BIC %.2f", s.AIC, s.BIC)
+		}
+		rows.addText("Log-likelihood", fmt.Sprintf("%.2f", f.LogLikelihood), criteria)
 	}
 	if s.CV != nil || s.Test != nil {
 		rows.add("Mean deviance", f.MeanDeviance, 6, "on the training rows")

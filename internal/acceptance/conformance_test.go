@@ -45,6 +45,10 @@ var variants = map[string][]variant{
 		{"Tweedie", regress.Spec{Formula: "y ~ b + g + offset(log(a))", Family: regress.Tweedie(1.5), StdErrors: "hc3"}, 1e-13},
 		{"Poisson", regress.Spec{Formula: "y ~ a + b", Family: regress.Poisson, Link: regress.Identity, StdErrors: "cluster:g"}, 1e-13},
 	},
+	"penalised generalised linear": {
+		{"ridge", regress.Spec{Formula: "y ~ b + g + offset(log(a))", Family: regress.Tweedie(1.5), Ridge: regress.Lambda(9)}, 1e-13},
+		{"lasso", regress.Spec{Formula: "y ~ poly(a, b, 2) + g", Family: regress.Gamma, Lasso: regress.Lambda(1)}, 1e-13},
+	},
 	"penalised": {{"elastic net", regress.Spec{Formula: "y ~ poly(a, b, 2) + g", Ridge: regress.Lambda(1), Lasso: regress.Auto()}, 1e-13}},
 	"descent": {
 		{"sgd", regress.Spec{Formula: "y ~ a + b + g", Solver: regress.SGD}, 1e-13},

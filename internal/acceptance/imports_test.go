@@ -33,7 +33,7 @@ var layers = [][]string{
 	{"internal/fit/fittest"},
 	{"internal/fit/glm", "internal/fit/net", "internal/fit/ols", "internal/fit/panel", "internal/fit/penalised"},
 	{"internal/model", "internal/pieces"},
-	{"internal/fit/sgd", "internal/check", "internal/probe", "internal/validate"},
+	{"internal/fit/penglm", "internal/fit/sgd", "internal/check", "internal/probe", "internal/validate"},
 	{"internal/ask", "internal/fit/kinds", "internal/choose"},
 	{"."},
 	{"export", "plot"},

@@ -54,3 +54,66 @@ func digammaLessLog(x float64) (value, slope float64) {
 	slope += z/2 + z/x*(1.0/6-z*(1.0/30-z*(1.0/42-z*(1.0/30-z*5/66))))
 	return value, slope
 }
+
+// ThetaSearch finds θ and the coefficients in turn, as MASS::glm.nb does.
+type ThetaSearch struct {
+	// Sum makes a pass at the present coefficients. Refit moves them to their best, under the family's new θ.
+	Sum   func(theta float64) (ThetaSums, error)
+	Refit func() error
+	// StdError is that of the last θ.
+	StdError float64
+}
+
+// Fit sets the θ of a family, given the mean count. Counts that spread no more than Poisson's leave it infinite.
+func (s *ThetaSearch) Fit(f *Family, mean float64) (settled bool, err error) {
+	sums, err := s.Sum(math.Inf(1))
+	if err != nil || !(sums.Excess > 1e-9*sums.Squares/(1+mean)) {
+		return true, err
+	}
+	theta := sums.Squares / sums.Excess // by the moments
+	for range MostSteps {
+		if theta, err = s.best(theta); err != nil {
+			return false, err
+		}
+		// So small a change in θ moves no row's variance.
+		change := math.Abs(1/theta-1/f.Theta) * min(theta, 10*mean+10)
+		f.Theta = theta
+		if change < Tolerance {
+			return true, nil
+		}
+		if err := s.Refit(); err != nil {
+			return false, err
+		}
+	}
+	return false, nil
+}
+
+// best returns the θ of most likelihood at the present means, by Newton's steps in log θ that keep within a bracket.
+func (s *ThetaSearch) best(theta float64) (float64, error) {
+	const longest, most = 2, 1e12
+	low, high := 0.0, math.Inf(1)
+	for range MostSteps {
+		sums, err := s.Sum(theta)
+		if err != nil {
+			return 0, err
+		}
+		s.StdError = math.Sqrt(-1 / sums.Bend)
+		if sums.Score > 0 {
+			low = theta
+		} else {
+			high = theta
+		}
+		step := math.Copysign(longest, sums.Score)
+		if bend := theta*sums.Bend + sums.Score; bend < 0 {
+			step = min(max(-sums.Score/bend, -longest), longest)
+		}
+		theta *= math.Exp(step)
+		if math.Abs(step) < 1e-6 || high < low*(1+1e-9) || theta > most {
+			break
+		}
+		if theta <= low || theta >= high {
+			theta = math.Sqrt(low * high)
+		}
+	}
+	return theta, nil
+}

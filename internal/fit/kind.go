@@ -15,6 +15,8 @@ type Kind struct {
 	Name string
 	// ChosenBy lists the options of which any one asks for this kind. The default kind has none.
 	ChosenBy []Option
+	// Under, if set, must be given too.
+	Under Option
 	// Accepts lists the other options that it goes with. The rest are refused before New is called.
 	Accepts []Option
 	// Because, if set, ends their refusal, after "does not go with".
@@ -31,8 +33,9 @@ type Registry []Kind
 // For returns the kind that some options ask for.
 func (r Registry) For(o Options) Kind {
 	given := o.Given()
+	isGiven := func(option Option) bool { return slices.Contains(given, option) }
 	for _, kind := range r {
-		if slices.ContainsFunc(kind.ChosenBy, func(option Option) bool { return slices.Contains(given, option) }) {
+		if slices.ContainsFunc(kind.ChosenBy, isGiven) && (kind.Under == "" || isGiven(kind.Under)) {
 			return kind
 		}
 	}
@@ -41,7 +44,7 @@ func (r Registry) For(o Options) Kind {
 
 // Takes reports whether the kind goes with an option.
 func (k Kind) Takes(option Option) bool {
-	return slices.Contains(k.ChosenBy, option) || slices.Contains(k.Accepts, option)
+	return option == k.Under || slices.Contains(k.ChosenBy, option) || slices.Contains(k.Accepts, option)
 }
 
 // New returns the estimator that some options ask for. It is the one place that decides which of them combine.

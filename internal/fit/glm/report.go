@@ -100,28 +100,19 @@ func (e *estimator) errors(ctx context.Context, g inference.Regression, m *model
 // describe adds the family's statistics to a result.
 func (r *run) describe(ctx context.Context, result *fit.Result, m *model) error {
 	l, f := r.Layout, &m.family
-	described := &summary.Family{
-		Name: f.String(), Link: f.Link.Name, Trials: l.Trials, Offset: l.OffsetLabel(), ResidualDF: int64(result.ResidualDF),
-		Deviance: max(r.last.deviance, 0), Dispersion: f.Dispersion, Theta: math.NaN(), ThetaStdError: math.NaN(),
-	}
+	described := result.DescribeFamily(l, f)
+	described.Deviance, described.Pearson = max(r.last.deviance, 0), r.last.Pearson
 	described.MeanDeviance = described.Deviance / r.null.weight
-	described.Pearson = r.last.Pearson
-	if l.Outcomes != nil {
-		described.Event = l.Outcomes[1]
-	}
 	parameters := result.Summary.Parameters
 	switch {
 	case f.Name == family.Gamma: // R's likelihood takes this dispersion, and not Pearson's
 		r.family.Dispersion = described.MeanDeviance
 		parameters++
-	case f.Name != family.NegBin:
-	case math.IsInf(f.Theta, 1):
+	case f.Name == family.NegBin:
 		parameters++
-		result.Summary.Warnings = append(result.Summary.Warnings,
-			"the counts spread no more than Poisson's, so θ is infinite, and this is the Poisson fit; --family poisson says the same")
-	default:
-		described.Theta, described.ThetaStdError = f.Theta, r.thetaError
-		parameters++
+	}
+	if !math.IsInf(f.Theta, 1) {
+		described.ThetaStdError = r.thetaError
 	}
 	if err := r.renewNull(ctx); err != nil {
 		return err
@@ -130,7 +121,6 @@ func (r *run) describe(ctx context.Context, result *fit.Result, m *model) error 
 	described.LogLikelihood = r.null.saturated - described.Deviance/(2*r.family.Dispersion)
 	result.AIC = 2*parameters - 2*described.LogLikelihood
 	result.BIC = math.Log(float64(r.last.solution.Rows))*parameters - 2*described.LogLikelihood
-	result.Summary.Family = described
 	return nil
 }
 

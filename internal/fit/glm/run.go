@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/fit"
@@ -44,17 +43,11 @@ func (r *run) fit(ctx context.Context) error {
 
 // begin fits the null model, and finds where the search starts.
 func (r *run) begin(ctx context.Context) error {
-	l, f := r.Layout, &r.family
+	f := &r.family
 	mean, _ := r.Moments.System(r.Train).Response()
-	if f.AtEnd(mean) && r.Final {
-		return r.errOneOutcome(mean)
-	}
-	if f.AtEnd(mean) { // a fold may be so by chance
-		mean = math.Abs(mean - 0.5/float64(r.Rows(r.Train)))
-	}
-	r.null = null{mean: mean, intercept: f.Link.Of(mean)}
-	if l.Offset >= 0 {
-		r.null.intercept -= l.Arguments[l.Offset].Centre
+	var err error
+	if r.null.mean, r.null.intercept, err = fit.NullStart(r.Data, r.Job, f, mean); err != nil {
+		return err
 	}
 	start, err := r.rehearse(ctx)
 	if err != nil {
@@ -79,7 +72,7 @@ func (r *run) guess(ctx context.Context) error {
 		return err
 	}
 	if first.solution == nil {
-		return r.errNoStart()
+		return fit.ErrNoStart(r.Data, &r.family)
 	}
 	r.search = family.NewSearch(f.Link, first.coefficients)
 	if r.panel == nil || r.driftBelow() == 0 {
@@ -224,36 +217,12 @@ func (r *run) levelStart(ctx context.Context) ([]float64, error) {
 
 // failure says why the search has not converged. A fold makes do with its best coefficients.
 func (r *run) failure() error {
-	f := &r.family
 	switch {
 	case r.search.Best == nil:
-		return r.errNoStart()
+		return fit.ErrNoStart(r.Data, &r.family)
 	case !r.Final:
 		r.search.At = r.search.Best
 		return nil
-	case !r.family.KeepsRange():
-		return r.Fault("the fit did not converge: with the %s link, the best fit takes some rows' means to the end of the %s family's range; "+
-			"leave out --link, for one that keeps them within it", f.Link.Name, f.Name)
 	}
-	return r.Fault("the fit did not converge in %d steps, as when a few rows lie very far from the rest; "+
-		"rescale or drop the most extreme values, or use fewer terms", r.steps)
-}
-
-func (r *run) errNoStart() error {
-	if !r.family.KeepsRange() {
-		return r.Fault("the fit did not converge: with the %s link, no start was found that keeps every mean within the %s family's range; "+
-			"add an intercept, or leave out --link", r.family.Link.Name, r.family.Name)
-	}
-	return r.Fault("the fit did not converge: its means overflow from the start; rescale the response, or check that an offset is a logarithm")
-}
-
-func (r *run) errOneOutcome(mean float64) error {
-	outcome := words.Number(mean, 1)
-	switch l := r.Layout; {
-	case l.Outcomes != nil:
-		outcome = read.Quote(l.Outcomes[int(mean)])
-	case l.Trials != "" && mean == 1:
-		outcome = "all of " + read.Quote(l.Trials)
-	}
-	return r.Fault("the response %s is %s on every usable row, so there is nothing to fit", read.Quote(r.Layout.Target().Label), outcome)
+	return fit.ErrNoEnd(r.Data, &r.family, r.steps)
 }

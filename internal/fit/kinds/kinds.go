@@ -8,11 +8,13 @@ import (
 	"github.com/regress/regress/internal/fit/ols"
 	"github.com/regress/regress/internal/fit/panel"
 	"github.com/regress/regress/internal/fit/penalised"
+	"github.com/regress/regress/internal/fit/penglm"
 	"github.com/regress/regress/internal/fit/sgd"
 )
 
 // All is every kind of model. The first that the options ask for is taken, and the last is the default.
 var All = fit.Registry{
+	penglm.Kind,
 	glm.Kind,
 	panel.TwoStage,
 	panel.Absorbed,

@@ -22,6 +22,10 @@ var Kind = fit.Kind{
 
 const name = "penalised"
 
+// Unresolved is the warning for a fit that is not known to be optimal.
+const Unresolved = "the lasso is too small to be told from rounding on columns this nearly dependent, " +
+	"so it may be short of its optimum; raise --lasso, or leave it out"
+
 // Estimator fits under a penalty, which it may first choose.
 type Estimator struct {
 	search  penalty.Search
@@ -88,8 +92,7 @@ func (e *Estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 		return result, nil
 	}
 	if !solved.Converged {
-		result.Summary.Warnings = []string{"the lasso is too small to be told from rounding on columns this nearly dependent, " +
-			"so it may be short of its optimum; raise --lasso, or leave it out"}
+		result.Summary.Warnings = []string{Unresolved}
 	}
 	result.History.Path = e.path(ctx, data.Layout, problem, choice.Path)
 	return result, fit.Estimates{Values: solved.Estimates, Dependence: solved.exact}.Report(result, data, e.level)

@@ -1,0 +1,71 @@
+// Package penglm is generalised linear models under a ridge, a lasso or both. It minimises
+//
+//	½ deviance + ½ ridge·‖w‖² + lasso·‖w‖₁
+//
+// over the coefficients w of the standardised columns, by Newton's steps that each solve a penalised regression.
+package penglm
+
+import (
+	"context"
+
+	"github.com/regress/regress/internal/family"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/loss"
+	"github.com/regress/regress/internal/num/penalty"
+	"github.com/regress/regress/internal/rows"
+)
+
+// Kind is a family's fit under a penalty.
+var Kind = fit.Kind{
+	Name: name, ChosenBy: []fit.Option{fit.Ridge, fit.Lasso}, Under: fit.Family, Accepts: []fit.Option{fit.Link, fit.Trials},
+	Because: "a penalty under a family; leave out one or the other",
+	New:     newEstimator, Load: load,
+}
+
+const name = "penalised generalised linear"
+
+type estimator struct {
+	family  *family.Family
+	search  penalty.Search
+	noScale bool
+	level   float64
+	wide    *rows.Penalised
+}
+
+func newEstimator(o fit.Options) (_ fit.Estimator, err error) {
+	if o.Ridge.Auto || o.Lasso.Auto {
+		return nil, fit.Refuse(fit.Family, "needs its penalty as a number")
+	}
+	e := &estimator{noScale: o.NoScale, level: o.Level, wide: new(rows.Penalised)}
+	e.search.Penalty = penalty.Penalty{Ridge: o.Ridge.Value, Lasso: o.Lasso.Value}
+	e.family, err = o.CheckFamily()
+	return e, err
+}
+
+// Needs asks for no folds, since the family gives the prediction intervals.
+func (e *estimator) Needs() rows.Needs {
+	needs := rows.Needs{Reweights: rows.ManyPasses, RowsIfWide: true, Because: string(fit.Family)}
+	if e.search.AutoLasso || e.search.Lasso > 0 {
+		needs.Dense, needs.Because = true, string(fit.Lasso)
+	}
+	return needs
+}
+
+// Loss is the family's deviance. That of a negative binomial is Poisson's, which needs no θ.
+func (e *estimator) Loss() loss.Loss { return e.family.Loss }
+
+func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit.Result, error) {
+	own, err := e.wide.Of(data, !e.noScale)
+	if err != nil {
+		return nil, err
+	}
+	r, err := newRun(surface{data, own}, job, *e.family)
+	if err != nil {
+		return nil, err
+	}
+	r.penalty = e.search.Penalty
+	if err := r.fit(ctx); err != nil {
+		return nil, err
+	}
+	return e.result(ctx, r)
+}
