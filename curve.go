@@ -34,16 +34,15 @@ func (s Section) Curve(x []float64, level float64) summary.Curve { return s.alon
 
 // Partial returns the response that each row would have if its other inputs
 // were those of the section: the curve at the row's own value, plus its residual.
+// Under a family, the residual is the link of Actual less that of Predicted.
 func (s Section) Partial(rows []summary.Point) []float64 {
 	x := slices.Repeat([]float64{math.NaN()}, len(rows))
-	residuals := make([]float64, len(rows))
 	for r, row := range rows {
-		residuals[r] = row.Residual
 		if s.line.Input >= 0 && s.line.Input < len(row.Values) {
 			x[r] = row.Values[s.line.Input]
 		}
 	}
-	return s.along(x).Plus(residuals)
+	return s.along(x).Plus(rows)
 }
 
 // Basis returns the columns of a linear model at each value of the input. A net has none.

@@ -12,6 +12,7 @@ type Effects probe.Cohort
 
 // Effects averages over the fair rows of one of the model's own samples. With
 // none, it takes rows that are spread evenly over the inputs' ranges.
+// An exposure, as in offset(log(years)) under a log link, is held at 1, which gives rates.
 func (m *Model) Effects(sample *summary.Sample) Effects {
 	if m.usable() != nil {
 		return Effects{}

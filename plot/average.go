@@ -18,12 +18,13 @@ func (s *scene) average(effects regress.Effects, input int, space room) (panel c
 			trace = effects.Trace(input, shown)
 			x = positions(len(shown))
 		}
-		place = jittered(place)
 		markOf = fittedLevels
 	}
 	panel = chart.Panel{X: axis}
-	s.scatter(&panel, place, trace.Partial, space)
 	groupedBy, groups := trace.Groups()
+	if s.family == nil || groups == nil { // a bin has rows of every group
+		s.observe(&panel, input, place, trace.Partial, space)
+	}
 	for g, values := range trace.Curves() {
 		mark := markOf(x, values)
 		if groups != nil {

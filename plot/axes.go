@@ -46,6 +46,9 @@ func loggedScale(formula, column string, values ...[]float64) chart.Scale {
 // responseAxis returns the axis of the response in its own units, for a picture with these values.
 func (s *scene) responseAxis(values ...[]float64) chart.Axis {
 	name := s.quantity()
+	if trials := s.fitted.Layout.Trials; trials != "" {
+		name += " / " + trials
+	}
 	return chart.Axis{Label: name, Scale: loggedScale(s.summary.Response, name, values...)}
 }
 

@@ -55,7 +55,7 @@ func (s *scene) basis() *Picture {
 	axis, x := s.inputAxis(0, curveSteps/2)
 	x, columns, note := s.basisColumns(x)
 	plain := chart.Panel{Title: "Basis functions", X: axis, Y: chart.Axis{Label: "Value"}}
-	weighted := chart.Panel{Title: "Weighted, and summed", X: axis, Y: chart.Axis{Label: s.summary.Response}}
+	weighted := chart.Panel{Title: "Weighted, and summed", X: axis, Y: chart.Axis{Label: s.fittedName()}}
 	sum := make([]float64, len(x))
 	powers := slices.ContainsFunc(columns, func(c summary.BasisColumn) bool { return strings.Contains(c.Term, "^") })
 	if powers {
@@ -80,8 +80,11 @@ func (s *scene) basis() *Picture {
 			sum[r] += y
 		}
 	}
-	s.scatter(&weighted, value(0), onFittedScale, cramped)
+	if s.family == nil { // a link may send a response to infinity
+		s.scatter(&weighted, value(0), onFittedScale, cramped)
+		note += s.sampleNote()
+	}
 	weighted.Add(chart.Mark{Shape: chart.Line, Ink: chart.Black, Legend: "Sum", X: x, Y: sum, Size: 2.4})
 	return newPicture("The basis", "The fit is a sum of fixed shapes, and fitting only chooses how much of each to take.",
-		note+s.sampleNote(), plain, weighted)
+		note, plain, weighted)
 }

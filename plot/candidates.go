@@ -11,14 +11,19 @@ import (
 	"github.com/regress/regress/table"
 )
 
-const lacksSelection = "a model from select, or one numeric predictor and its rows"
+func (s *scene) selection() string {
+	if s.family != nil {
+		return "a model from select, as of 'y ~ poly(x, 1..5)'"
+	}
+	return "a model from select, or one numeric predictor and its rows"
+}
 
 func (s *scene) lacksCandidates() string {
-	return needs(s.history.Candidates != nil || s.canCompareDegrees(), lacksSelection)
+	return needs(s.history.Candidates != nil || s.canCompareDegrees(), s.selection())
 }
 
 func (s *scene) lacksCurves() string {
-	return needs(s.history.Curves != nil || s.canCompareDegrees(), lacksSelection)
+	return needs(s.history.Curves != nil || s.canCompareDegrees(), s.selection())
 }
 
 // bestOf returns the position of the best candidate.
@@ -71,16 +76,18 @@ func (s *scene) errorPanel(candidates []summary.Candidate) (panel chart.Panel, n
 func (s *scene) rowsPanel(space room) chart.Panel {
 	curves := s.history.Curves
 	best := curves.Values[bestOf(s.history.Candidates)]
-	panel := chart.Panel{X: chart.Axis{Label: curves.Input}, Y: s.responseAxis(column(s.Rows, actual), best)}
+	panel := chart.Panel{X: chart.Axis{Label: curves.Input}, Y: s.meanAxis(column(s.Rows, actual), best)}
 	input := s.input(curves.Input) // −1 if the best candidate does not use it
 	if curves.Time || input >= 0 && s.inputs[input].Kind == table.Time {
 		panel.X.Scale = chart.Time
 	}
 	response := coordinate(actual)
-	if input >= 0 && len(s.inputs) > 1 {
+	if input >= 0 && len(s.predictors) > 1 {
 		response = s.Model.Section(input, curves.At).Partial
 	}
-	if s.Rows != nil && s.Rows.Column(curves.Input) >= 0 {
+	if s.family != nil && input >= 0 {
+		s.observe(&panel, input, value(input), response, space)
+	} else if s.family == nil && s.Rows.Column(curves.Input) >= 0 {
 		var test *summary.Sample
 		if s.Test != nil && slices.Equal(s.Test.Columns, s.Rows.Columns) {
 			test = s.Test
@@ -89,7 +96,7 @@ func (s *scene) rowsPanel(space room) chart.Panel {
 	}
 	// The rows, or else the best curve, fix the scale, so that a wild candidate cannot.
 	shown := each(panel.Marks, func(m chart.Mark) []float64 { return m.Y })
-	if len(shown) == 0 {
+	if len(shown) == 0 || s.family != nil {
 		shown = append(shown, best)
 	}
 	low, high := widened(panel.Y.Scale, 0.12, shown...)
@@ -132,7 +139,7 @@ func (s *scene) grid() *Picture {
 		panels = append(panels, panel)
 	}
 	const caption = "Too stiff a curve misses the pattern, and too flexible a one swings between the points."
-	note := "CV is the cross-validated RMSE. " + s.degreesNote + s.heldNote(1) + s.sampleNote()
+	note := "CV is the cross-validated RMSE. " + s.degreesNote + s.heldNote(1) + s.crowdNote()
 	return newPicture("From stiff to flexible", caption, note, panels...)
 }
 
@@ -166,7 +173,7 @@ func (s *scene) slider() *Picture {
 	}
 	panels = append(panels, errors)
 	const caption = "Move the slider: the best is the one that errs least on rows it has not seen, however it fits its own."
-	picture := newPicture("The candidates", caption, note+s.heldNote(1)+s.sampleNote(), panels...)
+	picture := newPicture("The candidates", caption, note+s.heldNote(1)+s.crowdNote(), panels...)
 	picture.figure.Frame = bestOf(candidates) + 1
 	return picture
 }

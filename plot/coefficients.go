@@ -16,7 +16,14 @@ import (
 const mostNames = 30
 
 func (s *scene) lacksCoefficients() string {
-	return needs(len(s.summary.Coefficients) > 0, "a linear model")
+	terms := s.summary.Coefficients
+	if s.summary.ShowsIntercept() && len(terms) > 1 {
+		terms = terms[1:]
+	}
+	if bounded, _ := s.boundedTerms(terms); len(bounded) < len(terms) {
+		return needs(len(bounded) > 0, "a term with a finite estimate, and the rows are separated")
+	}
+	return needs(len(terms) > 0, "a linear model")
 }
 
 func (s *scene) coefficients() *Picture {
@@ -27,10 +34,10 @@ func (s *scene) coefficients() *Picture {
 	if s.summary.ShowsIntercept() && len(terms) > 1 {
 		terms = terms[1:]
 	}
-	note := ""
+	terms, note := s.boundedTerms(terms)
 	if all := len(terms); all > mostNames {
 		terms = largestTerms(terms)
-		note = fmt.Sprintf("These are the %d largest of %s terms.", len(terms), words.Whole(all))
+		note += fmt.Sprintf("These are the %d largest of %s terms.", len(terms), words.Whole(all))
 	}
 	rows := positions(len(terms))
 	names := each(terms, func(c summary.Coefficient) string { return c.Term })
@@ -48,6 +55,16 @@ func (s *scene) coefficients() *Picture {
 	return newPicture("Coefficients", caption, note, panel)
 }
 
+// boundedTerms leaves out the terms that separate the rows, and names them in a note.
+func (s *scene) boundedTerms(terms []summary.Coefficient) (bounded []summary.Coefficient, note string) {
+	if s.summary.Family == nil || s.summary.Family.Separation == nil {
+		return terms, ""
+	}
+	unbounded := s.summary.Family.Separation.Terms
+	bounded = filter(terms, func(c summary.Coefficient) bool { return !slices.Contains(unbounded, c.Term) })
+	return bounded, "Not shown, since they separate the rows and have no finite estimate: " + words.List(unbounded) + ". "
+}
+
 func hasStdErrors(terms []summary.Coefficient) bool {
 	return slices.ContainsFunc(terms, func(c summary.Coefficient) bool { return c.StdError > 0 })
 }
@@ -56,6 +73,9 @@ func hasStdErrors(terms []summary.Coefficient) bool {
 // so each is multiplied by its column's standard deviation if those differ more than tenfold.
 func (s *scene) comparableTerms() (terms []summary.Coefficient, label string) {
 	terms = slices.Clone(s.summary.Coefficients)
+	if s.family != nil {
+		return terms, "Estimate, in " + s.fittedName()
+	}
 	spreads := probe.Spreads(s.fitted)
 	if !spansRatio(10, filter(spreads, func(spread float64) bool { return spread > 0 })) {
 		return terms, "Estimate"

@@ -15,7 +15,8 @@ import (
 )
 
 func (s *scene) canCompareDegrees() bool {
-	return s.history.Candidates == nil && len(s.inputs) == 1 && varies(s.inputs[0]) && s.Rows != nil && len(s.Rows.Points) >= 4
+	return s.history.Candidates == nil && s.family == nil &&
+		len(s.inputs) == 1 && varies(s.inputs[0]) && s.Rows != nil && len(s.Rows.Points) >= 4
 }
 
 // compareDegrees gives a model that was not chosen by select some candidates: polynomials of each degree, fitted to the fair rows.

@@ -12,7 +12,7 @@ import (
 	"github.com/regress/regress/internal/probe"
 )
 
-func (s *scene) lacksInputs() string { return needs(len(s.inputs) > 0, "a predictor") }
+func (s *scene) lacksInputs() string { return needs(len(s.predictors) > 0, "a predictor") }
 
 func (s *scene) effects() *Picture {
 	const mostPanels = 12
@@ -21,8 +21,8 @@ func (s *scene) effects() *Picture {
 	effects := s.Model.Effects(s.Rows)
 	averaged := filter(inputs, effects.Interacts)
 	note := s.effectsNote(len(averaged), len(inputs))
-	if s.Along == nil && len(inputs) < len(s.inputs) {
-		note += fmt.Sprintf("These are the %d strongest of %s predictors. ", len(inputs), words.Whole(len(s.inputs)))
+	if s.Along == nil && len(inputs) < len(s.predictors) {
+		note += fmt.Sprintf("These are the %d strongest of %s predictors. ", len(inputs), words.Whole(len(s.predictors)))
 	}
 	space := cramped
 	if len(inputs) == 1 {
@@ -47,7 +47,7 @@ func (s *scene) effects() *Picture {
 		}
 	}
 	const caption = "Each panel moves one predictor and leaves the rest: the steeper a curve, the more that predictor matters."
-	return newPicture("Each predictor's effect", caption, note+axisNote+s.sampleNote(), panels...)
+	return newPicture("Each predictor's effect", caption, note+axisNote+s.crowdNote(), panels...)
 }
 
 // sharedAxis returns one response axis for all the panels, so that the effects can be compared by eye.
@@ -63,10 +63,13 @@ func (s *scene) sharedAxis(panels []chart.Panel) (axis chart.Axis, note string) 
 			}
 		}
 	}
-	if s.Rows == nil {
-		low, high := extent(curves...)
-		axis = s.responseAxis([]float64{low, high})
+	if s.Rows == nil || s.family != nil {
+		low, high := extent(slices.Concat(curves, points)...)
+		axis = s.meanAxis([]float64{low, high})
 		axis.Cover = []float64{low, high}
+		if s.family != nil && len(panels) > 1 { // so that no band stretches its own panel
+			axis.Cover, axis.Fixed = s.meanRange(points, curves), true
+		}
 		return axis, ""
 	}
 	responses := column(s.Rows, actual)
@@ -93,7 +96,7 @@ func (s *scene) effectsNote(averaged, panels int) string {
 		return s.heldNote(1)
 	case averaged < panels:
 		return "A predictor that interacts is averaged over " + over + ". In the other panels, " + strings.ToLower(s.heldNote(1))
-	case s.Rows == nil:
+	case s.Rows == nil || s.family != nil:
 		return "Each curve is averaged over " + over + ". "
 	}
 	return "Each curve is averaged over the rows, and each point is its curve plus its row's residual. "

@@ -56,7 +56,7 @@ func newMultiples(subject Subject) (*multiples, error) {
 }
 
 // inOnePanel lists the kinds that can show a group in a single panel.
-var inOnePanel = []Kind{Fit, Actual, Effects, Coefficients, Importance, Learning, Loss, Residuals, QQ, Leverage}
+var inOnePanel = []Kind{Fit, Calibration, ROC, Counts, Actual, Effects, Coefficients, Importance, Learning, Loss, Residuals, QQ, Leverage}
 
 // kinds returns those that suit any group. A lone group can have any picture.
 func (m *multiples) kinds() []Kind {
@@ -132,7 +132,11 @@ func (m *multiples) panels(ctx context.Context, kind Kind) (*Picture, error) {
 		if kind == Effects && len(along) == 0 { // the first group's strongest predictor is drawn for them all
 			along = []string{panel.X.Label}
 		}
-		panel.Title = m.labels[i]
+		if kind == ROC {
+			panel.Title = m.labels[i] + ": " + panel.Title
+		} else {
+			panel.Title = m.labels[i]
+		}
 		panels, first = append(panels, panel), cmp.Or(first, picture)
 	}
 	note := ""

@@ -50,7 +50,7 @@ func (s *scene) eventStudy() *Picture {
 	}
 	baseline := periods[0].at
 	slices.SortFunc(periods, func(a, b period) int { return cmp.Compare(a.at, b.at) })
-	panel := chart.Panel{X: chart.Axis{Label: category.Name, Scale: chart.Whole}, Y: chart.Axis{Label: "Effect on " + s.summary.Response}}
+	panel := chart.Panel{X: chart.Axis{Label: category.Name, Scale: chart.Whole}, Y: chart.Axis{Label: "Effect on " + s.fittedName()}}
 	intervals := chart.Mark{Shape: chart.Bars, Ink: chart.Blue, Legend: s.percent() + " confidence interval"}
 	estimates := chart.Mark{Shape: chart.Dots, Ink: chart.Blue, Size: 3.8}
 	for _, p := range periods {

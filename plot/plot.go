@@ -34,6 +34,9 @@ type Kind string
 // The kinds.
 const (
 	Fit          Kind = "fit"          // the data, with the curve and its bands
+	Calibration  Kind = "calibration"  // observed against predicted, in bins of rows
+	ROC          Kind = "roc"          // the events caught against the false alarms
+	Counts       Kind = "counts"       // how often each count is observed, and expected
 	Actual       Kind = "actual"       // predicted against actual
 	Effects      Kind = "effects"      // each predictor's effect
 	Surface      Kind = "surface"      // the prediction over two inputs
@@ -62,7 +65,10 @@ type recipe struct {
 func recipes() []recipe {
 	return []recipe{
 		{Fit, (*scene).lacksCurve, (*scene).fit},
-		{Actual, (*scene).lacksRows, (*scene).actual},
+		{Calibration, (*scene).lacksRates, (*scene).calibration},
+		{ROC, (*scene).lacksROC, (*scene).roc},
+		{Counts, (*scene).lacksCounts, (*scene).counts},
+		{Actual, (*scene).lacksSpread, (*scene).actual},
 		{Effects, (*scene).lacksInputs, (*scene).effects},
 		{Surface, (*scene).lacksTwoNumbers, (*scene).surface},
 		{Coefficients, (*scene).lacksCoefficients, (*scene).coefficients},
@@ -75,7 +81,7 @@ func recipes() []recipe {
 		{Loss, (*scene).lacksEpochs, (*scene).loss},
 		{Descent, (*scene).lacksSteps, (*scene).descent},
 		{Residuals, (*scene).lacksRows, (*scene).residuals},
-		{QQ, (*scene).lacksRows, (*scene).qq},
+		{QQ, (*scene).lacksSpread, (*scene).qq},
 		{Leverage, (*scene).lacksLeverage, (*scene).leverage},
 	}
 }

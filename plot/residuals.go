@@ -15,6 +15,13 @@ func onFittedScale(points []summary.Point) []float64 {
 	return each(points, func(p summary.Point) float64 { return p.Fitted + p.Residual })
 }
 
+// diagonal returns the line y = x, across some values.
+func diagonal(legend string, values ...[]float64) chart.Mark {
+	low, high := extent(values...)
+	ends := []float64{low, high}
+	return chart.Mark{Shape: chart.Dashes, Ink: chart.Blue, Legend: legend, X: ends, Y: ends, Size: 1.5}
+}
+
 func (s *scene) actual() *Picture {
 	low, high := extent(column(s.Rows, actual), column(s.Rows, predicted), column(s.Test, actual), column(s.Test, predicted))
 	ends := []float64{low, high}
@@ -22,12 +29,18 @@ func (s *scene) actual() *Picture {
 	panel.X.Label = "Predicted " + panel.X.Label
 	panel.Y.Label = "Actual " + panel.Y.Label
 	s.scatter(&panel, predicted, actual, ample)
-	panel.Add(chart.Mark{Shape: chart.Dashes, Ink: chart.Blue, Legend: "Perfect prediction", X: ends, Y: ends, Size: 1.5})
+	panel.Add(diagonal("Perfect prediction", ends))
 	const caption = "The closer the points lie to the line, the better the model; a bend shows where it is biased."
 	return newPicture("Predicted against actual", caption, s.sampleNote(), panel)
 }
 
 func (s *scene) residuals() *Picture {
+	switch {
+	case s.yesOrNo():
+		return s.binnedResiduals()
+	case s.family != nil:
+		return s.quantileResiduals()
+	}
 	panel := chart.Panel{X: chart.Axis{Label: "Fitted " + s.summary.Response}, Y: chart.Axis{Label: "Residual"}}
 	fitted := by(func(p summary.Point) float64 { return p.Fitted })
 	residual := by(func(p summary.Point) float64 { return p.Residual })
@@ -46,14 +59,21 @@ func (s *scene) qq() *Picture {
 	if slices.ContainsFunc(ranked, func(p summary.Point) bool { return p.Error == p.Studentised }) {
 		panel.Y.Label = "Studentised residual"
 	}
+	const title = "Normal Q-Q"
+	caption := "Points on the line mean normal residuals; ends that peel away mean skew or heavy tails."
 	points := cloud(chart.Dots, chart.Black, "", x, y, len(x))
 	points.Opacity = max(points.Opacity, 0.6)
 	panel.Add(points)
+	if s.family != nil { // the family fixes the spread too, so the line is not fitted to the points
+		panel.Y.Label = s.residualName()
+		panel.Add(diagonal("As the family expects", x))
+		caption = "Points on the line mean that the family suits the rows; a steeper run means that they spread more than it allows."
+		return newPicture(title, caption, s.fairNote(), panel)
+	}
 	if len(x) > 1 {
 		panel.Add(quartileLine(x, y))
 	}
-	const caption = "Points on the line mean normal residuals; ends that peel away mean skew or heavy tails."
-	return newPicture("Normal Q-Q", caption, s.sampleNote(), panel)
+	return newPicture(title, caption, s.sampleNote(), panel)
 }
 
 // quartileLine returns the line through the quartiles of sorted points, as R's qqline draws it.
@@ -66,10 +86,10 @@ func quartileLine(x, y []float64) chart.Mark {
 }
 
 func (s *scene) lacksLeverage() string {
-	if s.Rows == nil {
+	if s.Rows == nil && s.family == nil {
 		return s.lacksRows()
 	}
-	return needs(slices.ContainsFunc(s.Rows.Points, isStudentised), "least squares, with no penalty and with rows to spare")
+	return needs(s.Rows != nil && slices.ContainsFunc(s.Rows.Points, isStudentised), "least squares, with no penalty and with rows to spare")
 }
 
 func isStudentised(p summary.Point) bool { return !math.IsNaN(p.Studentised) }

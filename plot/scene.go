@@ -7,6 +7,7 @@ import (
 
 	"github.com/regress/regress"
 	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/internal/probe"
 	"github.com/regress/regress/internal/read"
@@ -20,6 +21,10 @@ type scene struct {
 	summary summary.Fit
 	history summary.History
 	inputs  []regress.Input
+	family  *family.Family // nil if the model has none
+	// exposure is the position of the input that a count is a rate of, or −1. The predictors are the other positions.
+	exposure   int
+	predictors []int
 	// degreesNote is set if the polynomials of compareDegrees were not fitted to all the rows.
 	degreesNote string
 }
@@ -39,6 +44,9 @@ func newScene(subject Subject) (*scene, error) {
 	s.summary = s.Model.Summary()
 	s.history = s.Model.History()
 	s.inputs = s.Model.Inputs()
+	s.family = s.fitted.Family()
+	s.exposure = probe.Exposure(s.fitted)
+	s.predictors = probe.Predictors(s.fitted)
 	return s, nil
 }
 
@@ -51,12 +59,15 @@ func (s *scene) check() error {
 		if !slices.Contains(names, name) {
 			return badOption("--along", "names %s, which is not a predictor; %s", read.Quote(name), read.Suggest(name, names, "predictors"))
 		}
+		if s.input(name) == s.exposure {
+			return badOption("--along", "names %s, the exposure, which the curves are rates of; name a predictor", read.Quote(name))
+		}
 	}
 	for _, sample := range []*summary.Sample{s.Rows, s.Test, s.New} {
 		if sample == nil {
 			continue
 		}
-		if len(sample.Columns) < len(names) || !slices.Equal(sample.Columns[:len(names)], names) {
+		if len(sample.Columns) < len(names) || !slices.Equal(sample.Columns[:len(names)], names) || sample.Rates != nil && s.family == nil {
 			return errOtherSample
 		}
 	}
@@ -92,10 +103,12 @@ func varies(in regress.Input) bool { return in.Low < in.High }
 // heldNote says where the inputs that a picture does not show are held.
 func (s *scene) heldNote(shown int) string {
 	switch {
-	case len(s.inputs) <= shown:
+	case len(s.predictors) <= shown:
 		return ""
 	case s.Rows == nil:
 		return "Other predictors are held at a central value, or their first level. "
+	case s.family != nil:
+		return "Other predictors are held at their median, or their commonest level, and the points are adjusted to match. "
 	}
 	return "Other predictors are held at their median, or their commonest level, " +
 		"and each point is the prediction there plus its row's residual. "
@@ -108,6 +121,14 @@ func (s *scene) sampleNote() string {
 		return ""
 	}
 	return fmt.Sprintf("The points are a sample of the %s rows that favours the outliers. ", words.Whole(s.Rows.Rows))
+}
+
+// crowdNote is for a picture that draws the rows or, under a family, bins of them.
+func (s *scene) crowdNote() string {
+	if s.family != nil {
+		return s.binsNote()
+	}
+	return s.sampleNote()
 }
 
 // quantity returns the name of what the model predicts: "price" for log(price).

@@ -23,17 +23,18 @@ func (s *scene) section(input int, at []float64, space room) (panel chart.Panel,
 	curve := section.Curve(x, s.summary.Level)
 	place := value(input)
 	response := coordinate(section.Partial)
-	if len(s.inputs) == 1 {
+	lone := len(s.predictors) == 1
+	if lone {
 		response = actual
 	}
 
 	if numeric(s.inputs[input]) {
-		panel = chart.Panel{X: axis, Y: s.responseAxis(column(s.Rows, actual), curve.Values)}
-		if len(s.inputs) == 1 {
+		panel = chart.Panel{X: axis, Y: s.meanAxis(column(s.Rows, actual), curve.Values)}
+		if lone && s.predictsRows() {
 			note = s.addPredictionBand(&panel, x, curve.Prediction)
 		}
 		panel.Add(s.confidenceBand(x, curve.Confidence))
-		s.scatter(&panel, place, response, space)
+		s.observe(&panel, input, place, response, space)
 		panel.Add(fitLine(x, curve.Values))
 	} else {
 		if shown := extremeLevels(curve.Values, space); len(shown) < len(x) {
@@ -41,12 +42,12 @@ func (s *scene) section(input int, at []float64, space room) (panel chart.Panel,
 			curve = section.Curve(shown, s.summary.Level)
 			x = positions(len(shown))
 		}
-		place = jittered(place)
-		panel = chart.Panel{X: axis, Y: s.responseAxis(column(s.Rows, actual), curve.Values)}
-		s.scatter(&panel, place, response, space)
+		panel = chart.Panel{X: axis, Y: s.meanAxis(column(s.Rows, actual), curve.Values)}
+		s.observe(&panel, input, place, response, space)
 		panel.Add(s.confidenceBars(x, curve.Confidence), fittedLevels(x, curve.Values))
+		place = jittered(place)
 	}
-	if len(s.inputs) == 1 && s.New != nil {
+	if lone && s.New != nil {
 		s.markNew(&panel, place)
 	}
 	return panel, note

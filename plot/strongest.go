@@ -14,12 +14,7 @@ func (s *scene) strongest(most int, suits func(regress.Input) bool) []int {
 	if s.Along != nil {
 		return filter(each(s.Along, s.input), func(i int) bool { return i >= 0 && suits(s.inputs[i]) })
 	}
-	var inputs []int
-	for i, in := range s.inputs {
-		if suits(in) {
-			inputs = append(inputs, i)
-		}
-	}
+	inputs := filter(s.predictors, func(i int) bool { return suits(s.inputs[i]) })
 	strength := make([]float64, len(s.inputs))
 	if importances := s.summary.Importances(); importances != nil {
 		for _, importance := range importances {

@@ -14,24 +14,25 @@ func (s *scene) lacksTwoNumbers() string {
 	if s.Along != nil {
 		return needs(len(s.Along) == 2 && len(slices.Compact(s.strongest(2, varies))) == 2, "--along to name two numeric predictors")
 	}
-	return needs(len(filter(s.inputs, varies)) >= 2, "two numeric predictors")
+	return needs(len(filter(s.predictors, func(i int) bool { return varies(s.inputs[i]) })) >= 2, "two numeric predictors")
 }
 
-// surfaceOf returns the prediction, plus a residual, along a line of the surface, and says what became of the other inputs.
-func (s *scene) surfaceOf(pair []int) (predict func(x []float64, y, residual float64) []float64, note string) {
+// surfaceOf returns the prediction, plus a row's residual, along a line of the surface, and says what became of the other inputs.
+func (s *scene) surfaceOf(pair []int) (predict func(x []float64, y float64, row summary.Point) []float64, note string) {
 	cohort := probe.NewCohort(s.fitted, s.Rows)
-	if len(s.inputs) > 2 && slices.ContainsFunc(pair, cohort.Interacts) {
-		predict = func(x []float64, y, residual float64) []float64 {
-			return cohort.Across(pair[0], x, pair[1], y, residual)
+	if len(s.predictors) > 2 && slices.ContainsFunc(pair, cohort.Interacts) {
+		predict = func(x []float64, y float64, row summary.Point) []float64 {
+			return cohort.Across(pair[0], x, pair[1], y, probe.Residual(&s.fitted.Layout.Response, row))
 		}
 		return predict, "The prediction is averaged over the other predictors, and each point is that plus its row's residual. "
 	}
 	at := probe.TypicalRow(s.fitted, s.Rows)
-	predict = func(x []float64, y, residual float64) []float64 {
+	predict = func(x []float64, y float64, row summary.Point) []float64 {
 		at[pair[1]] = y
 		rows := each(x, func(value float64) summary.Point {
 			at[pair[0]] = value
-			return summary.Point{Row: summary.Row{Residual: residual}, Values: slices.Clone(at)}
+			row.Values = slices.Clone(at)
+			return row
 		})
 		return s.Model.Section(pair[0], at).Partial(rows)
 	}
@@ -56,13 +57,13 @@ func (s *scene) surface() *Picture {
 	predict, note := s.surfaceOf(pair)
 	xAxis, xs := s.surfaceAxis(pair[0])
 	yAxis, ys := s.surfaceAxis(pair[1])
-	field := &chart.Field{X: xs, Y: ys, Title: "Predicted " + s.quantity()}
+	field := &chart.Field{X: xs, Y: ys, Title: "Predicted " + s.meanName()}
 	for _, y := range field.Y {
-		field.Z = append(field.Z, predict(field.X, y, 0)...)
+		field.Z = append(field.Z, predict(field.X, y, summary.Point{})...)
 	}
 	// A corner far from the data may predict wildly, and must not take all the colours.
 	low, high := extent(field.Z)
-	if least, most := extent(column(s.Rows, actual)); least < high && most > low {
+	if least, most := extent(column(s.Rows, s.perExposure(actual))); least < high && most > low {
 		low, high = max(low, least), min(high, most)
 	}
 	field.Levels, field.Labels = chart.Round(low, high, 12)
@@ -75,10 +76,14 @@ func (s *scene) surface() *Picture {
 		}
 		points := cloud(chart.Dots, chart.Black, "", value(pair[0])(rows), value(pair[1])(rows), len(rows))
 		for _, row := range rows {
-			points.Shades = append(points.Shades, predict([]float64{row.Values[pair[0]]}, row.Values[pair[1]], row.Residual)...)
+			points.Shades = append(points.Shades, predict([]float64{row.Values[pair[0]]}, row.Values[pair[1]], row)...)
 		}
 		panel.Add(points)
-		caption += " A point is coloured by its actual value, so one that stands out is badly predicted."
+		caption += " A point is coloured by its actual value"
+		if s.family == nil {
+			caption += ", so one that stands out is badly predicted"
+		}
+		caption += "."
 	}
 	return newPicture("The surface", caption, note, panel)
 }

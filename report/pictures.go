@@ -47,7 +47,9 @@ func (p *page) pictures(ctx context.Context, subject plot.Subject) error {
 		kinds   []plot.Kind
 	}{
 		{"What it found", []plot.Kind{plot.Fit, plot.Effects, plot.Basis, plot.Surface, plot.Coefficients, plot.Importance}},
-		{"How far to trust it", []plot.Kind{plot.Actual, plot.Residuals, plot.QQ, plot.Leverage, plot.Learning}},
+		{"How far to trust it", []plot.Kind{
+			plot.Calibration, plot.ROC, plot.Counts, plot.Actual, plot.Residuals, plot.QQ, plot.Leverage, plot.Learning,
+		}},
 		{"How it was fitted", []plot.Kind{plot.Path, plot.Loss, plot.Descent}},
 	} {
 		kinds := slices.DeleteFunc(section.kinds, func(kind plot.Kind) bool { return !slices.Contains(suitable, kind) })

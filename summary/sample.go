@@ -12,7 +12,9 @@ type Sample struct {
 	// Points are in the order of the table.
 	Points []Point
 	// Score is the model's error on all the usable rows. It is nil unless they were all read, with their response.
-	Score    *Score
+	Score *Score
+	// Rates is nil unless the model has a family, and the rows hold the response.
+	Rates    *Rates
 	Warnings []string
 	// Groups takes the place of the points, for a model that has groups. It holds
 	// the samples of the first 12 that have rows, by their positions among the model's.
@@ -26,7 +28,10 @@ type Point struct {
 	Values []float64
 	// Actual and Predicted are in the response's own units.
 	Actual, Predicted, Weight float64
+	// Trials is what a binomial response is a share of, and otherwise 1.
+	Trials float64
 	// Error is Studentised where that is defined, and otherwise the residual times the root of the weight.
+	// Under a family it is the quantile residual, which is standard normal if the model is right.
 	Error float64
 	// Normal is where a standard normal value of the same rank as Error would lie, or NaN if the rank is unknown.
 	Normal float64

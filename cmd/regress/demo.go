@@ -57,6 +57,11 @@ func demos() []demo {
 				Solver: regress.Adam, Descent: regress.Descent{Rate: new(0.02), Epochs: new(3000)},
 			},
 			about: "A neural net with three hidden units learns the shape of a curve from 100 simulated measurements, with no formula for it.",
+		}, {
+			name: "logistic", file: "relief.csv", command: "fit 'relief ~ dose' relief.csv --family binomial",
+			spec: regress.Spec{Formula: "relief ~ dose", Family: regress.Binomial},
+			about: "Whether a dose brought relief to each of 600 simulated patients. Least squares draws a straight line, and so gives " +
+				"a chance of -0.14 at a dose of 0, and of 1.22 at 100. Logistic regression bends to stay between 0 and 1.",
 		},
 	}
 }

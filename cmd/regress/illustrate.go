@@ -72,7 +72,7 @@ func (f *fitting) sketches(m *regress.Model) []plot.Kind {
 	wanted := []plot.Kind{plot.Loss}
 	if len(m.History().Candidates) > 1 {
 		wanted = []plot.Kind{plot.Complexity}
-	} else if len(m.Inputs()) == 1 {
+	} else if len(m.Inputs()) == 1 || m.By() == nil && m.Summary().Family != nil {
 		wanted = append(wanted, plot.Fit)
 	}
 	return slices.DeleteFunc(plot.Subject{Model: m}.Kinds(), func(kind plot.Kind) bool { return !slices.Contains(wanted, kind) })

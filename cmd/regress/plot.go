@@ -27,12 +27,15 @@ The files are the training rows. Without any, it draws what the model alone
 allows. Without --kind, it draws the first of these that suits the model:
 
   fit           the rows, the curve and its bands   grid        a fit for each degree or candidate
-  actual        predicted against actual            complexity  their training and held-out errors
-  effects       each predictor's effect             learning    the errors against the number of rows
-  surface       the prediction over two inputs      path        the coefficients along a penalty
-  coefficients  with their intervals                loss        the loss by epoch
-  importance    of a net's predictors               descent     the steps over the loss contours
-  basis         the basis functions and their sum   residuals, qq, leverage`,
+  calibration   a family's observed and predicted   complexity  their training and held-out errors
+  roc           events caught against false alarms  learning    the errors against the number of rows
+  counts        how often each count occurs         path        the coefficients along a penalty
+  actual        predicted against actual            loss        the loss by epoch
+  effects       each predictor's effect             descent     the steps over the loss contours
+  surface       the prediction over two inputs      residuals   against the fitted values
+  coefficients  with their intervals                qq          their quantiles against the normal's
+  importance    of a net's predictors               leverage    with the most influential rows
+  basis         the basis functions and their sum`,
 		Example: `  regress plot model.json homes.csv
   regress plot model.json homes.csv --kind effects -o effects.svg
   regress plot model.json dose.csv --test dose-test.csv --at hours=7 -o fit.png`,

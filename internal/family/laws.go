@@ -13,6 +13,8 @@ type law interface {
 	// deviance sets each row's unit deviance: twice the log-likelihood that it loses to a perfect fit.
 	deviance(b *Block, y []float64)
 	saturated(y, trials, dispersion float64) float64
+	// below returns the chance of a response of at most y. That of a binomial is its count of events.
+	below(y, mean, trials, dispersion float64) float64
 	// quantile returns the least response that has at least a chance p at or below it.
 	quantile(p, mean, trials, dispersion float64) float64
 }

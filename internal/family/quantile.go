@@ -26,53 +26,65 @@ func (f *Family) Interval(level, mean, weight float64) (low, high float64) {
 	return law.quantile((1-level)/2, mean, weight, dispersion), law.quantile((1+level)/2, mean, weight, dispersion)
 }
 
-func (binomial) quantile(p, mean, trials, _ float64) float64 {
-	return countQuantile(p, mean*trials, mean*trials*(1-mean), func(k float64) float64 {
-		if k >= trials {
-			return 1
-		}
-		return mathext.RegIncBeta(trials-k, k+1, 1-mean)
-	}) / trials
+func (binomial) below(count, mean, trials, _ float64) float64 {
+	if count >= trials {
+		return 1
+	}
+	return mathext.RegIncBeta(trials-count, count+1, 1-mean)
 }
 
-func (poisson) quantile(p, mean, _, dispersion float64) float64 {
+func (b binomial) quantile(p, mean, trials, _ float64) float64 {
+	return countQuantile(p, mean*trials, mean*trials*(1-mean), func(k float64) float64 { return b.below(k, mean, trials, 1) }) / trials
+}
+
+func (poisson) below(count, mean, _, _ float64) float64 {
+	return mathext.GammaIncRegComp(count+1, mean)
+}
+
+func (l poisson) quantile(p, mean, _, dispersion float64) float64 {
 	rate := mean / dispersion
-	return dispersion * countQuantile(p, rate, rate, func(k float64) float64 { return mathext.GammaIncRegComp(k+1, rate) })
+	return dispersion * countQuantile(p, rate, rate, func(k float64) float64 { return l.below(k, rate, 1, 1) })
+}
+
+func (n negativeBinomial) below(count, mean, _, _ float64) float64 {
+	return mathext.RegIncBeta(n.theta, count+1, n.theta/(n.theta+mean))
 }
 
 func (n negativeBinomial) quantile(p, mean, _, _ float64) float64 {
-	return countQuantile(p, mean, mean+mean*mean/n.theta, func(k float64) float64 {
-		return mathext.RegIncBeta(n.theta, k+1, n.theta/(n.theta+mean))
-	})
+	return countQuantile(p, mean, mean+mean*mean/n.theta, func(k float64) float64 { return n.below(k, mean, 1, 1) })
+}
+
+func (gamma) below(y, mean, _, dispersion float64) float64 {
+	return mathext.GammaIncReg(1/dispersion, y/(mean*dispersion))
 }
 
 func (gamma) quantile(p, mean, _, dispersion float64) float64 {
 	return mean * dispersion * mathext.GammaIncRegInv(1/dispersion, p)
 }
 
-// quantile takes a Tweedie response as the sum of a Poisson number of gamma amounts.
-func (t tweedie) quantile(p, mean, _, dispersion float64) float64 {
+// below takes a Tweedie response as the sum of a Poisson number of gamma amounts.
+func (t tweedie) below(y, mean, _, dispersion float64) float64 {
 	rate := math.Pow(mean, 2-t.power) / (dispersion * (2 - t.power))
 	shape := (2 - t.power) / (t.power - 1)
 	scale := mean / (rate * shape)
-	none := math.Exp(-rate)
-	if p <= none {
-		return 0
-	}
 	// Where the terms change slowly, every few of them give the same sum.
 	stride := max(math.Floor(math.Sqrt(rate/(1+shape))/2), 1)
 	reach := 7*math.Sqrt(rate) + 10
-	below := func(y float64) float64 {
-		sum := none
-		for k := max(math.Floor(rate-reach), 1); k <= rate+reach; k += stride {
-			chance := math.Exp(logOfOwnMean(k) + k*math.Log(rate/k) + k - rate)
-			sum += stride * chance * mathext.GammaIncReg(k*shape, y/scale)
-		}
-		return sum
+	sum := math.Exp(-rate)
+	for k := max(math.Floor(rate-reach), 1); k <= rate+reach && y > 0; k += stride {
+		chance := math.Exp(logOfOwnMean(k) + k*math.Log(rate/k) + k - rate)
+		sum += stride * chance * mathext.GammaIncReg(k*shape, y/scale)
+	}
+	return sum
+}
+
+func (t tweedie) quantile(p, mean, _, dispersion float64) float64 {
+	if p <= t.below(0, mean, 1, dispersion) {
+		return 0
 	}
 	low, high := 0.0, mean+math.Sqrt(dispersion*math.Pow(mean, t.power)/(1-p)) // Chebyshev's bound
 	for high-low > 1e-10*high && high > 1e-30*mean {
-		if middle := (low + high) / 2; below(middle) < p {
+		if middle := (low + high) / 2; t.below(middle, mean, 1, dispersion) < p {
 			low = middle
 		} else {
 			high = middle

@@ -64,9 +64,14 @@ func (e *Evaluator) Score(total *loss.Errors, measure loss.Loss, v *design.Value
 	if err != nil {
 		return err
 	}
+	e.Pool(total, measure, actual)
+	return nil
+}
+
+// Pool adds up the errors of the rows last evaluated, whose responses are given.
+func (e *Evaluator) Pool(total *loss.Errors, measure loss.Loss, actual []float64) {
 	total.Add(measure, actual, e.Value, e.rows.Weights)
 	if f := e.Model.Family(); f != nil && f.Name == family.Binomial {
 		total.Rank(actual, e.Value, e.rows.Weights)
 	}
-	return nil
 }

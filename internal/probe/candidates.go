@@ -27,12 +27,16 @@ const mostCurves, curvePoints = 40, 120
 // Curves traces the models along the number that follows the response most closely. It is nil if they use no number.
 func (c Contest) Curves() *summary.Curves {
 	var used []int
+	exposure := -1
 	for _, m := range c.Models {
 		used = append(used, c.predictors(m)...)
+		if own := Exposure(m); own >= 0 {
+			exposure = c.predictors(m)[own]
+		}
 	}
 	slices.Sort(used)
 	used = slices.Compact(used)
-	along := c.leadingInput(used)
+	along := c.leadingInput(slices.DeleteFunc(slices.Clone(used), func(i int) bool { return i == exposure }))
 	if along < 0 {
 		return nil
 	}
@@ -48,9 +52,12 @@ func (c Contest) Curves() *summary.Curves {
 	numbers := make([]float64, len(c.Inputs))
 	levels := make([]string, len(c.Inputs))
 	for _, i := range used {
-		if !c.Inputs[i].Kind.Numeric() {
+		switch {
+		case !c.Inputs[i].Kind.Numeric():
 			levels[i] = commonest(c.Sample.Levels[i])
-		} else if i != along {
+		case i == exposure:
+			numbers[i] = 1
+		case i != along:
 			numbers[i] = median(c.Sample.Numbers[i])
 		}
 	}

@@ -38,6 +38,9 @@ func NewCohort(m *model.Model, sample *summary.Sample) Cohort {
 			c.columns[i] = c.spread(i, random)
 		}
 	}
+	if exposure := Exposure(m); exposure >= 0 {
+		c.columns[exposure] = slices.Repeat([]float64{1}, len(c.columns[exposure]))
+	}
 	return c
 }
 

@@ -103,12 +103,24 @@ func (l Line) band(interval model.Interval) summary.Band {
 	return band
 }
 
-// Plus returns the predictions, each with a residual added on the fitted scale.
-func (l Line) Plus(residuals []float64) []float64 {
+// Residual returns a row's residual on the fitted scale. On a link's, it is infinite for a response at an end of the range.
+func Residual(response *design.Response, row summary.Point) float64 {
+	switch {
+	case response.Family == nil:
+		return row.Residual
+	case row.Actual == row.Predicted:
+		return 0
+	}
+	return response.Family.Link.Of(row.Actual) - response.Family.Link.Of(row.Predicted)
+}
+
+// Plus returns the predictions, each with the residual of a row added on the fitted scale.
+func (l Line) Plus(rows []summary.Point) []float64 {
 	sums := l.undefined()
 	l.each(model.Interval{}, func(e *model.Evaluator, from int) {
 		for r, fitted := range e.Fitted {
-			sums[from+r] = l.Model.Layout.Response.Restore(fitted + residuals[from+r])
+			response := &l.Model.Layout.Response
+			sums[from+r] = response.Restore(fitted + Residual(response, rows[from+r]))
 		}
 	})
 	return sums

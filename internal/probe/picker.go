@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/mathext"
 
 	"github.com/regress/regress/internal/design"
-	"github.com/regress/regress/internal/loss"
 	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/summary"
 )
@@ -43,13 +42,14 @@ type picker struct {
 	evaluator *model.Evaluator
 	positions []int // of the columns among the rules' inputs
 	podiums   []podium
-	pooled    loss.Errors // since the last commit
+	pooled    totals // since the last commit
 
 	// These are for the current block.
 	values         *design.Values
 	running        []int // the rows that are on offer
 	rows           []summary.Row
 	actual, errors []float64
+	trials         []float64 // nil if there are none
 	scores         []float64
 }
 
@@ -57,6 +57,7 @@ func (s Sampler) newPicker() *picker {
 	p := &picker{Sampler: s, positions: design.Positions(s.Columns, s.Rules.Inputs)}
 	if s.Answered {
 		p.evaluator = s.Model.NewScorer(s.Rules.Inputs)
+		p.pooled = s.newTotals()
 	} else {
 		p.evaluator = s.Model.NewEvaluator(s.Rules.Inputs, model.Interval{})
 	}
@@ -125,9 +126,15 @@ func (p *picker) evaluate(v *design.Values) (err error) {
 			p.errors[r] = p.rows[r].Studentised
 		}
 	}
-	p.actual, err = p.evaluator.Quantity(v)
-	p.pooled.Add(loss.Squared, p.actual, p.evaluator.Value, v.Weights)
-	return err
+	if p.actual, err = p.evaluator.Quantity(v); err != nil {
+		return err
+	}
+	p.trials = p.evaluator.Trials()
+	p.evaluator.Pool(&p.pooled.errors, p.Model.Loss(), p.actual)
+	if p.pooled.rates != nil {
+		p.pooled.rates.add(p)
+	}
+	return nil
 }
 
 func (p *picker) score(of func(r int) float64) []float64 {
@@ -160,7 +167,11 @@ func (p *picker) describe(r int) *summary.Point {
 	nan := math.NaN()
 	point := &summary.Point{
 		Row:    summary.Row{Fitted: p.evaluator.Fitted[r], Residual: nan, Leverage: nan, Studentised: nan, Cook: nan},
-		Values: make([]float64, len(p.positions)), Actual: nan, Predicted: p.evaluator.Value[r], Weight: v.Weight(r), Error: nan, Normal: nan,
+		Values: make([]float64, len(p.positions)), Actual: nan, Predicted: p.evaluator.Value[r], Weight: v.Weight(r),
+		Trials: 1, Error: nan, Normal: nan,
+	}
+	if p.trials != nil {
+		point.Trials = p.trials[r]
 	}
 	if p.Answered {
 		point.Row = p.rows[r]
@@ -192,6 +203,12 @@ func (p *picker) sample(rows int64) *summary.Sample {
 			}
 		}
 	}
+	if f := p.Model.Family(); f != nil && p.Answered {
+		for index, point := range kept {
+			// The complement is another position, whose chance is independent of that which chose the row.
+			point.Error = f.QuantileResidual(point.Actual, point.Predicted, point.Weight, point.Trials, chanceOf(^index))
+		}
+	}
 	p.rank(kept, float64(rows))
 	sample := &summary.Sample{Rows: rows}
 	for _, in := range p.Columns {
@@ -209,7 +226,8 @@ func (p *picker) rank(kept map[int64]*summary.Point, rows float64) {
 	fair := p.podiums[byChance].entries
 	counts := map[int64]float64{} // how many rows each stands for
 	counted := 0.0
-	for tier := 0; tier < tiers && standsFor(tier)*float64(len(fair)) < rows; tier++ {
+	// Under a family the tails were chosen by Pearson's residuals, whose order is not that of the errors.
+	for tier := 0; p.Model.Family() == nil && tier < tiers && standsFor(tier)*float64(len(fair)) < rows; tier++ {
 		for _, e := range slices.Concat(p.podiums[byError+2*tier].entries, p.podiums[byError+2*tier+1].entries) {
 			if counts[e.index] == 0 {
 				counts[e.index] = standsFor(tier)

@@ -27,13 +27,12 @@ type Sampler struct {
 // Read samples a table, in one parallel pass.
 func (s Sampler) Read(ctx context.Context, data *dataset.Dataset) (*summary.Sample, error) {
 	var pickers []*picker
-	var errors loss.Errors
+	total := s.newTotals()
 	tally, err := data.Run(ctx, dataset.Pass{Rules: s.Rules, Last: true}, func(*design.Filter) dataset.Worker {
 		p := s.newPicker()
 		pickers = append(pickers, p)
 		return dataset.Worker{Take: p.take, Commit: func() error {
-			errors.Merge(p.pooled)
-			p.pooled = loss.Errors{}
+			total.take(&p.pooled)
 			return nil
 		}}
 	})
@@ -50,7 +49,8 @@ func (s Sampler) Read(ctx context.Context, data *dataset.Dataset) (*summary.Samp
 	}
 	sample := pickers[0].sample(tally.Rows)
 	if s.Answered {
-		sample.Score = new(errors.Score())
+		sample.Score = new(total.errors.Score())
+		sample.Rates = total.described()
 	}
 	sample.Warnings = tally.Warnings("did not draw")
 	return sample, nil
@@ -66,5 +66,37 @@ func (s Sampler) Resample(own *design.Sample, rows int64) (*summary.Sample, erro
 	}
 	sample := p.sample(int64(own.Len()))
 	sample.Rows = rows
+	sample.Rates = p.pooled.described()
 	return sample, nil
+}
+
+// totals is what a sample sums over all the rows.
+type totals struct {
+	errors loss.Errors
+	rates  *rates // nil without a family
+}
+
+func (s Sampler) newTotals() totals {
+	if !s.Answered || s.Model.Family() == nil {
+		return totals{}
+	}
+	return totals{rates: newRates(s.Model)}
+}
+
+// take moves the other's sums into these.
+func (t *totals) take(other *totals) {
+	t.errors.Merge(other.errors)
+	other.errors = loss.Errors{}
+	if t.rates != nil {
+		t.rates.take(other.rates)
+	}
+}
+
+func (t *totals) described() *summary.Rates {
+	if t.rates == nil {
+		return nil
+	}
+	described := t.rates.described()
+	described.ROC = t.errors.ROC()
+	return described
 }

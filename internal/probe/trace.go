@@ -79,7 +79,7 @@ func (t Trace) Partial(rows []summary.Point) []float64 {
 		if t.Input >= 0 {
 			group = t.of(row.Values[t.Input])
 		}
-		sums[r] = t.at(t.Curves[group], row.Values[t.along]) + row.Residual
+		sums[r] = t.at(t.Curves[group], row.Values[t.along]) + Residual(t.response, row)
 	}
 	return t.Restored(sums)
 }

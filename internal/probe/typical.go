@@ -10,14 +10,11 @@ import (
 )
 
 // TypicalRow returns a typical value of each predictor: the median, or the commonest
-// level, of one of the model's own samples. With none, it goes by the model alone.
+// level, of one of the model's own samples. With none, it goes by the model alone. An exposure is 1.
 func TypicalRow(m *model.Model, sample *summary.Sample) []float64 {
 	at := centres(m)
 	fair := fairPoints(sample)
-	if len(fair) == 0 {
-		return at
-	}
-	for i := range min(len(at), len(sample.Columns)) {
+	for i := 0; len(fair) > 0 && i < min(len(at), len(sample.Columns)); i++ {
 		values := make([]float64, len(fair))
 		for r, p := range fair {
 			values[r] = p.Values[i]
@@ -27,6 +24,9 @@ func TypicalRow(m *model.Model, sample *summary.Sample) []float64 {
 		} else {
 			at[i] = commonest(values)
 		}
+	}
+	if exposure := Exposure(m); exposure >= 0 {
+		at[exposure] = 1
 	}
 	return at
 }

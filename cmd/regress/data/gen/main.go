@@ -32,10 +32,25 @@ func simulate(rows int, stray float64, random *rand.Rand) []byte {
 	return text
 }
 
+// trial gives each patient a dose, and the log of the odds of relief rises in step with it.
+func trial(patients int, random *rand.Rand) []byte {
+	const highest, halfway, steepness = 100, 45, 0.11
+	text := []byte("dose,relief\n")
+	for range patients {
+		dose := random.IntN(highest + 1)
+		relief := 0
+		if random.Float64() < 1/(1+math.Exp(-steepness*float64(dose-halfway))) {
+			relief = 1
+		}
+		text = fmt.Appendf(text, "%d,%d\n", dose, relief)
+	}
+	return text
+}
+
 func tables() map[string][]byte {
 	random := rand.New(rand.NewPCG(1, 0))
 	training := simulate(10, 0.6, random)
-	return map[string][]byte{"dose.csv": training, "dose-test.csv": simulate(100, 0, random)}
+	return map[string][]byte{"dose.csv": training, "dose-test.csv": simulate(100, 0, random), "relief.csv": trial(600, random)}
 }
 
 func main() {
