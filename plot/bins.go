@@ -43,14 +43,18 @@ func (s *scene) binMarks(of func(*summary.Rates) []summary.Bin, x, y coordinate)
 // fewRows is the most that are drawn without their bins.
 const fewRows = 200
 
-// showsRows reports whether the rows can stand beside a curve as they are. showsBins reports whether their bins do.
-func (s *scene) showsRows() bool {
-	return s.family == nil || len(s.predictors) == 1 && s.exposure < 0 && !s.yesOrNo()
+// rowsSpeak reports whether a row's response can stand beside a curve as it is.
+func (s *scene) rowsSpeak() bool { return s.exposure < 0 && !s.yesOrNo() }
+
+// needsBins reports whether a picture that could show the rows as they are needs their bins.
+func (s *scene) needsBins() bool {
+	return s.family != nil && (!s.rowsSpeak() || s.Rows != nil && s.Rows.Rows > fewRows)
 }
 
-func (s *scene) showsBins() bool {
-	return s.family != nil && s.Rows != nil && (!s.showsRows() || s.Rows.Rows > fewRows)
-}
+// showsRows and showsBins report whether a panel along one input has the rows, and their bins.
+func (s *scene) showsRows() bool { return s.family == nil || len(s.predictors) == 1 && s.rowsSpeak() }
+
+func (s *scene) showsBins() bool { return !s.showsRows() || s.needsBins() }
 
 // observe adds what was observed along an input: the rows, their bins, or both.
 func (s *scene) observe(panel *chart.Panel, input int, x, y coordinate, space room) {
@@ -60,7 +64,7 @@ func (s *scene) observe(panel *chart.Panel, input int, x, y coordinate, space ro
 		x = beside(x)
 	}
 	switch {
-	case !s.showsBins() && s.showsRows():
+	case !s.showsBins():
 		s.scatter(panel, place, y, space)
 		return
 	case s.showsRows():
@@ -84,15 +88,15 @@ func beside(c coordinate) coordinate {
 	}
 }
 
-// binsNote says what the points are, in a picture that may have bins.
-func (s *scene) binsNote() string {
-	if !s.showsBins() {
-		return ""
+// pointsNote says what the points of a picture are.
+func (s *scene) pointsNote(binned bool) string {
+	if !binned || s.Rows == nil {
+		return s.sampleNote()
 	}
-	return s.meansNote()
+	return s.binsNote()
 }
 
-func (s *scene) meansNote() string {
+func (s *scene) binsNote() string {
 	rows := "the " + words.Count(s.Rows.Rows, "row")
 	if r := s.Rows.Rates; r != nil && r.Rows < s.Rows.Rows {
 		rows = "a fair sample of " + words.Count(r.Rows, "row")

@@ -9,7 +9,8 @@ import (
 )
 
 func (s *scene) lacksRates() string {
-	return cmp.Or(needs(s.family != nil, "a model fitted with --family"), s.lacksRows())
+	return cmp.Or(needs(s.family != nil, "a model fitted with --family"), s.lacksRows(),
+		needs(s.Rows != nil && s.Rows.Rates != nil, "rows that hold the response"))
 }
 
 func (s *scene) calibration() *Picture {
@@ -32,7 +33,7 @@ func (s *scene) calibration() *Picture {
 	panel.Add(diagonal("Perfect calibration", values...))
 	panel.Add(marks...)
 	const caption = "Rows with like predictions are binned together. Points on the line mean that the predictions can be taken at face value."
-	return newPicture("Calibration", caption, s.meansNote(), panel)
+	return newPicture("Calibration", caption, s.binsNote(), panel)
 }
 
 func rocOf(sample *summary.Sample) *summary.ROC {

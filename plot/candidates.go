@@ -139,7 +139,7 @@ func (s *scene) grid() *Picture {
 		panels = append(panels, panel)
 	}
 	const caption = "Too stiff a curve misses the pattern, and too flexible a one swings between the points."
-	note := "CV is the cross-validated RMSE. " + s.degreesNote + s.heldNote(1) + s.crowdNote()
+	note := "CV is the cross-validated RMSE. " + s.degreesNote + s.heldNote(1) + s.pointsNote(s.showsBins())
 	return newPicture("From stiff to flexible", caption, note, panels...)
 }
 
@@ -173,7 +173,7 @@ func (s *scene) slider() *Picture {
 	}
 	panels = append(panels, errors)
 	const caption = "Move the slider: the best is the one that errs least on rows it has not seen, however it fits its own."
-	picture := newPicture("The candidates", caption, note+s.heldNote(1)+s.crowdNote(), panels...)
+	picture := newPicture("The candidates", caption, note+s.heldNote(1)+s.pointsNote(s.showsBins()), panels...)
 	picture.figure.Frame = bestOf(candidates) + 1
 	return picture
 }

@@ -109,7 +109,7 @@ func (s *scene) importance() *Picture {
 	rows := positions(len(ranked))
 	names := each(ranked, func(in summary.Importance) string { return in.Input })
 	rises := each(ranked, func(in summary.Importance) float64 { return in.Rise })
-	panel := chart.Panel{X: chart.Axis{Label: "Rise in RMSE when shuffled"}, Y: chart.Axis{Names: names}}
+	panel := chart.Panel{X: chart.Axis{Label: "Rise in " + s.measure() + " when shuffled"}, Y: chart.Axis{Names: names}}
 	panel.Add(
 		chart.Mark{Shape: chart.Spans, Ink: chart.Blue, Y: rows, X: make([]float64, len(rows)), To: rises},
 		chart.Mark{Shape: chart.Dots, Ink: chart.Blue, Size: 3.8, Y: rows, X: rises},

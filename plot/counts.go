@@ -13,7 +13,7 @@ import (
 
 func (s *scene) lacksCounts() string {
 	counted := s.family != nil && s.family.FixedDispersion() && !s.yesOrNo()
-	if lack := cmp.Or(needs(counted, "a model of counts: --family poisson or negbin, or --trials"), s.lacksRows()); lack != "" {
+	if lack := cmp.Or(needs(counted, "a model of counts: --family poisson or negbin, or --trials"), s.lacksRates()); lack != "" {
 		return lack
 	}
 	fractional := func(p summary.Point) bool { return p.Actual != math.Trunc(p.Actual) }

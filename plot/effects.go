@@ -47,7 +47,7 @@ func (s *scene) effects() *Picture {
 		}
 	}
 	const caption = "Each panel moves one predictor and leaves the rest: the steeper a curve, the more that predictor matters."
-	return newPicture("Each predictor's effect", caption, note+axisNote+s.crowdNote(), panels...)
+	return newPicture("Each predictor's effect", caption, note+axisNote+s.pointsNote(s.showsBins()), panels...)
 }
 
 // sharedAxis returns one response axis for all the panels, so that the effects can be compared by eye.
@@ -56,7 +56,7 @@ func (s *scene) sharedAxis(panels []chart.Panel) (axis chart.Axis, note string) 
 	var curves, points [][]float64
 	for _, panel := range panels {
 		for _, m := range panel.Marks {
-			if !m.Loose {
+			if !m.Loose || s.family != nil && m.Tag != "" { // a family's curves by group have no points to stand for them
 				points = append(points, m.Y)
 			} else if m.To == nil {
 				curves = append(curves, m.Y)

@@ -50,6 +50,14 @@ func (s *scene) fittedName() string {
 	return s.family.Link.Name + " " + s.meanName()
 }
 
+// measure names what the model's errors go by.
+func (s *scene) measure() string {
+	if s.family != nil {
+		return "mean deviance"
+	}
+	return "RMSE"
+}
+
 // meanAxis is responseAxis for a picture with a curve.
 func (s *scene) meanAxis(values ...[]float64) chart.Axis {
 	if s.family == nil {
@@ -126,9 +134,12 @@ func (s *scene) separated() bool {
 func (s *scene) binnedResiduals() *Picture {
 	panel := chart.Panel{X: chart.Axis{Label: "Predicted " + s.meanName()}, Y: chart.Axis{Label: "Observed less predicted"}}
 	panel.Add(chart.Mark{Shape: chart.Rule, Ink: chart.Blue, Y: []float64{0}, Size: 1.5})
-	panel.Add(s.binMarks(byPrediction, predicted, by(func(p summary.Point) float64 { return p.Actual - p.Predicted }))...)
+	for _, m := range s.binMarks(byPrediction, predicted, by(func(p summary.Point) float64 { return p.Actual - p.Predicted })) {
+		m.Loose = false
+		panel.Add(m)
+	}
 	const caption = "Most bars should cross 0, in no pattern: a curve means that a term is missing, or that another link would suit."
-	return newPicture("Binned residuals", caption, s.meansNote(), panel)
+	return newPicture("Binned residuals", caption, s.binsNote(), panel)
 }
 
 // interval returns the score interval of a bin's mean. For a probability that is Wilson's,

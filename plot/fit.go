@@ -26,7 +26,7 @@ func (s *scene) fit() *Picture {
 	const title = "The fit"
 	if len(s.predictors) == 2 {
 		const caption = "Each level has its own curve, which should run through the middle of its own points."
-		return newPicture(title, caption, s.crowdNote(), s.fitByLevel())
+		return newPicture(title, caption, s.pointsNote(s.needsBins()), s.fitByLevel())
 	}
 	input := s.predictors[0]
 	panel, note := s.section(input, probe.TypicalRow(s.fitted, nil), ample)
@@ -37,7 +37,7 @@ func (s *scene) fit() *Picture {
 	if slices.ContainsFunc(panel.Marks, isPredictionBand) {
 		caption += " About " + s.percent() + " of new rows" + s.atTypicalWeight() + " should fall within the pale band."
 	}
-	return newPicture(title, caption, note+s.crowdNote(), panel)
+	return newPicture(title, caption, note+s.pointsNote(s.showsBins()), panel)
 }
 
 // markNew adds the new predictions of a model with one input, and their intervals if they are few.
@@ -79,7 +79,7 @@ func (s *scene) fitByLevel() chart.Panel {
 		panel.Add(s.levelPoints(number, category, level)...)
 		lines = append(lines, chart.Mark{Shape: chart.Line, Ink: ink, X: x, Y: curve.Values, Loose: true, Tag: name})
 	}
-	if s.family == nil {
+	if !s.needsBins() {
 		test := column(s.Test, value(number))
 		panel.Add(cloud(chart.Crosses, chart.Black, "Test rows", test, column(s.Test, actual), len(test)))
 	}
@@ -97,7 +97,7 @@ func (s *scene) levelPoints(number, category, level int) []chart.Mark {
 		shape = chart.Rings
 	}
 	legend := s.inputs[category].Name + ": " + s.inputs[category].Levels[level]
-	if s.family != nil {
+	if s.needsBins() {
 		marks := s.binMarks(func(r *summary.Rates) []summary.Bin { return r.ByLevel[level] }, value(number), actual)
 		for i := range marks {
 			marks[i].Ink = ink

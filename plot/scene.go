@@ -123,13 +123,5 @@ func (s *scene) sampleNote() string {
 	return fmt.Sprintf("The points are a sample of the %s rows that favours the outliers. ", words.Whole(s.Rows.Rows))
 }
 
-// crowdNote is for a picture that draws the rows or, under a family, bins of them.
-func (s *scene) crowdNote() string {
-	if s.family != nil {
-		return s.binsNote()
-	}
-	return s.sampleNote()
-}
-
 // quantity returns the name of what the model predicts: "price" for log(price).
 func (s *scene) quantity() string { return s.fitted.Layout.Response.Quantity.Label }

@@ -71,6 +71,9 @@ func (s *scene) loss() *Picture {
 		X: chart.Axis{Label: "Epoch", Scale: chart.Whole},
 		Y: chart.Axis{Label: "Sum of squared errors", Scale: logIfWide(10, sse)},
 	}
+	if s.family != nil {
+		panel.Y.Label = "Deviance"
+	}
 	numbers := each(epochs, func(e summary.Epoch) float64 { return float64(e.Epoch) })
 	line := chart.Mark{Shape: chart.Line, Ink: chart.Blue, X: numbers, Y: sse}
 	panel.Add(line)

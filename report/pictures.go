@@ -23,6 +23,9 @@ func worthDrawing(subject plot.Subject) []plot.Kind {
 	if slices.Contains(kinds, plot.Fit) {
 		repeats = append(repeats, plot.Effects, plot.Actual)
 	}
+	if slices.Contains(kinds, plot.Calibration) {
+		repeats = append(repeats, plot.Actual)
+	}
 	if len(subject.Model.Coefficients()) <= 2 { // the basis of a line is the line
 		repeats = append(repeats, plot.Basis)
 	}

@@ -58,10 +58,34 @@ func (p *page) verdictSection(class, headline, text string, warnings []string) {
 
 // unjudged says what is known of a model that has no verdict.
 func unjudged(s summary.Fit) string {
+	errors := squaredErrors
+	if s.Family != nil {
+		errors = deviances
+	}
+	return errors(s) + ". It was not cross-validated: for a verdict from held-out rows, fit it with --cv 10, or use select."
+}
+
+// percent is rounded down, so that only a perfect fit has 100.
+func percent(share float64) string { return words.Number(math.Floor(1e4*share)/100, 4) + "%" }
+
+func deviances(s summary.Fit) string {
+	text := "It has a mean deviance of " + words.Number(s.Family.MeanDeviance, 4) + " on its own rows"
+	if explained := 1 - s.Family.Deviance/s.Family.NullDeviance; explained >= 0 {
+		text += ", where it explains " + percent(explained) + " of the deviance of " + s.Response
+	}
+	if s.Test != nil && s.Test.Deviance != nil {
+		text += ". On the " + words.Count(s.Test.Rows, "test row") + ", the mean deviance is " + words.Number(s.Test.Deviance.Mean, 4)
+		if auc := s.Test.Deviance.AUC; !math.IsNaN(auc) {
+			text += ", and the AUC is " + words.Number(auc, 3)
+		}
+	}
+	return text
+}
+
+func squaredErrors(s summary.Fit) string {
 	text := "It has an RMSE of " + words.Number(s.RMSE, 4) + " on its own rows"
 	if s.Intercept && s.RSquared >= 0 {
-		percent := math.Floor(1e4*s.RSquared) / 100 // rounded down, so that only a perfect fit has 100
-		text += ", where it explains " + words.Number(percent, 4) + "% of the variance of " + s.Response
+		text += ", where it explains " + percent(s.RSquared) + " of the variance of " + s.Response
 	}
 	switch {
 	case s.Test != nil:
@@ -73,7 +97,7 @@ func unjudged(s summary.Fit) string {
 	case !math.IsNaN(s.HeldOutRMSE()):
 		text += ". On rows held out of training, the RMSE is " + words.Number(s.HeldOutRMSE(), 4)
 	}
-	return text + ". It was not cross-validated: for a verdict from held-out rows, fit it with --cv 10, or use select."
+	return text
 }
 
 func hasCoefficients(s summary.Fit) bool { return len(s.Coefficients) > 0 }
@@ -81,8 +105,12 @@ func hasCoefficients(s summary.Fit) bool { return len(s.Coefficients) > 0 }
 // layers describes a model that has hidden layers in place of an equation.
 func (p *page) layers(s summary.Fit) {
 	_, predictors, _ := strings.Cut(s.Formula, "~")
+	response := s.Response
+	if s.Family != nil {
+		response = s.Family.Link + " E(" + response + ")"
+	}
 	p.add(`<p id="equation">%s = net(%s), with layers of %s units and %s activation</p>`,
-		s.Response, strings.TrimSpace(predictors), s.Net.Shape(), s.Net.Activation)
+		response, strings.TrimSpace(predictors), s.Net.Shape(), s.Net.Activation)
 }
 
 // equation adds each term in a span of its own, so that a line breaks only between terms.

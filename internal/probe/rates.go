@@ -167,10 +167,10 @@ func (t *rates) described() *summary.Rates {
 	for _, key := range slices.Sorted(maps.Keys(t.byPrediction)) {
 		ordered = append(ordered, *t.byPrediction[key])
 	}
-	described := &summary.Rates{Rows: t.rows, ByPrediction: joined(ordered), ByInput: make([][]summary.Bin, len(t.byInput))}
+	described := &summary.Rates{Rows: t.rows, ByPrediction: t.joined(ordered), ByInput: make([][]summary.Bin, len(t.byInput))}
 	for i, cells := range t.byInput {
 		if t.model.Layout.Inputs[i].Kind.Numeric() {
-			described.ByInput[i] = joined(cells)
+			described.ByInput[i] = t.joined(cells)
 			continue
 		}
 		for level, c := range cells {
@@ -182,7 +182,7 @@ func (t *rates) described() *summary.Rates {
 		}
 	}
 	for _, cells := range t.byLevel {
-		described.ByLevel = append(described.ByLevel, joined(cells))
+		described.ByLevel = append(described.ByLevel, t.joined(cells))
 	}
 	return described
 }
@@ -195,11 +195,18 @@ func (c *cell) bin() summary.Bin {
 }
 
 // joined returns about √trials/2 bins of nearly equal weight. Few enough cells each stay a bin.
-func joined(cells []cell) (bins []summary.Bin) {
+func (t *rates) joined(cells []cell) (bins []summary.Bin) {
 	cells = slices.DeleteFunc(slices.Clone(cells), func(c cell) bool { return !(c.weight > 0) })
+	if len(cells) == 0 {
+		return nil
+	}
 	var total cell
 	for k := range cells {
 		total.merge(&cells[k])
+	}
+	if t.model.Family().Name == family.Binomial { // a rare outcome takes more trials to measure
+		share := total.observed / total.weight
+		total.trials *= max(4*share*(1-share), 0)
 	}
 	count := min(max(math.Round(math.Sqrt(total.trials)/2), fewestBins), mostBins)
 	sums := make([]cell, int(count))
