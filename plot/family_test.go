@@ -307,3 +307,9 @@ func TestKindsThatSuitAYesOrANo(t *testing.T) {
 		}
 	}
 }
+
+func TestLearningCurveEndsAtTheMeanDeviance(t *testing.T) {
+	s := newResponses(300, 1).fit(t, regress.Spec{Formula: "spread ~ x", Family: regress.Poisson, Folds: 5})
+	held := markOf(t, panelsOf(t, s, Learning)[0], chart.Dots).Y
+	same(t, "the last point", held[len(held)-1:], s.Model.Summary().CV.Deviance.Mean)
+}

@@ -3,6 +3,8 @@ package plot
 import (
 	"cmp"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/chart"
 	"github.com/regress/regress/summary"
@@ -19,7 +21,13 @@ func (s *scene) learning() *Picture {
 		cv:    each(points, func(p summary.LearningPoint) float64 { return p.CVRMSE }),
 	}
 	rows := each(points, func(p summary.LearningPoint) float64 { return float64(p.Rows) })
-	axis, note := series.axis("RMSE of " + cmp.Or(s.summary.Verdict.LearningOf, s.summary.Response))
+	label := "RMSE of " + cmp.Or(s.summary.Verdict.LearningOf, s.summary.Response)
+	if s.family != nil { // the points hold its root
+		label = "Mean deviance"
+		floats.Mul(series.train, series.train)
+		floats.Mul(series.cv, series.cv)
+	}
+	axis, note := series.axis(label)
 	panel := chart.Panel{X: chart.Axis{Label: "Training rows", Scale: chart.Whole}, Y: axis}
 	panel.Add(series.marks(rows, true)...)
 	return newPicture("The learning curve", "While the two errors are still closing in on each other, more rows would help.", note, panel)

@@ -69,7 +69,7 @@ func TestDemosPrintTheirCommands(t *testing.T) {
 		commands, want, _ := strings.Cut(rest, "\n\n")
 		saving, fitting, _ := strings.Cut(commands, "\n$ ")
 		shell(t, folder, saving)
-		if got := shell(t, folder, fitting); got != want || !strings.Contains(got, "RMSE") {
+		if got := shell(t, folder, fitting); got != want || !strings.Contains(got, "RMSE") && !strings.Contains(got, "Deviance") {
 			t.Errorf("$ %s\nprinted:\n%s\nbut the demo has:\n%s", fitting, got, want)
 		}
 	}

@@ -45,7 +45,8 @@ func TestLine(t *testing.T) {
 	m, sample := crossed(t)
 	line := probe.Line{Model: m, At: []float64{0, 1}, Input: 0, X: probe.Steps(0, 4, 3)}
 	near(t, "the curve", line.Curve(0).Values, 1, 11, 21)
-	near(t, "with residuals", line.Plus([]float64{1, 0, -1}), 2, 11, 20)
+	rows := []summary.Point{{Row: summary.Row{Residual: 1}}, {}, {Row: summary.Row{Residual: -1}}}
+	near(t, "with residuals", line.Plus(rows), 2, 11, 20)
 	near(t, "the typical row", probe.TypicalRow(m, sample), 2, 1)
 }
 
