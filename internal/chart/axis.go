@@ -77,10 +77,10 @@ func (p *Panel) spans() (x, y span) {
 		y.Reversed = true
 	}
 	if f := p.Field; f != nil {
-		x.low = f.X[0]
-		x.high = f.X[len(f.X)-1]
-		y.low = f.Y[0]
-		y.high = f.Y[len(f.Y)-1]
+		x.low = x.transform(f.X[0])
+		x.high = x.transform(f.X[len(f.X)-1])
+		y.low = y.transform(f.Y[0])
+		y.high = y.transform(f.Y[len(f.Y)-1])
 	}
 	return x, y
 }
