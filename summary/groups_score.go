@@ -50,7 +50,7 @@ func (s GroupScores) String() string {
 	shown, note := s.Groups, ""
 	if len(shown) > groupsListed {
 		shown = slices.SortedStableFunc(slices.Values(shown), func(a, b GroupScore) int { return cmp.Compare(b.RMSE, a.RMSE) })[:worst]
-		note = "\nThese have the largest errors of " + words.Count(len(s.Groups), "group") + "; --json lists them all."
+		note = "\nThese have the largest errors of " + words.Count(len(s.Groups), "group") + "; the JSON lists them all."
 	}
 	rows := [][]string{slices.Concat(s.By, []string{"Rows", "RMSE", "MAE", "R²"})}
 	for _, g := range shown {

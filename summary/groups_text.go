@@ -108,7 +108,7 @@ func (s Groups) Failures() (lines []string) {
 		lines = append(lines, words.Printable(fmt.Sprintf("No model for %s: %s", s.Label(g), g.Error)))
 	}
 	if more := len(failed) - failuresListed; more > 0 {
-		lines = append(lines, fmt.Sprintf("No model for %s; --json gives each reason.", words.Count(more, "more group")))
+		lines = append(lines, fmt.Sprintf("No model for %s; the JSON gives each reason.", words.Count(more, "more group")))
 	}
 	return lines
 }
@@ -176,7 +176,7 @@ func (s Groups) Table() Table {
 	}
 	all, others := figures(fitted, terms)
 	t := layOut(fitted, all, ownFormulas)
-	note := "--to csv lists each group's coefficients and their errors; --json has everything."
+	note := "--to csv lists each group's coefficients and their errors; the JSON has everything."
 	if others > 0 && !ownFormulas {
 		t.Notes = append(t.Notes, fmt.Sprintf("Not shown: %s.", words.Count(others, "more term")))
 	}
