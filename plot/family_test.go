@@ -29,7 +29,10 @@ func newResponses(rows int, seed uint64) responses {
 	source := rand.NewPCG(seed, 7)
 	random := rand.New(source)
 	for range rows {
-		x, z, years, trials := float64(random.IntN(4)), random.NormFloat64(), 0.5+2*random.Float64(), float64(1+random.IntN(9))
+		x := float64(random.IntN(4))
+		z := random.NormFloat64()
+		years := 0.5 + 2*random.Float64()
+		trials := float64(1 + random.IntN(9))
 		mean, chance := math.Exp(0.4*x), 1/(1+math.Exp(3-x))
 		draw := func(n, p float64) float64 { return distuv.Binomial{N: n, P: p, Src: source}.Rand() }
 		count := func(mean float64) float64 { return distuv.Poisson{Lambda: mean, Src: source}.Rand() }
@@ -193,7 +196,8 @@ func TestROCCountsTheRowsAboveEachThreshold(t *testing.T) {
 	s := d.fit(t, regress.Spec{Formula: "events ~ x", Trials: "trials", Weights: "w"})
 	events := d.sums("events")
 	others := floats.SubTo(make([]float64, 4), d.sums("trials"), events)
-	x, y, area := []float64{0}, []float64{0}, 0.0
+	x, y := []float64{0}, []float64{0}
+	area := 0.0
 	for k := range 4 {
 		x = append(x, x[k]+others[3-k]/floats.Sum(others))
 		y = append(y, y[k]+events[3-k]/floats.Sum(events))

@@ -47,8 +47,11 @@ func (f *Family) QuantileResidual(y, mean, weight, trials, draw float64) float64
 	if f.FixedDispersion() {
 		count := math.Round(y * trials)
 		low, high = f.AtMost(count-1, mean, trials), f.AtMost(count, mean, trials)
-	} else if high = f.law().below(y, mean, 1, dispersion); y > 0 {
-		low = high
+	} else {
+		high = f.law().below(y, mean, 1, dispersion)
+		if y > 0 {
+			low = high
+		}
 	}
 	if chance := low + draw*(high-low); chance > 0 && chance < 1 {
 		return mathext.NormalQuantile(chance)

@@ -72,7 +72,8 @@ func newRates(m *model.Model) *rates {
 
 // add sums a picker's block.
 func (t *rates) add(p *picker) {
-	f, e, v := t.model.Family(), p.evaluator, p.values
+	f := t.model.Family()
+	e, v := p.evaluator, p.values
 	t.rows += int64(v.N)
 	t.block.Set(f, e.Fitted, nil)
 	t.own = t.own[:0]
