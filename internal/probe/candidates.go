@@ -89,9 +89,7 @@ func (c Contest) predictors(m *model.Model) []int {
 
 // leadingInput returns the number that is most correlated with the response, or −1 if none varies.
 func (c Contest) leadingInput(among []int) int {
-	best := c.Models[c.Best].Layout
-	responseInput := best.Inputs[best.Response.Quantity.Uses()[0]]
-	response := c.Sample.Numbers[slices.Index(c.Inputs, responseInput)]
+	response := c.response()
 	leader, closest := -1, -1.0
 	for _, i := range among {
 		if !c.Inputs[i].Kind.Numeric() || c.Extents[i].Low == c.Extents[i].High {
@@ -102,6 +100,23 @@ func (c Contest) leadingInput(among []int) int {
 		}
 	}
 	return leader
+}
+
+// response returns the sample's column of the response. Two texts are 0 and 1.
+func (c Contest) response() []float64 {
+	best := c.Models[c.Best].Layout
+	at := slices.Index(c.Inputs, best.Inputs[best.Response.Quantity.Uses()[0]])
+	if c.Inputs[at].Kind.Numeric() {
+		return c.Sample.Numbers[at]
+	}
+	texts := c.Sample.Levels[at]
+	coded := make([]float64, len(texts))
+	for r, text := range texts {
+		if text == texts[0] { // which is the event changes only the sign of a correlation
+			coded[r] = 1
+		}
+	}
+	return coded
 }
 
 // correlation is of the rows that have both values, and is 0 for a constant.
