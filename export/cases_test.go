@@ -152,6 +152,11 @@ func quickNet(formula, activation string, hidden ...int) regress.Spec {
 	return regress.Spec{Formula: formula, Hidden: hidden, Activation: activation, Solver: "adam", Descent: regress.Descent{Epochs: new(20)}}
 }
 
+func under(family regress.Family, spec regress.Spec) regress.Spec {
+	spec.Family = family
+	return spec
+}
+
 // steepFormula is nearly linear in x, and has an input with a long tail.
 const steepFormula = "steep ~ poly(x, 2) + I(z^20) + city"
 
@@ -212,6 +217,8 @@ var fitted = sync.OnceValues(func() (subjects []subject, err error) {
 		quickNet("log(y) ~ poly(year, 2) + x", "tanh", 3, 2),
 		quickNet("y ~ 0 + x + C(code)", "silu", 2),
 		quickNet("y ~ x + z", "none", 2),
+		under(regress.Binomial, quickNet("I(z > 1) ~ x + city", "tanh", 2)),
+		under(regress.Gamma, quickNet("y ~ x + offset(log(z))", "silu", 2)),
 		quickNet("y ~ x * city", "relu", 3),
 		quickNet("y ~ spline(x, 3) + z + city + when", "relu", 32, 32, 16),
 		quickNet(steepFormula, "silu", regress.AutoHidden()...),

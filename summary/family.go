@@ -21,7 +21,7 @@ type Family struct {
 	Offset string `json:"offset,omitempty"`
 
 	Deviance float64 `json:"deviance"`
-	// Pearson is the χ² of the residuals. Like the deviance, it has ResidualDF degrees of freedom.
+	// Pearson is the χ² of the residuals. Like the deviance, it has ResidualDF degrees of freedom, which is 0 for a net.
 	Pearson    float64 `json:"pearson_chi_squared"`
 	ResidualDF int64   `json:"residual_df"`
 	// NullDeviance is that of the intercept and the offsets alone.
@@ -131,7 +131,11 @@ func (f *Family) note(response string) []string {
 // familyStatistics is the rows of the StatisticsTable for a fit of a family.
 func (s Fit) familyStatistics() (rows statistics) {
 	f := s.Family
-	rows.add("Deviance", f.Deviance, 6, "on "+words.Count(f.ResidualDF, "degree")+" of freedom")
+	freedom := "on " + words.Count(f.ResidualDF, "degree") + " of freedom"
+	if s.Net != nil {
+		freedom = ""
+	}
+	rows.add("Deviance", f.Deviance, 6, freedom)
 	remark := ""
 	if explained := 1 - f.Deviance/f.NullDeviance; explained >= 0 {
 		remark = fmt.Sprintf("of which the terms explain %s%%", words.Number(math.Floor(1e4*explained)/100, 4))
@@ -152,9 +156,14 @@ func (s Fit) familyStatistics() (rows statistics) {
 		}
 		rows.addText("Log-likelihood", fmt.Sprintf("%.2f", f.LogLikelihood), criteria)
 	}
-	if s.CV != nil || s.Test != nil {
+	if s.CV != nil || s.Test != nil || s.Net != nil {
 		rows.add("Mean deviance", f.MeanDeviance, 6, "on the training rows")
 	}
+	line := ""
+	if s.Net != nil && s.Net.LineDeviance > 0 {
+		line = "against " + words.Number(s.Net.LineDeviance, 6) + " for a linear model"
+	}
+	rows.add("Held-out mean deviance", s.HeldOutDeviance(), 6, line)
 	rows.addDeviance("CV mean deviance", s.CV)
 	rows.addDeviance("Test mean deviance", s.Test)
 	return rows

@@ -23,8 +23,8 @@ func (s Fit) String() string {
 	for _, first := range s.FirstStageTables() {
 		sections = append(sections, first.String())
 	}
-	if ranked := s.Importances(); len(ranked) > 0 {
-		sections = append(sections, importanceTable(ranked))
+	if len(s.Importances()) > 0 {
+		sections = append(sections, s.importanceTable())
 	}
 	sections = append(sections, s.StatisticsTable().String())
 	if s.Verdict != nil {

@@ -17,11 +17,14 @@ type Net struct {
 	// HeldOutRMSE is the error on rows kept from training, and LineRMSE that of least squares on the same rows.
 	HeldOutRMSE float64 `json:"held_out_rmse"`
 	LineRMSE    float64 `json:"line_rmse"`
+	// Under a family, these mean deviances take their place. The line is then the generalised linear model. Each is 0 if it is not known.
+	HeldOutDeviance float64 `json:"held_out_mean_deviance,omitempty"`
+	LineDeviance    float64 `json:"line_mean_deviance,omitempty"`
 	// Importance ranks the predictors, the most important first.
 	Importance []Importance `json:"importance,omitempty"`
 }
 
-// Importance is how much the RMSE rises when a predictor is shuffled among the rows.
+// Importance is how much the RMSE, or the mean deviance of a family, rises when a predictor is shuffled among the rows.
 type Importance struct {
 	Input string  `json:"input"`
 	Rise  float64 `json:"rise"`
@@ -39,9 +42,13 @@ func (n *Net) Shape() string {
 	return shape + "-1"
 }
 
-func importanceTable(ranked []Importance) string {
+func (s *Fit) importanceTable() string {
 	const longestBar = 24
+	ranked := s.Importances()
 	rows := [][]string{{"Predictor", "RMSE rise when shuffled"}}
+	if s.Family != nil {
+		rows[0][1] = "Mean deviance rise when shuffled"
+	}
 	for _, in := range ranked[:min(len(ranked), longTable)] {
 		bar := 0.0
 		if in.Rise > 0 && ranked[0].Rise > 0 {
@@ -70,6 +77,14 @@ func (s *Fit) HeldOutRMSE() float64 {
 		return math.NaN()
 	}
 	return s.Net.HeldOutRMSE
+}
+
+// HeldOutDeviance is HeldOutRMSE for a family: the mean deviance on those rows.
+func (s *Fit) HeldOutDeviance() float64 {
+	if s == nil || s.Net == nil || s.Net.HeldOutDeviance == 0 {
+		return math.NaN()
+	}
+	return s.Net.HeldOutDeviance
 }
 
 // Importances ranks the predictors, the most important first. It is nil if the fit did not measure them.

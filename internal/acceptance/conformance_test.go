@@ -54,9 +54,15 @@ var variants = map[string][]variant{
 		{"sgd", regress.Spec{Formula: "y ~ a + b + g", Solver: regress.SGD}, 1e-13},
 		{"ridge", regress.Spec{Formula: "y ~ a + b + g", Solver: regress.LBFGS, Ridge: regress.Lambda(1)}, 1e-13},
 	},
-	"net": {{"two layers", regress.Spec{
-		Formula: "log(y) ~ a + poly(b, 2) + g", Hidden: []int{24, 8}, Descent: regress.Descent{Rate: new(0.01), Epochs: new(3)},
-	}, 1e-6}},
+	"net": {
+		{"two layers", regress.Spec{
+			Formula: "log(y) ~ a + poly(b, 2) + g", Hidden: []int{24, 8}, Descent: regress.Descent{Rate: new(0.01), Epochs: new(3)},
+		}, 1e-6},
+		{"gamma", regress.Spec{
+			Formula: "y ~ b + g + offset(log(a))", Family: regress.Gamma, Hidden: []int{24, 8},
+			Descent: regress.Descent{Rate: new(0.01), Epochs: new(3)},
+		}, 1e-6},
+	},
 }
 
 // eachKind runs a test on every variant of every kind in the registry.

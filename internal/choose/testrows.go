@@ -87,6 +87,8 @@ func expectedRMSE(s *summary.Fit) (rmse, rows float64) {
 	switch {
 	case s.CV != nil:
 		return byLoss(s.CV).RMSE, float64(s.CV.Rows)
+	case s.Family != nil && s.Net != nil:
+		return math.Sqrt(s.HeldOutDeviance()), n
 	case s.Family != nil:
 		return math.Sqrt(s.Family.MeanDeviance * (n + s.Parameters) / (n - s.Parameters)), n - s.Parameters
 	case s.Quantity != "":

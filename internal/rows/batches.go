@@ -22,13 +22,23 @@ type View struct {
 	Response linear.Feature
 	// Weight multiplies each row's weight.
 	Weight float64
+	// Offsets says that the rows' offsets follow, as one more column.
+	Offsets bool
+}
+
+// width returns the number of columns that are stored.
+func (v View) width() int {
+	if v.Offsets {
+		return v.Columns + 1
+	}
+	return v.Columns
 }
 
 // FeatureView returns the view of some features of a layout.
 func FeatureView(l *design.Layout, features []linear.Feature, response linear.Feature, weight float64) View {
 	basis := linear.NewBasis(l)
 	fill := func(dst kernel.Panel, block *design.Rows) { basis.Standardise(dst, l, block, features) }
-	return View{len(features), fill, response, weight}
+	return View{Columns: len(features), Fill: fill, Response: response, Weight: weight}
 }
 
 // Unit returns the size, in the user's units, of an error of 1 in the view.
@@ -37,9 +47,12 @@ func (v View) Unit(l *design.Layout) float64 { return v.Response.Scale / l.Targe
 // SquaredUnit returns the factor that takes a sum of squared errors from the view to the user's units.
 func (v View) SquaredUnit(l *design.Layout) float64 { return v.Unit(l) * v.Unit(l) / v.Weight }
 
+// weighted reports whether the rows have weights or trials.
+func (d *Data) weighted() bool { return d.Rules.Weighted() || d.Layout.Trials != "" }
+
 // EvenWeight returns what to multiply the weights of some folds by for a mean of 1, given their sum as the moments have it.
 func (d *Data) EvenWeight(train fold.Set, scaledTotal float64) float64 {
-	if !d.Rules.Weighted() {
+	if !d.weighted() {
 		return 1
 	}
 	return float64(d.Rows(train)) / math.Ldexp(scaledTotal, -d.Layout.WeightExponent)
@@ -47,13 +60,13 @@ func (d *Data) EvenWeight(train fold.Set, scaledTotal float64) float64 {
 
 // Batches copies the rows of some folds, as a view sees them, so that no epoch parses the table again.
 func Batches[T kernel.Float](ctx context.Context, d *Data, train fold.Set, v View) (*batches.Store[T], error) {
-	store := batches.New[T](v.Columns, d.Rules.Weighted(), cmp.Or(d.Memory, DefaultMemory))
+	store := batches.New[T](v.width(), d.weighted(), cmp.Or(d.Memory, DefaultMemory))
 	store.Expect(int(d.Rows(train)))
 	// A thread holds a whole piece of the table until it may commit. Where levels multiply the
 	// columns, that is too large, so one thread stores each block as soon as it has packed it.
 	serial := v.Columns > 16*len(d.Rules.Inputs)
 	err := d.EachBlock(ctx, Pass{Folds: train, Serial: serial}, design.Fitting, func() BlockWorker {
-		p := &packer{View: v, layout: d.Layout, columns: make([][]float64, v.Columns)}
+		p := &packer{View: v, layout: d.Layout, columns: make([][]float64, v.width())}
 		commit := func() error {
 			defer p.clear()
 			return store.Append(p.x, p.y, p.weights)
@@ -86,16 +99,23 @@ func (p *packer) add(b Block) {
 		p.panel = kernel.NewPanel(b.N, p.layout.Width())
 	}
 	p.Fill(p.panel, b.Rows)
-	for j := range p.columns {
+	for j := range p.Columns {
 		p.columns[j] = p.panel.Column(j, b.N)
 	}
-	from := len(p.x)
-	p.x = slices.Grow(p.x, b.N*p.Columns)[:from+b.N*p.Columns]
+	if p.Offsets {
+		p.columns[p.Columns] = b.Encoder.Offsets()[:b.N]
+	}
+	from, width := len(p.x), p.width()
+	p.x = slices.Grow(p.x, b.N*width)[:from+b.N*width]
 	p.byRow = p.byRow[:0]
 	for r, z := range b.Response(p.layout.Design) {
-		p.byRow = append(p.byRow, p.x[from+r*p.Columns:][:p.Columns])
+		p.byRow = append(p.byRow, p.x[from+r*width:][:width])
 		p.y = append(p.y, (z-p.Response.Offset)/p.Response.Scale)
-		p.weights = append(p.weights, p.Weight*b.Values.Weight(r))
+		weight := p.Weight
+		if b.Weights != nil {
+			weight *= b.Weights[r]
+		}
+		p.weights = append(p.weights, weight)
 	}
 	kernel.Transpose(p.byRow, p.columns)
 }

@@ -12,13 +12,19 @@ import (
 	"github.com/regress/regress/summary"
 )
 
-// result returns what any fit gives. Its statistics are of the response itself.
-func (r *run) result(m *model) *fit.Result {
-	l, system, last := r.Layout, r.Moments.System(r.Train), r.last.solution
-	parameters := float64(r.fullRank())
+// statistics returns those of the response itself.
+func (r *run) statistics(parameters float64) linear.Statistics {
+	l, system := r.Layout, r.Moments.System(r.Train)
 	_, total := system.Response()
 	statistics := linear.Measure(l, system.Rows, system.Weight.Hi, math.Ldexp(r.last.Squares, l.WeightExponent), total, parameters)
 	statistics.ResidualSD = math.NaN()
+	return statistics
+}
+
+// result returns what any fit gives.
+func (r *run) result(m *model) *fit.Result {
+	last, parameters := r.last.solution, float64(r.fullRank())
+	statistics := r.statistics(parameters)
 	statistics.ResidualDF = last.ResidualDF() - float64(r.last.separated)
 	if r.panel != nil { // its sums lack those rows
 		statistics.ResidualDF = last.ResidualDF()
@@ -50,7 +56,7 @@ func (e *estimator) conclude(ctx context.Context, r *run, result *fit.Result, m 
 	result.TakeTest(errors)
 	result.F, result.FP = math.NaN(), math.NaN()
 	result.Summary.WaldDF = nil
-	if err := r.describe(ctx, result, m); err != nil {
+	if err := r.describe(ctx, result, &m.family, r.last.solution.Rows); err != nil {
 		return err
 	}
 	return r.tabulate(ctx, result, m, errors, e.Level)
@@ -97,10 +103,9 @@ func (e *estimator) errors(ctx context.Context, g inference.Regression, m *model
 	return errors, nil
 }
 
-// describe adds the family's statistics to a result.
-func (r *run) describe(ctx context.Context, result *fit.Result, m *model) error {
-	l, f := r.Layout, &m.family
-	described := result.DescribeFamily(l, f)
+// describe adds the statistics of a fitted family, on so many rows, to a result.
+func (r *run) describe(ctx context.Context, result *fit.Result, f *family.Family, rows int64) error {
+	described := result.DescribeFamily(r.Layout, f)
 	described.Deviance, described.Pearson = max(r.last.deviance, 0), r.last.Pearson
 	described.MeanDeviance = described.Deviance / r.null.weight
 	parameters := result.Summary.Parameters
@@ -120,7 +125,7 @@ func (r *run) describe(ctx context.Context, result *fit.Result, m *model) error 
 	described.NullDeviance = max(r.null.deviance, 0)
 	described.LogLikelihood = r.null.saturated - described.Deviance/(2*r.family.Dispersion)
 	result.AIC = 2*parameters - 2*described.LogLikelihood
-	result.BIC = math.Log(float64(r.last.solution.Rows))*parameters - 2*described.LogLikelihood
+	result.BIC = math.Log(float64(rows))*parameters - 2*described.LogLikelihood
 	return nil
 }
 

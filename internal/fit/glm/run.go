@@ -41,12 +41,16 @@ func (r *run) fit(ctx context.Context) error {
 	return r.fitTheta(ctx)
 }
 
+// startNull puts the null model at the mean response.
+func (r *run) startNull() (err error) {
+	mean, _ := r.Moments.System(r.Train).Response()
+	r.null.mean, r.null.intercept, err = fit.NullStart(r.Data, r.Job, &r.family, mean)
+	return err
+}
+
 // begin fits the null model, and finds where the search starts.
 func (r *run) begin(ctx context.Context) error {
-	f := &r.family
-	mean, _ := r.Moments.System(r.Train).Response()
-	var err error
-	if r.null.mean, r.null.intercept, err = fit.NullStart(r.Data, r.Job, f, mean); err != nil {
+	if err := r.startNull(); err != nil {
 		return err
 	}
 	start, err := r.rehearse(ctx)
@@ -57,7 +61,7 @@ func (r *run) begin(ctx context.Context) error {
 		return err
 	}
 	if start != nil {
-		r.search = family.NewSearch(f.Link, start)
+		r.search = family.NewSearch(r.family.Link, start)
 		r.search.Tolerance *= 4 // it is the covariance that lags by a step, and its errors average out over so many rows
 		return nil
 	}

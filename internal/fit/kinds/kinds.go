@@ -14,11 +14,11 @@ import (
 
 // All is every kind of model. The first that the options ask for is taken, and the last is the default.
 var All = fit.Registry{
+	panel.TwoStage,
+	net.Kind,
 	penglm.Kind,
 	glm.Kind,
-	panel.TwoStage,
 	panel.Absorbed,
-	net.Kind,
 	sgd.Kind,
 	penalised.Kind,
 	ols.Kind,

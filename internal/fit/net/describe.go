@@ -8,39 +8,23 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/base/words"
-	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
-	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/num/neural"
-	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/summary"
 )
 
-// describe sets what a result says of the net itself, and its held-out residuals.
-func describe(r *fit.Result, trained *neural.Trained, view rows.View, l *design.Layout) {
-	m, unit := trained.Model, view.Unit(l)
+// describe sets what a result says of the net itself.
+func describe(r *fit.Result, trained *neural.Trained, u units) {
+	m := trained.Model
 	for _, layer := range m.Nets[0] {
 		r.Summary.Parameters += float64(len(layer.Bias) + len(layer.Weights))
 	}
-	described := &summary.Net{
+	r.Summary.Net = &summary.Net{
 		Inputs: m.Inputs, Hidden: m.Hidden, Activation: string(m.Activation), Averaged: len(m.Nets),
 		HeldOutRMSE: math.NaN(), LineRMSE: math.NaN(),
 	}
-	var residuals []float64
-	if held := trained.HeldOut; held != nil {
-		described.HeldOutRMSE = held.RMSE * unit
-		if held.LineRMSE != 0 { // else the inputs were too many to fit one
-			described.LineRMSE = held.LineRMSE * unit
-		}
-		weighted := unit / math.Sqrt(view.Weight) // the residuals hold the roots of the view's weights
-		for _, residual := range held.Residuals {
-			residuals = append(residuals, residual*weighted)
-		}
-	}
-	r.HeldOut = inference.NewHeldOut(residuals)
-	r.Summary.Net = described
 	r.Summary.Rank = m.Inputs
-	r.Summary.Ridge = trained.Ridge / view.Weight
+	r.Summary.Ridge = trained.Ridge / u.penalty
 }
 
 // importance shuffles, for each of the table's columns, all the features that use it.
@@ -55,6 +39,9 @@ func (m *model) importance(ctx context.Context, trained *neural.Trained, unit fl
 	rises, err := trained.Importance(ctx, groups, o.Seed, o.Threads)
 	var ranked []summary.Importance
 	for input, rise := range rises {
+		if groups[input] == nil && l.Offset >= 0 && slices.Contains(l.Arguments[l.Offset].Uses(), input) {
+			continue // it is no input of the net, but matters
+		}
 		ranked = append(ranked, summary.Importance{Input: l.Inputs[input].Label(), Rise: rise * unit})
 	}
 	slices.SortStableFunc(ranked, func(a, b summary.Importance) int { return cmp.Compare(b.Rise, a.Rise) })
@@ -71,15 +58,24 @@ func symmetric(o neural.Options) bool {
 
 // advice returns the warnings about a net's training.
 func advice(o neural.Options, n *summary.Net) []string {
-	const clearlyWorse = 1.2
-	switch {
-	case symmetric(o):
+	if symmetric(o) {
 		return []string{"--init starts every weight at the same value, so the units of a layer stay alike " +
 			"and the net learns little or nothing; leave it out for a random start"}
+	}
+	return worseThanLine(n)
+}
+
+// worseThanLine returns the warning for a net that a linear model clearly beats, if it is one.
+func worseThanLine(n *summary.Net) []string {
+	// A deviance of noisy rows is mostly their noise, so a smaller share of it is a clear difference.
+	const clearlyWorse, clearlyWorseDeviance = 1.2, 1.1
+	switch {
 	case n.HeldOutRMSE > clearlyWorse*n.LineRMSE:
 		return []string{fmt.Sprintf("the net predicts held-out rows worse than a straight line does, "+
-			"with an RMSE of %s against %s; try leaving out --hidden",
-			words.Number(n.HeldOutRMSE, 3), words.Number(n.LineRMSE, 3))}
+			"with an RMSE of %s against %s; try leaving out --hidden", words.Number(n.HeldOutRMSE, 3), words.Number(n.LineRMSE, 3))}
+	case n.LineDeviance > 0 && n.HeldOutDeviance > clearlyWorseDeviance*n.LineDeviance:
+		return []string{fmt.Sprintf("the net predicts held-out rows worse than a linear model does, with a mean deviance "+
+			"of %s against %s; try leaving out --hidden", words.Number(n.HeldOutDeviance, 3), words.Number(n.LineDeviance, 3))}
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
@@ -20,12 +21,14 @@ type parameters struct {
 	Features []linear.Feature `json:"features"`
 	Response linear.Feature   `json:"response"`
 	*neural.Model
+	family.Spread
 }
 
 type model struct {
 	parameters
 	layout     *design.Layout
 	basis      *linear.Basis
+	family     *family.Family // nil if the response has none
 	workspaces sync.Pool
 }
 
@@ -38,6 +41,8 @@ type workspace struct {
 func newModel(l *design.Layout, p parameters) *model {
 	return &model{parameters: p, layout: l, basis: linear.NewBasis(l)}
 }
+
+func (m *model) Family() *family.Family { return m.family }
 
 func (m *model) Predict(dst []float64, block *design.Rows) {
 	w, _ := m.workspaces.Get().(*workspace)
@@ -55,9 +60,13 @@ func (m *model) Predict(dst []float64, block *design.Rows) {
 
 func (m *model) Describe(s *summary.Fit) {
 	shape := summary.Net{Inputs: m.Inputs, Hidden: m.Hidden}
-	s.Title = fmt.Sprintf("Neural net (%s, %s)", shape.Shape(), m.Activation)
+	notes := fmt.Sprintf("%s, %s", shape.Shape(), m.Activation)
+	if m.family != nil {
+		notes += fmt.Sprintf("; %s, %s link", m.family, m.family.Link.Name)
+	}
+	s.Title = fmt.Sprintf("Neural net (%s)", notes)
 	if len(m.Nets) > 1 {
-		s.Title = fmt.Sprintf("The mean of %d neural nets (%s, %s)", len(m.Nets), shape.Shape(), m.Activation)
+		s.Title = fmt.Sprintf("The mean of %d neural nets (%s)", len(m.Nets), notes)
 	}
 }
 
@@ -85,5 +94,13 @@ func load(l *design.Layout, text json.RawMessage) (fit.Fitted, error) {
 	if len(p.Features) != p.Inputs {
 		return nil, errors.New("the net's inputs do not fit its weights")
 	}
-	return newModel(l, p), p.Validate()
+	m := newModel(l, p)
+	if f := l.Response.Family; f != nil {
+		own, err := f.With(p.Spread)
+		if err != nil {
+			return nil, err
+		}
+		m.family = &own
+	}
+	return m, p.Validate()
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/loss"
 	"github.com/regress/regress/internal/num/descent"
@@ -18,8 +19,8 @@ import (
 
 // Kind is a neural net.
 var Kind = fit.Kind{
-	Name: name, ChosenBy: []fit.Option{fit.Hidden}, Accepts: append([]fit.Option{fit.Activation, fit.Ridge}, fit.StepOptions...),
-	New: newEstimator, Load: load,
+	Name: name, ChosenBy: []fit.Option{fit.Hidden}, New: newEstimator, Load: load,
+	Accepts: append([]fit.Option{fit.Activation, fit.Ridge, fit.Family, fit.Link, fit.Trials}, fit.StepOptions...),
 }
 
 const name = "net"
@@ -27,6 +28,7 @@ const name = "net"
 type estimator struct {
 	fit.Options
 	training neural.Options
+	family   *family.Family // nil for the squared error
 }
 
 func newEstimator(o fit.Options) (fit.Estimator, error) {
@@ -40,7 +42,11 @@ func newEstimator(o fit.Options) (fit.Estimator, error) {
 	if o.Ridge.Given && !o.Ridge.Auto {
 		training.Ridge = &o.Ridge.Value
 	}
-	return &estimator{o, training}, training.Validate(0)
+	f, err := familyOf(o)
+	if err != nil {
+		return nil, err
+	}
+	return &estimator{o, training, f}, training.Validate(0)
 }
 
 // Needs asks for no folds: a net holds out rows of its own.
@@ -48,28 +54,45 @@ func (e *estimator) Needs() rows.Needs {
 	return rows.Needs{Dense: true, Batches: true, Because: string(fit.Hidden)}
 }
 
-func (e *estimator) Loss() loss.Loss { return loss.Squared }
+func (e *estimator) Loss() loss.Loss {
+	if e.family != nil {
+		return e.family.Loss
+	}
+	return loss.Squared
+}
 
 func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit.Result, error) {
 	m, view, err := e.standardise(data, job.Train)
 	if err != nil {
 		return nil, err
 	}
-	options := e.trainingFor(data, job, view)
+	options := e.training
+	options.Threads = data.Threads
 	if err := options.Validate(view.Columns); err != nil {
 		return nil, err
+	}
+	var goal goal = bySquares{data, job, view}
+	if e.family != nil {
+		if goal, err = e.newByDeviance(ctx, data, job, view); err != nil {
+			return nil, err
+		}
 	}
 	store, err := rows.Batches[float32](ctx, data, job.Train, view)
 	if err != nil {
 		return nil, err
 	}
 	defer store.Close()
+	if m.Response, err = goal.aim(ctx, e, store, &options); err != nil {
+		return nil, err
+	}
+	units := goal.units()
+	e.direct(&options, job, units)
 
 	result := &fit.Result{Fitted: m, Traits: fit.Traits{Flexible: true, Restraint: "A smaller net or a larger --ridge may do better."}}
 	watcher := e.Watch(job, nil)
 	if watcher != nil {
 		options.Trace = func(epoch int, sse float64, _ []float64) error {
-			return watcher.Record(epoch, sse*view.SquaredUnit(data.Layout), func() []float64 { return nil })
+			return watcher.Record(epoch, sse*units.loss, func() []float64 { return nil })
 		}
 	}
 	if e.CheckGradient && job.Final {
@@ -83,20 +106,20 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 		return nil, err
 	}
 	m.Model = trained.Model
-	describe(result, trained, view, data.Layout)
+	describe(result, trained, units)
+	if err := goal.conclude(ctx, result, m, trained, store); err != nil {
+		return nil, err
+	}
 	settled := *e
+	settled.family = m.family
 	settled.training.Ridge = new(result.Summary.Ridge)
 	result.Settled = &settled
 	if job.Final && !e.Bare {
-		if result.Summary.Net.Importance, err = m.importance(ctx, trained, view.Unit(data.Layout), options); err != nil {
+		if result.Summary.Net.Importance, err = m.importance(ctx, trained, units.rise, options); err != nil {
 			return nil, err
 		}
 	}
-	if result.Statistics, err = fit.Measure(ctx, data, job.Train, m, 0); err != nil {
-		return nil, err
-	}
-	result.ResidualSD = math.NaN() // a net has no degrees of freedom to correct by
-	result.Summary.Warnings = advice(options, result.Summary.Net)
+	result.Summary.Warnings = append(result.Summary.Warnings, advice(options, result.Summary.Net)...)
 	err = watcher.Finish(result, trained.Result)
 	if symmetric(options) { // it stops at a saddle, not a minimum
 		result.Summary.Solver.Converged = false
@@ -108,33 +131,36 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 func (e *estimator) standardise(data *rows.Data, train fold.Set) (*model, rows.View, error) {
 	shifted := data.Moments.System(train).Shift(!e.NoScale)
 	features, response := shifted.Features(!e.NoScale)
+	held := append(slices.Clip(features), response)
+	if e.family != nil { // its response stays as it is
+		held, response = features, linear.Feature{Scale: 1}
+	}
 	switch {
 	case features == nil:
 		return nil, rows.View{}, data.Fault("a net needs a predictor that varies, and the formula has none")
 	case response.Scale == 0:
 		return nil, rows.View{}, data.Fault("the response is constant, so a net has nothing to learn; leave out --hidden")
 	case e.NoScale:
-		if err := checkUnscaled(data, train, append(slices.Clip(features), response)); err != nil {
+		if err := checkUnscaled(data, train, held); err != nil {
 			return nil, rows.View{}, err
 		}
 	}
 	view := rows.FeatureView(data.Layout, features, response, 1)
+	view.Offsets = e.family != nil && data.Layout.Offset >= 0
 	if !e.training.Textbook() { // float32 can hold weights with a mean of 1
 		view.Weight = data.EvenWeight(train, shifted.Weight())
 	}
-	return newModel(data.Layout, parameters{Features: features, Response: response}), view, nil
+	return newModel(data.Layout, parameters{Features: features}), view, nil
 }
 
-func (e *estimator) trainingFor(data *rows.Data, job fit.Job, view rows.View) neural.Options {
-	options := e.training
+// direct fits the options of training to a job.
+func (e *estimator) direct(options *neural.Options, job fit.Job, u units) {
 	if options.Ridge != nil {
-		options.Ridge = new(*options.Ridge * view.Weight)
+		options.Ridge = new(*options.Ridge * u.penalty)
 	}
-	options.Threads = data.Threads
 	options.NoHeldOut = e.Bare || !job.Final
 	options.RoughTrace = job.Final && e.Trace == nil
-	options.Progress = e.Progress(job, view.SquaredUnit(data.Layout))
-	return options
+	options.Progress = e.Progress(job, u.loss)
 }
 
 // checkUnscaled refuses columns whose variation float32 would lose. The features are those of --no-scale.

@@ -7,7 +7,7 @@ import (
 	"github.com/regress/regress/internal/num/kernel"
 )
 
-// Terms is a sum of squared errors, one for each row.
+// Terms is a sum of squared errors, one for each row, or of deviances in their place.
 type Terms[T kernel.Float] interface {
 	// Sum returns Σ weight·(y − ŷ)² over the rows. Unless gradient is nil, it
 	// stores there the gradient of half that sum, or adds it if add is set.
@@ -65,6 +65,9 @@ func OverRows[T kernel.Float](terms Terms[T], store *batches.Store[T], penalty P
 	}
 	return &Objective[T]{rows: store.Rows(), baseline: store.MeanSquare(), penalty: penalty, total: total, terms: terms, store: store}
 }
+
+// SetBaseline gives the mean loss of predicting 0, for terms that are not squared errors.
+func (o *Objective[T]) SetBaseline(mean float64) { o.baseline = mean }
 
 // FromTotal returns an objective for the methods that need no rows. yy is
 // Σ weight·y².

@@ -10,13 +10,10 @@ import (
 // CheckGradient checks backpropagation, in float64 on a sample of the rows, at
 // the start that the options give.
 func CheckGradient(ctx context.Context, rows *batches.Store[float32], options Options) (descent.Check, error) {
-	if err := options.Validate(rows.Columns()); err != nil {
+	t, err := newTrainer(rows, options)
+	if err != nil {
 		return descent.Check{}, err
 	}
-	if rows.Rows() == 0 {
-		return descent.Check{}, descent.ErrNoRows
-	}
-	t := &trainer{Options: options, rows: rows}
 	r := t.newRun(t.firstRecipe(), 0, false)
 	sample, err := rows.Pick(rows.Sample(passRows, options.Seed))
 	if err != nil {

@@ -17,7 +17,11 @@ const (
 
 // firstRecipe fills in what the options leave open, with the search's first guess.
 func (t *trainer) firstRecipe() recipe {
-	r := recipe{shape: shape{t.rows.Columns(), t.Hidden, cmp.Or(t.Activation, SiLU)}, ridge: 0.3 * t.rows.MeanWeight()}
+	inputs := t.Deviance.inputsOf(t.rows.Columns())
+	r := recipe{shape: shape{inputs, t.Hidden, cmp.Or(t.Activation, SiLU), t.Deviance}, ridge: 0.3 * t.rows.MeanWeight()}
+	if t.Deviance != nil {
+		r.ridge *= t.Deviance.Null
+	}
 	if len(r.hidden) == 0 {
 		switch n := t.rows.Rows(); {
 		case n < 100:
@@ -78,7 +82,7 @@ type search struct {
 
 // tryRecasting tries a line under the net, and warped inputs, where the rows suggest them.
 func (s *search) tryRecasting(ctx context.Context) {
-	linear, lineErr := nearlyLinear(ctx, s.sample)
+	linear, lineErr := s.best.nearlyLinear(ctx, s.sample)
 	rows, pickErr := s.sample.Pick(s.sample.Sample(mostHeldOut, s.Seed))
 	s.err = cmp.Or(s.err, lineErr, pickErr)
 	if s.err != nil {
@@ -87,7 +91,7 @@ func (s *search) tryRecasting(ctx context.Context) {
 	if linear {
 		s.try(ctx, func(r *recipe) { r.overLine = true })
 	}
-	if warps := warpsFor(rows); warps != nil {
+	if warps := warpsFor(rows, s.best.inputs); warps != nil {
 		s.try(ctx, func(r *recipe) { r.warps = warps })
 	}
 }

@@ -10,27 +10,43 @@ import (
 )
 
 // HeldOut describes the errors of nets on rows that they were not trained on.
+// Under a deviance, they are the roots of that loss, and the line is the generalised linear model.
 type HeldOut struct {
 	Residuals []float64 `json:"residuals"` // √weight·|y − ŷ|, ascending
 	RMSE      float64   `json:"rmse"`
 	LineRMSE  float64   `json:"line_rmse"` // of least squares on the same folds; 0 beyond mostLineInputs
 }
 
-// residuals returns √weight·|y − ŷ| for each row.
-func residuals(predict func(x []float64) float64, rows batches.Block[float32]) []float64 {
+// outputsOn returns a function of a row's inputs as one of its position among some rows.
+func (s shape) outputsOn(rows batches.Block[float32], predict func(x []float64) float64) func(i int) float64 {
 	var x []float64
+	return func(i int) float64 {
+		x = batches.AppendAs(x[:0], rows.Record(i)[:s.inputs])
+		return predict(x)
+	}
+}
+
+// residuals returns the root of each row's loss: √weight·|y − ŷ|, unless that is a deviance.
+func (s shape) residuals(rows batches.Block[float32], output func(i int) float64) []float64 {
 	all := make([]float64, rows.Len())
+	if s.deviance != nil {
+		scorer := scorer[float32]{Deviance: s.deviance}
+		scorer.score(rows, output)
+		for i := range all {
+			all[i] = scorer.residual(i)
+		}
+		return all
+	}
 	for i := range all {
-		row, y, weight := rows.Row(i)
-		x = batches.AppendAs(x[:0], row)
-		all[i] = math.Sqrt(float64(weight)) * math.Abs(float64(y)-predict(x))
+		_, y, weight := rows.Row(i)
+		all[i] = math.Sqrt(float64(weight)) * math.Abs(float64(y)-output(i))
 	}
 	return all
 }
 
 // heldOutResiduals returns the residuals of a trial's net on the rows that it has not seen.
 func (r recipe) heldOutResiduals(t trial) []float64 {
-	return residuals(r.model(t.fitted).NewPredictor().Row, t.held)
+	return r.residuals(t.held, r.outputsOn(t.held, r.model(t.fitted).NewPredictor().Row))
 }
 
 func sumOfSquares(x []float64) float64 { return kernel.Dot(x, x) }
@@ -45,7 +61,7 @@ func totalWeight(trials []trial) (sum float64) {
 	return sum
 }
 
-func (t *trainer) assess(ctx context.Context, r recipe, trials []trial) (*HeldOut, error) {
+func (r recipe) assess(ctx context.Context, rows *batches.Store[float32], trials []trial) (*HeldOut, error) {
 	h := &HeldOut{}
 	weight := totalWeight(trials)
 	for _, trial := range trials {
@@ -56,7 +72,7 @@ func (t *trainer) assess(ctx context.Context, r recipe, trials []trial) (*HeldOu
 	if r.inputs > mostLineInputs {
 		return h, nil
 	}
-	sse, err := lineSSE(ctx, t.rows, trials)
+	sse, err := r.lineSSE(ctx, rows, trials)
 	h.LineRMSE = math.Sqrt(sse / weight)
 	return h, err
 }

@@ -6,10 +6,11 @@ import (
 	"math/rand/v2"
 
 	"github.com/regress/regress/internal/base/parallel"
+	"github.com/regress/regress/internal/num/batches"
 	"github.com/regress/regress/internal/num/kernel"
 )
 
-// Importance returns, for each group of input columns, how much the RMSE rises
+// Importance returns, for each group of input columns, how much the RMSE or the mean deviance rises
 // when the group is shuffled among the rows: held-out ones, if there are any.
 func (t *Trained) Importance(ctx context.Context, groups [][]int, seed uint64, threads int) ([]float64, error) {
 	const effort, fewestRows = 2e9, 128
@@ -33,17 +34,20 @@ func (t *Trained) Importance(ctx context.Context, groups [][]int, seed uint64, t
 	if err != nil {
 		return nil, err
 	}
-	rmse := make([]float64, 1+len(groups))
-	for g := range rmse {
+	errors := make([]float64, 1+len(groups))
+	for g := range errors {
 		var squares, weight float64
 		for k := range sse {
 			squares += sse[k][g]
 			weight += weights[k]
 		}
-		rmse[g] = math.Sqrt(squares / weight)
+		errors[g] = squares / weight
+		if t.recipe.deviance == nil {
+			errors[g] = math.Sqrt(errors[g])
+		}
 	}
-	kernel.Centre(rmse, rmse, 1, rmse[0])
-	return rmse[1:], nil
+	kernel.Centre(errors, errors, 1, errors[0])
+	return errors[1:], nil
 }
 
 // shuffled returns the sse on so many of the held-out rows, which it cycles
@@ -57,8 +61,11 @@ func (w trial) shuffled(
 	rng := rand.New(rand.NewPCG(seed, 4))
 	own := make([][]float32, rows)
 	other := make([][]float32, rows)
+	scorer := scorer[float32]{Deviance: s.deviance}
+	cycled := batches.Block[float32]{Table: w.held.Table}
 	for r := range rows {
-		row, _, rowWeight := w.held.Row(r % w.held.Len())
+		cycled.Order = append(cycled.Order, w.held.Order[r%w.held.Len()])
+		row, _, rowWeight := cycled.Row(r)
 		own[r] = row
 		other[r] = donors[rng.IntN(len(donors))]
 		weight += float64(rowWeight)
@@ -78,8 +85,12 @@ func (w trial) shuffled(
 		fill(other, groups[g]...)
 		predictor.Panel(predicted, x)
 		fill(own, groups[g]...)
+		if s.deviance != nil {
+			sse[g] = scorer.score(cycled, func(r int) float64 { return predicted[r] })
+			continue
+		}
 		for r, value := range predicted {
-			_, y, rowWeight := w.held.Row(r % w.held.Len())
+			_, y, rowWeight := cycled.Row(r)
 			residual := float64(y) - value
 			sse[g] += float64(rowWeight) * residual * residual
 		}

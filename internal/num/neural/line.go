@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/num/batches"
 	"github.com/regress/regress/internal/num/descent"
 	"github.com/regress/regress/internal/num/kernel"
@@ -27,34 +28,72 @@ func (l line) at(x []float64) float64 {
 // lineSums are the cross-products of 1, x and y. They are taken about the
 // first row, since columns that are not standardised may lie far from 0.
 type lineSums struct {
+	shape
+	// about is the line at which a family's rows are taken, with their working weights and responses. The loss is theirs there.
+	about line
+	loss  float64
+
 	gram        *leastsq.Gram
 	size        int
 	origin, row []float64
 	all         []float64
 }
 
-func sumForLine(ctx context.Context, rows *batches.Store[float32]) (*lineSums, error) {
-	size := rows.Columns() + 2
-	s := &lineSums{gram: leastsq.NewGram(size), size: size, all: make([]float64, size*size)}
+// sumForLine returns the sums whose solution is the best line. Under a deviance, they are those of Fisher's last step.
+func (s shape) sumForLine(ctx context.Context, rows *batches.Store[float32]) (best *lineSums, err error) {
+	const mostSteps, enough = 20, 1e-3
+	if s.deviance == nil {
+		return s.sumAbout(ctx, rows, nil)
+	}
+	search := family.NewSearch(s.deviance.Family.Link, make([]float64, s.inputs+1))
+	for range mostSteps {
+		sums, err := s.sumAbout(ctx, rows, search.At)
+		if err != nil {
+			return nil, err
+		}
+		if !search.Descends(sums.loss) && best != nil {
+			continue
+		}
+		best = sums
+		step := sums.lineWithout(batches.Block[float32]{})
+		kernel.AddScaled(step, search.At, -1)
+		if search.Stuck() || search.Advance(step) || search.Size < enough {
+			break
+		}
+	}
+	return best, nil
+}
+
+func (s shape) sumAbout(ctx context.Context, rows *batches.Store[float32], about line) (*lineSums, error) {
+	size := s.inputs + 2
+	sums := &lineSums{shape: s, about: about, gram: leastsq.NewGram(size), size: size, all: make([]float64, size*size)}
 	err := rows.NewReader(0).Epoch(ctx, false, passRows, func(b batches.Block[float32]) error {
-		s.add(b)
+		sums.add(b)
 		return nil
 	})
-	s.gram.Take(s.all)
-	return s, err
+	sums.gram.Take(sums.all)
+	return sums, err
 }
 
 func (s *lineSums) add(rows batches.Block[float32]) {
+	scorer := scorer[float32]{Deviance: s.deviance}
+	if s.deviance != nil && rows.Len() > 0 {
+		s.loss += scorer.score(rows, s.outputsOn(rows, s.about.at))
+	}
 	for i := range rows.Len() {
-		x, y, weight := rows.Row(i)
+		x, response, own := rows.Row(i)
 		s.row = append(s.row[:0], 1)
-		s.row = batches.AppendAs(s.row, x)
-		s.row = append(s.row, float64(y))
+		s.row = batches.AppendAs(s.row, x[:s.inputs])
+		y, weight := float64(response), float64(own)
+		if s.deviance != nil {
+			y, weight = s.about.at(s.row[1:])+scorer.Residuals[i]/scorer.Scale, scorer.bend(i)
+		}
+		s.row = append(s.row, y)
 		if s.origin == nil {
 			s.origin = slices.Clone(s.row[1:])
 		}
 		kernel.AddScaled(s.row[1:], s.origin, -1)
-		s.gram.Add(s.row, math.Sqrt(float64(weight)))
+		s.gram.Add(s.row, math.Sqrt(weight))
 	}
 }
 
@@ -80,29 +119,29 @@ func (s *lineSums) lineWithout(held batches.Block[float32]) line {
 }
 
 // fitLine returns the least-squares line and its RMSE, which is never 0.
-func fitLine(ctx context.Context, rows *batches.Store[float32]) (_ line, rmse float64, err error) {
-	sums, err := sumForLine(ctx, rows)
+func (s shape) fitLine(ctx context.Context, rows *batches.Store[float32]) (_ line, rmse float64, err error) {
+	sums, err := s.sumForLine(ctx, rows)
 	if err != nil {
 		return nil, 0, err
 	}
 	best := sums.lineWithout(batches.Block[float32]{})
 	sse := 0.0
 	err = rows.NewReader(0).Epoch(ctx, false, passRows, func(b batches.Block[float32]) error {
-		sse += sumOfSquares(residuals(best.at, b))
+		sse += sumOfSquares(s.residuals(b, s.outputsOn(b, best.at)))
 		return nil
 	})
 	return best, max(math.Sqrt(sse/sums.all[0]), 1e-12), err
 }
 
-// lineSSE returns the held-out error of least squares on the trials' folds.
-func lineSSE(ctx context.Context, rows *batches.Store[float32], trials []trial) (sse float64, err error) {
-	sums, err := sumForLine(ctx, rows)
+// lineSSE returns the held-out error of a line on the trials' folds. A family's is one step from the line of all the rows.
+func (s shape) lineSSE(ctx context.Context, rows *batches.Store[float32], trials []trial) (sse float64, err error) {
+	sums, err := s.sumForLine(ctx, rows)
 	if err != nil {
 		return 0, err
 	}
 	for _, trial := range trials {
 		best := sums.lineWithout(trial.held)
-		sse += sumOfSquares(residuals(best.at, trial.held))
+		sse += sumOfSquares(s.residuals(trial.held, s.outputsOn(trial.held, best.at)))
 	}
 	return sse, nil
 }

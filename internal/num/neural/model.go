@@ -77,4 +77,6 @@ func (m *Model) Validate() error {
 	return nil
 }
 
-func (m *Model) shape() shape { return shape{m.Inputs, m.Hidden, m.Activation} }
+func (m *Model) shape() shape {
+	return shape{inputs: m.Inputs, hidden: m.Hidden, activation: m.Activation}
+}

@@ -40,7 +40,7 @@ func TestGradients(t *testing.T) {
 			if err != nil || !c.Agrees() {
 				t.Errorf("%s %v: finite differences are off by %g, %v", activation, hidden, c.Error, err)
 			}
-			s := shape{5, hidden, activation}
+			s := shape{5, hidden, activation, nil}
 			w := s.random(1)
 			want := make([]float64, len(w))
 			sse := newCrew[float64](s, 1).Sum(want, w, all(t, batches.Copy[float64](rows)), false)
@@ -72,7 +72,7 @@ func TestPredictorFollowsTheLayers(t *testing.T) {
 	panel := kernel.NewPanel(100, 3)
 	kernel.Transpose([][]float64{panel.Column(0, 100), panel.Column(1, 100), panel.Column(2, 100)}, d.x)
 	for _, hidden := range [][]int{{2}, {20, 7}} {
-		s := shape{3, hidden, Tanh}
+		s := shape{3, hidden, Tanh, nil}
 		m := (recipe{shape: s}).model(fitted{w: s.random(1)}, fitted{w: s.random(2)})
 		p := m.NewPredictor()
 		all := make([]float64, 100)
@@ -244,7 +244,7 @@ func TestIntervalsCover(t *testing.T) {
 			trained, err := Train(t.Context(), generate(seed, rows, 1, 0.3, wave).store(t), o)
 			must(t, err)
 			fresh := all(t, generate(seed+tables, 200, 1, 0.3, wave).store(t))
-			for _, miss := range residuals(trained.Model.NewPredictor().Row, fresh) {
+			for _, miss := range trained.recipe.residuals(fresh, trained.recipe.outputsOn(fresh, trained.Model.NewPredictor().Row)) {
 				if sizes := trained.HeldOut.Residuals; miss <= sizes[int(math.Ceil(level*float64(len(sizes)+1)))-1] {
 					covered += 1.0 / (tables * 200)
 				}

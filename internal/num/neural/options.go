@@ -17,6 +17,7 @@ type Options struct {
 	Activation Activation
 	Ridge      *float64
 	Init       []float64 // one value, or all: layer by layer, biases and then weights
+	Deviance   *Deviance // nil for the squared error
 
 	Threads     int   // 0 is every processor
 	MemoryLimit int64 // in bytes; 0 is 1 GiB
@@ -57,7 +58,7 @@ func (o *Options) Validate(inputs int) error {
 	case slices.Min(o.Hidden) < 1:
 		return descent.Refuse("hidden", "needs 1 unit or more in each layer, not %d", slices.Min(o.Hidden))
 	}
-	s := shape{inputs, o.Hidden, o.Activation}
+	s := shape{inputs, o.Hidden, o.Activation, o.Deviance}
 	if err := o.checkMemory(s); err != nil || inputs == 0 {
 		return err
 	}

@@ -22,8 +22,9 @@ type pass[T kernel.Float] struct {
 
 	outputAt                  int // where the output layer starts in w
 	lastUnits                 int
-	responses, outputs, delta []T // y, ŷ, and weight·(ŷ − y)
+	responses, outputs, delta []T // y, ŷ, and the slope of half the loss: weight·(ŷ − y)
 	outputGradient            kernel.MatMul[T]
+	scorer                    *scorer[T] // nil for the squared error
 
 	w       []T
 	flipped bool // the backward pass has been readied for w
@@ -83,6 +84,9 @@ func newPass[T kernel.Float](s shape) *pass[T] {
 		below, inputs = values, units
 	}
 	p.lastUnits = inputs
+	if s.deviance != nil {
+		p.scorer = &scorer[T]{Deviance: s.deviance}
+	}
 	p.outputGradient = kernel.MatMul[T]{A: kernel.Grid[T]{Data: p.delta}, B: below, Columns: below.Stride}
 	return p
 }
@@ -130,20 +134,34 @@ func (p *pass[T]) back(count int) {
 	}
 }
 
-// sum is descent.Terms.Sum, at the parameters in use.
-func (p *pass[T]) sum(gradient []T, rows batches.Block[T], add bool) (sse float64) {
-	rows.Prefetch()
+// miss takes the rows forward, and sets delta. It returns their loss.
+func (p *pass[T]) miss(rows batches.Block[T]) (sse float64) {
+	inputs := p.layers[0].forward.Depth - 1
 	for i := range rows.Len() {
 		x, y, weight := rows.Row(i)
-		copy(p.input(i), x)
+		copy(p.input(i), x[:inputs])
 		p.responses[i], p.delta[i] = y, weight
 	}
 	p.forward(rows.Len())
+	if p.scorer != nil {
+		sse = p.scorer.score(rows, func(i int) float64 { return float64(p.outputs[i]) })
+		for i := range rows.Len() {
+			p.delta[i] = T(p.scorer.slope(i))
+		}
+		return sse
+	}
 	for i, y := range p.responses[:rows.Len()] {
 		residual := p.outputs[i] - y
 		p.delta[i] *= residual
 		sse += float64(p.delta[i]) * float64(residual)
 	}
+	return sse
+}
+
+// sum is descent.Terms.Sum, at the parameters in use.
+func (p *pass[T]) sum(gradient []T, rows batches.Block[T], add bool) (sse float64) {
+	rows.Prefetch()
+	sse = p.miss(rows)
 	if gradient == nil {
 		return sse
 	}

@@ -16,7 +16,7 @@ func (r *run) trainRecast(ctx context.Context) (_ fitted, err error) {
 	var base line
 	unit := 1.0 // of what is left to learn
 	if r.overLine {
-		if base, unit, err = fitLine(ctx, r.rows); err != nil {
+		if base, unit, err = r.fitLine(ctx, r.rows); err != nil {
 			return fitted{}, err
 		}
 	}
@@ -49,12 +49,12 @@ func (r *run) trainRecast(ctx context.Context) (_ fitted, err error) {
 }
 
 // nearlyLinear reports whether a line leaves so little that a net would spend
-// its precision on imitating the line.
-func nearlyLinear(ctx context.Context, rows *batches.Store[float32]) (bool, error) {
+// its precision on imitating the line. A family's net is never put over one.
+func (s shape) nearlyLinear(ctx context.Context, rows *batches.Store[float32]) (bool, error) {
 	const mostInputs, mostUnexplained = 256, 0.05 // each run fits the line again
-	if rows.Columns() > min(mostInputs, rows.Rows()/2) {
+	if s.deviance != nil || rows.Columns() > min(mostInputs, rows.Rows()/2) {
 		return false, nil
 	}
-	_, rmse, err := fitLine(ctx, rows)
+	_, rmse, err := s.fitLine(ctx, rows)
 	return rmse < math.Sqrt(mostUnexplained*rows.MeanSquare()/rows.MeanWeight()), err
 }

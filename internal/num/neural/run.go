@@ -52,7 +52,11 @@ func objectiveOf[T kernel.Float](terms descent.Terms[T], p packing[T], ridge flo
 	if ridge > 0 {
 		penalty.Diagonal = p.pack(p.ridge(ridge))
 	}
-	return descent.OverRows(terms, rows, penalty)
+	objective := descent.OverRows(terms, rows, penalty)
+	if p.deviance != nil {
+		objective.SetBaseline(p.deviance.Null * rows.MeanWeight())
+	}
+	return objective
 }
 
 // exactObjective is in float64, on a copy of the rows.

@@ -6,7 +6,7 @@ import (
 )
 
 // shallow is descent.Terms and descent.Holder for a small net whose one hidden
-// layer would not fill a vector. Its parameters are packed flat.
+// layer would not fill a vector, under the squared error. Its parameters are packed flat.
 type shallow struct {
 	shape
 	kernel   *kernel.Shallow
@@ -16,7 +16,7 @@ type shallow struct {
 // newShallow returns nil if a pass suits the net and the batch better.
 func newShallow(s shape, batch int) *shallow {
 	const mostUnits = 8
-	if len(s.hidden) > 1 || !s.small() || s.hidden[0] > min(mostUnits, 4*batch) {
+	if s.deviance != nil || len(s.hidden) > 1 || !s.small() || s.hidden[0] > min(mostUnits, 4*batch) {
 		return nil
 	}
 	k := s.newKernel()

@@ -6,12 +6,13 @@ import (
 	"slices"
 )
 
-// shape is a net's architecture. A flat list of its parameters goes layer by
+// shape is a net's architecture and loss. A flat list of its parameters goes layer by
 // layer, biases and then weights, in the order of a Layer.
 type shape struct {
 	inputs     int
 	hidden     []int
 	activation Activation
+	deviance   *Deviance // nil for the squared error
 }
 
 // sizes returns the number of inputs, of units in each hidden layer, and 1.

@@ -29,7 +29,7 @@ func (r *run) trainFromSeveralStarts(ctx context.Context) (fitted, error) {
 		return fitted{}, err
 	}
 	objective := r.exactObjective(rows)
-	curvature := curvatureOf(newPass[float64](r.shape), rows, int(r.parameters()))
+	curvature := r.curvatureOf(rows)
 	iterations := int(r.effort / r.iterationCost(rows.Len()))
 	limit := scouting + min(max(iterations/2, 100), 5000)
 	if r.Epochs != nil {
@@ -109,8 +109,10 @@ func continuing(options descent.Options, before []float64, limit int) (descent.O
 	return options, nil
 }
 
-// curvatureOf builds ∇ŷ for each row from a backward pass that starts from √weight.
-func curvatureOf(p *pass[float64], rows batches.Block[float32], size int) descent.Curvature {
+// curvatureOf builds ∇ŷ for each row from a backward pass that starts from √weight, or the root of the working weight.
+func (s shape) curvatureOf(rows batches.Block[float32]) descent.Curvature {
+	p, size := newPass[float64](s), int(s.parameters())
+	scorer := scorer[float32]{Deviance: s.deviance}
 	gram := leastsq.NewGram(size)
 	slope := make([]float64, size)
 	return func(dst, w []float64) {
@@ -119,10 +121,16 @@ func curvatureOf(p *pass[float64], rows batches.Block[float32], size int) descen
 			some := rows.Slice(from, min(from+passRows, rows.Len()))
 			for i := range some.Len() {
 				x, _, weight := some.Row(i)
-				batches.AppendAs(p.input(i)[:0], x)
+				batches.AppendAs(p.input(i)[:0], x[:s.inputs])
 				p.delta[i] = math.Sqrt(float64(weight))
 			}
 			p.forward(some.Len())
+			if scorer.Deviance != nil {
+				scorer.score(some, func(i int) float64 { return p.outputs[i] })
+				for i := range some.Len() {
+					p.delta[i] = math.Sqrt(scorer.bend(i))
+				}
+			}
 			p.back(some.Len())
 			for i := range some.Len() {
 				gram.Add(p.slopes(slope, i), 1)

@@ -56,19 +56,25 @@ type trial struct {
 	positions []int
 }
 
-// Train fits a net to the rows, which should be standardised, the response too.
-func Train(ctx context.Context, rows *batches.Store[float32], options Options) (*Trained, error) {
-	switch err := options.Validate(rows.Columns()); {
+func newTrainer(rows *batches.Store[float32], options Options) (*trainer, error) {
+	inputs := options.Deviance.inputsOf(rows.Columns())
+	switch err := options.Validate(inputs); {
 	case err != nil:
 		return nil, err
-	case rows.Columns() == 0:
+	case inputs == 0:
 		return nil, ErrNoInputs
 	case rows.Rows() == 0:
 		return nil, descent.ErrNoRows
 	}
 	t := &trainer{Options: options, rows: rows}
 	t.Threads = parallel.Threads(t.Threads)
-	if err := t.checkMemory(t.firstRecipe().shape); err != nil {
+	return t, t.checkMemory(t.firstRecipe().shape)
+}
+
+// Train fits a net to the rows, which should be standardised: the response too, unless the loss is a deviance.
+func Train(ctx context.Context, rows *batches.Store[float32], options Options) (*Trained, error) {
+	t, err := newTrainer(rows, options)
+	if err != nil {
 		return nil, err
 	}
 	r, err := t.choose(ctx)
@@ -142,7 +148,7 @@ func (t *trainer) single(ctx context.Context, r recipe) (*Trained, error) {
 func (t *trainer) finish(ctx context.Context, r recipe, nets []fitted, trials []trial) (_ *Trained, err error) {
 	result := &Trained{Model: r.model(nets...), Ridge: r.ridge, Result: nets[0].result, recipe: r, measured: trials}
 	if len(trials) > 0 {
-		result.HeldOut, err = t.assess(ctx, r, trials)
+		result.HeldOut, err = r.assess(ctx, t.rows, trials)
 		return result, err
 	}
 	seen, err := t.rows.Pick(t.rows.Sample(mostHeldOut, t.Seed))

@@ -26,13 +26,13 @@ func (w Warp) of(x float64) float64 {
 
 // warpsFor returns a warp for each input whose tail is so long that
 // standardising squeezes most of its values together.
-func warpsFor(rows batches.Block[float32]) (warps []Warp) {
+func warpsFor(rows batches.Block[float32], inputs int) (warps []Warp) {
 	const (
 		squeezed = 1.5 // standard deviations per interquartile range; a normal has 0.74
 		far      = 3   // standard deviations from the mean
 	)
 	x := make([]float64, rows.Len())
-	for input := range rows.Columns {
+	for input := range inputs {
 		for i := range x {
 			x[i] = float64(rows.Record(i)[input])
 		}
