@@ -57,8 +57,12 @@ func (s *scene) path() *Picture {
 		}
 		terms.Add(line)
 	}
-	errors := chart.Panel{X: axis, Y: chart.Axis{Label: "Cross-validated RMSE", Scale: logIfWide(8, path.CVRMSE)}}
-	errors.Add(chart.Mark{Shape: chart.Line, Ink: chart.Blue, X: path.Values, Y: path.CVRMSE})
+	label, held := "Cross-validated RMSE", path.CVRMSE
+	if path.CVMeanDeviance != nil {
+		label, held = "Cross-validated mean deviance", path.CVMeanDeviance
+	}
+	errors := chart.Panel{X: axis, Y: chart.Axis{Label: label, Scale: logIfWide(8, held)}}
+	errors.Add(chart.Mark{Shape: chart.Line, Ink: chart.Blue, X: path.Values, Y: held})
 	// A penalty of 0 has no place on a log scale, so it is marked at the smallest on the path.
 	smallest := path.Values[len(path.Values)-1]
 	rule := chart.Mark{Shape: chart.Rule, Ink: chart.Black, Legend: "Chosen: " + words.Number(chosen, 3), X: []float64{max(chosen, smallest)}}

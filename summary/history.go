@@ -38,6 +38,8 @@ type Path struct {
 	Penalty string    `json:"penalty"` // "ridge" or "lasso"
 	Values  []float64 `json:"values"`
 	CVRMSE  []float64 `json:"cv_rmse"` // on the fitted scale
+	// CVMeanDeviance takes the place of CVRMSE under a family.
+	CVMeanDeviance []float64 `json:"cv_mean_deviance,omitempty"`
 	// Terms are those whose coefficients grow largest.
 	Terms []PathTerm `json:"terms"`
 }

@@ -47,7 +47,7 @@ var variants = map[string][]variant{
 	},
 	"penalised generalised linear": {
 		{"ridge", regress.Spec{Formula: "y ~ b + g + offset(log(a))", Family: regress.Tweedie(1.5), Ridge: regress.Lambda(9)}, 1e-13},
-		{"lasso", regress.Spec{Formula: "y ~ poly(a, b, 2) + g", Family: regress.Gamma, Lasso: regress.Lambda(1)}, 1e-13},
+		{"lasso", regress.Spec{Formula: "y ~ poly(a, b, 2) + g", Family: regress.Gamma, Lasso: regress.Auto()}, 1e-13},
 	},
 	"penalised": {{"elastic net", regress.Spec{Formula: "y ~ poly(a, b, 2) + g", Ridge: regress.Lambda(1), Lasso: regress.Auto()}, 1e-13}},
 	"descent": {

@@ -22,6 +22,8 @@ type Pass struct {
 	Layouts []*design.Layout
 	// Folds are those to take the rows of; nil is all.
 	Folds fold.Set
+	// ByFold has EachBlock give blocks that are each of one fold.
+	ByFold bool
 	// Serial keeps to one thread.
 	Serial bool
 }
@@ -89,6 +91,8 @@ type Block struct {
 	*design.Rows
 	Values  *design.Values
 	Encoder *design.Encoder
+	// Fold is that of all the rows, in a pass that is ByFold.
+	Fold int
 	// Absorbed holds the rows' levels in each absorbed effect, in a view that numbers them.
 	Absorbed [][]int32
 }
@@ -111,12 +115,17 @@ func (d *Data) EachBlock(ctx context.Context, pass Pass, purpose design.Purpose,
 	return d.Each(ctx, pass, func() dataset.Worker {
 		w := newWorker()
 		encoder := d.Layout.NewEncoder(d.Rules.Inputs, purpose)
-		return dataset.Worker{Commit: w.Commit, Take: func(v *design.Values) error {
+		take := func(k int, v *design.Values) error {
 			encoded, err := encoder.Encode(v)
 			if err != nil || v.N == 0 {
 				return err
 			}
-			return w.Take(Block{Rows: encoded, Values: v, Encoder: encoder})
-		}}
+			return w.Take(Block{Rows: encoded, Values: v, Encoder: encoder, Fold: k})
+		}
+		splitter := fold.NewSplitter(nil)
+		if pass.ByFold {
+			splitter = fold.NewSplitter(d.Folds)
+		}
+		return dataset.Worker{Commit: w.Commit, Take: func(v *design.Values) error { return splitter.Each(v, take) }}
 	})
 }

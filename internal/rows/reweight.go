@@ -2,6 +2,7 @@ package rows
 
 import (
 	"context"
+	"slices"
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/linear"
@@ -31,20 +32,26 @@ func (d *Data) Reweighted(ctx context.Context, train fold.Set, newReweigher func
 	})
 }
 
-// newSummer returns one thread's part in adding blocks to some moments.
-func (d *Data) newSummer(total *linear.Moments) BlockWorker {
-	own := linear.NewMoments(total.Design, d.Layout.Levels)
-	merger := linear.NewMerger(own, total)
-	adder := linear.Adder{NoLogs: d.Design.Response.Family != nil}
-	adder.Defer(own)
+// newSummer returns one thread's part in adding blocks to some moments: those of each block's Fold.
+func (d *Data) newSummer(totals ...*linear.Moments) BlockWorker {
+	adders := slices.Repeat([]linear.Adder{{NoLogs: d.Design.Response.Family != nil}}, len(totals))
+	var own []*linear.Moments
+	var mergers []*linear.Merger
+	for k, total := range totals {
+		own = append(own, linear.NewMoments(total.Design, d.Layout.Levels))
+		mergers = append(mergers, linear.NewMerger(own[k], total))
+		adders[k].Defer(own[k])
+	}
 	return BlockWorker{
 		Take: func(b Block) error {
-			adder.Add(own, b.Rows)
+			adders[b.Fold].Add(own[b.Fold], b.Rows)
 			return nil
 		},
 		Commit: func() error {
-			adder.Flush(own)
-			merger.Move()
+			for k, merger := range mergers {
+				adders[k].Flush(own[k])
+				merger.Move()
+			}
 			return nil
 		},
 	}

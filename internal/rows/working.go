@@ -49,6 +49,19 @@ func (d *Data) SumBlocks(ctx context.Context, train fold.Set, purpose design.Pur
 	return total, d.EachBlock(ctx, Pass{Folds: train}, purpose, func() BlockWorker { return d.newSummer(total) })
 }
 
+// SumFolds is SumBlocks in float64, with each fold kept apart.
+func (d *Data) SumFolds(ctx context.Context, train fold.Set) (*linear.Folded, error) {
+	totals := make([]*linear.Moments, d.Folds.K)
+	for k := range totals {
+		totals[k] = linear.NewMoments(d.Design, nil)
+	}
+	err := d.EachBlock(ctx, Pass{Folds: train, ByFold: true}, design.Fitting, func() BlockWorker { return d.newSummer(totals...) })
+	if err != nil {
+		return nil, err
+	}
+	return linear.NewFolded(d.Design, totals)
+}
+
 // Weighty returns a view of a flat view, without the rows that have no weight.
 func (d *Data) Weighty() *Data {
 	return d.Through(d.Layout, func() Step {

@@ -36,17 +36,19 @@ type Estimator struct {
 
 // New returns the estimator for the penalties in some options. It ignores the others.
 func New(o fit.Options) *Estimator {
-	given := penalty.Penalty{Ridge: o.Ridge.Value, Lasso: o.Lasso.Value}
-	search := penalty.Search{Penalty: given, AutoRidge: o.Ridge.Auto, AutoLasso: o.Lasso.Auto}
-	return &Estimator{search: search, noScale: o.NoScale, level: o.Level, wide: new(rows.Penalised)}
+	return &Estimator{search: SearchOf(o), noScale: o.NoScale, level: o.Level, wide: new(rows.Penalised)}
 }
 
-func (e *Estimator) searches() bool { return e.search.AutoRidge || e.search.AutoLasso }
+// SearchOf returns the penalties in some options.
+func SearchOf(o fit.Options) penalty.Search {
+	given := penalty.Penalty{Ridge: o.Ridge.Value, Lasso: o.Lasso.Value}
+	return penalty.Search{Penalty: given, AutoRidge: o.Ridge.Auto, AutoLasso: o.Lasso.Auto}
+}
 
 // Needs asks for folds, since only held-out residuals can give a penalised model intervals.
 func (e *Estimator) Needs() rows.Needs {
 	needs := rows.Needs{Solves: true, RowsIfWide: true, Folds: rows.ForResiduals}
-	if e.searches() {
+	if e.search.Searches() {
 		needs.Folds = rows.ForTuning
 	}
 	if e.search.AutoLasso || e.search.Lasso > 0 {
@@ -71,10 +73,10 @@ func (e *Estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 	settled := *e
 	settled.search = penalty.Search{Penalty: choice.Penalty}
 	result := &fit.Result{
-		Settled: &settled, Summary: summary.Fit{Ridge: choice.Ridge, Lasso: choice.Lasso, Chosen: e.chosen()},
+		Settled: &settled, Summary: summary.Fit{Ridge: choice.Ridge, Lasso: choice.Lasso, Chosen: e.search.Chosen()},
 		Traits: fit.Traits{Shrunk: true, Restraint: "Fewer terms or a larger penalty may do better."},
 	}
-	if e.searches() {
+	if e.search.Searches() {
 		result.Restraint = "Fewer terms may do better."
 	}
 	solved, err := solve(ctx, data, problem, job, choice.Penalty)
@@ -99,7 +101,7 @@ func (e *Estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 }
 
 func (e *Estimator) choose(ctx context.Context, data *rows.Data, problem penalty.Data, train fold.Set) (penalty.Choice, error) {
-	if !e.searches() {
+	if !e.search.Searches() {
 		return penalty.Choice{Penalty: e.search.Penalty}, nil
 	}
 	mostSplits := rows.DefaultFolds // a search within a fold is repeated for each, so it is kept short
@@ -111,34 +113,33 @@ func (e *Estimator) choose(ctx context.Context, data *rows.Data, problem penalty
 	return search.Choose(ctx, problem, train, data.Folds.Splits(train, mostSplits))
 }
 
-// chosen returns the names of the penalties that are auto.
-func (e *Estimator) chosen() (names []string) {
-	if e.search.AutoRidge {
-		names = append(names, "ridge")
-	}
-	if e.search.AutoLasso {
-		names = append(names, "lasso")
-	}
-	return names
-}
-
 // path describes how a penalty was chosen, or is nil if it was given.
 func (e *Estimator) path(ctx context.Context, l *design.Layout, problem penalty.Data, steps []penalty.Step) *summary.Path {
 	if steps == nil {
 		return nil
 	}
-	path := &summary.Path{Penalty: "ridge"}
+	path := new(summary.Path)
+	var penalties []penalty.Penalty
 	for _, step := range steps {
-		value := step.Ridge
-		if e.search.AutoLasso {
-			path.Penalty, value = "lasso", step.Lasso
-		}
-		path.Values = append(path.Values, value)
+		penalties = append(penalties, step.Penalty)
 		path.CVRMSE = append(path.CVRMSE, step.RMSE)
 	}
-	const shown = 12
-	columns, traces := penalty.Trace(ctx, problem, steps, shown)
-	names := l.Names()
+	columns, traces := penalty.Trace(ctx, problem, steps, Traced)
+	return Describe(path, l, e.search, penalties, columns, traces)
+}
+
+// Traced is the most terms that a path shows.
+const Traced = 12
+
+// Describe gives a path its penalties, and the traces of some columns.
+func Describe(
+	path *summary.Path, l *design.Layout, search penalty.Search, penalties []penalty.Penalty, columns []int, traces [][]float64,
+) *summary.Path {
+	chosen, names := search.Chosen(), l.Names()
+	path.Penalty = chosen[len(chosen)-1]
+	for _, p := range penalties {
+		path.Values = append(path.Values, search.Along(p))
+	}
 	for i, column := range columns {
 		path.Terms = append(path.Terms, summary.PathTerm{Term: names[column], Standardised: traces[i]})
 	}

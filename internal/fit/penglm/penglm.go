@@ -10,6 +10,7 @@ import (
 
 	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/fit/penalised"
 	"github.com/regress/regress/internal/loss"
 	"github.com/regress/regress/internal/num/penalty"
 	"github.com/regress/regress/internal/rows"
@@ -33,18 +34,17 @@ type estimator struct {
 }
 
 func newEstimator(o fit.Options) (_ fit.Estimator, err error) {
-	if o.Ridge.Auto || o.Lasso.Auto {
-		return nil, fit.Refuse(fit.Family, "needs its penalty as a number")
-	}
-	e := &estimator{noScale: o.NoScale, level: o.Level, wide: new(rows.Penalised)}
-	e.search.Penalty = penalty.Penalty{Ridge: o.Ridge.Value, Lasso: o.Lasso.Value}
+	e := &estimator{search: penalised.SearchOf(o), noScale: o.NoScale, level: o.Level, wide: new(rows.Penalised)}
 	e.family, err = o.CheckFamily()
 	return e, err
 }
 
-// Needs asks for no folds, since the family gives the prediction intervals.
+// Needs asks for folds only to choose a penalty, since the family gives the prediction intervals.
 func (e *estimator) Needs() rows.Needs {
 	needs := rows.Needs{Reweights: rows.ManyPasses, RowsIfWide: true, Because: string(fit.Family)}
+	if e.search.Searches() {
+		needs.Folds = rows.ForTuning
+	}
 	if e.search.AutoLasso || e.search.Lasso > 0 {
 		needs.Dense, needs.Because = true, string(fit.Lasso)
 	}
@@ -64,8 +64,26 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 		return nil, err
 	}
 	r.penalty = e.search.Penalty
-	if err := r.fit(ctx); err != nil {
+	if !e.search.Searches() {
+		if err := r.fit(ctx); err != nil {
+			return nil, err
+		}
+		return e.result(ctx, r)
+	}
+	chosen, err := r.choose(ctx, e.search)
+	if err != nil {
 		return nil, err
 	}
-	return e.result(ctx, r)
+	result, err := e.result(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	settled := *e
+	settled.search = penalty.Search{Penalty: r.penalty}
+	result.Settled, result.Restraint = &settled, "Fewer terms may do better."
+	result.Summary.Chosen = e.search.Chosen()
+	if job.Final {
+		result.History.Path = chosen.describe(r, e.search)
+	}
+	return result, nil
 }

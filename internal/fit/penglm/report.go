@@ -14,7 +14,7 @@ import (
 // result returns the model of a run that has ended. Its statistics are of the response itself.
 func (e *estimator) result(ctx context.Context, r *run) (*fit.Result, error) {
 	l := r.Layout
-	sums, err := r.measure(ctx, r.at(r.Stable), r.Train, 0)
+	sums, err := r.measure(ctx, r.at(r.Stable), r.Train)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func (r *run) describe(ctx context.Context, described *summary.Family, sums tota
 	if null.family.Name == family.Gamma { // R's likelihood takes this dispersion, and not Pearson's
 		null.family.Dispersion = described.MeanDeviance
 	}
-	if sums, err = null.measure(ctx, null.at(null.Stable), nil, 0); err != nil {
+	if sums, err = null.measure(ctx, null.at(null.Stable), nil); err != nil {
 		return err
 	}
 	described.NullDeviance = max(sums.deviance, 0)

@@ -10,6 +10,7 @@ import (
 	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/num/penalty"
+	"github.com/regress/regress/internal/rows"
 )
 
 // run is one fit to some folds, as it goes.
@@ -60,41 +61,62 @@ func (r *run) begin(ctx context.Context) error {
 	}
 	level := r.at(r.Stable)
 	level.level = r.intercept
-	deviance, working, err := r.expand(ctx, level, r.Train, design.Fitting)
-	if err != nil || math.IsNaN(deviance) {
+	e, err := r.expand(ctx, level, r.Train, design.Fitting)
+	if err != nil || math.IsNaN(e.deviance) {
 		return err
 	}
-	r.Fit, err = r.standard.Step(ctx, working, r.penalty)
+	r.Fit, err = r.standard.Step(ctx, e, r.penalty)
 	return err
 }
 
-// descend takes Newton's steps until they vanish. A fold that does not get there makes do with its best coefficients.
+// method is a way to take Newton's steps.
+type method struct {
+	expand func(stable []float64, taken int) (expansion, error)
+	step   func(context.Context, penalty.Working, penalty.Penalty) (*penalty.Fit, error)
+	// near reports whether the last step, from an expansion, was short enough to end on.
+	near func(e expansion, size float64) bool
+}
+
+// exactly is the method that finds all the digits.
+func (r *run) exactly(ctx context.Context) method {
+	return method{
+		expand: func(stable []float64, taken int) (expansion, error) { return r.expand(ctx, r.at(stable), r.Train, r.precision(taken)) },
+		step:   r.standard.Step,
+		near:   func(_ expansion, size float64) bool { return !r.Final && size < family.Near },
+	}
+}
+
+// descend finds the coefficients, from any that it has.
 func (r *run) descend(ctx context.Context) error {
 	if r.Fit == nil {
 		if err := r.begin(ctx); err != nil {
 			return err
 		}
 	}
+	return r.newton(ctx, r.exactly(ctx), family.NewSearch(r.family.Link, r.Stable))
+}
+
+// newton takes steps until they vanish. A fold that does not get there makes do with its best coefficients.
+func (r *run) newton(ctx context.Context, m method, search *family.Search) error {
 	if r.oneOutcome {
 		return nil
 	}
-	search := family.NewSearch(r.family.Link, r.Stable)
 	for taken := range family.MostSteps {
 		r.steps++
-		deviance, working, err := r.expand(ctx, r.at(search.At), r.Train, r.precision(taken))
+		e, err := m.expand(search.At, taken)
 		if err != nil {
 			return err
 		}
-		if !search.Descends(deviance + r.standard.Cost(r.penalty, search.At)) {
+		if !search.Descends(e.deviance + r.standard.Cost(r.penalty, search.At)) {
 			if search.Stuck() {
 				break
 			}
 			continue
 		}
-		if r.Fit, err = r.standard.Step(ctx, working, r.penalty); err != nil {
+		if r.Fit, err = m.step(ctx, e, r.penalty); err != nil {
 			return err
 		}
-		if search.Advance(floats.SubTo(make([]float64, len(r.Stable)), r.Stable, search.Best)) || r.isNear(search) {
+		if search.Advance(difference(r.Stable, search.Best)) || m.near(e, search.Size) {
 			return nil
 		}
 	}
@@ -104,14 +126,12 @@ func (r *run) descend(ctx context.Context) error {
 	case r.Final:
 		return fit.ErrNoEnd(r.Data, &r.family, r.steps)
 	}
+	r.Fit = &penalty.Fit{Parameters: r.Parameters}
 	r.Stable = search.Best
 	return nil
 }
 
-// isNear reports whether a fold's last step was so short that the next would be within the tolerance.
-func (r *run) isNear(search *family.Search) bool {
-	return !r.Final && r.family.Canonical() && search.Size < family.Near
-}
+func difference(a, b []float64) []float64 { return floats.SubTo(make([]float64, len(a)), a, b) }
 
 // precision returns that of the sums after so many steps. A step mends what the last one rounded, so float64 nearly always serves.
 func (r *run) precision(taken int) design.Purpose {
@@ -125,7 +145,9 @@ func (r *run) precision(taken int) design.Purpose {
 func (r *run) fitTheta(ctx context.Context) error {
 	search := family.ThetaSearch{
 		Sum: func(theta float64) (family.ThetaSums, error) {
-			sums, err := r.measure(ctx, r.at(r.Stable), r.Train, theta)
+			sums, err := r.total(ctx, r.at(r.Stable), r.Train, func(w *placer, b rows.Block, _ float64) totals {
+				return totals{theta: w.Theta(theta, b.Encoder.Target(), b.Weights)}
+			})
 			return sums.theta, err
 		},
 		Refit: func() error { return r.descend(ctx) },

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/num/kernel"
@@ -66,33 +68,74 @@ func (p *placer) work(y, priors []float64) (weights, residuals []float64) {
 	return p.Weights, p.Residuals
 }
 
-// expand returns the deviance of some folds at a point, and the regression that stands for it nearby.
-func (s surface) expand(ctx context.Context, p point, train fold.Set, precision design.Purpose) (float64, penalty.Working, error) {
+// expansion is the deviance of some rows at a point, and the regression that stands for it nearby.
+type expansion struct {
+	deviance float64
+	penalty.Working
+}
+
+func (s surface) expand(ctx context.Context, p point, train fold.Set, precision design.Purpose) (e expansion, err error) {
 	if wide, ok := s.own.(*penalty.Wide); ok {
-		priors, _ := wide.WeightsIn(train)
-		w := p.newPlacer(len(priors))
-		wide.Combine(w.eta, p.stable)
-		deviance := math.Ldexp(w.place(wide.Target(), wide.Offsets, priors), -s.Layout.WeightExponent)
+		w, priors, deviance := s.placeWide(wide, p, train)
 		weights, residuals := w.work(wide.Target(), priors)
-		return deviance, penalty.WorkingRows{Wide: wide, Weights: weights, Residuals: residuals, At: p.stable}, ctx.Err()
+		return expansion{deviance, penalty.WorkingRows{Wide: wide, Weights: weights, Residuals: residuals, At: p.stable}}, ctx.Err()
 	}
-	var deviance float64
-	working := s.Working(func() rows.Reweigher {
-		w, own := p.newPlacer(read.BlockRows), 0.0
+	deviances := make([]float64, 1)
+	moments, err := s.working(p, deviances).SumBlocks(ctx, train, precision)
+	system := func() *linear.System { return moments.System(s.Layout) }
+	return expansion{deviances[0], penalty.WorkingSums{System: system, At: p.stable, Threads: s.Threads}}, err
+}
+
+// expandFolds makes one pass, and returns what then gives the expansion of any of its folds.
+func (s surface) expandFolds(ctx context.Context, p point, train fold.Set) (func(fold.Set) expansion, error) {
+	deviances := make([]float64, s.Folds.K)
+	moments, err := s.working(p, deviances).SumFolds(ctx, train)
+	return func(set fold.Set) (e expansion) {
+		for k, deviance := range deviances {
+			if set.Has(k) {
+				e.deviance += deviance
+			}
+		}
+		e.Working = penalty.WorkingSums{System: func() *linear.System { return moments.System(set) }, At: p.stable, Threads: 1}
+		return e
+	}, err
+}
+
+// working returns the rows as the regression at a point sees them. Their pass adds to the deviance of each block's fold.
+func (s surface) working(p point, deviances []float64) *rows.Data {
+	return s.Working(func() rows.Reweigher {
+		w, own := p.newPlacer(read.BlockRows), make([]float64, len(deviances))
 		return rows.Reweigher{
 			Weigh: func(b rows.Block) (weights, response []float64) {
-				own += w.placeBlock(s.Layout, b)
+				own[b.Fold] += w.placeBlock(s.Layout, b)
 				return w.work(b.Encoder.Target(), b.Weights)
 			},
 			Commit: func() {
-				deviance += own
-				own = 0
+				floats.Add(deviances, own)
+				clear(own)
 			},
 		}
 	})
-	moments, err := working.SumBlocks(ctx, train, precision)
-	system := func() *linear.System { return moments.System(s.Layout) }
-	return deviance, penalty.WorkingSums{System: system, At: p.stable, Threads: s.Threads}, err
+}
+
+// placeWide puts all the rows of a wide table at a point. It returns the framed weights of some folds, and their deviance.
+func (s surface) placeWide(wide *penalty.Wide, p point, set fold.Set) (w *placer, priors []float64, deviance float64) {
+	priors, _ = wide.WeightsIn(set)
+	w = p.newPlacer(len(priors))
+	wide.Combine(w.eta, p.stable)
+	return w, priors, math.Ldexp(w.place(wide.Target(), wide.Offsets, priors), -s.Layout.WeightExponent)
+}
+
+// heldOut returns the deviance of rows that a point was not fitted to, as cross-validation scores them.
+func (s surface) heldOut(ctx context.Context, p point, held fold.Set) (float64, error) {
+	if wide, ok := s.own.(*penalty.Wide); ok {
+		w, priors, _ := s.placeWide(wide, p, held)
+		return math.Ldexp(p.family.Loss(wide.Target(), w.Means(), priors), -s.Layout.WeightExponent), ctx.Err()
+	}
+	sums, err := s.total(ctx, p, held, func(w *placer, b rows.Block, _ float64) totals {
+		return totals{deviance: p.family.Loss(b.Encoder.Target(), w.Means(), b.Weights)}
+	})
+	return sums.deviance, err
 }
 
 // totals is what the statistics of a fit need of the rows.
@@ -111,19 +154,24 @@ func (t *totals) add(other totals) {
 	t.theta.Add(other.theta)
 }
 
-// measure returns the totals of some folds at a point. Given a θ that is not 0, it sums only for that.
-func (s surface) measure(ctx context.Context, p point, train fold.Set, theta float64) (total totals, err error) {
-	err = s.EachBlock(ctx, rows.Pass{Folds: train}, design.Fitting, func() rows.BlockWorker {
+// measure returns the totals of some folds at a point, but for those of θ.
+func (s surface) measure(ctx context.Context, p point, train fold.Set) (totals, error) {
+	return s.total(ctx, p, train, func(w *placer, b rows.Block, deviance float64) totals {
+		y := b.Encoder.Target()
+		return totals{deviance: deviance, saturated: p.family.Saturated(y, b.Encoder.Trials(), b.Weights), Misses: w.Work(y, b.Weights)}
+	})
+}
+
+// total adds up what a function makes of each block of some folds, once it is at a point.
+func (s surface) total(
+	ctx context.Context, p point, set fold.Set, of func(w *placer, b rows.Block, deviance float64) totals,
+) (total totals, err error) {
+	err = s.EachBlock(ctx, rows.Pass{Folds: set}, design.Fitting, func() rows.BlockWorker {
 		w := p.newPlacer(read.BlockRows)
 		var own totals
 		return rows.BlockWorker{
 			Take: func(b rows.Block) error {
-				y, deviance := b.Encoder.Target(), w.placeBlock(s.Layout, b)
-				if theta != 0 {
-					own.theta.Add(w.Theta(theta, y, b.Weights))
-					return nil
-				}
-				own.add(totals{deviance: deviance, saturated: p.family.Saturated(y, b.Encoder.Trials(), b.Weights), Misses: w.Work(y, b.Weights)})
+				own.add(of(w, b, w.placeBlock(s.Layout, b)))
 				return nil
 			},
 			Commit: func() error {

@@ -14,14 +14,16 @@ import (
 // fit to so many rows, from its own error and its effective number of slopes.
 // Each counts 1.4 times, which keeps the criterion from interpolating few rows.
 func (p *problem) gcv(sse, slopes float64, rows int64) float64 {
+	return math.Sqrt(max(sse/p.weight, math.SmallestNonzeroFloat64)) * Optimism(slopes, p.intercept, rows)
+}
+
+// Optimism is the ratio of that RMSE to the fit's own.
+func Optimism(slopes float64, intercept bool, rows int64) float64 {
 	df := float64(rows) - 1.4*slopes
-	if p.intercept {
+	if intercept {
 		df--
 	}
-	if df <= 0 {
-		return math.Inf(1)
-	}
-	return math.Sqrt(sse/p.weight) * float64(rows) / df
+	return float64(rows) / max(df, 0)
 }
 
 // bestByGCV is crossValidate for training folds that cannot be split.

@@ -24,6 +24,7 @@ type descent struct {
 	form    form
 	w       []float64
 	ceiling float64 // the least lasso penalty that keeps w at 0
+	floor   float64 // the least tolerance, as a share of that
 	// mostSweeps bounds the work for one set of working columns.
 	mostSweeps int
 
@@ -42,6 +43,7 @@ func newDescent(p *problem) *descent {
 		d.ceiling = max(d.ceiling, math.Abs(d.slopes[j]))
 	}
 	d.last, d.mostSweeps = d.ceiling, 100_000
+	d.floor = rounding
 	return d
 }
 
@@ -63,7 +65,7 @@ func (d *descent) startAt(w []float64, lasso float64) {
 // columns that the strong rule of Tibshirani and others picks, then checks the
 // rest, and goes round again with any that the rule missed.
 func (d *descent) solve(ctx context.Context, penalty Penalty, tolerance float64) bool {
-	tolerance = max(tolerance*penalty.Lasso, rounding*d.ceiling)
+	tolerance = max(tolerance*penalty.Lasso, d.floor*d.ceiling)
 	threshold := max(2*penalty.Lasso-d.last, 0.9*penalty.Lasso)
 	d.last, d.working = penalty.Lasso, d.working[:0]
 	chosen := make([]bool, len(d.w))

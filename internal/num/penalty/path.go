@@ -5,6 +5,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // Step is a penalty that was tried.
@@ -82,22 +84,32 @@ func Trace(ctx context.Context, data Data, path []Step, most int) (columns []int
 		path[i].Penalty = path[i].framed(l)
 	}
 	var steps [][]float64
-	sizes, order := make([]float64, len(p.live)), make([]int, len(p.live))
-	p.follow(ctx, path, 1, func(w []float64, _ float64) {
-		steps = append(steps, slices.Clone(w))
+	p.follow(ctx, path, 1, func(w []float64, _ float64) { steps = append(steps, slices.Clone(w)) })
+	columns, traces = Largest(steps, most)
+	for k, i := range columns {
+		columns[k] = p.live[i]
+		floats.Scale(math.Ldexp(1, -l.TargetFrame().Exponent), traces[k])
+	}
+	return columns, traces
+}
+
+// Largest picks from the coefficients at each step of a path those that grow largest, no more than most, and returns their traces.
+func Largest(steps [][]float64, most int) (positions []int, traces [][]float64) {
+	sizes, order := make([]float64, len(steps[0])), make([]int, len(steps[0]))
+	for _, w := range steps {
 		for i := range w {
 			sizes[i] += math.Abs(w[i])
 			order[i] = i
 		}
-	})
+	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
-	for _, i := range order[:min(len(order), most)] {
+	positions = order[:min(len(order), most)]
+	for _, i := range positions {
 		trace := make([]float64, len(steps))
 		for k, w := range steps {
-			trace[k] = math.Ldexp(w[i], -l.TargetFrame().Exponent)
+			trace[k] = w[i]
 		}
-		columns = append(columns, p.live[i])
 		traces = append(traces, trace)
 	}
-	return columns, traces
+	return positions, traces
 }

@@ -17,6 +17,31 @@ type Search struct {
 	Threads              int
 }
 
+// Searches reports whether there is any penalty to choose.
+func (s Search) Searches() bool { return s.AutoRidge || s.AutoLasso }
+
+// Chosen returns the names of the penalties to choose. The last is the one that a path is of.
+func (s Search) Chosen() (names []string) {
+	if s.AutoRidge {
+		names = append(names, "ridge")
+	}
+	if s.AutoLasso {
+		names = append(names, "lasso")
+	}
+	return names
+}
+
+// Along returns the part of a penalty that a path is of.
+func (s Search) Along(p Penalty) float64 {
+	if s.AutoLasso {
+		return p.Lasso
+	}
+	return p.Ridge
+}
+
+// ErrNoSplit is the error of a search that has nothing to hold out.
+var ErrNoSplit = errors.New("there are too few rows or folds to choose a penalty by cross-validation; give it as a number")
+
 // Choice is the outcome of a Search.
 type Choice struct {
 	Penalty
@@ -31,7 +56,7 @@ func (s Search) Choose(ctx context.Context, data Data, train fold.Set, splits []
 		return data.Rows(split.Train) == 0 || data.Rows(split.Held) == 0
 	})
 	if len(splits) == 0 && train == nil {
-		return Choice{}, errors.New("there are too few rows or folds to choose a penalty by cross-validation; give it as a number")
+		return Choice{}, ErrNoSplit
 	}
 	l := data.layout()
 	whole := data.problem(train)

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
@@ -49,6 +51,9 @@ func (s *Standard) Cost(penalty Penalty, stable []float64) (cost float64) {
 type Working interface {
 	// problem returns it, with its start. It may leave out a column that a lasso holds at 0 there.
 	problem(s *Standard, lasso float64) (p *problem, stable []float64)
+	// Move returns the squared length of a move to other coefficients, under the working weights, and the rise in
+	// the deviance that the regression expects of it.
+	Move(stable []float64) (squared, rise float64)
 }
 
 // Step returns the coefficients that minimise a working regression and a penalty. It is all the arithmetic of a step.
@@ -69,6 +74,47 @@ func (s *Standard) Step(ctx context.Context, working Working, penalty Penalty) (
 	fit := p.fitOf(d.w, float64(len(d.support())))
 	fit.Converged = converged && d.resolves(penalty.Lasso)
 	return fit, ctx.Err()
+}
+
+// RoughStep is Step in float64, for a path. It does not count the parameters.
+func (s *Standard) RoughStep(ctx context.Context, working Working, penalty Penalty) (*Fit, error) {
+	framed := penalty.framed(s.layout)
+	p, stable := working.problem(s, framed.Lasso)
+	if p.rows != nil && framed.Lasso == 0 {
+		w := make([]float64, len(p.live))
+		p.rows.ridge()(w, framed.Ridge)
+		return p.fitOf(w, 0), ctx.Err()
+	}
+	d := s.descentFrom(p, stable, framed)
+	d.floor = 1e-10
+	if !d.solve(ctx, framed, 1e-7) {
+		return s.Step(ctx, working, penalty)
+	}
+	return p.fitOf(d.w, 0), ctx.Err()
+}
+
+// Grids returns the penalties that a search may try, given the regression at the null model. Along each grid they fall.
+// The first hundred of a lasso's are glmnet's, and a hundred more follow.
+func (s *Standard) Grids(search Search, null Working, rows int64) (grids [][]Penalty) {
+	p, _ := null.problem(s, 0)
+	depth := 1e-4
+	if int64(len(p.live)) > rows {
+		depth = 1e-2
+	}
+	search.Penalty = search.framed(s.layout)
+	for _, path := range search.paths(p, rows, depth) {
+		var grid []Penalty
+		for _, step := range path {
+			grid = append(grid, step.plain(s.layout))
+		}
+		if search.AutoLasso {
+			for _, above := range grid[1:] {
+				grid = append(grid, Penalty{above.Ridge, above.Lasso * depth})
+			}
+		}
+		grids = append(grids, grid)
+	}
+	return grids
 }
 
 func (s *Standard) descentFrom(p *problem, stable []float64, penalty Penalty) *descent {
@@ -105,6 +151,13 @@ func (w WorkingSums) problem(s *Standard, _ float64) (*problem, []float64) {
 	return (&exact{sums, stable, w.Threads}).problem(s.layout), w.At
 }
 
+// Move implements [Working].
+func (w WorkingSums) Move(stable []float64) (squared, rise float64) {
+	sums, step := w.System(), floats.SubTo(make([]float64, len(stable)), stable, w.At)
+	unit := math.Ldexp(1, -sums.Layout.WeightExponent)
+	return unit * sums.Explained(step), unit * (sums.SSE(step) - sums.SSE(make([]float64, len(step))))
+}
+
 // WorkingRows is the same for a wide table: each row's framed working weight, and its residual.
 type WorkingRows struct {
 	*Wide
@@ -136,6 +189,16 @@ func (w WorkingRows) problem(s *Standard, lasso float64) (*problem, []float64) {
 	p := w.problemOf(scaling, w.Weights, response)
 	p.Scales = s.scales // so that those columns have estimates, of 0
 	return p, w.At
+}
+
+// Move implements [Working].
+func (w WorkingRows) Move(stable []float64) (squared, rise float64) {
+	moves, weighted := make([]float64, len(w.Weights)), make([]float64, len(w.Weights))
+	w.Combine(moves, floats.SubTo(make([]float64, len(stable)), stable, w.At))
+	kernel.Multiply(weighted, moves, w.Weights)
+	unit := math.Ldexp(1, -w.own.WeightExponent)
+	squared = unit * kernel.Dot(weighted, moves)
+	return squared, squared - 2*unit*kernel.Dot(weighted, w.Residuals)
 }
 
 // Combine sets dst to each row's sum of the columns, times their stable coefficients.
