@@ -7,6 +7,7 @@ import (
 
 	"github.com/regress/regress/internal/base/nulljson"
 	"github.com/regress/regress/internal/choose"
+	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/fit/kinds"
 	"github.com/regress/regress/internal/rows/dataset"
@@ -26,6 +27,7 @@ type Candidates struct {
 // Select compares candidates by cross-validation, on the same rows and folds,
 // and returns the best, refitted on all the rows. Given only one plain formula,
 // it proposes candidates itself: curves, interactions, logarithms and penalties.
+// Under a family they go by their deviance, and a response of 0 and 1 is taken as [Binomial].
 // The spec's Test is reported, and never used to choose.
 func Select(ctx context.Context, source table.Source, spec Spec, candidates Candidates) (_ *Model, _ summary.Selection, err error) {
 	defer publish(&err)
@@ -49,9 +51,6 @@ func Select(ctx context.Context, source table.Source, spec Spec, candidates Cand
 
 // expand returns a checked spec for each candidate.
 func (c Candidates) expand(spec Spec) ([]Spec, error) {
-	if err := refuseFamily(spec.family(), "select"); err != nil {
-		return nil, err
-	}
 	if c.Formulas == nil && spec.Formula != "" {
 		c.Formulas = []string{spec.Formula}
 	}
@@ -86,6 +85,7 @@ func (c Candidates) expand(spec Spec) ([]Spec, error) {
 
 // proposes reports whether Select makes up its own candidates: it is given one formula, and no method.
 func proposes(given int, first fit.Options) bool {
+	first.FamilyRecipe = design.FamilyRecipe{} // a family is no method
 	return given == 1 && kinds.All.For(first).ChosenBy == nil
 }
 

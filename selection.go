@@ -2,6 +2,7 @@ package regress
 
 import (
 	"context"
+	"slices"
 
 	"github.com/regress/regress/internal/choose"
 	"github.com/regress/regress/internal/design"
@@ -65,8 +66,25 @@ func (s *selection) compare(ctx context.Context) (err error) {
 	return s.illustrate(ctx)
 }
 
-// enter makes an entry of each spec.
-func (s *selection) enter(ctx context.Context, specs []Spec) (err error) {
+// enter makes an entry of each spec. A response of 0 and 1 is binomial, unless a method was asked for that no family goes with.
+func (s *selection) enter(ctx context.Context, specs []Spec) error {
+	if err := s.enterAsGiven(ctx, specs); err != nil {
+		return err
+	}
+	binomials := vary(specs, []Family{Binomial}, func(s *Spec, f Family) { s.Family = f })
+	response := s.entries[0].Design.Response
+	if response.Family != nil || response.Transformed() || slices.ContainsFunc(binomials, func(s Spec) bool { return s.check() != nil }) {
+		return nil
+	}
+	binary, err := s.data.IsBinary(ctx, s.entries[0].Design)
+	if err != nil || !binary {
+		return err
+	}
+	s.entries = nil
+	return s.enterAsGiven(ctx, binomials)
+}
+
+func (s *selection) enterAsGiven(ctx context.Context, specs []Spec) (err error) {
 	var d *design.Design
 	for i, spec := range specs {
 		if i == 0 || spec.Formula != specs[i-1].Formula {
@@ -74,10 +92,8 @@ func (s *selection) enter(ctx context.Context, specs []Spec) (err error) {
 				return err
 			}
 		}
-		if err := refuseFamily(d.FamilyRecipe, "select"); err != nil {
-			return err
-		}
 		options := spec.options()
+		options.FamilyRecipe = d.FamilyRecipe // the response may have decided it
 		s.entries = append(s.entries, choose.Entry{Name: d.Formula + options.Suffix(), Design: d, Options: options})
 		if first := s.entries[0].Design; !d.SameQuantity(first) {
 			return fit.Refuse("select", "compares models of one response, but %s and %s differ", first.Target().Label, d.Target().Label)
@@ -162,7 +178,7 @@ func (s *selection) test(ctx context.Context, data *dataset.Dataset) (record fun
 	scores := make([]summary.Score, len(s.entries))
 	failures := make([]error, len(s.entries))
 	for i, m := range s.models() {
-		errors, warnings, err := m.Score(ctx, data, s.spec.SkipUnseen, false)
+		errors, warnings, err := m.ScoreBy(ctx, s.best.core.Loss(), data, s.spec.SkipUnseen, false) // under one θ
 		if err != nil && (!s.entries[i].Invented || ctx.Err() != nil) {
 			return nil, err
 		}
@@ -176,6 +192,9 @@ func (s *selection) recordTest(scores []summary.Score, failures []error) {
 	for i, score := range scores {
 		if failures[i] == nil {
 			s.table[i].TestRMSE = score.RMSE
+		}
+		if failures[i] == nil && score.Deviance != nil {
+			s.table[i].Deviances.Test = score.Deviance.Mean
 		}
 	}
 	if err := failures[s.winner]; err != nil { // such as the logarithm of a test value that is not positive

@@ -31,7 +31,10 @@ func bestOf(candidates []summary.Candidate) int {
 	return max(slices.IndexFunc(candidates, func(c summary.Candidate) bool { return c.Best }), 0)
 }
 
-func cvRMSE(c summary.Candidate) float64 { return c.CVRMSE }
+func cvError(c summary.Candidate) float64 {
+	_, cv, _ := c.Errors()
+	return cv
+}
 
 func (s *scene) complexity() *Picture {
 	const caption = "Training error only falls as a model grows more flexible; held-out error turns up again where it starts to fit the noise."
@@ -45,16 +48,21 @@ func (s *scene) errorPanel(candidates []summary.Candidate) (panel chart.Panel, n
 	what, values := ladder(candidates)
 	isLadder := values != nil
 	if all := len(candidates); !isLadder && all > mostCandidates {
-		sorted := slices.Sorted(slices.Values(each(candidates, cvRMSE)))
-		candidates = filter(candidates, func(c summary.Candidate) bool { return c.CVRMSE < sorted[mostCandidates-1] || c.Best })
+		sorted := slices.Sorted(slices.Values(each(candidates, cvError)))
+		candidates = filter(candidates, func(c summary.Candidate) bool { return cvError(c) < sorted[mostCandidates-1] || c.Best })
 		note = fmt.Sprintf("These are the %d best of %s candidates.", len(candidates), words.Whole(all))
 	}
-	series := errorSeries{
-		train: each(candidates, func(c summary.Candidate) float64 { return c.TrainRMSE }),
-		cv:    each(candidates, cvRMSE),
-		test:  each(candidates, func(c summary.Candidate) float64 { return c.TestRMSE }),
+	var series errorSeries
+	for _, c := range candidates {
+		train, cv, test := c.Errors()
+		series.train, series.cv = append(series.train, train), append(series.cv, cv)
+		series.test = append(series.test, test)
 	}
-	axis, axisNote := series.axis("RMSE of " + s.quantity())
+	label := "RMSE of " + s.quantity()
+	if s.family != nil {
+		label = "Mean deviance"
+	}
+	axis, axisNote := series.axis(label)
 	panel = chart.Panel{X: chart.Axis{Label: what, Names: values}, Y: axis}
 	panel.Add(series.marks(positions(len(candidates)), isLadder)...)
 	best := bestOf(candidates)
@@ -128,7 +136,7 @@ func (s *scene) grid() *Picture {
 			continue
 		}
 		panel := rows
-		panel.Title = names[k] + ": CV " + words.Number(c.CVRMSE, 4)
+		panel.Title = names[k] + ": CV " + words.Number(cvError(c), 4)
 		curve := s.candidateCurve(k)
 		if c.Best {
 			panel.Title += ", best"
@@ -139,7 +147,7 @@ func (s *scene) grid() *Picture {
 		panels = append(panels, panel)
 	}
 	const caption = "Too stiff a curve misses the pattern, and too flexible a one swings between the points."
-	note := "CV is the cross-validated RMSE. " + s.degreesNote + s.heldNote(1) + s.pointsNote(s.showsBins())
+	note := "CV is the cross-validated " + s.history.Candidates[0].Measure() + ". " + s.degreesNote + s.heldNote(1) + s.pointsNote(s.showsBins())
 	return newPicture("From stiff to flexible", caption, note, panels...)
 }
 

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/slider"
@@ -118,9 +119,11 @@ func (p *page) slider(ctx context.Context, subject plot.Subject, history summary
 }
 
 func errorsOf(c summary.Candidate) string {
-	text := "RMSE: training " + words.Number(c.TrainRMSE, 4) + ", cross-validated " + words.Number(c.CVRMSE, 4)
-	if !math.IsNaN(c.TestRMSE) {
-		text += ", test " + words.Number(c.TestRMSE, 4)
+	train, cv, test := c.Errors()
+	measure := c.Measure()
+	text := strings.ToUpper(measure[:1]) + measure[1:] + ": training " + words.Number(train, 4) + ", cross-validated " + words.Number(cv, 4)
+	if !math.IsNaN(test) {
+		text += ", test " + words.Number(test, 4)
 	}
 	if c.Best {
 		text += " (the best)"

@@ -31,9 +31,37 @@ type Candidate struct {
 	Ridge      float64 `json:"ridge"`
 	Lasso      float64 `json:"lasso"`
 	Hidden     []int   `json:"hidden,omitempty"`
-	// Best marks the least CVRMSE, and Simplest the fewest parameters within one standard error of it.
+	// Deviances is nil unless the response has a family. The candidates then go by those.
+	Deviances *Deviances `json:",inline"`
+	// Best marks the least cross-validated error, and Simplest the fewest parameters within one standard error of it.
 	Best     bool `json:"best"`
 	Simplest bool `json:"simplest"`
+}
+
+// Deviances are the mean deviances of a [Candidate]. Those of a negative binomial are all under one θ.
+type Deviances struct {
+	CV       float64 `json:"mean_deviance"`
+	StdError float64 `json:"mean_deviance_std_error"` // of CV
+	Train    float64 `json:"train_mean_deviance"`
+	Test     float64 `json:"test_mean_deviance"`
+	// AUC is of the held-out rows of a binomial response, and otherwise NaN.
+	AUC float64 `json:"auc"`
+}
+
+// Measure names what the candidate goes by: "RMSE" or "mean deviance".
+func (c Candidate) Measure() string {
+	if c.Deviances != nil {
+		return "mean deviance"
+	}
+	return "RMSE"
+}
+
+// Errors returns that measure on the training rows, on those held out, and on the test rows.
+func (c Candidate) Errors() (train, cv, test float64) {
+	if d := c.Deviances; d != nil {
+		return d.Train, d.CV, d.Test
+	}
+	return c.TrainRMSE, c.CVRMSE, c.TestRMSE
 }
 
 // The kinds of [Verdict].
@@ -89,16 +117,27 @@ func (s Selection) String() string {
 	if s.Groups != nil {
 		return s.Groups.String()
 	}
-	return fmt.Sprintf("%s, compared by cross-validation on %s\n\n%s\n%s",
-		words.Count(len(s.Candidates), "candidate"), words.Count(s.Folds, "fold"), s.Table(), s.Best)
+	method := "cross-validation"
+	if s.Best.Family != nil {
+		method = "cross-validated mean deviance"
+	}
+	return fmt.Sprintf("%s, compared by %s on %s\n\n%s\n%s",
+		words.Count(len(s.Candidates), "candidate"), method, words.Count(s.Folds, "fold"), s.Table(), s.Best)
 }
 
 // Table returns a row of titles, and then one for each candidate.
 func (s Selection) Table() Table {
-	rows := [][]string{{"Candidate", "Parameters", "Train RMSE", "CV RMSE", "± s.e.", "Test RMSE", ""}}
-	aligns := []words.Align{words.Left, words.Point, words.Point, words.Point, words.Point, words.Point, words.Left}
-	tested := false
+	rows := [][]string{{"Candidate", "Parameters", "Train RMSE", "CV RMSE", "± s.e.", "CV AUC", "Test RMSE", ""}}
+	aligns := []words.Align{words.Left, words.Point, words.Point, words.Point, words.Point, words.Point, words.Point, words.Left}
+	const aucColumn, testColumn = 5, 6
+	filled := map[int]bool{}
 	for _, c := range s.Candidates {
+		train, cv, test := c.Errors()
+		stdError, auc := c.CVStdError, math.NaN()
+		if d := c.Deviances; d != nil {
+			stdError, auc = d.StdError, d.AUC
+			rows[0][2], rows[0][3], rows[0][testColumn] = "Train dev.", "CV dev.", "Test dev."
+		}
 		var mark string // short, to keep the row within 80 columns
 		if c.Best {
 			mark = "←"
@@ -107,17 +146,20 @@ func (s Selection) Table() Table {
 			mark += "*"
 		}
 		rows = append(rows, []string{
-			c.Name, words.Number(math.Round(10*c.Parameters)/10, 6), words.Padded(c.TrainRMSE, 5), words.Padded(c.CVRMSE, 5),
-			words.Padded(c.CVStdError, 2), words.Padded(c.TestRMSE, 5), mark,
+			c.Name, words.Number(math.Round(10*c.Parameters)/10, 6), words.Padded(train, 5), words.Padded(cv, 5),
+			words.Padded(stdError, 2), share(auc), words.Padded(test, 5), mark,
 		})
-		tested = tested || !math.IsNaN(c.TestRMSE)
+		filled[aucColumn] = filled[aucColumn] || !math.IsNaN(auc)
+		filled[testColumn] = filled[testColumn] || !math.IsNaN(test)
 	}
-	if !tested {
-		const testColumn = 5
-		for i, row := range rows {
-			rows[i] = slices.Delete(row, testColumn, testColumn+1)
+	for _, column := range []int{testColumn, aucColumn} {
+		if filled[column] {
+			continue
 		}
-		aligns = slices.Delete(aligns, testColumn, testColumn+1)
+		for i, row := range rows {
+			rows[i] = slices.Delete(row, column, column+1)
+		}
+		aligns = slices.Delete(aligns, column, column+1)
 	}
 	t := newTable(aligns, rows)
 	t.Notes = []string{"← best   * simplest within one s.e. of the best"}

@@ -92,10 +92,6 @@ func TestCrossValidatesAndJoinsASelection(t *testing.T) {
 		spec.Folds = 3
 		alone := fitSpec(t, text(csv), spec).Summary()
 		_, selection, err := regress.Select(t.Context(), text(csv), spec, regress.Candidates{Formulas: []string{spec.Formula, spec.Formula}})
-		if spec.Family != "" {
-			fails(t, err, "Spec.Family", "select")
-			return
-		}
 		if err != nil {
 			t.Fatal(err)
 		}

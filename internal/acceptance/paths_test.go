@@ -26,7 +26,7 @@ type pathCase struct {
 }
 
 // longOutcomes is long enough for the folds to step from the sums of the whole.
-func longOutcomes() table.Source {
+func longOutcomes() string {
 	var csv strings.Builder
 	csv.WriteString("a,b,c,year,y\n")
 	for i := int64(1); i <= 12000; i++ {
@@ -37,12 +37,16 @@ func longOutcomes() table.Source {
 		}
 		fmt.Fprintf(&csv, "%v,%v,%v,%d,%d\n", a, b, uniform(389), i%5, y)
 	}
-	return text(csv.String())
+	return csv.String()
 }
 
-func eachPathCase(t *testing.T, test func(*testing.T, pathCase, table.Source, regress.Spec)) {
+func eachPathCase(t *testing.T, test func(*testing.T, pathCase, func() table.Source, regress.Spec)) {
 	t.Helper()
-	sources := map[string]table.Source{"families": familyRows, "wide": table.File("testdata/paths/wide.csv"), "long": longOutcomes()}
+	sources := map[string]func() table.Source{
+		"families": func() table.Source { return familyRows },
+		"wide":     func() table.Source { return table.File("testdata/paths/wide.csv") },
+		"long":     func() table.Source { return text(longOutcomes()) },
+	}
 	for _, c := range readJSON[[]pathCase](t, "testdata/paths/expected.json") {
 		spec := c.spec("")
 		spec.NoScale, spec.Checks = c.NoScale, regress.NoChecks
@@ -63,20 +67,20 @@ func toDigits(t *testing.T, what string, digits float64, got, want []float64) {
 }
 
 func TestPenalisedFamiliesAgreeWithGlmnet(t *testing.T) {
-	eachPathCase(t, func(t *testing.T, c pathCase, source table.Source, spec regress.Spec) {
+	eachPathCase(t, func(t *testing.T, c pathCase, source func() table.Source, spec regress.Spec) {
 		for _, want := range c.Fixed {
 			spec.Ridge, spec.Lasso = regress.Lambda(want.Ridge), regress.Lambda(want.Lasso)
-			got := c.each(t, fitSpec(t, source, spec), func(c summary.Coefficient) float64 { return c.Estimate })
+			got := c.each(t, fitSpec(t, source(), spec), func(c summary.Coefficient) float64 { return c.Estimate })
 			toDigits(t, fmt.Sprint("ridge ", want.Ridge, ", lasso ", want.Lasso), 6, got, want.Estimates)
 		}
 	})
 }
 
 func TestLassoPathsAgreeWithGlmnet(t *testing.T) {
-	eachPathCase(t, func(t *testing.T, want pathCase, source table.Source, spec regress.Spec) {
+	eachPathCase(t, func(t *testing.T, want pathCase, source func() table.Source, spec regress.Spec) {
 		spec.Lasso, spec.FoldColumn = regress.Auto(), "year"
 		spec.Formula = strings.TrimSuffix(spec.Formula, " - year")
-		m := fitSpec(t, source, spec)
+		m := fitSpec(t, source(), spec)
 		path := m.History().Path
 		n := min(len(path.Values), len(want.Lassos))
 		if n < 25 {

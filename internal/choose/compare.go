@@ -3,6 +3,7 @@
 package choose
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -57,44 +58,76 @@ func Compare(
 	if err != nil {
 		return nil, 0, err
 	}
-	var onOwnRows, heldOut []*validate.Trial
+	var onOwnRows []*validate.Trial
 	for i := range entries {
 		entry := &entries[i]
 		c := validate.Candidate{Estimator: estimators[i], Data: data[i]}
 		if entry.Fit, err = c.Fit(ctx, c.Data, fit.Job{}); err != nil {
 			return nil, 0, err
 		}
+		c.Estimator = cmp.Or(entry.Fit.Nearby, c.Estimator)
 		if entry.Trial, err = c.Try(ctx, c.Splits(math.MaxInt)); err != nil {
 			return nil, 0, err
 		}
+		entry.Trial.Estimator = estimators[i]
 		entry.Model = &model.Model{Layout: c.Layout, Fitted: entry.Fit.Fitted}
 		onOwnRows = append(onOwnRows, c.On(entry.Model, nil))
-		heldOut = append(heldOut, entry.Trial)
 	}
-	if err := validate.Score(ctx, slices.Concat(onOwnRows, heldOut)...); err != nil {
+	table, best, err := rank(ctx, entries, onOwnRows)
+	f := entries[best].Model.Family()
+	if err != nil || f == nil || math.IsInf(f.Theta, 1) {
+		return table, best, err
+	}
+	// A smaller θ makes any deviance smaller, so all the entries go by one: that of the best by Poisson's deviance.
+	for i := range entries {
+		judged := fit.Judged(estimators[i], f.Loss)
+		entries[i].Trial.Estimator, onOwnRows[i].Estimator = judged, judged
+	}
+	return rank(ctx, entries, onOwnRows)
+}
+
+// rank scores the entries on their held-out rows, and on their own.
+func rank(ctx context.Context, entries []Entry, onOwnRows []*validate.Trial) (_ []summary.Candidate, best int, err error) {
+	trials := slices.Clone(onOwnRows)
+	for _, entry := range entries {
+		trials = append(trials, entry.Trial)
+	}
+	if err := validate.Score(ctx, trials...); err != nil {
 		return nil, 0, err
 	}
-	table, sizes := make([]summary.Candidate, len(entries)), make([]float64, len(entries))
+	table := make([]summary.Candidate, len(entries))
+	sizes, stdErrors := make([]float64, len(entries)), make([]float64, len(entries))
 	for i, entry := range entries {
 		table[i] = entry.row(onOwnRows[i].Pooled())
-		sizes[i] = entry.Trial.Pooled().RootMeanLoss()
+		sizes[i], stdErrors[i] = entry.Trial.Pooled().RootMeanLoss(), entry.Trial.StdError()
 	}
-	return table, mark(table, sizes, entries[0].Fit.ResponseSD), nil
+	scale := entries[0].Fit.ResponseSD
+	if entries[0].Trial.Loss() != nil { // a deviance is not in the response's units
+		scale = 0
+	}
+	return table, mark(table, sizes, stdErrors, scale), nil
 }
 
 // row returns the entry's in the table, given its errors on its own rows.
 func (e *Entry) row(own *loss.Errors) summary.Candidate {
-	s := &e.Fit.Summary
-	return summary.Candidate{
-		Name: e.Name, TrainRMSE: own.RMSE(), CVRMSE: e.Trial.Pooled().RMSE(), TestRMSE: math.NaN(), CVStdError: e.Trial.StdError(),
+	s, held := &e.Fit.Summary, e.Trial.Pooled()
+	c := summary.Candidate{
+		Name: e.Name, TrainRMSE: own.RMSE(), CVRMSE: held.RMSE(), TestRMSE: math.NaN(), CVStdError: e.Trial.StdErrorOf((*loss.Errors).RMSE),
 		Parameters: s.Parameters, Formula: e.Design.Formula, Ridge: s.Ridge, Lasso: s.Lasso, Hidden: s.Hidden(),
 	}
+	if cv := held.Score().Deviance; cv != nil {
+		upper := held.RootMeanLoss() + e.Trial.StdError()
+		c.Deviances = &summary.Deviances{
+			CV: cv.Mean, StdError: max(upper*upper-cv.Mean, 0), AUC: cv.AUC, Train: own.Score().Deviance.Mean, Test: math.NaN(),
+		}
+	}
+	return c
 }
 
 // mark marks the best and the simplest, by the sizes of their held-out errors.
 // Those that differ only by rounding tie, and then the simpler wins. The simplest
 // is the one with the fewest parameters within one standard error of the best.
-func mark(table []summary.Candidate, sizes []float64, scale float64) (best int) {
+func mark(table []summary.Candidate, sizes, stdErrors []float64, scale float64) (best int) {
 	least := math.Inf(1)
 	for _, size := range sizes {
 		if size < least { // false for NaN, unlike min
@@ -113,6 +146,6 @@ func mark(table []summary.Candidate, sizes []float64, scale float64) (best int) 
 	bar := least*(1+1e-9) + 1e-12*scale
 	best = simplestUnder(bar)
 	table[best].Best = true
-	table[simplestUnder(bar+table[best].CVStdError)].Simplest = true
+	table[simplestUnder(bar+stdErrors[best])].Simplest = true
 	return best
 }

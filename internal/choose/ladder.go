@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/rows"
 )
@@ -47,11 +48,29 @@ func Ladder(training *rows.Training, base Entry) ([]Entry, error) {
 		return l.entries, nil
 	}
 	l.climb(response.text, "", false)
-	if response.skewed {
+	if response.skewed && !l.iterates() {
 		l.climb("log("+response.text+")", "log response, ", true)
 	}
 	l.addNets(width)
 	return l.entries, nil
+}
+
+// iterates reports whether the response has a family. Its link takes the place of a logarithm, and each fit takes many passes.
+func (l *ladder) iterates() bool { return l.base.Design.Response.Family != nil }
+
+// slow reports whether a variant would take too long. The work of a pass grows as the rows times the square of the columns.
+func (l *ladder) slow(width int, p penalties) bool {
+	most := 1e11
+	switch {
+	case !l.iterates():
+	case p != penalties{}:
+		most = 2e7 // it has a path for each fold
+	case family.FoldsNear(l.Survey.Rows, width, l.Folds.K):
+		most = 1e10
+	default:
+		most = 5e8 // each fold has passes of its own
+	}
+	return width > 1 && float64(l.Survey.Rows)*float64(width*width) > most
 }
 
 // entry returns the one for a design under some penalties.
@@ -68,7 +87,8 @@ func (l *ladder) addAsGiven(width int) {
 	if width > 1 && (determined || n < 4) { // under 4 rows are too few to choose a penalty
 		l.entries = append(l.entries, l.entry("as given", d, penalties{}))
 	}
-	if width <= 3 || n < 4 {
+	plenty := n > 20*int64(width) // so a penalty would gain little
+	if width <= 3 || n < 4 || l.iterates() && plenty && l.slow(width, autoRidge) {
 		return
 	}
 	l.entries = append(l.entries, l.entry("as given", d, autoRidge))
@@ -194,8 +214,7 @@ func (l *ladder) add(name, formula string, p penalties) {
 	same := func(other Entry) bool {
 		return penalties{other.Options.Ridge, other.Options.Lasso} == p && d.Within(other.Design) != nil && other.Design.Within(d) != nil
 	}
-	slow := width > 1 && n*width*width > 1e11
-	if width > min(mostColumns, widest) || slow || slices.ContainsFunc(l.entries, same) {
+	if width > min(mostColumns, widest) || l.slow(layout.Width(), p) || slices.ContainsFunc(l.entries, same) {
 		return
 	}
 	entry := l.entry(name, d, p)

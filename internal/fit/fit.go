@@ -105,6 +105,8 @@ type Result struct {
 	History summary.History
 	// Settled repeats the fit quickly, with what it chose fixed. It is nil if the estimator chooses nothing.
 	Settled Estimator
+	// Nearby, if set, fits most of the same rows quickly, to the few digits that rank candidates.
+	Nearby Estimator
 	// HeldOut is set if the estimator held rows out itself.
 	HeldOut *inference.HeldOut
 	// Solution is set if the coefficients solve a least-squares problem exactly. It gives each row's leverage.

@@ -22,6 +22,11 @@ func (m *Model) ScoringRules(data *dataset.Dataset, skipUnknown bool) design.Rul
 // Score returns the model's errors on a table, and any warnings. Last promises
 // that no other pass over the table follows.
 func (m *Model) Score(ctx context.Context, data *dataset.Dataset, skipUnknown, last bool) (loss.Errors, []string, error) {
+	return m.ScoreBy(ctx, m.Loss(), data, skipUnknown, last)
+}
+
+// ScoreBy is Score under any loss.
+func (m *Model) ScoreBy(ctx context.Context, by loss.Loss, data *dataset.Dataset, skipUnknown, last bool) (loss.Errors, []string, error) {
 	var total loss.Errors
 	rules := m.ScoringRules(data, skipUnknown)
 	tally, err := data.Run(ctx, dataset.Pass{Rules: rules, Last: last}, func(*design.Filter) dataset.Worker {
@@ -33,7 +38,7 @@ func (m *Model) Score(ctx context.Context, data *dataset.Dataset, skipUnknown, l
 				if err != nil {
 					return err
 				}
-				return e.Score(&own, m.Loss(), known)
+				return e.Score(&own, by, known)
 			},
 			Commit: func() error {
 				total.Merge(own)

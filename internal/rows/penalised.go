@@ -18,10 +18,15 @@ func (p *Penalised) Of(data *Data, standardise bool) (penalty.Data, error) {
 	if data.Moments != nil {
 		return penalty.Moments{Folded: data.Moments, Standardise: standardise, Threads: data.Threads}, nil
 	}
+	return p.Held(data, standardise)
+}
+
+// Held returns the encoded rows of data whose sample has them all.
+func (p *Penalised) Held(data *Data, standardise bool) (*penalty.Wide, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.of != data {
-		wide, err := penalty.NewWide(data.Layout, data.Survey.Sample, data.Rules, data.Folds, standardise)
+		wide, err := penalty.NewWide(data.Layout, data.Sample, data.Rules, data.Folds, standardise)
 		if err != nil {
 			return nil, err
 		}

@@ -79,17 +79,20 @@ func (t *Trial) Pooled() *loss.Errors {
 }
 
 // StdError returns the standard error of the pooled error's size, from the spread between the splits.
-func (t *Trial) StdError() float64 {
+func (t *Trial) StdError() float64 { return t.StdErrorOf((*loss.Errors).RootMeanLoss) }
+
+// StdErrorOf is StdError for the root of any mean, such as the RMSE.
+func (t *Trial) StdErrorOf(size func(*loss.Errors) float64) float64 {
 	all, n := t.Pooled(), float64(len(t.Errors))
 	var variance float64 // of a split's mean loss, as a share of the pooled one
 	for _, errors := range t.Errors {
-		if errors.Rows > 0 && all.RootMeanLoss() > 0 {
-			ratio := errors.RootMeanLoss() / all.RootMeanLoss()
+		if errors.Rows > 0 && size(all) > 0 {
+			ratio := size(&errors) / size(all)
 			variance += errors.Weight() / all.Weight() * (ratio*ratio - 1) * (ratio*ratio - 1)
 		}
 	}
 	relative := math.Sqrt(variance / max(n-1, 1)) // the standard error of the mean loss, whose root is the size
-	return all.RootMeanLoss() * (math.Sqrt(1+relative) - 1)
+	return size(all) * (math.Sqrt(1+relative) - 1)
 }
 
 // RoughError returns the size of the held-out error with no pass over the table: by the moments, or else on the sample.

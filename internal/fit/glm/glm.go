@@ -68,6 +68,7 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (_ *f
 	m.family = r.family
 	result := r.result(m)
 	if !job.Final {
+		result.Nearby = e.nearbyOf(r, result)
 		return result, nil
 	}
 	return result, e.conclude(ctx, r, result, m)

@@ -59,24 +59,22 @@ type chooser struct {
 	shares bool
 	// stride is the steps of a grid from one penalty to the next, and reach is where the search for each ends.
 	stride int
-	reach  reach
+	reach  family.Reach
 
 	// The paths start from these: the null model of the whole, and of each split.
 	null  *run
 	nulls []*run
 }
 
-// sharingRows is the rows for each column above which a fold lies within a fair reach of the whole.
-const sharingRows = 400
+// fine leaves six digits of the coefficients. A search within a fold is repeated for each, so it makes do with coarse.
+var fine, coarse = family.Reach{Deviance: 1e-6, Size: 0.01}, family.Reach{Deviance: 1e-3, Size: 0.1}
 
 func newChooser(r *run, search penalty.Search) (*chooser, error) {
-	c := &chooser{search: search, stride: 1, reach: fine}
-	length := r.Rows(r.Train)
-	c.shares = r.Moments != nil && length > sharingRows*int64(r.Layout.Width()) && r.Folds.K <= 2*rows.DefaultFolds
+	c := &chooser{search: search, shares: r.foldsNear(), stride: 1, reach: fine}
 	mostSplits := math.MaxInt
-	if r.Train != nil { // a search within a fold is repeated for each, so it is kept short
+	if r.Train != nil {
 		mostSplits, c.stride = rows.DefaultFolds/2, 3
-		c.reach = reach{1e-3, 0.1}
+		c.reach = coarse
 	}
 	for _, split := range r.Folds.Splits(r.Train, mostSplits) {
 		if r.Rows(split.Train) > 0 && r.Rows(split.Held) > 0 {

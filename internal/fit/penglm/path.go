@@ -3,7 +3,6 @@ package penglm
 import (
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -43,7 +42,7 @@ type walk struct {
 	splits []*track
 
 	last   expansion // of the whole
-	shared *shared   // nil unless the splits may start from it
+	shared byFold    // nil unless the splits may start from it
 }
 
 // follow goes down a grid until there is no more to gain.
@@ -87,15 +86,16 @@ func (w *walk) method(ctx context.Context) method {
 	t := w.whole
 	m := t.roughly(ctx, w.reach)
 	if w.splits == nil { // the score then needs the number of parameters
-		m.step = t.standard.Step
+		m = t.exactly(ctx)
 	}
-	m.expand = func(stable []float64, _ int) (_ expansion, err error) {
+	expand := m.expand
+	m.expand = func(stable []float64, taken int) (_ expansion, err error) {
 		if !w.shares {
-			w.last, err = t.expand(ctx, t.at(stable), t.Train, design.Fitting)
+			w.last, err = expand(stable, taken)
 			return w.last, err
 		}
-		of, err := t.expandFolds(ctx, t.at(stable), t.Train)
-		w.shared, w.last = &shared{of, stable}, of(t.Train)
+		w.shared, err = t.expandFolds(ctx, t.at(stable), t.Train)
+		w.last = w.shared(t.Train)
 		return w.last, err
 	}
 	return m
@@ -141,11 +141,15 @@ func (w *walk) done(ctx context.Context, step int) (bool, error) {
 		return false, nil
 	}
 	// A path may be flat for a while before a column of small scale joins it, so ask what the rest of it could gain.
-	end, err := w.whole.standard.Step(ctx, w.last, w.search.Penalty)
+	t := w.whole
+	e, err := t.expand(ctx, t.at(t.Stable), t.Train, design.Fitting)
+	if err != nil || math.IsNaN(e.deviance) {
+		return true, err
+	}
+	end, err := t.standard.Step(ctx, e, w.search.Penalty)
 	if err != nil {
 		return true, err
 	}
-	_, rise := w.last.Move(end.Stable)
-	rest := deviance - (w.last.deviance + rise)
-	return rest < 10*flat*min(deviance, slices.Max(w.deviances)-deviance), nil
+	_, rise := e.Move(end.Stable)
+	return -rise < 10*flat*min(deviance, w.deviances[0]-deviance), nil
 }

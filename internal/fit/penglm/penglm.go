@@ -55,11 +55,11 @@ func (e *estimator) Needs() rows.Needs {
 func (e *estimator) Loss() loss.Loss { return e.family.Loss }
 
 func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit.Result, error) {
-	own, err := e.wide.Of(data, !e.noScale)
+	s, err := e.surface(data)
 	if err != nil {
 		return nil, err
 	}
-	r, err := newRun(surface{data, own}, job, *e.family)
+	r, err := newRun(s, job, *e.family)
 	if err != nil {
 		return nil, err
 	}
@@ -86,4 +86,18 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 		result.History.Path = chosen.describe(r, e.search)
 	}
 	return result, nil
+}
+
+// mostHeld bounds the columns of a short table that is held for a path. Past it they are mostly levels, which moments sum quicker.
+const mostHeld = 500
+
+func (e *estimator) surface(data *rows.Data) (s surface, err error) {
+	s.Data = data
+	if s.own, err = e.wide.Of(data, !e.noScale); err != nil {
+		return s, err
+	}
+	if data.Moments == nil || e.search.Searches() && data.SampleIsAll() && data.Layout.Width() <= mostHeld {
+		s.held, err = e.wide.Held(data, !e.noScale)
+	}
+	return s, err
 }

@@ -11,6 +11,13 @@ import (
 	"github.com/regress/regress/summary"
 )
 
+func (e *estimator) model(r *run) *model {
+	return &model{
+		Linear: fit.Linear{Layout: r.Layout, Stable: r.Stable}, family: r.family,
+		penalty: penalised.Penalty{Ridge: r.penalty.Ridge, Lasso: r.penalty.Lasso, NoScale: e.noScale},
+	}
+}
+
 // result returns the model of a run that has ended. Its statistics are of the response itself.
 func (e *estimator) result(ctx context.Context, r *run) (*fit.Result, error) {
 	l := r.Layout
@@ -18,10 +25,7 @@ func (e *estimator) result(ctx context.Context, r *run) (*fit.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &model{
-		Linear: fit.Linear{Layout: l, Stable: r.Stable}, family: r.family,
-		penalty: penalised.Penalty{Ridge: r.penalty.Ridge, Lasso: r.penalty.Lasso, NoScale: e.noScale},
-	}
+	m := e.model(r)
 	result := &fit.Result{
 		Fitted:     m,
 		Statistics: linear.Measure(l, r.Rows(r.Train), r.weight, math.Ldexp(sums.Squares, l.WeightExponent), r.squares, r.Parameters),
@@ -32,6 +36,9 @@ func (e *estimator) result(ctx context.Context, r *run) (*fit.Result, error) {
 		Traits: fit.Traits{Shrunk: true, Restraint: "Fewer terms or a larger penalty may do better."},
 	}
 	result.ResidualSD = math.NaN()
+	if r.Train == nil && r.foldsNear() && !e.search.Searches() {
+		result.Nearby = &nearby{estimator: e, whole: r, result: *result}
+	}
 	if !r.Final {
 		return result, nil
 	}

@@ -41,6 +41,11 @@ func newRun(s surface, job fit.Job, f family.Family) (r *run, err error) {
 
 func (r *run) at(stable []float64) point { return point{family: &r.family, stable: stable} }
 
+// foldsNear reports whether the rows are so many that their folds may try a step from the sums of them all.
+func (r *run) foldsNear() bool {
+	return r.held == nil && r.Folds != nil && family.FoldsNear(r.Rows(r.Train), r.Layout.Width(), r.Folds.K)
+}
+
 // fit finds the coefficients, from any that it has, and then any θ.
 func (r *run) fit(ctx context.Context) error {
 	if err := r.descend(ctx); err != nil || r.family.Name != family.NegBin {
@@ -80,9 +85,11 @@ type method struct {
 // exactly is the method that finds all the digits.
 func (r *run) exactly(ctx context.Context) method {
 	return method{
-		expand: func(stable []float64, taken int) (expansion, error) { return r.expand(ctx, r.at(stable), r.Train, r.precision(taken)) },
-		step:   r.standard.Step,
-		near:   func(_ expansion, size float64) bool { return !r.Final && size < family.Near },
+		expand: func(stable []float64, taken int) (expansion, error) {
+			return r.expand(ctx, r.at(stable), r.Train, r.precision(taken))
+		},
+		step: r.standard.Step,
+		near: func(_ expansion, size float64) bool { return !r.Final && size < family.Near },
 	}
 }
 

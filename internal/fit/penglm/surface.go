@@ -20,6 +20,8 @@ import (
 type surface struct {
 	*rows.Data
 	own penalty.Data // under the rows' own weights
+	// held is the encoded rows of a wide table, or of a short one on a path, where it spares the passes. Otherwise it is nil.
+	held *penalty.Wide
 }
 
 // point is where a pass puts the rows.
@@ -70,27 +72,40 @@ func (p *placer) work(y, priors []float64) (weights, residuals []float64) {
 
 // expansion is the deviance of some rows at a point, and the regression that stands for it nearby.
 type expansion struct {
+	at       []float64
 	deviance float64
 	penalty.Working
 }
 
+// byFold gives the expansion of any folds, at one point.
+type byFold func(fold.Set) expansion
+
 func (s surface) expand(ctx context.Context, p point, train fold.Set, precision design.Purpose) (e expansion, err error) {
-	if wide, ok := s.own.(*penalty.Wide); ok {
-		w, priors, deviance := s.placeWide(wide, p, train)
-		weights, residuals := w.work(wide.Target(), priors)
-		return expansion{deviance, penalty.WorkingRows{Wide: wide, Weights: weights, Residuals: residuals, At: p.stable}}, ctx.Err()
+	if s.Moments == nil {
+		return s.sketch(ctx, p, train)
 	}
 	deviances := make([]float64, 1)
 	moments, err := s.working(p, deviances).SumBlocks(ctx, train, precision)
 	system := func() *linear.System { return moments.System(s.Layout) }
-	return expansion{deviances[0], penalty.WorkingSums{System: system, At: p.stable, Threads: s.Threads}}, err
+	return expansion{p.stable, deviances[0], penalty.WorkingSums{System: system, At: p.stable, Threads: s.Threads}}, err
 }
 
-// expandFolds makes one pass, and returns what then gives the expansion of any of its folds.
-func (s surface) expandFolds(ctx context.Context, p point, train fold.Set) (func(fold.Set) expansion, error) {
+// sketch is expand in float64, from the quickest copy of the rows.
+func (s surface) sketch(ctx context.Context, p point, train fold.Set) (expansion, error) {
+	if s.held == nil {
+		return s.expand(ctx, p, train, design.Fitting)
+	}
+	w, priors, deviance := s.placeHeld(p, train)
+	weights, residuals := w.work(s.held.Target(), priors)
+	return expansion{p.stable, deviance, penalty.WorkingRows{Wide: s.held, Weights: weights, Residuals: residuals, At: p.stable}}, ctx.Err()
+}
+
+// expandFolds is expand for each fold apart, in one pass.
+func (s surface) expandFolds(ctx context.Context, p point, train fold.Set) (byFold, error) {
 	deviances := make([]float64, s.Folds.K)
 	moments, err := s.working(p, deviances).SumFolds(ctx, train)
-	return func(set fold.Set) (e expansion) {
+	return func(set fold.Set) expansion {
+		e := expansion{at: p.stable}
 		for k, deviance := range deviances {
 			if set.Has(k) {
 				e.deviance += deviance
@@ -118,8 +133,9 @@ func (s surface) working(p point, deviances []float64) *rows.Data {
 	})
 }
 
-// placeWide puts all the rows of a wide table at a point. It returns the framed weights of some folds, and their deviance.
-func (s surface) placeWide(wide *penalty.Wide, p point, set fold.Set) (w *placer, priors []float64, deviance float64) {
+// placeHeld puts all the held rows at a point. It returns the framed weights of some folds, and their deviance.
+func (s surface) placeHeld(p point, set fold.Set) (w *placer, priors []float64, deviance float64) {
+	wide := s.held
 	priors, _ = wide.WeightsIn(set)
 	w = p.newPlacer(len(priors))
 	wide.Combine(w.eta, p.stable)
@@ -128,9 +144,9 @@ func (s surface) placeWide(wide *penalty.Wide, p point, set fold.Set) (w *placer
 
 // heldOut returns the deviance of rows that a point was not fitted to, as cross-validation scores them.
 func (s surface) heldOut(ctx context.Context, p point, held fold.Set) (float64, error) {
-	if wide, ok := s.own.(*penalty.Wide); ok {
-		w, priors, _ := s.placeWide(wide, p, held)
-		return math.Ldexp(p.family.Loss(wide.Target(), w.Means(), priors), -s.Layout.WeightExponent), ctx.Err()
+	if s.held != nil {
+		w, priors, _ := s.placeHeld(p, held)
+		return math.Ldexp(p.family.Loss(s.held.Target(), w.Means(), priors), -s.Layout.WeightExponent), ctx.Err()
 	}
 	sums, err := s.total(ctx, p, held, func(w *placer, b rows.Block, _ float64) totals {
 		return totals{deviance: p.family.Loss(b.Encoder.Target(), w.Means(), b.Weights)}

@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/family"
+	"github.com/regress/regress/internal/num/penalty"
 	"github.com/regress/regress/internal/rows/fold"
 )
 
@@ -36,60 +36,37 @@ func (t *track) foresee() *family.Search {
 	return search
 }
 
-// reach bounds a step that is taken as the last. Newton's error is about the square of its step.
-type reach struct {
-	deviance float64 // its squared length, as a share of the deviance
-	size     float64 // as family.Search measures it, which heeds a column that few rows have
-}
-
-var (
-	// fine leaves about six digits of the coefficients, and fair five of the held-out deviance.
-	fine = reach{1e-6, 0.01}
-	fair = reach{2e-4, 0.05}
-)
-
-// covers reports whether a step from an expansion is within reach.
-func (limit reach) covers(e expansion, to []float64, size float64) bool {
-	if !(size < limit.size) {
-		return false
-	}
+// covers reports whether the step from an expansion to some coefficients is within reach.
+func (r *run) covers(limit family.Reach, e expansion, to []float64) bool {
 	squared, _ := e.Move(to)
-	return squared < limit.deviance*e.deviance
+	return limit.Covers(r.family.Link, e.at, difference(to, e.at), squared, e.deviance)
 }
 
 // roughly is the method of a path, which ends on a step within some reach.
-func (t *track) roughly(ctx context.Context, limit reach) method {
+func (t *track) roughly(ctx context.Context, limit family.Reach) method {
 	return method{
-		expand: func(stable []float64, _ int) (expansion, error) { return t.expand(ctx, t.at(stable), t.Train, design.Fitting) },
-		step:   t.standard.RoughStep,
-		near:   func(e expansion, size float64) bool { return limit.covers(e, t.Stable, size) },
+		expand: func(stable []float64, _ int) (expansion, error) {
+			return t.sketch(ctx, t.at(stable), t.Train)
+		},
+		step: t.standard.RoughStep,
+		near: func(e expansion, _ float64) bool { return t.covers(limit, e, t.Stable) },
 	}
-}
-
-// shared is the expansion of every fold at one point.
-type shared struct {
-	of func(fold.Set) expansion
-	at []float64
 }
 
 // score moves a fold's track to its present penalty, and returns its held-out deviance.
 //
 // On a long table, a fold's coefficients lie so near those of all the rows that one step from
 // there finds them. The sums of that step then give the held-out deviance too, with no pass.
-func (t *track) score(ctx context.Context, whole *shared, limit reach) (deviance float64, err error) {
+func (t *track) score(ctx context.Context, whole byFold, limit family.Reach) (deviance float64, err error) {
 	defer t.record()
 	if whole != nil && !t.oneOutcome {
-		e := whole.of(t.Train)
-		next, err := t.standard.RoughStep(ctx, e, t.penalty)
+		next, err := t.stepNear(ctx, whole(t.Train))
 		if err != nil {
 			return math.NaN(), err
 		}
-		search := family.NewSearch(t.family.Link, nil)
-		search.Best = whole.at
-		search.Advance(difference(next.Stable, whole.at))
-		if fair.covers(e, next.Stable, search.Size) {
+		if next != nil {
 			t.Fit = next
-			held := whole.of(t.held)
+			held := whole(t.held)
 			_, rise := held.Move(t.Stable)
 			return held.deviance + rise, nil
 		}
@@ -98,4 +75,13 @@ func (t *track) score(ctx context.Context, whole *shared, limit reach) (deviance
 		return math.NaN(), err
 	}
 	return t.heldOut(ctx, t.at(t.Stable), t.held)
+}
+
+// stepNear returns the step from an expansion, or nil unless that is within a fair reach.
+func (r *run) stepNear(ctx context.Context, e expansion) (*penalty.Fit, error) {
+	next, err := r.standard.RoughStep(ctx, e, r.penalty)
+	if err != nil || !r.covers(family.Fair, e, next.Stable) {
+		return nil, err
+	}
+	return next, nil
 }

@@ -1,6 +1,7 @@
 package penalty
 
 import (
+	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/kernel"
 )
 
@@ -23,4 +24,19 @@ func (f *rows) cost() int { return 2 * len(f.residuals) }
 
 func (f *rows) newFactor(diagonal []float64, ridge float64) factor {
 	return &cholesky{cross: f.cross, crossCost: len(f.residuals), diagonal: diagonal, ridge: ridge}
+}
+
+// gram returns the same problem as A and b, which is quicker where the rows outnumber the columns.
+func (f *rows) gram() form {
+	n, room := f.width, kernel.RoundUp(f.width, kernel.PanelUnit)
+	sums := dd.NewMatrix(room, room)
+	kernel.AddProducts(sums, f.columns, f.columns, len(f.residuals), n)
+	g := &gram{a: make([]float64, n*n), slopes: make([]float64, n)}
+	for i := range n {
+		g.slopes[i] = f.slope(i)
+		for j, sum := range sums.Row(i).Hi[:i+1] {
+			g.a[i*n+j], g.a[j*n+i] = sum, sum
+		}
+	}
+	return g
 }

@@ -80,14 +80,22 @@ func (s *Standard) Step(ctx context.Context, working Working, penalty Penalty) (
 func (s *Standard) RoughStep(ctx context.Context, working Working, penalty Penalty) (*Fit, error) {
 	framed := penalty.framed(s.layout)
 	p, stable := working.problem(s, framed.Lasso)
-	if p.rows != nil && framed.Lasso == 0 {
+	if p.rows != nil {
+		defer p.rows.columns.Release()
+	}
+	switch {
+	case p.rows == nil:
+	case 2*len(p.live) < len(p.rows.residuals):
+		p.newForm = p.rows.gram
+	case framed.Lasso == 0:
 		w := make([]float64, len(p.live))
 		p.rows.ridge()(w, framed.Ridge)
 		return p.fitOf(w, 0), ctx.Err()
 	}
 	d := s.descentFrom(p, stable, framed)
 	d.floor = 1e-10
-	if !d.solve(ctx, framed, 1e-7) {
+	d.mostSweeps = 500
+	if !d.solve(ctx, framed, 1e-7) && p.moments != nil {
 		return s.Step(ctx, working, penalty)
 	}
 	return p.fitOf(d.w, 0), ctx.Err()
