@@ -75,7 +75,7 @@ func (m Model) Sample() *design.Sample {
 // EachBlock encodes the rows. It visits each block, with the dictionaries that number its levels.
 func (m Model) EachBlock(t testing.TB, purpose design.Purpose, visit func(*design.Rows, []*design.Dictionary)) {
 	t.Helper()
-	encoder := m.Layout.NewEncoder(m.Rules.Inputs, purpose)
+	encoder := m.Layout.Design.NewEncoder(m.Rules.Inputs, purpose) // which takes the levels as the rules number them
 	for values := range m.Sample().Blocks(m.Rules) {
 		rows, err := encoder.Encode(values)
 		Must(t, err)
