@@ -278,6 +278,8 @@ func TestEveryKindOfAFamilyIsDrawnOrRefused(t *testing.T) {
 		{Formula: "amount ~ C(x)", Family: regress.Poisson},
 		{Formula: "amount ~ x * z + years", Family: regress.Gamma, Link: regress.Inverse, Weights: "w"},
 		{Formula: "amount ~ x", Family: regress.Tweedie(3)},
+		{Formula: "yes ~ x + z", Family: regress.Binomial, Lasso: regress.Auto()},
+		{Formula: "claims ~ x + z + offset(log(years))", Family: regress.Poisson, Hidden: []int{2}},
 	}...) {
 		s := d.fit(t, spec)
 		s.Test = test.sample(t, s.Model, 0)

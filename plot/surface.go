@@ -24,7 +24,11 @@ func (s *scene) surfaceOf(pair []int) (predict func(x []float64, y float64, row 
 		predict = func(x []float64, y float64, row summary.Point) []float64 {
 			return cohort.Across(pair[0], x, pair[1], y, probe.Residual(&s.fitted.Layout.Response, row))
 		}
-		return predict, "The prediction is averaged over the other predictors, and each point is that plus its row's residual. "
+		points := "each point is that plus its row's residual. "
+		if s.family != nil {
+			points = "the points are adjusted to match. "
+		}
+		return predict, "The prediction is averaged over the other predictors, and " + points
 	}
 	at := probe.TypicalRow(s.fitted, s.Rows)
 	predict = func(x []float64, y float64, row summary.Point) []float64 {

@@ -78,6 +78,8 @@ func deviances(s summary.Fit) string {
 		if auc := s.Test.Deviance.AUC; !math.IsNaN(auc) {
 			text += ", and the AUC is " + words.Number(auc, 3)
 		}
+	} else if held := s.HeldOutDeviance(); !math.IsNaN(held) {
+		text += ". On rows held out of training, the mean deviance is " + words.Number(held, 4)
 	}
 	return text
 }
