@@ -147,7 +147,7 @@ func (s *scene) grid() *Picture {
 		panels = append(panels, panel)
 	}
 	const caption = "Too stiff a curve misses the pattern, and too flexible a one swings between the points."
-	note := "CV is the cross-validated " + s.history.Candidates[0].Measure() + ". " + s.degreesNote + s.heldNote(1) + s.pointsNote(s.showsBins())
+	note := "CV is the cross-validated " + s.measure() + ". " + s.degreesNote + s.heldNote(1) + s.pointsNote(s.showsBins())
 	return newPicture("From stiff to flexible", caption, note, panels...)
 }
 
