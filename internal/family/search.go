@@ -45,12 +45,20 @@ func NewSearch(link *Link, start []float64) *Search {
 	return s
 }
 
+// Ceiling returns the deviance that At must be under.
+func (s *Search) Ceiling() float64 {
+	const unseen = 1e-6 // so short a step changes the deviance by less than its rounding
+	if s.Size < unseen {
+		return math.Inf(1)
+	}
+	return math.Nextafter(s.Deviance+s.Slack, math.Inf(1))
+}
+
 // Descends reports whether the deviance at At, which is NaN outside the range, is no worse than the best. If not, it halves the step.
 func (s *Search) Descends(deviance float64) bool {
-	const unseen = 1e-6 // so short a step changes the deviance by less than its rounding
-	if deviance < math.Inf(1) && (deviance <= s.Deviance+s.Slack || s.Size < unseen) {
+	if deviance < s.Ceiling() {
 		s.Best, s.Deviance = s.At, deviance
-		s.Slack = max(s.Slack, 1e-12*deviance)
+		s.Slack = max(s.Slack, 1e-10*deviance)
 		s.Halved = 0
 		return true
 	}

@@ -80,7 +80,7 @@ func (a *absorbed) each(ctx context.Context, view *rows.Data, visit func(rows.Bl
 }
 
 func (a *absorbed) step(ctx context.Context, p position) (s step, err error) {
-	if err := a.each(ctx, p.working(&s.totals), func(rows.Block) {}); err != nil || !s.inRange() {
+	if err := a.each(ctx, p.working(&s.totals), func(rows.Block) {}); err != nil || !(s.deviance < p.ceiling) {
 		return s, err
 	}
 	working := p.working(nil).Weighty()

@@ -21,7 +21,7 @@ type predictor interface {
 	// all returns the rows, whose blocks combine takes.
 	all() *rows.Data
 	combine(dst []float64, b rows.Block, coefficients []float64)
-	// step makes the passes of a step. There is none from outside the family's range.
+	// step makes the passes of a step. There is none from outside the family's range, or from above the ceiling.
 	step(ctx context.Context, p position) (step, error)
 	// open returns a direction that moves no row of a view that has weight, and every other row that those leave
 	// free to move. Its size is such that a product under 1 is only rounding. The rank is that of all the rows.
@@ -73,7 +73,7 @@ const roughEnough = 1e-9
 
 func (c *columns) step(ctx context.Context, p position) (s step, err error) {
 	s.moments, err = p.working(&s.totals).SumBlocks(ctx, c.train, c.precision)
-	if err != nil || !s.inRange() {
+	if err != nil || !(s.deviance < p.ceiling) {
 		return s, err
 	}
 	s.solution = linear.Solve(s.moments.System(c.Layout), c.Threads)

@@ -71,7 +71,7 @@ func (r *run) begin(ctx context.Context) error {
 // guess takes a first step from means that lie near the responses.
 func (r *run) guess(ctx context.Context) error {
 	f := &r.family
-	first, err := r.stepFrom(ctx, position{predictor: r.predictor, family: f, guess: &r.null})
+	first, err := r.stepFrom(ctx, position{predictor: r.predictor, family: f, guess: &r.null, ceiling: math.Inf(1)})
 	if err != nil {
 		return err
 	}
@@ -131,7 +131,10 @@ func (r *run) stepFrom(ctx context.Context, p position) (step, error) {
 
 // at returns the position of some coefficients.
 func (r *run) at(coefficients []float64) position {
-	return position{predictor: r.predictor, family: &r.family, coefficients: coefficients, separating: r.separating, suspects: r.suspects}
+	return position{
+		predictor: r.predictor, family: &r.family, coefficients: coefficients, ceiling: math.Inf(1),
+		separating: r.separating, suspects: r.suspects,
+	}
 }
 
 // counted returns the present position, on only the rows that the statistics count.
@@ -149,7 +152,7 @@ func (r *run) descend(ctx context.Context) error {
 	observed := false
 	for range family.MostSteps {
 		p := r.at(search.At)
-		p.observed = observed
+		p.observed, p.ceiling = observed, search.Ceiling()
 		s, err := r.stepFrom(ctx, p)
 		if err != nil {
 			return err
@@ -166,8 +169,10 @@ func (r *run) descend(ctx context.Context) error {
 			continue
 		}
 		r.last = s
-		settled := search.Advance(s.coefficients)
-		drifting := s.decrement < drift && search.Size > family.Near
+		drifting := s.decrement < drift
+		// Once a drift has proved to be no separation, it may end where the likelihood is flat to the last digit.
+		settled := search.Advance(s.coefficients) || !drifting && s.decrement < 1e-12*r.driftBelow()
+		drifting = drifting && search.Size > family.Near
 		if settled && !observed || drifting && !r.Final && r.suspects == nil {
 			return nil
 		}
@@ -175,9 +180,9 @@ func (r *run) descend(ctx context.Context) error {
 			if err := r.separate(ctx); err != nil {
 				return err
 			}
-			drift /= 10
+			drift = s.decrement * r.patience()
 		}
-		observed = !r.family.Canonical() && (search.Size > family.Near || !observed)
+		observed = !r.family.Canonical() && (search.Size > family.Near && !settled || !observed)
 	}
 	return r.failure()
 }

@@ -39,6 +39,14 @@ func (r *run) driftBelow() float64 {
 	return 1e-3 * r.vanished()
 }
 
+// patience returns how far the decrement must fall before a drift is looked into again. A test of separation costs many steps.
+func (r *run) patience() float64 {
+	if r.suspects != nil {
+		return 0.1
+	}
+	return 1e-15
+}
+
 // suspects are the rows that have less than some weight at a position, since their means are at their responses.
 type suspects struct {
 	position

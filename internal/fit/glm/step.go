@@ -17,6 +17,8 @@ type position struct {
 	coefficients []float64
 	// guess, if set, takes the place of the coefficients. Each row starts between its own response and the null model's mean.
 	guess *null
+	// ceiling is the deviance from which no step is wanted.
+	ceiling float64
 	// observed asks for Newton's weights, and not Fisher's.
 	observed bool
 	// whole asks for the working response, η + residual. Otherwise it is the residual, whose regression is the step.
@@ -35,8 +37,6 @@ type totals struct {
 	family.Misses
 	separated int64
 }
-
-func (t *totals) inRange() bool { return t.deviance < math.Inf(1) }
 
 func (t *totals) take(other *totals) {
 	t.deviance += other.deviance
