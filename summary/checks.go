@@ -39,7 +39,7 @@ type Finding struct {
 }
 
 // Row describes how a model fits one row. Leverage, Studentised and Cook are
-// defined for least squares on its own training rows.
+// defined for least squares on its own training rows. Under a family, they are those of its last step.
 type Row struct {
 	Source string `json:"source,omitempty"`
 	Line   int64  `json:"line,omitempty"` // 0 if the source has no lines

@@ -191,3 +191,14 @@ func (d *Deviance) lines() (lines [][]string) {
 	}
 	return lines
 }
+
+// noFamily stands in for none, where a figure is wanted.
+var noFamily = Family{Deviance: math.NaN(), LogLikelihood: math.NaN(), MeanDeviance: math.NaN(), Theta: math.NaN()}
+
+// meanDeviance is NaN for no score, and for one of no family.
+func (s *Score) meanDeviance() float64 {
+	if s == nil || s.Deviance == nil {
+		return math.NaN()
+	}
+	return s.Deviance.Mean
+}

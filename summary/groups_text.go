@@ -140,8 +140,14 @@ func figures(fitted []Group, terms int) (all []figure, others int) {
 	}
 	others = len(positions) - len(all)
 	statistics := []figure{{"R²", none()}, {"RMSE", none()}, {"CV RMSE", none()}, {"Test RMSE", none()}}
+	statistics = append(statistics, figure{"Mean deviance", none()}, figure{"CV mean deviance", none()}, figure{"Test mean deviance", none()})
 	for i, g := range fitted {
-		for j, value := range []float64{g.Fit.RSquared, g.Fit.RMSE, rmseOf(g.Fit.CV), rmseOf(g.Fit.Test)} {
+		values := []float64{g.Fit.RSquared, g.Fit.RMSE, rmseOf(g.Fit.CV), rmseOf(g.Fit.Test)}
+		if f := g.Fit.Family; f != nil {
+			nan := math.NaN()
+			values = []float64{nan, nan, nan, nan, f.MeanDeviance, g.Fit.CV.meanDeviance(), g.Fit.Test.meanDeviance()}
+		}
+		for j, value := range values {
 			statistics[j].values[i] = value
 		}
 	}

@@ -17,10 +17,15 @@ type statistic struct {
 // sheetStatistics are the lines under the terms of a comparison. One that is empty for every fit is left out.
 var sheetStatistics = []statistic{
 	{"Rows", func(s *Fit) cell { return cell{text: words.Whole(s.Rows), number: true} }},
-	{"R²", func(s *Fit) cell { return only(s.Intercept, shareCell(s.RSquared)) }},
-	{"R² (uncentred)", func(s *Fit) cell { return only(!s.Intercept, shareCell(s.RSquared)) }},
+	{"R²", func(s *Fit) cell { return only(s.Intercept && s.Family == nil, shareCell(s.RSquared)) }},
+	{"R² (uncentred)", func(s *Fit) cell { return only(!s.Intercept && s.Family == nil, shareCell(s.RSquared)) }},
 	{"Adjusted R²", func(s *Fit) cell { return shareCell(s.AdjRSquared) }},
 	{"Within R²", func(s *Fit) cell { return shareCell(*cmp.Or(s.WithinRSquared, new(math.NaN()))) }},
+	{"Deviance", func(s *Fit) cell { return numberCell(cmp.Or(s.Family, &noFamily).Deviance) }},
+	{"Log-likelihood", func(s *Fit) cell { return numberCell(cmp.Or(s.Family, &noFamily).LogLikelihood) }},
+	{"Theta", func(s *Fit) cell { return numberCell(cmp.Or(s.Family, &noFamily).Theta) }},
+	{"CV mean deviance", func(s *Fit) cell { return numberCell(s.CV.meanDeviance()) }},
+	{"Test mean deviance", func(s *Fit) cell { return numberCell(s.Test.meanDeviance()) }},
 	{"RMSE", func(s *Fit) cell { return numberCell(s.RMSE) }},
 	{"Held-out RMSE", func(s *Fit) cell { return numberCell(s.HeldOutRMSE()) }},
 	{"CV RMSE", func(s *Fit) cell { return scoreCell(s.CV) }},

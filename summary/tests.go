@@ -9,7 +9,7 @@ import (
 	"github.com/regress/regress/internal/base/words"
 )
 
-// Tests is some Wald tests of a model.
+// Tests is some tests of a model.
 type Tests struct {
 	Tests    []Test   `json:"tests"`
 	Question Question `json:"question"`
@@ -17,12 +17,20 @@ type Tests struct {
 	Smaller string `json:"smaller,omitempty"`
 	// Distribution is that of the statistics: "F", or [ChiSquared] where the dispersion is fixed.
 	Distribution string `json:"distribution"`
+	// Method is [Wald] or [LikelihoodRatio] under a family, where those differ, and otherwise empty.
+	Method string `json:"method,omitempty"`
 	// ResidualDF is the denominator's degrees of freedom. It is +Inf for χ².
 	ResidualDF float64 `json:"residual_df"`
 	// StdErrors is as in [Fit].
 	StdErrors string   `json:"std_errors,omitempty"`
 	Warnings  []string `json:"warnings,omitempty"`
 }
+
+// The methods of tests.
+const (
+	Wald            = "Wald"
+	LikelihoodRatio = "likelihood ratio"
+)
 
 // ChiSquared is the Distribution of tests where the dispersion is fixed.
 const ChiSquared = "chi-squared"
@@ -71,10 +79,11 @@ func (s Tests) tables() []Table {
 }
 
 func (s Tests) statistic() string {
+	name := "F"
 	if s.Distribution == ChiSquared {
-		return "χ²"
+		name = "χ²"
 	}
-	return "F"
+	return map[string]string{Wald: "Wald ", LikelihoodRatio: "LR "}[s.Method] + name
 }
 
 // meaning says what the numbers mean, without what differs between groups.

@@ -43,6 +43,7 @@ var variants = map[string][]variant{
 	"generalised linear": {
 		{"gamma", regress.Spec{Formula: "y ~ poly(a, b, 2) + g", Family: regress.Gamma}, 1e-13},
 		{"Tweedie", regress.Spec{Formula: "y ~ b + g + offset(log(a))", Family: regress.Tweedie(1.5), StdErrors: "hc3"}, 1e-13},
+		{"absorbed", regress.Spec{Formula: "y ~ a + b | g", Family: regress.Gamma}, 1e-13},
 		{"Poisson", regress.Spec{Formula: "y ~ a + b", Family: regress.Poisson, Link: regress.Identity, StdErrors: "cluster:g"}, 1e-13},
 	},
 	"penalised generalised linear": {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/summary"
 )
@@ -51,7 +52,10 @@ func Nested(small, large Subject) (summary.Tests, error) {
 		t.Warnings = append(t.Warnings, "the test uses the errors of the larger model, which was not fitted with --se "+small.Fit.StdErrors)
 	}
 	t.Smaller = small.Fit.Formula
-	t.add(large.Fit.Formula, equations, nil)
+	test := t.add(large.Fit.Formula, equations, nil)
+	if large.Fit.Family != nil && large.Fit.StdErrors == "" {
+		t.compareLikelihoods(test, small.Fit.Family, large.Fit.Family)
+	}
 	return t.Tests, nil
 }
 
@@ -129,4 +133,14 @@ func within(small, large Subject) (directions []linear.Combination, err error) {
 			ErrNotNested, large.Fit.Formula, own[unmatched[len(found)]].Name)
 	}
 	return append(directions, found...), nil
+}
+
+// compareLikelihoods makes a test that of the likelihood ratio, as R's anova does for two fits of a family.
+func (t *tester) compareLikelihoods(test *summary.Test, small, large *summary.Family) {
+	t.Method = summary.LikelihoodRatio
+	chiSquared := (small.Deviance - large.Deviance) / large.Dispersion
+	if large.Name == family.NegBin { // each has its own θ, so their deviances do not compare
+		chiSquared = 2 * (large.LogLikelihood - small.LogLikelihood)
+	}
+	t.conclude(test, max(chiSquared, 0))
 }

@@ -60,6 +60,9 @@ func (s Subject) newTester(question summary.Question) (*tester, error) {
 		return nil, err
 	}
 	tests := summary.Tests{Question: question, ResidualDF: p.Covariance.DF, StdErrors: s.Fit.StdErrors, Distribution: "F"}
+	if s.Fit.Family != nil {
+		tests.Method = summary.Wald
+	}
 	if math.IsInf(tests.ResidualDF, 1) {
 		tests.Distribution = summary.ChiSquared
 	}
@@ -73,14 +76,19 @@ func (t *tester) add(name string, equations, given []linear.Combination) *summar
 	if chiSquared, err := t.chiSquared(equations, given); err != nil {
 		t.Warnings = append(t.Warnings, fmt.Sprintf("there is no test of %s: %v", name, err))
 	} else {
-		test.Statistic = chiSquared / float64(test.DF)
-		test.P = linear.FTail(test.Statistic, float64(test.DF), t.ResidualDF)
-		if t.Distribution == summary.ChiSquared {
-			test.Statistic = chiSquared
-		}
+		t.conclude(&test, chiSquared)
 	}
 	t.Tests.Tests = append(t.Tests.Tests, test)
 	return &t.Tests.Tests[len(t.Tests.Tests)-1]
+}
+
+// conclude sets a test's statistic and its p.
+func (t *tester) conclude(test *summary.Test, chiSquared float64) {
+	test.Statistic = chiSquared / float64(test.DF)
+	test.P = linear.FTail(test.Statistic, float64(test.DF), t.ResidualDF)
+	if t.Distribution == summary.ChiSquared {
+		test.Statistic = chiSquared
+	}
 }
 
 func (t *tester) chiSquared(equations, given []linear.Combination) (float64, error) {

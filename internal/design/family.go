@@ -166,3 +166,14 @@ func (e *Encoder) predictsZero(x Expression, value float64) bool {
 	d := e.design
 	return math.IsInf(value, -1) && d.takesNoExposure() && x.Node == d.Arguments[d.Offset].Node && !e.fitting()
 }
+
+// CodeOutcomes sets dst to 1 for each cell that is the event, 0 for the other outcome, and otherwise NaN.
+func (d *Design) CodeOutcomes(dst []float64, cells [][]byte) []float64 {
+	for r := range dst {
+		dst[r] = float64(slices.Index(d.Outcomes, bind.Normalise(string(cells[r]), d.FoldCase)))
+		if dst[r] < 0 {
+			dst[r] = math.NaN()
+		}
+	}
+	return dst
+}

@@ -78,6 +78,12 @@ type Dispersed interface {
 	Family() *family.Family
 }
 
+// Undetermined is a Fitted with no Theory, whose training rows may leave some predictions open.
+type Undetermined interface {
+	// NullVector is as in a Theory.
+	NullVector() []float64
+}
+
 // Judged returns an estimator that fits as another does, and goes by a given loss.
 func Judged(e Estimator, by loss.Loss) Estimator { return judged{e, by} }
 

@@ -54,7 +54,7 @@ func (c *caveats) countIntervals(e *Evaluator) {
 		if needsWeight && !e.hasWeight(r) {
 			c.unweighted++
 		}
-		if e.limits.covariance != nil && math.IsNaN(low) {
+		if e.limits.covariance != nil && e.limits.covariance.Unknown != nil && math.IsNaN(low) {
 			c.unbounded++
 		}
 	}
@@ -62,6 +62,9 @@ func (c *caveats) countIntervals(e *Evaluator) {
 
 // nullVector returns the theory's, without deriving that for a model in which no column was left out.
 func (m *Model) nullVector() []float64 {
+	if open, ok := m.Fitted.(fit.Undetermined); ok {
+		return open.NullVector()
+	}
 	if sum := fit.AsLinear(m.Fitted); sum == nil || !slices.Contains(sum.Stable, 0) || m.Theory() == nil {
 		return nil
 	}
@@ -83,7 +86,10 @@ func (c *caveats) warnings(m *Model, seen design.Extents) (warnings []string) {
 	if c.outside > 0 {
 		warnings = append(warnings, m.outsideWarning(c.outside, seen))
 	}
-	if c.undetermined > 0 {
+	if c.undetermined > 0 && m.Family() != nil {
+		warnings = append(warnings, fmt.Sprintf("the prediction for %s rests on a term with no finite estimate, as under separation, "+
+			"and has no confidence interval", words.Count(c.undetermined, "row")))
+	} else if c.undetermined > 0 {
 		warnings = append(warnings, fmt.Sprintf("the training rows do not determine the prediction for %s: "+
 			"it rests on a term that the fit left out, as for a new combination of levels",
 			words.Count(c.undetermined, "row")))

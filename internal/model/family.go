@@ -69,3 +69,18 @@ func (e *Evaluator) boundByFamily() {
 		e.Low[r], e.High[r] = f.Interval(e.limits.Level, mean, weight)
 	}
 }
+
+// withholdOpen takes away the reaches of rows whose linear predictor the training rows leave open.
+func (e *Evaluator) withholdOpen(reaches []float64) {
+	null := e.Model.nullVector()
+	if null == nil {
+		return
+	}
+	e.scratch = resized(e.scratch, e.rows.N)
+	e.Model.Layout.Combine(e.scratch, e.rows, null)
+	for r, product := range e.scratch {
+		if math.Abs(product) > 1e-6 {
+			reaches[r] = math.NaN()
+		}
+	}
+}

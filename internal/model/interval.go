@@ -104,6 +104,9 @@ func (e *Evaluator) bound() {
 		return
 	}
 	reaches := e.meanReaches()
+	if e.Model.Family() != nil {
+		e.withholdOpen(reaches)
+	}
 	for r, fitted := range e.Fitted {
 		reach := reaches[r]
 		if e.limits.NewRow || math.IsNaN(e.limits.reach) {

@@ -25,7 +25,7 @@ func (m *Model) responseFields(data *dataset.Dataset) (fields []read.Field, err 
 	l := m.Layout
 	for _, i := range l.Response.Quantity.Uses() {
 		in := l.Inputs[i]
-		if in.Lag > 0 || in.Among != "" {
+		if in.Lag > 0 || in.Among != "" && l.Outcomes == nil {
 			return nil, fit.Refuse("--residuals", "cannot compute the response %s; add it as a column, and fit that", l.Target().Label)
 		}
 		column, err := data.FindBeside(in.Name, m.isInput)
@@ -43,6 +43,7 @@ func (m *Model) isInput(name string) bool {
 
 // subtractor takes predictions from the actual responses, for one thread.
 type subtractor struct {
+	design   *design.Design
 	quantity design.Expression
 	uses     []int
 	block    arith.Block
@@ -50,15 +51,18 @@ type subtractor struct {
 
 func (m *Model) newSubtractor() *subtractor {
 	quantity := m.Layout.Response.Quantity
-	return &subtractor{quantity: quantity, uses: quantity.Uses(), block: arith.Block{Inputs: make([][]float64, len(m.Layout.Inputs))}}
+	return &subtractor{design: m.Layout.Design, quantity: quantity, uses: quantity.Uses(), block: arith.Block{Inputs: make([][]float64, len(m.Layout.Inputs))}}
 }
 
 // residuals returns those of a block, given the columns of its responseFields. They are valid until the next call.
 func (s *subtractor) residuals(response []read.Column, predictions []float64) []float64 {
+	s.block.Reset()
 	for k, i := range s.uses {
 		s.block.Inputs[i] = response[k].Numbers
+		if s.design.Outcomes != nil {
+			s.block.Inputs[i] = s.design.CodeOutcomes(s.block.Column(len(predictions)), response[k].Cells)
+		}
 	}
-	s.block.Reset()
 	s.block.Rows = len(predictions)
 	residuals := s.block.Column(len(predictions))
 	for r, actual := range s.block.Evaluate(s.quantity.Node) {

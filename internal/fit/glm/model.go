@@ -23,6 +23,7 @@ type model struct {
 	fit.Linear
 	effects    *within.Effects // nil if there are none
 	system     *linear.SavedSystem
+	null       []float64 // see NullVector
 	family     family.Family
 	covariance *linear.Covariance // nil for the classic one
 
@@ -46,6 +47,7 @@ func (m *model) keep(last step, panel *absorbed) {
 	}
 	m.Moments = last.moments.Clone(m.Layout.Design)
 	m.Moments.Rows -= last.separated
+	m.null = last.solution.NullVector()
 }
 
 // withEffects is a model that has absorbed effects. It hides that it holds a Linear, since it is no sum of columns.
@@ -70,6 +72,9 @@ func (m withEffects) Lower(columns *lower.Columns) (*expr.Node, error) {
 	}
 	return expr.Sum(sum, m.effects.Lower(columns)), nil
 }
+
+// NullVector moves the rows that are separated, or that need a column that was left out.
+func (m *model) NullVector() []float64 { return m.null }
 
 func (m *model) Family() *family.Family { return &m.family }
 
@@ -126,13 +131,14 @@ func (m *model) Describe(s *summary.Fit) {
 type parameters struct {
 	fit.SavedLinear
 	family.Spread
+	Null       []float64               `json:"null_vector,omitempty"`
 	Absorbed   *within.Saved           `json:"absorbed,omitempty"`
 	System     *linear.SavedSystem     `json:"system,omitempty"`
 	Covariance *linear.SavedCovariance `json:"covariance,omitempty"`
 }
 
 func (m *model) Save() (string, json.RawMessage, error) {
-	saved := parameters{SavedLinear: m.Saved(), Spread: m.family.Spread(), System: m.system}
+	saved := parameters{SavedLinear: m.Saved(), Spread: m.family.Spread(), System: m.system, Null: m.null}
 	if m.effects != nil {
 		saved.Absorbed = m.effects.Save()
 	}
@@ -151,7 +157,10 @@ func load(l *design.Layout, text json.RawMessage) (_ fit.Fitted, err error) {
 	if l.Response.Family == nil {
 		return nil, errors.New("it has no family")
 	}
-	m := new(model)
+	if saved.Null != nil && len(saved.Null) != l.Width() {
+		return nil, errors.New("the null vector does not fit the formula")
+	}
+	m := &model{null: saved.Null}
 	if m.family, err = l.Response.Family.With(saved.Spread); err != nil {
 		return nil, err
 	}

@@ -52,7 +52,7 @@ func Measure(ctx context.Context, data *rows.Data, job fit.Job, f family.Family,
 	if !job.Final {
 		return nil
 	}
-	if !r.last.inRange() {
+	if !(r.last.deviance < math.Inf(1)) {
 		return r.Fault("the fit did not converge: some rows' means overflow; rescale or drop the most extreme values")
 	}
 	r.null.intercept = n.Intercept
