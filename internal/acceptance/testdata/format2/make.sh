@@ -18,3 +18,5 @@ save groups fit 'y ~ x' --by town
 save absorbed fit 'y ~ x + z | town + floor' --weights w --se hc1
 save two-stage fit 'y ~ 1 | town:floor | x ~ z + I(x^3)'
 save gamma-net fit 'y ~ z + town + offset(log(x))' --family gamma --hidden 2 --weights w
+save family fit 'y ~ x + town + offset(log(w))' --family gamma --se hc1 --weights w
+save family-absorbed fit 'round(y) ~ x | town' --family poisson
