@@ -165,7 +165,7 @@ func controls(text string) (found []rune) {
 }
 
 // excelNames holds the functions whose name in Excel is not their own in capitals.
-var excelNames = map[expr.Op]string{expr.Log: "LN", expr.Pow: "POWER", expr.Floor: "INT"}
+var excelNames = map[expr.Op]string{expr.Log: "LN", expr.Pow: "POWER", expr.Floor: "INT", expr.Normal: "NORMSDIST"}
 
 func (p *excelPrinter) other(n *expr.Node) string {
 	switch n.Op {

@@ -11,6 +11,7 @@ import (
 	"go/token"
 	"io"
 	"regexp"
+	"slices"
 
 	"github.com/regress/regress"
 	"github.com/regress/regress/export/expr"
@@ -81,12 +82,27 @@ func Write(w io.Writer, m *regress.Model, format Format, options Options) (err e
 	if err != nil {
 		return err
 	}
+	if format != Excel { // which alone has Φ, and has no room to spell it out
+		program = withoutNormal(program)
+	}
 	text, err := printers[format](program, options)
 	if err != nil {
 		return err
 	}
 	_, err = w.Write(text)
 	return err
+}
+
+func withoutNormal(program *expr.Program) *expr.Program {
+	if !slices.ContainsFunc(program.Nodes(), func(n *expr.Node) bool { return n.Op == expr.Normal }) {
+		return program
+	}
+	return program.Rewritten(func(n *expr.Node) *expr.Node {
+		if n.Op == expr.Normal {
+			return n.Unrolled()
+		}
+		return n
+	})
 }
 
 func isIdentifier(name string) bool {

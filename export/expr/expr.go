@@ -166,6 +166,8 @@ const (
 	Cos   Op = "cos"
 	Atan  Op = "atan"
 	Tanh  Op = "tanh"
+
+	Normal Op = "normal" // Φ, the standard normal distribution function; see [Node.Unrolled]
 )
 
 // Node is an operation on earlier nodes, which several may share. It never changes.

@@ -25,8 +25,11 @@ func (a Activation) Of(x *Node) *Node {
 	return x
 }
 
-// Unrolled returns a Net as plain arithmetic, for a target with no loops.
+// Unrolled returns a Net or a Normal as plain arithmetic, for a target that has no loops, or lacks that function.
 func (n *Node) Unrolled() *Node {
+	if n.Op == Normal {
+		return normal(n.Args[0])
+	}
 	values := n.Args
 	for _, layer := range n.Layers {
 		units := make([]*Node, len(layer.Bias))

@@ -174,10 +174,10 @@ func TestTheReferenceFitsOfFamilies(t *testing.T) {
 }
 
 func TestAFirstStepOutOfRangeIsMendedAndAnEndOfItIsExplained(t *testing.T) {
-	// The first step of R's glm gives one of these rows a negative mean.
-	const rows = "x,y\n0,1\n1,0.1\n2,0.1\n3,9\n4,30\n5,31"
+	// R's glm finds no valid coefficients for these rows.
+	const rows = "x,y\n0,1\n1,1\n2,50\n3,100\n4,1"
 	m := fitSpec(t, text(rows), regress.Spec{Formula: "y ~ x", Family: regress.Gamma, Link: regress.Inverse})
-	near(t, "the sum of the means, which a canonical link keeps", 1e-12, values(floats.Sum(predict(t, m, rows))), 71.2)
+	near(t, "the sum of the means, which a canonical link keeps", 1e-12, values(floats.Sum(predict(t, m, rows))), 153)
 	_, err := regress.Fit(t.Context(), text("x,y\n0,0\n1,0\n2,0\n3,9\n4,30"), regress.Spec{Family: regress.Poisson, Link: regress.Identity})
 	fails(t, err, "did not converge", "identity link", "range")
 	_, err = regress.Fit(t.Context(), text("x,y\n0,0\n1,0\n2,0"), poisson("y ~ x"))

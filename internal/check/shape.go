@@ -101,6 +101,8 @@ func (s Subject) curvature(axes []axis, df float64) summary.Finding {
 	curve.Text = fmt.Sprintf("the residuals still curve along %s (%.0f%% of their variance), so the model misses a shape; ",
 		along.name, 100*curve.Statistic)
 	switch {
+	case along.name == s.Layout.OffsetLabel():
+		curve.Text += "make it a plain term, since its coefficient may not be 1"
 	case along.name == axes[0].name && s.Layout.Predictors > 1:
 		curve.Text += "add an interaction, poly() or spline()"
 	case along.bent || along.name == axes[0].name && len(axes) > 1 && axes[1].bent:

@@ -164,13 +164,13 @@ func (f *Family) law() law {
 	case f.Name == Binomial:
 		return binomial{}
 	case !math.IsInf(f.Theta, 1):
-		return negativeBinomial{f.Theta}
+		return negativeBinomial{f}
 	case f.Power == 1:
 		return poisson{}
 	case f.Power == 2:
 		return gamma{}
 	}
-	return tweedie{f.Power}
+	return tweedie{f}
 }
 
 // Saturated returns the log-likelihood of responses that are their own means. That of any means is this less deviance/2φ.

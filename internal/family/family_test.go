@@ -34,6 +34,9 @@ func named(t *testing.T, name, link string) *Family {
 }
 
 func evaluate(n *expr.Node) float64 {
+	if n.Op == expr.Normal {
+		return evaluate(n.Unrolled())
+	}
 	own := *n
 	own.Args = nil
 	var sum float64
@@ -109,5 +112,15 @@ func TestTweedieIntervalsHoldSimulatedAmounts(t *testing.T) {
 		low, high := f.Interval(0.5, mean, 1)
 		near(t, "the low end", low, amounts[5000], 0.04)
 		near(t, "the high end", high, amounts[15_000], 0.02)
+	}
+}
+
+func TestGammaIntervalsAreItsQuantiles(t *testing.T) {
+	f := named(t, Gamma, "")
+	for _, f.Dispersion = range []float64{1e-4, 0.1, 1, 30} {
+		want := distuv.Gamma{Alpha: 1 / f.Dispersion, Beta: 1 / (7 * f.Dispersion)}
+		low, high := f.Interval(0.99, 7, 1)
+		near(t, "the chance below", want.CDF(low), 0.005, 1e-9)
+		near(t, "the chance above", want.Survival(high), 0.005, 1e-9)
 	}
 }

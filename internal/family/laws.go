@@ -63,19 +63,25 @@ func (poisson) deviance(b *Block, y []float64) {
 func (poisson) saturated(y, _, _ float64) float64 { return logOfOwnMean(y) }
 
 // negativeBinomial has V = μ + μ²/θ, and d = 2[y·log(y/μ) − (y + θ)·log((y + θ)/(μ + θ))].
-type negativeBinomial struct{ theta float64 }
+type negativeBinomial struct{ *Family }
 
 func (n negativeBinomial) variance(b *Block) {
 	for r, mean := range b.mean {
-		b.variance[r] = mean + mean*mean/n.theta
-		b.growth[r] = 1 + 2*mean/n.theta
+		b.variance[r] = mean + mean*mean/n.Theta
+		b.growth[r] = 1 + 2*mean/n.Theta
 	}
 }
 
 func (n negativeBinomial) deviance(b *Block, y []float64) {
 	logs := b.logRatios(y)
 	for r, y := range y {
-		b.Deviances[r] = 2 * (y*logs[r] - (y+n.theta)*logOfRatio(y, b.mean[r], n.theta))
+		mean := b.mean[r]
+		shifted := logOfRatio(y, mean, n.Theta)
+		difference := logs[r] - shifted
+		if y > n.Theta { // the two logarithms would cancel
+			difference = math.Log1p(n.Theta / mean * (y - mean) / (y + n.Theta))
+		}
+		b.Deviances[r] = 2 * (y*difference - n.Theta*shifted)
 	}
 }
 
@@ -88,7 +94,7 @@ func logOfRatio(y, mean, theta float64) float64 {
 }
 
 func (n negativeBinomial) saturated(y, _, _ float64) float64 {
-	return logOfOwnMean(y) + logOfOwnMean(n.theta) - logOfOwnMean(y+n.theta) - math.Log1p(y/n.theta)
+	return logOfOwnMean(y) + logOfOwnMean(n.Theta) - logOfOwnMean(y+n.Theta) - math.Log1p(y/n.Theta)
 }
 
 // gamma has V = μ², and d = 2[(y − μ)/μ − log(y/μ)].
@@ -111,23 +117,23 @@ func (gamma) saturated(y, _, dispersion float64) float64 {
 }
 
 // tweedie has V = μᵖ, and d = 2μ²⁻ᵖ[t·(t¹⁻ᵖ − 1)/(1 − p) − (t²⁻ᵖ − 1)/(2 − p)], where t = y/μ.
-type tweedie struct{ power float64 }
+type tweedie struct{ *Family }
 
 func (t tweedie) variance(b *Block) {
 	kernel.LogEach(b.variance, b.mean)
-	kernel.Centre(b.variance, b.variance, t.power, 0)
+	kernel.Centre(b.variance, b.variance, t.Power, 0)
 	kernel.ExpEach(b.variance, b.variance)
 	for r, mean := range b.mean {
-		b.growth[r] = t.power * b.variance[r] / mean
+		b.growth[r] = t.Power * b.variance[r] / mean
 	}
 }
 
 func (t tweedie) deviance(b *Block, y []float64) {
 	logs := b.logRatios(y)
 	for r, y := range y {
-		mean, shape := b.mean[r], 1/(2-t.power)
+		mean, shape := b.mean[r], 1/(2-t.Power)
 		if y > 0 {
-			shape = y/mean*math.Expm1((1-t.power)*logs[r])/(1-t.power) - math.Expm1((2-t.power)*logs[r])/(2-t.power)
+			shape = y/mean*math.Expm1((1-t.Power)*logs[r])/(1-t.Power) - math.Expm1((2-t.Power)*logs[r])/(2-t.Power)
 		}
 		b.Deviances[r] = 2 * shape * mean * (mean / b.variance[r])
 	}

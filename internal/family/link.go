@@ -115,7 +115,7 @@ var Probit = &Link{
 		density := math.Exp(-eta*eta/2) / (math.Sqrt2 * math.SqrtPi)
 		return point{math.Erfc(-eta/math.Sqrt2) / 2, math.Erfc(eta/math.Sqrt2) / 2, density, -eta}
 	},
-	Lower: lowerNormal,
+	Lower: func(eta *expr.Node) *expr.Node { return expr.Apply(expr.Normal, eta) },
 }
 
 // CLogLog is η = log(−log(1 − μ)).

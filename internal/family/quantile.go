@@ -47,25 +47,37 @@ func (l poisson) quantile(p, mean, _, dispersion float64) float64 {
 }
 
 func (n negativeBinomial) below(count, mean, _, _ float64) float64 {
-	return mathext.RegIncBeta(n.theta, count+1, n.theta/(n.theta+mean))
+	return mathext.RegIncBeta(n.Theta, count+1, n.Theta/(n.Theta+mean))
 }
 
 func (n negativeBinomial) quantile(p, mean, _, _ float64) float64 {
-	return countQuantile(p, mean, mean+mean*mean/n.theta, func(k float64) float64 { return n.below(k, mean, 1, 1) })
+	return countQuantile(p, mean, mean+mean*mean/n.Theta, func(k float64) float64 { return n.below(k, mean, 1, 1) })
 }
 
 func (gamma) below(y, mean, _, dispersion float64) float64 {
 	return mathext.GammaIncReg(1/dispersion, y/(mean*dispersion))
 }
 
+// quantile takes Newton's steps in log y. They start where the distribution is steepest, and so never overshoot.
 func (gamma) quantile(p, mean, _, dispersion float64) float64 {
-	return mean * dispersion * mathext.GammaIncRegInv(1/dispersion, p)
+	shape := 1 / dispersion
+	steepest := math.Log(shape) + logOfOwnMean(shape) // the log of the density of log y, at the mean
+	var logRatio float64
+	for range MostSteps {
+		density := math.Exp(steepest + shape*(logRatio-math.Expm1(logRatio)))
+		step := (p - mathext.GammaIncReg(shape, shape*math.Exp(logRatio))) / density
+		logRatio += step
+		if !(math.Abs(step) > 1e-9) || logRatio < -700 {
+			break
+		}
+	}
+	return mean * math.Exp(logRatio)
 }
 
 // below takes a Tweedie response as the sum of a Poisson number of gamma amounts.
 func (t tweedie) below(y, mean, _, dispersion float64) float64 {
-	rate := math.Pow(mean, 2-t.power) / (dispersion * (2 - t.power))
-	shape := (2 - t.power) / (t.power - 1)
+	rate := math.Pow(mean, 2-t.Power) / (dispersion * (2 - t.Power))
+	shape := (2 - t.Power) / (t.Power - 1)
 	scale := mean / (rate * shape)
 	// Where the terms change slowly, every few of them give the same sum.
 	stride := max(math.Floor(math.Sqrt(rate/(1+shape))/2), 1)
@@ -82,7 +94,7 @@ func (t tweedie) quantile(p, mean, _, dispersion float64) float64 {
 	if p <= t.below(0, mean, 1, dispersion) {
 		return 0
 	}
-	low, high := 0.0, mean+math.Sqrt(dispersion*math.Pow(mean, t.power)/(1-p)) // Chebyshev's bound
+	low, high := 0.0, mean+math.Sqrt(dispersion*math.Pow(mean, t.Power)/(1-p)) // Chebyshev's bound
 	for high-low > 1e-10*high && high > 1e-30*mean {
 		if middle := (low + high) / 2; t.below(middle, mean, 1, dispersion) < p {
 			low = middle

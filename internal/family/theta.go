@@ -70,7 +70,7 @@ func (s *ThetaSearch) Fit(f *Family, mean float64) (settled bool, err error) {
 	if err != nil || !(sums.Excess > 1e-9*sums.Squares/(1+mean)) {
 		return true, err
 	}
-	theta := sums.Squares / sums.Excess // by the moments
+	theta := max(sums.Squares/sums.Excess, 1) // by the moments, which a poor Poisson fit can take far too low
 	for range MostSteps {
 		if theta, err = s.best(theta); err != nil {
 			return false, err
@@ -92,6 +92,7 @@ func (s *ThetaSearch) Fit(f *Family, mean float64) (settled bool, err error) {
 func (s *ThetaSearch) best(theta float64) (float64, error) {
 	const longest, most = 2, 1e12
 	low, high := 0.0, math.Inf(1)
+	least := theta / 10 // the means should follow before it goes further
 	for range MostSteps {
 		sums, err := s.Sum(theta)
 		if err != nil {
@@ -108,7 +109,7 @@ func (s *ThetaSearch) best(theta float64) (float64, error) {
 			step = min(max(-sums.Score/bend, -longest), longest)
 		}
 		theta *= math.Exp(step)
-		if math.Abs(step) < 1e-6 || high < low*(1+1e-9) || theta > most {
+		if math.Abs(step) < 1e-6 || high < low*(1+1e-9) || theta > most || theta < least {
 			break
 		}
 		if theta <= low || theta >= high {
