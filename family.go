@@ -3,7 +3,6 @@ package regress
 import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/family"
-	"github.com/regress/regress/internal/fit"
 )
 
 // Family is the distribution of a response that is a yes or a no, a count, or an amount.
@@ -42,15 +41,4 @@ func (s *Spec) family() design.FamilyRecipe {
 		recipe.Family = family.Binomial
 	}
 	return recipe
-}
-
-// refuseFamily is the error of a command that takes none, or nil if there is none. A response of two texts has one unasked.
-func refuseFamily(recipe design.FamilyRecipe, command string) error {
-	switch {
-	case recipe.Outcomes != nil:
-		return fit.Refuse(fit.Family, "binomial, which a response of two texts is, does not go with %s; use fit", command)
-	case recipe.Family != "":
-		return fit.Refuse(fit.Family, "does not go with %s; use fit", command)
-	}
-	return nil
 }

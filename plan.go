@@ -1,6 +1,7 @@
 package regress
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/regress/regress/internal/base/atomicfile"
 	"github.com/regress/regress/internal/envelope"
+	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/fit/kinds"
 	"github.com/regress/regress/internal/pieces"
 	"github.com/regress/regress/internal/rows"
@@ -30,11 +32,7 @@ func NewPlan(ctx context.Context, source table.Source, spec Spec) (_ *Plan, err 
 	if err := spec.check(); err != nil {
 		return nil, err
 	}
-	estimator, err := kinds.All.New(spec.options())
-	if err != nil {
-		return nil, err
-	}
-	if err := spec.checkForPieces(estimator.Needs()); err != nil {
+	if _, err := spec.forPieces(spec.options()); err != nil {
 		return nil, err
 	}
 	return withTable(ctx, source, spec.Threads, func(data *dataset.Dataset) (*Plan, error) {
@@ -42,12 +40,15 @@ func NewPlan(ctx context.Context, source table.Source, spec Spec) (_ *Plan, err 
 		if err != nil {
 			return nil, err
 		}
-		if err := refuseFamily(d.FamilyRecipe, "a fit in pieces"); err != nil {
+		options := spec.options()
+		options.FamilyRecipe = d.FamilyRecipe // the response may have decided it
+		estimator, err := spec.forPieces(options)
+		if err != nil {
 			return nil, err
 		}
 		request := spec.request()
 		request.Demands = []rows.Demand{{Design: d, Needs: estimator.Needs()}}
-		settings, err := pieces.Learn(ctx, data, request, spec.options())
+		settings, err := pieces.Learn(ctx, data, request, options)
 		if err != nil {
 			return nil, err
 		}
@@ -61,6 +62,40 @@ func NewPlan(ctx context.Context, source table.Source, spec Spec) (_ *Plan, err 
 		}
 		return planOf(settings)
 	})
+}
+
+// forPieces returns the estimator of some options, if it can be fitted in pieces.
+func (s *Spec) forPieces(o fit.Options) (fit.Estimator, error) {
+	estimator, err := kinds.All.New(o)
+	if err != nil {
+		return nil, err
+	}
+	needs := estimator.Needs()
+	if _, iterative := estimator.(fit.Iterative); iterative {
+		needs.Reweights = rows.NoPass // the rounds are its passes
+		return estimator, cmp.Or(s.checkForRounds(o), s.checkForPieces(needs))
+	}
+	return estimator, s.checkForPieces(needs)
+}
+
+// checkForRounds refuses what would need more than one search for the coefficients, or more than its sums.
+func (s *Spec) checkForRounds(o fit.Options) error {
+	const problem = "does not go with a family in pieces; "
+	switch {
+	case o.Ridge.Auto:
+		return fit.Refuse(fit.Ridge, "auto "+problem+"give a number, or use fit")
+	case o.Lasso.Auto:
+		return fit.Refuse(fit.Lasso, "auto "+problem+"give a number, or use fit")
+	case o.StdErrors != "":
+		return fit.Refuse(fit.StdErrors, problem+"use fit")
+	case len(s.By) > 0:
+		return fit.Refuse("--by", problem+"plan each group with --where, or use fit")
+	case s.FoldColumn != "":
+		return fit.Refuse("--fold-column", problem+"score the merged model on other rows, or use fit")
+	case s.Folds != 0:
+		return fit.Refuse("--cv", problem+"score the merged model on other rows, or use fit")
+	}
+	return nil
 }
 
 func planOf(settings pieces.Settings) (*Plan, error) {
@@ -79,6 +114,14 @@ func (p *Plan) usable() error {
 		return zeroValue("Plan", "NewPlan or LoadPlan")
 	}
 	return nil
+}
+
+// Round returns the number of the plan's round, from 1. Only a family has more than one; see [Shard.Next].
+func (p *Plan) Round() int {
+	if p.usable() != nil {
+		return 0
+	}
+	return p.plan.Round()
 }
 
 // Warnings returns what a user should know about the plan's columns. The merged model repeats them.

@@ -10,6 +10,7 @@ import (
 	"github.com/regress/regress/internal/base/atomicfile"
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/envelope"
+	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/fit/kinds"
 	"github.com/regress/regress/internal/pieces"
 	"github.com/regress/regress/internal/rows/dataset"
@@ -29,6 +30,9 @@ var (
 	ErrOtherPlan = errors.New("the summary is of another plan")
 	ErrTwice     = pieces.ErrTwice
 )
+
+// ErrUnfinished is the error of [Shard.Solve] where the fit needs another round. Test for it with [errors.Is].
+var ErrUnfinished = errors.New("the fit needs another round")
 
 // ShardOptions adjusts [Plan.Shard].
 type ShardOptions struct {
@@ -73,6 +77,9 @@ func (p *Plan) Merge(shards ...*Shard) (_ *Shard, err error) {
 		if err := shard.usable(); err != nil {
 			return nil, err
 		}
+		if round := shard.plan.Round(); round != p.Round() {
+			return nil, fmt.Errorf("%w: it is of round %d, not %d; shard every piece again with the latest plan", ErrOtherPlan, round, p.Round())
+		}
 		if shard.plan.id != p.id {
 			return nil, fmt.Errorf("%w; shard every piece with the same plan file", ErrOtherPlan)
 		}
@@ -99,6 +106,20 @@ func (s *Shard) Rows() int64 {
 	return s.sums.Tally.Rows
 }
 
+// Next returns the plan of a family's next round, by which to shard the same pieces again. It is nil if the
+// fit needs none, so that [Shard.Solve] gives the model. The shard must have all the pieces.
+func (s *Shard) Next(ctx context.Context, threads int) (_ *Plan, err error) {
+	defer publish(&err)
+	if err := cmp.Or(s.usable(), checkThreads(threads)); err != nil || s.plan.plan.Design.Family == "" {
+		return nil, err
+	}
+	outcome, err := s.sums.Advance(ctx, threads)
+	if err != nil || outcome.Next == nil {
+		return nil, err
+	}
+	return planOf(*outcome.Next)
+}
+
 // Solve returns the model of the shard's rows, on at most so many threads; 0 uses every processor.
 func (s *Shard) Solve(ctx context.Context, threads int) (_ *Model, err error) {
 	defer publish(&err)
@@ -113,14 +134,21 @@ func (s *Shard) Solve(ctx context.Context, threads int) (_ *Model, err error) {
 
 // solve is finish for the sums of pieces.
 func (f finisher) solve(ctx context.Context, sums *pieces.Shard, threads int) (*Model, error) {
-	data, err := sums.Data(threads)
+	outcome, err := sums.Advance(ctx, threads)
 	if err != nil {
 		return nil, err
+	}
+	if outcome.Next != nil {
+		return nil, fmt.Errorf("%w; shard the pieces again, by the plan that Next returns", ErrUnfinished)
 	}
 	estimator, err := kinds.All.New(f.options)
 	if err != nil {
 		return nil, err
 	}
+	if outcome.Result != nil {
+		estimator = fit.Finished(estimator, outcome.Result)
+	}
+	data := outcome.Data
 	m, err := f.finish(ctx, estimator, data)
 	if err != nil {
 		return nil, err

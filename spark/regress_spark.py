@@ -1,4 +1,4 @@
-"""Fits linear models, and predicts with any model, on an Apache Spark cluster.
+"""Fits linear and generalised linear models, and predicts with any model, on an Apache Spark cluster.
 
   spark-submit regress_spark.py fit [FORMULA] FILE... -o model.json [FLAG...]
   spark-submit regress_spark.py predict MODEL FILE... -o FOLDER [FLAG...]
@@ -38,6 +38,7 @@ cloudpickle.register_pickle_by_value(sys.modules[__name__])  # so that executors
 READING = dict.fromkeys("--na --sep --decimal --thousands --date-format --encoding --skip --sheet --totals".split(), 1) | {"--header": 0, "--no-header": 0}
 HEAD_ROWS, SAMPLE_ROWS = 10_000, 100_000  # of a DataFrame, for its plan
 MIB = 1 << 20
+ANOTHER_ROUND = 3  # an exit status
 SEPARATORS = ",\t;|"
 FILE_ONLY = ["--sep", "--encoding", "--skip", "--sheet", "--totals", "--header", "--no-header"]  # of those, the ones that no cell depends on
 CUT_CELL = "a cell with a line break spans two slices; give --slice-mib 0"
@@ -52,6 +53,14 @@ class RegressError(Exception):
 
     def __str__(self):
         return self.message
+
+
+class AnotherRound(Exception):
+    """The answer of merge when a family has not converged yet."""
+
+    def __init__(self, plan):
+        super().__init__(plan)
+        self.plan = plan
 
 
 @contextmanager
@@ -94,7 +103,9 @@ class Binary:
             output.seek(0)
             complaints.seek(0)
             message = complaints.read().decode(errors="replace")
-            if status := process.wait():
+            if process.wait() == ANOTHER_ROUND:
+                raise AnotherRound(output.read())
+            if status := process.returncode:
                 raise RegressError(message.strip() or f"regress: {command} ended with status {status}", 2 if status == 2 else 1)
             if warn or task:  # a task's go to its executor's log
                 sys.stderr.write(message)
@@ -293,11 +304,13 @@ class Cluster:
             flags = frame_flags(flags)
         plan = Path(plan).read_bytes() if plan else self._plan(data, [formula] if formula else [], flags)
         add_up = self._sum_frame if isinstance(data, DataFrame) else self._sum_files
-        total = add_up(data, plan, reading_flags(flags))
-        if not total:
-            raise RegressError("regress: the table has no rows")
-        # JSON holds the warnings already, and spark-submit would mix them into it.
-        return self.binary.run("merge", "-", f"--output={output or ''}", f"--json={as_json}", chunks=[total], warn=not as_json).decode()
+        merge = ["merge", "-", "--next=-", f"--output={output or ''}", f"--json={as_json}"]
+        while total := add_up(data, plan, reading_flags(flags)):
+            try:  # JSON holds the warnings already, and spark-submit would mix them into it
+                return self.binary.run(*merge, chunks=[total], warn=not as_json).decode()
+            except AnotherRound as another:
+                plan = another.plan
+        raise RegressError("regress: the table has no rows")
 
     def _plan(self, data, formula, flags):
         if not isinstance(data, DataFrame):
@@ -311,10 +324,11 @@ class Cluster:
                     raise RegressError("regress: the DataFrame has no rows")
                 return self.binary.run("plan", *formula, folder / "rows", *spool.flags, *flags)
 
-        # The first rows will do, unless they lack a column, may not meet a condition, or the design learns from the values, as knots do.
+        # The first rows will do, unless they lack a column or an outcome, may not meet a condition, or the design learns from the values, as knots do.
         data = data.select(columns(data, plain_columns(data)))
         head = data.limit(HEAD_ROWS).toArrow()
-        if not has_condition(flags) and all(column.null_count < head.num_rows for column in head.columns):
+        whole = all(column.null_count < head.num_rows for column in head.columns) and not has_one_outcome(head, formula)
+        if whole and not has_condition(flags):
             plan = from_rows(head)
             if not json.loads(plan).get("learned_from_all_rows"):
                 return plan
@@ -346,6 +360,7 @@ class Cluster:
     def _sum_frame(self, frame, plan, reading):
         binary, settings, spool = self.binary, json.loads(plan), Spool.of(frame)
         used = {column["name"] for column in settings["design"]["columns"] + settings.get("fold_column", [])} | {settings["design"].get("weights")}
+        used |= {settings["design"].get("trials")}
         used |= {column["name"] for column in settings.get("by", {}).get("columns", [])}
         condition = settings.get("where", "").casefold().replace("``", "`")
         frame = frame.select(columns(frame, [name for name in frame.columns if name in used or name.strip().casefold() in condition]))
@@ -409,6 +424,12 @@ class Cluster:
         if re.search(rb'"formula": *"(?:[^"\\]|\\.)*\blag *\(', text):
             raise RegressError("regress: lag() needs the earlier rows, which an executor never has; predict on one machine")
         return self.context.broadcast(text)
+
+
+def has_one_outcome(table, formula):
+    """Reports whether the response is a column that holds only one value. The formula is a list of one, or of none."""
+    name = formula[0].partition("~")[0].strip(" `").casefold() if formula else table.column_names[-1].casefold()
+    return any(own.casefold() == name and len(table[own].drop_null().unique()) == 1 for own in table.column_names)
 
 
 def has_condition(flags):

@@ -24,9 +24,10 @@ import (
 
 // Exit statuses.
 const (
-	exitFailed      = 1 // the data or the fit
-	exitWrongCall   = 2
-	exitInterrupted = 130
+	exitFailed       = 1 // the data or the fit
+	exitWrongCall    = 2
+	exitAnotherRound = 3
+	exitInterrupted  = 130
 )
 
 // version is set by the linker in a release.
@@ -61,6 +62,9 @@ func run(args []string) int {
 	cmd, err := root.ExecuteC()
 	if err == nil {
 		return 0
+	}
+	if errors.Is(err, errAnotherRound) {
+		return exitAnotherRound
 	}
 	if !started {
 		fmt.Fprintf(os.Stderr, "regress: %s (see '%s --help')\n", strings.Join(strings.Fields(err.Error()), " "), cmd.CommandPath())

@@ -23,7 +23,8 @@ func newPlan() *cobra.Command {
 
 Any part of the rows will do. It fixes the kinds of the columns, their scales
 and any knots, but not the levels. Then shard turns each piece of the rows into
-a small summary, on any machine, and merge turns the summaries into a model.`,
+a small summary, on any machine, and merge turns the summaries into a model.
+A family takes several such rounds; see merge.`,
 		Example: `  regress plan 'price ~ poly(area, 2) + city' 2023.csv --cv 10 -o plan.json
   regress shard plan.json 2023.csv -o 2023.json
   regress shard plan.json 2024.csv -o 2024.json

@@ -18,6 +18,23 @@ func (s *ThetaSums) Add(other ThetaSums) {
 	s.Squares += other.Squares
 }
 
+// Guess returns θ by the moments, given the mean count. It is infinite for counts that spread no more than Poisson's.
+func (s *ThetaSums) Guess(mean float64) float64 {
+	if s.Excess > 1e-9*s.Squares/(1+mean) {
+		return max(s.Squares/s.Excess, 1) // a poor Poisson fit can take it far too low
+	}
+	return math.Inf(1)
+}
+
+// Step returns Newton's step in log θ from where the sums were taken, within bounds.
+func (s *ThetaSums) Step(theta float64) float64 {
+	const longest = 2
+	if bend := theta*s.Bend + s.Score; bend < 0 {
+		return min(max(-s.Score/bend, -longest), longest)
+	}
+	return math.Copysign(longest, s.Score)
+}
+
 // Theta returns the sums at the block's means. The derivatives need a finite θ.
 func (b *Block) Theta(theta float64, y, weights []float64) (s ThetaSums) {
 	own, ownSlope := digammaLessLog(theta)
@@ -67,10 +84,10 @@ type ThetaSearch struct {
 // Fit sets the θ of a family, given the mean count. Counts that spread no more than Poisson's leave it infinite.
 func (s *ThetaSearch) Fit(f *Family, mean float64) (settled bool, err error) {
 	sums, err := s.Sum(math.Inf(1))
-	if err != nil || !(sums.Excess > 1e-9*sums.Squares/(1+mean)) {
+	theta := sums.Guess(mean)
+	if err != nil || math.IsInf(theta, 1) {
 		return true, err
 	}
-	theta := max(sums.Squares/sums.Excess, 1) // by the moments, which a poor Poisson fit can take far too low
 	for range MostSteps {
 		if theta, err = s.best(theta); err != nil {
 			return false, err
@@ -90,7 +107,7 @@ func (s *ThetaSearch) Fit(f *Family, mean float64) (settled bool, err error) {
 
 // best returns the θ of most likelihood at the present means, by Newton's steps in log θ that keep within a bracket.
 func (s *ThetaSearch) best(theta float64) (float64, error) {
-	const longest, most = 2, 1e12
+	const most = 1e12
 	low, high := 0.0, math.Inf(1)
 	least := theta / 10 // the means should follow before it goes further
 	for range MostSteps {
@@ -104,10 +121,7 @@ func (s *ThetaSearch) best(theta float64) (float64, error) {
 		} else {
 			high = theta
 		}
-		step := math.Copysign(longest, sums.Score)
-		if bend := theta*sums.Bend + sums.Score; bend < 0 {
-			step = min(max(-sums.Score/bend, -longest), longest)
-		}
+		step := sums.Step(theta)
 		theta *= math.Exp(step)
 		if math.Abs(step) < 1e-6 || high < low*(1+1e-9) || theta > most || theta < least {
 			break

@@ -38,6 +38,7 @@ func (s *Shard) Add(other *Shard) error {
 	s.Pieces = append(s.Pieces, other.Pieces...)
 	slices.Sort(s.Pieces)
 	s.Tally.Add(other.Tally)
+	s.totals.Add(other.totals)
 	s.arguments.Include(other.arguments)
 	for name, moments := range other.folds {
 		if s.folds[name] == nil {

@@ -40,6 +40,8 @@ type Settings struct {
 	Warnings []string `json:"warnings,omitempty"`
 	// Where is a condition that the rows of every piece must meet.
 	Where string `json:"where,omitempty"`
+	// Later is nil unless the plan is for a round after the first.
+	Later *Later `json:"later_round,omitempty"`
 }
 
 // Plan is settings, with their design built.
@@ -50,6 +52,11 @@ type Plan struct {
 	needs  rows.Needs
 
 	forGroup *Plan // the same without By, if that is set
+
+	iterative fit.Iterative // nil unless the model has a family
+	// These are of all the rows, in a later round.
+	first  *Shard
+	layout *design.Layout
 }
 
 // Learn returns the settings that a table and some options decide. The request has one demand.
@@ -92,7 +99,7 @@ func Learn(ctx context.Context, data *dataset.Dataset, request rows.Request, o f
 func (s *Settings) Options() fit.Options {
 	return fit.Options{
 		Ridge: fit.Penalty{Value: s.Ridge, Auto: s.AutoRidge}, Lasso: fit.Penalty{Value: s.Lasso, Auto: s.AutoLasso},
-		NoScale: s.NoScale, Level: s.Level, Bare: s.NoChecks,
+		NoScale: s.NoScale, Level: s.Level, Bare: s.NoChecks, FamilyRecipe: s.Design.FamilyRecipe,
 	}
 }
 
@@ -116,7 +123,13 @@ func (s *Settings) Load(registry fit.Registry) (*Plan, error) {
 		roles.Fold = s.FoldColumn[0]
 	}
 	p := &Plan{Settings: *s, design: d, rules: rows.FrozenRules(d, roles), needs: needs}
-	if s.By == nil {
+	p.iterative, _ = estimator.(fit.Iterative)
+	switch {
+	case p.iterative != nil && (s.By != nil || s.Folds > 0):
+		return nil, errors.New("a family goes with neither groups nor folds")
+	case s.Later != nil:
+		return p, p.loadLater()
+	case s.By == nil:
 		return p, nil
 	}
 	p.forGroup = new(*p)

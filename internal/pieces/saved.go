@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/num/linear"
 )
 
@@ -27,6 +28,7 @@ type Saved struct {
 	Folds     []SavedFold      `json:"folds"`
 	Sample    []Row            `json:"sample,omitempty"`
 	Groups    []SavedGroup     `json:"groups,omitempty"`
+	Totals    fit.Totals       `json:"totals,omitzero"`
 }
 
 // SavedFold is the moments of a fold, and the levels of each category that they are numbered by.
@@ -52,6 +54,7 @@ func (s *Shard) Save() Saved {
 		Notes:       slices.Clone(s.Tally.Notes),
 		Sample:      slices.Clone(s.sample),
 		Groups:      s.saveGroups(),
+		Totals:      s.totals,
 	}
 	if slices.Max(losses.Lacking) > 0 {
 		saved.Lacking = slices.Clone(losses.Lacking)
@@ -103,7 +106,7 @@ func (saved *Saved) Load(p *Plan) (_ *Shard, err error) {
 	}
 	s := p.Empty()
 	s.Pieces = slices.Sorted(slices.Values(saved.Pieces))
-	s.sample = slices.Clone(saved.Sample)
+	s.sample, s.totals = slices.Clone(saved.Sample), saved.Totals
 	s.Tally.Notes = slices.Clone(saved.Notes)
 	s.Tally.Losses.Rows = saved.RowsDropped
 	s.Tally.Losses.ZeroWeights = saved.ZeroWeights

@@ -11,6 +11,7 @@ import (
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows"
@@ -29,6 +30,7 @@ type Shard struct {
 	folds     map[string]*linear.Moments // by number, or by level of the fold column
 	sample    []Row                      // in the order of their lots
 	groups    map[string]Group           // by name, in place of the folds and the sample
+	totals    fit.Totals                 // of a later round, whose one fold has the working moments
 }
 
 // unnamed starts the name of a piece that was given none. The rest is a digest of its sums.
@@ -50,8 +52,8 @@ func (p *Plan) Shard(ctx context.Context, data *dataset.Dataset, name string) (*
 	met := *data // a copy, since the caller may come again with the same table
 	met.Where = both(p.Where, data.Where)
 	data = &met
-	if p.By != nil {
-		s, err := p.sumGroups(ctx, data, name)
+	if p.By != nil || p.Later != nil {
+		s, err := p.sumWithoutFolds(ctx, data, name)
 		if err != nil {
 			return nil, err
 		}
@@ -83,6 +85,13 @@ func (p *Plan) Shard(ctx context.Context, data *dataset.Dataset, name string) (*
 		s.sample = p.draw(summed, scheme, names, hash(name))
 	}
 	return s, nil
+}
+
+func (p *Plan) sumWithoutFolds(ctx context.Context, data *dataset.Dataset, name string) (*Shard, error) {
+	if p.By != nil {
+		return p.sumGroups(ctx, data, name)
+	}
+	return p.sumWorking(ctx, data)
 }
 
 // setName names the one piece of a shard, by a digest of its sums if it has rows and is given no name.

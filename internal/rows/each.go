@@ -50,7 +50,7 @@ func (t *Training) Each(ctx context.Context, pass Pass, newWorker func() dataset
 	}
 	t.reading.Lock()
 	defer t.reading.Unlock()
-	overTable := dataset.Pass{Rules: rules, Serial: pass.Serial}
+	overTable := dataset.Pass{Rules: rules, Serial: pass.Serial, Last: t.once}
 	_, err := t.Table.Run(ctx, overTable, func(*design.Filter) dataset.Worker { return newPicker() })
 	return err
 }

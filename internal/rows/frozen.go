@@ -2,6 +2,7 @@ package rows
 
 import (
 	"context"
+	"sync"
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/linear"
@@ -74,6 +75,12 @@ func (p Piece) Sum(ctx context.Context, data *dataset.Dataset) (*dataset.PassTot
 			"rescale them, or fit all the rows at once", misfit)
 	}
 	return totals, nil
+}
+
+// Once returns the data of a piece whose layout is settled, for one pass over its blocks. It has no moments.
+func Once(data *dataset.Dataset, rules design.Rules, l *design.Layout) *Data {
+	t := &Training{Origin: data.Origin, Threads: data.Threads, Table: data, Rules: rules, once: true, reading: new(sync.Mutex)}
+	return &Data{Training: t, Design: l.Design, Layout: l}
 }
 
 // Merged is what Sum would have learned of all the rows.

@@ -52,6 +52,7 @@ type Training struct {
 
 	length  int64       // roughly, in rows; longStream if it is not known
 	wide    bool        // the rows are no more than the columns of an demand that takes them so
+	once    bool        // the table is read only one time, so a pipe need not be kept
 	clock   *clock      // nil unless a date demands the folds
 	cache   *cache      // nil unless the rows are kept, parsed
 	reading *sync.Mutex // lets one of several fits at a time read the table

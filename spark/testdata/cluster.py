@@ -74,14 +74,14 @@ def predictions(text):
 
 
 class Comparing(unittest.TestCase):
-    def assert_same_fit(self, summary, *args):
+    def assert_same_fit(self, summary, *args, tolerance=1e-10):
         got, want = json.loads(summary), json.loads(alone("fit", *args, "--json"))
         self.assertEqual([got["rows"], got["rows_dropped"]], [want["rows"], want["rows_dropped"]])
         self.assertEqual([c["term"] for c in got["coefficients"]], [c["term"] for c in want["coefficients"]])
         pairs = [(a[key], b[key]) for a, b in zip(got["coefficients"], want["coefficients"]) for key in ("estimate", "std_error") if b[key]]
         worst = max(abs(a / b - 1) for a, b in pairs + ([(got["cv"]["rmse"], want["cv"]["rmse"])] if want["cv"] else []))
         print(f"{self._testMethodName}: worst relative difference {worst:.1e}")
-        self.assertLess(worst, 1e-10)
+        self.assertLess(worst, tolerance)
 
 
 class Session(Comparing):
@@ -107,6 +107,16 @@ class Session(Comparing):
     def test_a_condition_on_a_column_that_the_model_lacks(self):
         args = "y ~ year + C(city, ref='Busan')", "--where", "PART != 2 & year > 2005"
         self.assert_same_fit(self.cluster.fit(self.frame, args[0], None, *args[1:], as_json=True), *args, DATA)
+
+    def test_a_family_takes_a_round_for_each_iteration(self):
+        args = "I(day > '2021-06-01') ~ y + city", "--family", "binomial"
+        self.assert_same_fit(self.cluster.fit([DATA], args[0], MODEL, *args[1:], as_json=True), *args, DATA, tolerance=1e-8)
+        args = "part ~ y + city", "--trials", "year", "--ridge", "2"
+        self.assert_same_fit(self.cluster.fit(self.frame, args[0], None, *args[1:], as_json=True), *args, DATA, tolerance=1e-8)
+
+    def test_a_frame_that_is_sorted_by_its_two_outcomes(self):
+        frame = self.frame.selectExpr("if(year < 2010, 'early', 'late') AS era", "`면적.m2` AS area")
+        self.assertEqual(json.loads(self.cluster._plan(frame, ["era ~ area"], []))["design"]["outcomes"], ["early", "late"])
 
     def test_groups(self):
         args = "y ~ year + day", "--by", "city,part"

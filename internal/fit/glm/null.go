@@ -53,28 +53,37 @@ func (n *null) start(eta []float64, f *family.Family, y, offsets []float64) {
 	}
 }
 
-// fitNull finds the intercept, from where it is. With no offsets that takes one pass, since the mean gives it.
-func (r *run) fitNull(ctx context.Context) (err error) {
+// advance moves a search on from where the totals were summed. If that ends it, the deviance becomes the least, or NaN if it is stuck.
+func (t *nullTotals) advance(search *family.Search) (ended bool) {
 	// After so short a step, the deviance is off by a share of its cube.
 	const short = 1e-5
+	if !search.Descends(t.deviance) {
+		t.deviance = math.NaN()
+		return search.Stuck()
+	}
+	step := t.score / t.information
+	if ended = search.Advance([]float64{step}) || search.Size < short; ended {
+		t.deviance -= step * t.score
+	}
+	return ended
+}
+
+// fitNull finds the intercept, from where it is. With no offsets that takes one pass, since the mean gives it.
+func (r *run) fitNull(ctx context.Context) (err error) {
 	search := family.NewSearch(r.family.Link, []float64{r.null.intercept})
 	for range family.MostSteps {
 		at, err := r.sumNull(ctx, search.At[0])
 		if err != nil {
 			return err
 		}
-		if !search.Descends(at.deviance) {
-			if search.Stuck() {
-				break
-			}
+		if !at.advance(search) {
 			continue
 		}
-		step := at.score / at.information
-		if search.Advance([]float64{step}) || search.Size < short {
-			at.deviance -= step * at.score
-			r.null.intercept, r.null.nullTotals = search.At[0], at
-			return nil
+		if search.Stuck() {
+			break
 		}
+		r.null.intercept, r.null.nullTotals = search.At[0], at
+		return nil
 	}
 	at, err := r.sumNull(ctx, r.null.intercept)
 	r.null.nullTotals = at

@@ -76,14 +76,19 @@ func (c *columns) step(ctx context.Context, p position) (s step, err error) {
 	if err != nil || !(s.deviance < p.ceiling) {
 		return s, err
 	}
-	s.solution = linear.Solve(s.moments.System(c.Layout), c.Threads)
+	s.solve(c.Layout, c.Threads)
 	if c.precision == design.Fitting && s.solution.ErrorBound > roughEnough {
 		c.precision = design.FittingExtended
 		return c.step(ctx, p)
 	}
-	s.coefficients = s.solution.Stable
-	s.decrement = math.Ldexp(s.moments.System(c.Layout).Explained(s.coefficients), -c.Layout.WeightExponent)
 	return s, nil
+}
+
+// solve finds the step from its moments.
+func (s *step) solve(l *design.Layout, threads int) {
+	s.solution = linear.Solve(s.moments.System(l), threads)
+	s.coefficients = s.solution.Stable
+	s.decrement = math.Ldexp(s.moments.System(l).Explained(s.coefficients), -l.WeightExponent)
 }
 
 func (c *columns) open(ctx context.Context, remaining *rows.Data, rank int) ([]float64, error) {

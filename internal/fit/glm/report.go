@@ -133,6 +133,7 @@ func (r *run) describe(ctx context.Context, result *fit.Result, f *family.Family
 func (r *run) renewNull(ctx context.Context) (err error) {
 	fewer := r.panel != nil && r.last.solution.Rows < r.Tally.Rows
 	switch {
+	case !r.CanPass(): // the rounds of a fit in pieces have kept it new
 	case !r.Layout.Intercept:
 		r.null.nullTotals, err = r.sumNull(ctx, 0)
 	case r.family.Name == family.Gamma || !math.IsInf(r.family.Theta, 1) || fewer:

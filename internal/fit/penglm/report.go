@@ -20,12 +20,22 @@ func (e *estimator) model(r *run) *model {
 
 // result returns the model of a run that has ended. Its statistics are of the response itself.
 func (e *estimator) result(ctx context.Context, r *run) (*fit.Result, error) {
-	l := r.Layout
-	sums, err := r.measure(ctx, r.at(r.Stable), r.Train)
+	own, err := r.measure(ctx, r.at(r.Stable), r.Train)
 	if err != nil {
 		return nil, err
 	}
-	m := e.model(r)
+	var null totals
+	if r.Final {
+		if null, err = r.measureNull(ctx, own); err != nil {
+			return nil, err
+		}
+	}
+	return e.summarise(r, own, null)
+}
+
+// summarise is result, given the totals of the run and of its null model.
+func (e *estimator) summarise(r *run, sums, null totals) (*fit.Result, error) {
+	l, m := r.Layout, e.model(r)
 	result := &fit.Result{
 		Fitted:     m,
 		Statistics: linear.Measure(l, r.Rows(r.Train), r.weight, math.Ldexp(sums.Squares, l.WeightExponent), r.squares, r.Parameters),
@@ -51,28 +61,37 @@ func (e *estimator) result(ctx context.Context, r *run) (*fit.Result, error) {
 			m.family.Dispersion = sums.Pearson / result.ResidualDF
 		}
 	}
-	if err := r.describe(ctx, result.DescribeFamily(l, &m.family), sums); err != nil {
-		return nil, err
-	}
+	r.describe(result.DescribeFamily(l, &m.family), sums, null)
 	return result, fit.Estimates{Values: r.Estimates}.Report(result, r.Data, e.level)
 }
 
 // describe sets the deviances, and the log-likelihood, which leaves out the penalty.
-func (r *run) describe(ctx context.Context, described *summary.Family, sums totals) error {
+func (r *run) describe(described *summary.Family, sums, null totals) {
 	described.Deviance, described.Pearson = max(sums.deviance, 0), sums.Pearson
-	described.MeanDeviance = described.Deviance / math.Ldexp(r.weight, -r.Layout.WeightExponent)
+	described.MeanDeviance = r.meanDeviance(sums)
 	described.ResidualDF = max(described.ResidualDF, 0)
+	described.NullDeviance = max(null.deviance, 0)
+	described.LogLikelihood = null.saturated - described.Deviance/(2*r.likelyDispersion(sums))
+}
+
+func (r *run) meanDeviance(sums totals) float64 {
+	return max(sums.deviance, 0) / math.Ldexp(r.weight, -r.Layout.WeightExponent)
+}
+
+// likelyDispersion returns the one that R's likelihood takes, which is not Pearson's.
+func (r *run) likelyDispersion(sums totals) float64 {
+	if r.family.Name == family.Gamma {
+		return r.meanDeviance(sums)
+	}
+	return r.family.Dispersion
+}
+
+// measureNull returns the totals of the null model, given the run's own.
+func (r *run) measureNull(ctx context.Context, own totals) (totals, error) {
 	null, err := r.null(ctx)
 	if err != nil {
-		return err
+		return totals{}, err
 	}
-	if null.family.Name == family.Gamma { // R's likelihood takes this dispersion, and not Pearson's
-		null.family.Dispersion = described.MeanDeviance
-	}
-	if sums, err = null.measure(ctx, null.at(null.Stable), nil); err != nil {
-		return err
-	}
-	described.NullDeviance = max(sums.deviance, 0)
-	described.LogLikelihood = sums.saturated - described.Deviance/(2*null.family.Dispersion)
-	return nil
+	null.family.Dispersion = r.likelyDispersion(own)
+	return null.measure(ctx, null.at(null.Stable), nil)
 }
