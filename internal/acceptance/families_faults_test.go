@@ -131,11 +131,13 @@ func TestTheReferenceCasesOfSeparation(t *testing.T) {
 				want = append(want, int64(r+1))
 			}
 		}
-		terms, levels, absorbed := "y ~ 1", "", ""
+		terms := "y ~ 1"
+		var levels, absorbed string
 		for _, name := range records[0] {
-			if name[0] == 'x' {
+			switch name[0] {
+			case 'x':
 				terms += " + " + name
-			} else if name[0] == 'i' {
+			case 'i':
 				levels += " + C(" + name + ")"
 				absorbed += " + " + name
 			}
@@ -155,7 +157,8 @@ func TestTheReferenceFitsOfFamilies(t *testing.T) {
 	s := fit("birthwt", logistic("low ~ age + lwt + race + smoke"))
 	near(t, "birthwt", 1e-7, values(coefficient(t, s, "smoke").Estimate, s.Family.Deviance), 1.0544386, 214.57723)
 	s = fit("menarche", regress.Spec{Formula: "Menarche ~ Age", Trials: "Total"})
-	near(t, "menarche", 1e-7, values(s.Coefficients[0].Estimate, s.Coefficients[1].Estimate, s.Family.Deviance), -21.226395, 1.6319683, 26.703452)
+	near(t, "menarche", 1e-7, values(s.Coefficients[0].Estimate, s.Coefficients[1].Estimate, s.Family.Deviance),
+		-21.226395, 1.6319683, 26.703452)
 	near(t, "setosa", 0, values(float64(fit("iris", logistic("setosa ~ Petal_Length")).Family.Separation.Count)), 150)
 	s = fit("iris", logistic("virginica ~ Sepal_Length + Sepal_Width + Petal_Length + Petal_Width"))
 	near(t, "virginica", 1e-7, values(s.Family.Deviance, float64(s.Family.ResidualDF)), 11.898547, 145)

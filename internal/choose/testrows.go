@@ -28,10 +28,12 @@ func byLoss(s *summary.Score) summary.Score {
 
 // figures describes a test, and whatever in it falls short of the folds.
 func (x testResult) figures(cv *summary.Score) string {
-	name, size, ratio := "RMSE", x.RMSE, x.ratio
+	name := "RMSE"
+	size, ratio := x.RMSE, x.ratio
 	share, of := "its R² is", ""
 	if cv.Deviance != nil {
-		name, size, ratio = "mean deviance", size*size, ratio*ratio
+		name = "mean deviance"
+		size, ratio = size*size, ratio*ratio
 		share, of = "it explains a share of", " of their deviance"
 	}
 	text := fmt.Sprintf("On the %s, its %s is %s", words.Count(x.Rows, "test row"), name, words.Number(size, 4))

@@ -78,8 +78,10 @@ type Misses struct{ Squares, Pearson float64 }
 // Work sets the working weights, μ′²/V times the rows' own, and the working residuals, (y − μ)/μ′.
 // A regression on those is a step of Fisher's scoring.
 func (b *Block) Work(y, weights []float64) Misses {
-	mean, rest, slope, variance := b.mean[:len(y)], b.rest[:len(y)], b.slope[:len(y)], b.variance[:len(y)]
-	misses, working, residuals := b.scratch[:len(y)], b.Weights[:len(y)], b.Residuals[:len(y)]
+	mean, rest := b.mean[:len(y)], b.rest[:len(y)]
+	slope, variance := b.slope[:len(y)], b.variance[:len(y)]
+	working, residuals := b.Weights[:len(y)], b.Residuals[:len(y)]
+	misses := b.scratch[:len(y)]
 	for r, y := range y {
 		miss := y - mean[r]
 		if y == 1 {

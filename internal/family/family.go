@@ -106,7 +106,10 @@ func (f *Family) String() string {
 
 // Title names a regression of the family.
 func (f *Family) Title() string {
-	name := map[string]string{Binomial: "Binomial", Poisson: "Poisson", NegBin: "Negative binomial", Gamma: "Gamma", Tweedie: "Tweedie"}[f.Name]
+	name := strings.ToUpper(f.Name[:1]) + f.Name[1:]
+	if f.Name == NegBin {
+		name = "Negative binomial"
+	}
 	var notes []string
 	if f.Name == Tweedie {
 		notes = append(notes, "power "+words.Number(f.Power, 6))

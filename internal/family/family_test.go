@@ -66,7 +66,8 @@ func TestWorkingValuesAreDerivativesOfTheDeviance(t *testing.T) {
 			if _, err := New(name, link.Name); err != nil {
 				continue
 			}
-			f, y, eta := named(t, name, link.Name), []float64{0.4}, link.Of(0.3)
+			f := named(t, name, link.Name)
+			y, eta := []float64{0.4}, link.Of(0.3)
 			var b Block
 			half := func(eta float64) float64 {
 				b.Set(f, []float64{eta}, nil)

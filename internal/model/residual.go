@@ -51,7 +51,8 @@ type subtractor struct {
 
 func (m *Model) newSubtractor() *subtractor {
 	quantity := m.Layout.Response.Quantity
-	return &subtractor{design: m.Layout.Design, quantity: quantity, uses: quantity.Uses(), block: arith.Block{Inputs: make([][]float64, len(m.Layout.Inputs))}}
+	block := arith.Block{Inputs: make([][]float64, len(m.Layout.Inputs))}
+	return &subtractor{design: m.Layout.Design, quantity: quantity, uses: quantity.Uses(), block: block}
 }
 
 // residuals returns those of a block, given the columns of its responseFields. They are valid until the next call.

@@ -9,7 +9,8 @@ import (
 )
 
 // Working returns the same rows as a step of reweighted least squares sees them: each of their blocks has new
-// weights, in the units of the rows' own, and a working response. So whatever is written for least squares, as a sandwich is, serves the step.
+// weights, in the units of the rows' own, and a working response.
+// So whatever is written for least squares, as a sandwich is, serves the step.
 func (d *Data) Working(newReweigher func() Reweigher) *Data {
 	working := *d
 	working.source, working.reweigher = d, newReweigher

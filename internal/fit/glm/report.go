@@ -109,11 +109,11 @@ func (r *run) describe(ctx context.Context, result *fit.Result, f *family.Family
 	described.Deviance, described.Pearson = max(r.last.deviance, 0), r.last.Pearson
 	described.MeanDeviance = described.Deviance / r.null.weight
 	parameters := result.Summary.Parameters
-	switch {
-	case f.Name == family.Gamma: // R's likelihood takes this dispersion, and not Pearson's
+	switch f.Name {
+	case family.Gamma: // R's likelihood takes this dispersion, and not Pearson's
 		r.family.Dispersion = described.MeanDeviance
 		parameters++
-	case f.Name == family.NegBin:
+	case family.NegBin:
 		parameters++
 	}
 	if !math.IsInf(f.Theta, 1) {

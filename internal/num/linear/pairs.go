@@ -11,6 +11,7 @@ type pairTable struct {
 	first, second int // the categories, which may be the same
 	width         int // the levels of the second, or 0 if it is the same
 	sums          []float64
+	cells         []int32 // by sum: the crossing's cell plus 1, or 0 until it has one
 }
 
 // mostPairs keeps a table within the fastest cache.
@@ -29,7 +30,7 @@ func newPairTable(c *crossing, levels []*design.Dictionary) *pairTable {
 	if size > mostPairs {
 		return nil
 	}
-	t.sums = make([]float64, size)
+	t.sums, t.cells = make([]float64, size), make([]int32, size)
 	return t
 }
 
@@ -43,26 +44,32 @@ func (t *pairTable) add(levels [][]int32, weights []float64) {
 
 // move empties the table into its crossing.
 func (t *pairTable) move(c *crossing) {
-	levels := make([][]int32, len(c.levels))
-	var sums []float64
 	for i, sum := range t.sums {
 		if sum == 0 {
 			continue
 		}
-		sums = append(sums, sum)
-		second := i
-		if t.width > 0 {
-			levels[t.first], second = append(levels[t.first], int32(i/t.width)), i%t.width
+		if t.cells[i] == 0 {
+			t.cells[i] = t.locate(c, i) + 1
 		}
-		levels[t.second] = append(levels[t.second], int32(second))
-	}
-	for k, cell := range c.locate(levels, len(sums), nil) {
-		c.sums.Add(int(cell)*c.stride, dd.Of(sums[k]))
+		cell := int(t.cells[i] - 1)
+		c.used[cell] = true
+		c.sums.Add(cell*c.stride, dd.Of(sum))
 	}
 	clear(t.sums)
 }
 
-// Defer lets the adder hold back some rough sums of weighted rows until Flush. It then adds only to these moments, whose levels are settled.
+// locate returns the crossing's cell for one of the table's sums.
+func (t *pairTable) locate(c *crossing, i int) int32 {
+	levels := make([][]int32, len(c.levels))
+	levels[t.second] = []int32{int32(i)}
+	if t.width > 0 {
+		levels[t.first], levels[t.second] = []int32{int32(i / t.width)}, []int32{int32(i % t.width)}
+	}
+	return c.locate(levels, 1, nil)[0]
+}
+
+// Defer lets the adder hold back some rough sums of weighted rows until Flush.
+// It then adds only to these moments, whose levels are settled.
 func (a *Adder) Defer(m *Moments) {
 	for _, c := range m.crossings {
 		a.tables = append(a.tables, newPairTable(c, m.Levels))
