@@ -224,6 +224,7 @@ var fitted = sync.OnceValues(func() (subjects []subject, err error) {
 		quickNet("y ~ 0 + x + C(code)", "silu", 2),
 		quickNet("y ~ x + z", "none", 2),
 		under(regress.Binomial, quickNet("I(z > 1) ~ x + city", "tanh", 2)),
+		under(regress.Binomial, regress.Spec{Formula: "I(z > 1) ~ poly(x, 2) + city", Ridge: regress.Lambda(1), Lasso: regress.Lambda(1)}),
 		under(regress.Gamma, quickNet("y ~ x + offset(log(z))", "silu", 2)),
 		quickNet("y ~ x * city", "relu", 3),
 		quickNet("y ~ spline(x, 3) + z + city + when", "relu", 32, 32, 16),

@@ -136,7 +136,7 @@ func (s Selection) Table() Table {
 		stdError, auc := c.CVStdError, math.NaN()
 		if d := c.Deviances; d != nil {
 			stdError, auc = d.StdError, d.AUC
-			rows[0][2], rows[0][3], rows[0][testColumn] = "Train dev.", "CV dev.", "Test dev."
+			rows[0] = []string{"Candidate", "Parameters", "Train dev.", "CV dev.", "± s.e.", "CV AUC", "Test dev.", ""}
 		}
 		var mark string // short, to keep the row within 80 columns
 		if c.Best {

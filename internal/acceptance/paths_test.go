@@ -31,7 +31,8 @@ func longOutcomes() string {
 	csv.WriteString("a,b,c,year,y\n")
 	for i := int64(1); i <= 12000; i++ {
 		uniform := func(k int64) float64 { return float64((i*i*k+i*(k*k+7))%10007) / 10007 }
-		a, b, y := uniform(131), uniform(257), 0
+		a, b := uniform(131), uniform(257)
+		y := 0
 		if uniform(521) < 0.1+0.6*a+0.2*b {
 			y = 1
 		}
@@ -148,4 +149,18 @@ func TestAChosenPenaltyGivesTheFitOfThatPenalty(t *testing.T) {
 		estimate := func(c summary.Coefficient) float64 { return c.Estimate }
 		toDigits(t, "estimates", 7, c.each(t, chosen, estimate), c.each(t, fitSpec(t, familyRows, spec), estimate))
 	})
+}
+
+func TestPathsOfAwkwardModelsEnd(t *testing.T) {
+	for _, spec := range []regress.Spec{
+		{Formula: "amount ~ 0 + z + g", Family: regress.Gamma, Link: regress.Inverse, Ridge: regress.Auto()},
+		{Formula: "rare ~ x + z", Family: regress.Binomial, Link: regress.Log, Lasso: regress.Auto(), Folds: 2},
+		{Formula: "count ~ x + I(2 * x) + firm", Family: regress.Poisson, Ridge: regress.Auto(), Lasso: regress.Auto()},
+		{Formula: "yes ~ x", Family: regress.Binomial, Lasso: regress.Lambda(1e308)},
+	} {
+		s := fitSpec(t, familyRows, spec).Summary()
+		if !s.Solver.Converged || s.Family.Deviance > s.Family.NullDeviance*(1+1e-12) {
+			t.Errorf("%s: %+v has a deviance of %v, from %v", spec.Formula, s.Solver, s.Family.Deviance, s.Family.NullDeviance)
+		}
+	}
 }

@@ -24,7 +24,8 @@ func (s Subject) checkFamily(ctx context.Context, checks *summary.Checks, pass b
 	if err != nil {
 		return err
 	}
-	if !s.Fit.Flexible {
+	heldBack := s.Fit.Shrunk && s.Fit.Summary.Chosen == nil // the link bends the trend that a heavy penalty leaves
+	if !s.Fit.Flexible && !heldBack {
 		reach := surprising * s.pearsonSD()
 		for r := range residuals {
 			residuals[r] = min(max(residuals[r], -reach), reach)

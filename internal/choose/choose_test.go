@@ -41,7 +41,7 @@ func TestTheLadderFindsAParabola(t *testing.T) {
 
 func TestMarksPreferTheSimpler(t *testing.T) {
 	candidates := []summary.Candidate{{Parameters: 1}, {Parameters: 2}, {Parameters: 5}, {Parameters: 4}}
-	best := mark(candidates, []float64{math.NaN(), 1.05, 1, 1 + 1e-12}, []float64{0, 0, 0, 0.1}, 1)
+	best := mark(candidates, []float64{math.NaN(), 1.05, 1, 1 + 1e-12}, []float64{0, 0, 0, 0.1}, 1e-12)
 	if best != 3 || !candidates[3].Best || !candidates[1].Simplest {
 		t.Errorf("got %+v", candidates)
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/loss"
 	"github.com/regress/regress/internal/model"
@@ -101,11 +102,24 @@ func rank(ctx context.Context, entries []Entry, onOwnRows []*validate.Trial) (_ 
 		table[i] = entry.row(onOwnRows[i].Pooled())
 		sizes[i], stdErrors[i] = entry.Trial.Pooled().RootMeanLoss(), entry.Trial.StdError()
 	}
-	scale := entries[0].Fit.ResponseSD
-	if entries[0].Trial.Loss() != nil { // a deviance is not in the response's units
-		scale = 0
+	rounding := 1e-12 * entries[0].Fit.ResponseSD
+	if f := entries[0].Design.Response.Family; f != nil {
+		rounding = 0 // a deviance is not in the response's units
+		if f.Name == family.Binomial {
+			equateSeparated(entries, sizes)
+		}
 	}
-	return table, mark(table, sizes, stdErrors, scale), nil
+	return table, mark(table, sizes, stdErrors, rounding), nil
+}
+
+// equateSeparated ties the entries that all but separate the outcomes. Their deviances tell only how far each search went.
+func equateSeparated(entries []Entry, sizes []float64) {
+	const perfect = 1e-4 // a share of the mean's deviance
+	for i, entry := range entries {
+		if entry.Trial.Pooled().Explained() > 1-perfect {
+			sizes[i] = 0
+		}
+	}
 }
 
 // row returns the entry's in the table, given its errors on its own rows.
@@ -127,7 +141,7 @@ func (e *Entry) row(own *loss.Errors) summary.Candidate {
 // mark marks the best and the simplest, by the sizes of their held-out errors.
 // Those that differ only by rounding tie, and then the simpler wins. The simplest
 // is the one with the fewest parameters within one standard error of the best.
-func mark(table []summary.Candidate, sizes, stdErrors []float64, scale float64) (best int) {
+func mark(table []summary.Candidate, sizes, stdErrors []float64, rounding float64) (best int) {
 	least := math.Inf(1)
 	for _, size := range sizes {
 		if size < least { // false for NaN, unlike min
@@ -143,7 +157,7 @@ func mark(table []summary.Candidate, sizes, stdErrors []float64, scale float64) 
 		}
 		return max(found, 0)
 	}
-	bar := least*(1+1e-9) + 1e-12*scale
+	bar := least*(1+1e-9) + rounding
 	best = simplestUnder(bar)
 	table[best].Best = true
 	table[simplestUnder(bar+stdErrors[best])].Simplest = true

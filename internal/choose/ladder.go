@@ -87,14 +87,25 @@ func (l *ladder) addAsGiven(width int) {
 	if width > 1 && (determined || n < 4) { // under 4 rows are too few to choose a penalty
 		l.entries = append(l.entries, l.entry("as given", d, penalties{}))
 	}
-	plenty := n > 20*int64(width) // so a penalty would gain little
-	if width <= 3 || n < 4 || l.iterates() && plenty && l.slow(width, autoRidge) {
+	if n < 4 || !l.penaltiesHelp(width) {
 		return
 	}
 	l.entries = append(l.entries, l.entry("as given", d, autoRidge))
 	if width <= 2*widest || l.Wide(d) { // else a path for each fold of each fold would be slow
 		l.entries = append(l.entries, l.entry("as given", d, autoLasso))
 	}
+}
+
+// penaltiesHelp reports whether the formula itself is worth trying under penalties.
+func (l *ladder) penaltiesHelp(width int) bool {
+	n, f := l.Survey.Rows, l.base.Design.Response.Family
+	switch {
+	case f == nil:
+		return width > 3
+	case n > 1000*int64(width), n > 20*int64(width) && l.slow(width, autoRidge): // they would take long, and gain little
+		return false
+	}
+	return width > 3 || width > 1 && f.Name == family.Binomial // even one column may separate the outcomes
 }
 
 // addNets adds nets where there are predictors to combine, rows enough to learn

@@ -15,7 +15,7 @@ type Reach struct {
 }
 
 // Fair leaves five digits of the deviance of held-out rows.
-var Fair = Reach{2e-4, 0.05}
+var Fair = Reach{2e-4, 0.2}
 
 // FoldsNear reports whether the rows are so many that a fit to most of them is likely to lie within a Fair reach of the fit to all.
 // Each fold has moments of its own, so they must be few.

@@ -77,6 +77,8 @@ type ThetaSearch struct {
 	// Sum makes a pass at the present coefficients. Refit moves them to their best, under the family's new θ.
 	Sum   func(theta float64) (ThetaSums, error)
 	Refit func() error
+	// Rough ends the search at four digits, which serve a fold.
+	Rough bool
 	// StdError is that of the last θ.
 	StdError float64
 }
@@ -95,7 +97,7 @@ func (s *ThetaSearch) Fit(f *Family, mean float64) (settled bool, err error) {
 		// So small a change in θ moves no row's variance.
 		change := math.Abs(1/theta-1/f.Theta) * min(theta, 10*mean+10)
 		f.Theta = theta
-		if change < Tolerance {
+		if change < Tolerance || s.Rough && change < 1e-4 {
 			return true, nil
 		}
 		if err := s.Refit(); err != nil {

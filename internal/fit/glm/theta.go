@@ -12,7 +12,8 @@ import (
 // fitTheta takes a Poisson fit to the negative binomial's.
 func (r *run) fitTheta(ctx context.Context) error {
 	search := family.ThetaSearch{
-		Sum: func(theta float64) (family.ThetaSums, error) { return r.sumTheta(ctx, theta) },
+		Rough: r.Train != nil,
+		Sum:   func(theta float64) (family.ThetaSums, error) { return r.sumTheta(ctx, theta) },
 		Refit: func() error {
 			r.search = family.NewSearch(r.family.Link, r.search.At)
 			r.search.Best = r.search.At

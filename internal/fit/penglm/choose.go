@@ -119,6 +119,11 @@ func (c *chooser) start(ctx context.Context, r *run) (err error) {
 		return err
 	}
 	c.null.standard = r.standard
+	if !r.Layout.Intercept && !r.family.KeepsRange() { // coefficients of 0 would be outside the range
+		if err := c.null.begin(ctx); err != nil {
+			return err
+		}
+	}
 	c.nulls = make([]*run, len(c.splits))
 	return parallel.For(r.Threads, len(c.splits), func(k int) (err error) {
 		if c.nulls[k], err = newRun(r.surface, fit.Job{Train: c.splits[k].Train}, r.family); err != nil {

@@ -130,6 +130,9 @@ func (r *run) newton(ctx context.Context, m method, search *family.Search) error
 	switch {
 	case search.Best == nil:
 		return fit.ErrNoStart(r.Data, &r.family)
+	case r.Final && r.family.KeepsRange():
+		return r.Fault("the fit did not converge in %d steps, as when the penalty is too small to hold separated rows; "+
+			"raise --ridge or --lasso", r.steps)
 	case r.Final:
 		return fit.ErrNoEnd(r.Data, &r.family, r.steps)
 	}
@@ -151,6 +154,7 @@ func (r *run) precision(taken int) design.Purpose {
 // fitTheta takes the fit to the negative binomial's. The penalty is on the coefficients alone.
 func (r *run) fitTheta(ctx context.Context) error {
 	search := family.ThetaSearch{
+		Rough: r.Train != nil,
 		Sum: func(theta float64) (family.ThetaSums, error) {
 			sums, err := r.total(ctx, r.at(r.Stable), r.Train, func(w *placer, b rows.Block, _ float64) totals {
 				return totals{theta: w.Theta(theta, b.Encoder.Target(), b.Weights)}

@@ -30,7 +30,9 @@ func NewStandard(data Data, train fold.Set) *Standard {
 }
 
 // Null returns the standard that leaves out every column but the intercept.
-func (s *Standard) Null() *Standard { return &Standard{s.layout, s.basis, make([]float64, len(s.scales))} }
+func (s *Standard) Null() *Standard {
+	return &Standard{s.layout, s.basis, make([]float64, len(s.scales))}
+}
 
 // Standardised returns the coefficients that a penalty acts on, by column, from stable ones.
 func (s *Standard) Standardised(stable []float64) []float64 {
@@ -42,7 +44,7 @@ func (s *Standard) Standardised(stable []float64) []float64 {
 // Cost returns what a penalty adds to the deviance of some stable coefficients: ridge·‖w‖² + 2·lasso·‖w‖₁.
 func (s *Standard) Cost(penalty Penalty, stable []float64) (cost float64) {
 	for _, w := range s.Standardised(stable) {
-		cost += penalty.Ridge*w*w + 2*penalty.Lasso*math.Abs(w)
+		cost += penalty.Ridge*w*w + penalty.Lasso*math.Abs(2*w)
 	}
 	return cost
 }
@@ -119,6 +121,7 @@ func (s *Standard) Grids(search Search, null Working, rows int64) (grids [][]Pen
 			for _, above := range grid[1:] {
 				grid = append(grid, Penalty{above.Ridge, above.Lasso * depth})
 			}
+			grid[0].Lasso *= 1 + 1e-9 // so that rounding lets no column in
 		}
 		grids = append(grids, grid)
 	}
