@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/regress/regress/internal/rows"
+	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/rows/fold"
 	"github.com/regress/regress/internal/validate"
 	"github.com/regress/regress/summary"
@@ -20,6 +21,7 @@ func (s Subject) learningCurve(ctx context.Context, trainError, cvError float64)
 		return []summary.LearningPoint{{Rows: s.Tally.Rows - 1, TrainRMSE: trainError, CVRMSE: cvError}}, nil
 	}
 	expensive := s.Result.Flexible || s.Layout.Width() > rows.Narrow
+	expensive = expensive || s.Data.Needs.Reweights == rows.ManyPasses && s.Tally.Rows > dataset.SmallTable
 	settled := validate.Candidate{Estimator: s.Result.SettledOr(s.Estimator), Data: s.Data}
 	curve, err := learningShape(ctx, settled, expensive)
 	if err != nil || curve == nil {

@@ -53,6 +53,9 @@ func (t *Training) newCache(all []*Data) *cache {
 		return nil
 	}
 	memory := cmp.Or(t.Memory, DefaultMemory)
+	if all[0].Design.Response.Family != nil { // its many passes leave garbage, which may grow as large as the cache
+		memory /= 2
+	}
 	if passes == OnePass {
 		memory = min(memory, onePassMemory)
 	}

@@ -173,7 +173,10 @@ func (r *run) descend(ctx context.Context) error {
 		// Once a drift has proved to be no separation, it may end where the likelihood is flat to the last digit.
 		settled := search.Advance(s.coefficients) || !drifting && s.decrement < 1e-12*r.driftBelow()
 		drifting = drifting && search.Size > family.Near
-		if settled && !observed || drifting && !r.Final && r.suspects == nil {
+		// A fold needs no covariance, so a short step of Newton's is its last.
+		newton := observed || r.family.Canonical()
+		enough := !r.Final && newton && search.Size < family.Near && r.family.Name != family.NegBin
+		if settled && !observed || enough || drifting && !r.Final && r.suspects == nil {
 			return nil
 		}
 		if drifting {
