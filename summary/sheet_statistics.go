@@ -24,6 +24,7 @@ var sheetStatistics = []statistic{
 	{"Deviance", func(s *Fit) cell { return numberCell(cmp.Or(s.Family, &noFamily).Deviance) }},
 	{"Log-likelihood", func(s *Fit) cell { return numberCell(cmp.Or(s.Family, &noFamily).LogLikelihood) }},
 	{"Theta", func(s *Fit) cell { return numberCell(cmp.Or(s.Family, &noFamily).Theta) }},
+	{"Held-out mean deviance", func(s *Fit) cell { return numberCell(s.HeldOutDeviance()) }},
 	{"CV mean deviance", func(s *Fit) cell { return numberCell(s.CV.meanDeviance()) }},
 	{"Test mean deviance", func(s *Fit) cell { return numberCell(s.Test.meanDeviance()) }},
 	{"RMSE", func(s *Fit) cell { return numberCell(s.RMSE) }},

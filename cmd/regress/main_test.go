@@ -15,7 +15,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"regress": ma
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata/script",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"refused": refused},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"refused": refused, "again": again},
 	})
 }
 
@@ -28,6 +28,14 @@ func refused(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	if out, message := ts.ReadFile("stdout"), ts.ReadFile("stderr"); out != "" || !oneLine.MatchString(message) {
 		ts.Fatalf("want one line of error and no output")
+	}
+}
+
+// again is the script command "again ARG...". It runs regress, and wants it to ask quietly for another round.
+func again(ts *testscript.TestScript, _ bool, args []string) {
+	exit, _ := errors.AsType[*exec.ExitError](ts.Exec("regress", args...))
+	if exit == nil || exit.ExitCode() != exitAnotherRound || ts.ReadFile("stderr") != "" {
+		ts.Fatalf("got %v, want exit status 3 and no message", exit)
 	}
 }
 

@@ -20,7 +20,9 @@ func ofEachFamily(rows int, seed uint64, predictor func(x, z float64) float64) (
 	var b strings.Builder
 	b.WriteString("x,z,idle,e,w,n,yes,events,count,clumped,amount\n")
 	for range rows {
-		x, z, e := 4*rng.Float64()-2, 4*rng.Float64()-2, 0.5+4*rng.Float64()
+		x := 4*rng.Float64() - 2
+		z := 4*rng.Float64() - 2
+		e := 0.5 + 4*rng.Float64()
 		at, trials := predictor(x, z), float64(1+rng.IntN(9))
 		chance, mean := 1/(1+math.Exp(-at)), e*math.Exp(at)
 		yes := "no"
@@ -51,8 +53,10 @@ func TestANetWithNoActivationIsTheFamilysLinearModel(t *testing.T) {
 		linear := fitSpec(t, text(csv), spec)
 		want := linear.Summary().Family
 		for _, solver := range []regress.Solver{regress.LBFGS, regress.GD, regress.Adam, regress.SGD} {
-			spec.Hidden, spec.Activation, spec.Solver = []int{2}, "none", solver
-			spec.Ridge, spec.Checks, spec.Descent.CheckGradient = regress.Lambda(0), regress.NoChecks, true
+			spec.Hidden, spec.Activation = []int{2}, "none"
+			spec.Solver = solver
+			spec.Ridge = regress.Lambda(0)
+			spec.Checks, spec.Descent.CheckGradient = regress.NoChecks, true
 			net := fitSpec(t, text(csv), spec)
 			got, tolerance := net.Summary().Family, 1e-3
 			if solver == regress.LBFGS {
@@ -83,11 +87,13 @@ func TestANetOfAFamilyNearsTheTrueDeviance(t *testing.T) {
 		{regress.Spec{Formula: "amount" + overExposure, Family: regress.Gamma}, 10,
 			func(y, mean float64) float64 { return 2 * (y/mean - 1 - math.Log(y/mean)) }, math.NaN(), 0.25},
 	} {
-		c.spec.Hidden, c.spec.Ridge, c.spec.Test = []int{16, 8}, regress.Lambda(1), text(fresh)
+		c.spec.Hidden, c.spec.Ridge = []int{16, 8}, regress.Lambda(1)
+		c.spec.Test = text(fresh)
 		c.spec.Descent.Epochs = new(100)
 		m := fitSpec(t, text(train), c.spec)
 		s := m.Summary()
-		if theta := s.Family.Theta; c.deviance == nil {
+		theta := s.Family.Theta
+		if c.deviance == nil {
 			c.deviance = func(y, mean float64) float64 {
 				return 2 * (y*math.Log(max(y, 1)/mean) - (y+theta)*math.Log((y+theta)/(mean+theta)))
 			}

@@ -31,7 +31,8 @@ func (saved *SavedSearch) Has(count int) bool {
 // Load is the inverse of Save.
 func (saved *SavedSearch) Load(link *Link) *Search {
 	s := NewSearch(link, saved.At)
-	s.Best, s.Slack, s.Halved = saved.Best, saved.Slack, saved.Halved
+	s.Best = saved.Best
+	s.Slack, s.Halved = saved.Slack, saved.Halved
 	if saved.Deviance != nil {
 		s.Deviance = *saved.Deviance
 	}

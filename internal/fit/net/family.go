@@ -54,11 +54,11 @@ func (e *estimator) newByDeviance(ctx context.Context, data *rows.Data, job fit.
 }
 
 // aim scales the output and the loss. The θ of a negative binomial is that of some quick Poisson nets, unless it is settled.
-func (g *byDeviance) aim(ctx context.Context, e *estimator, store *batches.Store[float32], options *neural.Options) (linear.Feature, error) {
+func (g *byDeviance) aim(ctx context.Context, e *estimator, store *batches.Store[float32], o *neural.Options) (linear.Feature, error) {
 	g.calibrate(e)
-	options.Deviance = &g.loss
+	o.Deviance = &g.loss
 	if g.family.Name == family.NegBin && math.IsInf(g.family.Theta, 1) {
-		pilot, err := neural.Pilot(ctx, store, *options)
+		pilot, err := neural.Pilot(ctx, store, *o)
 		if err != nil {
 			return linear.Feature{}, err
 		}
