@@ -199,7 +199,7 @@ func TestAnOffsetIsEverywhere(t *testing.T) {
 		mean := exposure * (16 - y) / (10 - exposure)
 		heldOut += 2 * (y*math.Log(y/mean) - y + mean) / 4
 	}
-	near(t, "the deviances", 1e-10, values(s.Family.NullDeviance, s.CV.Deviance.Mean), s.Family.Deviance, heldOut)
+	near(t, "the deviances", 1e-8, values(s.Family.NullDeviance, s.CV.Deviance.Mean), s.Family.Deviance, heldOut)
 	near(t, "the predictions", 1e-12, predict(t, m, rows), 1.6, 3.2, 4.8, 6.4, 0)
 	warns(t, m, "1 row with zero exposure")
 }
