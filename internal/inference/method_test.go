@@ -2,6 +2,7 @@ package inference
 
 import (
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/regress/regress/internal/rows"
@@ -18,7 +19,7 @@ func TestParseMethod(t *testing.T) {
 			t.Errorf("%s gives %+v, %v", text, got, err)
 		}
 	}
-	for _, text := range []string{"hc2", "hc1:a", "cluster", "cluster:a,", "cluster:a,a", "hac:", "hac:1,2", "hac:1.5", "hac:time=", "hac:by=g"} {
+	for text := range strings.FieldsSeq("hc2 hc1:a cluster cluster:a, cluster:a,a hac: hac:1,2 hac:1.5 hac:time= hac:by=g") {
 		if _, err := ParseMethod(text); err == nil {
 			t.Errorf("%s is taken", text)
 		}

@@ -15,7 +15,8 @@ import (
 
 func TestOneInstrumentGivesARatioOfCovariances(t *testing.T) {
 	data := fittest.Random(80, fittest.Plane)
-	x, y, z := data["x"], data["y"], data["z"]
+	x, z := data["x"], data["z"]
+	y := data["y"]
 	for r := range x {
 		x[r] += z[r]
 	}

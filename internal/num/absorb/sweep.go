@@ -2,6 +2,7 @@ package absorb
 
 import (
 	"context"
+	"math/bits"
 
 	"github.com/regress/regress/internal/base/parallel"
 	"github.com/regress/regress/internal/num/kernel"
@@ -25,7 +26,8 @@ type stripe struct {
 func (w *Weights) newSweeper(threads int) *sweeper {
 	const mostStripes, rowsForALevel = 16, 16 // with fewer rows, adding up a stripe's sums would cost more than making them
 	count := w.rows / int64(rowsForALevel*(w.rest+1024))
-	s := &sweeper{Weights: w, threads: threads, stripes: make([]stripe, min(max(count, 1), mostStripes))}
+	count = 1 << (bits.Len64(uint64(min(max(count, 1), mostStripes))) - 1) // a power of two shares out evenly
+	s := &sweeper{Weights: w, threads: threads, stripes: make([]stripe, count)}
 	for i := range s.stripes {
 		s.stripes[i] = stripe{sums: make([]quad, w.rest), means: make([]quad, 1<<w.shift)}
 	}
