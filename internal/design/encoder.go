@@ -142,7 +142,7 @@ func (e *Encoder) Evaluate(v *Values) error {
 	}
 	for a := range e.Arguments {
 		x := e.design.Arguments[a].Expression
-		e.Arguments[a] = e.block.Evaluate(x.Node)
+		e.Arguments[a] = e.argument(a)
 		if x.IsColumn() {
 			e.Extents[a] = e.Extents[a].Union(v.Extents[e.source[x.Input()]])
 			continue

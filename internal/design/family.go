@@ -177,3 +177,15 @@ func (d *Design) CodeOutcomes(dst []float64, cells [][]byte) []float64 {
 	}
 	return dst
 }
+
+// argument computes one on the loaded rows. Every step of a family takes the log of its exposure again, so that is vectorised.
+func (e *Encoder) argument(a int) []float64 {
+	d, node := e.design, e.design.Arguments[a].Node
+	if a != d.Offset || d.Response.Family == nil || node.Op != expr.Log {
+		return e.block.Evaluate(node)
+	}
+	exposures := e.block.Evaluate(node.Args[0])
+	logs := e.block.Column(len(exposures))
+	kernel.LogEach(logs, exposures)
+	return logs
+}

@@ -61,6 +61,9 @@ func (c *crossing) cell(cell int) dd.Vector {
 // locate returns the cell of each of n rows, whose levels are by category. It adds any new cells.
 func (c *crossing) locate(levels [][]int32, n int, reuse []int32) []int32 {
 	nodes := slices.Grow(reuse[:0], n)[:n]
+	if len(c.categories) == 1 && c.locateKnown(nodes, levels[c.categories[0]]) {
+		return nodes
+	}
 	clear(nodes)
 	for depth, category := range c.categories {
 		branches := c.trie[depth]
@@ -84,6 +87,19 @@ func (c *crossing) locate(levels [][]int32, n int, reuse []int32) []int32 {
 		c.used[cell] = true
 	}
 	return nodes
+}
+
+// locateKnown is locate for one category. It gives up at a level that has no cell yet.
+func (c *crossing) locateKnown(cells, levels []int32) (known bool) {
+	next, used := c.trie[0][0], c.used
+	for r, level := range levels[:len(cells)] {
+		if int(level) >= len(next) || next[level] == 0 {
+			return false
+		}
+		cell := next[level] - 1
+		cells[r], used[cell] = cell, true
+	}
+	return true
 }
 
 func (c *crossing) addCell(levels [][]int32, row int) {
