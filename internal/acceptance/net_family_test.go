@@ -133,3 +133,11 @@ func TestANetRefusesALinkThatLeavesTheRange(t *testing.T) {
 		fails(t, err, "Spec.Link")
 	}
 }
+
+func TestANetIsNotComparedWithASeparatedLine(t *testing.T) {
+	csv, _, _ := ofEachFamily(20, 4, math.Max)
+	s := fitSpec(t, text(csv), regress.Spec{Formula: "I(x > 0) ~ x + z", Family: regress.Binomial, Hidden: []int{2}}).Summary()
+	if s.Net.LineDeviance != 0 || !(s.Net.HeldOutDeviance > 0) || len(s.Warnings) > 0 {
+		t.Errorf("the net is %+v, with the warnings %q", s.Net, s.Warnings)
+	}
+}

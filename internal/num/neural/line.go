@@ -39,9 +39,10 @@ type lineSums struct {
 	all         []float64
 }
 
-// sumForLine returns the sums whose solution is the best line. Under a deviance, they are those of Fisher's last step.
-func (s shape) sumForLine(ctx context.Context, rows *batches.Store[float32]) (best *lineSums, err error) {
-	const mostSteps, enough = 20, 1e-3
+// sumForLine returns the sums whose solution is the best line. Under a deviance, they are those of Fisher's last step,
+// or nil if the steps do not settle, as when the rows are separated.
+func (s shape) sumForLine(ctx context.Context, rows *batches.Store[float32]) (*lineSums, error) {
+	const mostSteps, enough = 30, 1e-3
 	if s.deviance == nil {
 		return s.sumAbout(ctx, rows, nil)
 	}
@@ -51,17 +52,16 @@ func (s shape) sumForLine(ctx context.Context, rows *batches.Store[float32]) (be
 		if err != nil {
 			return nil, err
 		}
-		if !search.Descends(sums.loss) && best != nil {
+		if !search.Descends(sums.loss) {
 			continue
 		}
-		best = sums
 		step := sums.lineWithout(batches.Block[float32]{})
 		kernel.AddScaled(step, search.At, -1)
-		if search.Stuck() || search.Advance(step) || search.Size < enough {
-			break
+		if search.Advance(step) || search.Size < enough {
+			return sums, nil
 		}
 	}
-	return best, nil
+	return nil, nil
 }
 
 func (s shape) sumAbout(ctx context.Context, rows *batches.Store[float32], about line) (*lineSums, error) {
@@ -133,10 +133,11 @@ func (s shape) fitLine(ctx context.Context, rows *batches.Store[float32]) (_ lin
 	return best, max(math.Sqrt(sse/sums.all[0]), 1e-12), err
 }
 
-// lineSSE returns the held-out error of a line on the trials' folds. A family's is one step from the line of all the rows.
+// lineSSE returns the held-out error of a line on the trials' folds. A family's is one step from the line of all the rows,
+// and 0 if there is none.
 func (s shape) lineSSE(ctx context.Context, rows *batches.Store[float32], trials []trial) (sse float64, err error) {
 	sums, err := s.sumForLine(ctx, rows)
-	if err != nil {
+	if err != nil || sums == nil {
 		return 0, err
 	}
 	for _, trial := range trials {

@@ -50,6 +50,9 @@ func (s shape) random(seed uint64) []float64 {
 		if l == len(s.hidden) {
 			spread /= 4
 		}
+		if l == len(s.hidden) && s.deviance != nil { // a mean may be the exponential of the output, even on a row far out
+			spread /= 32
+		}
 		for i := range layer.Weights {
 			layer.Weights[i] = spread * rng.NormFloat64()
 		}
