@@ -66,7 +66,7 @@ func (c *chooser) follow(ctx context.Context, grid []penalty.Penalty) (*path, er
 func (w *walk) visit(ctx context.Context, next penalty.Penalty) error {
 	t := w.whole
 	t.penalty = next
-	if err := t.newton(ctx, w.method(ctx), t.foresee()); err != nil {
+	if err := w.move(ctx); err != nil {
 		return err
 	}
 	t.record()
@@ -79,6 +79,20 @@ func (w *walk) visit(ctx context.Context, next penalty.Penalty) error {
 		w.best = len(w.scores) - 1
 	}
 	return err
+}
+
+// move takes the whole to its present penalty. On a long table, the last pass foresees
+// which columns join, so that one more is enough, or late in the path none.
+func (w *walk) move(ctx context.Context) (err error) {
+	t := w.whole
+	search := t.foresee()
+	if w.shared != nil && !math.IsNaN(w.last.deviance) {
+		if t.Fit, err = t.standard.RoughStep(ctx, w.last, t.penalty); err != nil || t.covers(fine, w.last, t.Stable) {
+			return err
+		}
+		search.At = t.Stable
+	}
+	return t.newton(ctx, w.method(ctx), search)
 }
 
 // method returns that of the whole's steps, which keeps their last expansion.
