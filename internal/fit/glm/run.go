@@ -173,10 +173,7 @@ func (r *run) descend(ctx context.Context) error {
 		// Once a drift has proved to be no separation, it may end where the likelihood is flat to the last digit.
 		settled := search.Advance(s.coefficients) || !drifting && s.decrement < 1e-12*r.driftBelow()
 		drifting = drifting && search.Size > family.Near
-		// A fold needs no covariance, so a short step of Newton's is its last.
-		newton := observed || r.family.Canonical()
-		enough := !r.Final && newton && search.Size < family.Near && r.family.Name != family.NegBin
-		if settled && !observed || enough || drifting && !r.Final && r.suspects == nil {
+		if settled && !observed || r.servesFold(observed, drifting) {
 			return nil
 		}
 		if drifting {
@@ -188,6 +185,15 @@ func (r *run) descend(ctx context.Context) error {
 		observed = !r.family.Canonical() && (search.Size > family.Near && !settled || !observed)
 	}
 	return r.failure()
+}
+
+// servesFold reports whether a fit that needs no covariance can end: on a short step of Newton's, or in a drift.
+func (r *run) servesFold(observed, drifting bool) bool {
+	if r.Final {
+		return false
+	}
+	newton := observed || r.family.Canonical()
+	return newton && r.search.Size < family.Near && r.family.Name != family.NegBin || drifting && r.suspects == nil
 }
 
 // beatsNull reports whether the first coefficients are a fit place to start.
