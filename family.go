@@ -14,6 +14,8 @@ const (
 	Poisson          Family = family.Poisson
 	NegativeBinomial Family = family.NegBin
 	Gamma            Family = family.Gamma
+	// Gaussian is least squares, as no family is. It keeps [Select] from taking a response of 0 and 1 as binomial.
+	Gaussian Family = "gaussian"
 )
 
 // Tweedie returns the family whose variance grows as a power of the mean. Between 1 and 2, it suits amounts that are often 0.
@@ -37,6 +39,9 @@ const (
 // family returns what the spec says of the response. Trials, or a link that only a probability has, need no family beside them.
 func (s *Spec) family() design.FamilyRecipe {
 	recipe := design.FamilyRecipe{Family: string(s.Family), Link: string(s.Link), Trials: s.Trials}
+	if s.Family == Gaussian {
+		recipe.Family = ""
+	}
 	if s.Family == "" && (s.Trials != "" || s.Link == Logit || s.Link == Probit || s.Link == CLogLog) {
 		recipe.Family = family.Binomial
 	}

@@ -73,7 +73,8 @@ func (s *selection) enter(ctx context.Context, specs []Spec) error {
 	}
 	binomials := vary(specs, []Family{Binomial}, func(s *Spec, f Family) { s.Family = f })
 	response := s.entries[0].Design.Response
-	if response.Family != nil || response.Transformed() || slices.ContainsFunc(binomials, func(s Spec) bool { return s.check() != nil }) {
+	settled := s.spec.Family == Gaussian || response.Family != nil || response.Transformed()
+	if settled || slices.ContainsFunc(binomials, func(s Spec) bool { return s.check() != nil }) {
 		return nil
 	}
 	binary, err := s.data.IsBinary(ctx, s.entries[0].Design)

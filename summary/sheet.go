@@ -151,14 +151,14 @@ func (c Coefficient) stack() (f stack) {
 	if math.IsNaN(c.Estimate) {
 		return stack{value: cell{text: "left out"}}
 	}
-	f.value = cell{text: words.Padded(c.Estimate, 4+digitsShared(c)), number: true}
+	f.value = cell{text: unrounded(c.Estimate, 4+digitsShared(c)), number: true}
 	for _, level := range []float64{0.05, 0.01, 0.001} {
 		if c.P < level {
 			f.value.stars++
 		}
 	}
 	if !math.IsNaN(c.StdError) {
-		f.beneath = cell{text: "(" + words.Padded(c.StdError, 4) + ")", number: true}
+		f.beneath = cell{text: "(" + unrounded(c.StdError, 4) + ")", number: true}
 	}
 	return f
 }
@@ -190,3 +190,11 @@ func notesOn(entries []entry, folded bool) (notes []string) {
 
 // starred returns a cell as plain text.
 func (c cell) starred() string { return c.text + strings.Repeat("*", c.stars) }
+
+// unrounded is words.Padded with all of a large number's whole digits, since 23860 for 23855 would pass for exact.
+func unrounded(x float64, digits int) string {
+	if size := math.Abs(x); size >= 1 && size < 1e9 {
+		digits = max(digits, int(math.Log10(size))+1)
+	}
+	return words.Padded(x, digits)
+}

@@ -94,7 +94,7 @@ func only(applies bool, c cell) cell {
 }
 
 func numberCell(x float64) cell {
-	return only(!math.IsNaN(x), cell{text: words.Padded(x, 4), number: true})
+	return only(!math.IsNaN(x), cell{text: unrounded(x, 4), number: true})
 }
 
 func shareCell(r float64) cell {

@@ -138,3 +138,13 @@ func TestAbsorbedFamiliesAgreeWithFixest(t *testing.T) {
 		})
 	}
 }
+
+func TestGaussianKeepsASelectToLeastSquares(t *testing.T) {
+	rows := csvOf("x,y", 40, func(i int) []int { return []int{i, (i*i + i/9) % 2} })
+	for family, binomial := range map[regress.Family]bool{"": true, regress.Gaussian: false} {
+		m, _, err := regress.Select(t.Context(), text(rows), regress.Spec{Formula: "y ~ x", Family: family}, regress.Candidates{})
+		if got := must(m, err)(t).Summary().Family != nil; got != binomial {
+			t.Errorf("under the family %q, the best model is binomial: %v", family, got)
+		}
+	}
+}
