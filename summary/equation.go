@@ -61,8 +61,8 @@ func (s Fit) Equation() string {
 	if sum.Len() == 0 {
 		sum.WriteString("0")
 	}
-	if s.Family != nil && s.Family.Offset != "" {
-		sum.WriteString(" + " + s.Family.Offset)
+	if s.Offset != "" {
+		sum.WriteString(" + " + s.Offset)
 	}
 	return s.Family.leftSide(s.Response) + " = " + sum.String()
 }

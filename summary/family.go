@@ -17,8 +17,6 @@ type Family struct {
 	// Trials names the column that a binomial response is a count out of. Event is the text that counts as 1.
 	Trials string `json:"trials,omitempty"`
 	Event  string `json:"event,omitempty"`
-	// Offset is the terms whose coefficient is 1.
-	Offset string `json:"offset,omitempty"`
 
 	Deviance float64 `json:"deviance"`
 	// Pearson is the χ² of the residuals. Like the deviance, it has ResidualDF degrees of freedom, which is 0 for a net.

@@ -2,6 +2,7 @@ package acceptance
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -145,6 +146,32 @@ func TestGaussianKeepsASelectToLeastSquares(t *testing.T) {
 		m, _, err := regress.Select(t.Context(), text(rows), regress.Spec{Formula: "y ~ x", Family: family}, regress.Candidates{})
 		if got := must(m, err)(t).Summary().Family != nil; got != binomial {
 			t.Errorf("under the family %q, the best model is binomial: %v", family, got)
+		}
+	}
+}
+
+func TestAVerdictGivesTheTermsNoCreditForAnOffset(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	rows := csvOf("y,noise,exposure", 600, func(int) []int {
+		exposure := 1 + rng.IntN(40)
+		count := 0
+		for range 10 * exposure {
+			if rng.IntN(10) == 0 {
+				count++
+			}
+		}
+		return []int{count, rng.IntN(100), exposure}
+	})
+	for _, spec := range []regress.Spec{
+		{Formula: "y ~ noise + offset(exposure)", Folds: 5},
+		{Formula: "y ~ noise + offset(log(exposure))", Folds: 5, Family: regress.Poisson},
+	} {
+		s := must(regress.Fit(t.Context(), text(rows), spec))(t).Summary()
+		if s.Verdict.Kind != summary.NothingFound {
+			t.Errorf("%s: %s", spec.Formula, s.Verdict.Text)
+		}
+		if !strings.Contains(s.Equation(), " + offset(") {
+			t.Errorf("%s: the equation %s lacks its offset", spec.Formula, s.Equation())
 		}
 	}
 }

@@ -2,6 +2,7 @@ package choose
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/regress/regress/internal/design"
@@ -32,11 +33,12 @@ type Evidence struct {
 	cvError, cvStdError float64
 	explained           float64 // on held-out rows
 	trainError          float64 // of the fit to all the rows
-	meanError           float64 // of their mean
+	meanError           float64 // of their mean, with any offsets
 	shuffled            bool    // the folds are shuffled, and not periods or groups
 	dated               bool    // a predictor is a date
 	parsimonious        bool    // the model has too few parameters to learn noise
 	deviance            bool    // the loss is not the squared error
+	offset              bool    // what is explained is a share of what the offsets leave
 	restraint           string  // the kind's advice against over-fitting
 }
 
@@ -58,8 +60,22 @@ func (s Subject) Gather(ctx context.Context) (e Evidence, err error) {
 		e.trainError = errors.RootMeanLoss()
 		e.meanError = errorOfMean(errors.RootMeanLoss(), errors.Explained())
 	}
+	if s.Design.Offset >= 0 && !s.Design.Response.Transformed() {
+		e.discountOffsets(&s.Result.Summary)
+	}
 	e.Learning, err = s.learningCurve(ctx, e.trainError, e.cvError)
 	return e, err
+}
+
+// discountOffsets measures the model against its intercept and offsets, so that its terms get no credit for an exposure.
+func (e *Evidence) discountOffsets(s *summary.Fit) {
+	if f := s.Family; f != nil {
+		e.meanError = math.Sqrt(f.MeanDeviance * f.NullDeviance / f.Deviance)
+	}
+	if ratio := e.cvError / e.meanError; ratio < math.Inf(1) {
+		e.explained = 1 - ratio*ratio
+		e.offset = true
+	}
 }
 
 // Earned reports whether the best candidate beat a simpler one.

@@ -137,7 +137,11 @@ func (e Evidence) approve(s *summary.Fit) ruling {
 }
 
 func (e Evidence) explains() string {
-	return "It explains " + percent(e.explained) + " of the " + variation(e.deviance) + " of held-out rows"
+	subject := "It"
+	if e.offset {
+		subject = "Beyond its offset, it"
+	}
+	return subject + " explains " + percent(e.explained) + " of the " + variation(e.deviance) + " of held-out rows"
 }
 
 func variation(byDeviance bool) string {

@@ -50,7 +50,7 @@ func Parse(text string) (*Family, error) {
 			return nil, fmt.Errorf("tweedie needs a power from 1 to %d, as in tweedie:1.5, but is %q", mostPower, text)
 		}
 	case hasPower || !slices.Contains([]string{Binomial, Poisson, NegBin, Gamma}, name):
-		return nil, fmt.Errorf("must be binomial, poisson, negbin, gamma or tweedie:POWER, but is %q", text)
+		return nil, fmt.Errorf("must be binomial, poisson, negbin, gamma, tweedie:POWER or gaussian, but is %q", text)
 	case name == Binomial:
 		f.Link, f.Power = Logit, 0
 	case name == Gamma:

@@ -80,7 +80,7 @@ func ErrThetaMoving(data *rows.Data, f *family.Family) error {
 // DescribeFamily starts the family's part of the summary, and returns it for the kind to add its deviances.
 func (r *Result) DescribeFamily(l *design.Layout, f *family.Family) *summary.Family {
 	described := &summary.Family{
-		Name: f.String(), Link: f.Link.Name, Trials: l.Trials, Offset: l.OffsetLabel(), ResidualDF: int64(r.ResidualDF),
+		Name: f.String(), Link: f.Link.Name, Trials: l.Trials, ResidualDF: int64(r.ResidualDF),
 		Dispersion: f.Dispersion, Theta: math.NaN(), ThetaStdError: math.NaN(),
 	}
 	if l.Outcomes != nil {

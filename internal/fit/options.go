@@ -97,7 +97,7 @@ var options = []struct {
 	refusal string
 }{
 	{Family, func(o *Options) bool { return o.Family != "" }, "does not go with the other options; leave it out"},
-	{Link, func(o *Options) bool { return o.Link != "" }, "is for a family; add --family"},
+	{Link, func(o *Options) bool { return o.Link != "" }, "is for a family other than gaussian; add --family"},
 	{Trials, func(o *Options) bool { return o.Trials != "" }, "is for --family binomial"},
 	{Activation, func(o *Options) bool { return o.Activation != "" }, "is for a net; add --hidden"},
 	{Hidden, func(o *Options) bool { return o.AutoHidden || len(o.Hidden) > 0 }, "does not go with the other options; leave it out"},

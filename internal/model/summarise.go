@@ -17,6 +17,7 @@ func Summarise(data *rows.Data, r *fit.Result, level float64) summary.Fit {
 	l, s := data.Layout, r.Summary
 	s.Formula, s.Response = l.Formula, l.Target().Label
 	s.Intercept, s.Weights = l.Intercept, l.Weights
+	s.Offset = l.OffsetLabel()
 	if l.Response.Transformed() {
 		s.Quantity = l.Response.Quantity.Label
 	}

@@ -153,14 +153,9 @@ func (r *run) descend(ctx context.Context) error {
 	for range family.MostSteps {
 		p := r.at(search.At)
 		p.observed, p.ceiling = observed, search.Ceiling()
-		s, err := r.stepFrom(ctx, p)
+		s, err := r.stepOrRestart(ctx, p)
 		if err != nil {
 			return err
-		}
-		if search.Best == nil && !r.beatsNull(s.deviance) {
-			if s, err = r.restart(ctx); err != nil {
-				return err
-			}
 		}
 		if !search.Descends(s.deviance) {
 			if search.Stuck() {
@@ -194,6 +189,15 @@ func (r *run) servesFold(observed, drifting bool) bool {
 	}
 	newton := observed || r.family.Canonical()
 	return newton && r.search.Size < family.Near && r.family.Name != family.NegBin || drifting && r.suspects == nil
+}
+
+// stepOrRestart steps from a position, or from the null model if the first position is no fit place to start.
+func (r *run) stepOrRestart(ctx context.Context, p position) (step, error) {
+	s, err := r.stepFrom(ctx, p)
+	if err == nil && r.search.Best == nil && !r.beatsNull(s.deviance) {
+		return r.restart(ctx)
+	}
+	return s, err
 }
 
 // beatsNull reports whether the first coefficients are a fit place to start.

@@ -22,7 +22,7 @@ import (
 func familyOf(o fit.Options) (*family.Family, error) {
 	switch {
 	case o.Family == "" && o.Link != "":
-		return nil, fit.Refuse(fit.Link, "is for a family; add --family")
+		return nil, fit.Refuse(fit.Link, "is for a family other than gaussian; add --family")
 	case o.Family == "":
 		return nil, nil
 	}

@@ -53,7 +53,8 @@ func (c *cutter) next(k *chunk) (more bool, err error) {
 	k.text = append(k.text[:0], make([]byte, margin)...)
 	k.text = append(k.text, c.tail...)
 	k.text[margin-1] = c.lastBreak
-	k.line, k.counted, k.breaks = c.line, 0, 0
+	k.line = c.line
+	k.counted, k.breaks = 0, 0
 	k.first = !c.begun
 	c.begun = true
 	for size := c.size; ; size = min(2*size, read.MaxRecordBytes/4) {
