@@ -47,7 +47,7 @@ type grouping struct {
 func newGroupedModel(key groups.Key, all []Group, warnings, reading []string) (*Model, error) {
 	first := slices.IndexFunc(all, func(g Group) bool { return g.Model != nil })
 	if first < 0 {
-		return nil, all[0].Err
+		return nil, fmt.Errorf("the fit failed in every group, first in %s: %w", key.Label(all[0].Levels), all[0].Err)
 	}
 	members := make([]model.Member, len(all))
 	var each []groups.Warning
@@ -67,6 +67,7 @@ func newGroupedModel(key groups.Key, all []Group, warnings, reading []string) (*
 			each = append(each, groups.Warning{Levels: g.Levels, Text: text})
 		}
 	}
+	each = append(each, otherBaselines(all)...)
 	whole.Reading = reading
 	whole.Warnings = append(whole.Warnings, warnings...)
 	if k := slices.IndexFunc(all, func(g Group) bool { return g.Model == nil }); k >= 0 {
@@ -75,6 +76,27 @@ func newGroupedModel(key groups.Key, all []Group, warnings, reading []string) (*
 	}
 	whole.Warnings = append(whole.Warnings, key.Digest(each)...)
 	return &Model{summary: whole, grouping: &grouping{model.NewGrouped(key, members), all}}, nil
+}
+
+// otherBaselines warns of the groups that lack a baseline level, since their coefficients do not compare with the others'.
+func otherBaselines(all []Group) (warnings []groups.Warning) {
+	var fullest summary.Fit
+	for _, g := range all {
+		if g.Model != nil && len(g.Model.summary.Coefficients) > len(fullest.Coefficients) {
+			fullest = g.Model.summary
+		}
+	}
+	for _, g := range all {
+		if g.Model == nil {
+			continue
+		}
+		own := slices.DeleteFunc(slices.Clone(g.Model.summary.Baselines), func(level string) bool { return slices.Contains(fullest.Baselines, level) })
+		if len(own) > 0 {
+			text := "levels are measured from " + words.List(own) + ", unlike in other groups, so their coefficients do not compare"
+			warnings = append(warnings, groups.Warning{Levels: g.Levels, Text: text})
+		}
+	}
+	return warnings
 }
 
 // overview returns what the summary of a model with groups takes from that of one of them.

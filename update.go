@@ -98,7 +98,11 @@ func (m *Model) resume() (moments *linear.Moments, options fit.Options, err erro
 		moments, options, err = updater.Resume()
 	}
 	if err != nil {
-		return nil, options, fmt.Errorf("%s %w, since %w; fit it again on all the rows", m.summary.Title, ErrNoUpdate, err)
+		title := m.summary.Title
+		if m.summary.Absorbed != nil {
+			title += " with absorbed effects"
+		}
+		return nil, options, fmt.Errorf("%s %w, since %w; fit it again on all the rows", title, ErrNoUpdate, err)
 	}
 	options.Level = m.summary.Level
 	options.Bare = m.summary.Checks == nil

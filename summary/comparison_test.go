@@ -111,7 +111,7 @@ func TestLaTeXCompilesWithNoPackage(t *testing.T) {
 
 func TestStarsFollowTheirNote(t *testing.T) {
 	for p, want := range map[float64]int{0.05: 0, 0.049: 1, 0.01: 1, 0.009: 2, 0.001: 2, 0.0009: 3, math.NaN(): 0} {
-		if got := (Coefficient{P: p}).stack().value.stars; got != want {
+		if got := new(Fit).stackOf(Coefficient{P: p}).value.stars; got != want {
 			t.Errorf("p = %v has %d stars", p, got)
 		}
 	}

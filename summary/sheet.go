@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -41,6 +42,9 @@ func (c Comparison) sheet() (*sheet, error) {
 		return nil, err
 	}
 	titles, statistics := c.titles(entries), statisticItems(entries)
+	if baselinesDiffer(entries) {
+		statistics = slices.Insert(statistics, 0, textItem("Measured from", entries, func(e entry) string { return strings.Join(e.Baselines, ", ") }))
+	}
 	response := textItem("Response", entries, func(e entry) string { return e.Response })
 	var shared []string
 	if c.grouped() {
@@ -113,7 +117,7 @@ func termItems(entries []entry) (lines []item, folded bool, err error) {
 	for i, e := range entries {
 		own := foldsOf(e.Coefficients)
 		for _, c := range e.Coefficients {
-			k, f := key{name: c.Term}, c.stack()
+			k, f := key{name: c.Term}, e.stackOf(c)
 			if all.hides(c) {
 				k, f = key{c.Of, true}, stack{value: cell{text: own.size(c.Of)}}
 				folded = true
@@ -147,9 +151,9 @@ func distinctTerms(entries []entry) (distinct []Coefficient) {
 
 const starNote = "* p < 0.05, ** p < 0.01, *** p < 0.001."
 
-func (c Coefficient) stack() (f stack) {
+func (s *Fit) stackOf(c Coefficient) (f stack) {
 	if math.IsNaN(c.Estimate) {
-		return stack{value: cell{text: "left out"}}
+		return stack{value: cell{text: s.whyMissing(c.Term)}}
 	}
 	f.value = cell{text: unrounded(c.Estimate, 4+digitsShared(c)), number: true}
 	for _, level := range []float64{0.05, 0.01, 0.001} {
@@ -161,6 +165,20 @@ func (c Coefficient) stack() (f stack) {
 		f.beneath = cell{text: "(" + unrounded(c.StdError, 4) + ")", number: true}
 	}
 	return f
+}
+
+// baselinesDiffer reports whether the fits measure some category from different levels.
+func baselinesDiffer(entries []entry) bool {
+	first := map[string]string{}
+	for _, e := range entries {
+		for _, level := range e.Baselines {
+			category, _, _ := strings.Cut(level, "[")
+			if first[category] = cmp.Or(first[category], level); first[category] != level {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func notesOn(entries []entry, folded bool) (notes []string) {
@@ -179,7 +197,7 @@ func notesOn(entries []entry, folded bool) (notes []string) {
 	if tested {
 		notes = append(notes, "Standard errors are in parentheses. "+starNote)
 	}
-	if baselines != nil {
+	if baselines != nil && !baselinesDiffer(entries) {
 		notes = append(notes, baselineNote(baselines))
 	}
 	if folded {

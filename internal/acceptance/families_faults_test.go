@@ -96,6 +96,9 @@ func TestSeparationIsNamedAndTheRestIsFitted(t *testing.T) {
 			warns(t, m, "separation", term, "ridge")
 		}
 		got := coefficient(t, m.Summary(), "x")
+		if m.Summary().Absorbed != nil {
+			got.StdError /= math.Sqrt((6 - 1) / (6 - 3.0)) // fixest's factor, for 6 rows and 3 parameters
+		}
 		near(t, formula, 1e-8, values(got.Estimate, got.StdError), want.Estimate, want.StdError)
 		near(t, "the separated rows' means", 1e-10, predict(t, m, rows)[6:], 0, 0)
 	}

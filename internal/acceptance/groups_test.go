@@ -400,3 +400,20 @@ func TestEveryKindFitsGroups(t *testing.T) {
 		}
 	})
 }
+
+func TestAGroupThatLacksTheBaselineIsNamed(t *testing.T) {
+	rows := text("site,arm,y\nN,a,1\nN,a,2\nN,b,4\nN,b,6\nN,c,7\nN,c,9\nS,b,3\nS,b,5\nS,c,8\nS,c,7\n")
+	m := fitSpec(t, rows, regress.Spec{Formula: "y ~ arm", By: []string{"site"}})
+	named := func(warning string) bool {
+		return strings.Contains(warning, "S") && strings.Contains(warning, "measured from arm[b]")
+	}
+	if warnings := m.Summary().Warnings; !slices.ContainsFunc(warnings, named) {
+		t.Errorf("the warnings are %q", warnings)
+	}
+}
+
+func TestAFailureOfEveryGroupNamesTheFirst(t *testing.T) {
+	rows := text("site,x,y\nN,1,no\nN,2,no\nS,1,yes\nS,2,yes\n")
+	_, err := regress.Fit(t.Context(), rows, regress.Spec{Formula: "y ~ x", By: []string{"site"}})
+	fails(t, err, "every group", "N", `"no"`)
+}

@@ -54,6 +54,9 @@ type ruling struct {
 
 // weigh returns the first ruling that applies.
 func (e Evidence) weigh(s *summary.Fit) ruling {
+	if e.explained > 1-1e-12 && s.Family != nil && s.Family.Separation != nil {
+		return ruling{summary.Unproven, "Its terms separate the rows, so it has no finite estimates to judge; add --ridge auto.", true}
+	}
 	if e.explained > 1-1e-12 {
 		return ruling{summary.Sound, "It predicts held-out rows exactly.", true}
 	}

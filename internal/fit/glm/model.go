@@ -100,7 +100,7 @@ func (m *model) derive() {
 	solution := linear.Solve(system, 0)
 	covariance := m.covariance
 	if covariance == nil {
-		covariance = solution.Covariance(m.framedDispersion(), m.df(solution))
+		covariance = solution.Covariance(m.varianceFactor(solution), m.df(solution))
 	}
 	m.parameters = solution.Parameters(m.Stable, covariance)
 	if m.effects != nil {
@@ -110,9 +110,14 @@ func (m *model) derive() {
 	}
 }
 
-// framedDispersion is what the inverse of the moments is multiplied by, for the classic covariance.
-func (m *model) framedDispersion() float64 {
-	return math.Ldexp(m.family.Dispersion, m.Layout.WeightExponent)
+// varianceFactor is what the inverse of the moments is multiplied by, for the classic covariance.
+// Absorbed effects bring fixest's small-sample factor, (n − 1)/(n − k).
+func (m *model) varianceFactor(s *linear.Solution) float64 {
+	factor := math.Ldexp(m.family.Dispersion, m.Layout.WeightExponent)
+	if m.effects != nil && s.ResidualDF() > 0 {
+		factor *= float64(s.Rows-1) / s.ResidualDF()
+	}
+	return factor
 }
 
 // df returns the degrees of freedom of the classic errors.

@@ -91,7 +91,7 @@ func (r *run) tabulate(ctx context.Context, result *fit.Result, m *model, errors
 // errors returns the standard errors that were asked for. A fixed dispersion gives z, whatever their kind.
 func (e *estimator) errors(ctx context.Context, g inference.Regression, m *model) (errors inference.Errors, err error) {
 	if e.method.Name == "" || g.Solution.Rank == 0 {
-		return inference.Errors{StdErrors: g.Solution.StdErrorsAt(math.Sqrt(m.framedDispersion())), DF: m.df(g.Solution)}, nil
+		return inference.Errors{StdErrors: g.Solution.StdErrorsAt(math.Sqrt(m.varianceFactor(g.Solution))), DF: m.df(g.Solution)}, nil
 	}
 	if errors, err = g.Errors(ctx, e.method); err != nil || !m.family.FixedDispersion() {
 		return errors, err

@@ -81,7 +81,7 @@ absorbed <- function(formula, family, se, weights = "") {
   d <- d[kept, ]
   for (i in 1:30) m <- refit(m$linear.predictors)
   vcov <- switch(se, classic = "iid", hc1 = "hetero", `cluster:firm` = ~firm, `cluster:firm,year` = ~firm + year)
-  errors <- se(m, vcov = vcov, ssc = if (se == "classic") ssc(K.adj = FALSE) else ssc())
+  errors <- se(m, vcov = vcov)
   list(formula = formula, family = family, se = se, weights = weights, rows = nobs(m), terms = I(ours(names(coef(m)))), estimates = I(coef(m)),
        errors = I(errors), deviance = m$deviance, likelihood = if (family == "gamma") numeric() else I(m$loglik),
        first = kept[1] - 1, mean = fitted(m)[1])
@@ -94,4 +94,6 @@ write_json(list(
   absorbed("claims ~ x | firm:g + year", "poisson", "hc1"),
   absorbed("spread ~ x + z | firm + year", "poisson", "cluster:firm,year"),
   absorbed("yes ~ x + z | firm:g", "binomial", "cluster:firm"),
+  absorbed("yes ~ x + z | firm:g", "binomial", "classic"),
+  absorbed("amount ~ x + z | firm + year", "gamma", "classic"),
   absorbed("amount ~ x + z | firm + year", "gamma", "hc1")), "absorbed.json", digits = 13, auto_unbox = TRUE)
