@@ -42,6 +42,9 @@ func (s *Spec) family() design.FamilyRecipe {
 	if s.Family == Gaussian {
 		recipe.Family = ""
 	}
+	if s.Family == Gaussian && s.Link == Identity {
+		recipe.Link = ""
+	}
 	if s.Family == "" && (s.Trials != "" || s.Link == Logit || s.Link == Probit || s.Link == CLogLog) {
 		recipe.Family = family.Binomial
 	}

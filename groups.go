@@ -86,12 +86,12 @@ func otherBaselines(all []Group) (warnings []groups.Warning) {
 			fullest = g.Model.summary
 		}
 	}
+	usual := func(level string) bool { return slices.Contains(fullest.Baselines, level) }
 	for _, g := range all {
 		if g.Model == nil {
 			continue
 		}
-		own := slices.DeleteFunc(slices.Clone(g.Model.summary.Baselines), func(level string) bool { return slices.Contains(fullest.Baselines, level) })
-		if len(own) > 0 {
+		if own := slices.DeleteFunc(slices.Clone(g.Model.summary.Baselines), usual); len(own) > 0 {
 			text := "levels are measured from " + words.List(own) + ", unlike in other groups, so their coefficients do not compare"
 			warnings = append(warnings, groups.Warning{Levels: g.Levels, Text: text})
 		}

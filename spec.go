@@ -167,6 +167,9 @@ func (s *Spec) design(ctx context.Context, data *dataset.Dataset) (*design.Desig
 	if err != nil {
 		return nil, nil, err
 	}
+	if s.Family == Gaussian && recipe.Outcomes != nil {
+		return nil, nil, fit.Refuse(fit.Family, "gaussian needs a response of numbers, but this one has two texts; leave it out")
+	}
 	d, err := data.Design(ctx, recipe)
 	return d, warnings, err
 }

@@ -43,7 +43,8 @@ func (c Comparison) sheet() (*sheet, error) {
 	}
 	titles, statistics := c.titles(entries), statisticItems(entries)
 	if baselinesDiffer(entries) {
-		statistics = slices.Insert(statistics, 0, textItem("Measured from", entries, func(e entry) string { return strings.Join(e.Baselines, ", ") }))
+		baselines := textItem("Measured from", entries, func(e entry) string { return strings.Join(e.Baselines, ", ") })
+		statistics = slices.Insert(statistics, 0, baselines)
 	}
 	response := textItem("Response", entries, func(e entry) string { return e.Response })
 	var shared []string

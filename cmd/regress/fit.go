@@ -83,7 +83,8 @@ func (f *fitting) register(cmd *cobra.Command) {
 	flags.StringVar(&f.test, "test", "", "also score the model on the rows of `FILE`")
 	f.registerReport(cmd)
 	flags.StringSliceVar(&f.spec.By, "by", nil, "fit one model for each group of rows that agree in these `COLUMNS`, as in store,item")
-	flags.StringVar((*string)(&f.spec.Family), "family", "", "the response's `FAMILY`: binomial, poisson, negbin, gamma, tweedie:POWER or gaussian")
+	flags.StringVar((*string)(&f.spec.Family), "family", "",
+		"the response's `FAMILY`: binomial, poisson, negbin, gamma, tweedie:POWER or gaussian")
 	complete(cmd, "family", "binomial", "poisson", "negbin", "gamma", "tweedie:1.5", "gaussian")
 	flags.StringVar((*string)(&f.spec.Link), "link", "",
 		"the family's `LINK`: logit, probit, cloglog, log, identity or inverse (default: logit for binomial, and otherwise log)")

@@ -150,6 +150,14 @@ func TestGaussianKeepsASelectToLeastSquares(t *testing.T) {
 	}
 }
 
+func TestGaussianTakesItsOwnLinkAndNoTexts(t *testing.T) {
+	plain := fitSpec(t, familyRows, regress.Spec{Formula: "amount ~ x"})
+	named := fitSpec(t, familyRows, regress.Spec{Formula: "amount ~ x", Family: regress.Gaussian, Link: regress.Identity})
+	near(t, "the SSE", 0, values(named.Summary().SSE), plain.Summary().SSE)
+	_, err := regress.Fit(t.Context(), familyRows, regress.Spec{Formula: "answer ~ x", Family: regress.Gaussian})
+	fails(t, err, "gaussian", "two texts")
+}
+
 func TestAVerdictGivesTheTermsNoCreditForAnOffset(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	rows := csvOf("y,noise,exposure", 600, func(int) []int {
