@@ -182,4 +182,6 @@ func TestAVerdictGivesTheTermsNoCreditForAnOffset(t *testing.T) {
 			t.Errorf("%s: the equation %s lacks its offset", spec.Formula, s.Equation())
 		}
 	}
+	logged := fitSpec(t, text(rows), regress.Spec{Formula: "log(y + 1) ~ noise + offset(log(exposure + 1))", Folds: 5})
+	mentions(t, logged.Summary().Verdict.Text, "With its offset, it explains")
 }

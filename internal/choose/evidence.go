@@ -38,7 +38,7 @@ type Evidence struct {
 	dated               bool    // a predictor is a date
 	parsimonious        bool    // the model has too few parameters to learn noise
 	deviance            bool    // the loss is not the squared error
-	offset              bool    // what is explained is a share of what the offsets leave
+	subject             string  // what explains, if it is not simply the model
 	restraint           string  // the kind's advice against over-fitting
 }
 
@@ -60,21 +60,26 @@ func (s Subject) Gather(ctx context.Context) (e Evidence, err error) {
 		e.trainError = errors.RootMeanLoss()
 		e.meanError = errorOfMean(errors.RootMeanLoss(), errors.Explained())
 	}
-	if s.Design.Offset >= 0 && !s.Design.Response.Transformed() {
-		e.discountOffsets(&s.Result.Summary)
+	if s.Design.Offset >= 0 {
+		e.discountOffsets(s)
 	}
 	e.Learning, err = s.learningCurve(ctx, e.trainError, e.cvError)
 	return e, err
 }
 
 // discountOffsets measures the model against its intercept and offsets, so that its terms get no credit for an exposure.
-func (e *Evidence) discountOffsets(s *summary.Fit) {
-	if f := s.Family; f != nil {
+// Their error is not known in the units of a transformed response, so the verdict then says that it counts them.
+func (e *Evidence) discountOffsets(s Subject) {
+	e.subject = "With its offset, it"
+	if s.Design.Response.Transformed() {
+		return
+	}
+	if f := s.Result.Summary.Family; f != nil {
 		e.meanError = math.Sqrt(f.MeanDeviance * f.NullDeviance / f.Deviance)
 	}
 	if ratio := e.cvError / e.meanError; ratio < math.Inf(1) {
 		e.explained = 1 - ratio*ratio
-		e.offset = true
+		e.subject = "Beyond its offset, it"
 	}
 }
 

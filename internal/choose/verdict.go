@@ -140,11 +140,7 @@ func (e Evidence) approve(s *summary.Fit) ruling {
 }
 
 func (e Evidence) explains() string {
-	subject := "It"
-	if e.offset {
-		subject = "Beyond its offset, it"
-	}
-	return subject + " explains " + percent(e.explained) + " of the " + variation(e.deviance) + " of held-out rows"
+	return cmp.Or(e.subject, "It") + " explains " + percent(e.explained) + " of the " + variation(e.deviance) + " of held-out rows"
 }
 
 func variation(byDeviance bool) string {
