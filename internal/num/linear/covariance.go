@@ -28,11 +28,6 @@ type Covariance struct {
 	workspaces sync.Pool
 }
 
-// NewCovariance returns the covariance that a symmetric matrix is.
-func NewCovariance(matrix dd.Matrix, df float64) *Covariance {
-	return &Covariance{DF: df, matrix: Gram{n: matrix.Columns, rows: matrix}}
-}
-
 // Covariance returns the part of the sandwich that a model keeps.
 func (w *Sandwich) Covariance(df float64, unknown []int) *Covariance {
 	b := w.solution.elimination.block
@@ -192,7 +187,7 @@ func (s *SavedCovariance) Load(l *design.Layout) (*Covariance, error) {
 	return s.LoadDense(l.Width())
 }
 
-// LoadDense is Load for what NewCovariance made, of so many parameters.
+// LoadDense is Load for a covariance of so many parameters that has no block.
 func (s *SavedCovariance) LoadDense(parameters int) (*Covariance, error) {
 	if s.Diagonal != [2]int{} {
 		return nil, errMisfit
