@@ -23,6 +23,17 @@ func (f *Family) Spread() (s Spread) {
 	return s
 }
 
+// EstimateDispersion sets Pearson's estimate, χ²/df, unless the dispersion is fixed. It is NaN with no degrees of freedom.
+func (f *Family) EstimateDispersion(pearson, df float64) {
+	if f.FixedDispersion() {
+		return
+	}
+	f.Dispersion = math.NaN()
+	if df > 0 {
+		f.Dispersion = pearson / df
+	}
+}
+
 // With returns the family with a spread.
 func (f *Family) With(s Spread) (Family, error) {
 	own := *f

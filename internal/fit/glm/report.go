@@ -39,12 +39,7 @@ func (r *run) result(m *model) *fit.Result {
 
 // conclude gives a final fit its covariance, its table and its statistics.
 func (e *estimator) conclude(ctx context.Context, r *run, result *fit.Result, m *model) error {
-	if !m.family.FixedDispersion() {
-		m.family.Dispersion = math.NaN()
-		if result.ResidualDF > 0 {
-			m.family.Dispersion = r.last.Pearson / result.ResidualDF
-		}
-	}
+	m.family.EstimateDispersion(r.last.Pearson, result.ResidualDF)
 	m.keep(r.last, r.panel)
 	regression := r.predictor.regression(r.at(r.search.Best), r.last)
 	errors, err := e.errors(ctx, regression, m)

@@ -55,12 +55,7 @@ func (e *estimator) summarise(r *run, sums, null totals) (*fit.Result, error) {
 	if !r.Converged {
 		result.Summary.Warnings = []string{penalised.Unresolved}
 	}
-	if !m.family.FixedDispersion() {
-		m.family.Dispersion = math.NaN()
-		if result.ResidualDF > 0 {
-			m.family.Dispersion = sums.Pearson / result.ResidualDF
-		}
-	}
+	m.family.EstimateDispersion(sums.Pearson, result.ResidualDF)
 	r.describe(result.DescribeFamily(l, &m.family), sums, null)
 	return result, fit.Estimates{Values: r.Estimates}.Report(result, r.Data, e.level)
 }
