@@ -40,6 +40,9 @@ type Spec struct {
 	// Trials names the column that a binomial response is a count out of.
 	Trials string
 
+	// Loss, if set, takes the place of the squared error, so that outliers lose their weight.
+	Loss Loss
+
 	// Ridge and Lasso together are the elastic net.
 	Ridge, Lasso Penalty
 	// Solver and Descent say how the objective is minimised.
@@ -139,6 +142,9 @@ func (s *Spec) options() fit.Options {
 	}
 	if f, err := formula.Parse(s.Formula); err == nil {
 		o.Absorbed, o.Instruments = f.Absorbed != nil, f.Instruments != nil
+	}
+	if s.Loss != SquaredLoss {
+		o.Loss = string(s.Loss)
 	}
 	if s.StdErrors == "classic" {
 		o.StdErrors = ""

@@ -41,6 +41,8 @@ func (s *Spec) checkValues() error {
 		return fit.Refuse("--checks", "must be all or none, but is %q", s.Checks)
 	case s.Missing != "" && s.Missing != DropMissing && s.Missing != FillMissing:
 		return fit.Refuse("--missing", "must be drop or fill, but is %q", s.Missing)
+	case s.Loss != "" && s.Loss != SquaredLoss && s.Loss != Huber && s.Loss != MM:
+		return fit.Refuse(fit.Loss, "must be squared, huber or mm, but is %q", s.Loss)
 	case !isWeight(s.Ridge):
 		return fit.Refuse(fit.Ridge, notWeight, s.Ridge.weight.Value)
 	case !isWeight(s.Lasso):

@@ -90,6 +90,9 @@ func (f *fitting) register(cmd *cobra.Command) {
 		"the family's `LINK`: logit, probit, cloglog, log, identity or inverse (default: logit for binomial, and otherwise log)")
 	complete(cmd, "link", "logit", "probit", "cloglog", "log", "identity", "inverse")
 	flags.StringVar(&f.spec.Trials, "trials", "", "the `COLUMN` that a binomial response is a count out of")
+	flags.StringVar((*string)(&f.spec.Loss), "loss", "",
+		"a `LOSS` that resists outliers: huber, or mm for those with outlying predictors too (default: squared)")
+	complete(cmd, "loss", "huber", "mm", "squared")
 	flags.StringVar(&f.spec.Weights, "weights", "", "weigh the rows by `COLUMN`")
 	flags.StringVar((*string)(&f.spec.Missing), "missing", "",
 		"`WHAT` to do where a predictor is missing: drop the row, or fill it (default: fill for --hidden auto and a plain select)")

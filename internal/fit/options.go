@@ -33,6 +33,9 @@ type Options struct {
 	// Family, Link and Trials go into the design, where an estimator finds them.
 	design.FamilyRecipe
 
+	// Loss is Huber or MM, or "" for the squared error.
+	Loss string
+
 	// Absorbed and Instruments say that the formula has such a part.
 	Absorbed, Instruments bool
 
@@ -72,6 +75,7 @@ const (
 	Family        Option = "--family"
 	Link          Option = "--link"
 	Trials        Option = "--trials"
+	Loss          Option = "--loss"
 	Rate          Option = "--lr"
 	Epochs        Option = "--epochs"
 	Batch         Option = "--batch"
@@ -83,6 +87,12 @@ const (
 	CheckGradient Option = "--check-gradient"
 	Absorbed      Option = "an absorbed effect"
 	Instruments   Option = "an instrument"
+)
+
+// The values of Loss.
+const (
+	Huber = "huber"
+	MM    = "mm"
 )
 
 // StepOptions are those of a solver that takes steps.
@@ -99,6 +109,7 @@ var options = []struct {
 	{Family, func(o *Options) bool { return o.Family != "" }, "does not go with the other options; leave it out"},
 	{Link, func(o *Options) bool { return o.Link != "" }, "is for a family other than gaussian; add --family"},
 	{Trials, func(o *Options) bool { return o.Trials != "" }, "is for --family binomial"},
+	{Loss, func(o *Options) bool { return o.Loss != "" }, "does not go with the other options; leave it out"},
 	{Activation, func(o *Options) bool { return o.Activation != "" }, "is for a net; add --hidden"},
 	{Hidden, func(o *Options) bool { return o.AutoHidden || len(o.Hidden) > 0 }, "does not go with the other options; leave it out"},
 	{Solver, func(o *Options) bool { return o.Solver != "" && o.Solver != "exact" }, "must be exact here; leave it out"},
@@ -156,6 +167,9 @@ func (o *Options) Suffix() (suffix string) {
 		} else {
 			suffix += "," + strconv.Itoa(size)
 		}
+	}
+	if o.Loss != "" {
+		suffix += ", loss " + o.Loss
 	}
 	return suffix + o.Ridge.suffix("ridge") + o.Lasso.suffix("lasso")
 }
