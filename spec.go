@@ -42,6 +42,8 @@ type Spec struct {
 
 	// Loss, if set, takes the place of the squared error, so that outliers lose their weight.
 	Loss Loss
+	// Quantiles, if set, fits these quantiles of the response in place of its mean. Several give a group each; see [Model.Quantiles].
+	Quantiles []float64
 
 	// Ridge and Lasso together are the elastic net.
 	Ridge, Lasso Penalty
@@ -142,6 +144,10 @@ func (s *Spec) options() fit.Options {
 	}
 	if f, err := formula.Parse(s.Formula); err == nil {
 		o.Absorbed, o.Instruments = f.Absorbed != nil, f.Instruments != nil
+	}
+	if len(s.Quantiles) > 0 {
+		o.Quantiles = slices.Sorted(slices.Values(s.Quantiles))
+		o.Quantile = o.Quantiles[0]
 	}
 	if s.Loss != SquaredLoss {
 		o.Loss = string(s.Loss)

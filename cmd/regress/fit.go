@@ -93,6 +93,7 @@ func (f *fitting) register(cmd *cobra.Command) {
 	flags.StringVar((*string)(&f.spec.Loss), "loss", "",
 		"a `LOSS` that resists outliers: huber, or mm for those with outlying predictors too (default: squared)")
 	complete(cmd, "loss", "huber", "mm", "squared")
+	flags.Var((*quantiles)(&f.spec.Quantiles), "quantile", "fit the quantile `P`, and not the mean; or several, as in 0.1,0.5,0.9")
 	flags.StringVar(&f.spec.Weights, "weights", "", "weigh the rows by `COLUMN`")
 	flags.StringVar((*string)(&f.spec.Missing), "missing", "",
 		"`WHAT` to do where a predictor is missing: drop the row, or fill it (default: fill for --hidden auto and a plain select)")

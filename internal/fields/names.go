@@ -24,6 +24,7 @@ var names = map[string]string{
 	"--loss":            "Spec.Loss",
 	"--loss huber":      "Spec.Loss = Huber",
 	"--loss mm":         "Spec.Loss = MM",
+	"--quantile":        "Spec.Quantiles",
 	"--by":              "Spec.By",
 	"--cv":              "Spec.Folds",
 	"--fold-column":     "Spec.FoldColumn",

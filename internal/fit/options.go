@@ -35,6 +35,9 @@ type Options struct {
 
 	// Loss is Huber or MM, or "" for the squared error.
 	Loss string
+	// Quantile is the one to fit, or 0 for the mean. Quantiles, if set, lists it among others that share its passes.
+	Quantile  float64
+	Quantiles []float64
 
 	// Absorbed and Instruments say that the formula has such a part.
 	Absorbed, Instruments bool
@@ -76,6 +79,7 @@ const (
 	Link          Option = "--link"
 	Trials        Option = "--trials"
 	Loss          Option = "--loss"
+	Quantile      Option = "--quantile"
 	Rate          Option = "--lr"
 	Epochs        Option = "--epochs"
 	Batch         Option = "--batch"
@@ -110,6 +114,7 @@ var options = []struct {
 	{Link, func(o *Options) bool { return o.Link != "" }, "is for a family other than gaussian; add --family"},
 	{Trials, func(o *Options) bool { return o.Trials != "" }, "is for --family binomial"},
 	{Loss, func(o *Options) bool { return o.Loss != "" }, "does not go with the other options; leave it out"},
+	{Quantile, func(o *Options) bool { return o.Quantiles != nil }, "does not go with the other options; leave it out"},
 	{Activation, func(o *Options) bool { return o.Activation != "" }, "is for a net; add --hidden"},
 	{Hidden, func(o *Options) bool { return o.AutoHidden || len(o.Hidden) > 0 }, "does not go with the other options; leave it out"},
 	{Solver, func(o *Options) bool { return o.Solver != "" && o.Solver != "exact" }, "must be exact here; leave it out"},
