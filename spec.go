@@ -25,6 +25,9 @@ type Spec struct {
 	Formula string
 	// Weights names a column of weights, as in R's lm. Rows of weight 0 do not count.
 	Weights string
+	// Sigma, in place of Weights, names a column of the responses' known standard deviations.
+	// The standard errors then follow from those, and not from the residuals, which χ² judges instead.
+	Sigma string
 	// Missing says what becomes of a row that lacks a predictor.
 	Missing Missing
 	// FoldCase joins levels that differ only in case.
@@ -47,6 +50,10 @@ type Spec struct {
 
 	// Ridge and Lasso together are the elastic net.
 	Ridge, Lasso Penalty
+	// Bounds limits coefficients or parameters, by their names in the summary, as in "k >= 0, 0 <= c <= 1, n = 2".
+	Bounds string
+	// Nonnegative keeps them all at 0 or more, but for the intercept.
+	Nonnegative bool
 	// Solver and Descent say how the objective is minimised.
 	Solver  Solver
 	Descent Descent
@@ -136,6 +143,7 @@ func (s *Spec) options() fit.Options {
 			NoShuffle: d.NoShuffle, Seed: s.Seed, Progress: d.Progress,
 		},
 		Hidden: s.Hidden, Activation: s.Activation, FamilyRecipe: s.family(),
+		Bounds: s.Bounds, Nonnegative: s.Nonnegative, Sigma: s.Sigma != "",
 		StdErrors: s.StdErrors, Level: cmp.Or(s.Level, defaultLevel),
 		Bare: s.Checks == NoChecks, Thorough: s.Checks == AllChecks,
 	}

@@ -95,6 +95,9 @@ func (f *fitting) register(cmd *cobra.Command) {
 	complete(cmd, "loss", "huber", "mm", "squared")
 	flags.Var((*quantiles)(&f.spec.Quantiles), "quantile", "fit the quantile `P`, and not the mean; or several, as in 0.1,0.5,0.9")
 	flags.StringVar(&f.spec.Weights, "weights", "", "weigh the rows by `COLUMN`")
+	flags.StringVar(&f.spec.Sigma, "sigma", "", "the `COLUMN` of the response's known standard deviations, for absolute standard errors and χ²")
+	flags.StringVar(&f.spec.Bounds, "bounds", "", "`LIMITS` on coefficients or parameters, as in 'k >= 0, 0 <= c <= 1, n = 2'")
+	flags.BoolVar(&f.spec.Nonnegative, "nonnegative", false, "keep every coefficient but the intercept at 0 or more")
 	flags.StringVar((*string)(&f.spec.Missing), "missing", "",
 		"`WHAT` to do where a predictor is missing: drop the row, or fill it (default: fill for --hidden auto and a plain select)")
 	complete(cmd, "missing", "drop", "fill")

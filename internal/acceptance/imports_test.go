@@ -15,7 +15,7 @@ var layers = [][]string{
 	{"export/expr", "internal/basis", "internal/envelope", "internal/formula", "internal/num/dd", "internal/runtimes"},
 	{"internal/chart", "internal/num/kernel", "summary"},
 	{"internal/arith", "internal/family", "internal/read", "internal/num/batches", "internal/num/spool", "internal/slider"},
-	{"internal/read/spell", "internal/fields", "internal/num/absorb", "internal/smear"},
+	{"internal/read/spell", "internal/bounds", "internal/fields", "internal/num/absorb", "internal/smear"},
 	{"internal/read/layout", "internal/bind"},
 	{"internal/read/delimited"},
 	{"internal/read/input"},

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strconv"
 
+	"github.com/regress/regress/internal/bounds"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/num/descent"
@@ -38,6 +39,12 @@ type Options struct {
 	// Quantile is the one to fit, or 0 for the mean. Quantiles, if set, lists it among others that share its passes.
 	Quantile  float64
 	Quantiles []float64
+
+	// Bounds is the text of --bounds; see [Options.Limits].
+	Bounds      string
+	Nonnegative bool
+	// Sigma says that the rows have known errors. They go into the design, which makes weights of them.
+	Sigma bool
 
 	// Absorbed and Instruments say that the formula has such a part.
 	Absorbed, Instruments bool
@@ -89,6 +96,9 @@ const (
 	NoShuffle     Option = "--no-shuffle"
 	Trace         Option = "--trace"
 	CheckGradient Option = "--check-gradient"
+	Bounds        Option = "--bounds"
+	Nonnegative   Option = "--nonnegative"
+	Sigma         Option = "--sigma"
 	Absorbed      Option = "an absorbed effect"
 	Instruments   Option = "an instrument"
 )
@@ -103,6 +113,8 @@ const (
 var StepOptions = []Option{Solver, Rate, Epochs, Batch, Momentum, Betas, Init, NoShuffle, Trace, CheckGradient}
 
 const forSteps = "is for a solver that takes steps; add --solver gd, sgd, adam or lbfgs"
+
+const forBounds = "is for least squares, ridge, lasso and curves, by the exact solver; leave it out, or the options that ask for another model"
 
 // options says when each option counts as given, and what to tell someone whose kind of model does not accept it.
 var options = []struct {
@@ -130,6 +142,10 @@ var options = []struct {
 	{NoShuffle, func(o *Options) bool { return o.Steps.NoShuffle }, forSteps},
 	{Trace, func(o *Options) bool { return o.Trace != nil }, forSteps},
 	{CheckGradient, func(o *Options) bool { return o.CheckGradient }, forSteps},
+	{Bounds, func(o *Options) bool { return o.Bounds != "" }, forBounds},
+	{Nonnegative, func(o *Options) bool { return o.Nonnegative }, forBounds},
+	{Sigma, func(o *Options) bool { return o.Sigma },
+		"is for exact least squares and curves, whose standard errors it sets; here, give --weights a column of 1/σ²"},
 	{Absorbed, func(o *Options) bool { return o.Absorbed }, "does not go with the other options; leave it out"},
 	{Instruments, func(o *Options) bool { return o.Instruments }, "does not go with the other options; leave it out"},
 	{StdErrors, func(o *Options) bool { return o.StdErrors != "" },
@@ -153,6 +169,13 @@ func (o *Options) Method() (inference.Method, error) {
 		return method, Refuse(StdErrors, "%v", err)
 	}
 	return method, nil
+}
+
+// Limits returns what Bounds and Nonnegative say.
+func (o *Options) Limits() (bounds.Limits, error) {
+	limits, err := bounds.Parse(o.Bounds)
+	limits.Nonnegative = o.Nonnegative
+	return limits, err
 }
 
 // Related returns the columns that the standard errors need, if those are valid.
