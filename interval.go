@@ -54,10 +54,10 @@ func (m *Model) interval(kind Interval, level float64) (limits model.Interval, e
 	}
 	switch kind {
 	case NoInterval:
-	case ConfidenceInterval, PredictionInterval:
-		limits = model.Interval{Level: level, NewRow: kind == PredictionInterval}
+	case ConfidenceInterval, PredictionInterval, ClassicInterval:
+		limits = model.Interval{Level: level, NewRow: kind != ConfidenceInterval, Even: kind == ClassicInterval}
 	default:
-		return limits, fit.Refuse("--interval", "must be prediction or confidence, but is %q", kind)
+		return limits, fit.Refuse("--interval", "must be prediction, classic or confidence, but is %q", kind)
 	}
 	// Among groups, one that has too few rows for an interval must not cost the others theirs.
 	for _, own := range m.fits() {

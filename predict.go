@@ -17,7 +17,8 @@ type Interval string
 const (
 	NoInterval         Interval = ""
 	ConfidenceInterval Interval = "confidence" // covers the mean response
-	PredictionInterval Interval = "prediction" // covers a new row's response
+	PredictionInterval Interval = "prediction" // covers a new row's response, and follows the spread and skew of the residuals
+	ClassicInterval    Interval = "classic"    // the same, but takes the noise to be even and symmetric, as the textbook does
 )
 
 // PredictOptions adjusts [Model.Predict], [Model.PredictBlocks] and [Model.PredictCSV].

@@ -61,8 +61,8 @@ row with a missing predictor gets an empty prediction.`,
 	out.registerJSON(cmd)
 	f := cmd.Flags()
 	f.StringVar((*string)(&options.Interval), "interval", "",
-		"add low and high, of this `KIND`: prediction (a new row) or confidence (the mean)")
-	complete(cmd, "interval", "prediction", "confidence")
+		"add low and high, of this `KIND`: prediction (a new row), classic (a new row, if the noise is even) or confidence (the mean)")
+	complete(cmd, "interval", "prediction", "classic", "confidence")
 	f.Float64Var(&options.Level, "level", 0.95, "the coverage `P` of the interval")
 	f.BoolVar(&options.Mean, "mean", false, "give the mean of a transformed response, such as log(y), and not its median")
 	f.BoolVar(&options.Residuals, "residuals", false, "add residual: the actual response less the prediction")

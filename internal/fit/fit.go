@@ -138,6 +138,9 @@ type Traits struct {
 	Endogenous bool
 	// Flexible says that it finds curves by itself, and takes long to fit.
 	Flexible bool
+	// StatedNoise says that prediction intervals must stay as the kind gives them, as for known error bars.
+	// Those of any other kind follow the spread and the skew of its residuals.
+	StatedNoise bool
 	// Restraint is the advice, as a sentence, for when it is over-fitted. It may be empty.
 	Restraint string
 }

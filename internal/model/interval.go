@@ -16,6 +16,8 @@ type Interval struct {
 	Level float64
 	// NewRow covers a new row's response, and not only its mean.
 	NewRow bool
+	// Even takes a new row's noise to be even and symmetric, whatever the residuals have shown.
+	Even bool
 }
 
 // CheckInterval returns an error if the model cannot give an interval.
