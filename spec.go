@@ -48,6 +48,11 @@ type Spec struct {
 	// Quantiles, if set, fits these quantiles of the response in place of its mean. Several give a group each; see [Model.Quantiles].
 	Quantiles []float64
 
+	// Trend, if set, makes the model a forecast along the formula's date, in which the latest rows count most.
+	Trend Trend
+	// Seasons are the cycles of a forecast. If there are none, it takes those that the dates allow; see [NoSeasons].
+	Seasons []Season
+
 	// Ridge and Lasso together are the elastic net.
 	Ridge, Lasso Penalty
 	// Bounds limits coefficients or parameters, by their names in the summary, as in "k >= 0, 0 <= c <= 1, n = 2".
@@ -159,6 +164,10 @@ func (s *Spec) options() fit.Options {
 	}
 	if s.Loss != SquaredLoss {
 		o.Loss = string(s.Loss)
+	}
+	o.Trend = string(s.Trend)
+	for _, season := range s.Seasons {
+		o.Seasons = append(o.Seasons, string(season))
 	}
 	if s.StdErrors == "classic" {
 		o.StdErrors = ""

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 
 	"github.com/regress/regress/internal/bounds"
 	"github.com/regress/regress/internal/design"
@@ -46,6 +47,10 @@ type Options struct {
 	// Sigma says that the rows have known errors. They go into the design, which makes weights of them.
 	Sigma bool
 
+	// Trend and Seasons describe a forecast. Either asks for one.
+	Trend   string
+	Seasons []string
+
 	// Absorbed and Instruments say that the formula has such a part.
 	Absorbed, Instruments bool
 
@@ -87,6 +92,8 @@ const (
 	Trials        Option = "--trials"
 	Loss          Option = "--loss"
 	Quantile      Option = "--quantile"
+	Trend         Option = "--trend"
+	Seasons       Option = "--seasons"
 	Rate          Option = "--lr"
 	Epochs        Option = "--epochs"
 	Batch         Option = "--batch"
@@ -127,6 +134,8 @@ var options = []struct {
 	{Trials, func(o *Options) bool { return o.Trials != "" }, "is for --family binomial"},
 	{Loss, func(o *Options) bool { return o.Loss != "" }, "does not go with the other options; leave it out"},
 	{Quantile, func(o *Options) bool { return o.Quantiles != nil }, "does not go with the other options; leave it out"},
+	{Trend, func(o *Options) bool { return o.Trend != "" }, "does not go with the other options; leave it out"},
+	{Seasons, func(o *Options) bool { return len(o.Seasons) > 0 }, "does not go with the other options; leave it out"},
 	{Activation, func(o *Options) bool { return o.Activation != "" }, "is for a net; add --hidden"},
 	{Hidden, func(o *Options) bool { return o.AutoHidden || len(o.Hidden) > 0 }, "does not go with the other options; leave it out"},
 	{Solver, func(o *Options) bool { return o.Solver != "" && o.Solver != "exact" }, "must be exact here; leave it out"},
@@ -198,6 +207,12 @@ func (o *Options) Suffix() (suffix string) {
 	}
 	if o.Loss != "" {
 		suffix += ", loss " + o.Loss
+	}
+	if o.Trend != "" {
+		suffix += ", trend " + o.Trend
+	}
+	if len(o.Seasons) > 0 {
+		suffix += ", seasons " + strings.Join(o.Seasons, ",")
 	}
 	return suffix + o.Ridge.suffix("ridge") + o.Lasso.suffix("lasso")
 }
