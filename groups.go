@@ -104,8 +104,8 @@ func overview(one *summary.Fit) summary.Fit {
 	nan := math.NaN()
 	return summary.Fit{
 		Formula: one.Formula, Title: one.Title, Response: one.Response, Quantity: one.Quantity, Weights: one.Weights, Level: one.Level,
-		Where: one.Where,
-		SSE:   nan, RMSE: nan, ResidualSD: nan, RSquared: nan, AdjRSquared: nan, F: nan, FP: nan, AIC: nan, BIC: nan,
+		Sigma: one.Sigma, Where: one.Where,
+		SSE: nan, RMSE: nan, ResidualSD: nan, RSquared: nan, AdjRSquared: nan, F: nan, FP: nan, AIC: nan, BIC: nan,
 		Ridge: nan, Lasso: nan, ResponseSD: nan, Parameters: nan,
 		Coefficients: []summary.Coefficient{}, Warnings: []string{},
 	}

@@ -37,7 +37,7 @@ func (p *IntervalPredictor) Predict(numbers []float64, levels ...string) (Predic
 	return p.PredictWeighted(0, numbers, levels...)
 }
 
-// PredictWeighted is Predict for a row that has a weight, as the training rows had.
+// PredictWeighted is Predict for a row that has a weight, as the training rows had. After [Spec.Sigma], that is 1/σ².
 func (p *IntervalPredictor) PredictWeighted(weight float64, numbers []float64, levels ...string) (Prediction, error) {
 	if p == nil || p.row == nil {
 		return Prediction{math.NaN(), math.NaN(), math.NaN()}, zeroValue("IntervalPredictor", "Model.IntervalPredictor")

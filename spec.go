@@ -192,6 +192,9 @@ func (s *Spec) design(ctx context.Context, data *dataset.Dataset) (*design.Desig
 	reserved := slices.Concat([]string{s.FoldColumn}, s.request().Columns(), s.By)
 	request := dataset.Request{Formula: s.Formula, Weights: s.Weights, FoldCase: s.FoldCase, Fill: s.fills(), Reserved: reserved}
 	request.FamilyRecipe = s.family()
+	if s.Sigma != "" {
+		request.Weights, request.Sigma = s.Sigma, true
+	}
 	recipe, warnings, err := data.Describe(ctx, request)
 	if err != nil {
 		return nil, nil, err

@@ -43,6 +43,12 @@ func (s *Spec) checkValues() error {
 		return fit.Refuse("--missing", "must be drop or fill, but is %q", s.Missing)
 	case s.Loss != "" && s.Loss != SquaredLoss && s.Loss != Huber && s.Loss != MM:
 		return fit.Refuse(fit.Loss, "must be squared, huber or mm, but is %q", s.Loss)
+	case s.Sigma != "" && s.Weights != "":
+		return fit.Refuse(fit.Sigma, "contradicts --weights, since it weighs each row by 1/σ²; give one of them")
+	case s.Sigma != "" && s.options().Family != "":
+		return fit.Refuse(fit.Sigma, "contradicts --family, whose spread follows from its mean; give one of them")
+	case s.Sigma != "" && s.options().StdErrors != "":
+		return fit.Refuse(fit.Sigma, "contradicts --se, which takes the errors from the residuals; give one of them")
 	case !isWeight(s.Ridge):
 		return fit.Refuse(fit.Ridge, notWeight, s.Ridge.weight.Value)
 	case !isWeight(s.Lasso):

@@ -15,7 +15,7 @@ func (s Fit) CoefficientTable() Table {
 	percent := words.Number(100*s.Level, 6) + "%"
 	ratio := s.Family.ratioName()
 	rows := [][]string{{
-		"Term", "Estimate", "Std. error", s.Family.statisticName(), "p", percent + " low", percent + " high", "Robust s.e.", "Robust p",
+		"Term", "Estimate", "Std. error", s.statisticName(), "p", percent + " low", percent + " high", "Robust s.e.", "Robust p",
 	}}
 	const withEstimates, withErrors, withRobust = 2, 7, 9 // how many of the columns are shown
 	columns := withEstimates
@@ -39,6 +39,11 @@ func (s Fit) CoefficientTable() Table {
 			rows = append(rows, []string{c.Term, s.whyMissing(c.Term)})
 			continue
 		}
+		if c.Bound != "" {
+			rows = append(rows, []string{c.Term, words.Number(c.Estimate, digits), boundMarks[c.Bound]})
+			columns = max(columns, withEstimates+1)
+			continue
+		}
 		if c.StdError > 0 {
 			columns = max(columns, withErrors)
 		}
@@ -54,7 +59,11 @@ func (s Fit) CoefficientTable() Table {
 		rows = append(rows, row)
 	}
 	aligns := []words.Align{words.Left, words.Point, words.Point, words.Right, words.Right, words.Point, words.Point, words.Point, words.Right}
+	if columns == withEstimates+1 {
+		rows[0][withEstimates] = "Bound"
+	}
 	t := newTable(aligns[:columns], rows)
+	t.Notes = s.boundNotes()
 	if ratio != "" {
 		t.insertColumn(min(columns, withErrors), words.Point, ratios)
 	}

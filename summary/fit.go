@@ -34,6 +34,10 @@ type Fit struct {
 	// Family is nil unless the response has one. The sums of squares and R² are then of the response itself.
 	Family *Family `json:",inline"`
 
+	// Misfit is nil unless the errors were known, from the column Sigma. The standard errors then rest on those alone.
+	Misfit *Misfit `json:",inline"`
+	Sigma  string  `json:"sigma,omitempty"`
+
 	Solver   Run      `json:"solver"`
 	CV       *Score   `json:"cv"`
 	Test     *Score   `json:"test"`
@@ -60,6 +64,9 @@ type Fit struct {
 	FirstStages    []FirstStage `json:"first_stages,omitempty"`
 	// WaldDF holds the two degrees of freedom of F where that is a Wald test, under such errors.
 	WaldDF []int64 `json:"wald_df,omitempty"`
+	// Bounds and Nonnegative are the limits that the coefficients were held to.
+	Bounds      string `json:"bounds,omitempty"`
+	Nonnegative bool   `json:"nonnegative,omitempty"`
 	// Chosen lists the penalties, "ridge" and "lasso", that cross-validation chose.
 	Chosen  []string `json:"chosen,omitempty"`
 	Net     *Net     `json:"net,omitempty"`
@@ -87,6 +94,8 @@ type Coefficient struct {
 	P        float64 `json:"p"`
 	Low      float64 `json:"low"`
 	High     float64 `json:"high"`
+	// Bound is "lower", "upper" or "fixed" if the estimate lies on a bound. It then has no error, and no p.
+	Bound string `json:"bound,omitempty"`
 	// Robust holds another error where the checks found that the classic one above does not hold.
 	Robust *Uncertainty `json:"robust,omitempty"`
 	// Of is the term of categories that it belongs to, such as city:x for city[Seoul]:x. A table folds a long one.

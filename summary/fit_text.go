@@ -39,6 +39,9 @@ func (s Fit) Method() string {
 	if s.Weights != "" {
 		text += ", weighted by " + words.Printable(s.Weights)
 	}
+	if s.Sigma != "" {
+		text += ", with error bars from " + words.Printable(s.Sigma)
+	}
 	if s.RowsDropped > 0 {
 		text += fmt.Sprintf(" (%s left out)", words.Whole(s.RowsDropped))
 	}
@@ -49,6 +52,7 @@ func (s Fit) Method() string {
 	if s.Chosen != nil {
 		text += " (chosen by cross-validation)"
 	}
+	text += s.limits()
 	switch kind := words.Printable(s.errorKind()); {
 	case strings.HasPrefix(s.StdErrors, "hc"):
 		text += ", robust (" + kind + ") errors"
@@ -61,7 +65,12 @@ func (s Fit) Method() string {
 }
 
 // errorKind names the standard errors.
-func (s Fit) errorKind() string { return nameErrors(s.StdErrors, s.Timeline) }
+func (s Fit) errorKind() string {
+	if s.Sigma != "" {
+		return "known, from " + s.Sigma
+	}
+	return nameErrors(s.StdErrors, s.Timeline)
+}
 
 // penalties lists those that are not 0, each after a comma.
 func (s Fit) penalties() (text string) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/regress/regress/internal/base/words"
 )
@@ -27,6 +28,8 @@ var sheetStatistics = []statistic{
 	{"Held-out mean deviance", func(s *Fit) cell { return numberCell(s.HeldOutDeviance()) }},
 	{"CV mean deviance", func(s *Fit) cell { return numberCell(s.CV.meanDeviance()) }},
 	{"Test mean deviance", func(s *Fit) cell { return numberCell(s.Test.meanDeviance()) }},
+	{"χ²", func(s *Fit) cell { return numberCell(cmp.Or(s.Misfit, &noMisfit).ChiSquared) }},
+	{"Reduced χ²", func(s *Fit) cell { return numberCell(cmp.Or(s.Misfit, &noMisfit).Reduced) }},
 	{"RMSE", func(s *Fit) cell { return numberCell(s.RMSE) }},
 	{"Held-out RMSE", func(s *Fit) cell { return numberCell(s.HeldOutRMSE()) }},
 	{"CV RMSE", func(s *Fit) cell { return scoreCell(s.CV) }},
@@ -35,6 +38,9 @@ var sheetStatistics = []statistic{
 	{"Method", func(s *Fit) cell { return cell{text: s.Title} }},
 	{"Ridge", func(s *Fit) cell { return only(s.Ridge > 0, numberCell(s.Ridge)) }},
 	{"Lasso", func(s *Fit) cell { return only(s.Lasso > 0, numberCell(s.Lasso)) }},
+	{"Bounds", func(s *Fit) cell {
+		return cell{text: strings.TrimPrefix(strings.TrimPrefix(s.limits(), ", "), "with ")}
+	}},
 	{"Weights", func(s *Fit) cell { return cell{text: s.Weights} }},
 	{"Errors", func(s *Fit) cell { return only(s.hasErrors(), cell{text: s.errorKind()}) }},
 }

@@ -38,6 +38,9 @@ func (s Fit) StatisticsTable() Table {
 	if len(s.Coefficients) > 0 || s.Absorbed != nil {
 		s.addDegreesOfFreedom(&rows)
 	}
+	if s.Misfit != nil {
+		s.Misfit.addTo(&rows)
+	}
 	s.addFTest(&rows)
 	if !math.IsNaN(s.AIC) {
 		rows.addText("AIC", fmt.Sprintf("%.2f", s.AIC), fmt.Sprintf("BIC %.2f", s.BIC))
@@ -91,7 +94,9 @@ func (s Fit) addDegreesOfFreedom(rows *statistics) {
 		rows.add("Parameters", s.Parameters, 3, "in effect, of "+words.Whole(len(s.Coefficients)))
 		return
 	}
-	rows.add("Residual SD", s.ResidualSD, 6, "on "+words.Count(s.residualDF(), "degree")+" of freedom")
+	if s.Misfit == nil {
+		rows.add("Residual SD", s.ResidualSD, 6, "on "+words.Count(s.residualDF(), "degree")+" of freedom")
+	}
 }
 
 func (s Fit) addFTest(rows *statistics) {

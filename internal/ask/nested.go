@@ -64,7 +64,7 @@ func checkAlike(small, large Subject) error {
 	a, b := small.Fit, large.Fit
 	for _, part := range [][3]string{
 		{"kinds", a.Title, b.Title}, {"responses", a.Response, b.Response}, {"weights", a.Weights, b.Weights},
-		{"offsets", small.Layout.OffsetLabel(), large.Layout.OffsetLabel()},
+		{"known errors", a.Sigma, b.Sigma}, {"offsets", small.Layout.OffsetLabel(), large.Layout.OffsetLabel()},
 		{"absorbed effects", absorbedNames(small.Layout), absorbedNames(large.Layout)},
 	} {
 		if part[1] != part[2] {

@@ -20,6 +20,8 @@ type Input struct {
 	By  List `json:"-"`
 	// Among is set for text that is only compared. It lists the levels that it is compared with, and all others are one.
 	Among List `json:"-"`
+	// Sigma is set for a column of standard deviations that is read as weights, 1/σ².
+	Sigma bool `json:"-"`
 }
 
 // Label returns the input as a formula spells it, without backticks around a lone name.

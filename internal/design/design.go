@@ -46,9 +46,12 @@ type Recipe struct {
 	// Dot is the columns that . stands for.
 	Dot []string `json:"dot,omitempty"`
 	// Columns gives the kind of each column that the formula names.
-	Columns  []Input `json:"columns"`
-	Weights  string  `json:"weights,omitempty"`
-	FoldCase bool    `json:"fold_case,omitempty"`
+	Columns []Input `json:"columns"`
+	Weights string  `json:"weights,omitempty"`
+	// Sigma says that the column Weights holds the responses' known standard deviations.
+	// The rows' weights are then 1/σ², and a row of weight 1 has a variance of exactly 1.
+	Sigma    bool `json:"sigma,omitempty"`
+	FoldCase bool `json:"fold_case,omitempty"`
 	// Spellings says, by name, how the columns were written that were not plain.
 	Spellings map[string]read.Spelling `json:"spellings,omitempty"`
 	// NA is the words for a missing value, if they were not the usual ones.

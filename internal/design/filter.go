@@ -117,7 +117,7 @@ func (f *Filter) keep(b *read.Block) []int32 {
 		switch {
 		case f.isDropped(r):
 			f.Losses.Rows++
-		case f.weights >= 0 && b.Columns[f.weights].Numbers[r] == 0:
+		case f.weights >= 0 && b.Columns[f.weights].Numbers[r] == 0 && !f.Roles.Weights.Sigma:
 			f.Losses.ZeroWeights++
 		default:
 			f.kept = append(f.kept, r)
@@ -214,6 +214,9 @@ func (f *Filter) takeNumbers(i int, column *read.Column) (row int, err error) {
 		if math.IsNaN(numbers[r]) {
 			f.Losses.Lacking[i]++
 		}
+	}
+	if f.Inputs[i].Sigma {
+		return f.takeSigmas(i)
 	}
 	if i == f.weights {
 		v.Weights = numbers

@@ -112,8 +112,11 @@ func (r *Rules) Weighted() bool { return r.Roles.Weights != Input{} }
 func (r *Rules) Position(in Input) int { return slices.Index(r.Inputs, in) }
 
 // WithWeights returns the rules with a column of weights added.
-func (r Rules) WithWeights(name string) Rules {
-	r.Roles.Weights = Input{Name: name, Kind: table.Number}
+func (r Rules) WithWeights(name string) Rules { return r.WeightedAs(&Recipe{Weights: name}) }
+
+// WeightedAs returns the rules with a recipe's weights added.
+func (r Rules) WeightedAs(recipe *Recipe) Rules {
+	r.Roles.Weights = Input{Name: recipe.Weights, Kind: table.Number, Sigma: recipe.Sigma}
 	r.Inputs = append(slices.Clip(r.Inputs), r.Roles.Weights)
 	return r
 }
@@ -136,7 +139,7 @@ func RulesFor(designs []*Design, roles Roles) Rules {
 	unset := func(in Input) bool { return in == Input{} }
 	include(slices.DeleteFunc(roles.others(), unset))
 	if first.Weights != "" {
-		rules = rules.WithWeights(first.Weights)
+		rules = rules.WeightedAs(&first.Recipe)
 	}
 	return rules.Following(designs...)
 }

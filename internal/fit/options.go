@@ -154,7 +154,7 @@ var options = []struct {
 	{Bounds, func(o *Options) bool { return o.Bounds != "" }, forBounds},
 	{Nonnegative, func(o *Options) bool { return o.Nonnegative }, forBounds},
 	{Sigma, func(o *Options) bool { return o.Sigma },
-		"is for exact least squares and curves, whose standard errors it sets; here, give --weights a column of 1/σ²"},
+		"does not go with the other options; give --weights a column of 1/σ² instead"},
 	{Absorbed, func(o *Options) bool { return o.Absorbed }, "does not go with the other options; leave it out"},
 	{Instruments, func(o *Options) bool { return o.Instruments }, "does not go with the other options; leave it out"},
 	{StdErrors, func(o *Options) bool { return o.StdErrors != "" },

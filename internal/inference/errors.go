@@ -29,8 +29,10 @@ type Errors struct {
 }
 
 // Classic returns the errors that assume one variance for all rows, and no correlation.
+// That variance is estimated, unless the design knows it.
 func Classic(s *linear.Solution) Errors {
-	return Errors{StdErrors: s.StdErrors(), DF: s.ResidualDF()}
+	variance, df := s.Layout.Dispersion(s.FramedSSE(), s.ResidualDF())
+	return Errors{StdErrors: s.StdErrorsAt(math.Sqrt(variance)), DF: df}
 }
 
 // Tests returns, for each estimate, its standard error and what follows from that.

@@ -97,6 +97,8 @@ func (c *caveats) warnings(m *Model, seen design.Extents) (warnings []string) {
 	if c.unweighted > 0 && m.Layout.Trials != "" {
 		warnings = append(warnings, fmt.Sprintf("the intervals of %s are for a single trial; give each row its trials in a column %s",
 			words.Count(c.unweighted, "row"), read.Quote(m.Layout.Trials)))
+	} else if c.unweighted > 0 && m.Layout.Sigma {
+		warnings = append(warnings, m.typicalSigmaWarning(c.unweighted))
 	} else if c.unweighted > 0 {
 		warnings = append(warnings, fmt.Sprintf("the intervals of %s are for a typical training weight, %s; give each row its own in a column %s",
 			words.Count(c.unweighted, "row"), words.Number(m.Weight, 4), read.Quote(m.Layout.Weights)))

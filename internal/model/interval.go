@@ -83,6 +83,8 @@ func (m *Model) limits(i Interval) limits {
 	case i.NewRow && m.Family() != nil:
 		l.family = m.Family()
 		return l
+	case l.theory != nil && m.Layout.Sigma:
+		l.reach = linear.TCritical(i.Level, math.Inf(1))
 	case l.theory != nil:
 		l.reach = linear.TCritical(i.Level, l.theory.ResidualDF) * l.theory.ResidualSD
 	case i.NewRow:

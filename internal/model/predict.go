@@ -146,10 +146,11 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, job Job, new
 func (e *Evaluator) takeWeights(v *design.Values, weights []float64) error {
 	e.Weights = e.Weights[:0]
 	for r, row := range v.Kept {
-		if weights[row] < 0 {
-			return e.Model.negativeWeight(v.Place(r), weights[row])
+		weight, err := e.Model.weightOf(v, r, weights[row])
+		if err != nil {
+			return err
 		}
-		e.Weights = append(e.Weights, weights[row])
+		e.Weights = append(e.Weights, weight)
 	}
 	return nil
 }

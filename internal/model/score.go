@@ -14,7 +14,7 @@ import (
 func (m *Model) ScoringRules(data *dataset.Dataset, skipUnknown bool) design.Rules {
 	rules := m.Rules(m.Layout.Inputs, skipUnknown)
 	if _, found := optionalColumn(data, m.Layout.Weights); found {
-		rules = rules.WithWeights(m.Layout.Weights)
+		rules = rules.WeightedAs(&m.Layout.Recipe)
 	}
 	return rules.Knowing(m.Layout)
 }

@@ -37,6 +37,7 @@ func Summarise(data *rows.Data, r *fit.Result, level float64) summary.Fit {
 	s.RSquared, s.AdjRSquared = r.RSquared, r.AdjRSquared
 	s.F, s.FP = r.F, r.FP
 	s.AIC, s.BIC = r.AIC, r.BIC
+	describeSigma(l, r.ResidualDF, &s)
 
 	s.Warnings = slices.Concat(data.Tally.Warnings("left out"), levelWarnings(l), s.Warnings)
 	if s.Warnings == nil { // JSON has an empty list for none

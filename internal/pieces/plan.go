@@ -99,7 +99,7 @@ func Learn(ctx context.Context, data *dataset.Dataset, request rows.Request, o f
 func (s *Settings) Options() fit.Options {
 	return fit.Options{
 		Ridge: fit.Penalty{Value: s.Ridge, Auto: s.AutoRidge}, Lasso: fit.Penalty{Value: s.Lasso, Auto: s.AutoLasso},
-		NoScale: s.NoScale, Level: s.Level, Bare: s.NoChecks, FamilyRecipe: s.Design.FamilyRecipe,
+		NoScale: s.NoScale, Level: s.Level, Bare: s.NoChecks, FamilyRecipe: s.Design.FamilyRecipe, Sigma: s.Design.Sigma,
 	}
 }
 

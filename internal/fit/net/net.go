@@ -20,7 +20,7 @@ import (
 // Kind is a neural net.
 var Kind = fit.Kind{
 	Name: name, ChosenBy: []fit.Option{fit.Hidden}, New: newEstimator, Load: load,
-	Accepts: append([]fit.Option{fit.Activation, fit.Ridge, fit.Family, fit.Link, fit.Trials}, fit.StepOptions...),
+	Accepts: append([]fit.Option{fit.Activation, fit.Ridge, fit.Family, fit.Link, fit.Trials, fit.Sigma}, fit.StepOptions...),
 }
 
 const name = "net"

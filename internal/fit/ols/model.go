@@ -41,8 +41,8 @@ func (m *model) Parameters() *linear.Parameters {
 		}
 		covariance := m.covariance
 		if t.Classic {
-			variance := m.Moments.System(m.Layout).SSE(m.Stable) / t.ResidualDF
-			covariance = t.Solution.Covariance(variance, t.ResidualDF)
+			sse := m.Moments.System(m.Layout).SSE(m.Stable)
+			covariance = t.Solution.Covariance(m.Layout.Dispersion(sse, t.ResidualDF))
 		}
 		covariance.Couple(m.Moments, m.Layout)
 		m.parameters = t.Solution.Parameters(m.Stable, covariance)

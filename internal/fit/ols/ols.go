@@ -14,7 +14,7 @@ import (
 )
 
 // Kind is least squares, the default.
-var Kind = fit.Kind{Name: name, Accepts: []fit.Option{fit.StdErrors}, New: newEstimator, Load: load}
+var Kind = fit.Kind{Name: name, Accepts: []fit.Option{fit.StdErrors, fit.Sigma}, New: newEstimator, Load: load}
 
 const name = "least squares"
 
@@ -61,7 +61,7 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 	fitted.covariance = errors.Covariance
 	result.Solution = solution
 	result.TakeTest(errors)
-	if result.ResidualDF == 0 {
+	if result.ResidualDF == 0 && !data.Layout.Sigma {
 		result.Summary.Warnings = []string{fmt.Sprintf("the model interpolates: with %s for %s it passes through every point, "+
 			"so it is over-fitted and its error cannot be judged; use fewer terms, a penalty or more rows",
 			words.Count(data.Layout.Width(), "coefficient"), words.Count(data.Tally.Rows, "row"))}

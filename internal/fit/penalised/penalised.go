@@ -16,7 +16,7 @@ import (
 
 // Kind is ridge, lasso and the elastic net.
 var Kind = fit.Kind{
-	Name: name, ChosenBy: []fit.Option{fit.Ridge, fit.Lasso},
+	Name: name, ChosenBy: []fit.Option{fit.Ridge, fit.Lasso}, Accepts: []fit.Option{fit.Sigma},
 	New: func(o fit.Options) (fit.Estimator, error) { return New(o), nil }, Load: load,
 }
 

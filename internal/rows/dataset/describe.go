@@ -18,6 +18,7 @@ import (
 type Request struct {
 	Formula  string // "" fits the last column on the others
 	Weights  string
+	Sigma    bool // the column of the Weights holds standard deviations
 	FoldCase bool
 	Fill     bool
 	design.FamilyRecipe
@@ -29,6 +30,7 @@ type Request struct {
 func (d *Dataset) Describe(ctx context.Context, request Request) (recipe design.Recipe, warnings []string, err error) {
 	d.described = true
 	recipe.FoldCase, recipe.Fill = request.FoldCase, request.Fill
+	recipe.Sigma = request.Sigma
 	others, err := d.unreserved(append(slices.Clip(request.Reserved), request.Weights, request.Trials))
 	if err != nil {
 		return recipe, nil, err
