@@ -69,10 +69,10 @@ func partials(n *expr.Node) []*expr.Node {
 		return []*expr.Node{one, one}
 	case Subtract:
 		return []*expr.Node{one, expr.Of(-1)}
-	case expr.Multiply, chain:
+	case expr.Multiply, chain, strictProduct:
 		return []*expr.Node{b, a}
 	case expr.Divide:
-		return []*expr.Node{over(one, b), Apply(expr.Negate, over(n, b))}
+		return []*expr.Node{over(one, b), times(Apply(expr.Negate, n), over(one, b))}
 	case expr.Pow:
 		return []*expr.Node{Apply(chain, Apply(expr.Pow, a, Apply(Subtract, b, one)), b), Apply(chain, Apply(expr.Log, a), n)}
 	case signedPow: // whose exponent is a constant

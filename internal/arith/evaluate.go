@@ -142,21 +142,13 @@ func applyUnary(out []float64, op expr.Op, x []float64) {
 func applyBinary(out []float64, op expr.Op, a, b []float64) {
 	switch op {
 	case expr.Add:
-		for r := range out {
-			out[r] = a[r] + b[r]
-		}
+		kernel.Add(out, a[:len(out)], b)
 	case Subtract:
-		for r := range out {
-			out[r] = a[r] - b[r]
-		}
+		kernel.Subtract(out, a[:len(out)], b)
 	case expr.Multiply:
-		for r := range out {
-			out[r] = a[r] * b[r]
-		}
+		kernel.Multiply(out, a[:len(out)], b)
 	case expr.Divide:
-		for r := range out {
-			out[r] = a[r] / b[r]
-		}
+		kernel.Divide(out, a[:len(out)], b)
 	case expr.Less:
 		for r := range out {
 			out[r] = less(a[r], b[r])

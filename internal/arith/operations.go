@@ -81,8 +81,9 @@ var operations = map[expr.Op]*operation{
 	square:    {unary: func(x float64) float64 { return x * x }, portable: ofOne(portableSquare)},
 	signedPow: {binary: signedPower, portable: ofTwo(portableSignedPower)},
 
-	chain: {binary: chainRule, portable: ofTwo(portableChain)},
-	sign:  {unary: signOf, portable: ofOne(portableSign)},
+	chain:         {binary: chainRule, portable: ofTwo(portableChain)},
+	strictProduct: {binary: multiplyStrictly},
+	sign:          {unary: signOf, portable: ofOne(portableSign)},
 }
 
 func signedPower(x, k float64) float64 { return math.Copysign(math.Pow(math.Abs(x), k), x) }

@@ -200,10 +200,28 @@ func centreSIMD(dst *float64, x *float64, n int, scale float64, shift float64)
 func centreAVX512(dst *float64, x *float64, n int, scale float64, shift float64)
 
 //go:noescape
+func addSIMD(dst *float64, x *float64, y *float64, n int)
+
+//go:noescape
+func addAVX512(dst *float64, x *float64, y *float64, n int)
+
+//go:noescape
+func subtractSIMD(dst *float64, x *float64, y *float64, n int)
+
+//go:noescape
+func subtractAVX512(dst *float64, x *float64, y *float64, n int)
+
+//go:noescape
 func multiplySIMD(dst *float64, x *float64, y *float64, n int)
 
 //go:noescape
 func multiplyAVX512(dst *float64, x *float64, y *float64, n int)
+
+//go:noescape
+func divideSIMD(dst *float64, x *float64, y *float64, n int)
+
+//go:noescape
+func divideAVX512(dst *float64, x *float64, y *float64, n int)
 
 //go:noescape
 func addScaledSIMD(dst *float64, x *float64, n int, a float64)

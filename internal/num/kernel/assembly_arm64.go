@@ -206,9 +206,24 @@ func centreAVX512(dst *float64, x *float64, n int, scale float64, shift float64)
 }
 
 //go:noescape
+func addSIMD(dst *float64, x *float64, y *float64, n int)
+
+func addAVX512(dst *float64, x *float64, y *float64, n int) { panic("unreachable") }
+
+//go:noescape
+func subtractSIMD(dst *float64, x *float64, y *float64, n int)
+
+func subtractAVX512(dst *float64, x *float64, y *float64, n int) { panic("unreachable") }
+
+//go:noescape
 func multiplySIMD(dst *float64, x *float64, y *float64, n int)
 
 func multiplyAVX512(dst *float64, x *float64, y *float64, n int) { panic("unreachable") }
+
+//go:noescape
+func divideSIMD(dst *float64, x *float64, y *float64, n int)
+
+func divideAVX512(dst *float64, x *float64, y *float64, n int) { panic("unreachable") }
 
 //go:noescape
 func addScaledSIMD(dst *float64, x *float64, n int, a float64)

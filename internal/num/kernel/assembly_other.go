@@ -208,9 +208,21 @@ func centreAVX512(dst *float64, x *float64, n int, scale float64, shift float64)
 	panic("unreachable")
 }
 
+func addSIMD(dst *float64, x *float64, y *float64, n int) { panic("unreachable") }
+
+func addAVX512(dst *float64, x *float64, y *float64, n int) { panic("unreachable") }
+
+func subtractSIMD(dst *float64, x *float64, y *float64, n int) { panic("unreachable") }
+
+func subtractAVX512(dst *float64, x *float64, y *float64, n int) { panic("unreachable") }
+
 func multiplySIMD(dst *float64, x *float64, y *float64, n int) { panic("unreachable") }
 
 func multiplyAVX512(dst *float64, x *float64, y *float64, n int) { panic("unreachable") }
+
+func divideSIMD(dst *float64, x *float64, y *float64, n int) { panic("unreachable") }
+
+func divideAVX512(dst *float64, x *float64, y *float64, n int) { panic("unreachable") }
 
 func addScaledSIMD(dst *float64, x *float64, n int, a float64) { panic("unreachable") }
 

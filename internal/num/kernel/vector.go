@@ -43,22 +43,6 @@ func Centre(dst, x []float64, scale, shift float64) {
 	}
 }
 
-// Multiply sets dst = x·y, element by element.
-func Multiply(dst, x, y []float64) {
-	dst, y = dst[:len(x)], y[:len(x)]
-	n := vectorised(len(x))
-	switch {
-	case n == 0:
-	case active == avx512:
-		multiplyAVX512(&dst[0], &x[0], &y[0], n)
-	default:
-		multiplySIMD(&dst[0], &x[0], &y[0], n)
-	}
-	for i := n; i < len(x); i++ {
-		dst[i] = x[i] * y[i]
-	}
-}
-
 // AddScaled adds a·x to dst. The product is rounded before it is added, so an
 // element's result depends on neither its position nor the processor.
 func AddScaled(dst, x []float64, a float64) {

@@ -256,6 +256,86 @@ loop10:
 	VZEROUPPER
 	RET
 
+// func addSIMD(dst *float64, x *float64, y *float64, n int)
+// Requires: AVX
+TEXT ·addSIMD(SB), $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	XORL BX, BX
+	MOVQ n+24(FP), SI
+	SHLQ $0x03, SI
+
+loop11:
+	VMOVUPD (CX)(BX*1), Y0
+	VADDPD  (DX)(BX*1), Y0, Y0
+	VMOVUPD Y0, (AX)(BX*1)
+	ADDQ    $+32, BX
+	CMPQ    BX, SI
+	JLT     loop11
+	VZEROUPPER
+	RET
+
+// func addAVX512(dst *float64, x *float64, y *float64, n int)
+// Requires: AVX, AVX512F
+TEXT ·addAVX512(SB), $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	XORL BX, BX
+	MOVQ n+24(FP), SI
+	SHLQ $0x03, SI
+
+loop12:
+	VMOVUPD (CX)(BX*1), Z0
+	VADDPD  (DX)(BX*1), Z0, Z0
+	VMOVUPD Z0, (AX)(BX*1)
+	ADDQ    $+64, BX
+	CMPQ    BX, SI
+	JLT     loop12
+	VZEROUPPER
+	RET
+
+// func subtractSIMD(dst *float64, x *float64, y *float64, n int)
+// Requires: AVX
+TEXT ·subtractSIMD(SB), $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	XORL BX, BX
+	MOVQ n+24(FP), SI
+	SHLQ $0x03, SI
+
+loop13:
+	VMOVUPD (CX)(BX*1), Y0
+	VSUBPD  (DX)(BX*1), Y0, Y0
+	VMOVUPD Y0, (AX)(BX*1)
+	ADDQ    $+32, BX
+	CMPQ    BX, SI
+	JLT     loop13
+	VZEROUPPER
+	RET
+
+// func subtractAVX512(dst *float64, x *float64, y *float64, n int)
+// Requires: AVX, AVX512F
+TEXT ·subtractAVX512(SB), $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	XORL BX, BX
+	MOVQ n+24(FP), SI
+	SHLQ $0x03, SI
+
+loop14:
+	VMOVUPD (CX)(BX*1), Z0
+	VSUBPD  (DX)(BX*1), Z0, Z0
+	VMOVUPD Z0, (AX)(BX*1)
+	ADDQ    $+64, BX
+	CMPQ    BX, SI
+	JLT     loop14
+	VZEROUPPER
+	RET
+
 // func multiplySIMD(dst *float64, x *float64, y *float64, n int)
 // Requires: AVX
 TEXT ·multiplySIMD(SB), $0-32
@@ -266,13 +346,13 @@ TEXT ·multiplySIMD(SB), $0-32
 	MOVQ n+24(FP), SI
 	SHLQ $0x03, SI
 
-loop11:
+loop15:
 	VMOVUPD (CX)(BX*1), Y0
 	VMULPD  (DX)(BX*1), Y0, Y0
 	VMOVUPD Y0, (AX)(BX*1)
 	ADDQ    $+32, BX
 	CMPQ    BX, SI
-	JLT     loop11
+	JLT     loop15
 	VZEROUPPER
 	RET
 
@@ -286,13 +366,53 @@ TEXT ·multiplyAVX512(SB), $0-32
 	MOVQ n+24(FP), SI
 	SHLQ $0x03, SI
 
-loop12:
+loop16:
 	VMOVUPD (CX)(BX*1), Z0
 	VMULPD  (DX)(BX*1), Z0, Z0
 	VMOVUPD Z0, (AX)(BX*1)
 	ADDQ    $+64, BX
 	CMPQ    BX, SI
-	JLT     loop12
+	JLT     loop16
+	VZEROUPPER
+	RET
+
+// func divideSIMD(dst *float64, x *float64, y *float64, n int)
+// Requires: AVX
+TEXT ·divideSIMD(SB), $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	XORL BX, BX
+	MOVQ n+24(FP), SI
+	SHLQ $0x03, SI
+
+loop17:
+	VMOVUPD (CX)(BX*1), Y0
+	VDIVPD  (DX)(BX*1), Y0, Y0
+	VMOVUPD Y0, (AX)(BX*1)
+	ADDQ    $+32, BX
+	CMPQ    BX, SI
+	JLT     loop17
+	VZEROUPPER
+	RET
+
+// func divideAVX512(dst *float64, x *float64, y *float64, n int)
+// Requires: AVX, AVX512F
+TEXT ·divideAVX512(SB), $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	XORL BX, BX
+	MOVQ n+24(FP), SI
+	SHLQ $0x03, SI
+
+loop18:
+	VMOVUPD (CX)(BX*1), Z0
+	VDIVPD  (DX)(BX*1), Z0, Z0
+	VMOVUPD Z0, (AX)(BX*1)
+	ADDQ    $+64, BX
+	CMPQ    BX, SI
+	JLT     loop18
 	VZEROUPPER
 	RET
 
@@ -307,13 +427,13 @@ TEXT ·addScaledSIMD(SB), $0-32
 	MOVQ         n+16(FP), BX
 	SHLQ         $0x03, BX
 
-loop13:
+loop19:
 	VMULPD  (CX)(DX*1), Y0, Y1
 	VADDPD  (AX)(DX*1), Y1, Y1
 	VMOVUPD Y1, (AX)(DX*1)
 	ADDQ    $+32, DX
 	CMPQ    DX, BX
-	JLT     loop13
+	JLT     loop19
 	VZEROUPPER
 	RET
 
@@ -328,13 +448,13 @@ TEXT ·addScaledAVX512(SB), $0-32
 	MOVQ         n+16(FP), BX
 	SHLQ         $0x03, BX
 
-loop14:
+loop20:
 	VMULPD  (CX)(DX*1), Z0, Z1
 	VADDPD  (AX)(DX*1), Z1, Z1
 	VMOVUPD Z1, (AX)(DX*1)
 	ADDQ    $+64, DX
 	CMPQ    DX, BX
-	JLT     loop14
+	JLT     loop20
 	VZEROUPPER
 	RET
 
@@ -352,9 +472,9 @@ TEXT ·dotSIMD(SB), $0-32
 	SHLQ   $0x03, BX
 	MOVQ   BX, SI
 	ANDQ   $-128, SI
-	JZ     rest15
+	JZ     rest21
 
-loop17:
+loop23:
 	VMOVUPD     (AX)(DX*1), Y4
 	VFMADD231PD (CX)(DX*1), Y4, Y0
 	VMOVUPD     32(AX)(DX*1), Y4
@@ -365,19 +485,19 @@ loop17:
 	VFMADD231PD 96(CX)(DX*1), Y4, Y3
 	ADDQ        $+128, DX
 	CMPQ        DX, SI
-	JLT         loop17
+	JLT         loop23
 	CMPQ        DX, BX
-	JEQ         done16
+	JEQ         done22
 
-rest15:
-loop18:
+rest21:
+loop24:
 	VMOVUPD     (AX)(DX*1), Y4
 	VFMADD231PD (CX)(DX*1), Y4, Y0
 	ADDQ        $+32, DX
 	CMPQ        DX, BX
-	JLT         loop18
+	JLT         loop24
 
-done16:
+done22:
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y3, Y2, Y1
 	VADDPD       Y1, Y0, Y0
@@ -403,9 +523,9 @@ TEXT ·dotAVX512(SB), $0-32
 	SHLQ   $0x03, BX
 	MOVQ   BX, SI
 	ANDQ   $-256, SI
-	JZ     rest19
+	JZ     rest25
 
-loop21:
+loop27:
 	VMOVUPD     (AX)(DX*1), Z4
 	VFMADD231PD (CX)(DX*1), Z4, Z0
 	VMOVUPD     64(AX)(DX*1), Z4
@@ -416,19 +536,19 @@ loop21:
 	VFMADD231PD 192(CX)(DX*1), Z4, Z3
 	ADDQ        $+256, DX
 	CMPQ        DX, SI
-	JLT         loop21
+	JLT         loop27
 	CMPQ        DX, BX
-	JEQ         done20
+	JEQ         done26
 
-rest19:
-loop22:
+rest25:
+loop28:
 	VMOVUPD     (AX)(DX*1), Z4
 	VFMADD231PD (CX)(DX*1), Z4, Z0
 	ADDQ        $+64, DX
 	CMPQ        DX, BX
-	JLT         loop22
+	JLT         loop28
 
-done20:
+done26:
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z1
 	VADDPD        Z1, Z0, Z0
@@ -457,9 +577,9 @@ TEXT ·centredDotSIMD(SB), $0-40
 	SHLQ   $0x03, SI
 	MOVQ   SI, DI
 	ANDQ   $-128, DI
-	JZ     rest23
+	JZ     rest29
 
-loop25:
+loop31:
 	VMOVUPD     (AX)(BX*1), Y4
 	VSUBPD      (CX)(BX*1), Y4, Y4
 	VFMADD231PD (DX)(BX*1), Y4, Y0
@@ -474,20 +594,20 @@ loop25:
 	VFMADD231PD 96(DX)(BX*1), Y4, Y3
 	ADDQ        $+128, BX
 	CMPQ        BX, DI
-	JLT         loop25
+	JLT         loop31
 	CMPQ        BX, SI
-	JEQ         done24
+	JEQ         done30
 
-rest23:
-loop26:
+rest29:
+loop32:
 	VMOVUPD     (AX)(BX*1), Y4
 	VSUBPD      (CX)(BX*1), Y4, Y4
 	VFMADD231PD (DX)(BX*1), Y4, Y0
 	ADDQ        $+32, BX
 	CMPQ        BX, SI
-	JLT         loop26
+	JLT         loop32
 
-done24:
+done30:
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y3, Y2, Y1
 	VADDPD       Y1, Y0, Y0
@@ -514,9 +634,9 @@ TEXT ·centredDotAVX512(SB), $0-40
 	SHLQ   $0x03, SI
 	MOVQ   SI, DI
 	ANDQ   $-256, DI
-	JZ     rest27
+	JZ     rest33
 
-loop29:
+loop35:
 	VMOVUPD     (AX)(BX*1), Z4
 	VSUBPD      (CX)(BX*1), Z4, Z4
 	VFMADD231PD (DX)(BX*1), Z4, Z0
@@ -531,20 +651,20 @@ loop29:
 	VFMADD231PD 192(DX)(BX*1), Z4, Z3
 	ADDQ        $+256, BX
 	CMPQ        BX, DI
-	JLT         loop29
+	JLT         loop35
 	CMPQ        BX, SI
-	JEQ         done28
+	JEQ         done34
 
-rest27:
-loop30:
+rest33:
+loop36:
 	VMOVUPD     (AX)(BX*1), Z4
 	VSUBPD      (CX)(BX*1), Z4, Z4
 	VFMADD231PD (DX)(BX*1), Z4, Z0
 	ADDQ        $+64, BX
 	CMPQ        BX, SI
-	JLT         loop30
+	JLT         loop36
 
-done28:
+done34:
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z1
 	VADDPD        Z1, Z0, Z0

@@ -107,8 +107,8 @@ loop5:
 	BLT     loop5
 	RET
 
-// func multiplySIMD(dst *float64, x *float64, y *float64, n int)
-TEXT ·multiplySIMD(SB), NOSPLIT, $0-32
+// func addSIMD(dst *float64, x *float64, y *float64, n int)
+TEXT ·addSIMD(SB), NOSPLIT, $0-32
 	MOVD    dst+0(FP), R0
 	MOVD    x+8(FP), R1
 	MOVD    y+16(FP), R2
@@ -119,11 +119,68 @@ TEXT ·multiplySIMD(SB), NOSPLIT, $0-32
 loop6:
 	WORD    $0x3ce36820 // ldr q0, [x1, x3]
 	WORD    $0x3ce3685f // ldr q31, [x2, x3]
-	WORD    $0x6e7fdc00 // fmul v0.2d, v0.2d, v31.2d
+	WORD    $0x4e7fd400 // fadd v0.2d, v0.2d, v31.2d
 	WORD    $0x3ca36800 // str q0, [x0, x3]
 	ADD     $16, R3
 	CMP     R6, R3
 	BLT     loop6
+	RET
+
+// func subtractSIMD(dst *float64, x *float64, y *float64, n int)
+TEXT ·subtractSIMD(SB), NOSPLIT, $0-32
+	MOVD    dst+0(FP), R0
+	MOVD    x+8(FP), R1
+	MOVD    y+16(FP), R2
+	EORW    R3, R3
+	MOVD    n+24(FP), R6
+	LSL     $0x03, R6
+
+loop7:
+	WORD    $0x3ce36820 // ldr q0, [x1, x3]
+	WORD    $0x3ce3685f // ldr q31, [x2, x3]
+	WORD    $0x4effd400 // fsub v0.2d, v0.2d, v31.2d
+	WORD    $0x3ca36800 // str q0, [x0, x3]
+	ADD     $16, R3
+	CMP     R6, R3
+	BLT     loop7
+	RET
+
+// func multiplySIMD(dst *float64, x *float64, y *float64, n int)
+TEXT ·multiplySIMD(SB), NOSPLIT, $0-32
+	MOVD    dst+0(FP), R0
+	MOVD    x+8(FP), R1
+	MOVD    y+16(FP), R2
+	EORW    R3, R3
+	MOVD    n+24(FP), R6
+	LSL     $0x03, R6
+
+loop8:
+	WORD    $0x3ce36820 // ldr q0, [x1, x3]
+	WORD    $0x3ce3685f // ldr q31, [x2, x3]
+	WORD    $0x6e7fdc00 // fmul v0.2d, v0.2d, v31.2d
+	WORD    $0x3ca36800 // str q0, [x0, x3]
+	ADD     $16, R3
+	CMP     R6, R3
+	BLT     loop8
+	RET
+
+// func divideSIMD(dst *float64, x *float64, y *float64, n int)
+TEXT ·divideSIMD(SB), NOSPLIT, $0-32
+	MOVD    dst+0(FP), R0
+	MOVD    x+8(FP), R1
+	MOVD    y+16(FP), R2
+	EORW    R3, R3
+	MOVD    n+24(FP), R6
+	LSL     $0x03, R6
+
+loop9:
+	WORD    $0x3ce36820 // ldr q0, [x1, x3]
+	WORD    $0x3ce3685f // ldr q31, [x2, x3]
+	WORD    $0x6e7ffc00 // fdiv v0.2d, v0.2d, v31.2d
+	WORD    $0x3ca36800 // str q0, [x0, x3]
+	ADD     $16, R3
+	CMP     R6, R3
+	BLT     loop9
 	RET
 
 // func addScaledSIMD(dst *float64, x *float64, n int, a float64)
@@ -136,7 +193,7 @@ TEXT ·addScaledSIMD(SB), NOSPLIT, $0-32
 	MOVD    n+16(FP), R3
 	LSL     $0x03, R3
 
-loop7:
+loop10:
 	WORD    $0x3ce2683f // ldr q31, [x1, x2]
 	WORD    $0x6e7fdc01 // fmul v1.2d, v0.2d, v31.2d
 	WORD    $0x3ce2681f // ldr q31, [x0, x2]
@@ -144,7 +201,7 @@ loop7:
 	WORD    $0x3ca26801 // str q1, [x0, x2]
 	ADD     $16, R2
 	CMP     R3, R2
-	BLT     loop7
+	BLT     loop10
 	RET
 
 // func dotSIMD(x *float64, y *float64, n int) (sum float64)
@@ -160,9 +217,9 @@ TEXT ·dotSIMD(SB), NOSPLIT, $0-32
 	LSL     $0x03, R3
 	MOVD    R3, R6
 	ANDS    $-64, R6
-	BEQ     rest8
+	BEQ     rest11
 
-loop10:
+loop13:
 	WORD    $0x3ce26804 // ldr q4, [x0, x2]
 	WORD    $0x3ce2683f // ldr q31, [x1, x2]
 	VFMLA   V31.D2, V4.D2, V0.D2
@@ -183,21 +240,21 @@ loop10:
 	VFMLA   V31.D2, V4.D2, V3.D2
 	ADD     $64, R2
 	CMP     R6, R2
-	BLT     loop10
+	BLT     loop13
 	CMP     R3, R2
-	BEQ     done9
+	BEQ     done12
 
-rest8:
+rest11:
 
-loop11:
+loop14:
 	WORD    $0x3ce26804 // ldr q4, [x0, x2]
 	WORD    $0x3ce2683f // ldr q31, [x1, x2]
 	VFMLA   V31.D2, V4.D2, V0.D2
 	ADD     $16, R2
 	CMP     R3, R2
-	BLT     loop11
+	BLT     loop14
 
-done9:
+done12:
 	WORD    $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD    $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
 	WORD    $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -220,9 +277,9 @@ TEXT ·centredDotSIMD(SB), NOSPLIT, $0-40
 	LSL     $0x03, R6
 	MOVD    R6, R7
 	ANDS    $-64, R7
-	BEQ     rest12
+	BEQ     rest15
 
-loop14:
+loop17:
 	WORD    $0x3ce36804 // ldr q4, [x0, x3]
 	WORD    $0x3ce3683f // ldr q31, [x1, x3]
 	WORD    $0x4effd484 // fsub v4.2d, v4.2d, v31.2d
@@ -254,13 +311,13 @@ loop14:
 	VFMLA   V31.D2, V4.D2, V3.D2
 	ADD     $64, R3
 	CMP     R7, R3
-	BLT     loop14
+	BLT     loop17
 	CMP     R6, R3
-	BEQ     done13
+	BEQ     done16
 
-rest12:
+rest15:
 
-loop15:
+loop18:
 	WORD    $0x3ce36804 // ldr q4, [x0, x3]
 	WORD    $0x3ce3683f // ldr q31, [x1, x3]
 	WORD    $0x4effd484 // fsub v4.2d, v4.2d, v31.2d
@@ -268,9 +325,9 @@ loop15:
 	VFMLA   V31.D2, V4.D2, V0.D2
 	ADD     $16, R3
 	CMP     R6, R3
-	BLT     loop15
+	BLT     loop18
 
-done13:
+done16:
 	WORD    $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD    $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
 	WORD    $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d

@@ -43,6 +43,15 @@ func TestElementwise(t *testing.T) {
 					t.Fatalf("n=%d: element %d is wrong", n, i)
 				}
 			}
+			difference, quotient := centred, product
+			Add(sum, x, y)
+			Subtract(difference, x, y)
+			Divide(quotient, x, y)
+			for i := range n {
+				if sum[i] != x[i]+y[i] || difference[i] != x[i]-y[i] || quotient[i] != x[i]/y[i] {
+					t.Fatalf("n=%d: element %d of a sum, difference or quotient is wrong", n, i)
+				}
+			}
 		}
 	})
 }

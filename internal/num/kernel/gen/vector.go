@@ -17,12 +17,10 @@ func init() {
 			shift := a.broadcastArg("shift")
 			a.each(func(i reg.Register) { a.VMOVUPD(a.sub(a.mul(scale, at(x, i)), shift), at(dst, i)) })
 		})
-		a.both("multiply", "func(dst, x, y *float64, n int)", func() {
-			dst := a.arg("dst")
-			x := a.arg("x")
-			y := a.arg("y")
-			a.each(func(i reg.Register) { a.VMOVUPD(a.mul(a.load(at(x, i)), at(y, i)), at(dst, i)) })
-		})
+		a.elementwise("add", a.add)
+		a.elementwise("subtract", a.sub)
+		a.elementwise("multiply", a.mul)
+		a.elementwise("divide", func(x vec, y op.Op) vec { return a.do(a.VDIVPD, x, y) })
 		a.both("addScaled", "func(dst, x *float64, n int, a float64)", func() {
 			dst := a.arg("dst")
 			x := a.arg("x")
@@ -40,6 +38,16 @@ func init() {
 			})
 		})
 	}
+}
+
+// elementwise writes the kernel that sets dst = x ∘ y.
+func (a *asm) elementwise(name string, operation func(x vec, y op.Op) vec) {
+	a.both(name, "func(dst, x, y *float64, n int)", func() {
+		dst := a.arg("dst")
+		x := a.arg("x")
+		y := a.arg("y")
+		a.each(func(i reg.Register) { a.VMOVUPD(operation(a.load(at(x, i)), at(y, i)), at(dst, i)) })
+	})
 }
 
 // each runs body at the byte offset of every vector in the argument n's values.
