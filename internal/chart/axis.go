@@ -12,8 +12,8 @@ type Scale int
 const (
 	Linear Scale = iota
 	Whole        // with ticks at whole numbers only
-	Log
-	Time // in days since 1970-01-01 UTC
+	Log          // on which a 0 along x stands apart, and any other value that is not positive has no place
+	Time         // in days since 1970-01-01 UTC
 )
 
 // Axis describes one direction of a panel.
@@ -33,7 +33,12 @@ type Axis struct {
 type span struct {
 	Axis
 	low, high float64
+	// apart says that 0 has a place before a break in a log axis.
+	apart bool
 }
+
+// The places of 0, of the break, and of the start of the scale, as shares of an axis on which 0 stands apart.
+const zeroShare, breakShare, scaleShare = 0.04, 0.1, 0.12
 
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
@@ -48,10 +53,23 @@ func (a *Axis) transform(x float64) float64 {
 func (s *span) share(x float64) float64 {
 	// Halving first keeps the differences from overflowing.
 	share := (s.transform(x)/2 - s.low/2) / (s.high/2 - s.low/2)
+	if s.apart && x == 0 {
+		share = zeroShare
+	} else if s.apart {
+		share = scaleShare + (1-scaleShare)*share
+	}
 	if s.Reversed {
 		return 1 - share
 	}
 	return share
+}
+
+// ZeroStandsApart reports whether the x axis is logarithmic, and has a place for 0 before a break.
+func (p *Panel) ZeroStandsApart() bool {
+	hasZero := func(m Mark) bool {
+		return m.Shape != Rule && m.Shape != Spans && !m.Straight && slices.Contains(m.X, 0)
+	}
+	return p.X.Scale == Log && p.Field == nil && (slices.Contains(p.X.Cover, 0) || slices.ContainsFunc(p.Marks, hasZero))
 }
 
 // spans settles a panel's axes.
@@ -72,6 +90,7 @@ func (p *Panel) spans() (x, y span) {
 		}
 	}
 	x = p.X.settle(xs, nil)
+	x.apart = p.ZeroStandsApart()
 	y = p.Y.settle(ys, loose)
 	if y.Names != nil {
 		y.Reversed = true
@@ -88,7 +107,7 @@ func (p *Panel) spans() (x, y span) {
 // settle chooses the ends of an axis. It covers the firm values, and stretches only so far towards the loose ones.
 func (a Axis) settle(firm, loose []float64) span {
 	if a.Names != nil {
-		return span{a, -0.6, float64(len(a.Names)) - 0.4}
+		return span{Axis: a, low: -0.6, high: float64(len(a.Names)) - 0.4}
 	}
 	if a.Fixed {
 		firm, loose = nil, nil
@@ -103,7 +122,7 @@ func (a Axis) settle(firm, loose []float64) span {
 		stretch = 2
 	}
 	if len(firm) == 0 {
-		return span{a, 0, 1}
+		return span{Axis: a, high: 1}
 	}
 	low, high := slices.Min(firm), slices.Max(firm)
 	if len(loose) > 0 {
@@ -117,7 +136,7 @@ func (a Axis) settle(firm, loose []float64) span {
 	} else if margin <= 1e-14*size { // a constant, up to rounding
 		margin = size / 10
 	}
-	return span{a, max(low-margin, -math.MaxFloat64), min(high+margin, math.MaxFloat64)}
+	return span{Axis: a, low: max(low-margin, -math.MaxFloat64), high: min(high+margin, math.MaxFloat64)}
 }
 
 // sorted returns the values that have a place on the axis, transformed. It consumes them.

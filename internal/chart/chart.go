@@ -1,8 +1,8 @@
-// Package chart draws figures as SVG, as PNG, and in a terminal. It knows
+// Package chart draws figures as SVG, PNG and PDF, and in a terminal. It knows
 // nothing of models.
 //
 // A [Figure] is plain data. One layout turns it into fills, strokes, discs and
-// text, which is all that the SVG and PNG canvases draw. A terminal shares the
+// text, which is all that their three canvases draw. A terminal shares the
 // scales and ticks, and has a layout of its own in character cells.
 package chart
 
@@ -10,6 +10,7 @@ import "slices"
 
 // Figure is panels under one legend.
 type Figure struct {
+	Title  string
 	Panels []Panel
 	// Note is small print under the panels.
 	Note string
@@ -25,6 +26,8 @@ type Panel struct {
 	X, Y  Axis
 	Field *Field // under the marks; may be nil
 	Marks []Mark
+	// Inset is a few short lines. They stand clear of the marks: within the axes if there is room, or else above them.
+	Inset []string
 }
 
 // Add appends marks, leaving out those with nothing to draw.
@@ -45,15 +48,17 @@ const (
 	Rings
 	Crosses
 	Diamonds
-	Line   // broken wherever a coordinate is not finite
-	Dashes // a dashed Line
-	Band   // the area between Y and To
-	Bars   // upright, from Y to To
-	Spans  // level, from X to To
-	Rule   // right across the panel, at each X, or else at each Y
+	Line      // broken wherever a coordinate is not finite
+	Dashes    // a dashed Line
+	Band      // the area between Y and To
+	Bars      // upright, from Y to To
+	ErrorBars // Bars with a cap at each end
+	Spans     // level, from X to To
+	Rule      // right across the panel, at each X, or else at each Y
 )
 
-func (s Shape) symbol() bool { return s <= Diamonds }
+// Symbol reports whether the shape is drawn once at each point.
+func (s Shape) Symbol() bool { return s <= Diamonds }
 
 // crowd is the number of points past which they are drawn more sparingly.
 const crowd = 150
@@ -68,13 +73,16 @@ type Mark struct {
 	// Shades, if set, colour each dot as the panel's field colours that value.
 	Shades []float64
 
-	Legend string
+	// Legend names the mark. Brief, if set, takes its place in a legend that would not fit on one line.
+	Legend, Brief string
 	// Labels stand beside the points, where there is room. Tag stands in the margin, level with the last point.
 	Labels []string
 	Tag    string
 
 	// Loose keeps a wild curve from flattening the rest: it stretches the y axis only so far, and is then cut off.
 	Loose bool
+	// Straight says that a line of two points is straight in the values, so that a log axis bends it.
+	Straight bool
 	// Frame, unless 0, shows the mark only in that frame of the figure. SVG holds them all, for a script to switch.
 	Frame int
 }

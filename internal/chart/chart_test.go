@@ -25,8 +25,13 @@ func TestTicks(t *testing.T) {
 		{Linear, -0.31, 0.52, "−0.2|0|0.2|0.4"},
 		{Linear, 2018.5, 2023.2, "2019|2020|2021|2022|2023"},
 		{Linear, 0, 45000, "0|10,000|20,000|30,000|40,000"},
-		{Linear, 0.9e-9, 4.2e-9, "1e−9|2e−9|3e−9|4e−9"},
-		{Linear, 1800000000, 1800000002, "1800000000.0|1800000000.5|1800000001.0|1800000001.5|1800000002.0"},
+		{Linear, 0.9e-9, 4.2e-9, "1×10⁻⁹|2×10⁻⁹|3×10⁻⁹|4×10⁻⁹"},
+		{Linear, -1e-7, 1.6e-6, "0|0.5×10⁻⁶|1.0×10⁻⁶|1.5×10⁻⁶"},
+		{Log, -6.5, -2.5, "10⁻⁶|10⁻⁵|10⁻⁴|10⁻³"},
+		{Log, -5.8, -4.6, "2×10⁻⁶|5×10⁻⁶|1×10⁻⁵|2×10⁻⁵"},
+		{Log, 1.5, 4.5, "100|1,000|10,000"},
+		{Log, -0.9, 0.6, "0.2|0.5|1|2"},
+		{Linear, 1800000000, 1800000002, "1,800,000,000.0|1,800,000,000.5|1,800,000,001.0|1,800,000,001.5|1,800,000,002.0"},
 		{Whole, 0, 2, "0|1|2"},
 		{Log, -1.2, 2.4, "0.1|1|10|100"},
 		{Time, day("1958-03-29 00:00:00"), day("2001-12-29 00:00:00"), "1960|1970|1980|1990|2000"},
@@ -34,7 +39,7 @@ func TestTicks(t *testing.T) {
 		{Time, day("2024-02-28 17:00:00"), day("2024-02-29 07:00:00"), "28 Feb 2024 18:00|21:00|29 Feb 00:00|03:00|06:00"},
 	} {
 		var labels []string
-		for _, tick := range (&span{Axis{Scale: c.scale}, c.low, c.high}).ticks(5) {
+		for _, tick := range (&span{Axis: Axis{Scale: c.scale}, low: c.low, high: c.high}).ticks(5) {
 			labels = append(labels, tick.label)
 		}
 		if got := strings.Join(labels, "|"); got != c.want {
@@ -106,8 +111,9 @@ func TestLabelsNeitherOverlapNorLeaveTheFigure(t *testing.T) {
 		s := (&Figure{Panels: []Panel{crowded, dated}, Note: long}).layOut(Size{Width: width})
 		c := &lettered{}
 		s.draw(c)
+		right, bottom := s.pixels()
 		for i, b := range c.boxes {
-			if b.left < 0 || b.top < 0 || b.right > s.width || b.bottom > s.height {
+			if b.left < 0 || b.top < 0 || b.right > right || b.bottom > bottom {
 				t.Errorf("at width %d, %q is cut off", width, c.texts[i])
 			}
 			if k := slices.IndexFunc(c.boxes[:i], b.meets); k >= 0 {
@@ -121,7 +127,7 @@ func titled(title string) *Figure { return &Figure{Panels: []Panel{{Title: title
 
 func TestPNGDrawsMarksWhereTheyBelong(t *testing.T) {
 	f := titled("")
-	size := Size{300, 240}
+	size := Size{400, 240}
 	f.Panels[0].Add(Mark{Shape: Line, Ink: Blue, X: []float64{0, 2}, Y: []float64{0, 2}})
 	f.Panels[0].Add(Mark{Ink: Vermilion, X: []float64{2}, Y: []float64{0.5}})
 	var file bytes.Buffer

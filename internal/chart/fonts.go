@@ -28,6 +28,7 @@ var builtIn = sync.OnceValue(func() *sfnt.Font {
 
 // fontSet finds glyphs: in the built-in font, or else in the system's, which it opens only as far as it must.
 type fontSet struct {
+	format   string // of the file, for warnings
 	fonts    []*sfnt.Font
 	files    []*os.File
 	unopened []string
@@ -46,13 +47,13 @@ func (s *fontSet) glyph(r rune, text string) (sfnt.Segments, float64) {
 		if index, _ := s.fonts[i].GlyphIndex(&s.buffer, r); index != 0 {
 			if outline, advance, err := s.load(s.fonts[i], index); err == nil {
 				if unicode.In(r, shaped...) {
-					s.warn(r, "PNG sets the %s letters of %q one by one, without their joining and order; write SVG for that", text)
+					s.warn(r, s.format+" sets the %s letters of %q one by one, without their joining and order; write SVG for that", text)
 				}
 				return outline, advance
 			}
 		}
 	}
-	s.warn(r, "no font here has the %s characters of %q, so PNG shows boxes; install "+fontFor(r)+", or write SVG", text)
+	s.warn(r, "no font here has the %s characters of %q, so "+s.format+" shows boxes; install "+fontFor(r)+", or write SVG", text)
 	outline, advance, _ := s.load(builtIn(), 0)
 	return outline, advance
 }

@@ -12,6 +12,8 @@ func (p point) plus(x, y float64) point { return point{p.x + x, p.y + y} }
 func (p point) add(q point) point       { return point{p.x + q.x, p.y + q.y} }
 func (p point) sub(q point) point       { return point{p.x - q.x, p.y - q.y} }
 
+func (p point) times(factor float64) point { return point{factor * p.x, factor * p.y} }
+
 func (p point) towards(q point, share float64) point {
 	return point{p.x + share*(q.x-p.x), p.y + share*(q.y-p.y)}
 }
@@ -31,6 +33,10 @@ func (b box) holds(p point) bool {
 
 func (b box) meets(o box) bool {
 	return b.left < o.right && o.left < b.right && b.top < o.bottom && o.top < b.bottom
+}
+
+func (b box) grown(margin float64) box {
+	return box{b.left - margin, b.top - margin, b.right + margin, b.bottom + margin}
 }
 
 func (b box) loop() []point {
@@ -106,27 +112,71 @@ func (p *plane) lines(m *Mark) (lines [][]point) {
 		for i, x := range m.X {
 			add(p.at(x, m.Y[i]), p.at(x, m.To[i]))
 		}
+	case ErrorBars:
+		for i, x := range m.X {
+			from, to := p.at(x, m.Y[i]), p.at(x, m.To[i])
+			add(from, to)
+			add(capAt(from)...)
+			add(capAt(to)...)
+		}
 	case Spans:
 		for i, y := range m.Y {
 			add(p.at(m.X[i], y), p.at(m.To[i], y))
 		}
 	default:
-		add(p.points(m.X, m.Y)...)
+		for _, piece := range p.curve(m.X, m.Y, m.Straight) {
+			add(piece...)
+		}
 	}
 	return lines
 }
 
-// band returns the outline of a band, held within the box.
-func (p *plane) band(m *Mark) []point {
-	var out, back []point
-	for i, x := range m.X {
-		if from, to := p.at(x, m.Y[i]), p.at(x, m.To[i]); from.finite() && to.finite() {
-			from.y = min(max(from.y, p.top), p.bottom)
-			to.y = min(max(to.y, p.top), p.bottom)
-			out = append(out, from)
-			back = append(back, to)
+func capAt(end point) []point { return []point{end.plus(-2.5, 0), end.plus(2.5, 0)} }
+
+// curve places a line. Its value at a 0 that stands apart is a short level piece, since the axis has nothing between.
+func (p *plane) curve(xs, ys []float64, straight bool) (pieces [][]point) {
+	if straight && (p.x.Scale == Log || p.y.Scale == Log) {
+		xs, ys = p.subdivided(xs, ys)
+	}
+	if p.x.apart && len(xs) > 0 && xs[0] == 0 {
+		at := p.at(0, ys[0])
+		reach := zeroShare * p.width() * 0.8
+		pieces = append(pieces, []point{at.plus(-reach, 0), at.plus(reach, 0)})
+		xs, ys = xs[1:], ys[1:]
+	}
+	return append(pieces, p.points(xs, ys))
+}
+
+// subdivided returns points of a straight line, evenly spaced across the x axis, as far as the line reaches.
+func (p *plane) subdivided(xs, ys []float64) (finerX, finerY []float64) {
+	const pieces = 200
+	for i := range pieces + 1 {
+		x := p.x.low + (p.x.high-p.x.low)*float64(i)/pieces
+		if p.x.Scale == Log {
+			x = math.Pow(10, x)
+		}
+		if xs[0] <= x && x <= xs[1] {
+			finerX = append(finerX, x)
+			finerY = append(finerY, ys[0]+(x-xs[0])*(ys[1]-ys[0])/(xs[1]-xs[0]))
 		}
 	}
-	slices.Reverse(back)
-	return append(out, back...)
+	return finerX, finerY
+}
+
+// band returns the outline of a band, held within the box.
+func (p *plane) band(m *Mark) (loops [][]point) {
+	held := func(at point) point { return point{at.x, min(max(at.y, p.top), p.bottom)} }
+	highs := p.curve(m.X, m.To, false)
+	for piece, lows := range p.curve(m.X, m.Y, false) {
+		var out, back []point
+		for i, low := range lows {
+			if high := highs[piece][i]; low.finite() && high.finite() && p.left <= low.x && low.x <= p.right {
+				out = append(out, held(low))
+				back = append(back, held(high))
+			}
+		}
+		slices.Reverse(back)
+		loops = append(loops, append(out, back...))
+	}
+	return loops
 }

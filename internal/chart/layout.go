@@ -10,7 +10,8 @@ import (
 type canvas interface {
 	// fill paints where the loops wind around a point.
 	fill(loops [][]point, p paint)
-	stroke(lines [][]point, p paint, width float64, dashed bool)
+	// stroke draws dashes of some length, with gaps as long, or else solid lines.
+	stroke(lines [][]point, p paint, width, dash float64)
 	// discs paints circles one by one, so that faint ones add up. With a rim, they are rings of that width.
 	discs(centres []point, radius, rim float64, p paint)
 	text(at point, text string, style lettering)
@@ -26,6 +27,9 @@ type lettering struct {
 	ink    Ink
 }
 
+// solid and dashed are lengths of a dash.
+const solid, dashed = 0.0, 4.0
+
 // baseline is how far under the middle of a text its letters stand, as a share of its size.
 const baseline = 0.35
 
@@ -33,12 +37,10 @@ const baseline = 0.35
 const (
 	smallType  = 12.0
 	normalType = 13.5
+	titleType  = 16.0
 	leading    = 18.0
 	edge       = 8.0
 	gutter     = 18.0
-	keyWidth   = 22.0
-	keyGap     = 16.0
-	leastPanel = 270.0
 )
 
 func smallWidth(text string) float64  { return textWidth(text) * smallType }
@@ -47,36 +49,63 @@ func normalWidth(text string) float64 { return textWidth(text) * normalType }
 // Size is the size of a figure, in CSS pixels. A height of 0 is chosen to suit.
 type Size struct{ Width, Height int }
 
-// sheet is a figure laid out.
+// A figure under columnWidth is for one column of a page, and is drawn smaller: its type is then 7.5 and 8.4 points.
+const columnWidth, columnZoom = 360, 5.0 / 6
+
+// sheet is a figure laid out. Its lengths are in pixels once they are multiplied by its zoom.
 type sheet struct {
 	*Figure
-	width, height float64
-	keys          []Mark
-	keyPlaces     []point
-	notes         []string
-	panels        []placed
+	width, height, zoom float64
+	title               []string
+	titleSize           float64
+	keys                []Mark
+	keyPlaces           []point
+	notes               []string
+	panels              []placed
 }
 
+// layOut puts the insets within their panels' axes if they all find room there, and otherwise above them.
 func (f *Figure) layOut(size Size) *sheet {
-	s := &sheet{Figure: f, width: float64(size.Width), keys: f.legend()}
+	s := f.arrange(size, false)
+	for i := range s.panels {
+		if !s.panels[i].placeInsetWithin() {
+			return f.arrange(size, true)
+		}
+	}
+	return s
+}
+
+func (f *Figure) arrange(size Size, insetsAbove bool) *sheet {
+	s := &sheet{Figure: f, zoom: 1}
+	if size.Width < columnWidth {
+		s.zoom = columnZoom
+	}
+	s.width = float64(size.Width) / s.zoom
 	s.notes = wrap(f.Note, s.width-2*edge, smallWidth)
-	top := s.placeKeys()
+	if s.zoom < 1 && len(s.notes) > 1 { // a paragraph belongs in the caption
+		s.notes = nil
+	}
+	top := s.placeKeys(s.placeTitle())
 	foot := edge + leading*float64(len(s.notes))
 
-	columns := f.columns(int(s.width / leastPanel))
+	columns := f.columns(int(s.width / s.leastPanel()))
 	rows := (len(f.Panels)-1)/columns + 1
 	width := (s.width - 2*edge + gutter) / float64(columns)
 	for row := range slices.Chunk(f.Panels, columns) {
+		strip := 0.0 // the height of the insets above the axes
+		if insetsAbove {
+			strip = stripHeight(row, width-gutter)
+		}
 		rowsLeft := rows - len(s.panels)/columns
-		height := (float64(size.Height) - foot - top) / float64(rowsLeft)
+		height := (float64(size.Height)/s.zoom - foot - top) / float64(rowsLeft)
 		if size.Height == 0 {
-			height = f.rowHeight(row, width)
+			height = f.rowHeight(row, width) + strip
 		}
 		start := len(s.panels)
 		deepest := 0.0 // the most room that slanted names need under a panel of this row
 		for i := range row {
 			left := edge + float64(i)*width
-			s.panels = append(s.panels, place(&row[i], box{left, top, left + width - gutter, top + height}))
+			s.panels = append(s.panels, place(&row[i], box{left, top, left + width - gutter, top + height}, strip))
 			deepest = max(deepest, s.panels[start+i].slant)
 		}
 		top += height
@@ -89,8 +118,26 @@ func (f *Figure) layOut(size Size) *sheet {
 		}
 	}
 	s.align(columns)
-	s.height = math.Round(top + foot)
+	for i := 0; insetsAbove && i < len(s.panels); i++ {
+		s.panels[i].placeInsetAbove()
+	}
+	s.height = top + foot
 	return s
+}
+
+func (s *sheet) pixels() (width, height float64) {
+	return math.Round(s.width * s.zoom), math.Round(s.height * s.zoom)
+}
+
+// leastPanel returns the least width of a panel. Many plain ones go two abreast in a column, which would otherwise outgrow its page.
+func (s *sheet) leastPanel() float64 {
+	needsRoom := func(p Panel) bool {
+		return p.X.Names != nil || p.Y.Names != nil || p.Field != nil || p.tags() != nil || normalWidth(p.Title) > 185
+	}
+	if s.zoom < 1 && len(s.Panels) > 3 && !slices.ContainsFunc(s.Panels, needsRoom) {
+		return 195
+	}
+	return 270
 }
 
 // rowHeight returns the height that suits a row of panels, with a line for each name and tag.
@@ -110,25 +157,15 @@ func (f *Figure) rowHeight(row []Panel, width float64) (height float64) {
 	return height
 }
 
-// placeKeys flows the legend along the top, and returns where it ends.
-func (s *sheet) placeKeys() (bottom float64) {
-	at := point{edge, edge + leading/2}
-	for i := range s.keys {
-		s.keys[i].Legend = shorten(s.keys[i].Legend, s.width-2*edge-keyWidth, smallWidth)
-		width := keyWidth + smallWidth(s.keys[i].Legend)
-		if at.x > edge && at.x+width > s.width-edge {
-			at = point{edge, at.y + leading}
-		}
-		s.keyPlaces = append(s.keyPlaces, at)
-		at.x = at.x + width + keyGap
-		bottom = at.y + leading/2
+// placeTitle makes the title smaller before it breaks it into lines, and returns where it ends.
+func (s *sheet) placeTitle() (bottom float64) {
+	if s.Title == "" {
+		return 0
 	}
-	if len(s.keys) > 0 && bottom < 2*leading { // one line looks best over the middle
-		for i := range s.keyPlaces {
-			s.keyPlaces[i].x += (s.width - edge - at.x + keyGap) / 2
-		}
-	}
-	return max(bottom, 2)
+	room := s.width - 2*edge
+	s.titleSize = min(max((room-1)/textWidth(s.Title), smallType), titleType)
+	s.title = wrap(s.Title, room, func(text string) float64 { return textWidth(text) * s.titleSize })
+	return leading*float64(len(s.title)) + edge/2
 }
 
 // align gives the panels of a column one left edge, apart from any that needs more for its names.
@@ -143,12 +180,13 @@ func (s *sheet) align(columns int) {
 }
 
 func (s *sheet) draw(c canvas) {
-	c.fill([][]point{box{0, 0, s.width, s.height}.loop()}, paper.paint())
-	for i, key := range s.keys {
-		at := s.keyPlaces[i]
-		drawKey(c, key, at)
-		c.text(at.plus(keyWidth, 0), key.Legend, lettering{size: smallType})
+	width, height := s.pixels()
+	c.fill([][]point{box{0, 0, width, height}.loop()}, paper.paint())
+	c = zoomed{c, s.zoom}
+	for i, line := range s.title {
+		c.text(point{s.width / 2, edge + leading*(float64(i)+0.5)}, line, lettering{size: s.titleSize, anchor: 0.5})
 	}
+	s.drawKeys(c)
 	for i := range s.panels {
 		s.panels[i].draw(c, s.Figure)
 	}
@@ -158,20 +196,20 @@ func (s *sheet) draw(c canvas) {
 	}
 }
 
-func drawKey(c canvas, key Mark, at point) {
-	from, to := at, at.plus(keyWidth-6, 0)
-	switch {
-	case key.Shape.symbol():
-		key.Size = 3.2
-		key.Opacity = max(key.paint().opacity, 0.7)
-		drawSymbols(c, &key, []point{from.towards(to, 0.6)})
-	case key.Shape == Band:
-		c.fill([][]point{box{from.x, at.y - 5, to.x, at.y + 5}.loop()}, key.paint())
-	case key.Shape == Bars:
-		drawLines(c, &key, [][]point{{at.plus(10, -5), at.plus(10, 5)}})
-	default:
-		drawLines(c, &key, [][]point{{from, to}})
+// Warnings says what the figure has no room for, at a size.
+func (f *Figure) Warnings(size Size) (warnings []string) {
+	s := f.layOut(size)
+	if f.Note != "" && s.notes == nil {
+		warnings = append(warnings, "so narrow a figure leaves its note for the caption: "+f.Note)
 	}
+	for i := range s.panels {
+		for _, warning := range s.panels[i].warnings() {
+			if !slices.Contains(warnings, warning) {
+				warnings = append(warnings, warning)
+			}
+		}
+	}
+	return warnings
 }
 
 // wrap breaks a paragraph into lines that fit.

@@ -21,10 +21,10 @@ func (f *placed) drawMark(c canvas, m *Mark) {
 		for band, centres := range bands {
 			c.discs(centres, m.Size, 0, f.Field.paint(band))
 		}
-	case m.Shape.symbol():
+	case m.Shape.Symbol():
 		drawSymbols(c, m, slices.DeleteFunc(f.points(m.X, m.Y), func(at point) bool { return !f.holds(at) }))
 	case m.Shape == Band:
-		c.fill([][]point{f.band(m)}, m.paint())
+		c.fill(f.band(m), m.paint())
 	default:
 		drawLines(c, m, f.lines(m))
 	}
@@ -35,7 +35,11 @@ func drawLines(c canvas, m *Mark, lines [][]point) {
 	if m.Shape == Rule {
 		width = 1
 	}
-	c.stroke(lines, m.paint(), cmp.Or(m.Size, width), m.Shape == Dashes || m.Shape == Rule)
+	dash := solid
+	if m.Shape == Dashes || m.Shape == Rule {
+		dash = dashed
+	}
+	c.stroke(lines, m.paint(), cmp.Or(m.Size, width), dash)
 }
 
 func drawSymbols(c canvas, m *Mark, centres []point) {
@@ -47,7 +51,7 @@ func drawSymbols(c canvas, m *Mark, centres []point) {
 		for _, at := range centres {
 			parts = append(parts, []point{at.plus(-r, -r), at.plus(r, r)}, []point{at.plus(-r, r), at.plus(r, -r)})
 		}
-		c.stroke(parts, m.paint(), r/2.2, false)
+		c.stroke(parts, m.paint(), r/2.2, solid)
 	case Diamonds:
 		r *= 1.5
 		for _, at := range centres {
@@ -63,7 +67,7 @@ func drawSymbols(c canvas, m *Mark, centres []point) {
 
 // drawLabels puts each label on the first side of its point where it is clear of the others.
 func (f *placed) drawLabels(c canvas) {
-	var taken []box
+	taken := []box{f.insetBox}
 	for _, m := range f.Marks {
 		for i := range m.Labels {
 			at := f.at(m.X[i], m.Y[i])
@@ -103,7 +107,7 @@ func (f *placed) drawTags(c canvas) {
 	limit := f.bottom
 	for i, m := range slices.Backward(tagged) {
 		y := min(ys[i], limit)
-		c.stroke([][]point{{{f.right - 0.03*f.width(), end(m)}, {f.right + 7, y}}}, m.Ink.paint(), 0.7, false)
+		c.stroke([][]point{{{f.right - 0.03*f.width(), end(m)}, {f.right + 7, y}}}, m.Ink.paint(), 0.7, solid)
 		c.text(point{f.right + 10, y}, f.tag(m), lettering{size: smallType})
 		limit = y - gap
 	}

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"fmt"
 	"math"
 )
 
@@ -12,6 +13,10 @@ type placed struct {
 	yTicks []tick
 	// slant is the further depth that the names along x need, if they are too long to lie level.
 	slant float64
+	// strip is the height between the title and the axes, which is not 0 if the inset stands there.
+	strip    float64
+	inset    table
+	insetBox box
 }
 
 const (
@@ -21,10 +26,10 @@ const (
 	rampWidth  = 12.0
 )
 
-func place(p *Panel, cell box) placed {
-	f := placed{Panel: p, plane: plane{box: cell}, cell: cell}
+func place(p *Panel, cell box, strip float64) placed {
+	f := placed{Panel: p, plane: plane{box: cell}, cell: cell, strip: strip}
 	f.x, f.y = p.spans()
-	f.top += edge
+	f.top += edge + strip
 	f.bottom = f.bottom - 2*leading - edge
 	if p.Title != "" {
 		f.top += leading + 2
@@ -78,6 +83,7 @@ func (p *Panel) tags() (tagged []*Mark) {
 func (f *placed) draw(c canvas, figure *Figure) {
 	f.drawAxes(c)
 	f.drawTitles(c)
+	f.drawInset(c)
 	if f.Field != nil {
 		f.drawField(c)
 	}
@@ -92,53 +98,59 @@ func (f *placed) draw(c canvas, figure *Figure) {
 	f.drawTags(c)
 }
 
-func (f *placed) drawAxes(c canvas) {
-	var grid [][]point
-	axes := [][]point{{{f.left, f.top}, {f.left, f.bottom}, {f.right, f.bottom}}}
-	for _, t := range f.yTicks {
-		at := point{f.left, f.at(1, t.value).y}
-		grid = append(grid, []point{at, {f.right, at.y}})
-		axes = append(axes, []point{at, at.plus(-tickLength, 0)})
-		c.text(at.plus(-2*tickLength+1, 0), t.label, lettering{size: smallType, anchor: 1})
-	}
-	ticks := f.x.spacedTicks(int(f.width()/62)+2, f.width(), 12, smallWidth)
-	every := 1
-	if f.slant > 0 {
-		every = int(math.Ceil(1.4 * smallType * float64(len(ticks)) / f.width()))
-	}
-	for i, t := range ticks {
-		at := point{f.at(t.value, 1).x, f.bottom}
-		axes = append(axes, []point{at, at.plus(0, tickLength)})
-		if f.X.Names == nil {
-			grid = append(grid, []point{at, {at.x, f.top}})
-		}
-		if f.slant == 0 {
-			at.x = min(at.x, f.cell.right+edge/2-smallWidth(t.label)/2)
-			c.text(at.plus(0, tickLength+10), t.label, lettering{size: smallType, anchor: 0.5})
-		} else if i%every == 0 {
-			c.text(at.plus(2, tickLength+6), f.slanted(t), lettering{size: smallType, anchor: 1, angle: slantAngle})
-		}
-	}
-	if f.Field == nil {
-		c.stroke(grid, faint.paint(), 1, false)
-	}
-	c.stroke(axes, Grey.paint(), 1, false)
+// caption is a text that names a panel or an axis, in the size at which it fits.
+type caption struct {
+	text string
+	size float64
 }
+
+// fit makes a text smaller, and then shorter, until it fits.
+func fit(text string, room float64) caption {
+	if normalWidth(text) <= room {
+		return caption{legible(text), normalType}
+	}
+	return caption{shorten(text, room, smallWidth), smallType}
+}
+
+// middle returns where to centre the caption: as near a place as it can be, between two limits.
+func (t caption) middle(place, from, to float64) float64 {
+	half := textWidth(t.text) * t.size / 2
+	return min(max(place, from+half), to-half)
+}
+
+func (f *placed) xLabel() caption { return fit(f.X.Label, f.cell.width()) }
+
+// yLabel may stand beside the numbers along x too.
+func (f *placed) yLabel() caption { return fit(f.Y.Label, f.height()+edge+leading) }
 
 // drawTitles writes the panel's title and the labels of its axes.
 func (f *placed) drawTitles(c canvas) {
-	centred := lettering{size: normalType, anchor: 0.5}
-	middle := point{f.left, f.top}.towards(point{f.right, f.bottom}, 0.5)
-	across := func(y float64, text string) {
-		text = shorten(text, f.cell.width(), normalWidth)
-		half := normalWidth(text) / 2
-		x := min(max(middle.x, f.cell.left+half), f.cell.right-half)
-		c.text(point{x, y}, text, centred)
+	across := func(y float64, t caption) {
+		x := t.middle((f.left+f.right)/2, f.cell.left, f.cell.right)
+		c.text(point{x, y}, t.text, lettering{size: t.size, anchor: 0.5})
 	}
-	across(f.top-leading/2-4, f.Title)
-	across(f.bottom+f.slant+1.85*leading, f.X.Label)
-	centred.angle = 90
-	c.text(point{f.cell.left + normalType/2, middle.y}, shorten(f.Y.Label, f.height()+2*edge, normalWidth), centred)
+	across(f.top-f.strip-leading/2-4, fit(f.Title, f.cell.width()))
+	across(f.bottom+f.slant+1.85*leading, f.xLabel())
+	f.drawUpright(c, f.cell.left+normalType/2, f.yLabel())
+}
+
+func (f *placed) drawUpright(c canvas, x float64, t caption) {
+	y := t.middle((f.top+f.bottom)/2, f.top-edge/2, f.bottom+edge/2+leading)
+	c.text(point{x, y}, t.text, lettering{size: t.size, anchor: 0.5, angle: 90})
+}
+
+// warnings says what the panel has no room for.
+func (f *placed) warnings() (warnings []string) {
+	const leastHeight = 40
+	if f.height() < max(leastHeight, smallType*float64(max(len(f.Y.Names), len(f.tags())))) {
+		return []string{"the figure is too low for all that it shows; make it higher, or leave its height to be chosen"}
+	}
+	for _, axis := range []struct{ label, shown string }{{f.X.Label, f.xLabel().text}, {f.Y.Label, f.yLabel().text}} {
+		if axis.shown != legible(axis.label) {
+			warnings = append(warnings, fmt.Sprintf("the label %q is shortened to fit its axis", axis.label))
+		}
+	}
+	return warnings
 }
 
 func (f *placed) drawField(c canvas) {
@@ -163,7 +175,6 @@ func (f *placed) drawField(c canvas) {
 		region = higher
 		lines = append(lines, f.within(higher)...)
 	}
-	c.stroke(lines, paint{0xfefefe, 0.5}, 0.7, false)
-	title := shorten(field.Title, f.height(), normalWidth)
-	c.text(point{f.cell.right - normalType/2, (f.top + f.bottom) / 2}, title, lettering{size: normalType, anchor: 0.5, angle: 90})
+	c.stroke(lines, paint{0xfefefe, 0.5}, 0.7, solid)
+	f.drawUpright(c, f.cell.right-normalType/2, fit(field.Title, f.height()+edge+leading))
 }

@@ -7,14 +7,14 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/vector"
 )
 
 // PNG writes the figure with so many dots to a pixel. It returns warnings about text that it could not draw.
 func (f *Figure) PNG(w io.Writer, size Size, scale float64) (warnings []string, err error) {
 	s := f.layOut(size)
-	c := &raster{image: image.NewRGBA(image.Rect(0, 0, int(s.width*scale), int(s.height*scale))), scale: scale}
+	width, height := s.pixels()
+	c := &raster{image: image.NewRGBA(image.Rect(0, 0, int(width*scale), int(height*scale))), scale: scale, fonts: fontSet{format: "PNG"}}
 	defer c.fonts.close()
 	s.draw(c)
 	return c.fonts.warnings, png.Encode(w, c.image)
@@ -72,9 +72,9 @@ func (c *raster) discs(centres []point, radius, rim float64, p paint) {
 }
 
 // stroke fills a rectangle for each segment, and a disc at each end and corner. All wind the same way, so they merge.
-func (c *raster) stroke(lines [][]point, p paint, width float64, dashed bool) {
-	if dashed {
-		lines = dashes(lines)
+func (c *raster) stroke(lines [][]point, p paint, width, dash float64) {
+	if dash > 0 {
+		lines = dashes(lines, dash)
 	}
 	var loops [][]point
 	for _, line := range lines {
@@ -107,10 +107,7 @@ func clockwise(a, b, c point) []point {
 	return []point{a, b, c}
 }
 
-// dash is the length of a dash, and of the gap after it.
-const dash = 4.0
-
-func dashes(lines [][]point) (pieces [][]point) {
+func dashes(lines [][]point, dash float64) (pieces [][]point) {
 	for _, line := range lines {
 		piece := []point{line[0]}
 		left := dash // of the current dash or gap
@@ -137,49 +134,7 @@ func dashes(lines [][]point) (pieces [][]point) {
 }
 
 func (c *raster) text(at point, text string, style lettering) {
-	var loops [][]point
-	var width float64
-	for _, r := range legible(text) {
-		outline, advance := c.fonts.glyph(r, text)
-		loops = appendOutline(loops, outline, width)
-		width += advance
-	}
-	sin, cos := math.Sincos(style.angle * math.Pi / 180)
-	for _, loop := range loops {
-		for i, p := range loop {
-			x, y := (p.x-style.anchor*width)*style.size, (p.y+baseline)*style.size
-			loop[i] = at.plus(x*cos+y*sin, y*cos-x*sin)
-		}
-	}
-	c.fill(loops, style.ink.paint())
-}
-
-// appendOutline flattens a glyph's Bézier curves by de Casteljau's method, in ems from an offset.
-func appendOutline(loops [][]point, outline sfnt.Segments, offset float64) [][]point {
-	const pieces = 6
-	var pen point
-	for _, segment := range outline {
-		controls := [4]point{pen}
-		for i, p := range segment.Args {
-			controls[i+1] = point{offset + float64(p.X)/em, float64(p.Y) / em}
-		}
-		if segment.Op == sfnt.SegmentOpMoveTo {
-			pen = controls[1]
-			loops = append(loops, []point{pen})
-			continue
-		}
-		for k := range pieces {
-			p := controls
-			for degree := int(segment.Op); degree > 0; degree-- { // LineTo, QuadTo and CubeTo are 1, 2 and 3
-				for i := range degree {
-					p[i] = p[i].towards(p[i+1], float64(k+1)/pieces)
-				}
-			}
-			pen = p[0]
-			loops[len(loops)-1] = append(loops[len(loops)-1], pen)
-		}
-	}
-	return loops
+	c.fill(c.fonts.outlines(at, text, style), style.ink.paint())
 }
 
 func (c *raster) frame(_ int, shown bool, draw func()) {

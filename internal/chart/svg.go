@@ -11,11 +11,12 @@ import (
 // SVG returns the figure as an SVG image. It has no styles and no ids, so many can share a page.
 func (f *Figure) SVG(size Size) []byte {
 	s := f.layOut(size)
+	width, height := s.pixels()
 	c := &svg{}
 	fmt.Fprintf(c, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]g" height="%[2]g" viewBox="0 0 %[1]g %[2]g" `+
 		`role="img" aria-label="%s" `+
 		`font-family="Helvetica, Arial, 'Liberation Sans', sans-serif" stroke-linecap="round" stroke-linejoin="round">`+"\n",
-		s.width, s.height, html.EscapeString(legible(f.Description)))
+		width, height, html.EscapeString(legible(f.Description)))
 	s.draw(c)
 	c.WriteString("</svg>\n")
 	return c.Bytes()
@@ -53,10 +54,10 @@ func (c *svg) path(lines [][]point, attributes string) {
 
 func (c *svg) fill(loops [][]point, p paint) { c.path(loops, p.attributes("fill")) }
 
-func (c *svg) stroke(lines [][]point, p paint, width float64, dashed bool) {
+func (c *svg) stroke(lines [][]point, p paint, width, dash float64) {
 	attributes := fmt.Sprintf(`fill="none" %s stroke-width="%s"`, p.attributes("stroke"), tenths(width))
-	if dashed {
-		attributes += fmt.Sprintf(` stroke-dasharray="%g"`, dash)
+	if dash > 0 {
+		attributes += fmt.Sprintf(` stroke-dasharray="%s"`, tenths(dash))
 	}
 	c.path(lines, attributes)
 }
@@ -97,7 +98,7 @@ func (c *svg) text(at point, text string, style lettering) {
 		return
 	}
 	fill := style.ink.paint().attributes("fill")
-	fmt.Fprintf(c, `<text x="%s" y="%s" font-size="%g" %s`, tenths(at.x), tenths(at.y+baseline*style.size), style.size, fill)
+	fmt.Fprintf(c, `<text x="%s" y="%s" font-size="%.4g" %s`, tenths(at.x), tenths(at.y+baseline*style.size), style.size, fill)
 	switch style.anchor {
 	case 0.5:
 		c.WriteString(` text-anchor="middle"`)

@@ -24,7 +24,7 @@ func (f *Figure) Text(t Terminal) string {
 	if len(f.Panels) > columns {
 		height = min(height, 13)
 	}
-	var lines []string
+	lines := wrap(f.Title, float64(t.Columns), cellWidth)
 	for row := range slices.Chunk(f.Panels, columns) {
 		var joined []string
 		for i := range row {
@@ -37,7 +37,7 @@ func (f *Figure) Text(t Terminal) string {
 		}
 		lines = append(lines, joined...)
 	}
-	lines = slices.Concat(lines, f.textLegend(t), wrap(f.Note, float64(t.Columns), cellWidth))
+	lines = slices.Concat(lines, f.textLegend(t), f.textInsets(t), wrap(f.Note, float64(t.Columns), cellWidth))
 	var text strings.Builder
 	for _, line := range lines {
 		text.WriteString(strings.TrimRight(line, " ") + "\n")
@@ -59,6 +59,21 @@ func (f *Figure) textLegend(t Terminal) (lines []string) {
 			room = float64(t.Columns) - cellWidth(sign+name)
 		}
 		lines[len(lines)-1] += coloured(sign, key.Ink, t.Colour) + name + "   "
+	}
+	return lines
+}
+
+// textInsets lists each panel's inset, under its title if there are several.
+func (f *Figure) textInsets(t Terminal) (lines []string) {
+	for _, p := range f.Panels {
+		indent := ""
+		if p.Inset != nil && len(f.Panels) > 1 && p.Title != "" {
+			lines = append(lines, shorten(p.Title, float64(t.Columns), cellWidth))
+			indent = "  "
+		}
+		for _, line := range p.Inset {
+			lines = append(lines, shorten(indent+line, float64(t.Columns), cellWidth))
+		}
 	}
 	return lines
 }
@@ -89,7 +104,7 @@ func (m *Mark) sign() string {
 		return "◆"
 	case m.Shape == Dashes || m.Shape == Rule:
 		return "⠂⠂"
-	case m.Shape == Bars:
+	case m.Shape == Bars || m.Shape == ErrorBars:
 		return "⡇"
 	}
 	return "⠒⠒"
@@ -139,7 +154,7 @@ func newGrid(figure *Figure, p *Panel, width, height int) *grid {
 	for _, over := range []bool{false, true} {
 		for i := range p.Marks {
 			m := &p.Marks[i]
-			fewPoints := m.Shape.symbol() && len(m.X) <= few
+			fewPoints := m.Shape.Symbol() && len(m.X) <= few
 			if figure.shows(m.Frame) && m.Shape != Band && fewPoints == over {
 				g.drawMark(m)
 			}
@@ -160,6 +175,9 @@ func (g *grid) drawAxes(p *Panel, yTicks []tick, left, right int) {
 		g.write(row, left, "│", Grey)
 	}
 	g.write(floor, left, "└"+strings.Repeat("─", max(right-left-1, 0)), Grey)
+	if g.x.apart {
+		g.write(floor, int((g.left+breakShare*g.width())/2), "╱╱", Grey)
+	}
 	for _, t := range yTicks {
 		row := int(g.at(1, t.value).y / 4)
 		g.write(row, left-1-int(cellWidth(t.label)), t.label, Black)
@@ -229,7 +247,7 @@ func (g *grid) drawField(f *Field) {
 }
 
 func (g *grid) drawMark(m *Mark) {
-	if !m.Shape.symbol() {
+	if !m.Shape.Symbol() {
 		g.stroke(g.lines(m), m.Ink, m.Shape == Dashes || m.Shape == Rule)
 		return
 	}

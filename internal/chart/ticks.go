@@ -2,10 +2,7 @@ package chart
 
 import (
 	"math"
-	"strconv"
-	"strings"
-
-	"github.com/regress/regress/internal/base/words"
+	"slices"
 )
 
 type tick struct {
@@ -13,19 +10,28 @@ type tick struct {
 	label string
 }
 
-// ticks returns up to so many ticks, or one for each name.
+// ticks returns one for each name, or else up to so many: more only if there would not be two.
 func (s *span) ticks(most int) (ticks []tick) {
 	for i, name := range s.Names {
 		ticks = append(ticks, tick{float64(i), name})
 	}
-	most = max(most, 2)
-	switch {
-	case ticks != nil:
+	if ticks != nil {
 		return ticks
-	case s.Scale == Log:
+	}
+	const enough = 6 // of any spacing, to have two
+	most = max(most, 2)
+	for ticks = s.valueTicks(most); len(ticks) < 2 && most < enough; ticks = s.valueTicks(most) {
+		most++
+	}
+	return ticks
+}
+
+func (s *span) valueTicks(most int) []tick {
+	switch s.Scale {
+	case Log:
 		return logTicks(s.low, s.high, most)
-	case s.Scale == Time:
-		if ticks = timeTicks(s.low, s.high, most); ticks != nil {
+	case Time:
+		if ticks := timeTicks(s.low, s.high, most); ticks != nil {
 			return ticks
 		}
 	}
@@ -34,11 +40,14 @@ func (s *span) ticks(most int) (ticks []tick) {
 
 // spacedTicks returns as many ticks as leave a gap between their labels, along an axis of some length.
 func (s *span) spacedTicks(most int, length, gap float64, width func(string) float64) []tick {
-	for ; ; most-- {
-		if ticks := s.ticks(most); most <= 2 || !s.crowded(ticks, length, gap, width) {
-			return ticks
-		}
+	ticks := s.ticks(most)
+	for ; most > 2 && s.crowded(ticks, length, gap, width); most-- {
+		ticks = s.ticks(most - 1)
 	}
+	if s.apart {
+		ticks = slices.Insert(ticks, 0, tick{0, "0"})
+	}
+	return ticks
 }
 
 func (s *span) crowded(ticks []tick, length, gap float64, width func(string) float64) bool {
@@ -76,64 +85,65 @@ func roundTicks(low, high float64, most int, whole bool) (ticks []tick) {
 			if last-first >= float64(most) {
 				continue
 			}
+			label := evenNotation(exponent, step*max(math.Abs(first), math.Abs(last)))
 			for k := range int(last-first) + 1 {
 				value := (first + float64(k)) * step
-				ticks = append(ticks, tick{value, number(value, exponent, max(math.Abs(low), math.Abs(high)))})
+				ticks = append(ticks, tick{value, label(value)})
 			}
 			return ticks
 		}
 	}
 }
 
-// number writes a multiple of 10^exponent, in the style that suits numbers of some size.
-func number(x float64, exponent int, size float64) string {
-	var text string
-	switch {
-	case x == 0:
-		return "0"
-	case exponent >= 9 || exponent < -5 && size < 1e-3 || size >= 1e15:
-		digits := max(int(math.Floor(math.Log10(math.Abs(x))+1e-9))-exponent, 0)
-		mantissa, power, _ := strings.Cut(strconv.FormatFloat(x, 'e', digits, 64), "e")
-		n, _ := strconv.Atoi(power)
-		text = mantissa + "e" + strconv.Itoa(n)
-	case exponent >= 0 && size >= 1e4: // and so a year has no comma
-		text = words.Whole(int64(math.Round(math.Abs(x))))
-		if x < 0 {
-			text = "-" + text
-		}
-	default:
-		text = strconv.FormatFloat(x, 'f', max(-exponent, 0), 64)
-	}
-	return strings.ReplaceAll(text, "-", "−")
-}
-
-// logTicks takes the logarithms of its ends.
+// logTicks takes the logarithms of its ends. It marks only powers of ten, if there are three of those.
 func logTicks(low, high float64, most int) (ticks []tick) {
 	if high-low < 1 {
 		return roundTicks(math.Pow(10, low), math.Pow(10, high), most, false)
 	}
-	for thinning := 0; ticks == nil || len(ticks) > most; thinning++ {
-		multiples, every := logSpacing(thinning)
-		ticks = []tick{}
-		for exponent := int(math.Floor(low)); exponent <= int(high); exponent++ {
-			for _, multiple := range multiples {
-				if at := float64(exponent) + math.Log10(multiple); exponent%every == 0 && low <= at && at <= high {
-					value := multiple * math.Pow10(exponent)
-					ticks = append(ticks, tick{value, number(value, exponent, math.Pow(10, min(at+1, high)))})
-				}
-			}
-		}
+	thinning := 0
+	if math.Floor(high)-math.Ceil(low) >= 2 {
+		thinning = 2
+	}
+	values := logValues(low, high, thinning)
+	for ; len(values) > most; thinning++ {
+		values = logValues(low, high, thinning+1)
+	}
+	for i, label := range Numbers(values) {
+		ticks = append(ticks, tick{values[i], label})
 	}
 	return ticks
 }
 
-// logSpacing returns ever sparser ticks: some multiples of the power of ten, in one decade of every so many.
-func logSpacing(thinning int) (multiples []float64, every int) {
+// logValues returns ever sparser values: some multiples of each power of ten, and then one power in every so many.
+func logValues(low, high float64, thinning int) []float64 {
 	switch thinning {
 	case 0:
-		return []float64{1, 2, 5}, 1
+		return multiplesOfPowers(low, high, 1, 1, 2, 5)
 	case 1:
-		return []float64{1, 3}, 1
+		return multiplesOfPowers(low, high, 1, 1, 3)
 	}
-	return []float64{1}, thinning - 1
+	return multiplesOfPowers(low, high, thinning-1, 1)
+}
+
+func multiplesOfPowers(low, high float64, every int, multiples ...float64) (values []float64) {
+	for exponent := int(math.Floor(low)); exponent <= int(high); exponent++ {
+		for _, multiple := range multiples {
+			at := float64(exponent) + math.Log10(multiple)
+			if value := multiple * math.Pow10(exponent); exponent%every == 0 && low <= at && at <= high && value > 0 && finite(value) {
+				values = append(values, value)
+			}
+		}
+	}
+	return values
+}
+
+// minorTicks returns the values that a log axis of some length marks without a label, by which a reader knows it for one.
+func (s *span) minorTicks(length float64) []float64 {
+	switch decade := length / (s.high - s.low); {
+	case s.Scale != Log || s.high-s.low < 1 || decade < 6:
+		return nil
+	case decade < 36:
+		return multiplesOfPowers(s.low, s.high, 1, 1)
+	}
+	return multiplesOfPowers(s.low, s.high, 1, 1, 2, 3, 4, 5, 6, 7, 8, 9)
 }
