@@ -34,6 +34,9 @@ type Fit struct {
 	// Family is nil unless the response has one. The sums of squares and R² are then of the response itself.
 	Family *Family `json:",inline"`
 
+	// Robust is nil unless the loss is. The sums of squares and R² still count every row.
+	Robust *Robust `json:",inline"`
+
 	// Misfit is nil unless the errors were known, from the column Sigma. The standard errors then rest on those alone.
 	Misfit *Misfit `json:",inline"`
 	Sigma  string  `json:"sigma,omitempty"`

@@ -14,7 +14,8 @@ type Filled struct {
 	With   string `json:"with"` // its median, or the level "(missing)"
 }
 
-// RowNotes returns a line each on what the response counts, on the condition that the rows met, on their gaps, and on how they were read.
+// RowNotes returns a line each on what the response counts, on the condition that the rows met,
+// on their gaps, on how they were read, and on those that lost their weight.
 func (s Fit) RowNotes() (lines []string) {
 	lines = append(s.Family.note(s.Response), s.Absorbed.notes()...)
 	if s.Where != "" {
@@ -30,5 +31,5 @@ func (s Fit) RowNotes() (lines []string) {
 	if s.Reading != nil {
 		lines = append(lines, "Input: "+strings.Join(s.Reading, "; "))
 	}
-	return lines
+	return append(lines, s.Robust.note()...)
 }

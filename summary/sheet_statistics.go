@@ -28,6 +28,11 @@ var sheetStatistics = []statistic{
 	{"Held-out mean deviance", func(s *Fit) cell { return numberCell(s.HeldOutDeviance()) }},
 	{"CV mean deviance", func(s *Fit) cell { return numberCell(s.CV.meanDeviance()) }},
 	{"Test mean deviance", func(s *Fit) cell { return numberCell(s.Test.meanDeviance()) }},
+	{"Scale", func(s *Fit) cell { return numberCell(cmp.Or(s.Robust, &noRobust).Scale) }},
+	{"Robust R²", func(s *Fit) cell { return shareCell(cmp.Or(s.Robust, &noRobust).RSquared) }},
+	{"Outliers", func(s *Fit) cell {
+		return only(s.Robust != nil, cell{text: words.Whole(cmp.Or(s.Robust, &noRobust).Outliers.Count), number: true})
+	}},
 	{"χ²", func(s *Fit) cell { return numberCell(cmp.Or(s.Misfit, &noMisfit).ChiSquared) }},
 	{"Reduced χ²", func(s *Fit) cell { return numberCell(cmp.Or(s.Misfit, &noMisfit).Reduced) }},
 	{"RMSE", func(s *Fit) cell { return numberCell(s.RMSE) }},

@@ -22,6 +22,7 @@ func (s Fit) StatisticsTable() Table {
 		return newTable(aligns, s.familyStatistics())
 	}
 	var rows statistics
+	s.Robust.addTo(&rows)
 	s.addRSquared(&rows)
 	var fitted, predicted string // name the units only where they differ
 	if s.Quantity != "" && (s.CV != nil || s.Test != nil) {
@@ -80,6 +81,9 @@ func (s Fit) addRSquared(rows *statistics) {
 	if !math.IsNaN(s.AdjRSquared) {
 		remark = "adjusted " + share(s.AdjRSquared)
 	}
+	if s.Robust != nil && s.Robust.Outliers.Count > 0 {
+		remark = "counting the outliers, as the RMSE does"
+	}
 	rows.addText(name, share(s.RSquared), remark)
 	if s.WithinRSquared != nil {
 		rows.addText("Within R²", share(*s.WithinRSquared), "of what the effects leave")
@@ -94,7 +98,7 @@ func (s Fit) addDegreesOfFreedom(rows *statistics) {
 		rows.add("Parameters", s.Parameters, 3, "in effect, of "+words.Whole(len(s.Coefficients)))
 		return
 	}
-	if s.Misfit == nil {
+	if s.Misfit == nil && s.Robust == nil {
 		rows.add("Residual SD", s.ResidualSD, 6, "on "+words.Count(s.residualDF(), "degree")+" of freedom")
 	}
 }

@@ -27,7 +27,7 @@ var layers = [][]string{
 	{"internal/num/linear", "internal/num/neural"},
 	{"internal/loss", "internal/num/penalty", "internal/rows/dataset"},
 	{"internal/rows", "internal/rows/groups"},
-	{"internal/inference", "internal/online", "internal/rows/rowstest"},
+	{"internal/inference", "internal/outlier", "internal/online", "internal/rows/rowstest"},
 	{"internal/within"},
 	{"internal/fit"},
 	{"internal/fit/fittest"},

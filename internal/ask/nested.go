@@ -101,7 +101,7 @@ func absorbedNames(l *design.Layout) string {
 func accountsForErrors(small, large Subject, equations []linear.Combination) bool {
 	l := large.Layout
 	theory, moments := large.Theory(), large.Moments()
-	if theory == nil || moments == nil {
+	if theory == nil || theory.Solution == nil || moments == nil {
 		return true
 	}
 	classic := *large.Parameters()

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
 
 	"github.com/regress/regress/summary"
@@ -98,11 +97,7 @@ func (b *bin) join(other bin) {
 // anonymous leaves only what a saved model may keep of a row.
 func (s Subject) anonymous(row summary.Row) summary.Row {
 	row.Fitted, row.Residual = 0, 0
-	if row.Source == s.Table.Name() {
-		row.Source = ""
-	} else { // it is one of several files
-		row.Source = filepath.Base(row.Source)
-	}
+	row.Source = s.Brief(row.Source)
 	return row
 }
 

@@ -122,3 +122,11 @@ func scores(l *design.Layout, residuals []float64, block *design.Rows) []float64
 	}
 	return residuals
 }
+
+// FromSandwich returns the errors of a solution's coefficients under any sandwich.
+func FromSandwich(s *linear.Solution, sandwich *linear.Sandwich, df float64) Errors {
+	errors := Errors{DF: df}
+	errors.takeFrom(s, sandwich)
+	errors.complete(s, sandwich, math.MaxInt)
+	return errors
+}

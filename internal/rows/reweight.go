@@ -34,7 +34,7 @@ func (d *Data) Reweighted(ctx context.Context, train fold.Set, newReweigher func
 
 // newSummer returns one thread's part in adding blocks to some moments: those of each block's Fold.
 func (d *Data) newSummer(totals ...*linear.Moments) BlockWorker {
-	adders := slices.Repeat([]linear.Adder{{NoLogs: d.Design.Response.Family != nil}}, len(totals))
+	adders := slices.Repeat([]linear.Adder{{NoLogs: d.reweigher != nil || d.Design.Response.Family != nil}}, len(totals))
 	var own []*linear.Moments
 	var mergers []*linear.Merger
 	for k, total := range totals {

@@ -112,3 +112,24 @@ func (s *Solution) Unaliased() []float64 {
 	}
 	return stable.Hi
 }
+
+// At returns the solution with other stable coefficients, which are 0 wherever it left a column out. Its sums of squares stay as they were.
+func (s *Solution) At(stable []float64) *Solution {
+	moved := *s
+	moved.Coefficients = Coefficients{Stable: stable, Estimates: make([]float64, len(stable))}
+	plain := dd.NewVector(len(stable))
+	copy(plain.Hi, stable)
+	s.basis.toPlainFit(plain)
+	for j, value := range plain.Hi {
+		moved.Estimates[j] = s.basis.toUnits(j, value)
+		if !s.elimination.kept(j) {
+			moved.Estimates[j] = math.NaN()
+		}
+	}
+	return &moved
+}
+
+// Times returns the products of each column with the fitted values of some stable coefficients.
+func (s *System) Times(stable []float64) []float64 {
+	return s.Gram.times(dd.Vector{Hi: stable, Lo: make([]float64, len(stable))}).Hi[:len(stable)]
+}
