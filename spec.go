@@ -157,6 +157,7 @@ func (s *Spec) options() fit.Options {
 	}
 	if f, err := formula.Parse(s.Formula); err == nil {
 		o.Absorbed, o.Instruments = f.Absorbed != nil, f.Instruments != nil
+		o.Smooths = design.HasSmooths(f)
 	}
 	if len(s.Quantiles) > 0 {
 		o.Quantiles = slices.Sorted(slices.Values(s.Quantiles))

@@ -52,11 +52,15 @@ func (s Fit) Equation() string {
 			sum.WriteString("·" + c.Term)
 		}
 	}
+	others := s.smoothTerms()
 	for k := 0; s.Absorbed != nil && k < len(s.Absorbed.Effects); k++ {
+		others = append(others, "effect("+s.Absorbed.Effects[k].Name+")")
+	}
+	for _, term := range others {
 		if sum.Len() > 0 {
 			sum.WriteString(" + ")
 		}
-		sum.WriteString("effect(" + s.Absorbed.Effects[k].Name + ")")
+		sum.WriteString(term)
 	}
 	if sum.Len() == 0 {
 		sum.WriteString("0")

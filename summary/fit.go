@@ -16,6 +16,8 @@ type Fit struct {
 	RowsDropped  int64         `json:"rows_dropped"` // for a missing value
 	Rank         int           `json:"rank"`
 	Coefficients []Coefficient `json:"coefficients"`
+	// Smooths holds the terms that are penalised, which have no Coefficients.
+	Smooths []Smooth `json:"smooths,omitempty"`
 	// Offset is the terms whose coefficient is 1.
 	Offset string `json:"offset,omitempty"`
 

@@ -20,6 +20,9 @@ func (s Fit) String() string {
 	if len(s.Coefficients) > 0 {
 		sections = append(sections, s.CoefficientTable().String())
 	}
+	if len(s.Smooths) > 0 {
+		sections = append(sections, s.SmoothTable().String())
+	}
 	for _, first := range s.FirstStageTables() {
 		sections = append(sections, first.String())
 	}

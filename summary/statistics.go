@@ -99,6 +99,10 @@ func (s Fit) addDegreesOfFreedom(rows *statistics) {
 		return
 	}
 	if s.Misfit == nil && s.Robust == nil {
+		if s.Smooths != nil {
+			rows.add("Residual SD", s.ResidualSD, 6, fmt.Sprintf("on %.1f degrees of freedom", float64(s.Rows)-s.Parameters))
+			return
+		}
 		rows.add("Residual SD", s.ResidualSD, 6, "on "+words.Count(s.residualDF(), "degree")+" of freedom")
 	}
 }

@@ -30,6 +30,8 @@ type Family struct {
 	Learn func(sample []float64, call Call) ([]float64, error)
 	// Bind returns the function that a state describes, or false if it describes none.
 	Bind func(state []float64, count int) (Func, bool)
+	// Pieces, in place of Bind, returns the cubics of a family that is made of them, or nil if the state describes none.
+	Pieces func(state []float64, count int) *Spline
 	// Stateless is true if Learn does not look at the sample.
 	Stateless bool
 	// TakesKnots is true if a call may give knots in place of a count.

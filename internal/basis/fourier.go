@@ -35,13 +35,16 @@ var fourier = Family{
 		}
 		period := state[0]
 		return func(dst []float64, x float64) {
-			phase := math.FMA(-math.Floor(x/period), period, x) // x modulo the period, exactly, so a late cycle equals an early one
+			within := phase(x, period)
 			for k := range count {
-				dst[2*k], dst[2*k+1] = sincosTurns(float64(k+1) * phase / period)
+				dst[2*k], dst[2*k+1] = sincosTurns(float64(k+1) * within / period)
 			}
 		}, true
 	},
 }
+
+// phase returns x modulo a period, exactly, so that a late cycle equals an early one.
+func phase(x, period float64) float64 { return math.FMA(-math.Floor(x/period), period, x) }
 
 // sincosTurns returns the sine and cosine of so many turns. They are
 // exactly 0 at the quarters, so that a harmonic which the data cannot see, as

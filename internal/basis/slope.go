@@ -19,15 +19,16 @@ func (f *Family) Derivative(state []float64, values Func, columns int, reach flo
 	}
 }
 
-// splineSlopes differentiates each cubic.
-func splineSlopes(knots []float64, _ Func) Func {
-	s := NewSpline(knots)
-	for _, piece := range s.Pieces {
-		for k, c := range piece {
-			piece[k] = Cubic{c[1] / s.Span, 2 * c[2] / s.Span, 3 * c[3] / s.Span}
+// Derivative returns the spline of the derivatives.
+func (s *Spline) Derivative() *Spline {
+	own := *s
+	own.Pieces = make([][]Cubic, len(s.Pieces))
+	for i, piece := range s.Pieces {
+		for _, c := range piece {
+			own.Pieces[i] = append(own.Pieces[i], Cubic{c[1] / s.Span, 2 * c[2] / s.Span, 3 * c[3] / s.Span})
 		}
 	}
-	return s.eval
+	return &own
 }
 
 // localSlopes takes the derivative of a shape from u and the shape's value there.

@@ -14,7 +14,6 @@ import (
 var spline = Family{
 	Options:    []string{},
 	TakesKnots: true,
-	slopes:     splineSlopes,
 	Learn: func(sample []float64, call Call) ([]float64, error) {
 		if call.Knots != nil {
 			return between(sample[0], call.Knots, sample[len(sample)-1], call.Time)
@@ -29,11 +28,11 @@ var spline = Family{
 		}
 		return quantiles(distinct, call.Count), nil // ties piled knots on one value, so each value counts once
 	},
-	Bind: func(knots []float64, count int) (Func, bool) {
+	Pieces: func(knots []float64, count int) *Spline {
 		if len(knots) != count+1 || !increasing(knots) {
-			return nil, false
+			return nil
 		}
-		return NewSpline(knots).eval, true
+		return NewSpline(knots)
 	},
 }
 
@@ -82,12 +81,18 @@ type Spline struct {
 	// u = (x − Origin(i))/Span.
 	Pieces [][]Cubic
 	Span   float64
+	// Period, unless 0, is that of a spline whose x is first taken modulo it.
+	Period float64
 }
 
 // Origin returns the knot from which a piece measures x.
 func (s *Spline) Origin(piece int) float64 { return s.Knots[max(piece-1, 0)] }
 
-func (s *Spline) eval(dst []float64, x float64) {
+// Eval sets dst to the columns at x.
+func (s *Spline) Eval(dst []float64, x float64) {
+	if s.Period > 0 {
+		x = phase(x, s.Period)
+	}
 	// The piece is the number of knots at or below x. Counting sign bits has no branch to mispredict.
 	piece := len(s.Knots)
 	for _, knot := range s.Knots {
@@ -96,8 +101,7 @@ func (s *Spline) eval(dst []float64, x float64) {
 	u := (x - s.Origin(piece)) / s.Span
 	cubics := s.Pieces[piece][:len(dst)]
 	for k := range cubics {
-		c := &cubics[k]
-		dst[k] = c[0] + u*(c[1]+u*(c[2]+u*c[3]))
+		dst[k] = cubics[k].at(u)
 	}
 }
 
@@ -114,10 +118,8 @@ func NewSpline(knots []float64) *Spline {
 	s.straightenEnds(last)
 	for k := range n { // the tangents at the two ends
 		a, z := s.Pieces[1][k], s.Pieces[n][k]
-		value := z[0] + last*(z[1]+last*(z[2]+last*z[3]))
-		slope := z[1] + last*(2*z[2]+3*last*z[3])
 		s.Pieces[0] = append(s.Pieces[0], Cubic{a[0], a[1]})
-		s.Pieces[n+1] = append(s.Pieces[n+1], Cubic{value, slope})
+		s.Pieces[n+1] = append(s.Pieces[n+1], Cubic{z.at(last), z.slope(last)})
 	}
 	return s
 }

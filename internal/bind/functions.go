@@ -46,7 +46,7 @@ func init() { // the functions bind their arguments, and so refer back to the ta
 }
 
 // termFunctions make whole terms, and cannot be part of arithmetic.
-var termFunctions = []string{"poly", "C", "factor", "relevel", "offset"}
+var termFunctions = []string{"poly", "C", "factor", "relevel", "offset", "s"}
 
 // Reserved reports whether a basis may not have a name. It may take that of any other function, and then comes first.
 func Reserved(name string) bool {

@@ -36,6 +36,7 @@ type Entry struct {
 func (e *Entry) Estimator(registry fit.Registry) (fit.Estimator, rows.Demand, error) {
 	options := e.Options
 	options.StdErrors = ""
+	options.Smooths = e.Design.Smooths != nil
 	estimator, err := registry.New(options)
 	if err != nil {
 		return nil, rows.Demand{}, err

@@ -22,6 +22,8 @@ type Basis struct {
 	basis.Call
 	Columns int
 	State   []float64
+	// Spline is set if the columns are cubics between knots.
+	Spline *basis.Spline
 
 	family *basis.Family
 	eval   basis.Func
@@ -51,16 +53,21 @@ func (b *builder) basis(e *formula.Expr) (factor, error) {
 	if !counted {
 		return factor{}, b.formula.Errorf(e, "%s() takes a column and a size, as in %[1]s(x, 5)", e.Name)
 	}
-	f := factor{category: -1}
 	if own.Count == 0 {
-		return f, nil
+		return factor{category: -1}, nil
 	}
-	if own.Argument, err = b.argument(e.Args[0]); err != nil {
+	return b.addBasis(own, e.Args[0], own.labels())
+}
+
+// addBasis adds a basis of an expression, with a variable for each label.
+func (b *builder) addBasis(own Basis, of *formula.Expr, labels []string) (f factor, err error) {
+	f.category = -1
+	if own.Argument, err = b.argument(of); err != nil {
 		return f, err
 	}
 	x := b.Arguments[own.Argument]
 	own.Time = x.IsColumn() && b.binder.Inputs[x.Input()].Kind == table.Time
-	for k, label := range own.labels() {
+	for k, label := range labels {
 		f.products = append(f.products, []Power{{Variable: len(b.Variables), Degree: 1}})
 		b.Variables = append(b.Variables, Variable{Name: own.Label + "[" + label + "]", Argument: own.Argument, Basis: len(b.Bases), Output: k})
 	}
@@ -108,11 +115,16 @@ func (b *builder) option(own *Basis, arg *formula.Expr) error {
 	return nil
 }
 
-func (b *Basis) labels() (labels []string) {
+func (b *Basis) labels() []string {
 	if b.family.Labels != nil {
 		return b.family.Labels(b.Count)
 	}
-	for k := range b.Count {
+	return numbered(b.Count)
+}
+
+// numbered returns the labels from 1 to a count.
+func numbered(count int) (labels []string) {
+	for k := range count {
 		labels = append(labels, strconv.Itoa(k+1))
 	}
 	return labels
@@ -122,8 +134,21 @@ func (b *Basis) labels() (labels []string) {
 func (b *Basis) bind(state []float64) (ok bool) {
 	_, bad := extentOf(state)
 	b.State = state
-	b.eval, ok = b.family.Bind(state, b.Count)
-	return ok && bad < 0
+	if b.family.Pieces == nil {
+		b.eval, ok = b.family.Bind(state, b.Count)
+		return ok && bad < 0
+	}
+	b.Spline = b.family.Pieces(state, b.Count)
+	b.eval = b.Spline.Eval
+	return b.Spline != nil && bad < 0
+}
+
+// derivative returns that of the columns, given roughly the spread of their argument.
+func (b *Basis) derivative(reach float64) basis.Func {
+	if b.Spline != nil {
+		return b.Spline.Derivative().Eval
+	}
+	return b.family.Derivative(b.State, b.eval, b.Columns, reach)
 }
 
 // largestBasisValue keeps the products of basis columns, and their squares, from overflowing.

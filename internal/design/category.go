@@ -21,6 +21,8 @@ type Category struct {
 	Expression
 	// Baseline, if set, is the level that comes first.
 	Baseline string
+	// Open adds the level bind.NewLevel, which no training row has, and which any that is unknown counts as.
+	Open bool
 
 	coded bool // a number finds the level of its value
 }

@@ -86,6 +86,8 @@ type Design struct {
 	Response Response
 
 	Absorbed []Absorbed
+	// Smooths are the last of the terms.
+	Smooths []Smooth
 	// Whole, if there are instruments, is the same design with those as further terms.
 	// The effects from Exogenous on are then the ones that they stand in for.
 	Whole     *Design
@@ -190,6 +192,9 @@ func build(recipe Recipe, f *formula.Formula, instruments bool) (*Design, error)
 		return nil, err
 	}
 	if err := b.addGapFlags(); err != nil {
+		return nil, err
+	}
+	if err := b.addSmooths(); err != nil {
 		return nil, err
 	}
 	b.Predictors = len(b.binder.Inputs)

@@ -18,6 +18,7 @@ type builder struct {
 	arguments map[string]int // by label, as are the variables
 	variables map[string]int
 	effects   map[string][]int // by the key of their powers
+	smooths   []smoothTerm     // that are yet to be added
 	lowered   int              // how many lower effects have been looked for
 }
 

@@ -28,6 +28,9 @@ func (d *Design) Within(larger *Design) []int {
 	if d.Intercept != larger.Intercept || d.Target().Label != larger.Target().Label || d.OffsetLabel() != larger.OffsetLabel() {
 		return nil
 	}
+	if d.Smooths != nil || larger.Smooths != nil { // their sums are never extended, and their levels may be open
+		return nil
+	}
 	for _, c := range d.Categories { // an absorbed one is in no effect
 		if !slices.ContainsFunc(larger.Categories, func(other Category) bool { return other.Name == c.Name && other.Baseline == c.Baseline }) {
 			return nil

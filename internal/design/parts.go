@@ -54,6 +54,9 @@ func (b *builder) addRight(instruments bool) error {
 	if b.Intercept {
 		b.addEffect(nil, nil, nil)
 	}
+	if err := b.setSmoothsAside(terms); err != nil {
+		return err
+	}
 	if err := b.addTerms(terms); err != nil {
 		return err
 	}
@@ -61,7 +64,7 @@ func (b *builder) addRight(instruments bool) error {
 	if err := b.addPart(f.Endogenous, "a term that is instrumented must not be before the | as well; remove it there"); err != nil {
 		return err
 	}
-	if len(b.Effects) == 0 {
+	if len(b.Effects) == 0 && b.smooths == nil {
 		return f.Errorf(f.Right, "the model has no terms and no intercept")
 	}
 	if err := b.addAbsorbed(absorbed); err != nil || !instruments {

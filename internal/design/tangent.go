@@ -85,7 +85,7 @@ func (t *Tangent) followBasis(k int, v *Values) error {
 	if out.Stride < max(v.N, 1) {
 		*out = kernel.NewPanel(v.N, b.Columns)
 	}
-	slopes := b.family.Derivative(b.State, b.eval, b.Columns, 1/e.design.Arguments[b.Argument].Scale())
+	slopes := b.derivative(1 / e.design.Arguments[b.Argument].Scale())
 	row := e.block.Column(b.Columns)
 	for r, x := range e.Arguments[b.Argument] {
 		slopes(row, x)

@@ -53,6 +53,8 @@ type Options struct {
 
 	// Absorbed and Instruments say that the formula has such a part.
 	Absorbed, Instruments bool
+	// Smooths says that it has a smooth or a random intercept.
+	Smooths bool
 
 	// StdErrors is the value of --se, or "" for the classic ones. Level is the coverage of their intervals.
 	StdErrors string
@@ -108,6 +110,7 @@ const (
 	Sigma         Option = "--sigma"
 	Absorbed      Option = "an absorbed effect"
 	Instruments   Option = "an instrument"
+	Smooths       Option = "a smooth or a random intercept"
 )
 
 // The values of Loss.
@@ -156,6 +159,7 @@ var options = []struct {
 	{Sigma, func(o *Options) bool { return o.Sigma },
 		"does not go with the other options; give --weights a column of 1/σ² instead"},
 	{Absorbed, func(o *Options) bool { return o.Absorbed }, "does not go with the other options; leave it out"},
+	{Smooths, func(o *Options) bool { return o.Smooths }, "does not go with the other options; leave it out"},
 	{Instruments, func(o *Options) bool { return o.Instruments }, "does not go with the other options; leave it out"},
 	{StdErrors, func(o *Options) bool { return o.StdErrors != "" },
 		"needs exact least squares, since no other fit has standard errors; leave out the penalty, the solver or --se"},

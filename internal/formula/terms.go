@@ -119,8 +119,11 @@ func (x *expander) expand(e *Expr, adding bool) (s productSet, err error) {
 // condition takes one in brackets for a term, as R does, and says what to write for anything else.
 func (x *expander) condition(e *Expr) (s productSet, err error) {
 	switch {
+	case e.IsRandom():
+		return x.random(e)
 	case e.Op == '|' && e.Args[0].Op != Call && !e.Args[0].Op.IsCondition():
-		return s, x.Errorf(e, "there are no random effects; write C(g) for a column for each level, or I(a | b) for a condition")
+		return s, x.Errorf(e, "only an intercept can be random, as in (1 | g); write x:C(g) for a slope in each level, "+
+			"or I(a | b) for a condition")
 	case e.Op == In && e.Args[1].Op == Name:
 		return s, x.Errorf(e, "write %s:%s for the one nested in the other", e.Args[1], e.Args[0])
 	case e.Op.IsCondition() && e.bracketed:

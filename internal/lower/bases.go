@@ -22,14 +22,16 @@ const largestExponent = 200
 
 // lowerBasis returns the columns of a basis of x. Package basis says what each family's state holds.
 func lowerBasis(b design.Basis, x *expr.Node) (own loweredBasis, err error) {
-	switch b.Name {
-	case "spline":
-		own.spline = newSpline(basis.NewSpline(slices.Clone(b.State)), x)
+	if b.Spline != nil {
+		own.spline = newSpline(b.Spline, x)
 		for k := range b.Columns {
 			weights := make([][]float64, b.Columns)
 			weights[k] = []float64{1}
 			own.columns = append(own.columns, own.spline.combine(weights, nil))
 		}
+		return own, nil
+	}
+	switch b.Name {
 	case "rbf":
 		for _, centre := range b.State[1:] {
 			own.columns = append(own.columns, gaussian(x, centre, b.State[0]))
@@ -90,7 +92,10 @@ type spline struct {
 }
 
 func newSpline(s *basis.Spline, x *expr.Node) *spline {
-	piece := expr.Among(x, s.Knots...)
+	if s.Period > 0 {
+		x = remainder(x, s.Period)
+	}
+	piece := expr.Among(x, slices.Clone(s.Knots)...)
 	shifts := make([]float64, len(s.Pieces))
 	for i := range shifts {
 		shifts[i] = -s.Origin(i)

@@ -10,10 +10,12 @@ import (
 	"github.com/regress/regress/internal/fit/penalised"
 	"github.com/regress/regress/internal/fit/penglm"
 	"github.com/regress/regress/internal/fit/sgd"
+	"github.com/regress/regress/internal/fit/smooth"
 )
 
 // All is every kind of model. The first that the options ask for is taken, and the last is the default.
 var All = fit.Registry{
+	smooth.Kind,
 	panel.TwoStage,
 	net.Kind,
 	penglm.Kind,

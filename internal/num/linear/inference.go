@@ -85,11 +85,16 @@ func (s *Solution) Statistics() Statistics {
 			t.FP = FTail(t.F, rank-intercepts, t.ResidualDF)
 		}
 		logVariance := math.Log(s.sse.Hi/n) - float64(2*exponent+weightExponent)*math.Ln2
-		deviance := n*(math.Log(2*math.Pi)+1+logVariance) - s.LogWeights
-		t.AIC = deviance + 2*(parameters+1)
-		t.BIC = deviance + math.Log(n)*(parameters+1)
+		t.SetCriteria(n, parameters, logVariance, s.LogWeights)
 	}
 	return t
+}
+
+// SetCriteria sets AIC and BIC for normal errors, given log(SSE/rows) and Σ log weight.
+func (t *Statistics) SetCriteria(rows, parameters, logVariance, logWeights float64) {
+	deviance := rows*(math.Log(2*math.Pi)+1+logVariance) - logWeights
+	t.AIC = deviance + 2*(parameters+1)
+	t.BIC = deviance + math.Log(rows)*(parameters+1)
 }
 
 // residualSD returns the framed residual standard deviation: NaN with no degree of freedom.

@@ -1,0 +1,202 @@
+package smooth
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/num/reml"
+)
+
+// equations is some sums as a penalised problem.
+//
+// The random intercept with the most levels becomes the problem's Levels. Its columns are then the other
+// random intercepts, from the largest, which keeps nested ones sparse; the ordinary terms; and the smooths.
+type equations struct {
+	reml.Problem
+	sums   *linear.System
+	layout *design.Layout
+	means  []float64 // by effect
+	// ordinary is the least-squares fit of the ordinary terms alone, which tells those that depend on others. It is nil if there are none.
+	ordinary *linear.Solution
+
+	terms       []*term // in the order of the formula
+	largest     *term   // or nil
+	coordinates []coordinate
+	// positions holds the place among those of each ordinary column, or −1 if it is left out.
+	positions []int
+	blurred   []int // the ordinary columns that are left out only because float64 cannot tell them from others
+}
+
+// newEquations takes the means that centre the smooths, and the framed variance, or 0 if it is not known.
+func newEquations(sums *linear.System, means []float64, variance float64) (*equations, error) {
+	l := sums.Layout
+	q := &equations{sums: sums, layout: l, means: means}
+	q.Squares, q.Rows = sums.At(l.Width(), l.Width()), float64(sums.Rows)
+	q.Variance = variance
+	if own := l.Parametric(); own.Width() > 0 {
+		q.ordinary = linear.Solve(sums.Leading(own), 1)
+	}
+	var random, curves []*term
+	for k := range l.Smooths {
+		if s := &l.Smooths[k]; s.Random() {
+			random = append(random, randomOf(sums, s, variance > 0))
+			q.terms = append(q.terms, random[len(random)-1])
+		} else {
+			own := curvesOf(l, s, means)
+			curves, q.terms = append(curves, own...), append(q.terms, own...)
+		}
+	}
+	ordinary := q.dropDependent(curves)
+	q.placeRandom(random)
+	q.placeOrdinary(ordinary)
+	for _, t := range curves {
+		q.placeCurve(t)
+	}
+	if len(q.coordinates) > linear.MaxColumns {
+		return nil, fmt.Errorf("beside its largest random intercept the model has %s columns, past the limit of %s; "+
+			"write a large category as (1 | g), or lower k", words.Whole(len(q.coordinates)), words.Whole(linear.MaxColumns))
+	}
+	q.Gram, q.Cross = q.products(q.coordinates, q.addLevels())
+	return q, nil
+}
+
+// products returns the sums of some coordinates with each other, and with the response. It shows each one's sums with every column, if asked.
+func (q *equations) products(coordinates []coordinate, show func(i int, sums []float64)) (reml.Matrix, []float64) {
+	gram, cross := reml.NewMatrix(len(coordinates)), make([]float64, len(coordinates))
+	row := make([]float64, q.layout.Width()+1)
+	for i, c := range coordinates {
+		clear(row)
+		for k, weight := range c.weights {
+			if weight != 0 {
+				q.sums.AddRow(row, c.first+k*c.stride, weight)
+			}
+		}
+		for j := range i + 1 {
+			gram[i][j] = coordinates[j].dot(row)
+			gram[j][i] = gram[i][j]
+		}
+		cross[i] = row[len(row)-1]
+		if show != nil {
+			show(i, row)
+		}
+	}
+	return gram, cross
+}
+
+// dropDependent takes from the curves each unpenalised mode that earlier columns determine, as x does the line of s(x).
+// It returns the ordinary columns that stay.
+func (q *equations) dropDependent(curves []*term) (ordinary []coordinate) {
+	for j := range q.layout.Parametric().Width() {
+		if !math.IsNaN(q.ordinary.Estimates[j]) {
+			ordinary = append(ordinary, only(j))
+		}
+	}
+	isFree := func(c coordinate) bool { return c.roughness == [2]float64{} }
+	free := slices.Clone(ordinary)
+	for _, t := range curves {
+		for _, c := range t.coordinates {
+			if isFree(c) {
+				free = append(free, c)
+			}
+		}
+	}
+	floors := make([]float64, len(free))
+	for i, c := range free {
+		for k, weight := range c.weights {
+			column := c.first + k*c.stride
+			floors[i] += 1e-13 * (weight*weight + c.mode.weights[k]*c.mode.weights[k]) * q.sums.At(column, column)
+		}
+	}
+	gram, _ := q.products(free, nil)
+	kept := reml.Independent(gram, floors)
+	dropNext := func() bool {
+		drop := !kept[0]
+		kept = kept[1:]
+		return drop
+	}
+	var staying []coordinate
+	for _, c := range ordinary {
+		if dropNext() {
+			q.blurred = append(q.blurred, c.first)
+		} else {
+			staying = append(staying, c)
+		}
+	}
+	for _, t := range curves {
+		t.coordinates = slices.DeleteFunc(t.coordinates, func(c coordinate) bool { return isFree(c) && dropNext() })
+	}
+	return staying
+}
+
+func (q *equations) place(t *term) {
+	t.from = len(q.coordinates)
+	q.coordinates = append(q.coordinates, t.coordinates...)
+	t.to = len(q.coordinates)
+}
+
+func (q *equations) placeRandom(terms []*term) {
+	slices.SortStableFunc(terms, func(a, b *term) int { return len(b.coordinates) - len(a.coordinates) })
+	for _, t := range terms {
+		switch {
+		case t.coordinates == nil:
+		case q.largest == nil:
+			q.largest = t
+		default:
+			q.place(t)
+			t.weight = len(q.Penalties)
+			q.Penalties = append(q.Penalties, reml.Penalty{From: t.from, Weights: slices.Repeat([]float64{1}, t.to-t.from)})
+		}
+	}
+}
+
+func (q *equations) placeOrdinary(ordinary []coordinate) {
+	q.positions = slices.Repeat([]int{-1}, q.layout.Parametric().Width())
+	for _, c := range ordinary {
+		q.positions[c.first] = len(q.coordinates)
+		q.coordinates = append(q.coordinates, c)
+	}
+}
+
+func (q *equations) placeCurve(t *term) {
+	q.place(t)
+	var modes []mode
+	for _, c := range t.coordinates {
+		modes = append(modes, c.mode)
+	}
+	for _, weights := range penaltiesOf(modes) {
+		q.Penalties = append(q.Penalties, reml.Penalty{From: t.from, Weights: weights})
+	}
+}
+
+// addLevels adds those of the largest random intercept. It returns what gives them their products with a coordinate.
+func (q *equations) addLevels() func(i int, sums []float64) {
+	t := q.largest
+	if t == nil {
+		return nil
+	}
+	t.weight = len(q.Penalties)
+	for _, c := range t.coordinates {
+		q.Levels = append(q.Levels, reml.Level{Weight: max(q.sums.At(c.first, c.first), 0), Cross: q.sums.At(c.first, q.layout.Width())})
+	}
+	return func(i int, sums []float64) {
+		for l, product := range sums[t.column:][:len(q.Levels)] {
+			if level := &q.Levels[l]; product != 0 {
+				level.Columns = append(level.Columns, i)
+				level.Products = append(level.Products, product)
+			}
+		}
+	}
+}
+
+// check refuses a final fit whose ordinary terms are not all that least squares would keep.
+func (q *equations) check() error {
+	if q.blurred == nil {
+		return nil
+	}
+	return fmt.Errorf("%s depends so nearly on the other columns that it cannot be fitted beside a smooth or a random intercept; "+
+		"leave it out, or lower the degree", q.layout.Names()[q.blurred[0]])
+}

@@ -1,0 +1,155 @@
+package smooth
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/regress/regress/internal/basis"
+	"github.com/regress/regress/internal/design"
+)
+
+// mode is a function that a smooth can take: some weights on its effects. A smooth's modes are
+// orthogonal as vectors, and their second derivatives are orthogonal as functions, so its penalties are diagonal.
+type mode struct {
+	weights []float64
+	// roughness is ∫f″², along each of the smooth's numbers.
+	roughness [2]float64
+	// flat says, for each of them, that the mode does not change along it.
+	flat [2]bool
+}
+
+// marginModes returns those of one basis. The first is the constant 1.
+func marginModes(b *design.Basis) []mode {
+	knots := b.State
+	from, to := 0, len(knots) // the columns that are in use, but for tails
+	pieces := [2]int{2, len(knots) + 1}
+	switch {
+	case distinctValues(b) == 1:
+		return nil
+	case b.Spline.Period > 0:
+		to, pieces = b.Count, [2]int{1, b.Count + 1}
+	case hasTails(b):
+		from, to = 1, to+1
+	}
+	free := [][]float64{slices.Repeat([]float64{1}, to-from)}
+	if b.Spline.Period == 0 {
+		free = append(free, straightLine(knots))
+	}
+	var modes []mode
+	add := func(weights []float64, roughness float64) {
+		own := mode{weights: make([]float64, b.Columns), roughness: [2]float64{roughness}, flat: [2]bool{modes == nil, true}}
+		copy(own.weights[from:], weights)
+		modes = append(modes, own)
+	}
+	for _, weights := range free {
+		add(weights, 0)
+	}
+	curvature := mat.NewDense(2*(pieces[1]-pieces[0]), to-from, nil)
+	for i, row := range b.Spline.Curvature(pieces[0], pieces[1]) {
+		curvature.SetRow(i, row[from:to])
+	}
+	wiggles, roughness := principalAxes(curvature, free)
+	for k, weights := range wiggles {
+		add(weights, roughness[k])
+	}
+	if hasTails(b) && wiggles != nil {
+		for _, column := range []int{0, to} { // each is scaled to be as rough as the smoothest wiggle
+			add(nil, roughness[0])
+			modes[len(modes)-1].weights[column] = math.Sqrt(roughness[0] * basis.Reach)
+		}
+	}
+	return modes
+}
+
+func hasTails(b *design.Basis) bool { return b.Columns > b.Count }
+
+// distinctValues returns how many the basis saw, up to its count.
+func distinctValues(b *design.Basis) int {
+	if b.Spline.Period > 0 {
+		return int(b.State[1])
+	}
+	return len(b.State)
+}
+
+// straightLine returns the weights of the natural B-splines that make one, which are the means of three knots (Greville).
+// They are centred, and have a length of 1.
+func straightLine(knots []float64) []float64 {
+	last := len(knots) - 1
+	weights := make([]float64, len(knots))
+	for k := range weights {
+		for _, j := range []int{max(k-1, 0), k, min(k+1, last)} {
+			weights[k] += (knots[j] - knots[0]) / (knots[last] - knots[0])
+		}
+	}
+	floats.AddConst(-floats.Sum(weights)/float64(len(weights)), weights)
+	floats.Scale(1/floats.Norm(weights, 2), weights)
+	return weights
+}
+
+// principalAxes returns the right singular vectors of a matrix that are orthogonal to its known null vectors,
+// with the squares of their values, from the least. Those squares span too many powers of ten to be found as eigenvalues.
+func principalAxes(m *mat.Dense, nulls [][]float64) (axes [][]float64, squares []float64) {
+	_, n := m.Dims()
+	if n == len(nulls) {
+		return nil, nil
+	}
+	var qr mat.QR
+	qr.Factorize(mat.NewDense(len(nulls), n, slices.Concat(nulls...)).T())
+	var q, restricted, v, vectors mat.Dense
+	qr.QTo(&q)
+	others := q.Slice(0, n, len(nulls), n)
+	restricted.Mul(m, others)
+	var svd mat.SVD
+	if !svd.Factorize(&restricted, mat.SVDThinV) {
+		return nil, nil
+	}
+	svd.VTo(&v)
+	vectors.Mul(others, &v)
+	values := svd.Values(nil)
+	for k, value := range slices.Backward(values) {
+		axes = append(axes, mat.Col(nil, k, &vectors))
+		squares = append(squares, math.Pow(max(value, 1e-15*values[0]), 2))
+	}
+	return axes, squares
+}
+
+// modesOf returns those of a smooth: for a surface, the products of its margins'. The first, if there are any, is the constant.
+func modesOf(l *design.Layout, s *design.Smooth) []mode {
+	first := marginModes(&l.Bases[s.Bases[0]])
+	if len(s.Bases) == 1 {
+		return first
+	}
+	var modes []mode
+	for _, b := range marginModes(&l.Bases[s.Bases[1]]) {
+		for _, a := range first {
+			product := mode{roughness: [2]float64{a.roughness[0], b.roughness[0]}, flat: [2]bool{a.flat[0], b.flat[0]}}
+			for _, weight := range b.weights {
+				product.weights = append(product.weights, floats.ScaleTo(make([]float64, len(a.weights)), weight, a.weights)...)
+			}
+			floats.Scale(1/floats.Norm(product.weights, 2), product.weights)
+			modes = append(modes, product)
+		}
+	}
+	return modes
+}
+
+// penaltiesOf returns the diagonals of a smooth's penalties.
+//
+// Each number has two: ∫f″², and its square as an operator, which is ∫f⁗² but for the ends. With the first alone, a
+// large basis follows the noise in a gentle curve more than a small one does. The second lets REML end the basis early.
+func penaltiesOf(modes []mode) (penalties [][]float64) {
+	for axis := range 2 {
+		var second, fourth []float64
+		for _, m := range modes {
+			second = append(second, m.roughness[axis])
+			fourth = append(fourth, m.roughness[axis]*m.roughness[axis])
+		}
+		if slices.ContainsFunc(second, func(roughness float64) bool { return roughness > 0 }) {
+			penalties = append(penalties, second, fourth)
+		}
+	}
+	return penalties
+}

@@ -1,0 +1,72 @@
+// Package smooth is additive models: smooth curves, surfaces and random intercepts, beside ordinary terms.
+//
+// Each is some columns under a penalty, whose weight REML chooses. In the right coordinates every
+// penalty is diagonal, so all of them are one [reml.Problem], which needs only the moments.
+package smooth
+
+import (
+	"context"
+
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/loss"
+	"github.com/regress/regress/internal/num/reml"
+	"github.com/regress/regress/internal/rows"
+)
+
+// Kind is a model with smooths or random intercepts.
+var Kind = fit.Kind{
+	Name: name, ChosenBy: []fit.Option{fit.Smooths},
+	Because: "a smooth or a random intercept, whose penalty is chosen by REML; leave it out, or write spline(x, 6) or C(g) for the term",
+	New:     newEstimator, Load: load,
+}
+
+const name = "additive"
+
+// estimator is for least squares.
+type estimator struct {
+	level float64
+	// near, if set, holds the log weights of a fit to most of the same rows. They are kept if settled, and else a start.
+	near    []float64
+	settled bool
+}
+
+func newEstimator(o fit.Options) (fit.Estimator, error) { return &estimator{level: o.Level}, nil }
+
+func (e *estimator) Needs() rows.Needs { return rows.Needs{} }
+
+func (e *estimator) Loss() loss.Loss { return loss.Squared }
+
+func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit.Result, error) {
+	sums := data.Moments.System(job.Train)
+	q, err := newEquations(sums, meansOf(sums), 0)
+	if err == nil && job.Final {
+		err = q.check()
+	}
+	if err != nil {
+		return nil, data.Fault("%v", err)
+	}
+	s, err := q.choose(ctx, e.search(job), job.Final)
+	if err != nil {
+		return nil, fault(data, err)
+	}
+	m := s.model(fit.NewLinear(data, job, s.calmed()))
+	result := s.result(m, sums.Measure(m.Stable, s.TotalEDF()))
+	result.Summary.Solver.Name = "exact"
+	result.Nearby = &estimator{level: e.level, near: s.LogWeights}
+	result.Settled = &estimator{level: e.level, near: s.LogWeights, settled: true}
+	if !job.Final {
+		return result, nil
+	}
+	m.Variance, m.DF = residualVariance(sums.SSE(m.Stable), result.ResidualDF)
+	completeStatistics(&result.Statistics, sums)
+	return result, s.report(ctx, data, result, m, e.level)
+}
+
+// search returns how a job chooses its weights.
+func (e *estimator) search(job fit.Job) reml.Search {
+	search := reml.Search{Start: e.near, Tolerance: reml.Rough, Stay: e.settled}
+	if job.Final {
+		search.Tolerance = reml.Exact
+	}
+	return search
+}
