@@ -2,6 +2,7 @@ package plot
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/regress/regress/internal/chart"
@@ -54,17 +55,36 @@ func (s *scene) responseAxis(values ...[]float64) chart.Axis {
 
 // inputAxis returns the axis of an input, and the values along it at which to predict.
 func (s *scene) inputAxis(i, steps int) (chart.Axis, []float64) {
+	return s.scaledAxis(i, steps, s.style.XScale)
+}
+
+// scaledAxis is inputAxis on a scale, if one is asked for and the input can take it.
+func (s *scene) scaledAxis(i, steps int, asked Scale) (chart.Axis, []float64) {
 	in := s.inputs[i]
 	if !numeric(in) {
 		return chart.Axis{Label: in.Name, Names: in.Levels}, positions(len(in.Levels))
 	}
-	low, high := extent([]float64{in.Low, in.High}, column(s.Rows, value(i)), column(s.Test, value(i)), column(s.New, value(i)))
-	axis := chart.Axis{Label: in.Name, Scale: loggedScale(s.summary.Formula, in.Name, []float64{low, high})}
-	if in.Kind == table.Time {
+	values := slices.Concat([]float64{in.Low, in.High}, column(s.Rows, value(i)), column(s.Test, value(i)), column(s.New, value(i)))
+	low, high := extent(values)
+	axis := chart.Axis{Label: in.Name}
+	switch {
+	case in.Kind == table.Time:
 		axis.Scale = chart.Time
+	case asked == Log && high > 0:
+		axis.Scale = chart.Log
+	case asked == "":
+		axis.Scale = loggedScale(s.summary.Formula, in.Name, values)
 	}
-	if axis.Scale == chart.Log {
-		return axis, each(probe.Steps(math.Log(low), math.Log(high), steps), math.Exp)
+	if axis.Scale != chart.Log {
+		return axis, probe.Steps(low, high, steps)
 	}
-	return axis, probe.Steps(low, high, steps)
+	least := leastPositive(values)
+	if s.Rows == nil && low <= 0 { // the model alone does not know it
+		least = min(least, high/1000)
+	}
+	x := each(probe.Steps(math.Log(least), math.Log(high), steps), math.Exp)
+	if slices.Contains(values, 0) {
+		x = slices.Insert(x, 0, 0)
+	}
+	return axis, x
 }

@@ -1,12 +1,57 @@
 package plot
 
 import (
+	"math"
 	"slices"
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/chart"
 	"github.com/regress/regress/summary"
 )
+
+// Bands says which bands go around a curve.
+type Bands string
+
+// The choices of bands. A confidence band covers the mean response, and a prediction band a new row's.
+const (
+	BothBands      Bands = "both"
+	ConfidenceBand Bands = "confidence"
+	PredictionBand Bands = "prediction"
+	NoBands        Bands = "none"
+)
+
+func (b Bands) check() error {
+	if !slices.Contains([]Bands{"", BothBands, ConfidenceBand, PredictionBand, NoBands}, b) {
+		return badOption("--bands", "must be confidence, prediction, both or none, but is %q", b)
+	}
+	return nil
+}
+
+func (b Bands) asksConfidence() bool { return b == ConfidenceBand || b == BothBands }
+func (b Bands) asksPrediction() bool { return b == PredictionBand || b == BothBands }
+
+// keep takes from the panels the bands that were not asked for. It returns an error if they lack one that was.
+func (b Bands) keep(panels []chart.Panel) error {
+	if b == "" {
+		return nil
+	}
+	var hasConfidence, hasPrediction bool
+	for i, p := range panels {
+		hasConfidence = hasConfidence || slices.ContainsFunc(p.Marks, isConfidenceBand)
+		hasPrediction = hasPrediction || slices.ContainsFunc(p.Marks, isPredictionBand)
+		panels[i].Marks = filter(p.Marks, func(m chart.Mark) bool {
+			return (b.asksConfidence() || !isConfidenceBand(m)) && (b.asksPrediction() || !isPredictionBand(m))
+		})
+	}
+	const problem = "asks for a %s band, which this picture of this model does not have; leave it out"
+	switch {
+	case b.asksConfidence() && !hasConfidence:
+		return badOption("--bands", problem, ConfidenceBand)
+	case b.asksPrediction() && !hasPrediction:
+		return badOption("--bands", problem, PredictionBand)
+	}
+	return nil
+}
 
 // The opacities of the prediction band and the confidence band.
 const paleBand, darkBand = 0.11, 0.24
@@ -32,14 +77,25 @@ func (s *scene) confidenceBars(x []float64, band summary.Band) chart.Mark {
 
 // addPredictionBand adds the band, or returns a note that says why it does not.
 func (s *scene) addPredictionBand(panel *chart.Panel, x []float64, band summary.Band) (note string) {
-	if s.coversPanel(band) {
+	switch bands := s.style.Bands; {
+	case bands.asksPrediction():
+	case bands != "" || s.summary.Sigma != "" && s.Rows != nil: // error bars show the spread already
+		return ""
+	case s.coversPanel(band):
 		return "The " + s.percent() + " prediction band is far wider than the data, and is not drawn. "
 	}
-	panel.Add(bandMark(x, band, s.percent()+" prediction band"+s.atTypicalWeight(), paleBand))
+	mark := bandMark(x, band, s.percent()+" prediction band"+s.atTypicalWeight(), paleBand)
+	mark.Brief = s.percent() + " PI"
+	panel.Add(mark)
 	return ""
 }
 
 func isPredictionBand(m chart.Mark) bool { return m.Shape == chart.Band && m.Opacity == paleBand }
+
+// isConfidenceBand counts the bars of a category's levels as one.
+func isConfidenceBand(m chart.Mark) bool {
+	return m.Shape == chart.Band && !isPredictionBand(m) || m.Shape == chart.Bars && m.Loose && m.Ink == chart.Blue
+}
 
 // coversPanel reports whether a band is everywhere so much wider than the responses that it would show nothing.
 func (s *scene) coversPanel(band summary.Band) bool {
@@ -55,6 +111,9 @@ func (s *scene) coversPanel(band summary.Band) bool {
 
 // atTypicalWeight states the weight that a prediction band is drawn for, if the rows have any.
 func (s *scene) atTypicalWeight() string {
+	if s.summary.Sigma != "" {
+		return " at a typical σ (" + words.Number(1/math.Sqrt(s.fitted.Weight), 3) + ")"
+	}
 	if s.summary.Weights == "" {
 		return ""
 	}

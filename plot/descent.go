@@ -3,7 +3,6 @@ package plot
 import (
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/chart"
@@ -70,16 +69,17 @@ func lossField(sse func(...float64) float64, least float64, xs, ys []float64) *c
 		}
 	}
 	_, top := extent(field.Z)
+	var sses []float64
 	for k := 1.0; k <= contours && top > 0; k++ {
 		// Contours are closer near the optimum. Each lies at a round SSE, with enough digits to tell it from the least.
 		height := top * math.Pow(k/(contours+1), 1.5)
 		excess := height * height
-		digits := 2 + int(min(math.Log10(1+least/excess), 14))
-		label := words.Number(least+excess, digits)
-		if level, _ := strconv.ParseFloat(label, 64); level > least {
+		digits := 2 + int(min(math.Log10(1+least/excess), 13))
+		if level := chart.Digits(least+excess, digits); level > least {
 			field.Levels = append(field.Levels, math.Sqrt(level-least))
-			field.Labels = append(field.Labels, label)
+			sses = append(sses, level)
 		}
 	}
+	field.Labels = chart.Numbers(sses)
 	return field
 }

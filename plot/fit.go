@@ -73,6 +73,11 @@ func (s *scene) fitByLevel() chart.Panel {
 		at := probe.TypicalRow(s.fitted, nil)
 		at[category] = float64(level)
 		curve := s.Model.Section(number, at).Curve(x, s.summary.Level)
+		if s.style.Bands.asksPrediction() && s.predictsRows() {
+			wide := bandMark(x, curve.Prediction, "", paleBand)
+			wide.Ink = ink
+			panel.Add(wide)
+		}
 		band := bandMark(x, curve.Confidence, "", 0.15)
 		band.Ink = ink
 		panel.Add(band)
@@ -96,13 +101,15 @@ func (s *scene) levelPoints(number, category, level int) []chart.Mark {
 	if level%2 == 1 {
 		shape = chart.Rings
 	}
-	legend := s.inputs[category].Name + ": " + s.inputs[category].Levels[level]
+	name := s.inputs[category].Levels[level]
+	legend := s.inputs[category].Name + ": " + name
 	if s.needsBins() {
 		marks := s.binMarks(func(r *summary.Rates) []summary.Bin { return r.ByLevel[level] }, value(number), actual)
 		for i := range marks {
 			marks[i].Ink = ink
 			if marks[i].Shape == chart.Dots {
 				marks[i].Shape, marks[i].Legend = shape, legend
+				marks[i].Brief = name
 			}
 		}
 		return marks
@@ -111,5 +118,9 @@ func (s *scene) levelPoints(number, category, level int) []chart.Mark {
 		return nil
 	}
 	own := filter(s.Rows.Points, func(p summary.Point) bool { return int(p.Values[category]) == level })
-	return []chart.Mark{cloud(shape, ink, legend, value(number)(own), actual(own), len(s.Rows.Points)/2)}
+	bars := s.errorBars(own, value(number), actual, ample)
+	bars.Ink, bars.Legend = ink, ""
+	points := cloud(shape, ink, legend, value(number)(own), actual(own), len(s.Rows.Points)/2)
+	points.Brief = name
+	return []chart.Mark{bars, points}
 }

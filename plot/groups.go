@@ -19,6 +19,7 @@ const mostGroups = 12
 // multiples is a subject whose model has groups: a scene for each of those that are shown.
 type multiples struct {
 	Subject
+	style  Style
 	all    summary.Groups
 	scenes []*scene
 	labels []string
@@ -76,11 +77,12 @@ func (m *multiples) suiting(kind Kind) (suited []int) {
 	return suited
 }
 
-func drawGroups(ctx context.Context, subject Subject, kind Kind) (*Picture, error) {
+func drawGroups(ctx context.Context, subject Subject, kind Kind, style Style) (*Picture, error) {
 	m, err := newMultiples(subject)
 	if err != nil {
 		return nil, err
 	}
+	m.style = style
 	if len(m.scenes) == 1 {
 		return m.lone(ctx, kind)
 	}
@@ -97,7 +99,7 @@ func drawGroups(ctx context.Context, subject Subject, kind Kind) (*Picture, erro
 	case kind == Coefficients && slices.Contains(suitable, kind):
 		return m.coefficients(), nil
 	case !slices.Contains(suitable, kind):
-		return Draw(ctx, m.scenes[0].Subject, kind) // which says what is lacking
+		return draw(ctx, m.scenes[0].Subject, kind, m.style) // which says what is lacking
 	case kind == Effects && len(m.Along) > 1:
 		return nil, badOption("--along", "takes one predictor for a model that has groups, each of which has a panel")
 	}
@@ -106,7 +108,7 @@ func drawGroups(ctx context.Context, subject Subject, kind Kind) (*Picture, erro
 
 // lone draws the only group as a model of its own.
 func (m *multiples) lone(ctx context.Context, kind Kind) (*Picture, error) {
-	picture, err := Draw(ctx, m.scenes[0].Subject, kind)
+	picture, err := draw(ctx, m.scenes[0].Subject, kind, m.style)
 	if err == nil {
 		picture.figure.Note = strings.TrimSpace("This is " + m.labels[0] + ". " + picture.figure.Note)
 	}
@@ -124,7 +126,7 @@ func (m *multiples) panels(ctx context.Context, kind Kind) (*Picture, error) {
 		if kind == Effects && along != nil && m.scenes[i].input(along[0]) < 0 && first != nil {
 			continue // a selection gave this group other predictors
 		}
-		picture, err := Draw(ctx, own, kind)
+		picture, err := draw(ctx, own, kind, m.style)
 		if err != nil {
 			return nil, err
 		}
@@ -143,8 +145,7 @@ func (m *multiples) panels(ctx context.Context, kind Kind) (*Picture, error) {
 	if len(panels) < len(m.all.Groups) {
 		note = fmt.Sprintf("These are %d of the %s groups; pick others with --where. ", len(panels), words.Whole(len(m.all.Groups)))
 	}
-	sharedX := share(panels, func(p *chart.Panel) *chart.Axis { return &p.X }, func(m chart.Mark) []float64 { return m.X })
-	sharedY := share(panels, func(p *chart.Panel) *chart.Axis { return &p.Y }, heights)
+	sharedX, sharedY := across.share(panels), upward.share(panels)
 	if !sharedX || !sharedY {
 		note += "The panels differ in their axes. "
 	}
@@ -165,17 +166,17 @@ func heights(m chart.Mark) []float64 {
 }
 
 // share lines up one axis of the panels, unless that would flatten any of them. It reports whether they then agree.
-func share(panels []chart.Panel, axisOf func(*chart.Panel) *chart.Axis, values func(chart.Mark) []float64) bool {
+func (d direction) share(panels []chart.Panel) bool {
 	const flattest = 20
-	first := axisOf(&panels[0])
+	first := d.axis(&panels[0])
 	var ends []float64
 	narrowest := math.Inf(1)
 	for i := range panels {
-		axis := axisOf(&panels[i])
+		axis := d.axis(&panels[i])
 		if axis.Label != first.Label || axis.Scale != first.Scale || !slices.Equal(axis.Names, first.Names) {
 			return false
 		}
-		low, high := extent(append(each(panels[i].Marks, values), axis.Cover)...)
+		low, high := extent(append(each(panels[i].Marks, d.values), axis.Cover)...)
 		ends = append(ends, low, high)
 		if high > low {
 			narrowest = min(narrowest, high-low)
@@ -189,7 +190,7 @@ func share(panels []chart.Panel, axisOf func(*chart.Panel) *chart.Axis, values f
 		return false
 	}
 	for i := range panels {
-		axisOf(&panels[i]).Cover = []float64{low, high}
+		d.axis(&panels[i]).Cover = []float64{low, high}
 	}
 	return true
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/chart"
 	"github.com/regress/regress/summary"
 )
 
@@ -13,11 +13,11 @@ import (
 func ladder(candidates []summary.Candidate) (what string, values []string) {
 	otherFormula := func(c summary.Candidate) bool { return c.Formula != candidates[0].Formula }
 	if !slices.ContainsFunc(candidates, otherFormula) {
-		ridges := each(candidates, func(c summary.Candidate) string { return words.Number(c.Ridge, 3) })
+		ridges := chart.Numbers(each(candidates, func(c summary.Candidate) float64 { return chart.Digits(c.Ridge, 3) }))
 		if distinct(ridges) {
 			return "Ridge", ridges
 		}
-		lassos := each(candidates, func(c summary.Candidate) string { return words.Number(c.Lasso, 3) })
+		lassos := chart.Numbers(each(candidates, func(c summary.Candidate) float64 { return chart.Digits(c.Lasso, 3) }))
 		if distinct(lassos) {
 			return "Lasso", lassos
 		}

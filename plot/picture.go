@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/regress/regress"
@@ -17,11 +18,26 @@ type Picture struct {
 	// Title and Caption are for the text around it. The caption says what to see.
 	Title, Caption string
 	figure         chart.Figure
+	note           string
+	warnings       []string
 }
 
 func newPicture(title, caption, note string, panels ...chart.Panel) *Picture {
 	figure := chart.Figure{Panels: panels, Note: strings.TrimSpace(note), Description: title + ". " + caption}
 	return &Picture{Title: title, Caption: caption, figure: figure}
+}
+
+// Note returns the small print under the picture. A file under 360 pixels wide, for one column
+// of a page, holds it only if it fits on one line; otherwise it belongs in the figure's caption.
+func (p *Picture) Note() string { return p.note }
+
+// Warnings says what a file of some size leaves out of the picture.
+func (p *Picture) Warnings(size Size) []string {
+	pixels, err := p.chartSize(size)
+	if err != nil {
+		return nil
+	}
+	return slices.Concat(p.warnings, p.figure.Warnings(pixels))
 }
 
 func (p *Picture) empty() bool { return p == nil || len(p.figure.Panels) == 0 }
@@ -78,27 +94,44 @@ func (p *Picture) WritePNG(w io.Writer, size Size) (warnings []string, err error
 	return p.figure.PNG(w, pixels, dotsPerPixel)
 }
 
-// CheckPath returns an error unless a path ends in .svg or .png.
+// WritePDF writes the picture as one page of its own size, in vectors, with its font embedded.
+// Other scripts than WritePNG's three are drawn as outlines, with the same warnings.
+func (p *Picture) WritePDF(w io.Writer, size Size) (warnings []string, err error) {
+	pixels, err := p.chartSize(size)
+	if err != nil {
+		return nil, err
+	}
+	return p.figure.PDF(w, pixels)
+}
+
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+// CheckPath returns an error unless a path ends in .pdf, .svg or .png.
 func CheckPath(path string) error {
-	if extension := strings.ToLower(filepath.Ext(path)); extension != ".svg" && extension != ".png" {
-		return badOption("-o", "must end in .svg or .png, but is %q; leave it out to draw in the terminal", path)
+	if !slices.Contains([]string{".pdf", ".svg", ".png"}, extension(path)) {
+		return badOption("-o", "must end in .pdf, .svg or .png, but is %q; leave it out to draw in the terminal", path)
 	}
 	return nil
 }
 
 // Save writes the picture atomically, in the format that the path's extension names.
+// Its warnings are those of the format, and of [Picture.Warnings].
 func (p *Picture) Save(path string, size Size) (warnings []string, err error) {
 	if err := CheckPath(path); err != nil {
 		return nil, err
 	}
 	err = atomicfile.Write(path, func(w io.Writer) (err error) {
-		if strings.EqualFold(filepath.Ext(path), ".svg") {
-			return p.WriteSVG(w, size)
+		switch extension(path) {
+		case ".svg":
+			err = p.WriteSVG(w, size)
+		case ".png":
+			warnings, err = p.WritePNG(w, size)
+		default:
+			warnings, err = p.WritePDF(w, size)
 		}
-		warnings, err = p.WritePNG(w, size)
 		return err
 	})
-	return warnings, err
+	return append(warnings, p.Warnings(size)...), err
 }
 
 // Terminal describes a window of character cells. The zero value is 80 by 24, without colour.

@@ -1,4 +1,4 @@
-// Package plot draws a model: as SVG, as PNG, or in a terminal.
+// Package plot draws a model: as SVG, PNG or PDF, or in a terminal.
 //
 //	rows, err := m.Sample(ctx, table.File("homes.csv"), regress.SampleOptions{})
 //	picture, err := plot.Draw(ctx, plot.Subject{Model: m, Rows: rows}, plot.Effects)
@@ -144,13 +144,19 @@ func join(kinds []Kind) string {
 // A kind that does not suit it is a [*regress.OptionError] that lists those that do.
 // A model that has groups gets a panel for each of the first twelve.
 func Draw(ctx context.Context, subject Subject, kind Kind) (*Picture, error) {
+	return Style{}.Draw(ctx, subject, kind)
+}
+
+// draw heeds as much of a style as decides what is computed. [Style.Draw] applies the rest.
+func draw(ctx context.Context, subject Subject, kind Kind, style Style) (*Picture, error) {
 	if subject.Model.By() != nil {
-		return drawGroups(ctx, subject, kind)
+		return drawGroups(ctx, subject, kind, style)
 	}
 	s, err := newScene(subject)
 	if err != nil {
 		return nil, err
 	}
+	s.style = style
 	r, err := s.recipe(kind)
 	if err != nil {
 		return nil, err
@@ -170,7 +176,9 @@ func Draw(ctx context.Context, subject Subject, kind Kind) (*Picture, error) {
 			return nil, err
 		}
 	}
-	return r.draw(s), nil
+	picture := r.draw(s)
+	s.writeEstimates(picture, r.kind)
+	return picture, nil
 }
 
 // recipe returns a kind's recipe. For the empty kind, that is the first that suits, or else the first of all.

@@ -79,8 +79,9 @@ const (
 	cramped room = true
 )
 
-// scatter adds the scene's training rows and test rows to a panel.
+// scatter adds the scene's training rows and test rows to a panel, with any error bars.
 func (s *scene) scatter(p *chart.Panel, x, y coordinate, space room) {
+	p.Add(s.errorBars(thinned(s.Rows, math.MaxInt), x, y, space))
 	scatter(p, s.Rows, s.Test, x, y, space)
 }
 

@@ -19,7 +19,7 @@ func onFittedScale(points []summary.Point) []float64 {
 func diagonal(legend string, values ...[]float64) chart.Mark {
 	low, high := extent(values...)
 	ends := []float64{low, high}
-	return chart.Mark{Shape: chart.Dashes, Ink: chart.Blue, Legend: legend, X: ends, Y: ends, Size: 1.5}
+	return chart.Mark{Shape: chart.Dashes, Ink: chart.Blue, Legend: legend, X: ends, Y: ends, Size: 1.5, Straight: true}
 }
 
 func (s *scene) actual() *Picture {
@@ -82,7 +82,9 @@ func quartileLine(x, y []float64) chart.Mark {
 	upper := len(x) - 1 - lower
 	ends := []float64{x[0], x[len(x)-1]}
 	heights := each(ends, func(at float64) float64 { return y[lower] + (at-x[lower])*(y[upper]-y[lower])/(x[upper]-x[lower]) })
-	return chart.Mark{Shape: chart.Dashes, Ink: chart.Blue, Legend: "Normal residuals", Size: 1.5, Loose: true, X: ends, Y: heights}
+	line := diagonal("Normal residuals", ends)
+	line.Y, line.Loose = heights, true
+	return line
 }
 
 func (s *scene) lacksLeverage() string {

@@ -17,6 +17,7 @@ import (
 // scene is a subject, with what every kind of picture asks of its model.
 type scene struct {
 	Subject
+	style   Style
 	fitted  *model.Model
 	summary summary.Fit
 	history summary.History

@@ -44,11 +44,11 @@ func (s *scene) surfaceOf(pair []int) (predict func(x []float64, y float64, row 
 }
 
 // surfaceAxis is inputAxis with a margin, which keeps the outermost points off the frame.
-func (s *scene) surfaceAxis(input int) (chart.Axis, []float64) {
+func (s *scene) surfaceAxis(input int, scale Scale) (chart.Axis, []float64) {
 	const steps = 80
-	axis, grid := s.inputAxis(input, steps)
+	axis, grid := s.scaledAxis(input, steps, scale)
 	if axis.Scale == chart.Log {
-		return axis, grid
+		return axis, grid[len(grid)-steps:] // without any 0
 	}
 	low, high := grid[0], grid[steps-1]
 	margin := 0.02 * (high - low)
@@ -59,8 +59,8 @@ func (s *scene) surface() *Picture {
 	const mostRows = 500 // more would hide the surface
 	pair := s.strongest(2, varies)
 	predict, note := s.surfaceOf(pair)
-	xAxis, xs := s.surfaceAxis(pair[0])
-	yAxis, ys := s.surfaceAxis(pair[1])
+	xAxis, xs := s.surfaceAxis(pair[0], s.style.XScale)
+	yAxis, ys := s.surfaceAxis(pair[1], s.style.YScale)
 	field := &chart.Field{X: xs, Y: ys, Title: "Predicted " + s.meanName()}
 	for _, y := range field.Y {
 		field.Z = append(field.Z, predict(field.X, y, summary.Point{})...)

@@ -82,6 +82,7 @@ func (f *fitting) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.test, "test", "", "also score the model on the rows of `FILE`")
 	f.registerReport(cmd)
+	f.registerPlot(cmd)
 	flags.StringSliceVar(&f.spec.By, "by", nil, "fit one model for each group of rows that agree in these `COLUMNS`, as in store,item")
 	flags.StringVar((*string)(&f.spec.Family), "family", "",
 		"the response's `FAMILY`: binomial, poisson, negbin, gamma, tweedie:POWER or gaussian")
@@ -156,16 +157,20 @@ func (f *fitting) prepare(cmd *cobra.Command, files []string) (table.Source, err
 	files = append(files, f.test)
 	return source, cmp.Or(
 		err, notZero(cmd, "level"), f.checkTable(true), checkOutput(f.path, files...), f.prepareDescent(cmd, files), f.preparePictures(files),
+		f.preparePlot(cmd, files),
 	)
 }
 
-// finish saves the report and the model, if they were asked for, and then prints and draws
+// finish saves the pictures and the model, if they were asked for, and then prints and draws
 // the result. Files come first, since a reader that closes the pipe ends the process.
 func (f *fitting) finish(ctx context.Context, m *regress.Model, result document) error {
 	defer warn(m.Summary().Warnings)
 	subject, drawErr := f.subject(ctx, m)
 	if drawErr == nil && f.report != "" {
 		drawErr = report.Save(ctx, f.report, subject)
+	}
+	if drawErr == nil && f.plot != "" {
+		drawErr = f.savePlot(ctx, subject)
 	}
 	// A picture that fails must not cost the model.
 	if err := cmp.Or(f.saveAndPrint(m, result), drawErr); err != nil {

@@ -11,7 +11,7 @@ import (
 
 // wantsOnlySummaries reports whether a fit has groups, and nothing will use their models.
 func (f *fitting) wantsOnlySummaries() bool {
-	return len(f.spec.By) > 0 && f.path == "" && f.report == "" && !f.sketching && !f.allLevels
+	return len(f.spec.By) > 0 && f.path == "" && !f.savesPictures() && !f.sketching && !f.allLevels
 }
 
 func (f *fitting) summariseGroups(ctx context.Context, source table.Source) error {

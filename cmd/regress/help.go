@@ -16,6 +16,7 @@ var topics = []struct{ heading, flags string }{
 	{"Cross-validation", "cv fold-column time-ordered"},
 	{"Neural nets", "hidden activation"},
 	{"Gradient descent", "solver lr epochs batch momentum betas init no-shuffle trace check-gradient memory"},
+	{"The figure", figureFlags},
 	{"Reading tables", "na sep decimal thousands date-format encoding skip header no-header totals sheet"},
 }
 

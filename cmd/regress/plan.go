@@ -11,7 +11,7 @@ import (
 )
 
 // notForPlans lists the flags of fit that a plan hides. It still takes them, so as to say why they cannot work.
-const notForPlans = "json to all-levels test report se unseen " +
+const notForPlans = "plot json to all-levels test report se unseen " +
 	"hidden activation solver lr epochs batch momentum betas init no-shuffle trace check-gradient memory"
 
 func newPlan() *cobra.Command {
@@ -30,8 +30,8 @@ A family takes several such rounds; see merge.`,
   regress shard plan.json 2024.csv -o 2024.json
   regress merge 2023.json 2024.json -o model.json`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if f.report != "" {
-				return wrongCall("--report is not part of a plan; run report on the merged model")
+			if f.savesPictures() {
+				return wrongCall("a --plot or a --report is not part of a plan; run plot or report on the merged model")
 			}
 			if f.tabulating != (tabulating{}) {
 				return wrongCall("--to and --all-levels are not part of a plan; give them to merge")
@@ -51,6 +51,8 @@ A family takes several such rounds; see merge.`,
 	f.register(cmd)
 	output := cmd.Flags().Lookup("output")
 	output.Usage = strings.Replace(output.Usage, "the model", "the plan", 1)
-	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = slices.Contains(strings.Fields(notForPlans), flag.Name) })
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		flag.Hidden = flag.Hidden || slices.Contains(strings.Fields(notForPlans), flag.Name)
+	})
 	return cmd
 }

@@ -14,14 +14,13 @@ import (
 
 func newPlot() *cobra.Command {
 	var (
-		d    drawing
-		kind plot.Kind
-		size plot.Size
+		d drawing
+		g figure
 	)
 	cmd := &cobra.Command{
 		Use:   "plot MODEL [FILE...]",
-		Short: "Draw one picture, as SVG, as PNG, or in the terminal",
-		Long: `Draw one picture, as SVG, as PNG, or in the terminal.
+		Short: "Draw one picture, as PDF, SVG or PNG, or in the terminal",
+		Long: `Draw one picture, as PDF, SVG or PNG, or in the terminal.
 
 The files are the training rows. Without any, it draws what the model alone
 allows. Without --kind, it draws the first of these that suits the model:
@@ -38,50 +37,41 @@ allows. Without --kind, it draws the first of these that suits the model:
   basis         the basis functions and their sum`,
 		Example: `  regress plot model.json homes.csv
   regress plot model.json homes.csv --kind effects -o effects.svg
-  regress plot model.json dose.csv --test dose-test.csv --at hours=7 -o fit.png`,
+  regress plot model.json dose.csv --test dose-test.csv --at hours=7 -o fit.png
+  regress plot model.json dose.csv --width 336 --xscale log --xlabel 'Dose (µM)' -o fig1.pdf`,
 		Args: needsModel,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			toFile := d.path != "" && d.path != "-"
-			if err := kind.Check(); err != nil {
+			if err := g.prepare(cmd); err != nil {
 				return err
 			}
 			if toFile {
-				if err := cmp.Or(plot.CheckPath(d.path), size.Check()); err != nil {
+				if err := plot.CheckPath(d.path); err != nil {
 					return err
 				}
-			} else if size != (plot.Size{}) {
+			} else if g.size != (plot.Size{}) {
 				return wrongCall("--width and --height are for a file; add -o, or set COLUMNS and LINES")
 			}
-			subject, err := d.subject(cmd.Context(), args, kind.UsesRows())
+			subject, err := d.subject(cmd.Context(), args, g.kind.UsesRows())
 			if err != nil {
 				return err
 			}
-			picture, err := plot.Draw(cmd.Context(), subject, kind)
+			picture, err := g.style.Draw(cmd.Context(), subject, g.kind)
 			if err != nil {
 				return err
 			}
-			if subject.New != nil && cmp.Or(kind, subject.Kinds()[0]) != plot.Fit {
+			if subject.New != nil && cmp.Or(g.kind, subject.Kinds()[0]) != plot.Fit {
 				warn([]string{"new predictions are marked only on --kind fit; regress predict gives their values"})
 			}
 			if !toFile {
 				_, err = fmt.Print(picture.Text(terminal()))
 				return err
 			}
-			warnings, err := picture.Save(d.path, size)
-			warn(warnings)
-			return err
+			return g.save(picture, d.path)
 		},
 	}
-	d.register(cmd, "the picture, as .svg or .png,")
-	f := cmd.Flags()
-	f.StringVar((*string)(&kind), "kind", "", "the `KIND` of picture")
-	var kinds []string
-	for _, kind := range plot.Kinds() {
-		kinds = append(kinds, string(kind))
-	}
-	complete(cmd, "kind", kinds...)
-	f.IntVar(&size.Width, "width", 0, "the file's width, in `PIXELS` of which 96 make an inch; PNG has 3 dots to each")
-	f.IntVar(&size.Height, "height", 0, "its height in `PIXELS`")
+	d.register(cmd, "the picture, as .pdf, .svg or .png,")
+	g.register(cmd)
 	return cmd
 }
 

@@ -48,5 +48,5 @@ func checkPage(flag, path string) error {
 	if slices.Contains([]string{"", ".html", ".htm"}, strings.ToLower(filepath.Ext(path))) {
 		return nil
 	}
-	return wrongCall(flag + " must end in .html or .htm, but is " + path + "; regress plot writes .svg and .png")
+	return wrongCall(flag + " must end in .html or .htm, but is " + path + "; regress plot writes .pdf, .svg and .png")
 }

@@ -73,7 +73,7 @@ type Mark struct {
 	// Shades, if set, colour each dot as the panel's field colours that value.
 	Shades []float64
 
-	// Legend names the mark. Brief, if set, takes its place in a legend that would not fit on one line.
+	// Legend names the mark. Brief, if set, takes its place in a narrow figure whose legend would not fit on one line.
 	Legend, Brief string
 	// Labels stand beside the points, where there is room. Tag stands in the margin, level with the last point.
 	Labels []string

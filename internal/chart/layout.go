@@ -82,7 +82,7 @@ func (f *Figure) arrange(size Size, insetsAbove bool) *sheet {
 	}
 	s.width = float64(size.Width) / s.zoom
 	s.notes = wrap(f.Note, s.width-2*edge, smallWidth)
-	if s.zoom < 1 && len(s.notes) > 1 { // a paragraph belongs in the caption
+	if s.inColumn() && len(s.notes) > 1 { // a paragraph belongs in the caption
 		s.notes = nil
 	}
 	top := s.placeKeys(s.placeTitle())
@@ -125,6 +125,8 @@ func (f *Figure) arrange(size Size, insetsAbove bool) *sheet {
 	return s
 }
 
+func (s *sheet) inColumn() bool { return s.zoom == columnZoom }
+
 func (s *sheet) pixels() (width, height float64) {
 	return math.Round(s.width * s.zoom), math.Round(s.height * s.zoom)
 }
@@ -134,7 +136,7 @@ func (s *sheet) leastPanel() float64 {
 	needsRoom := func(p Panel) bool {
 		return p.X.Names != nil || p.Y.Names != nil || p.Field != nil || p.tags() != nil || normalWidth(p.Title) > 185
 	}
-	if s.zoom < 1 && len(s.Panels) > 3 && !slices.ContainsFunc(s.Panels, needsRoom) {
+	if s.inColumn() && len(s.Panels) > 3 && !slices.ContainsFunc(s.Panels, needsRoom) {
 		return 195
 	}
 	return 270

@@ -31,14 +31,14 @@ func tabulate(widths []float64, room, rowHeight float64) (t table) {
 	return t
 }
 
-// placeKeys centres the legend under a line, and returns where it ends. It takes brief names before it takes a second row.
+// placeKeys centres the legend under a line, and returns where it ends. In a column, it takes brief names before a second row.
 func (s *sheet) placeKeys(top float64) (bottom float64) {
 	s.keys = s.legend()
 	if s.keys == nil {
 		return top + 2
 	}
 	t := s.keyTable()
-	if t.size.y > leading {
+	if s.inColumn() && t.size.y > leading {
 		for i, key := range s.keys {
 			s.keys[i].Legend = cmp.Or(key.Brief, key.Legend)
 		}

@@ -36,7 +36,7 @@ func Numbers(values []float64) []string {
 		case x == 0:
 			labels[i] = "0"
 		case !extreme:
-			labels[i] = decimal(rounded(x), -1, grouped)
+			labels[i] = decimal(Digits(x, 15), -1, grouped)
 		case onlyPowers:
 			labels[i] = powerOfTen(power)
 		default:
@@ -53,12 +53,11 @@ func PlusMinus(estimate, err float64) string {
 		return words.Undefined
 	}
 	if !(err > 0) || !finite(err) {
-		short, _ := strconv.ParseFloat(words.Number(estimate, 4), 64)
-		return Numbers([]float64{short})[0]
+		return Numbers([]float64{Digits(estimate, 4)})[0]
 	}
 	const mostDigits = 8
 	_, power := scientific(max(math.Abs(estimate), err))
-	twoDigits, _ := strconv.ParseFloat(words.Number(err, 2), 64)
+	twoDigits := Digits(err, 2)
 	_, place := scientific(twoDigits)
 	if power-place >= mostDigits { // the error is only rounding
 		return PlusMinus(estimate, 0)
@@ -76,9 +75,9 @@ func PlusMinus(estimate, err float64) string {
 	return both(0)
 }
 
-// rounded drops the last digits, where arithmetic on round numbers leaves its errors.
-func rounded(x float64) float64 {
-	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'e', 14, 64), 64)
+// Digits rounds a number to so many significant digits.
+func Digits(x float64, digits int) float64 {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'e', digits-1, 64), 64)
 	return x
 }
 

@@ -97,6 +97,13 @@ func (c *pdf) stroke(lines [][]point, p paint, width, dash float64) {
 
 func (c *pdf) discs(centres []point, radius, rim float64, p paint) {
 	c.use(p)
+	if rim == 0 && len(centres) > crowd { // strokes of no length take a tenth of the bytes
+		c.file.SetLineWidth(2 * radius)
+		for _, at := range centres {
+			c.file.Line(at.x, at.y, at.x+0.01, at.y)
+		}
+		return
+	}
 	style := "F"
 	if rim > 0 {
 		style = "D"

@@ -96,6 +96,14 @@ var names = map[string]string{
 	"--width":  "plot.Size.Width",
 	"--height": "plot.Size.Height",
 
+	"--xlabel":       "plot.Style.XLabel",
+	"--ylabel":       "plot.Style.YLabel",
+	"--xscale":       "plot.Style.XScale",
+	"--yscale":       "plot.Style.YScale",
+	"--bands":        "plot.Style.Bands",
+	"--estimates":    "plot.Style.Estimates",
+	"--no-estimates": "plot.Style.NoEstimates",
+
 	// These are found only as the Option of an OptionError.
 	"-o":     "the path",
 	"select": "Select",
