@@ -6,9 +6,6 @@ import (
 	"github.com/regress/regress/internal/base/words"
 )
 
-// boundMarks stand in a table in place of the error of an estimate that lies on a bound.
-var boundMarks = map[string]string{"lower": "at lower bound", "upper": "at upper bound", "fixed": "fixed"}
-
 // limits says what the coefficients were held to, after a comma.
 func (s Fit) limits() (text string) {
 	if s.Nonnegative {
@@ -26,5 +23,5 @@ func (s Fit) boundNotes() []string {
 	if !s.hasErrors() || !slices.ContainsFunc(s.Coefficients, stopped) {
 		return nil
 	}
-	return []string{"The errors take whatever is at a bound as fixed there."}
+	return []string{"The errors take whatever lies on a bound as fixed there."}
 }

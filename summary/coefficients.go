@@ -22,6 +22,7 @@ func (s Fit) CoefficientTable() Table {
 	digits := min(max(s.Equations.Digits, usualDigits), float64Digits)
 	zeros := 0
 	ratios := map[int]string{0: ratio} // by row
+	marks := map[int]string{0: "Bound"}
 	terms, folded := foldsOf(s.Coefficients), map[string]bool{}
 	for _, c := range s.Coefficients {
 		if terms.hides(c) {
@@ -40,9 +41,7 @@ func (s Fit) CoefficientTable() Table {
 			continue
 		}
 		if c.Bound != "" {
-			rows = append(rows, []string{c.Term, words.Number(c.Estimate, digits), boundMarks[c.Bound]})
-			columns = max(columns, withEstimates+1)
-			continue
+			marks[len(rows)] = c.Bound
 		}
 		if c.StdError > 0 {
 			columns = max(columns, withErrors)
@@ -59,13 +58,13 @@ func (s Fit) CoefficientTable() Table {
 		rows = append(rows, row)
 	}
 	aligns := []words.Align{words.Left, words.Point, words.Point, words.Right, words.Right, words.Point, words.Point, words.Point, words.Right}
-	if columns == withEstimates+1 {
-		rows[0][withEstimates] = "Bound"
-	}
 	t := newTable(aligns[:columns], rows)
 	t.Notes = s.boundNotes()
 	if ratio != "" {
 		t.insertColumn(min(columns, withErrors), words.Point, ratios)
+	}
+	if len(marks) > 1 {
+		t.insertColumn(len(t.aligns), words.Left, marks)
 	}
 	if s.Equations.Digits > digits {
 		t.Notes = append(t.Notes, "These terms cancel past the digits of a float64. To compute with the model, use the equation or an export.")

@@ -32,6 +32,10 @@ var variants = map[string][]variant{
 		{"hc3", regress.Spec{Formula: "y ~ a + b + g", StdErrors: "hc3"}, 1e-13},
 		{"hac", regress.Spec{Formula: "y ~ a + b + g", StdErrors: "hac"}, 1e-13},
 	},
+	"bounded least squares": {
+		{"on bounds", regress.Spec{Formula: "y ~ poly(a, b, 2) + g", Bounds: "a <= 0.1, (Intercept) = 1", Nonnegative: true, Folds: 3}, 1e-12},
+		{"inside", regress.Spec{Formula: "log(y) ~ a + b", Bounds: "a <= 1e6"}, 1e-13},
+	},
 	"absorbed effects": {
 		{"two", regress.Spec{Formula: "log(y) ~ a + poly(b, 2) | g + h", StdErrors: "cluster:g,h"}, 1e-12},
 		{"crossed", regress.Spec{Formula: "y ~ a + b:g | g:h"}, 1e-12},

@@ -32,7 +32,7 @@ var layers = [][]string{
 	{"internal/fit"},
 	{"internal/fit/fittest"},
 	{"internal/fit/glm", "internal/fit/ols", "internal/fit/panel", "internal/fit/penalised"},
-	{"internal/fit/smooth", "internal/model", "internal/pieces"},
+	{"internal/fit/bounded", "internal/fit/smooth", "internal/model", "internal/pieces"},
 	{"internal/fit/net", "internal/fit/penglm", "internal/fit/sgd", "internal/check", "internal/probe", "internal/validate"},
 	{"internal/ask", "internal/fit/kinds", "internal/choose"},
 	{"."},

@@ -72,6 +72,11 @@ func checkAlike(small, large Subject) error {
 				ErrNotNested, part[0], cmp.Or(part[1], "none"), cmp.Or(part[2], "none"))
 		}
 	}
+	held := func(c summary.Coefficient) bool { return c.Bound != "" }
+	if slices.ContainsFunc(slices.Concat(a.Coefficients, b.Coefficients), held) {
+		return fmt.Errorf("%w: a coefficient lies on a bound, where the test does not hold; "+
+			"test a hypothesis in a fit without the bound, or compare them by their held-out errors, with select", ErrNotNested)
+	}
 	if a.Rows != b.Rows {
 		return fmt.Errorf("%w: they were fitted to different rows, %s and %s; fit both to the same ones, "+
 			"as with --where '!is.na(x)' where only one has an x with gaps", ErrNotNested, words.Whole(a.Rows), words.Whole(b.Rows))

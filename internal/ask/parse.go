@@ -125,7 +125,10 @@ func (p *parser) operand() (linear.Combination, error) {
 		return nil, errors.New("it is nested too deeply")
 	case length > len(number):
 		p.rest = p.rest[length:]
-		if c := p.coefficients[j]; c.Combination == nil {
+		switch c := p.coefficients[j]; {
+		case c.Held:
+			return nil, fmt.Errorf("%s lies on a bound, so it has no standard error; fit without that bound to test it", c.Name)
+		case c.Combination == nil:
 			return nil, fmt.Errorf("the fit left out %s, since the other columns determine it, so it has no estimate", c.Name)
 		}
 		return linear.Only(j), nil

@@ -115,10 +115,16 @@ func (s Subject) Terms() (summary.Tests, error) {
 	}
 	terms := s.Layout.Terms
 	columns := make([][]int, len(terms))
+	var held []string
 	for j, c := range t.Coefficients {
-		if c.Term >= 0 {
+		if c.Held {
+			held = append(held, c.Name)
+		} else if c.Term >= 0 {
 			columns[c.Term] = append(columns[c.Term], j)
 		}
+	}
+	if held != nil {
+		t.Warnings = append(t.Warnings, "what lies on a bound is taken as known, and is not tested: "+words.List(held))
 	}
 	for k, term := range terms {
 		if columns[k] == nil {
@@ -134,7 +140,9 @@ func (s Subject) Terms() (summary.Tests, error) {
 	}
 	if t.Tests.Tests == nil {
 		for j, c := range t.Coefficients {
-			t.add(c.Name, t.vanish([]int{j}), nil)
+			if !c.Held {
+				t.add(c.Name, t.vanish([]int{j}), nil)
+			}
 		}
 	}
 	return t.Tests, nil

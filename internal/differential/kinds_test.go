@@ -25,6 +25,7 @@ var kinds = []kind{
 	{"elastic", drawPenalties(true, true), judgeLasso},
 	{"auto-ridge", drawAutoRidge, judgeAutoRidge},
 	{"auto-lasso", drawAutoLasso, judgeLasso},
+	{"bounded", drawBounded, judgeBounded},
 	{"descent", drawDescent, judgeDescent},
 }
 

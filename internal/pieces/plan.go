@@ -25,6 +25,7 @@ type Settings struct {
 	AutoRidge bool    `json:"auto_ridge,omitempty"`
 	AutoLasso bool    `json:"auto_lasso,omitempty"`
 	NoScale   bool    `json:"no_scale,omitempty"`
+	fit.Limits
 
 	// Folds is the number of shuffled folds, unless FoldColumn makes them. It is 0 if none are needed.
 	Folds      int            `json:"folds,omitempty"`
@@ -73,6 +74,7 @@ func Learn(ctx context.Context, data *dataset.Dataset, request rows.Request, o f
 		AutoRidge:  o.Ridge.Auto,
 		AutoLasso:  o.Lasso.Auto,
 		NoScale:    o.NoScale,
+		Limits:     fit.Limits{Bounds: o.Bounds, Nonnegative: o.Nonnegative},
 		Folds:      folds,
 		InTime:     request.InTime,
 		Validating: request.Validate,
@@ -100,6 +102,7 @@ func (s *Settings) Options() fit.Options {
 	return fit.Options{
 		Ridge: fit.Penalty{Value: s.Ridge, Auto: s.AutoRidge}, Lasso: fit.Penalty{Value: s.Lasso, Auto: s.AutoLasso},
 		NoScale: s.NoScale, Level: s.Level, Bare: s.NoChecks, FamilyRecipe: s.Design.FamilyRecipe, Sigma: s.Design.Sigma,
+		Bounds: s.Bounds, Nonnegative: s.Nonnegative,
 	}
 }
 

@@ -3,6 +3,7 @@ package rows
 import (
 	"sync"
 
+	"github.com/regress/regress/internal/bounds"
 	"github.com/regress/regress/internal/num/penalty"
 )
 
@@ -13,10 +14,10 @@ type Penalised struct {
 	rows *penalty.Wide
 }
 
-// Of returns the data's moments, or else its rows.
-func (p *Penalised) Of(data *Data, standardise bool) (penalty.Data, error) {
+// Of returns the data's moments, or else its rows. The box may be nil, and must be unless there are moments.
+func (p *Penalised) Of(data *Data, standardise bool, box *bounds.Box) (penalty.Data, error) {
 	if data.Moments != nil {
-		return penalty.Moments{Folded: data.Moments, Standardise: standardise, Threads: data.Threads}, nil
+		return penalty.Moments{Folded: data.Moments, Standardise: standardise, Threads: data.Threads, Box: box}, nil
 	}
 	return p.Held(data, standardise)
 }

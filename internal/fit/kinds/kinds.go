@@ -3,6 +3,7 @@ package kinds
 
 import (
 	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/fit/bounded"
 	"github.com/regress/regress/internal/fit/glm"
 	"github.com/regress/regress/internal/fit/net"
 	"github.com/regress/regress/internal/fit/ols"
@@ -23,5 +24,6 @@ var All = fit.Registry{
 	panel.Absorbed,
 	sgd.Kind,
 	penalised.Kind,
+	bounded.Kind,
 	ols.Kind,
 }

@@ -26,13 +26,14 @@ func (p Penalty) Options() fit.Options {
 type model struct {
 	fit.Linear
 	penalty Penalty
+	limits  fit.Limits
 }
 
 func (m *model) Resume() (*linear.Moments, fit.Options, error) {
 	if m.Moments == nil {
 		return nil, fit.Options{}, errors.New("it had more columns than rows and so kept no moments")
 	}
-	return m.Moments, m.penalty.Options(), nil
+	return m.Moments, m.limits.Into(m.penalty.Options()), nil
 }
 
 func (m *model) Describe(s *summary.Fit) {
@@ -56,10 +57,11 @@ func Title(s *summary.Fit) string {
 type parameters struct {
 	fit.SavedLinear
 	Penalty Penalty `json:"penalty"`
+	fit.Limits
 }
 
 func (m *model) Save() (string, json.RawMessage, error) {
-	text, err := json.Marshal(parameters{m.Saved(), m.penalty})
+	text, err := json.Marshal(parameters{m.Saved(), m.penalty, m.limits})
 	return name, text, err
 }
 
@@ -69,5 +71,5 @@ func load(l *design.Layout, text json.RawMessage) (fit.Fitted, error) {
 		return nil, err
 	}
 	sum, err := saved.Load(l)
-	return &model{sum, saved.Penalty}, err
+	return &model{sum, saved.Penalty, saved.Limits}, err
 }

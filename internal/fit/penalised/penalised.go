@@ -16,8 +16,14 @@ import (
 
 // Kind is ridge, lasso and the elastic net.
 var Kind = fit.Kind{
-	Name: name, ChosenBy: []fit.Option{fit.Ridge, fit.Lasso}, Accepts: []fit.Option{fit.Sigma},
-	New: func(o fit.Options) (fit.Estimator, error) { return New(o), nil }, Load: load,
+	Name: name, ChosenBy: []fit.Option{fit.Ridge, fit.Lasso}, Accepts: []fit.Option{fit.Sigma, fit.Bounds, fit.Nonnegative},
+	New: newBounded, Load: load,
+}
+
+func newBounded(o fit.Options) (_ fit.Estimator, err error) {
+	e := New(o)
+	e.limits, err = fit.LimitsOf(o)
+	return e, err
 }
 
 const name = "penalised"
@@ -30,6 +36,7 @@ const Unresolved = "the lasso is too small to be told from rounding on columns t
 type Estimator struct {
 	search  penalty.Search
 	noScale bool
+	limits  fit.Limits
 	level   float64
 	wide    *rows.Penalised
 }
@@ -54,7 +61,7 @@ func (e *Estimator) Needs() rows.Needs {
 	if e.search.AutoLasso || e.search.Lasso > 0 {
 		needs.Dense, needs.Because = true, string(fit.Lasso)
 	}
-	return needs
+	return e.limits.Needs(needs)
 }
 
 // Loss is the squared error.
@@ -62,7 +69,11 @@ func (e *Estimator) Loss() loss.Loss { return loss.Squared }
 
 // Fit chooses any penalty that is auto, and fits under it.
 func (e *Estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit.Result, error) {
-	problem, err := e.wide.Of(data, !e.noScale)
+	box, err := e.limits.Box(data.Layout)
+	if err != nil {
+		return nil, err
+	}
+	problem, err := e.wide.Of(data, !e.noScale, box)
 	if err != nil {
 		return nil, err
 	}
@@ -79,13 +90,14 @@ func (e *Estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 	if e.search.Searches() {
 		result.Restraint = "Fewer terms may do better."
 	}
-	solved, err := solve(ctx, data, problem, job, choice.Penalty)
+	solved, err := e.solve(ctx, data, problem, job, choice.Penalty)
 	if err != nil {
 		return nil, err
 	}
 	result.Fitted = &model{
 		Linear:  fit.NewLinear(data, job, solved.Stable),
 		penalty: Penalty{Ridge: choice.Ridge, Lasso: choice.Lasso, NoScale: e.noScale},
+		limits:  e.limits,
 	}
 	result.Statistics = solved.statistics
 	result.Summary.Parameters = solved.Parameters
@@ -97,7 +109,9 @@ func (e *Estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 		result.Summary.Warnings = []string{Unresolved}
 	}
 	result.History.Path = e.path(ctx, data.Layout, problem, choice.Path)
-	return result, fit.Estimates{Values: solved.Estimates, Dependence: solved.exact}.Report(result, data, e.level)
+	err = fit.Estimates{Values: solved.Estimates, Dependence: solved.exact}.Report(result, data, e.level)
+	e.limits.Report(&result.Summary, box)
+	return result, err
 }
 
 func (e *Estimator) choose(ctx context.Context, data *rows.Data, problem penalty.Data, train fold.Set) (penalty.Choice, error) {

@@ -16,8 +16,10 @@ type solution struct {
 	exact      *linear.Solution // if there was no penalty
 }
 
-func solve(ctx context.Context, data *rows.Data, problem penalty.Data, job fit.Job, weights penalty.Penalty) (s solution, err error) {
-	if job.Final && weights == (penalty.Penalty{}) {
+func (e *Estimator) solve(
+	ctx context.Context, data *rows.Data, problem penalty.Data, job fit.Job, weights penalty.Penalty,
+) (s solution, err error) {
+	if job.Final && weights == (penalty.Penalty{}) && e.limits == (fit.Limits{}) {
 		return unpenalised(ctx, data, job)
 	}
 	if s.Fit, err = penalty.Solve(ctx, problem, job.Train, weights); err != nil {
@@ -26,6 +28,9 @@ func solve(ctx context.Context, data *rows.Data, problem penalty.Data, job fit.J
 	s.statistics = problem.Measure(job.Train, s.Fit)
 	if job.Final && data.Moments != nil { // only least squares is refined
 		err = fit.CheckDigits(data, data.Moments.System(nil).ErrorBound(s.Stable))
+	}
+	if err == nil && job.Final && s.Bounded != nil {
+		err = fit.CheckOptimum(data, s.Bounded)
 	}
 	return s, err
 }

@@ -93,7 +93,7 @@ const mostHeld = 500
 
 func (e *estimator) surface(data *rows.Data) (s surface, err error) {
 	s.Data = data
-	if s.own, err = e.wide.Of(data, !e.noScale); err != nil {
+	if s.own, err = e.wide.Of(data, !e.noScale, nil); err != nil {
 		return s, err
 	}
 	if data.Moments == nil || e.search.Searches() && data.SampleIsAll() && data.Layout.Width() <= mostHeld {

@@ -141,13 +141,7 @@ type Coefficients struct {
 // FromShifted returns the coefficients that equal those of shifted columns.
 func (b *Basis) FromShifted(shifted dd.Vector) Coefficients {
 	stable := shifted.Clone()
-	for j, shares := range slices.Backward(b.shares) {
-		for _, share := range shares {
-			if b.shiftedAway(share) {
-				stable.Add(share.Column, stable.At(j).Mul(share.Weight).Neg())
-			}
-		}
-	}
+	b.unshift(stable)
 	c := Coefficients{Stable: slices.Clone(stable.Hi)}
 	b.toPlainFit(stable)
 	for j, value := range shifted.Hi {
@@ -157,4 +151,15 @@ func (b *Basis) FromShifted(shifted dd.Vector) Coefficients {
 		c.Estimates = append(c.Estimates, b.toUnits(j, value))
 	}
 	return c
+}
+
+// unshift rewrites a combination of the shifted columns as one of the stable columns.
+func (b *Basis) unshift(c dd.Vector) {
+	for j, shares := range slices.Backward(b.shares) {
+		for _, share := range shares {
+			if b.shiftedAway(share) {
+				c.Add(share.Column, c.At(j).Mul(share.Weight).Neg())
+			}
+		}
+	}
 }

@@ -52,17 +52,21 @@ func (s *Solution) Covariance(variance, df float64) *Covariance {
 		c.matrix.set(j, j, e.inverses.At(j).Mul(dd.Of(variance)))
 	}
 	for k, combination := range e.combinations {
-		weight := e.inverses.At(k).Mul(dd.Of(variance))
-		for _, entry := range Sparse(combination) {
-			j, multiple := entry.Index, entry.Weight.Mul(weight)
-			if e.has(j) {
-				c.matrix.rows.Add(c.matrix.index(j, j), multiple.Mul(entry.Weight))
-			} else {
-				kernel.AddScaledDD(c.matrix.Row(j).Slice(0, combination.Len()), combination, multiple)
-			}
-		}
+		c.addSquare(combination, e.inverses.At(k).Mul(dd.Of(variance)))
 	}
 	return c
+}
+
+// addSquare adds weight·vvᵀ. A short vector is taken to end in zeros.
+func (c *Covariance) addSquare(v dd.Vector, weight dd.Float) {
+	for _, entry := range Sparse(v) {
+		j, multiple := entry.Index, entry.Weight.Mul(weight)
+		if c.matrix.has(j) {
+			c.matrix.rows.Add(c.matrix.index(j, j), multiple.Mul(entry.Weight))
+		} else {
+			kernel.AddScaledDD(c.matrix.Row(j).Slice(0, v.Len()), v, multiple)
+		}
+	}
 }
 
 // Couple gives the covariance of a Solution or a Sandwich the moments that were solved. Times needs them if there is a block.

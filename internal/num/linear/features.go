@@ -20,7 +20,7 @@ func (s *Shifted) Features(standardise bool) (columns []Feature, response Featur
 	offsets := s.Means
 	response = Feature{p, s.Means[p], s.Scales[p]}
 	if !standardise {
-		offsets = s.Basis.origins()
+		offsets = s.Basis.origins().Hi
 		response = s.Basis.PlainResponse()
 	}
 	for j, scale := range s.Scales[:p] {
@@ -37,14 +37,14 @@ func (b *Basis) PlainResponse() Feature {
 }
 
 // origins returns the value of each shifted column where its plain column is 0.
-func (b *Basis) origins() []float64 {
-	origins := make([]float64, len(b.shares))
+func (b *Basis) origins() dd.Vector {
+	origins := dd.NewVector(len(b.shares))
 	for j, shares := range b.shares {
 		for _, share := range shares {
 			if share.Column == 0 && b.intercept {
-				origins[j] += share.Weight.Hi
+				origins.Add(j, share.Weight)
 			} else {
-				origins[j] -= share.Weight.Hi * origins[share.Column]
+				origins.Add(j, share.Weight.Mul(origins.At(share.Column)).Neg())
 			}
 		}
 	}
@@ -63,7 +63,7 @@ func (b *Basis) Standardise(dst kernel.Panel, l *design.Layout, rows *design.Row
 // FromEstimates returns the coefficients of the shifted columns that equal some plain ones.
 func (b *Basis) FromEstimates(estimates []float64) dd.Vector {
 	c := dd.NewVector(len(estimates))
-	origins := b.origins()
+	origins := b.origins().Hi
 	for j, estimate := range estimates {
 		c.Hi[j] = estimate * b.response.Scale() / b.Unit(j)
 		if j > 0 && b.intercept {

@@ -1,6 +1,7 @@
 package linear
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -9,16 +10,22 @@ import (
 	"github.com/regress/regress/internal/num/kernel"
 )
 
-// activeSet solves a lasso in double-double, by the active-set method of
-// Osborne, Presnell and Turlach. For fixed signs the objective is a quadratic,
-// so one solve finds its minimum; columns then leave and join one at a time.
+// activeSet solves a lasso, or least squares within bounds, or both, in double-double. It is the active-set
+// method of Osborne, Presnell and Turlach for the one, and of Lawson and Hanson for the other.
+//
+// A coefficient either moves, or is held at a bound or at the lasso's 0. Between those the objective
+// is a quadratic, so one solve finds its minimum; columns then leave and join one at a time.
 type activeSet struct {
 	*Shifted
 	ridge, lasso float64
 	threads      int
 	norms        []float64
 	c            dd.Vector
-	signs        []float64 // 0 for a column outside the support, and for the intercept
+	low, high    []float64
+	moving       []bool
+	signs        []float64 // of the moving coefficients that the lasso acts on, and otherwise 0
+	// barred marks held columns that depend on the moving ones. It is nil unless dependence is looked for.
+	barred []bool
 }
 
 // momentRounding bounds the relative error of a sum of products in double-double.
@@ -27,14 +34,44 @@ const momentRounding = 0x1p-100
 // Lasso moves the coefficients c to the optimum under framed penalties. It
 // reports whether the optimality conditions hold there, clear of the rounding.
 func (s *Shifted) Lasso(ctx context.Context, c dd.Vector, ridge, lasso float64, threads int) (optimal bool) {
-	a := &activeSet{Shifted: s, ridge: ridge, lasso: lasso, threads: threads, norms: s.sums.norms(), c: c}
-	a.signs = make([]float64, c.Len())
+	low, high := slices.Repeat([]float64{math.Inf(-1)}, c.Len()), slices.Repeat([]float64{math.Inf(1)}, c.Len())
+	return s.newActiveSet(c, low, high, ridge, lasso, threads).run(ctx)
+}
+
+// newActiveSet starts from coefficients that lie within their bounds.
+func (s *Shifted) newActiveSet(c dd.Vector, low, high []float64, ridge, lasso float64, threads int) *activeSet {
+	a := &activeSet{Shifted: s, ridge: ridge, lasso: lasso, threads: threads, norms: s.sums.norms(), c: c, low: low, high: high}
+	a.moving, a.signs = make([]bool, c.Len()), make([]float64, c.Len())
 	for j, value := range c.Hi {
-		if value != 0 && s.Scales[j] > 0 {
-			a.signs[j] = math.Copysign(1, value)
+		if a.movable(j) && low[j] < value && value < high[j] && (value != 0 || !a.lassoed(j)) {
+			a.release(j, math.Copysign(1, value))
 		}
 	}
-	mostSteps := 100 + 10*c.Len()
+	return a
+}
+
+// movable is false for a column that the intercept accounts for.
+func (a *activeSet) movable(j int) bool { return a.Scales[j] > 0 || j == 0 && a.sums.Layout.Intercept }
+
+func (a *activeSet) lassoed(j int) bool { return a.lasso > 0 && a.Scales[j] > 0 }
+
+// release lets a coefficient move, on one side of 0 if the lasso acts on it.
+func (a *activeSet) release(j int, sign float64) {
+	a.moving[j] = true
+	if a.lassoed(j) {
+		a.signs[j] = sign
+	}
+}
+
+// hold stops a coefficient at a value.
+func (a *activeSet) hold(j int, value float64) {
+	a.c.Set(j, dd.Of(value))
+	a.moving[j], a.signs[j] = false, 0
+}
+
+// run reports whether it has reached the optimum.
+func (a *activeSet) run(ctx context.Context) (optimal bool) {
+	mostSteps := 100 + 10*a.c.Len()
 	for step := 0; step < mostSteps && ctx.Err() == nil; step++ {
 		slopes, blocked := a.minimise()
 		if blocked {
@@ -42,7 +79,7 @@ func (s *Shifted) Lasso(ctx context.Context, c dd.Vector, ridge, lasso float64, 
 		}
 		noise := a.noise()
 		if joined := a.admit(slopes, noise); !joined {
-			return a.resolves(noise)
+			return a.lasso == 0 || a.resolves(noise)
 		}
 	}
 	return false
@@ -65,11 +102,10 @@ func (a *activeSet) minimise() (slopes dd.Vector, blocked bool) {
 	return slopes, false
 }
 
-// free returns the columns that a step moves: the support, and the intercept.
+// free returns the columns that a step moves.
 func (a *activeSet) free() (columns []int) {
-	for j, sign := range a.signs {
-		isIntercept := j == 0 && a.sums.Layout.Intercept
-		if sign != 0 || isIntercept {
+	for j, moving := range a.moving {
+		if moving {
 			columns = append(columns, j)
 		}
 	}
@@ -100,18 +136,20 @@ func (a *activeSet) noise() float64 {
 }
 
 // newton moves towards the minimum for the present signs. It reports whether a
-// coefficient reached 0 on the way, in which case it stops there and drops that column.
+// coefficient reached 0 or a bound on the way, in which case it stops there and holds that one.
 func (a *activeSet) newton(slopes dd.Vector) (blocked bool) {
 	columns := a.free()
 	step := a.solve(columns, slopes)
 	length := dd.Of(1)
-	first := -1
+	first, firstStop := -1, 0.0
 	for k, j := range columns {
-		if step.Hi[k]*a.signs[j] >= 0 {
+		stop := Stop(step.Hi[k], a.signs[j], a.low[j], a.high[j])
+		if step.Hi[k] == 0 || math.IsInf(stop, 0) {
 			continue
 		}
-		if reach := a.c.At(j).Div(step.At(k)).Neg(); reach.Hi < length.Hi {
-			length, first = reach, j
+		if reach := dd.Of(stop).Sub(a.c.At(j)).Div(step.At(k)); reach.Hi < length.Hi {
+			length = reach
+			first, firstStop = j, stop
 		}
 	}
 	for k, j := range columns {
@@ -120,18 +158,26 @@ func (a *activeSet) newton(slopes dd.Vector) (blocked bool) {
 	if first < 0 {
 		return false
 	}
-	a.c.Set(first, dd.Float{})
-	a.signs[first] = 0
+	a.hold(first, firstStop)
+	clear(a.barred)
 	return true
+}
+
+// Stop returns where a step in some direction must end: at a bound or, if the coefficient has a sign to keep, at 0.
+func Stop(direction, sign, low, high float64) float64 {
+	switch {
+	case direction*sign < 0 && low <= 0 && 0 <= high:
+		return 0
+	case direction < 0:
+		return low
+	}
+	return high
 }
 
 // solve returns the Newton step on some columns.
 func (a *activeSet) solve(columns []int, slopes dd.Vector) dd.Vector {
-	all := &a.sums.Gram
 	n := len(columns)
-	from, _ := slices.BinarySearch(columns, all.from)
-	to, _ := slices.BinarySearch(columns, all.to)
-	gram := all.pick(append(slices.Clip(columns), a.c.Len()), block{from, to})
+	gram := a.gramOf(columns)
 	for k, j := range columns {
 		// The nudge keeps dependent columns solvable. A step then runs along their null space until one drops out.
 		nudge := dd.Of(16 * momentRounding * a.norms[j] * a.norms[j])
@@ -141,32 +187,56 @@ func (a *activeSet) solve(columns []int, slopes dd.Vector) dd.Vector {
 	return eliminateAll(gram, a.threads).coefficients()
 }
 
-// stationary reports whether the slopes of the free columns are negligible beside the penalty.
+// gramOf returns the Gram matrix of some ascending columns, and then the response.
+func (s *Shifted) gramOf(columns []int) Gram {
+	all := &s.sums.Gram
+	from, _ := slices.BinarySearch(columns, all.from)
+	to, _ := slices.BinarySearch(columns, all.to)
+	return all.pick(append(slices.Clip(columns), all.n-1), block{from, to})
+}
+
+// stationary reports whether the slopes of the free columns are negligible beside the lasso or, with none, are only rounding.
 func (a *activeSet) stationary(slopes dd.Vector) bool {
+	if a.lasso == 0 {
+		noise := a.margin() * a.noise()
+		return !slices.ContainsFunc(a.free(), func(j int) bool { return math.Abs(slopes.Hi[j]) > noise*a.norms[j] })
+	}
 	return !slices.ContainsFunc(a.free(), func(j int) bool {
 		return a.signs[j] != 0 && math.Abs(slopes.Hi[j]) > 1e-18*a.lasso*a.Scales[j]
 	})
 }
 
-// admit adds to the support the column whose slope most exceeds the penalty, and reports whether any does.
+// margin is how many times its rounding a slope must be, to count.
+func (a *activeSet) margin() float64 { return 256 * math.Sqrt(float64(a.c.Len())) }
+
+// admit releases the held coefficient along which the objective falls most steeply, and reports whether it falls along any.
 func (a *activeSet) admit(slopes dd.Vector, noise float64) bool {
-	margin := 256 * math.Sqrt(float64(len(a.signs)))
-	best, greatest := -1, 0.0
-	for j, sign := range a.signs {
-		if sign != 0 || a.Scales[j] == 0 {
+	best, bestSign := -1, 0.0
+	var greatest float64
+	for j, value := range a.c.Hi {
+		if a.moving[j] || !a.movable(j) || a.barred != nil && a.barred[j] {
 			continue
 		}
-		size := slopes.At(j).Mul(dd.Of(math.Copysign(1, slopes.Hi[j])))
-		excess := size.Sub(dd.Product(a.lasso, a.Scales[j])).Hi
-		if excess > margin*noise*a.norms[j] && excess/a.Scales[j] > greatest {
-			best = j
-			greatest = excess / a.Scales[j]
+		for _, direction := range []float64{-1, 1} {
+			if value == Stop(direction, 0, a.low[j], a.high[j]) {
+				continue
+			}
+			sign := math.Copysign(1, cmp.Or(value, direction))
+			fall := direction * slopes.At(j).Sub(dd.Product(sign*a.lasso, a.Scales[j])).Hi
+			if steepness := fall / cmp.Or(a.Scales[j], 1); fall > a.margin()*noise*a.norms[j] && steepness > greatest {
+				best, bestSign = j, sign
+				greatest = steepness
+			}
 		}
 	}
-	if best >= 0 {
-		a.signs[best] = math.Copysign(1, slopes.Hi[best])
+	if best < 0 {
+		return false
 	}
-	return best >= 0
+	a.release(best, bestSign)
+	if a.barred != nil && a.dependent(a.free()) != nil {
+		a.moving[best], a.barred[best] = false, true
+	}
+	return true
 }
 
 // resolves reports whether the penalty stands clear of the rounding. If not, the conditions seem to hold far from the optimum.

@@ -13,6 +13,8 @@ type Shifted struct {
 	Basis *Basis
 	// Scaling says how to standardise the columns.
 	Scaling
+	// floors holds the norm that rounding alone could give each column.
+	floors []float64
 }
 
 // Shift rewrites the sums for the shifted columns. It consumes them.
@@ -45,7 +47,7 @@ func (s *System) Shift(standardise bool) *Shifted {
 			Constant: squares <= floors[j]*floors[j],
 		}
 	}
-	return &Shifted{s, b, b.NewScaling(spreads, standardise)}
+	return &Shifted{s, b, b.NewScaling(spreads, standardise), floors}
 }
 
 // addToColumn rewrites the sums as if a multiple of another column had been added to column j.

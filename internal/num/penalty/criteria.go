@@ -46,22 +46,22 @@ func bestByGCV(ctx context.Context, data Data, train fold.Set, paths [][]Step) (
 }
 
 // fallsShort reports whether the fit at the end of a path may be 1% worse, on its own rows, than with no penalty chosen.
-func (s Search) fallsShort(data Data, whole *problem, train fold.Set, end Penalty) bool {
-	exact := whole.solveExactly(s.Ridge)
+func (s Search) fallsShort(ctx context.Context, data Data, whole *problem, train fold.Set, end Penalty) bool {
+	exact := whole.solveExactly(ctx, s.Ridge)
 	return whole.penaltyOf(exact, Penalty{end.Ridge - s.Ridge, end.Lasso}) > 0.01*sseOf(data, train, exact, whole.weight)
 }
 
 // exactError returns the RMSE, by the criterion of a path, of a ridge penalty that is solved in double-double.
 func (s Search) exactError(ctx context.Context, data Data, whole *problem, train fold.Set, splits []fold.Split) (float64, error) {
 	if len(splits) == 0 {
-		fit := whole.solveExactly(s.Ridge)
+		fit := whole.solveExactly(ctx, s.Ridge)
 		sse := sseOf(data, train, fit, whole.weight)
 		return whole.gcv(sse, whole.withoutIntercept(fit.Parameters), data.Rows(train)), nil
 	}
 	sse, weights := make([]float64, len(splits)), make([]float64, len(splits))
 	err := parallel.For(s.Threads, len(splits), func(i int) error {
 		_, weights[i] = data.scorer(splits[i].Held)
-		fit := data.problem(splits[i].Train).solveExactly(s.Ridge)
+		fit := data.problem(splits[i].Train).solveExactly(ctx, s.Ridge)
 		sse[i] = sseOf(data, splits[i].Held, fit, weights[i])
 		return ctx.Err()
 	})

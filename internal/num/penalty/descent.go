@@ -4,6 +4,9 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/regress/regress/internal/bounds"
+	"github.com/regress/regress/internal/num/linear"
 )
 
 // Tolerances on the optimality conditions, as shares of the lasso penalty.
@@ -21,8 +24,10 @@ const overhead = 100
 // descent is cyclic coordinate descent. Each solve starts from the last.
 type descent struct {
 	*problem
-	form    form
-	w       []float64
+	form form
+	w    []float64
+	// limits bounds w. It is empty if nothing does.
+	limits  bounds.Box
 	ceiling float64 // the least lasso penalty that keeps w at 0
 	floor   float64 // the least tolerance, as a share of that
 	// mostSweeps bounds the work for one set of working columns.
@@ -38,12 +43,15 @@ type descent struct {
 
 func newDescent(p *problem) *descent {
 	d := &descent{problem: p, form: p.newForm(), w: make([]float64, len(p.live)), slopes: make([]float64, len(p.live))}
+	d.mostSweeps, d.floor = 100_000, rounding
+	if p.bounded != nil {
+		d.bound()
+	}
 	for j := range d.slopes {
 		d.slopes[j] = d.form.slope(j)
 		d.ceiling = max(d.ceiling, math.Abs(d.slopes[j]))
 	}
-	d.last, d.mostSweeps = d.ceiling, 100_000
-	d.floor = rounding
+	d.last = d.ceiling
 	return d
 }
 
@@ -130,13 +138,16 @@ func (d *descent) sweep(penalty Penalty) (worst float64, active int) {
 		curvature := d.diagonal[j] + penalty.Ridge
 		partial := d.form.slope(j) + d.diagonal[j]*d.w[j]           // the slope if wⱼ were 0
 		next := softThreshold(partial, penalty.Lasso)/curvature + 0 // adding 0 turns −0 into 0
+		if d.bounded != nil {
+			next = d.limits.Clamp(j, next)
+		}
 		if change := next - d.w[j]; change != 0 {
 			d.form.move(j, change)
 			d.w[j] = next
 			// A change in the last bits is rounding, whatever the tolerance.
 			worst = max(worst, (math.Abs(change)-0x1p-48*math.Abs(next))*curvature)
 		}
-		if next != 0 {
+		if !d.held(j) {
 			active++
 		}
 	}
@@ -146,18 +157,36 @@ func (d *descent) sweep(penalty Penalty) (worst float64, active int) {
 // softThreshold moves x towards 0 by the penalty, and stops there.
 func softThreshold(x, penalty float64) float64 { return math.Copysign(max(math.Abs(x)-penalty, 0), x) }
 
-// support returns the columns whose coefficient is not 0.
-func (d *descent) support() []int {
-	return slices.DeleteFunc(slices.Clone(d.working), func(j int) bool { return d.w[j] == 0 })
+// held reports whether a coefficient is at 0 or on a bound.
+func (d *descent) held(j int) bool {
+	return d.w[j] == 0 || d.bounded != nil && d.limits.Side(j, d.w[j]) != ""
 }
 
-// newton moves to the optimum for the present signs, and drops each coefficient that reaches 0 on the way.
+// stop returns where a step of a coefficient in some direction must end.
+func (d *descent) stop(j int, direction, lasso float64) float64 {
+	low, high := math.Inf(-1), math.Inf(1)
+	if d.bounded != nil {
+		low, high = d.limits.Low[j], d.limits.High[j]
+	}
+	var sign float64
+	if lasso > 0 {
+		sign = math.Copysign(1, d.w[j])
+	}
+	return linear.Stop(direction, sign, low, high)
+}
+
+// support returns the columns whose coefficient is not held.
+func (d *descent) support() []int {
+	return slices.DeleteFunc(slices.Clone(d.working), d.held)
+}
+
+// newton moves to the optimum for the present signs, and drops each coefficient that reaches 0 or a bound on the way.
 func (d *descent) newton(penalty Penalty) {
 	f := d.factor
 	known := make([]bool, len(d.w))
 	for a, j := range slices.Backward(f.set()) {
 		known[j] = true
-		if d.w[j] == 0 {
+		if d.held(j) {
 			f.remove(a)
 		}
 	}
@@ -175,9 +204,12 @@ func (d *descent) newton(penalty Penalty) {
 		step := slices.Clone(slopes)
 		f.solve(step)
 		length, blocked := 1.0, -1
+		var end float64 // of the blocked coefficient
 		for a, j := range f.set() {
-			if reach := -d.w[j] / step[a]; penalty.Lasso > 0 && reach >= 0 && reach < length {
+			stop := d.stop(j, step[a], penalty.Lasso)
+			if reach := (stop - d.w[j]) / step[a]; reach >= 0 && reach < length {
 				length, blocked = reach, a
+				end = stop
 			}
 		}
 		for a, j := range f.set() {
@@ -187,7 +219,7 @@ func (d *descent) newton(penalty Penalty) {
 		if blocked < 0 {
 			break
 		}
-		d.w[f.set()[blocked]] = 0
+		d.w[f.set()[blocked]] = end
 		slopes = slices.Delete(slopes, blocked, blocked+1)
 		f.remove(blocked)
 	}

@@ -18,7 +18,12 @@ type exact struct {
 }
 
 // solveExactly returns the fit with no lasso.
-func (p *problem) solveExactly(ridge float64) *Fit {
+func (p *problem) solveExactly(ctx context.Context, ridge float64) *Fit {
+	if p.bounded != nil {
+		d := newDescent(p)
+		d.solve(ctx, Penalty{Ridge: ridge}, finalTolerance)
+		return p.finishBounded(ctx, d.w, Penalty{Ridge: ridge})
+	}
 	if ridge > 0 {
 		return p.newFit(p.moments.Ridge(ridge, p.moments.threads))
 	}
@@ -37,6 +42,9 @@ func (p *problem) solveExactly(ridge float64) *Fit {
 
 // finishLasso takes standardised coefficients from near the optimum to the optimum itself.
 func (p *problem) finishLasso(ctx context.Context, w []float64, penalty Penalty) *Fit {
+	if p.bounded != nil {
+		return p.finishBounded(ctx, w, penalty)
+	}
 	c := dd.NewVector(len(p.Scales) - 1)
 	p.shifted(c.Hi, w)
 	optimal := p.moments.Lasso(ctx, c, penalty.Ridge, penalty.Lasso, p.moments.threads)
@@ -52,11 +60,11 @@ func (p *problem) finishLasso(ctx context.Context, w []float64, penalty Penalty)
 
 // orNoLasso returns the better of a lasso fit that is not known to be optimal, and the
 // exact fit with no lasso. The latter's own objective bounds the optimum from below.
-func (p *problem) orNoLasso(data Data, train fold.Set, fit *Fit, penalty Penalty) *Fit {
+func (p *problem) orNoLasso(ctx context.Context, data Data, train fold.Set, fit *Fit, penalty Penalty) *Fit {
 	objective := func(f *Fit, lasso float64) float64 {
 		return sseOf(data, train, f, p.weight)/2 + p.penaltyOf(f, Penalty{penalty.Ridge, lasso})
 	}
-	noLasso := p.solveExactly(penalty.Ridge)
+	noLasso := p.solveExactly(ctx, penalty.Ridge)
 	if objective(noLasso, penalty.Lasso) < objective(fit, penalty.Lasso) {
 		fit = noLasso
 	}

@@ -17,6 +17,9 @@ type Fit struct {
 	// Converged is true if the optimality conditions hold.
 	Converged bool
 
+	// Bounded is set if the coefficients had bounds.
+	Bounded *linear.Optimum
+
 	shifted []float64
 }
 
@@ -40,7 +43,7 @@ func Solve(ctx context.Context, data Data, train fold.Set, penalty Penalty) (*Fi
 	}
 	fit := p.finishLasso(ctx, d.w, penalty)
 	if !fit.Converged {
-		fit = p.orNoLasso(data, train, fit, penalty)
+		fit = p.orNoLasso(ctx, data, train, fit, penalty)
 	}
 	return fit, ctx.Err()
 }
@@ -48,7 +51,7 @@ func Solve(ctx context.Context, data Data, train fold.Set, penalty Penalty) (*Fi
 // solveRidge returns the fit with no lasso.
 func (p *problem) solveRidge(ctx context.Context, ridge float64) (*Fit, error) {
 	if p.moments != nil {
-		return p.solveExactly(ridge), ctx.Err()
+		return p.solveExactly(ctx, ridge), ctx.Err()
 	}
 	w, trace, err := p.rows.exactRidge(ridge)
 	if err != nil {

@@ -1,6 +1,7 @@
 package penalty
 
 import (
+	"github.com/regress/regress/internal/bounds"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/rows/fold"
@@ -11,6 +12,8 @@ type Moments struct {
 	*linear.Folded
 	Standardise bool
 	Threads     int
+	// Box, if set, bounds the plain coefficients.
+	Box *bounds.Box
 }
 
 func (m Moments) layout() *design.Layout { return m.Layout }
@@ -38,7 +41,11 @@ func (m Moments) scaling(train fold.Set) linear.Scaling {
 
 func (m Moments) problem(train fold.Set) *problem {
 	stable := func() *linear.System { return m.System(train) }
-	return (&exact{stable().Shift(m.Standardise), stable, m.Threads}).problem(m.Layout)
+	p := (&exact{stable().Shift(m.Standardise), stable, m.Threads}).problem(m.Layout)
+	if m.Box != nil {
+		p.bounded = p.moments.Bound(*m.Box)
+	}
+	return p
 }
 
 func (e *exact) problem(l *design.Layout) *problem {

@@ -59,12 +59,16 @@ func (s Search) paths(p *problem, rows int64, depth float64) (paths [][]Step) {
 // follow visits the solution at each step of a path, and its effective number of slopes.
 // The lasso penalty is multiplied by a share.
 func (p *problem) follow(ctx context.Context, path []Step, share float64, visit func(w []float64, slopes float64)) {
-	if path[0].Lasso == 0 {
+	if path[0].Lasso == 0 && p.bounded == nil {
 		solve := p.newForm().ridge()
 		w := make([]float64, len(p.live))
 		for _, step := range path {
 			visit(w, solve(w, step.Ridge))
 		}
+		return
+	}
+	if p.bounded != nil && p.bounded.BoundsIntercept() {
+		p.followExactly(ctx, path, share, visit)
 		return
 	}
 	d := newDescent(p)

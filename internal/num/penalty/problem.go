@@ -3,8 +3,8 @@
 //
 //	½ Σ weight·(y − ŷ)² + ½ ridge·‖w‖² + lasso·‖w‖₁
 //
-// over the coefficients w of the standardised columns, from moments or, where
-// there are more columns than rows, from the rows themselves. Package linear
+// over the coefficients w of the standardised columns, perhaps within bounds, from moments or,
+// where there are more columns than rows, from the rows themselves. Package linear
 // defines the coordinates: framed, stable, shifted and standardised.
 package penalty
 
@@ -64,6 +64,8 @@ type problem struct {
 	// Exactly one of these is set: what the problem was made from, which can solve it in double-double.
 	moments *exact
 	rows    *rows
+	// bounded is nil unless some coefficients have bounds, which only a problem of moments may.
+	bounded *linear.Bounded
 }
 
 // form is one way to hold A and b: gram, levels or rows. It follows a current w, which starts at 0.
@@ -101,6 +103,9 @@ func (p *problem) shifted(c, w []float64) []float64 {
 	}
 	if p.intercept {
 		c[0] = intercept
+	}
+	if p.bounded != nil {
+		p.bounded.ClampIntercept(c)
 	}
 	return c
 }

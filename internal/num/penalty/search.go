@@ -87,7 +87,7 @@ func (s Search) Choose(ctx context.Context, data Data, train fold.Set, splits []
 	chosen := best[step].Penalty
 	// A path is in float64, so on columns as dependent as the powers of a year it ends far short of no penalty.
 	solvable := s.Lasso == 0 && whole.moments != nil && columns < rows
-	if solvable && s.fallsShort(data, whole, train, best[len(best)-1].Penalty) {
+	if solvable && s.fallsShort(ctx, data, whole, train, best[len(best)-1].Penalty) {
 		rmse, err := s.exactError(ctx, data, whole, train, splits)
 		if err != nil {
 			return Choice{}, err

@@ -21,3 +21,4 @@ save gamma-net fit 'y ~ z + town + offset(log(x))' --family gamma --hidden 2 --w
 save family fit 'y ~ x + town + offset(log(w))' --family gamma --se hc1 --weights w
 save family-absorbed fit 'round(y) ~ x | town' --family poisson
 save family-penalised fit 'y ~ x + z + town' --family gamma --ridge 2 --lasso auto --weights w
+save bounded fit 'y ~ x + z + town' --nonnegative --bounds 'x <= 1' --sigma w
