@@ -24,9 +24,10 @@ func drawBounded(rng *rand.Rand, t *trial, spec *regress.Spec) {
 // judgeBounded holds a fit to the Karush–Kuhn–Tucker conditions, beside what rounding the estimates can do to a slope.
 func judgeBounded(r *result) {
 	o, b := r.want, r.estimates
-	size := math.Sqrt(o.squares(o.p))
+	norm := func(j int) float64 { return math.Sqrt(rounded(&o.sums[j][j])) }
+	size := norm(o.p)
 	for j := range b {
-		size += math.Abs(rounded(&b[j])) * math.Sqrt(o.squares(j))
+		size += math.Abs(rounded(&b[j])) * norm(j)
 	}
 	for _, c := range r.got.Coefficients {
 		j, known := r.trial.columns[c.Term]
@@ -44,6 +45,6 @@ func judgeBounded(r *result) {
 		case c.Bound == "upper":
 			slope = min(slope, 0)
 		}
-		r.near("slope", c.Term, slope, 0, 1e-11*o.lasso*scale+1e-13*size*math.Sqrt(o.squares(j)))
+		r.near("slope", c.Term, slope, 0, 1e-11*o.lasso*scale+0x1p-46*size*norm(j))
 	}
 }

@@ -127,7 +127,7 @@ func byMerge(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model, 
 // xy returns the rows as plain numbers, if the spec is least squares on those.
 func xy(t *trial, spec regress.Spec, records []record) (x [][]float64, y []float64, err error) {
 	count := len(t.blocks()) - 1
-	if t.formula != numbers(count) || t.has(weighted) || penalised(spec) || spec.Solver != "" {
+	if t.formula != numbers(count) || t.has(weighted) || penalised(spec) || spec.Nonnegative || spec.Solver != "" {
 		return nil, nil, errNoRoute
 	}
 	names := read.Numbered("x", count)
