@@ -45,6 +45,9 @@ func (g *graph) readNumber(column *expr.Column) onnxColumn {
 	if column.Codes != nil {
 		own.level = g.match(column.Name, column.Codes)
 	}
+	if column.Open {
+		own.level = g.unlessNaN(g.where(g.isNaN(own.level), float64(column.Listed()), own.level), column.Name)
+	}
 	return own
 }
 

@@ -74,7 +74,7 @@ func (p *sqlPrinter) cellTests(column *expr.Column) (tests []string) {
 	switch {
 	case column.Optional && tests != nil:
 		return []string{sqlIf(blank(column), "1 = 1", allOf(tests))}
-	case column.Open && !column.Optional:
+	case column.Open && !column.Optional && column.Kind == expr.Text:
 		return append([]string{"NOT " + blank(column)}, tests...)
 	case column.MissingValues != nil:
 		return append(tests, "NOT "+p.marked(column))

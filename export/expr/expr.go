@@ -76,8 +76,8 @@ type Column struct {
 	Dates  bool
 	// Coded is true if the Levels come from a column of numbers, so that 4.0 is the level 4.
 	Coded bool
-	// Open is true for a Text that is only compared, as in city == "Seoul". A level
-	// that is not listed is then no error, and takes the position after the listed ones.
+	// Open is true for a Text that is only compared, as in city == "Seoul", and for a random intercept. A
+	// level or a code that is not listed is then no error, and takes the position after the listed ones.
 	Open bool
 
 	// Optional is true if a row that lacks the column still has a prediction. Input then

@@ -49,6 +49,9 @@ const (
 	MissingLevel = "(missing)"
 )
 
+// NewLevel is the last level of a random intercept. It stands for any that the training rows lacked.
+const NewLevel = "(new level)"
+
 // List is some texts, in a form that == compares. The zero value is no list, which is not an empty one.
 type List string
 

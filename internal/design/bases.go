@@ -27,6 +27,10 @@ type Basis struct {
 
 	family *basis.Family
 	eval   basis.Func
+	local  *basis.Local // nil unless the Spline is
+	// column, unless 0, is where its Band starts. It is alone if nothing else needs its columns.
+	column int
+	alone  bool
 }
 
 // basis reads name(x, count, option=value, …).
@@ -139,8 +143,11 @@ func (b *Basis) bind(state []float64) (ok bool) {
 		return ok && bad < 0
 	}
 	b.Spline = b.family.Pieces(state, b.Count)
-	b.eval = b.Spline.Eval
-	return b.Spline != nil && bad < 0
+	if b.Spline == nil {
+		return false
+	}
+	b.eval, b.local = b.Spline.Eval, b.Spline.Local()
+	return bad < 0
 }
 
 // derivative returns that of the columns, given roughly the spread of their argument.
@@ -155,11 +162,17 @@ func (b *Basis) derivative(reach float64) basis.Func {
 const largestBasisValue = 1e75
 
 func (e *Encoder) evaluateBases(v *Values) error {
+	if e.rows.Bands == nil {
+		e.rows.Bands = e.newBands()
+	}
 	for k := range e.design.Bases {
 		b := &e.design.Bases[k]
 		out := &e.outputs[k]
 		if out.Stride < max(v.N, 1) {
 			*out = kernel.NewPanel(v.N, b.Columns)
+		}
+		if b.local != nil && e.evaluateLocal(k) {
+			continue
 		}
 		row := e.block.Column(b.Columns)
 		for r, x := range e.Arguments[b.Argument] {

@@ -66,6 +66,9 @@ func (c *Category) order(found *Dictionary) ([]string, error) {
 	if c.Levels != nil && c.Levels.Ordered {
 		slices.SortFunc(levels, func(a, b string) int { return cmp.Compare(c.Value(a), c.Value(b)) })
 	}
+	if c.Open && !slices.Contains(levels, bind.NewLevel) {
+		levels = append(levels, bind.NewLevel)
+	}
 	if c.Baseline == "" {
 		return levels, nil
 	}
@@ -73,7 +76,7 @@ func (c *Category) order(found *Dictionary) ([]string, error) {
 	if c.coded {
 		kind = table.Code
 	}
-	first, known := NewDictionary(levels...).Match(c.Baseline, kind)
+	first, known := NewDictionary(levels...).match(c.Baseline, kind)
 	if !known {
 		return nil, read.Errorf(read.ErrNewLevel, "%s has no level %s to measure from, in the rows that are fitted; %s",
 			c.Name, read.Quote(c.Baseline), read.Suggest(c.Baseline, levels, "levels"))

@@ -44,8 +44,24 @@ func (d *Dictionary) Find(level string) (int32, bool) {
 func (d *Dictionary) AllWhole() bool { return len(d.ids) == 0 }
 
 // Match is Find for a dictionary that takes no more levels. Among codes, a
-// number also finds the only level of its value, as 7 does 007.
+// number also finds the only level of its value, as 7 does 007. Whatever else finds any bind.NewLevel.
 func (d *Dictionary) Match(level string, kind table.Kind) (int32, bool) {
+	id, found := d.match(level, kind)
+	if !found {
+		id, found = d.ids[bind.NewLevel]
+	}
+	return id, found
+}
+
+// Seen returns the levels but for a last one that is bind.NewLevel.
+func (d *Dictionary) Seen() []string {
+	if n := len(d.Levels); n > 0 && d.Levels[n-1] == bind.NewLevel {
+		return d.Levels[:n-1]
+	}
+	return d.Levels
+}
+
+func (d *Dictionary) match(level string, kind table.Kind) (int32, bool) {
 	if id, found := d.Find(level); found || kind != table.Code {
 		return id, found
 	}
@@ -95,16 +111,19 @@ func (d *Dictionary) Add(level string) int32 {
 	return id
 }
 
-// Sorted returns the levels in order: by value if all are numbers, and otherwise by code point. A missing one comes last.
+// Sorted returns the levels in order: by value if all are numbers, and otherwise by code point. A missing one, and then a new one, come last.
 func (d *Dictionary) Sorted() []string {
 	if d.AllWhole() {
 		return Gather(nil, d.Levels, d.wholes.sorted())
 	}
-	levels := slices.Clone(d.Levels)
-	if id, found := d.ids[bind.MissingLevel]; found {
-		return append(sorted(slices.Delete(levels, int(id), int(id)+1)), bind.MissingLevel)
+	var last []string
+	for _, level := range []string{bind.MissingLevel, bind.NewLevel} {
+		if _, found := d.ids[level]; found {
+			last = append(last, level)
+		}
 	}
-	return sorted(levels)
+	levels := slices.DeleteFunc(slices.Clone(d.Levels), func(level string) bool { return slices.Contains(last, level) })
+	return append(sorted(levels), last...)
 }
 
 func sorted(levels []string) []string {

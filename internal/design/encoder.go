@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/regress/regress/internal/arith"
+	"github.com/regress/regress/internal/basis"
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/read"
@@ -20,6 +21,8 @@ type Rows struct {
 	Lo      kernel.Panel // what Hi lost to rounding; only from an extended Encoder
 	Levels  [][]int32    // by category
 	Weights []float64    // as given, times any trials; nil if the rows have none
+	// Bands, if any, hold some of the first group's columns again, in order.
+	Bands []Band
 }
 
 // Column returns a column of an extended Encoder's rows.
@@ -42,10 +45,13 @@ type Encoder struct {
 	Extents Extents
 
 	block    arith.Block
-	compared []int32        // by input that is only compared: the number of its missing level
-	coders   []coder        // by category
-	outputs  []kernel.Panel // by basis
+	compared []int32         // by input that is only compared: the number of its missing level
+	coders   []coder         // by category
+	outputs  []kernel.Panel  // by basis
+	windows  []basis.Windows // likewise
 	rows     Rows
+
+	onlyForSums bool
 }
 
 // Purpose says what an Encoder computes.
@@ -74,6 +80,7 @@ func (d *Design) NewEncoder(inputs []Input, purpose Purpose) *Encoder {
 		compared:  missingLevels(d.Inputs),
 		coders:    make([]coder, len(d.Categories)),
 		outputs:   make([]kernel.Panel, len(d.Bases)),
+		windows:   make([]basis.Windows, len(d.Bases)),
 		rows:      Rows{Levels: make([][]int32, len(d.Categories))},
 	}
 	for c := range e.coders {
@@ -265,6 +272,9 @@ func (e *Encoder) run(s step) {
 	case scaleOnly, scaleCentre:
 		v := e.design.Variables[s.a]
 		x := e.Arguments[v.Argument]
+		if v.Basis >= 0 && e.skips(v.Basis) {
+			return
+		}
 		if v.Basis >= 0 {
 			x = e.outputs[v.Basis].Column(v.Output, r.N)
 		}

@@ -17,6 +17,15 @@ func (d *Design) NeedsQuantiles() bool {
 	return d.Fill || slices.ContainsFunc(d.Bases, func(b Basis) bool { return !b.family.Stateless })
 }
 
+// OnlySmoothsLearn reports whether smooths alone need those values. A penalty makes the exact places of their knots unimportant.
+func (d *Design) OnlySmoothsLearn() bool {
+	bases := 0
+	for _, s := range d.Smooths {
+		bases += len(s.Bases)
+	}
+	return !d.Fill && bases > 0 && bases == len(d.Bases)
+}
+
 // Learner sets the frames and bases of designs from one sample of rows.
 // Designs that share an argument get the same frame for it.
 type Learner struct {

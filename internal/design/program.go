@@ -40,6 +40,7 @@ func (d *Design) compile() {
 		}
 	}
 	d.program = c.program
+	d.findBands()
 }
 
 // placeEffects gives each effect its column of the panel, group by group, and returns how many columns that takes.

@@ -139,11 +139,15 @@ func (b *builder) addHeights(by *factor, at *formula.Expr) error {
 // openCategories lets new levels into each column that only random intercepts use.
 func (b *builder) openCategories() {
 	closed := make([]bool, len(b.Categories))
+	for c, category := range b.Categories {
+		compared := func(in Input) bool { return in.Among != "" && in.Name == b.binder.Inputs[category.Input].Name }
+		closed[c] = category.Input < 0 || slices.ContainsFunc(b.binder.Inputs, compared)
+	}
 	for e, effect := range b.Effects {
 		random := slices.ContainsFunc(b.Smooths, func(s Smooth) bool { return s.Random() && s.From == e })
 		for _, c := range b.Groups[effect.Group].Categories {
 			closed[c] = closed[c] || !random
-			b.Categories[c].Open = !closed[c] && b.Categories[c].Input >= 0
+			b.Categories[c].Open = !closed[c]
 		}
 	}
 }

@@ -32,3 +32,19 @@ func nestings(e *Expr) []*Expr {
 	outer := nestings(e.Args[0])
 	return append(outer, &Expr{Op: ':', Args: []*Expr{outer[len(outer)-1], e.Args[1]}, From: e.From, To: e.To})
 }
+
+// Groupings returns the columns that are themselves the groups of a random intercept.
+func (f *Formula) Groupings() (names []*Expr) {
+	for e := range f.Right.Nodes() {
+		if !e.IsRandom() {
+			continue
+		}
+		all := nestings(e.Args[1])
+		for _, part := range all[len(all)-1].Crossed() {
+			if part.Op == Name {
+				names = append(names, part)
+			}
+		}
+	}
+	return names
+}

@@ -48,10 +48,10 @@ func (l *Columns) readColumns(extents design.Extents) (columns []*expr.Column, e
 func merge(column, other *expr.Column) {
 	optional := column.Optional && other.Optional
 	switch {
-	case column.Open:
+	case column.Open && column.Codes == nil:
 		*column = *other
 	case other.Codes != nil:
-		column.Codes = other.Codes
+		column.Codes, column.Open = other.Codes, other.Open
 		column.FillLevel, column.MissingLevel = other.FillLevel, other.MissingLevel
 	case other.Kind != expr.Text:
 		column.Fill = other.Fill
@@ -102,12 +102,16 @@ func (l *Columns) column(input int, extent design.Extent) *expr.Column {
 		return column
 	}
 	levels := l.spelt(input)
-	column.Open = in.Among != ""
+	takesNew := slices.ContainsFunc(l.Categories, func(c design.Category) bool { return c.Input == input && c.Open })
+	column.Open = in.Among != "" || takesNew
 	if column.Optional {
 		column.FillLevel = slices.Index(levels, l.InputLevels(input).Levels[l.FillLevel(input)])
 	}
 	if column.FillLevel < 0 { // which for text that is only compared is the position of any other
-		column.FillLevel, column.MissingLevel = len(levels), !column.Open
+		column.FillLevel, column.MissingLevel = len(levels), in.Among == ""
+		if takesNew {
+			column.FillLevel++
+		}
 	}
 	if in.Kind == table.Code {
 		column.Codes = codes(levels)
@@ -150,7 +154,7 @@ func (l *Columns) spelt(input int) []string {
 	if among := l.Inputs[input].Among; among != "" {
 		return among.Items()
 	}
-	levels := l.InputLevels(input).Sorted()
+	levels := design.NewDictionary(l.InputLevels(input).Seen()...).Sorted()
 	if l.Fill && levels[len(levels)-1] == bind.MissingLevel {
 		return levels[:len(levels)-1]
 	}
@@ -170,6 +174,9 @@ func (l *Columns) category(c int) (own category) {
 	names := dictionary.Sorted()
 	if of.Input >= 0 {
 		own.position = l.inputs[of.Input]
+		if n := len(names); of.Open && names[n-2] == bind.MissingLevel { // a program has the missing level last
+			names[n-2], names[n-1] = names[n-1], names[n-2]
+		}
 	} else {
 		slices.SortFunc(names, func(a, b string) int { return cmp.Compare(of.Value(a), of.Value(b)) })
 		own.position = expr.Apply(expr.Match, arith.Portable(of.Node, l.inputs))

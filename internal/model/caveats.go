@@ -22,6 +22,7 @@ type caveats struct {
 	unweighted   int64 // the interval is for a typical weight
 	withheld     int64 // its absorbed effects have no known sum, so it has no prediction
 	unbounded    int64 // there is no interval
+	newcomers    int64 // a level of a random intercept is new
 	meanless     int64 // the residuals reach a pole
 }
 
@@ -29,6 +30,7 @@ type caveats struct {
 func (c *caveats) count(e *Evaluator, v *design.Values) {
 	m := e.Model
 	c.outside += m.countOutside(v)
+	c.newcomers += m.countNewcomers(e.rows)
 	if e.limits.Level > 0 {
 		c.countIntervals(e)
 	}
@@ -73,6 +75,7 @@ func (m *Model) nullVector() []float64 {
 
 func (c *caveats) take(other *caveats) {
 	c.outside += other.outside
+	c.newcomers += other.newcomers
 	c.undetermined += other.undetermined
 	c.unweighted += other.unweighted
 	c.unbounded += other.unbounded
@@ -85,6 +88,10 @@ func (c *caveats) warnings(m *Model, seen design.Extents) (warnings []string) {
 	warnings = undeterminedWarning("made no prediction for", c.withheld)
 	if c.outside > 0 {
 		warnings = append(warnings, m.outsideWarning(c.outside, seen))
+	}
+	if c.newcomers > 0 {
+		warnings = append(warnings, fmt.Sprintf("for %s with a new level of a random intercept, the prediction is for an average level",
+			words.Count(c.newcomers, "row")))
 	}
 	if c.undetermined > 0 && m.Family() != nil {
 		warnings = append(warnings, fmt.Sprintf("the prediction for %s rests on a term with no finite estimate, as under separation, "+

@@ -9,6 +9,7 @@ import (
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/rows/groups"
@@ -99,8 +100,10 @@ func Learn(ctx context.Context, data *dataset.Dataset, request rows.Request, o f
 
 // Options returns those of the fit.
 func (s *Settings) Options() fit.Options {
+	f, err := formula.Parse(s.Design.Formula)
 	return fit.Options{
-		Ridge: fit.Penalty{Value: s.Ridge, Auto: s.AutoRidge}, Lasso: fit.Penalty{Value: s.Lasso, Auto: s.AutoLasso},
+		Smooths: err == nil && design.HasSmooths(f),
+		Ridge:   fit.Penalty{Value: s.Ridge, Auto: s.AutoRidge}, Lasso: fit.Penalty{Value: s.Lasso, Auto: s.AutoLasso},
 		NoScale: s.NoScale, Level: s.Level, Bare: s.NoChecks, FamilyRecipe: s.Design.FamilyRecipe, Sigma: s.Design.Sigma,
 		Bounds: s.Bounds, Nonnegative: s.Nonnegative,
 	}

@@ -173,6 +173,8 @@ func (t *Training) survey(ctx context.Context, whole bool) (err error) {
 	switch {
 	case t.wide:
 		room = int(t.length)
+	case !t.Census && !t.InTime && designs[0].OnlySmoothsLearn() && len(designs) == 1:
+		room = 1 << 13
 	case slices.ContainsFunc(designs, (*design.Design).NeedsQuantiles):
 		room = max(1<<20/len(t.Rules.Inputs), 1<<13)
 	case t.Census || t.InTime:

@@ -19,6 +19,7 @@ type Adder struct {
 	norms    []float64
 	cells    []int32
 	counter  counter
+	bands    bandAdder
 	tables   []*pairTable // by crossing, after Defer; nil where there is none
 }
 
@@ -35,7 +36,8 @@ func (a *Adder) Add(m *Moments, rows *design.Rows) {
 	m.Rows += int64(rows.N)
 	m.Rough = m.Rough || !extended
 	left := rows // the factor that carries the weights
-	if rows.Weights != nil {
+	banded := rows.Bands != nil && !extended
+	if rows.Weights != nil && (!banded || m.crossings != nil) {
 		left = a.weigh(m.Design, rows)
 	}
 	if rows.Weights != nil && !a.NoLogs {
@@ -52,10 +54,13 @@ func (a *Adder) Add(m *Moments, rows *design.Rows) {
 
 	n := kernel.RoundUp(rows.N, kernel.Lanes)
 	width := m.Design.Groups[0].Width
-	if extended {
+	switch {
+	case extended:
 		a.norms = slices.Grow(a.norms[:0], 2*m.dense.Columns)[:2*m.dense.Columns]
 		kernel.AddProductsDD(m.dense, left.Hi, rows.Hi, n, width, a.norms, a.norms[m.dense.Columns:])
-	} else {
+	case banded:
+		a.bands.add(m, rows)
+	default:
 		kernel.AddProducts(m.dense, left.Hi, rows.Hi, n, width)
 	}
 	for _, pair := range corrections {

@@ -51,12 +51,15 @@ func (m *Moments) Clone(d *design.Design) *Moments {
 	return clone
 }
 
-// With returns new moments of the rows of m and of more, which must not be rough.
-// If m is rough, it is remembered apart, so that its rounding is measured against
+// With returns new moments of the rows of m and of more.
+// If only m is rough, it is remembered apart, so that its rounding is measured against
 // its own size. Measured against far larger rows, it could hide a whole column.
 func (m *Moments) With(more *Moments) *Moments {
 	sum := m.Clone(m.Design)
 	sum.Merge(more)
+	if more.Rough {
+		return sum
+	}
 	sum.Rough = false
 	sum.roughPart = m.roughPart
 	if m.Rough {

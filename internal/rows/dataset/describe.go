@@ -55,7 +55,7 @@ func (d *Dataset) Describe(ctx context.Context, request Request) (recipe design.
 	recipe.Formula = f.Text
 	if hasDot(f.Right) {
 		d.dotted = true
-		taken := namesIn(f.Response, f.Absorbed, f.Endogenous, f.Instruments)
+		taken := namesIn(append(f.Groupings(), f.Response, f.Absorbed, f.Endogenous, f.Instruments)...)
 		recipe.Dot = slices.DeleteFunc(others, func(name string) bool { return slices.Contains(taken, name) })
 	}
 	if recipe.Columns, err = d.usedColumns(ctx, f, recipe.Dot); err != nil {
@@ -146,6 +146,7 @@ func codesIn(f *formula.Formula) (names []string) {
 			names = append(names, factor.Name)
 		}
 	}
+	names = append(names, namesIn(f.Groupings()...)...)
 	for node := range f.Nodes() {
 		if bind.IsCategory(node) && node.Args[0].Op == formula.Name {
 			names = append(names, node.Args[0].Name)

@@ -113,6 +113,7 @@ func (d *Dataset) newSummer(job *MomentPass, total *PassTotals, filter *design.F
 			purpose = design.FittingExtended
 		}
 		s.encoders = append(s.encoders, plan.NewEncoder(job.Inputs, purpose))
+		s.encoders[i].OnlyForSums()
 	}
 	return s
 }
