@@ -10,7 +10,7 @@ import (
 type Window = [4]float64
 
 // Local is a spline of which few columns are not 0 at any x: those of one window and, in some pieces,
-// the last four as well. That spill comes of a cycle's wrapping round, and of R's way to straighten the ends.
+// some of the last four as well. That spill comes of a cycle's wrapping round, and of R's way to straighten the ends.
 type Local struct {
 	spline *Spline
 	// breaks holds the knots, and then infinities up to one short of a power of two.
@@ -39,13 +39,13 @@ func (s *Spline) Local() *Local {
 	for i, columns := range s.Pieces {
 		start := min(max(slices.IndexFunc(columns, inUse), 0), last)
 		p := localPiece{origin: s.Origin(i), start: int32(start), window: [4]Cubic(columns[start:])}
-		if next := slices.IndexFunc(columns[start+4:], inUse); next >= 0 {
-			if start+4 > last || start+4+next < last {
-				return nil
-			}
-			p.spills, p.spill = true, [4]Cubic(columns[last:])
-			l.Spills = true
+		rest := slices.Clone(columns)
+		clear(rest[start:][:4])
+		if slices.ContainsFunc(rest[:last], inUse) {
+			return nil
 		}
+		p.spill, p.spills = [4]Cubic(rest[last:]), slices.ContainsFunc(rest[last:], inUse)
+		l.Spills = l.Spills || p.spills
 		l.pieces = append(l.pieces, p)
 	}
 	return l
@@ -56,7 +56,7 @@ type Windows struct {
 	// Starts and Values are by row.
 	Starts []int32
 	Values []Window
-	// Spill holds the last four columns of the Spilled rows, and zeros for the others.
+	// Spill holds what the window lacks of the last four columns, for the Spilled rows, and zeros for the others.
 	Spill   []Window
 	Spilled []int32
 	// Farthest is the greatest distance of an x from the origin of its piece, in spans.

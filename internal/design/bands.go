@@ -76,7 +76,7 @@ func (e *Encoder) evaluateLocal(k int) bool {
 	}
 	spread := func(r, start int, values *basis.Window) {
 		for j, value := range values {
-			out.Data[(start+j)*out.Stride+r] = value
+			out.Data[(start+j)*out.Stride+r] += value
 		}
 	}
 	for r, start := range w.Starts {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/regress/regress/internal/num/order"
 )
 
 // NeedsSurvey reports whether the design must learn from all the rows, and not
@@ -103,8 +105,7 @@ func (l *Learner) Evaluate(d *Design) ([][]float64, Extents) {
 // sort returns an argument's values in order, from one end of its extent to the other.
 func (l *Learner) sort(label string, values []float64, extent Extent) []float64 {
 	if l.sorted[label] == nil {
-		sorted := slices.Clone(values)
-		slices.Sort(sorted)
+		sorted := order.Sorted(values)
 		sorted[0], sorted[len(sorted)-1] = extent.Low, extent.High
 		l.sorted[label] = sorted
 	}

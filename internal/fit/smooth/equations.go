@@ -95,11 +95,10 @@ func (q *equations) dropDependent(curves []*term) (ordinary []coordinate) {
 			ordinary = append(ordinary, only(j))
 		}
 	}
-	isFree := func(c coordinate) bool { return c.roughness == [2]float64{} }
 	free := slices.Clone(ordinary)
 	for _, t := range curves {
 		for _, c := range t.coordinates {
-			if isFree(c) {
+			if c.free() {
 				free = append(free, c)
 			}
 		}
@@ -127,7 +126,7 @@ func (q *equations) dropDependent(curves []*term) (ordinary []coordinate) {
 		}
 	}
 	for _, t := range curves {
-		t.coordinates = slices.DeleteFunc(t.coordinates, func(c coordinate) bool { return isFree(c) && dropNext() })
+		t.coordinates = slices.DeleteFunc(t.coordinates, func(c coordinate) bool { return c.free() && dropNext() })
 	}
 	return staying
 }

@@ -136,20 +136,43 @@ func modesOf(l *design.Layout, s *design.Smooth) []mode {
 	return modes
 }
 
-// penaltiesOf returns the diagonals of a smooth's penalties.
+// penaltiesOf returns the diagonals of a smooth's penalties, but for any that would be 0.
 //
-// Each number has two: ∫f″², and its square as an operator, which is ∫f⁗² but for the ends. With the first alone, a
-// large basis follows the noise in a gentle curve more than a small one does. The second lets REML end the basis early.
+// Each number has ∫f″². With those alone, a large basis follows the noise in a gentle curve more than a small one
+// does, so another grows as the eighth power of a mode's frequency, and lets REML end the basis early. The last
+// is like a thin plate's twist: it acts only where a surface is more than a sum of two curves.
 func penaltiesOf(modes []mode) (penalties [][]float64) {
-	for axis := range 2 {
-		var second, fourth []float64
-		for _, m := range modes {
-			second = append(second, m.roughness[axis])
-			fourth = append(fourth, m.roughness[axis]*m.roughness[axis])
-		}
-		if slices.ContainsFunc(second, func(roughness float64) bool { return roughness > 0 }) {
-			penalties = append(penalties, second, fourth)
+	least := [2]float64{math.Inf(1), math.Inf(1)}
+	for _, m := range modes {
+		for axis, roughness := range m.roughness {
+			if roughness > 0 {
+				least[axis] = min(least[axis], roughness)
+			}
 		}
 	}
-	return penalties
+	penalties = make([][]float64, 4)
+	for _, m := range modes {
+		a, b := m.squaredFrequency(0, least[0]), m.squaredFrequency(1, least[1])
+		if m.free() {
+			a, b = 0, 0
+		}
+		for k, weight := range []float64{m.roughness[0], m.roughness[1], math.Pow(a+b, 4), a * b} {
+			penalties[k] = append(penalties[k], weight)
+		}
+	}
+	return slices.DeleteFunc(penalties, func(weights []float64) bool { return floats.Sum(weights) == 0 })
+}
+
+// free reports whether no penalty acts on the mode: it is straight along each number.
+func (m *mode) free() bool { return m.roughness == [2]float64{} }
+
+// squaredFrequency returns that along a number, as a multiple of the smoothest wiggle's, which has the least roughness.
+func (m *mode) squaredFrequency(axis int, least float64) float64 {
+	switch {
+	case m.flat[axis]:
+		return 0
+	case m.roughness[axis] == 0:
+		return 0.25 // a line has about that share of the wiggle's ∫f′²
+	}
+	return math.Sqrt(m.roughness[axis] / least)
 }
