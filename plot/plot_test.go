@@ -145,6 +145,7 @@ func checkMedia(t *testing.T, p *plot.Picture, raster bool) {
 	if len(texts(t, p)) == 0 || p.Caption == "" {
 		t.Errorf("%s has no words", p.Title)
 	}
+	checkColumn(t, p)
 	for _, window := range []plot.Terminal{{Columns: 20, Rows: 5}, {Columns: 77, Rows: 24}} {
 		for line := range strings.Lines(p.Text(window)) {
 			if uniseg.StringWidth(line) > window.Columns || strings.Contains(line, "\x1b") {
