@@ -50,6 +50,17 @@ func (s *scene) basisColumns(x []float64) (shown []float64, columns []summary.Ba
 	return x, columns, note
 }
 
+// briefTerm names a basis function without its input: "[2]" for spline(age, 4)[2], and "x^2" for age^2.
+func briefTerm(term, input string) string {
+	if i := strings.LastIndex(term, ")["); i >= 0 {
+		return term[i+1:]
+	}
+	if power, found := strings.CutPrefix(term, input); found {
+		return "x" + power
+	}
+	return term
+}
+
 func (s *scene) basis() *Picture {
 	const mostNamed = 2 * chart.Hues
 	axis, x := s.inputAxis(0, curveSteps/2)
@@ -67,7 +78,7 @@ func (s *scene) basis() *Picture {
 			line.Shape = chart.Dashes
 		}
 		if len(columns) <= mostNamed {
-			line.Legend = c.Term
+			line.Legend, line.Brief = c.Term, briefTerm(c.Term, axis.Label)
 		}
 		low, high := extent(c.Values)
 		if peak := max(-low, high); powers && peak > 0 {

@@ -3,6 +3,7 @@ package plot_test
 import (
 	"bytes"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/image/font/sfnt"
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/regress/regress"
 	"github.com/regress/regress/plot"
 )
 
@@ -45,10 +47,6 @@ func pageOf(t *testing.T, p *plot.Picture, size plot.Size) (laidOut page) {
 	check(t, xml.Unmarshal(svg.Bytes(), &laidOut))
 	laidOut.Texts = slices.DeleteFunc(laidOut.Texts, func(x text) bool { return strings.TrimSpace(x.Words) == "" })
 	return laidOut
-}
-
-func (p page) says(words string) bool {
-	return slices.ContainsFunc(p.Texts, func(x text) bool { return x.Words == words })
 }
 
 const superscripts = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
@@ -169,4 +167,27 @@ func sameNotation(a, b string) bool {
 	differ := func(signs string) bool { return strings.ContainsAny(a, signs) != strings.ContainsAny(b, signs) }
 	ungrouped := fourDigits.MatchString(a) || fourDigits.MatchString(b)
 	return !differ(superscripts) && !differ("×") && !(differ(",") && ungrouped)
+}
+
+// Each kind is drawn with all the lettering that it can take, and on each log axis that it can have.
+func TestStyledPicturesSuitAColumn(t *testing.T) {
+	for _, spec := range []regress.Spec{
+		{Formula: "y ~ poly(skewed, 3)", Sigma: "w"},
+		{Formula: "tiny ~ huge + skewed + w"},
+		{Formula: "y ~ skewed", By: []string{"w"}},
+	} {
+		subject := subjectOf(t, mixed(45), spec, nil)
+		for _, kind := range subject.Kinds() {
+			for _, style := range []plot.Style{{XScale: plot.Log}, {YScale: plot.Log}, {Bands: plot.BothBands}} {
+				style.Title = "Binding of the second compound at 37 °C"
+				style.Estimates = kind != plot.Coefficients
+				picture, err := style.Draw(t.Context(), subject, kind)
+				if _, refused := errors.AsType[*regress.OptionError](err); refused && kind != plot.Fit {
+					continue
+				}
+				check(t, err)
+				checkColumn(t, picture)
+			}
+		}
+	}
 }

@@ -47,12 +47,16 @@ func (f *placed) placeInsetWithin() bool {
 		for _, across := range []float64{0, 1} {
 			corner := point{inner.left + across*(inner.width()-size.x), inner.top + down*(inner.height()-size.y)}
 			f.insetBox = box{corner.x, corner.y, corner.x + size.x, corner.y + size.y}
-			if !slices.ContainsFunc(f.Marks, func(m Mark) bool { return f.touches(&m, f.insetBox.grown(insetMargin)) }) {
+			if f.untouched(f.insetBox.grown(insetMargin)) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func (f *placed) untouched(b box) bool {
+	return !slices.ContainsFunc(f.Marks, func(m Mark) bool { return f.touches(&m, b) })
 }
 
 func (p *plane) touches(m *Mark, b box) bool {

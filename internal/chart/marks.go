@@ -65,7 +65,7 @@ func drawSymbols(c canvas, m *Mark, centres []point) {
 	}
 }
 
-// drawLabels puts each label on the first side of its point where it is clear of the others.
+// drawLabels puts each label beside its point, clear of the others.
 func (f *placed) drawLabels(c canvas) {
 	taken := []box{f.insetBox}
 	for _, m := range f.Marks {
@@ -76,18 +76,27 @@ func (f *placed) drawLabels(c canvas) {
 	}
 	for _, m := range f.Marks {
 		for i, label := range m.Labels {
-			at := f.at(m.X[i], m.Y[i])
-			width := smallWidth(label)
-			for _, start := range []point{at.plus(8, -8), at.plus(-8-width, -8), at.plus(8, 9), at.plus(-8-width, 9)} {
-				room := box{start.x, start.y - smallType/2, start.x + width, start.y + smallType/2}
-				if f.holds(point{room.left, room.top}) && f.holds(point{room.right, room.bottom}) && !slices.ContainsFunc(taken, room.meets) {
-					c.text(start, label, lettering{size: smallType})
-					taken = append(taken, room)
-					break
-				}
+			if room, found := f.roomBeside(f.at(m.X[i], m.Y[i]), smallWidth(label), taken); found {
+				c.text(point{room.left, room.top + smallType/2}, label, lettering{size: smallType})
+				taken = append(taken, room)
 			}
 		}
 	}
+}
+
+// roomBeside returns a place for a label that is within the axes and not taken. It prefers one that no mark touches.
+func (f *placed) roomBeside(at point, width float64, taken []box) (room box, found bool) {
+	var free []box
+	for _, start := range []point{at.plus(8, -8), at.plus(-8-width, -8), at.plus(8, 9), at.plus(-8-width, 9)} {
+		room := box{start.x, start.y - smallType/2, start.x + width, start.y + smallType/2}
+		if f.holds(point{room.left, room.top}) && f.holds(point{room.right, room.bottom}) && !slices.ContainsFunc(taken, room.meets) {
+			free = append(free, room)
+		}
+	}
+	if free == nil {
+		return box{}, false
+	}
+	return free[max(slices.IndexFunc(free, f.untouched), 0)], true
 }
 
 // drawTags names lines in the margin, each as near to its end as its neighbours allow.
