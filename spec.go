@@ -11,6 +11,7 @@ import (
 	"github.com/regress/regress/internal/num/descent"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/internal/shapes"
 	"github.com/regress/regress/table"
 )
 
@@ -23,6 +24,11 @@ type Spec struct {
 	// Formula is in R's notation, such as "price ~ poly(area, 2) + city". Absorbed effects
 	// and instruments follow a bar, as in "y ~ x | firm + year" and "y ~ x | firm | price ~ z".
 	Formula string
+	// Params, if set, makes the formula's right side a curve: any arithmetic on columns and on these parameters,
+	// as in "y ~ A*exp(-k*t) + c". A named curve, such as "y ~ logistic4(x)", has its own, and needs this only for starts.
+	Params []Param
+	// Derive asks for figures that follow from a curve's parameters, with their errors, as in "half_life = log(2)/k".
+	Derive []string
 	// Weights names a column of weights, as in R's lm. Rows of weight 0 do not count.
 	Weights string
 	// Sigma, in place of Weights, names a column of the responses' known standard deviations.
@@ -158,6 +164,7 @@ func (s *Spec) options() fit.Options {
 	if f, err := formula.Parse(s.Formula); err == nil {
 		o.Absorbed, o.Instruments = f.Absorbed != nil, f.Instruments != nil
 		o.Smooths = design.HasSmooths(f)
+		o.Shape = shapes.Of(f.Right)
 	}
 	if len(s.Quantiles) > 0 {
 		o.Quantiles = slices.Sorted(slices.Values(s.Quantiles))
@@ -170,6 +177,8 @@ func (s *Spec) options() fit.Options {
 	for _, season := range s.Seasons {
 		o.Seasons = append(o.Seasons, string(season))
 	}
+	o.Params, o.Derive = s.params(), s.Derive
+	o.Curve = o.Shape != nil || len(o.Params) > 0
 	if s.StdErrors == "classic" {
 		o.StdErrors = ""
 	}
@@ -192,7 +201,7 @@ func (s *Spec) request() rows.Request {
 func (s *Spec) design(ctx context.Context, data *dataset.Dataset) (*design.Design, []string, error) {
 	reserved := slices.Concat([]string{s.FoldColumn}, s.request().Columns(), s.By)
 	request := dataset.Request{Formula: s.Formula, Weights: s.Weights, FoldCase: s.FoldCase, Fill: s.fills(), Reserved: reserved}
-	request.FamilyRecipe = s.family()
+	request.FamilyRecipe, request.Parameters = s.family(), s.parameterNames()
 	if s.Sigma != "" {
 		request.Weights, request.Sigma = s.Sigma, true
 	}

@@ -19,7 +19,7 @@ import (
 func (s *Spec) check() error {
 	options := s.options()
 	_, refusal := kinds.All.New(options)
-	return cmp.Or(s.checkFormula(), s.checkValues(), checkLevel(options.Level), checkThreads(s.Threads), s.checkFolds(), s.checkBy(), refusal)
+	return cmp.Or(s.checkFormula(), s.checkCurve(), s.checkValues(), checkLevel(options.Level), checkThreads(s.Threads), s.checkFolds(), s.checkBy(), refusal)
 }
 
 func (s *Spec) checkFormula() error {
@@ -30,7 +30,7 @@ func (s *Spec) checkFormula() error {
 	if err != nil {
 		return err
 	}
-	return bind.CheckCalls(f)
+	return cmp.Or(bind.CheckCalls(f), bind.CheckCurve(f, s.parameterNames()))
 }
 
 func (s *Spec) checkValues() error {

@@ -59,7 +59,7 @@ func (s Fit) CoefficientTable() Table {
 	}
 	aligns := []words.Align{words.Left, words.Point, words.Point, words.Right, words.Right, words.Point, words.Point, words.Point, words.Right}
 	t := newTable(aligns[:columns], rows)
-	t.Notes = s.boundNotes()
+	t.Notes = append(s.boundNotes(), s.Curve.notes()...)
 	if ratio != "" {
 		t.insertColumn(min(columns, withErrors), words.Point, ratios)
 	}

@@ -27,6 +27,9 @@ const float64Digits = 17
 
 // Equation returns the fitted equation, such as "y = 2.2 + 0.6·x", or "" for a net.
 func (s Fit) Equation() string {
+	if s.Curve != nil {
+		return s.Response + " = " + s.Curve.spelt(s.Coefficients)
+	}
 	terms, digits := s.Coefficients, s.Equations.Digits
 	if s.Equations.Centred != nil {
 		terms, digits = s.Equations.Centred, s.Equations.CentredDigits

@@ -43,6 +43,9 @@ type Fit struct {
 	Misfit *Misfit `json:",inline"`
 	Sigma  string  `json:"sigma,omitempty"`
 
+	// Curve is nil unless the formula is one. The coefficients are then its parameters.
+	Curve *Nonlinear `json:"curve,omitempty"`
+
 	Solver   Run      `json:"solver"`
 	CV       *Score   `json:"cv"`
 	Test     *Score   `json:"test"`

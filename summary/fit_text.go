@@ -14,7 +14,9 @@ func (s Fit) String() string {
 	for _, line := range s.RowNotes() {
 		sections[0] += words.Printable(line) + "\n"
 	}
-	if s.showsEquation() {
+	if s.Curve != nil && s.Curve.Name != "" { // its names say more than its numbers
+		sections = append(sections, "  "+words.Printable(s.Response+" = "+s.Curve.spelt(nil))+"\n")
+	} else if s.showsEquation() {
 		sections = append(sections, "  "+words.Printable(s.Equation())+"\n")
 	}
 	if len(s.Coefficients) > 0 {
@@ -22,6 +24,9 @@ func (s Fit) String() string {
 	}
 	if len(s.Smooths) > 0 {
 		sections = append(sections, s.SmoothTable().String())
+	}
+	if s.Curve != nil && s.Curve.Derived != nil {
+		sections = append(sections, s.DerivedTable().String())
 	}
 	for _, first := range s.FirstStageTables() {
 		sections = append(sections, first.String())

@@ -95,6 +95,7 @@ func (f *fitting) register(cmd *cobra.Command) {
 		"a `LOSS` that resists outliers: huber, or mm for those with outlying predictors too (default: squared)")
 	complete(cmd, "loss", "huber", "mm", "squared")
 	flags.Var((*quantiles)(&f.spec.Quantiles), "quantile", "fit the quantile `P`, and not the mean; or several, as in 0.1,0.5,0.9")
+	f.registerCurve(cmd)
 	f.registerForecast(cmd)
 	flags.StringVar(&f.spec.Weights, "weights", "", "weigh the rows by `COLUMN`")
 	flags.StringVar(&f.spec.Sigma, "sigma", "", "the `COLUMN` of the response's known standard deviations, for absolute standard errors and χ²")

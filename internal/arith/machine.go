@@ -86,6 +86,9 @@ func (m *Machine) Output(k int) []float64 {
 	return m.columns[m.outputs[k]]
 }
 
+// Scalar returns one of the tape's nodes that depends on no column.
+func (m *Machine) Scalar(k int) float64 { return m.values[m.outputs[k]] }
+
 func fill(column []float64, value float64) {
 	for r := range column {
 		column[r] = value

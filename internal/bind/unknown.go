@@ -9,6 +9,7 @@ import (
 	"github.com/regress/regress/internal/basis"
 	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/shapes"
 )
 
 // equivalents says what to write for the functions of R, patsy and numpy that formulas lack.
@@ -62,7 +63,7 @@ func CheckCalls(f *formula.Formula) error {
 }
 
 func functionNames() []string {
-	return slices.Concat(termFunctions, basis.Names(), arith.Functions(), slices.Sorted(maps.Keys(functions)))
+	return slices.Concat(termFunctions, basis.Names(), arith.Functions(), slices.Sorted(maps.Keys(functions)), shapes.Names())
 }
 
 func unknownFunction(f *formula.Formula, e *formula.Expr) error {

@@ -45,6 +45,8 @@ type Recipe struct {
 	Formula string `json:"formula"`
 	// Dot is the columns that . stands for.
 	Dot []string `json:"dot,omitempty"`
+	// Parameters are the names in the formula that are no columns. They make it a curve.
+	Parameters []string `json:"parameters,omitempty"`
 	// Columns gives the kind of each column that the formula names.
 	Columns []Input `json:"columns"`
 	Weights string  `json:"weights,omitempty"`
@@ -84,6 +86,9 @@ type Design struct {
 	// Groups divides the effects by their categories. The first has none.
 	Groups   []Group
 	Response Response
+
+	// Curve is nil unless the right side is one. It then has no terms.
+	Curve *Curve
 
 	Absorbed []Absorbed
 	// Smooths are the last of the terms.
@@ -233,13 +238,13 @@ func (d *Design) ResponseInputs() []Input { return d.Inputs[d.Predictors:] }
 // targetColumn returns where an Encoder puts the framed response.
 func (d *Design) targetColumn() int { return d.Groups[0].Width - 1 }
 
-// TargetFrame returns the frame of the response's column. It is centred only in a model with an intercept.
+// TargetFrame returns the frame of the response's column. It is centred only in a sum of columns that has an intercept.
 // The linear predictor of a family has none.
 func (d *Design) TargetFrame() Frame {
 	switch {
 	case d.Response.Family != nil:
 		return Frame{}
-	case d.Intercept:
+	case d.Intercept && d.Curve == nil:
 		return d.Target().Frame
 	}
 	return Frame{Exponent: d.Target().Exponent}

@@ -157,7 +157,7 @@ func (b *builder) centrePowers(effect *Effect) {
 	for i := range effect.Powers {
 		power := &effect.Powers[i]
 		variable := b.Variables[power.Variable]
-		if variable.Basis >= 0 {
+		if variable.Basis >= 0 || b.Curve != nil {
 			continue
 		}
 		power.Centred = true

@@ -31,6 +31,9 @@ func (d *Design) Within(larger *Design) []int {
 	if d.Smooths != nil || larger.Smooths != nil { // their sums are never extended, and their levels may be open
 		return nil
 	}
+	if (d.Curve == nil) != (larger.Curve == nil) { // only one has its response centred
+		return nil
+	}
 	for _, c := range d.Categories { // an absorbed one is in no effect
 		if !slices.ContainsFunc(larger.Categories, func(other Category) bool { return other.Name == c.Name && other.Baseline == c.Baseline }) {
 			return nil

@@ -42,6 +42,9 @@ func (d *Design) IsAbsorbed(category int) bool {
 // addRight adds the terms, the endogenous ones and the absorbed effects. The instruments, if they are wanted, come last.
 func (b *builder) addRight(instruments bool) error {
 	f := b.formula
+	if IsCurve(f, len(b.Parameters)) {
+		return b.addCurve()
+	}
 	terms, err := f.Expand(b.Dot)
 	if err != nil {
 		return err

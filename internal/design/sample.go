@@ -80,10 +80,10 @@ func (s *Sample) Complete() bool { return s.threshold == math.MaxUint64 }
 // Add offers rows to the sample.
 func (s *Sample) Add(v *Values) {
 	var buffer [read.BlockRows]int32
-	rows := s.under(buffer[:0], v)
+	rows := v.Under(buffer[:0], s.threshold)
 	for s.Len()+len(rows) > s.capacity {
 		s.thin(s.threshold / 2)
-		rows = s.under(buffer[:0], v)
+		rows = v.Under(buffer[:0], s.threshold)
 	}
 	if len(rows) == 0 {
 		return
@@ -105,9 +105,9 @@ func (s *Sample) Add(v *Values) {
 	}
 }
 
-// under appends the rows that are under the threshold.
-func (s *Sample) under(rows []int32, v *Values) []int32 {
-	first, threshold := v.First, s.threshold
+// Under appends the rows whose hash is under a threshold. They are that share of all the rows, evenly spread.
+func (v *Values) Under(rows []int32, threshold uint64) []int32 {
+	first := v.First
 	for r, row := range v.Kept {
 		if hash(first+int64(row)) <= threshold {
 			rows = append(rows, int32(r))

@@ -27,6 +27,8 @@ var names = map[string]string{
 	"--quantile":        "Spec.Quantiles",
 	"--weights":         "Weights",
 	"--sigma":           "Spec.Sigma",
+	"--params":          "Spec.Params",
+	"--derive":          "Spec.Derive",
 	"--bounds":          "Spec.Bounds",
 	"--nonnegative":     "Spec.Nonnegative",
 	"--trend":           "Spec.Trend",

@@ -11,6 +11,7 @@ import (
 	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/num/descent"
 	"github.com/regress/regress/internal/rows"
+	"github.com/regress/regress/internal/shapes"
 	"github.com/regress/regress/table"
 )
 
@@ -47,6 +48,13 @@ type Options struct {
 	// Sigma says that the rows have known errors. They go into the design, which makes weights of them.
 	Sigma bool
 
+	// Curve says that the formula is one. Shape is set if it is a named one, and Params then only gives starts.
+	Curve  bool
+	Shape  *shapes.Shape
+	Params []Param
+	// Derive holds figures that follow from a curve's parameters, each as "name = expression".
+	Derive []string
+
 	// Trend and Seasons describe a forecast. Either asks for one.
 	Trend   string
 	Seasons []string
@@ -61,6 +69,13 @@ type Options struct {
 	Level     float64
 	// Bare leaves out whatever costs time and was not asked for. Thorough spends any time on it.
 	Bare, Thorough bool
+}
+
+// Param is a parameter of a curve.
+type Param struct {
+	Name string
+	// Start, if set, is a value to start from.
+	Start *float64
 }
 
 // Penalty is the weight of a ridge or a lasso. The zero value is not given.
@@ -108,6 +123,8 @@ const (
 	Bounds        Option = "--bounds"
 	Nonnegative   Option = "--nonnegative"
 	Sigma         Option = "--sigma"
+	Derive        Option = "--derive"
+	Curve         Option = "a curve"
 	Absorbed      Option = "an absorbed effect"
 	Instruments   Option = "an instrument"
 	Smooths       Option = "a smooth or a random intercept"
@@ -158,6 +175,9 @@ var options = []struct {
 	{Nonnegative, func(o *Options) bool { return o.Nonnegative }, forBounds},
 	{Sigma, func(o *Options) bool { return o.Sigma },
 		"does not go with the other options; give --weights a column of 1/σ² instead"},
+	{Curve, func(o *Options) bool { return o.Curve }, "does not go with the other options; leave them out"},
+	{Derive, func(o *Options) bool { return len(o.Derive) > 0 },
+		"is for the parameters of a curve; for a sum of a linear model's coefficients, use regress test"},
 	{Absorbed, func(o *Options) bool { return o.Absorbed }, "does not go with the other options; leave it out"},
 	{Smooths, func(o *Options) bool { return o.Smooths }, "does not go with the other options; leave it out"},
 	{Instruments, func(o *Options) bool { return o.Instruments }, "does not go with the other options; leave it out"},

@@ -44,14 +44,19 @@ func (e *Errors) Tests(estimates []float64, level float64) []summary.Uncertainty
 		if e.StdErrors != nil {
 			stdError = e.StdErrors[j]
 		}
-		t := estimate / stdError
-		if math.IsInf(t, 0) {
-			t = math.NaN()
-		}
-		reach := critical * stdError
-		tests[j] = summary.Uncertainty{StdError: stdError, T: t, P: linear.TTails(t, e.DF), Low: estimate - reach, High: estimate + reach}
+		tests[j] = NewUncertainty(estimate, stdError, critical, e.DF)
 	}
 	return tests
+}
+
+// NewUncertainty returns the t test of an estimate, and the interval of a critical t.
+func NewUncertainty(estimate, stdError, critical, df float64) summary.Uncertainty {
+	t := estimate / stdError
+	if math.IsInf(t, 0) {
+		t = math.NaN()
+	}
+	reach := critical * stdError
+	return summary.Uncertainty{StdError: stdError, T: t, P: linear.TTails(t, df), Low: estimate - reach, High: estimate + reach}
 }
 
 // Table returns the coefficients of a layout, with their errors.

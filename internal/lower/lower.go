@@ -77,3 +77,6 @@ func (l *Columns) Offsets() *expr.Node {
 	}
 	return l.arguments[l.Offset]
 }
+
+// CurveVariables returns those of a curve, in their own units.
+func (l *Columns) CurveVariables() []*expr.Node { return l.arguments[:len(l.Variables)] }

@@ -4,6 +4,7 @@ package kinds
 import (
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/fit/bounded"
+	"github.com/regress/regress/internal/fit/curve"
 	"github.com/regress/regress/internal/fit/glm"
 	"github.com/regress/regress/internal/fit/net"
 	"github.com/regress/regress/internal/fit/ols"
@@ -16,6 +17,7 @@ import (
 
 // All is every kind of model. The first that the options ask for is taken, and the last is the default.
 var All = fit.Registry{
+	curve.Kind,
 	smooth.Kind,
 	panel.TwoStage,
 	net.Kind,

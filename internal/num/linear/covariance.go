@@ -69,6 +69,21 @@ func (c *Covariance) addSquare(v dd.Vector, weight dd.Float) {
 	}
 }
 
+// CovarianceOf returns root·rootᵀ, where the root has a row for each parameter.
+func CovarianceOf(root [][]float64, df float64) *Covariance {
+	c := &Covariance{DF: df, matrix: NewGram(len(root))}
+	for i, row := range root {
+		for j, other := range root[:i+1] {
+			var sum dd.Float
+			for k := range min(len(row), len(other)) {
+				sum = sum.Add(dd.Product(row[k], other[k]))
+			}
+			c.matrix.set(i, j, sum)
+		}
+	}
+	return c
+}
+
 // Couple gives the covariance of a Solution or a Sandwich the moments that were solved. Times needs them if there is a block.
 func (c *Covariance) Couple(m *Moments, l *design.Layout) {
 	c.coupling = sync.OnceValue(func() *coupling { return newCoupling(c, m.System(l).Gram) })

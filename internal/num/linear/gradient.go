@@ -10,7 +10,10 @@ import (
 
 // Gradient holds the derivatives of the framed fitted values of a block of rows, with respect to a model's [Parameters].
 // It is sparse, since a row is in only one column of a category. The zero value is ready, and its memory is reused.
-type Gradient struct{ Partials []Partial }
+type Gradient struct {
+	Partials []Partial
+	memory   []float64 // of the values, after Resize
+}
 
 // Partial is one derivative for each row. No two Partials give a row the same parameter.
 type Partial struct {
@@ -32,6 +35,15 @@ func (g *Gradient) SetColumns(l *design.Layout, rows *design.Rows) {
 		for r := range rows.N {
 			p.ByRow = append(p.ByRow, l.Column(e, rows.Levels, r))
 		}
+	}
+}
+
+// Resize makes it a gradient by so many parameters, with values of its own for the caller to set.
+func (g *Gradient) Resize(parameters, rows int) {
+	g.memory = slices.Grow(g.memory[:0], parameters*rows)
+	g.Partials = slices.Grow(g.Partials[:0], parameters)[:parameters]
+	for j := range g.Partials {
+		g.Partials[j] = Partial{Values: g.memory[j*rows : (j+1)*rows], Parameter: j}
 	}
 }
 

@@ -22,6 +22,8 @@ type Request struct {
 	FoldCase bool
 	Fill     bool
 	design.FamilyRecipe
+	// Parameters are the names in the formula that are no columns.
+	Parameters []string
 	// Reserved columns have another job, so . leaves them out.
 	Reserved []string
 }
@@ -48,17 +50,20 @@ func (d *Dataset) Describe(ctx context.Context, request Request) (recipe design.
 			return recipe, nil, err
 		}
 	}
-	f, err := d.respell(text, formula.Parse)
+	f, err := d.respell(text, formula.Parse, request.Parameters...)
 	if err != nil {
 		return recipe, nil, err
 	}
-	recipe.Formula = f.Text
+	recipe.Formula, recipe.Parameters = f.Text, request.Parameters
+	if err := d.checkParameters(f, recipe.Parameters); err != nil {
+		return recipe, nil, err
+	}
 	if hasDot(f.Right) {
 		d.dotted = true
 		taken := namesIn(append(f.Groupings(), f.Response, f.Absorbed, f.Endogenous, f.Instruments)...)
 		recipe.Dot = slices.DeleteFunc(others, func(name string) bool { return slices.Contains(taken, name) })
 	}
-	if recipe.Columns, err = d.usedColumns(ctx, f, recipe.Dot); err != nil {
+	if recipe.Columns, err = d.usedColumns(ctx, f, &recipe); err != nil {
 		return recipe, nil, err
 	}
 	if warnings, err = d.trimDot(ctx, f, &recipe); err != nil {
@@ -172,8 +177,8 @@ func (d *Dataset) ownName(name string) (string, error) {
 	return d.Names()[column], nil
 }
 
-// respell parses a formula or a condition, with each name spelt as the table has it.
-func (d *Dataset) respell(text string, parse func(string) (*formula.Formula, error)) (*formula.Formula, error) {
+// respell parses a formula or a condition, with each name spelt as the table has it, but for any parameters.
+func (d *Dataset) respell(text string, parse func(string) (*formula.Formula, error), parameters ...string) (*formula.Formula, error) {
 	f, err := parse(strings.TrimSpace(text))
 	if err != nil {
 		return nil, err
@@ -182,9 +187,9 @@ func (d *Dataset) respell(text string, parse func(string) (*formula.Formula, err
 	for _, e := range bind.NamesOf(f) {
 		name, err := d.ownName(e.Name)
 		switch {
-		case name == e.Name || bind.IsConstant(e.Name):
+		case name == e.Name || bind.IsConstant(e.Name) || slices.Contains(parameters, e.Name):
 		case err != nil:
-			return nil, cmp.Or(d.unquoted(f, e), err)
+			return nil, cmp.Or(d.unquoted(f, e), d.undeclared(f, parameters, err))
 		default:
 			spellings[e] = formula.QuoteName(name)
 		}
@@ -231,14 +236,16 @@ func namesIn(parts ...*formula.Expr) (names []string) {
 	return names
 }
 
-// usedColumns returns the columns that the terms and the response read.
-func (d *Dataset) usedColumns(ctx context.Context, f *formula.Formula, dot []string) (inputs []design.Input, err error) {
-	terms, err := f.Expand(dot)
+// namesOnRight returns the names that the terms read, or that a curve does.
+func namesOnRight(f *formula.Formula, recipe *design.Recipe) (names []string, err error) {
+	if design.IsCurve(f, len(recipe.Parameters)) {
+		return namesIn(f.Right), nil
+	}
+	terms, err := f.Expand(recipe.Dot)
 	if err != nil {
 		return nil, err
 	}
 	used := make([]bool, len(terms.Factors))
-	var names []string
 	for _, product := range terms.Products {
 		for _, factor := range product {
 			if !used[factor] {
@@ -247,14 +254,23 @@ func (d *Dataset) usedColumns(ctx context.Context, f *formula.Formula, dot []str
 			}
 		}
 	}
+	return names, nil
+}
+
+// usedColumns returns the columns that the right side and the response read.
+func (d *Dataset) usedColumns(ctx context.Context, f *formula.Formula, recipe *design.Recipe) (inputs []design.Input, err error) {
+	names, err := namesOnRight(f, recipe)
+	if err != nil {
+		return nil, err
+	}
 	seen := make([]bool, len(d.Names()))
 	var columns []int
 	for _, name := range append(names, namesIn(f.Absorbed, f.Endogenous, f.Instruments, f.Response)...) {
 		column, err := d.Find(name)
 		switch {
-		case err != nil && slices.Contains(dot, name):
+		case err != nil && slices.Contains(recipe.Dot, name):
 			return nil, err
-		case err == nil && !seen[column] && d.Names()[column] == name: // else it is a constant, such as pi
+		case err == nil && !seen[column] && d.Names()[column] == name: // else it is a parameter, or a constant such as pi
 			seen[column] = true
 			columns = append(columns, column)
 		}

@@ -1,0 +1,186 @@
+package curve
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/regress/regress/export/expr"
+	"github.com/regress/regress/internal/arith"
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/inference"
+	"github.com/regress/regress/internal/lower"
+	"github.com/regress/regress/internal/num/dd"
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/num/nonlinear"
+	"github.com/regress/regress/summary"
+)
+
+// saved is all of a model but its layout.
+type saved struct {
+	Values []float64 `json:"values"`
+	// Root times its transpose is the covariance of the values. It is nil if there is none.
+	Root [][]float64 `json:"covariance_root,omitempty"`
+	// Open are the directions in which the covariance says nothing, since the data do not, or a bound holds.
+	Open       [][]float64 `json:"open,omitempty"`
+	ResidualDF float64     `json:"residual_df"`
+	ResidualSD float64     `json:"residual_sd"`
+}
+
+func (f *fitting) saved(statistics linear.Statistics) saved {
+	o := &f.best
+	s := saved{Values: o.At, ResidualDF: statistics.ResidualDF, Open: o.Nulls}
+	if statistics.ResidualDF > 0 {
+		s.ResidualSD = statistics.ResidualSD
+	}
+	if math.IsNaN(o.variance) {
+		return s
+	}
+	for j, row := range o.Root {
+		s.Root = append(s.Root, make([]float64, len(row)))
+		kernel.Centre(s.Root[j], row, math.Sqrt(o.variance), 0)
+		if f.box.Side(j, o.At[j]) != "" && !f.box.Fixed(j) {
+			s.Open = append(s.Open, make([]float64, len(o.At)))
+			s.Open[len(s.Open)-1][j] = 1
+		}
+	}
+	return s
+}
+
+type model struct {
+	saved
+	layout     *design.Layout
+	tape       *arith.Tape // the value, and then the gradient
+	spare      sync.Pool   // of *evaluator
+	describing sync.Once
+	parameters *linear.Parameters
+}
+
+func newModel(l *design.Layout, tape *arith.Tape, s saved) *model {
+	return &model{saved: s, layout: l, tape: tape}
+}
+
+// evaluator runs a tape on a model's columns, for one thread.
+type evaluator struct {
+	*arith.Machine
+	scratch arith.Scratch
+	columns [][]float64
+}
+
+func (m *model) evaluator() *evaluator {
+	if e, ok := m.spare.Get().(*evaluator); ok {
+		return e
+	}
+	return &evaluator{Machine: m.tape.NewMachine()}
+}
+
+// load gives the machine some rows, or else their derivatives too, and the parameters.
+func (e *evaluator) load(m *model, blocks ...*design.Rows) {
+	e.scratch.Reset()
+	e.columns = e.columns[:0]
+	for _, block := range blocks {
+		for v := range m.layout.Variables {
+			column := e.scratch.Column(block.N)
+			m.layout.CurveColumn(column, block, v)
+			e.columns = append(e.columns, column)
+		}
+	}
+	e.SetRows(blocks[0].N, e.columns)
+	e.SetParameters(m.Values)
+}
+
+// framed sets dst to an output, in the scale of the framed response.
+func (e *evaluator) framed(dst []float64, m *model, output int) {
+	kernel.Centre(dst, e.Output(output), m.layout.TargetFrame().Scale(), 0)
+}
+
+// gradient sets dst to the outputs after the first.
+func (e *evaluator) gradient(dst *linear.Gradient, m *model, rows int) {
+	dst.Resize(len(m.Values), rows)
+	for j := range dst.Partials {
+		e.framed(dst.Partials[j].Values, m, 1+j)
+	}
+}
+
+func (m *model) Predict(dst []float64, block *design.Rows) {
+	e := m.evaluator()
+	defer m.spare.Put(e)
+	e.load(m, block)
+	e.framed(dst, m, 0)
+}
+
+func (m *model) Gradient(dst *linear.Gradient, block *design.Rows) {
+	e := m.evaluator()
+	defer m.spare.Put(e)
+	e.load(m, block)
+	e.gradient(dst, m, block.N)
+}
+
+func (m *model) Theory() *inference.Theory {
+	if m.Root == nil {
+		return nil
+	}
+	return &inference.Theory{Statistics: linear.Statistics{ResidualDF: m.ResidualDF, ResidualSD: m.ResidualSD}, Rank: len(m.Root[0])}
+}
+
+// Parameters are the curve's own, and then one that has no error for each open direction.
+// A coefficient has its share of those, so a hypothesis can be tested just if they cancel in it.
+func (m *model) Parameters() *linear.Parameters {
+	m.describing.Do(func() {
+		if m.Root == nil {
+			return
+		}
+		own := len(m.Values)
+		_, df := m.layout.Dispersion(0, m.ResidualDF)
+		p := &linear.Parameters{Values: slices.Concat(m.Values, make([]float64, len(m.Open)))}
+		p.Covariance = linear.CovarianceOf(slices.Concat(m.Root, make([][]float64, len(m.Open))), df)
+		for j, name := range m.layout.Curve.Parameters {
+			p.Coefficients = append(p.Coefficients, linear.Coefficient{Name: name, Term: -1, Combination: linear.Only(j)})
+		}
+		for k, direction := range m.Open {
+			p.Covariance.Unknown = append(p.Covariance.Unknown, own+k)
+			for j, share := range direction {
+				p.Coefficients[j].Combination = p.Coefficients[j].Plus(linear.Only(own+k), dd.Of(share))
+			}
+		}
+		m.parameters = p
+	})
+	return m.parameters
+}
+
+func (m *model) Describe(s *summary.Fit) {
+	s.Title = "Nonlinear least squares"
+	if s.Curve != nil {
+		s.Equations.Digits = s.Curve.Digits
+	}
+}
+
+func (m *model) Lower(columns *lower.Columns) (*expr.Node, error) {
+	var inputs []*expr.Node
+	for _, value := range m.Values {
+		inputs = append(inputs, expr.Of(value))
+	}
+	return arith.Portable(m.layout.Curve.Node, append(inputs, columns.CurveVariables()...)), nil
+}
+
+func (m *model) Save() (string, json.RawMessage, error) {
+	text, err := json.Marshal(m.saved)
+	return name, text, err
+}
+
+func load(l *design.Layout, text json.RawMessage) (fit.Fitted, error) {
+	var s saved
+	if err := json.Unmarshal(text, &s); err != nil {
+		return nil, err
+	}
+	misfit := func(direction []float64) bool { return len(direction) != len(s.Values) }
+	if l.Curve == nil || len(s.Values) != len(l.Curve.Parameters) ||
+		s.Root != nil && len(s.Root) != len(s.Values) || slices.ContainsFunc(s.Open, misfit) {
+		return nil, errors.New("the parameters do not fit the formula")
+	}
+	return newModel(l, nonlinear.NewCurve(l.Curve.Node, len(s.Values)).Tape(), s), nil
+}

@@ -1,0 +1,151 @@
+package curve
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/inference"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/summary"
+)
+
+// result returns what every job needs.
+func (f *fitting) result() *fit.Result {
+	l, o := f.data.Layout, &f.best
+	scale := l.TargetFrame().Scale()
+	r := &fit.Result{
+		Fitted:     newModel(l, f.curve.Tape(), saved{Values: o.At}),
+		Statistics: linear.Measure(l, f.rows, f.weight/scale/scale, o.SSE, f.total(), float64(o.Rank)),
+		Settled:    &estimator{f.settings, o.At},
+		Traits:     fit.Traits{Restraint: "A curve with fewer parameters may do better."},
+	}
+	r.Summary.Parameters, r.Summary.Rank = float64(o.Rank), o.Rank
+	r.Summary.Solver = summary.Run{Name: "levenberg-marquardt", Converged: o.Settled, Epochs: o.Steps}
+	return r
+}
+
+// report completes the result of a final job.
+func (f *fitting) report(r *fit.Result) {
+	l, o, s := f.data.Layout, &f.best, &r.Summary
+	if r.ResidualDF > 0 {
+		r.AdjRSquared = 1 - (1-r.RSquared)*float64(f.rows-1)/r.ResidualDF
+	}
+	if o.SSE > 0 {
+		r.SetCriteria(float64(f.rows), float64(o.Rank), math.Log(r.SSE/float64(f.rows)), f.data.Moments.Total.LogWeights)
+	}
+	r.Fitted = newModel(l, f.curve.Tape(), f.saved(r.Statistics))
+	s.Bounds, s.Nonnegative = f.Bounds, f.Nonnegative
+	s.Curve = &summary.Nonlinear{Expression: f.of.Label, Digits: f.digits()}
+	if f.Shape != nil {
+		s.Curve.Name, s.Curve.Expression = f.Shape.Name, f.Shape.Expression
+		s.Curve.Argument = strings.TrimSuffix(strings.TrimPrefix(f.of.Label, f.Shape.Name+"("), ")")
+	}
+	s.Coefficients = make([]summary.Coefficient, len(f.names))
+	for j, name := range f.names {
+		s.Coefficients[j] = f.coefficient(name, o.At[j], o.stdError(j))
+		s.Coefficients[j].Bound = f.box.Side(j, o.At[j])
+	}
+	s.Curve.Profiled = f.profile(s.Coefficients)
+	for k := range f.derived {
+		s.Curve.Derived = append(s.Curve.Derived, f.derive(k, s.Coefficients))
+	}
+	f.warn(r)
+}
+
+// coefficient returns a row of the table, with Wald's interval.
+func (f *fitting) coefficient(name string, estimate, stdError float64) summary.Coefficient {
+	u := inference.NewUncertainty(estimate, stdError, f.best.critical, f.best.df)
+	return summary.Coefficient{Term: name, Estimate: estimate, StdError: u.StdError, T: u.T, P: u.P, Low: u.Low, High: u.High}
+}
+
+// digits returns how many of the parameters' digits give back the predictions to five of their spread.
+func (f *fitting) digits() int {
+	lost := math.Log10(f.best.triangle.Sensitivity(f.best.At) / math.Sqrt(f.total()))
+	if !(lost > 0) {
+		return 5
+	}
+	return int(min(5+lost, 17))
+}
+
+// profile puts profile intervals in place of Wald's, where they differ by enough to matter. It returns the names of those parameters.
+func (f *fitting) profile(table []summary.Coefficient) (profiled []string) {
+	o := &f.best
+	if !(o.rise() > 1e4*o.Rounding) { // the rows are fitted to their last digits
+		return nil
+	}
+	profiler := f.solver.NewProfiler(o.Minimum, o.triangle, o.rise())
+	for j := range table {
+		c := &table[j]
+		reach := o.critical * c.StdError
+		if !(reach > 0) || !f.hasAll() && f.isLinearOnSample(j, reach) {
+			continue
+		}
+		if low, high, linear := profiler.Interval(j, reach); !linear {
+			c.Low, c.High = low, high
+			profiled = append(profiled, c.Term)
+		}
+	}
+	return profiled
+}
+
+// isLinearOnSample spares a long table its passes, if the curve is linear in a parameter for as far as its interval reaches.
+func (f *fitting) isLinearOnSample(j int, reach float64) bool {
+	o := &f.sampled
+	root := reach / o.SpreadOf(j)
+	inBox := f.best.At[j]-reach >= f.box.Low[j] && f.best.At[j]+reach <= f.box.High[j]
+	return inBox && f.search.NewProfiler(o.Minimum, o.triangle, root*root).IsLinear(j, reach)
+}
+
+// warn says what the data leave open.
+func (f *fitting) warn(r *fit.Result) {
+	o, s := &f.best, &r.Summary
+	var dependent, open []string
+	for j, c := range s.Coefficients {
+		switch {
+		case slices.Contains(o.Undetermined, j):
+			dependent = append(dependent, c.Term)
+		case math.IsInf(c.Low, 0) || math.IsInf(c.High, 0):
+			open = append(open, c.Term)
+		default:
+			continue
+		}
+		s.Curve.Undetermined = append(s.Curve.Undetermined, c.Term)
+	}
+	const mend = "; fix one with --bounds, use a simpler curve, or measure over a wider range"
+	add := func(format string, args ...any) { s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...)) }
+	if dependent != nil {
+		add("the data cannot determine %s: other values fit just as well, so there is no standard error"+mend, words.List(dependent))
+	}
+	if open != nil {
+		add("the data cannot determine %s: values without limit fit about as well"+mend, words.List(open))
+	}
+	if !o.Settled {
+		add("the fit reached no minimum: it goes on improving, ever more slowly, as some parameters run off; " +
+			"its predictions hold among the rows, but not its estimates")
+	}
+	if r.ResidualDF <= 0 && !f.Sigma {
+		add("the curve has as many parameters as there are rows, so its error cannot be judged; use more rows or a simpler curve")
+	}
+	units := r.SSE / o.SSE
+	if f.rival != nil {
+		s.Curve.Rival = &summary.Minimum{Parameters: f.rival.At, SSE: f.rival.SSE * units}
+		add("a second minimum fits about as well, with an SSE of %s against %s, at %s; --bounds can rule one out",
+			words.Number(s.Curve.Rival.SSE, 6), words.Number(r.SSE, 6), f.spell(f.rival.At))
+	}
+	if f.passedOver != nil {
+		add("the start in --params leads to a much worse fit, at %s, so this is the best that a search found; "+
+			"--bounds can hold the parameters near the start", f.spell(f.passedOver.At))
+	}
+}
+
+func (f *fitting) spell(at []float64) string {
+	parts := make([]string, len(at))
+	for j, value := range at {
+		parts[j] = f.names[j] + " = " + words.Number(value, 6)
+	}
+	return strings.Join(parts, ", ")
+}

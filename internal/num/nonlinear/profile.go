@@ -1,0 +1,185 @@
+package nonlinear
+
+import (
+	"math"
+	"slices"
+
+	"github.com/regress/regress/internal/bounds"
+)
+
+// A profile interval holds the values of a parameter at which the others can bring the SSE within
+// a limit (Bates and Watts, 1988). Where the curve is linear in the parameters, it is Wald's.
+
+// Profiler finds such intervals, for one thread.
+type Profiler struct {
+	*Solver
+	minimum  Minimum
+	triangle *Triangle // at the minimum
+	rise     float64   // from its SSE to the limit
+	ends     [2]end
+}
+
+// NewProfiler returns a profiler of the solver's rows, which also takes over its memory.
+func (s *Solver) NewProfiler(m Minimum, at *Triangle, rise float64) *Profiler {
+	return &Profiler{Solver: s, minimum: m, triangle: at, rise: rise}
+}
+
+const (
+	// nearlyLinear is how far an end may be from Wald's, as a share of its distance from the estimate, for Wald's to stand.
+	nearlyLinear = 0.05
+	// closeEnough is the error that is left in an end, as the same share.
+	closeEnough = 1e-4
+)
+
+// IsLinear reports whether Wald's interval for a parameter, which has a given reach, is nearly its profile's.
+func (p *Profiler) IsLinear(j int, reach float64) bool {
+	p.orderLast(j)
+	low, high := &p.ends[0], &p.ends[1]
+	p.begin(low, j, -reach)
+	p.begin(high, j, reach)
+	return p.agrees(low) && p.agrees(high)
+}
+
+// Interval returns that of a parameter, given how far Wald's reaches, unless the two are nearly the same.
+// An end is infinite if the data set none.
+func (p *Profiler) Interval(j int, reach float64) (low, high float64, linear bool) {
+	if p.IsLinear(j, reach) {
+		return 0, 0, true
+	}
+	return p.find(&p.ends[0]), p.find(&p.ends[1]), false
+}
+
+// end is the search for one end of an interval. It steps to the end of the linear problem's interval, again and
+// again, as Venzon and Moolgavkar (1988) do, which takes a few evaluations in all.
+type end struct {
+	parameter int
+	reach     float64 // from the estimate to Wald's end
+	at        []float64
+	step      float64 // the length of the latest, in the parameter
+	left      float64 // an estimate of the error after it, as a share of the reach; NaN once this way has failed
+}
+
+// begin steps to Wald's end.
+func (p *Profiler) begin(e *end, j int, reach float64) {
+	*e = end{parameter: j, reach: reach, at: append(e.at[:0], p.minimum.At...), step: math.Abs(reach)}
+	p.stepToEnd(e, p.triangle)
+}
+
+// correct takes another step.
+func (p *Profiler) correct(e *end) {
+	if !math.IsNaN(e.left) {
+		p.rows.Linearise(p.next.triangle, e.at)
+		p.stepToEnd(e, p.next.triangle)
+	}
+}
+
+// agrees corrects Wald's end once, and reports whether it stands.
+func (p *Profiler) agrees(e *end) bool {
+	p.correct(e)
+	return e.step/math.Abs(e.reach)+e.left <= nearlyLinear
+}
+
+// find returns an end, by further steps or, if those fail, by bracketing it.
+func (p *Profiler) find(e *end) float64 {
+	p.orderLast(e.parameter)
+	for k := 0; k < 10 && e.left > closeEnough; k++ {
+		p.correct(e)
+	}
+	if value := e.at[e.parameter]; e.left <= closeEnough && (value-p.minimum.At[e.parameter])*e.reach > 0 {
+		return value
+	}
+	return p.bracketedEnd(e.parameter, e.reach)
+}
+
+// orderLast frees the parameters that are not fixed, with one of them last.
+func (p *Profiler) orderLast(j int) {
+	clear(p.step)
+	for i := range p.held {
+		p.held[i] = i == j || p.Fixed(i)
+	}
+	p.listFree()
+	p.free, p.held[j] = append(p.free, j), false
+}
+
+// stepToEnd moves the parameters to where a linear problem reaches the limit. It fails at a bound.
+func (p *Profiler) stepToEnd(e *end, t *Triangle) {
+	p.factorise(t, nil)
+	last := len(p.free) - 1
+	diagonal, residuals := p.factor.column(last)[last], p.factor.column(last+1)
+	// With the others at their best, a step δ in the last leaves the SSE at least + (residual − diagonal·δ)².
+	least := residuals[last+1] * residuals[last+1]
+	room := math.Sqrt(p.minimum.SSE + p.rise - least)
+	p.target[last] = (residuals[last] + math.Copysign(room, e.reach)) / diagonal
+	p.substitute(last)
+	// The steps shrink by a steady factor. What the others had yet to gain is found only roughly, too.
+	step := math.Abs(p.target[last])
+	slack := dot(residuals[:last], residuals[:last]) / p.rise
+	e.left = step/math.Abs(e.reach)*min(step/e.step, 1) + slack/4
+	e.step = step
+	for k, j := range p.free {
+		e.at[j] += p.target[k]
+		if !isFinite(e.at[j]) || e.at[j] != p.Clamp(j, e.at[j]) {
+			e.left = math.NaN()
+		}
+	}
+}
+
+// bracketedEnd walks out from the estimate, fitting the other parameters at each value, and then closes in on the limit.
+func (p *Profiler) bracketedEnd(j int, reach float64) float64 {
+	const farthest = 1 << 20 // reaches
+	estimate := p.minimum.At[j]
+	inside := profilePoint{estimate, -1, p.minimum.At}
+	var outside profilePoint
+	for step := reach / 2; ; step *= 2 {
+		value := p.Clamp(j, inside.value+step)
+		if value == inside.value {
+			return value
+		}
+		if math.Abs(step) > farthest*math.Abs(reach) || !isFinite(value) {
+			return math.Copysign(math.Inf(1), reach)
+		}
+		if outside = p.profileAt(j, value, inside.at); !(outside.excess < 0) {
+			break
+		}
+		if step/reach > 4 && outside.excess < inside.excess+1e-3*-inside.excess { // the profile has levelled off
+			return p.Clamp(j, math.Copysign(math.Inf(1), reach))
+		}
+		inside = outside
+	}
+	for k := range 60 {
+		share := inside.excess / (inside.excess - outside.excess)
+		if math.IsNaN(share) || k%3 == 2 { // false position can stick to one side
+			share = 0.5
+		}
+		next := p.profileAt(j, inside.value+share*(outside.value-inside.value), inside.at)
+		if math.Abs(next.excess) < closeEnough/10 {
+			return next.value
+		}
+		if next.excess < 0 {
+			inside = next
+		} else {
+			outside = next
+		}
+		if math.Abs(outside.value-inside.value) < closeEnough*math.Abs(inside.value-estimate)/100 {
+			break
+		}
+	}
+	return inside.value
+}
+
+// profilePoint is the best fit with one parameter held at a value.
+type profilePoint struct {
+	value  float64
+	excess float64 // √(the rise in the SSE, over that to the limit) − 1, which is nearly linear in the value; or NaN
+	at     []float64
+}
+
+func (p *Profiler) profileAt(j int, value float64, start []float64) profilePoint {
+	box, tolerance := p.Box, p.Tolerance
+	p.Box = bounds.Box{Low: slices.Clone(box.Low), High: slices.Clone(box.High)}
+	p.Low[j], p.High[j] = value, value
+	p.Tolerance = 1e-5
+	m := p.Minimise(start, trialSteps)
+	p.Box, p.Tolerance = box, tolerance
+	return profilePoint{value, math.Sqrt(max(m.SSE-p.minimum.SSE, 0)/p.rise) - 1, m.At}
+}
