@@ -22,8 +22,10 @@ type Tests struct {
 	// ResidualDF is the denominator's degrees of freedom. It is +Inf for χ².
 	ResidualDF float64 `json:"residual_df"`
 	// StdErrors is as in [Fit].
-	StdErrors string   `json:"std_errors,omitempty"`
-	Warnings  []string `json:"warnings,omitempty"`
+	StdErrors string `json:"std_errors,omitempty"`
+	// Smooths says that some of the tests are those of a [Smooth], with their degrees of freedom rounded.
+	Smooths  bool     `json:"smooths,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // The methods of tests.
@@ -96,6 +98,9 @@ func (s Tests) meaning() string {
 		text = "A small p is evidence against the hypothesis. The estimate is its left side less its right."
 	case AboutModels:
 		text = fmt.Sprintf("A small p is evidence that this model does better than %s, by more than chance would.", s.Smaller)
+	}
+	if s.Smooths {
+		return text + " A smooth has Wood's test, whose df is rounded here, and a random intercept has the restricted likelihood ratio."
 	}
 	return text + " " + s.statistic() + " uses " + errorsUsed(s.StdErrors) + "."
 }

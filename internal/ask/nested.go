@@ -23,6 +23,10 @@ var errOtherRows = fmt.Errorf("%w: they have as many rows, but not the same ones
 // Nested tests whether the larger of two models does better, by the hypothesis that makes it the smaller.
 // Under the classic covariance, that is the F of their sums of squares.
 func Nested(small, large Subject) (summary.Tests, error) {
+	if small.Layout.Smooths != nil || large.Layout.Smooths != nil {
+		return summary.Tests{}, fmt.Errorf("%w: a model with smooths or random intercepts chooses its own penalties; "+
+			"test the larger alone, which tests each term, or compare their held-out errors with select", ErrNotNested)
+	}
 	if small.Fit.Rank > large.Fit.Rank {
 		small, large = large, small
 	}

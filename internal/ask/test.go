@@ -138,6 +138,7 @@ func (s Subject) Terms() (summary.Tests, error) {
 		}
 		t.add(term.Label, t.vanish(slices.Concat(wider, columns[k])), t.vanish(wider))
 	}
+	t.addSmooths(s.Fit.Smooths)
 	if t.Tests.Tests == nil {
 		for j, c := range t.Coefficients {
 			if !c.Held {
@@ -146,6 +147,21 @@ func (s Subject) Terms() (summary.Tests, error) {
 		}
 	}
 	return t.Tests, nil
+}
+
+// addSmooths appends the tests that the fit has made of them, since Wald's does not hold under a penalty.
+func (t *tester) addSmooths(smooths []summary.Smooth) {
+	for _, smooth := range smooths {
+		test := summary.Test{Name: smooth.Term, Statistic: smooth.ChiSquared, P: smooth.P, Estimate: math.NaN(), StdError: math.NaN()}
+		if smooth.DF > 0 {
+			test.DF = int(math.Round(smooth.DF))
+		}
+		if t.Distribution != summary.ChiSquared {
+			test.Statistic /= smooth.DF
+		}
+		t.Tests.Tests = append(t.Tests.Tests, test)
+		t.Smooths = true
+	}
 }
 
 // vanish returns the equations that say that the model could do without some coefficients.

@@ -40,6 +40,18 @@ type Family struct {
 	slopes func(state []float64, values Func) Func // the exact derivatives of a built-in family
 }
 
+// Bound returns the function that a state describes, and its cubics if it has any. The function is nil if the state describes none.
+func (f *Family) Bound(state []float64, count int) (Func, *Spline) {
+	if f.Pieces == nil {
+		columns, _ := f.Bind(state, count)
+		return columns, nil
+	}
+	if s := f.Pieces(state, count); s != nil {
+		return s.Eval, s
+	}
+	return nil, nil
+}
+
 var (
 	mu       sync.RWMutex
 	families = map[string]*Family{"spline": &spline, "rbf": &gaussian, "sigmoid": &logistic, "fourier": &fourier}

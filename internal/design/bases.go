@@ -135,19 +135,14 @@ func numbered(count int) (labels []string) {
 }
 
 // bind sets the state, and reports whether it makes sense.
-func (b *Basis) bind(state []float64) (ok bool) {
+func (b *Basis) bind(state []float64) bool {
 	_, bad := extentOf(state)
 	b.State = state
-	if b.family.Pieces == nil {
-		b.eval, ok = b.family.Bind(state, b.Count)
-		return ok && bad < 0
+	b.eval, b.Spline = b.family.Bound(state, b.Count)
+	if b.Spline != nil {
+		b.local = b.Spline.Local()
 	}
-	b.Spline = b.family.Pieces(state, b.Count)
-	if b.Spline == nil {
-		return false
-	}
-	b.eval, b.local = b.Spline.Eval, b.Spline.Local()
-	return bad < 0
+	return b.eval != nil && bad < 0
 }
 
 // derivative returns that of the columns, given roughly the spread of their argument.

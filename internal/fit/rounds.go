@@ -32,6 +32,9 @@ type Iteration struct {
 	Observed bool `json:"observed,omitempty"`
 	// Drifts counts the latest steps that were long, and yet gained nothing.
 	Drifts int `json:"drifts,omitempty"`
+	// LogWeights are those of penalties that are chosen on the way, until they are Frozen.
+	LogWeights []float64 `json:"log_weights,omitempty"`
+	Frozen     bool      `json:"frozen,omitempty"`
 }
 
 // Fits reports whether an iteration that came from outside suits a layout of some width.

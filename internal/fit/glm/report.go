@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/inference"
@@ -100,28 +101,39 @@ func (e *estimator) errors(ctx context.Context, g inference.Regression, m *model
 
 // describe adds the statistics of a fitted family, on so many rows, to a result.
 func (r *run) describe(ctx context.Context, result *fit.Result, f *family.Family, rows int64) error {
-	described := result.DescribeFamily(r.Layout, f)
-	described.Deviance, described.Pearson = max(r.last.deviance, 0), r.last.Pearson
-	described.MeanDeviance = described.Deviance / r.null.weight
-	parameters := result.Summary.Parameters
+	if f.Name == family.Gamma { // R's likelihood takes this dispersion, and not Pearson's
+		r.family.Dispersion = max(r.last.deviance, 0) / r.null.weight
+	}
+	weight := r.null.weight
+	if err := r.renewNull(ctx); err != nil {
+		return err
+	}
+	totals := fit.Totals{Deviance: r.last.deviance, Pearson: r.last.Pearson, Weight: weight}
+	totals.NullDeviance, totals.Saturated = r.null.deviance, r.null.saturated
+	Describe(result, r.Layout, f, totals, rows, r.thetaError)
+	return nil
+}
+
+// Describe adds the deviances and the likelihood of a fitted family to a result, given the final totals of so many rows.
+func Describe(result *fit.Result, l *design.Layout, f *family.Family, totals fit.Totals, rows int64, thetaError float64) {
+	described := result.DescribeFamily(l, f)
+	described.Deviance, described.Pearson = max(totals.Deviance, 0), totals.Pearson
+	described.MeanDeviance = described.Deviance / totals.Weight
+	described.NullDeviance = max(totals.NullDeviance, 0)
+	parameters, dispersion := result.Summary.Parameters, f.Dispersion
 	switch f.Name {
-	case family.Gamma: // R's likelihood takes this dispersion, and not Pearson's
-		r.family.Dispersion = described.MeanDeviance
+	case family.Gamma:
+		dispersion = described.MeanDeviance
 		parameters++
 	case family.NegBin:
 		parameters++
 	}
 	if !math.IsInf(f.Theta, 1) {
-		described.ThetaStdError = r.thetaError
+		described.ThetaStdError = thetaError
 	}
-	if err := r.renewNull(ctx); err != nil {
-		return err
-	}
-	described.NullDeviance = max(r.null.deviance, 0)
-	described.LogLikelihood = r.null.saturated - described.Deviance/(2*r.family.Dispersion)
+	described.LogLikelihood = totals.Saturated - described.Deviance/(2*dispersion)
 	result.AIC = 2*parameters - 2*described.LogLikelihood
 	result.BIC = math.Log(float64(rows))*parameters - 2*described.LogLikelihood
-	return nil
 }
 
 // renewNull fits the null model again, if the family or the rows have changed since. With no intercept, it is the offsets alone.

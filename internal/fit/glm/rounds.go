@@ -1,6 +1,7 @@
 package glm
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -21,11 +22,15 @@ type Rounds struct {
 	Family *family.Family
 	// Fisher asks that the last step be Fisher's, whose moments give the covariance.
 	Fisher bool
+	// Job, if set, is of rows that are all at hand, whose sums may be in float64. Otherwise it is the final fit of some pieces.
+	Job *fit.Job
 }
+
+func (g Rounds) job() fit.Job { return *cmp.Or(g.Job, &fit.Job{Final: true}) }
 
 // Stepper is the rest, for one round.
 type Stepper interface {
-	// Cost is what a penalty adds to the deviance of some coefficients.
+	// Cost is what a penalty adds to the deviance of some coefficients. A Step may change the penalty.
 	Cost(at []float64) float64
 	// Step returns the move from them that a working regression asks for. It reports
 	// whether that would gain less than some deviance, and so may be a drift to infinity.
@@ -45,7 +50,7 @@ type End struct {
 
 // Begin implements fit.Iterative.
 func (g Rounds) Begin(data *rows.Data) (*fit.Iteration, error) {
-	r := &run{Data: data, Job: fit.Job{Final: true}, family: *g.Family}
+	r := &run{Data: data, Job: g.job(), family: *g.Family}
 	err := r.startNull()
 	return &fit.Iteration{Null: family.NewSearch(g.Family.Link, []float64{r.null.intercept}).Save(), Mean: r.null.mean}, err
 }
@@ -102,6 +107,10 @@ func (g Rounds) Sum(ctx context.Context, piece *rows.Data, it *fit.Iteration) (_
 			},
 		}
 	})
-	moments, err := working.SumBlocks(ctx, nil, design.FittingExtended)
+	precision := design.FittingExtended
+	if g.Job != nil {
+		precision = design.Fitting
+	}
+	moments, err := working.SumBlocks(ctx, g.job().Train, precision)
 	return moments, sum, err
 }

@@ -82,7 +82,8 @@ func (r *round) start(ctx context.Context) error {
 // advance halves the last step, or takes the next. It reports whether the coefficients and θ have settled.
 func (r *round) advance(ctx context.Context) (settled bool, err error) {
 	search, width := r.search, r.Layout.Width()
-	objective := r.sums.Deviance + r.Cost(search.At[:width])
+	cost := r.Cost(search.At[:width])
+	objective := r.sums.Deviance + cost
 	if len(search.At) > width { // only the likelihood can compare one θ with another
 		objective -= 2 * r.sums.Saturated
 	}
@@ -105,6 +106,7 @@ func (r *round) advance(ctx context.Context) (settled bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	search.Deviance += r.Cost(search.Best[:width]) - cost
 	if len(search.At) > width {
 		step = append(slices.Clip(step), r.sums.Theta.Step(r.family.Theta))
 	}

@@ -35,8 +35,6 @@ type equations struct {
 func newEquations(sums *linear.System, means []float64, variance float64) (*equations, error) {
 	l := sums.Layout
 	q := &equations{sums: sums, layout: l, means: means}
-	q.Squares, q.Rows = sums.At(l.Width(), l.Width()), float64(sums.Rows)
-	q.Variance = variance
 	if own := l.Parametric(); own.Width() > 0 {
 		q.ordinary = linear.Solve(sums.Leading(own), 1)
 	}
@@ -60,8 +58,20 @@ func newEquations(sums *linear.System, means []float64, variance float64) (*equa
 		return nil, fmt.Errorf("beside its largest random intercept the model has %s columns, past the limit of %s; "+
 			"write a large category as (1 | g), or lower k", words.Whole(len(q.coordinates)), words.Whole(linear.MaxColumns))
 	}
+	if q.largest != nil {
+		q.largest.weight = len(q.Penalties)
+	}
+	return q.with(sums, variance), nil
+}
+
+// with returns the same coordinates and penalties with the sums of the same rows, perhaps under other weights.
+func (q equations) with(sums *linear.System, variance float64) *equations {
+	response := q.layout.Width()
+	q.sums, q.Variance = sums, variance
+	q.Squares, q.Rows = sums.At(response, response), float64(sums.Rows)
+	q.Levels = nil
 	q.Gram, q.Cross = q.products(q.coordinates, q.addLevels())
-	return q, nil
+	return &q
 }
 
 // products returns the sums of some coordinates with each other, and with the response. It shows each one's sums with every column, if asked.
@@ -177,7 +187,6 @@ func (q *equations) addLevels() func(i int, sums []float64) {
 	if t == nil {
 		return nil
 	}
-	t.weight = len(q.Penalties)
 	for _, c := range t.coordinates {
 		q.Levels = append(q.Levels, reml.Level{Weight: max(q.sums.At(c.first, c.first), 0), Cross: q.sums.At(c.first, q.layout.Width())})
 	}

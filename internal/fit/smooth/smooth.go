@@ -15,7 +15,7 @@ import (
 
 // Kind is a model with smooths or random intercepts.
 var Kind = fit.Kind{
-	Name: name, ChosenBy: []fit.Option{fit.Smooths},
+	Name: name, ChosenBy: []fit.Option{fit.Smooths}, Accepts: []fit.Option{fit.Family, fit.Link, fit.Trials},
 	Because: "a smooth or a random intercept, whose penalty is chosen by REML; leave it out, or write spline(x, 6) or C(g) for the term",
 	New:     newEstimator, Load: load,
 }
@@ -30,26 +30,35 @@ type estimator struct {
 	settled bool
 }
 
-func newEstimator(o fit.Options) (fit.Estimator, error) { return &estimator{level: o.Level}, nil }
+func newEstimator(o fit.Options) (fit.Estimator, error) {
+	e := &estimator{level: o.Level}
+	switch {
+	case o.Family != "":
+		f, err := o.CheckFamily()
+		return &generalised{estimator: e, family: f}, err
+	case o.Link != "":
+		return nil, fit.Refuse(fit.Link, "is for a family other than gaussian; add --family")
+	case o.Trials != "":
+		return nil, fit.Refuse(fit.Trials, "is for --family binomial")
+	}
+	return e, nil
+}
 
 func (e *estimator) Needs() rows.Needs { return rows.Needs{} }
 
 func (e *estimator) Loss() loss.Loss { return loss.Squared }
 
 func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit.Result, error) {
-	sums := data.Moments.System(job.Train)
-	q, err := newEquations(sums, meansOf(sums), 0)
-	if err == nil && job.Final {
-		err = q.check()
-	}
+	q, err := equationsFor(data, job, 0)
 	if err != nil {
-		return nil, data.Fault("%v", err)
+		return nil, err
 	}
+	sums := q.sums
 	s, err := q.choose(ctx, e.search(job), job.Final)
 	if err != nil {
 		return nil, fault(data, err)
 	}
-	m := s.model(fit.NewLinear(data, job, s.calmed()))
+	m := s.model(fit.NewLinear(data, job, q.calm(s.stable())))
 	result := s.result(m, sums.Measure(m.Stable, s.TotalEDF()))
 	result.Summary.Solver.Name = "exact"
 	result.Nearby = &estimator{level: e.level, near: s.LogWeights}
@@ -60,6 +69,19 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 	m.Variance, m.DF = residualVariance(sums.SSE(m.Stable), result.ResidualDF)
 	completeStatistics(&result.Statistics, sums)
 	return result, s.report(ctx, data, result, m, e.level)
+}
+
+// equationsFor returns those of a job's rows under their own weights.
+func equationsFor(data *rows.Data, job fit.Job, variance float64) (*equations, error) {
+	sums := data.Moments.System(job.Train)
+	q, err := newEquations(sums, meansOf(sums), variance)
+	if err == nil && job.Final {
+		err = q.check()
+	}
+	if err != nil {
+		return nil, data.Fault("%v", err)
+	}
+	return q, nil
 }
 
 // search returns how a job chooses its weights.

@@ -68,9 +68,6 @@ func (s *solution) stable() []float64 {
 	return stable
 }
 
-// calmed is stable, with the curves' tails set.
-func (s *solution) calmed() []float64 { return s.q.calm(s.stable()) }
-
 // calm sets each tail that no row has decided, and returns the coefficients.
 //
 // Left at 0, a curve would go on for ever at the slope of its last wiggle. The tail bends it to the mean slope
