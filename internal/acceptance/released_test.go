@@ -33,7 +33,7 @@ func TestReleasedModelsOpenWhole(t *testing.T) {
 			if m.Summary().Net != nil {
 				tolerance = 1e-5
 			}
-			got := must(m.Predict(t.Context(), rowsOfWeightOne(t, filepath.Dir(path), m.Summary().Weights), options))(t)
+			got := must(m.Predict(t.Context(), rowsOfWeightOne(t, filepath.Dir(path), m.Summary().Weights+m.Summary().Sigma), options))(t)
 			lines := strings.Fields(string(must(os.ReadFile(strings.TrimSuffix(path, "json") + "csv"))(t)))[1:]
 			for r, line := range lines {
 				var want []float64
