@@ -112,9 +112,13 @@ func (e Estimates) whyLeftOut(l *design.Layout, column int, names []string) stri
 
 // TakeTest notes the kind of errors, and puts Wald's F in place of the classic one, which assumes what robust errors do not.
 func (r *Result) TakeTest(errors inference.Errors) {
-	if errors.Kind == "" {
-		return
+	if errors.Kind != "" {
+		r.TakeWald(errors)
 	}
+}
+
+// TakeWald is TakeTest for a fit that has no classic F, whatever its errors.
+func (r *Result) TakeWald(errors inference.Errors) {
 	r.Summary.StdErrors, r.Summary.Timeline = errors.Kind, errors.Along
 	r.F, r.FP = math.NaN(), math.NaN()
 	if errors.Tested > 0 && !math.IsNaN(errors.Wald) {

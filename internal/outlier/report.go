@@ -102,3 +102,6 @@ func exactWarning(rows, outliers int64) string {
 	return fmt.Sprintf("the fit passes exactly through %s of the %s, so the scale is 0 and every other row is an outlier; "+
 		"if those are ordinary, as when most responses are equal, leave out --loss", words.Whole(rows-outliers), words.Count(rows, "row"))
 }
+
+// Unsettled is the warning for an iteration that did not end.
+const Unsettled = "the weights did not settle, so the estimates are rough, as when the rows are few for the terms; use fewer terms"

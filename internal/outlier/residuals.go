@@ -62,6 +62,19 @@ func (b *Block) Root(row int) float64 {
 	return b.Roots[row]
 }
 
+// Clip brings the residuals that are further out than a bound back to it.
+func (b *Block) Clip(bound float64) {
+	if low, high, _ := kernel.Range(b.Weighted); -bound <= low && high <= bound {
+		return
+	}
+	for i, residual := range b.Weighted {
+		if math.Abs(residual) > bound {
+			b.Weighted[i] = math.Copysign(bound, residual)
+			b.Plain[i] = b.Weighted[i] / b.Root(i)
+		}
+	}
+}
+
 // Worker is one thread's part in a pass over residuals. Commits come one at a time, in the order of the rows.
 type Worker struct {
 	Take   func(*Block)

@@ -11,6 +11,7 @@ import (
 	"github.com/regress/regress/internal/fit/panel"
 	"github.com/regress/regress/internal/fit/penalised"
 	"github.com/regress/regress/internal/fit/penglm"
+	"github.com/regress/regress/internal/fit/robust"
 	"github.com/regress/regress/internal/fit/sgd"
 	"github.com/regress/regress/internal/fit/smooth"
 )
@@ -21,6 +22,8 @@ var All = fit.Registry{
 	smooth.Kind,
 	panel.TwoStage,
 	net.Kind,
+	robust.Ridge,
+	robust.Kind,
 	penglm.Kind,
 	glm.Kind,
 	panel.Absorbed,

@@ -1,0 +1,236 @@
+package robust
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/inference"
+	"github.com/regress/regress/internal/num/dd"
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/outlier"
+	"github.com/regress/regress/summary"
+)
+
+// totals are sums over the rows at an estimate.
+type totals struct {
+	rows float64
+	// pulls is Σ(scale·ψ)², and slopes is Σψ′.
+	pulls, slopes float64
+	// These are under the weights that the loss leaves: of 1, the response, its square and the squared residual.
+	weight, response, squares, errors float64
+}
+
+func (t *totals) add(b *outlier.Block, at estimate, shares []float64) {
+	at.Weigh(shares, b.Weighted, at.Scale)
+	own, reach := *t, at.Tuning*at.Scale
+	own.rows += float64(b.N)
+	for i, residual := range b.Weighted {
+		pull := shares[i] * residual
+		own.pulls += pull * pull
+		if math.Abs(residual) <= reach {
+			own.slopes++
+		}
+		root := b.Root(i)
+		weight, y := shares[i]*root*root, b.Fitted[i]+b.Plain[i]
+		own.weight += weight
+		own.response += weight * y
+		own.squares += weight * y * y
+		own.errors += pull * residual
+	}
+	*t = own
+}
+
+func (t *totals) take(later *totals) {
+	*t = totals{
+		t.rows + later.rows, t.pulls + later.pulls, t.slopes + later.slopes,
+		t.weight + later.weight, t.response + later.response, t.squares + later.squares, t.errors + later.errors,
+	}
+	*later = totals{}
+}
+
+// report puts the outliers in a summary, and takes the totals in the same pass.
+func (r *run) report(ctx context.Context, s *summary.Fit, loss string, at estimate) (*totals, error) {
+	total := new(totals)
+	return total, r.residuals(at.stable).Report(ctx, s, loss, at.Scaled, func() outlier.Worker {
+		var own totals
+		var shares []float64
+		return outlier.Worker{
+			Take: func(b *outlier.Block) {
+				shares = slices.Grow(shares[:0], b.N)[:b.N]
+				own.add(b, at, shares)
+			},
+			Commit: func() { total.take(&own) },
+		}
+	})
+}
+
+// deviation returns what takes the place of the residual standard deviation in the errors of Huber's fit.
+// It is κ·√(Σ(scale·ψ)²/(n − p)) over the mean of ψ′, where κ is his correction for few rows (Huber, 1981, section 7.6).
+func (t *totals) deviation(parameters int) float64 {
+	n, p := t.rows, float64(parameters)
+	mean := t.slopes / n
+	variance := mean * (1 - mean) * n / (n - 1) // since ψ′ is 0 or 1
+	kappa := 1 + p*variance/(n*mean*mean)
+	return kappa * math.Sqrt(t.pulls/(n-p)) / mean
+}
+
+// rSquared returns the robust R² of Renaud and Victoria-Feser (2010), for the bisquare.
+func (t *totals) rSquared(centred bool) float64 {
+	const correction = 1.207617 // the mean of ψ(u)/u over that of ψ′(u), for normal u
+	total := t.squares
+	if centred {
+		total -= t.response * t.response / t.weight
+	}
+	if total <= 1e-14*t.squares {
+		return math.NaN()
+	}
+	return (total - t.errors) / (total + t.errors*(correction-1))
+}
+
+// huberErrors returns those of least squares, at another standard deviation, as MASS::rlm does.
+func huberErrors(s *linear.Solution, deviation float64, moments *linear.Moments) inference.Errors {
+	errors := inference.Errors{StdErrors: s.StdErrorsAt(deviation), DF: s.ResidualDF()}
+	if slopes := slopesOf(s); len(slopes) > 0 && len(slopes) <= linear.MostTested {
+		test := inference.Errors{Covariance: s.Covariance(deviation*deviation, errors.DF)}
+		test.Covariance.Couple(moments, s.Layout)
+		errors.Wald, errors.Tested = test.Test(s, slopes), len(slopes)
+	}
+	return errors
+}
+
+// slopesOf returns the columns that have estimates, but for the intercept.
+func slopesOf(s *linear.Solution) (columns []int) {
+	for j, value := range s.Estimates {
+		if !math.IsNaN(value) && (j > 0 || !s.Layout.Intercept) {
+			columns = append(columns, j)
+		}
+	}
+	return columns
+}
+
+// noErrors is for a fit whose loss does not rise in every direction.
+var noErrors = inference.Errors{Warnings: []string{
+	"there are no standard errors, since the rows that kept their weight do not determine every coefficient; join the rare levels, or use fewer terms",
+}}
+
+// sandwichErrors returns those of --se. An M-estimate is the least-squares fit of one step of Newton's,
+// with ψ′ for the weights and scale·ψ/ψ′ for the residuals, so it has the same sandwiches.
+func (r *run) sandwichErrors(ctx context.Context, at estimate, method inference.Method) (inference.Errors, error) {
+	const leastSlope = 0x1p-40 // a row with none may still pull
+	newton := r.residuals(at.stable).Reweighed(func() outlier.Weigher {
+		return outlier.Weigher{Weigh: func(slopes []float64, b *outlier.Block) []float64 {
+			for i, residual := range b.Weighted {
+				u := residual / at.Scale
+				slopes[i] = at.Slope(u)
+				if math.Abs(slopes[i]) < leastSlope && at.Psi(u) != 0 {
+					slopes[i] = leastSlope
+				}
+				if slopes[i] != 0 {
+					b.Fitted[i] += at.Scale * at.Psi(u) / slopes[i] / b.Root(i)
+				}
+			}
+			return b.Fitted
+		}}
+	})
+	moments, err := newton.SumBlocks(ctx, nil, design.FittingExtended)
+	if err != nil {
+		return inference.Errors{}, err
+	}
+	solution := linear.Solve(moments.System(r.Layout).InOrder(), r.Threads)
+	if solution.Rank < r.plain.Rank {
+		return noErrors, nil
+	}
+	return inference.Regression{Data: newton, Solution: solution.At(at.stable)}.Errors(ctx, method)
+}
+
+// mmErrors returns those of Croux, Dhaene and Hoorelbeke (2003), which are robustbase's. They allow for
+// unequal variance, for outliers on one side, and for the error of the scale.
+//
+// The bread is Σψ′·x·xᵀ. A row's score is ψ·x − v·(χ − ½), where χ is its share of the S-estimate's
+// loss, and v = Σψ′·u·x / Σχ′·u says how the scale moves the equations. The meat is the sum of their squares.
+func (r *run) mmErrors(ctx context.Context, at estimate) (inference.Errors, error) {
+	bread, err := r.mmBread(ctx, at)
+	if err != nil {
+		return inference.Errors{}, err
+	}
+	meat, scale, err := r.mmMeat(ctx, at)
+	if err != nil {
+		return inference.Errors{}, err
+	}
+	p := r.Layout.Width()
+	v := dd.NewVector(p)
+	kernel.AddScaledDD(v, bread.Gram.Row(p).Slice(0, p), dd.Of(1/scale.fall))
+	crossed := meat.Gram.Row(p).Slice(0, p) // Σψ·χ·x
+	for j := range p {
+		row := meat.Gram.Row(j).Slice(0, p)
+		kernel.AddScaledDD(row, crossed, v.At(j).Neg())
+		kernel.AddScaledDD(row, v, v.At(j).Mul(dd.Of(scale.squares-r.rows/4)).Sub(crossed.At(j)))
+	}
+	solution := linear.Solve(bread, r.Threads)
+	if solution.Rank < r.plain.Rank {
+		return noErrors, nil
+	}
+	solution = solution.At(at.stable)
+	sandwich := solution.Sandwich(meat.Gram, r.Threads)
+	columns := slopesOf(solution)
+	if r.Layout.Intercept {
+		columns = slices.Insert(columns, 0, 0)
+	}
+	sandwich.Mend(columns)
+	return inference.FromSandwich(solution, sandwich, r.plain.ResidualDF()), nil
+}
+
+// mmBread returns the sums under ψ′, with the residual for the response.
+func (r *run) mmBread(ctx context.Context, at estimate) (*linear.System, error) {
+	moments, err := r.residuals(at.stable).Reweighed(func() outlier.Weigher {
+		return outlier.Weigher{Weigh: func(slopes []float64, b *outlier.Block) []float64 {
+			b.Clip(2 * at.Tuning * at.Scale)
+			for i, residual := range b.Weighted {
+				slopes[i] = at.Slope(residual / at.Scale)
+			}
+			return b.Plain
+		}}
+	}).SumBlocks(ctx, nil, r.precision)
+	if err != nil {
+		return nil, err
+	}
+	return moments.System(r.Layout).InOrder(), nil
+}
+
+// scaleSums are Σχ′·u and Σχ², at the S-estimate.
+type scaleSums struct{ fall, squares float64 }
+
+// mmMeat returns the sums under (scale·ψ)², with χ/(scale·ψ) for the response.
+func (r *run) mmMeat(ctx context.Context, at estimate) (*linear.System, scaleSums, error) {
+	var total scaleSums
+	chi := outlier.Breakdown
+	moments, err := r.residuals(at.stable).Reweighed(func() outlier.Weigher {
+		var own scaleSums
+		initial := r.residuals(at.initial).NewBlock()
+		weigh := func(weights []float64, b *outlier.Block) []float64 {
+			initial.Set(b.Block)
+			for i, residual := range b.Weighted {
+				u := initial.Weighted[i] / at.Scale
+				share, pull := chi.Share(u), at.Scale*at.Psi(residual/at.Scale)
+				own.fall += u * chi.Psi(u) * 6 / (chi.Tuning * chi.Tuning)
+				own.squares += share * share
+				weights[i], b.Plain[i] = pull*pull, 0
+				if weights[i] > 0 {
+					b.Plain[i] = share / pull / b.Root(i)
+				}
+			}
+			return b.Plain
+		}
+		return outlier.Weigher{Weigh: weigh, Commit: func() {
+			total = scaleSums{total.fall + own.fall, total.squares + own.squares}
+			own = scaleSums{}
+		}}
+	}).SumBlocks(ctx, nil, r.precision)
+	if err != nil {
+		return nil, total, err
+	}
+	return moments.System(r.Layout).InOrder(), total, nil
+}

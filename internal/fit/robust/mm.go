@@ -1,0 +1,56 @@
+package robust
+
+import (
+	"context"
+
+	"github.com/regress/regress/internal/outlier"
+)
+
+// mostColumns bounds the MM-estimate, whose search holds a sample of 20 rows or more for each column.
+const mostColumns = 500
+
+// mm returns the MM-estimate, as robustbase::lmrob has it: the bisquare M-estimate that lies nearest the S-estimate, at that one's scale.
+func (r *run) mm(ctx context.Context) (estimate, error) {
+	if r.plain.Rank > mostColumns {
+		return estimate{}, r.PastLimit("the model has %d columns, past the limit of %d for --loss mm; use fewer terms or levels, or --loss huber",
+			r.plain.Rank, mostColumns)
+	}
+	at, err := r.sEstimate(ctx)
+	if err != nil {
+		return at, err
+	}
+	if at, err = r.settle(ctx, at); err != nil || at.exact() {
+		return at, err
+	}
+	at.initial, at.Loss = at.stable, outlier.Bisquare
+	return r.iterate(ctx, at, nil)
+}
+
+// sEstimate returns the fit with the least M-scale. A search on a sample finds the places where that may be.
+func (r *run) sEstimate(ctx context.Context) (best estimate, err error) {
+	s, err := r.draw(ctx, searchRows)
+	if err != nil {
+		return best, err
+	}
+	candidates, err := s.search(ctx, thorough, r.Threads)
+	if err != nil {
+		return best, err
+	}
+	// The scale is at its least there, so it has twice the digits of the coefficients, and those serve only as a start and in the errors.
+	own := *r
+	own.tolerance = min(1000*r.tolerance, 0.01)
+	gauge := &outlier.MScale{Floor: r.floor, Parameters: r.plain.Rank, Tolerance: misjudged / 2}
+	for k, c := range candidates {
+		from := estimate{stable: s.stable(c.coefficients), Scaled: outlier.Scaled{Loss: outlier.Breakdown, Scale: c.scale}}
+		own.converged = true
+		at, err := own.iterate(ctx, from, gauge)
+		if err != nil {
+			return best, err
+		}
+		if k == 0 || at.Scale < best.Scale {
+			best, r.converged = at, own.converged
+		}
+	}
+	r.steps = own.steps
+	return best, nil
+}
