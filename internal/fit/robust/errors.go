@@ -175,11 +175,7 @@ func (r *run) mmErrors(ctx context.Context, at estimate) (inference.Errors, erro
 	}
 	solution = solution.At(at.stable)
 	sandwich := solution.Sandwich(meat.Gram, r.Threads)
-	columns := slopesOf(solution)
-	if r.Layout.Intercept {
-		columns = slices.Insert(columns, 0, 0)
-	}
-	sandwich.Mend(columns)
+	sandwich.MendCorrelations()
 	return inference.FromSandwich(solution, sandwich, r.plain.ResidualDF()), nil
 }
 

@@ -16,6 +16,7 @@ import (
 // those draws the fit to itself, and so keeps its weight. A quick search on a small sample shows such rows.
 func (r *run) warnOfLeverage(ctx context.Context, s *summary.Fit, huber estimate) error {
 	const rowsPerColumn, mostSearched = 5, 60 // with fewer rows, an MM-estimate rejects sound ones by chance
+	const high = 3                            // times the mean leverage
 	if huber.exact() || r.rows < rowsPerColumn*float64(r.plain.Rank) || r.plain.Rank > mostSearched {
 		return nil
 	}
@@ -37,7 +38,8 @@ func (r *run) warnOfLeverage(ctx context.Context, s *summary.Fit, huber estimate
 	drawn.residuals(own, drawn.coefficients(huber.stable))
 	followed := 0
 	for i, residual := range w.residuals {
-		if math.Abs(residual) > outlier.Bisquare.Far()*mm.scale && math.Abs(own[i]) < math.Abs(residual)/2 {
+		rejected := math.Abs(residual) > outlier.Bisquare.Far()*mm.scale
+		if rejected && math.Abs(own[i]) < math.Abs(residual)/2 && w.leverage(i) > high*float64(drawn.p)/float64(drawn.n) {
 			followed++
 		}
 	}

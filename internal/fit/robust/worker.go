@@ -82,6 +82,16 @@ func (w *worker) solve() []float64 {
 	return coefficients
 }
 
+// leverage returns that of a row, had it a weight of 1, among the rows as the last step weighed them.
+func (w *worker) leverage(i int) float64 {
+	parts := make([]float64, w.p)
+	for j := range parts {
+		row := w.sums.Row(j).Hi
+		parts[j] = (w.column(j)[i] - floats.Dot(row[:j], parts[:j])) * row[j]
+	}
+	return floats.Dot(parts, parts)
+}
+
 // throughSubset returns the coefficients that pass through as many random rows as there are columns.
 //
 // Most subsets of a model with rare levels are singular. So it takes the rows one at a time, and

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/regress/regress/internal/num/dd"
@@ -13,29 +14,76 @@ import (
 // negative eigenvalues to 0 (Cameron, Gelbach and Miller, 2011). It reports whether there were any.
 // A meat that is a difference of sums, as that of two-way clusters is, may need it.
 func (w *Sandwich) Mend(columns []int) bool {
+	negative, _ := w.split(columns)
+	w.addPlainSquares(columns, negative)
+	return negative != nil
+}
+
+// MendCorrelations is Mend for all the coefficients that have estimates, but then gives
+// each its old variance again if that was positive, as robustbase::lmrob does.
+func (w *Sandwich) MendCorrelations() {
+	var columns []int
+	for j := range w.solution.Layout.Width() {
+		if w.solution.elimination.kept(j) {
+			columns = append(columns, j)
+		}
+	}
+	negative, positive := w.split(columns)
+	if negative == nil {
+		return
+	}
+	stdErrors := w.StdErrors()
+	for a, j := range columns {
+		var mended float64
+		for _, u := range positive {
+			mended = math.Hypot(mended, u[a])
+		}
+		for k := 0; k < len(positive) && stdErrors[j] > 0; k++ {
+			positive[k][a] *= stdErrors[j] / mended
+		}
+	}
+	w.scaled, w.products, w.sizes = nil, nil, nil
+	w.addPlainSquares(columns, positive)
+}
+
+// split writes an indefinite covariance of some plain coefficients as the sum of the squares of some eigenvectors,
+// less those of others. It returns none if the covariance is sound, or too large to tell.
+func (w *Sandwich) split(columns []int) (negative, positive [][]float64) {
 	if len(columns) == 0 || len(columns) > MostTested || slices.ContainsFunc(columns, w.solution.elimination.has) {
-		return false
+		return nil, nil
 	}
 	covariance := w.plainCovariance(columns)
 	var eigen mat.EigenSym
 	if !indefinite(covariance) || !eigen.Factorize(covariance, true) {
-		return false
+		return nil, nil
 	}
 	var vectors mat.Dense
 	eigen.VectorsTo(&vectors)
-	var additions [][]float64
 	for k, value := range eigen.Values(nil) {
-		if value >= 0 {
-			break
+		u := mat.Col(nil, k, &vectors)
+		floats.Scale(math.Sqrt(math.Abs(value)), u)
+		if value < 0 {
+			negative = append(negative, u)
+		} else {
+			positive = append(positive, u)
 		}
+	}
+	return negative, positive
+}
+
+// addPlainSquares is addSquares for vectors of some plain coefficients.
+func (w *Sandwich) addPlainSquares(columns []int, vectors [][]float64) {
+	var stable [][]float64
+	for _, u := range vectors {
 		plain := make([]float64, w.solution.Layout.Width())
 		for a, j := range columns {
-			plain[j] = vectors.At(a, k) * math.Sqrt(-value)
+			plain[j] = u[a]
 		}
-		additions = append(additions, w.solution.basis.FromPlain(plain))
+		stable = append(stable, w.solution.basis.FromPlain(plain))
 	}
-	w.addSquares(additions)
-	return true
+	if stable != nil {
+		w.addSquares(stable)
+	}
 }
 
 // plainCovariance returns that of some coefficients, in the user's units.
