@@ -36,6 +36,12 @@ var variants = map[string][]variant{
 		{"on bounds", regress.Spec{Formula: "y ~ poly(a, b, 2) + g", Bounds: "a <= 0.1, (Intercept) = 1", Nonnegative: true, Folds: 3}, 1e-12},
 		{"inside", regress.Spec{Formula: "log(y) ~ a + b", Bounds: "a <= 1e6"}, 1e-13},
 	},
+	"robust": {
+		{"Huber", regress.Spec{Formula: "y ~ poly(a, b, 2) + g", Loss: regress.Huber}, 1e-13},
+		{"clustered", regress.Spec{Formula: "log(y) ~ a + b", Loss: regress.Huber, StdErrors: "cluster:g"}, 1e-13},
+		{"MM", regress.Spec{Formula: "y ~ a + b * g", Loss: regress.MM}, 1e-13},
+	},
+	"robust ridge": {{"auto", regress.Spec{Formula: "y ~ poly(a, b, 2) + g", Loss: regress.Huber, Ridge: regress.Auto()}, 1e-13}},
 	"absorbed effects": {
 		{"two", regress.Spec{Formula: "log(y) ~ a + poly(b, 2) | g + h", StdErrors: "cluster:g,h"}, 1e-12},
 		{"crossed", regress.Spec{Formula: "y ~ a + b:g | g:h"}, 1e-12},
