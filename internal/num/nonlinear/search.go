@@ -63,7 +63,7 @@ func (s *Search) IsComplete() bool {
 // Explore tries random starts, in rounds, until several in a row have found nothing lower. It returns one that it drew.
 //
 // A round screens many starts, and descends from the best. Some rounds draw all the parameters. Others keep
-// those of the best minimum but for one term, so a sum of peaks, decays or waves is put right a term at a time.
+// those of a good minimum but for one term, so a sum of peaks, decays or waves is put right a term at a time.
 func (s *Search) Explore(ctx context.Context, seed uint64) (drawn []float64) {
 	c := s.sample.Curve
 	s.drawer = newDrawer(s.sample, s.Box, rand.New(rand.NewPCG(seed, 1)))
@@ -72,6 +72,9 @@ func (s *Search) Explore(ctx context.Context, seed uint64) (drawn []float64) {
 		draws = max(draws, min(2*s.sample.N, 2000))
 	}
 	patience := (3 + 3*len(c.nonlinear)) * (1 + 2*min(len(c.terms), 2))
+	if c.terms != nil && c.angles == nil {
+		patience *= 2
+	}
 	if len(c.nonlinear) == 0 {
 		draws, patience = 1, 1
 	}
@@ -92,8 +95,8 @@ func (s *Search) Explore(ctx context.Context, seed uint64) (drawn []float64) {
 // bestDraw returns the best of a round's starts, and its SSE. If that is NaN, the start is undefined on the fewest rows.
 func (s *Search) bestDraw(round, draws int) (best []float64, least float64) {
 	start, known := s.keptIn(round)
-	if round%3 == 2 && s.sample.angles == nil { // the best of many starts is too often in one basin
-		draws = max(draws/16, 1)
+	if s.sample.angles == nil { // the best of many starts is too often in one basin, so some rounds take few
+		draws = max(draws>>(3*(round/(len(s.sample.terms)+1)%3)), 1)
 	}
 	least = math.NaN()
 	fewest := math.MaxInt
@@ -118,14 +121,22 @@ func (s *Search) keptIn(round int) (start []float64, known set) {
 	c := s.sample.Curve
 	start = make([]float64, c.parameters)
 	term := round%(len(c.terms)+1) - 1
+	if len(s.Minima) == 0 {
+		term = -1
+	}
+	if term >= 0 {
+		copy(start, s.promising())
+	}
+	if term >= 0 && s.drawer.chance(0.3) { // a term may have taken the place that another would fill better
+		swap(start, c.terms[term], c.terms[s.drawer.random.IntN(len(c.terms))])
+	}
 	for j, given := range s.Given {
 		switch {
 		case s.Fixed(j):
 			start[j] = s.Low[j]
 		case slices.Contains(c.linear, j):
 			continue
-		case term >= 0 && len(s.Minima) > 0 && !slices.Contains(c.terms[term], j):
-			start[j] = s.Minima[0].At[j]
+		case term >= 0 && !slices.Contains(c.terms[term], j):
 		case round == 0 && !math.IsNaN(given):
 			start[j] = given
 		default:
@@ -134,6 +145,21 @@ func (s *Search) keptIn(round int) (start []float64, known set) {
 		known |= setOf(j)
 	}
 	return start, known
+}
+
+// promising returns the parameters of the best minimum or, less and less often, of the next best.
+func (s *Search) promising() []float64 {
+	chosen := s.Minima[0]
+	for _, m := range s.Minima {
+		if m.SSE < 1.001*chosen.SSE {
+			continue
+		}
+		if s.drawer.chance(0.4) {
+			break
+		}
+		chosen = m
+	}
+	return chosen.At
 }
 
 // try descends some way from a start, and reports whether that is lower than all before.

@@ -119,7 +119,7 @@ func (c *Curve) respellings(at []float64) (all [][]float64) {
 }
 
 func swap(at []float64, a, b []int) {
-	for k := range a {
+	for k := range min(len(a), len(b)) {
 		at[a[k]], at[b[k]] = at[b[k]], at[a[k]]
 	}
 }
