@@ -160,15 +160,21 @@ func under(family regress.Family, spec regress.Spec) regress.Spec {
 // steepFormula is nearly linear in x, and has an input with a long tail.
 const steepFormula = "steep ~ poly(x, 2) + I(z^20) + city"
 
-func TestASubjectHasALineAndWarps(t *testing.T) {
-	all := subjects(t)
-	var file strings.Builder
-	if err := all[len(all)-1].Write(&file); err != nil {
-		t.Fatal(err)
+// stairsFormula has a response that jumps about in one number, and a large category.
+const stairsFormula = "stairs ~ double + x + C(year) + city"
+
+func TestTheSelfTunedNetsHaveEveryPart(t *testing.T) {
+	parts := map[string][]string{
+		steepFormula:  {"line", "warps", "input_limits"},
+		stairsFormula: {"ramps", "embeddings", "output_limit"},
 	}
-	for _, key := range []string{`"line":`, `"warps":`} {
-		if !strings.Contains(file.String(), key) {
-			t.Errorf("the model of %s has no %s", steepFormula, key)
+	for _, s := range subjects(t) {
+		for _, key := range parts[s.spec.Formula] {
+			var file strings.Builder
+			check(t, s.Write(&file))
+			if !strings.Contains(file.String(), `"`+key+`":`) {
+				t.Errorf("the model of %s has no %s", s.spec.Formula, key)
+			}
 		}
 	}
 }
@@ -177,9 +183,11 @@ var fitted = sync.OnceValues(func() (subjects []subject, err error) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	training := make([]row, 500)
 	y, steep := make([]float64, 500), make([]float64, 500)
+	stairs := make([]float64, 500)
 	for r := range training {
 		training[r], y[r] = randomRow(rng, 1)
 		steep[r] = 10_000 + 1000*parseNumber(training[r][0]) + 20*math.Log(parseNumber(training[r][1]))
+		stairs[r] = 30 + math.Mod(math.Pow(parseNumber(training[r][3]), 3), 7) + math.Sin(parseNumber(training[r][2]))/4
 	}
 	odd := "`" + oddNumber + "` + `" + oddText + "`"
 	specs := []regress.Spec{
@@ -229,11 +237,13 @@ var fitted = sync.OnceValues(func() (subjects []subject, err error) {
 		quickNet("y ~ x * city", "relu", 3),
 		quickNet("y ~ spline(x, 3) + z + city + when", "relu", 32, 32, 16),
 		quickNet(steepFormula, "silu", regress.AutoHidden()...),
+		quickNet(stairsFormula, "relu", regress.AutoHidden()...),
 	}
 	gappy := withGaps(training, "x", "code", "city", "when")
 	for i, spec := range slices.Concat(termSpecs(), specs) {
-		s := subject{spec: spec, large: len(spec.Hidden) > 2 || spec.Formula == steepFormula}
-		data := source(choose(i < len(termSpecs()), gappy, training), table.Numbers("y", y), table.Numbers("steep", steep))
+		s := subject{spec: spec, large: len(spec.Hidden) > 2 || slices.Equal(spec.Hidden, regress.AutoHidden())}
+		data := source(choose(i < len(termSpecs()), gappy, training), table.Numbers("y", y), table.Numbers("steep", steep),
+			table.Numbers("stairs", stairs))
 		if s.Model, err = regress.Fit(context.Background(), data, spec); err != nil {
 			return nil, fmt.Errorf("%s: %w", spec.Formula, err)
 		}

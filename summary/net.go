@@ -14,6 +14,10 @@ type Net struct {
 	Hidden     []int  `json:"hidden"`
 	Activation string `json:"activation"`
 	Averaged   int    `json:"averaged"` // how many such nets the model is the mean of
+	// Ramps counts the basis functions that the first layer sees beside the inputs.
+	Ramps int `json:"ramps,omitempty"`
+	// Embedded names the large categories. Each is one input, for whose levels the net has learned some numbers.
+	Embedded []string `json:"embedded,omitempty"`
 	// HeldOutRMSE is the error on rows kept from training, and LineRMSE that of least squares on the same rows.
 	HeldOutRMSE float64 `json:"held_out_rmse"`
 	LineRMSE    float64 `json:"line_rmse"`

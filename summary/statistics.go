@@ -34,7 +34,11 @@ func (s Fit) StatisticsTable() Table {
 		rows.add("SSE", s.SSE, 10, "")
 	}
 	if heldOut := s.HeldOutRMSE(); !math.IsNaN(heldOut) {
-		rows.add("Held-out RMSE", heldOut, 6, "against "+words.Number(s.Net.LineRMSE, 6)+" for a straight line")
+		var line string
+		if !math.IsNaN(s.Net.LineRMSE) {
+			line = "against " + words.Number(s.Net.LineRMSE, 6) + " for a straight line"
+		}
+		rows.add("Held-out RMSE", heldOut, 6, line)
 	}
 	if len(s.Coefficients) > 0 || s.Absorbed != nil {
 		s.addDegreesOfFreedom(&rows)

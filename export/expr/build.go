@@ -116,6 +116,9 @@ func Power(x *Node, power float64) *Node {
 	return Apply(Pow, x, Of(power))
 }
 
+// Clamp returns the value nearest to x from low to high.
+func Clamp(x *Node, low, high float64) *Node { return Apply(Min, Apply(Max, x, Of(low)), Of(high)) }
+
 // Finite reports whether every number of the node itself is finite.
 func (n *Node) Finite() bool {
 	numbers := append([]float64{n.Value}, n.Values...)

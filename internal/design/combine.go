@@ -13,6 +13,9 @@ func (l *Layout) Spread(dst kernel.Panel, rows *Rows) {
 			copy(dst.Column(l.Starts[e], rows.N), product)
 			continue
 		}
+		if l.EffectWidth(e) == 0 {
+			continue
+		}
 		for column := l.Starts[e]; column < l.Starts[e+1]; column++ {
 			clear(dst.Column(column, rows.N))
 		}

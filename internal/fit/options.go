@@ -10,6 +10,7 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/num/descent"
+	"github.com/regress/regress/internal/num/neural"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/shapes"
 	"github.com/regress/regress/table"
@@ -32,6 +33,8 @@ type Options struct {
 	Hidden     []int
 	AutoHidden bool
 	Activation string
+	// Tuning is how a selection has a self-tuned net fitted. No flag sets it.
+	Tuning neural.Tuning
 
 	// Family, Link and Trials go into the design, where an estimator finds them.
 	design.FamilyRecipe

@@ -17,8 +17,9 @@ import (
 // View is how a fit that takes steps sees the rows.
 type View struct {
 	Columns int
-	// Fill puts the columns of a block first in a panel that is as wide as the layout.
+	// Fill puts the columns of a block first in a panel that is as wide as the layout, or as Room if that is set.
 	Fill     func(dst kernel.Panel, block *design.Rows)
+	Room     int
 	Response linear.Feature
 	// Weight multiplies each row's weight.
 	Weight float64
@@ -96,7 +97,7 @@ type packer struct {
 
 func (p *packer) add(b Block) {
 	if p.panel.Stride < b.N {
-		p.panel = kernel.NewPanel(b.N, p.layout.Width())
+		p.panel = kernel.NewPanel(b.N, cmp.Or(p.Room, p.layout.Width()))
 	}
 	p.Fill(p.panel, b.Rows)
 	for j := range p.Columns {

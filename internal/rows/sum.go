@@ -185,13 +185,18 @@ func (t *Training) checkSize(all []*Data, moments *linear.Folded) error {
 	}
 	for _, d := range all {
 		if d.Design == l.Design && d.Needs.Dense && l.Width() > linear.MaxColumns {
-			name, remedy := dataset.Largest(l.Design, l.Levels)
-			return t.PastLimit("with the levels of %s the model has %s columns, past the limit of %s for %s; %s",
-				name, words.Whole(l.Width()), words.Whole(linear.MaxColumns), d.Needs.Because, remedy)
+			return t.TooDense(l, d.Needs.Because)
 		}
 	}
 	if weight := moments.Total.Weight(); math.IsNaN(weight) || weight > 0x1p300 {
 		return t.Fault("the later weights differ from the first by too many powers of ten; rescale them")
 	}
 	return nil
+}
+
+// TooDense returns the error for a layout that has more columns than an option can take.
+func (t *Training) TooDense(l *design.Layout, option string) error {
+	name, remedy := dataset.Largest(l.Design, l.Levels)
+	return t.PastLimit("with the levels of %s the model has %s columns, past the limit of %s for %s; %s",
+		name, words.Whole(l.Width()), words.Whole(linear.MaxColumns), option, remedy)
 }

@@ -14,26 +14,34 @@ import (
 )
 
 // describe sets what a result says of the net itself.
-func describe(r *fit.Result, trained *neural.Trained, u units) {
-	m := trained.Model
-	for _, layer := range m.Nets[0] {
-		r.Summary.Parameters += float64(len(layer.Bias) + len(layer.Weights))
-	}
+func (m *model) describe(r *fit.Result, trained *neural.Trained, u units) {
+	r.Summary.Parameters = m.Parameters()
+	r.Summary.Rank = m.Inputs + len(m.Embedded)
+	r.Summary.Ridge = trained.Choices.Ridge / u.penalty
 	r.Summary.Net = &summary.Net{
-		Inputs: m.Inputs, Hidden: m.Hidden, Activation: string(m.Activation), Averaged: len(m.Nets),
+		Inputs: r.Summary.Rank, Hidden: m.Hidden, Activation: string(m.Activation), Averaged: len(m.Nets),
 		HeldOutRMSE: math.NaN(), LineRMSE: math.NaN(),
 	}
-	r.Summary.Rank = m.Inputs
-	r.Summary.Ridge = trained.Ridge / u.penalty
+	for _, ramps := range m.Ramps {
+		r.Summary.Net.Ramps += ramps.Len()
+	}
+	for _, c := range m.Embedded {
+		r.Summary.Net.Embedded = append(r.Summary.Net.Embedded, m.narrow.Categories[c].Name)
+	}
 }
 
 // importance shuffles, for each of the table's columns, all the features that use it.
 func (m *model) importance(ctx context.Context, trained *neural.Trained, unit float64, o neural.Options) ([]summary.Importance, error) {
-	l := m.layout
+	l := m.narrow
 	groups := make([][]int, l.Predictors)
 	for i, f := range m.Features {
 		for _, input := range l.Uses(l.EffectOf(f.Column)) {
 			groups[input] = append(groups[input], i)
+		}
+	}
+	for k, c := range m.Embedded {
+		for _, input := range l.Categories[c].Uses() {
+			groups[input] = append(groups[input], m.Inputs+k)
 		}
 	}
 	rises, err := trained.Importance(ctx, groups, o.Seed, o.Threads)

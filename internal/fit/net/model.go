@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/regress/regress/internal/design"
@@ -20,14 +21,15 @@ type parameters struct {
 	// Features are its inputs, and Response is what its output stands for.
 	Features []linear.Feature `json:"features"`
 	Response linear.Feature   `json:"response"`
+	// Embedded lists the categories that have embeddings. The features' columns are counted without theirs.
+	Embedded []int `json:"embedded,omitempty"`
 	*neural.Model
 	family.Spread
 }
 
 type model struct {
 	parameters
-	layout     *design.Layout
-	basis      *linear.Basis
+	inputs
 	family     *family.Family // nil if the response has none
 	workspaces sync.Pool
 }
@@ -38,8 +40,9 @@ type workspace struct {
 	predictor neural.Predictor
 }
 
-func newModel(l *design.Layout, p parameters) *model {
-	return &model{parameters: p, layout: l, basis: linear.NewBasis(l)}
+func newModel(l *design.Layout, p parameters) (*model, error) {
+	in, err := newInputs(l, p.Embedded)
+	return &model{parameters: p, inputs: in}, err
 }
 
 func (m *model) Family() *family.Family { return m.family }
@@ -51,16 +54,19 @@ func (m *model) Predict(dst []float64, block *design.Rows) {
 	}
 	defer m.workspaces.Put(w)
 	if w.features.Stride < max(block.N, 1) {
-		w.features = kernel.NewPanel(block.N, m.layout.Width())
+		w.features = kernel.NewPanel(block.N, m.room())
 	}
-	m.basis.Standardise(w.features, m.layout, block, m.Features)
+	m.fill(w.features, block, m.Features)
 	w.predictor.Panel(dst, w.features)
 	kernel.Centre(dst, dst, m.Response.Scale, -m.Response.Offset)
 }
 
 func (m *model) Describe(s *summary.Fit) {
-	shape := summary.Net{Inputs: m.Inputs, Hidden: m.Hidden}
+	shape := summary.Net{Inputs: m.Inputs + len(m.Embedded), Hidden: m.Hidden}
 	notes := fmt.Sprintf("%s, %s", shape.Shape(), m.Activation)
+	if m.Ramps != nil {
+		notes += ", on ramps"
+	}
 	if m.family != nil {
 		notes += fmt.Sprintf("; %s, %s link", m.family, m.family.Link.Name)
 	}
@@ -83,18 +89,26 @@ func load(l *design.Layout, text json.RawMessage) (fit.Fitted, error) {
 	if p.Model == nil {
 		return nil, errors.New("the net has no weights")
 	}
+	for _, c := range p.Embedded {
+		if c < 0 || c >= len(l.Categories) || !standsAlone(l, c) {
+			return nil, errors.New("the net's embeddings do not fit the formula")
+		}
+	}
+	m, err := newModel(l, p)
+	if err != nil {
+		return nil, err
+	}
 	previous := -1
 	for _, f := range p.Features {
 		ascends := f.Column > previous
-		if !ascends || f.Column >= l.Width() || f.Scale == 0 {
+		if !ascends || f.Column >= m.narrow.Width() || f.Scale == 0 {
 			return nil, errors.New("the net's inputs do not fit the formula")
 		}
 		previous = f.Column
 	}
-	if len(p.Features) != p.Inputs {
+	if len(p.Features) != p.Inputs || !slices.Equal(p.Levels, levelCounts(l, p.Embedded)) {
 		return nil, errors.New("the net's inputs do not fit its weights")
 	}
-	m := newModel(l, p)
 	if f := l.Response.Family; f != nil {
 		own, err := f.With(p.Spread)
 		if err != nil {

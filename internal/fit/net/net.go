@@ -7,10 +7,12 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/loss"
 	"github.com/regress/regress/internal/num/descent"
+	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/num/neural"
 	"github.com/regress/regress/internal/rows"
@@ -38,6 +40,7 @@ func newEstimator(o fit.Options) (fit.Estimator, error) {
 	training := neural.Options{
 		Options: o.Steps, Hidden: o.Hidden, Activation: neural.Activation(o.Activation), Init: o.Init, AnyHeldOut: o.Thorough,
 	}
+	training.Tuning = o.Tuning
 	training.Method = descent.Method(o.Solver)
 	if o.Ridge.Given && !o.Ridge.Auto {
 		training.Ridge = &o.Ridge.Value
@@ -49,9 +52,9 @@ func newEstimator(o fit.Options) (fit.Estimator, error) {
 	return &estimator{o, training, f}, training.Validate(0)
 }
 
-// Needs asks for no folds: a net holds out rows of its own.
+// Needs asks for no folds: a net holds out rows of its own. The levels that a self-tuned one embeds are no columns.
 func (e *estimator) Needs() rows.Needs {
-	return rows.Needs{Dense: true, Batches: true, Because: string(fit.Hidden)}
+	return rows.Needs{Dense: !e.AutoHidden, Batches: true, Because: string(fit.Hidden)}
 }
 
 func (e *estimator) Loss() loss.Loss {
@@ -68,6 +71,7 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 	}
 	options := e.training
 	options.Threads = data.Threads
+	options.Levels = levelCounts(data.Layout, m.Embedded)
 	if err := options.Validate(view.Columns); err != nil {
 		return nil, err
 	}
@@ -106,14 +110,14 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 		return nil, err
 	}
 	m.Model = trained.Model
-	describe(result, trained, units)
+	m.describe(result, trained, units)
 	if err := goal.conclude(ctx, result, m, trained, store); err != nil {
 		return nil, err
 	}
-	settled := *e
-	settled.family = m.family
-	settled.training.Ridge = new(result.Summary.Ridge)
-	result.Settled = &settled
+	result.Settled = e.settled(m, trained, result.Summary.Ridge)
+	if options.Haste == neural.Briefly {
+		result.Nearby = result.Settled
+	}
 	if job.Final && !e.Bare {
 		if result.Summary.Net.Importance, err = m.importance(ctx, trained, units.rise, options); err != nil {
 			return nil, err
@@ -127,10 +131,31 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 	return result, err
 }
 
+// settled returns the estimator that repeats a fit with no search. Only its final fit keeps many nets.
+func (e *estimator) settled(m *model, trained *neural.Trained, ridge float64) *estimator {
+	settled := *e
+	settled.family = m.family
+	settled.training.Ridge = &ridge
+	if e.AutoHidden {
+		settled.training.Chosen = &trained.Choices
+		settled.training.Haste = neural.Briefly
+	}
+	return &settled
+}
+
 // standardise returns a model with its inputs and no weights yet, and the view that training takes of the rows.
 func (e *estimator) standardise(data *rows.Data, train fold.Set) (*model, rows.View, error) {
 	shifted := data.Moments.System(train).Shift(!e.NoScale)
 	features, response := shifted.Features(!e.NoScale)
+	var embedded []int
+	if e.AutoHidden {
+		embedded = largeCategories(data.Layout)
+	}
+	m, err := newModel(data.Layout, parameters{Embedded: embedded})
+	if err != nil {
+		return nil, rows.View{}, err
+	}
+	m.Features = m.narrowed(data.Layout, features)
 	held := append(slices.Clip(features), response)
 	if e.family != nil { // its response stays as it is
 		held, response = features, linear.Feature{Scale: 1}
@@ -138,6 +163,8 @@ func (e *estimator) standardise(data *rows.Data, train fold.Set) (*model, rows.V
 	switch {
 	case features == nil:
 		return nil, rows.View{}, data.Fault("a net needs a predictor that varies, and the formula has none")
+	case m.narrow.Width() > linear.MaxColumns:
+		return nil, rows.View{}, data.TooDense(m.narrow, string(fit.Hidden))
 	case response.Scale == 0:
 		return nil, rows.View{}, data.Fault("the response is constant, so a net has nothing to learn; leave out --hidden")
 	case e.NoScale:
@@ -145,18 +172,22 @@ func (e *estimator) standardise(data *rows.Data, train fold.Set) (*model, rows.V
 			return nil, rows.View{}, err
 		}
 	}
-	view := rows.FeatureView(data.Layout, features, response, 1)
+	view := rows.View{Columns: len(m.Features) + len(embedded), Room: m.room(), Response: response, Weight: 1}
+	view.Fill = func(dst kernel.Panel, block *design.Rows) { m.fill(dst, block, m.Features) }
 	view.Offsets = e.family != nil && data.Layout.Offset >= 0
 	if !e.training.Textbook() { // float32 can hold weights with a mean of 1
 		view.Weight = data.EvenWeight(train, shifted.Weight())
 	}
-	return newModel(data.Layout, parameters{Features: features}), view, nil
+	return m, view, nil
 }
 
 // direct fits the options of training to a job.
 func (e *estimator) direct(options *neural.Options, job fit.Job, u units) {
 	if options.Ridge != nil {
 		options.Ridge = new(*options.Ridge * u.penalty)
+	}
+	if job.Final {
+		options.Haste = neural.NoHaste
 	}
 	options.NoHeldOut = e.Bare || !job.Final
 	options.RoughTrace = job.Final && e.Trace == nil

@@ -22,14 +22,6 @@ type Deviance struct {
 	Null float64
 }
 
-// inputsOf returns how many of some rows' columns are inputs. The loss may be nil.
-func (d *Deviance) inputsOf(columns int) int {
-	if d != nil && d.Offsets {
-		return columns - 1
-	}
-	return columns
-}
-
 // Scored is some rows, and the linear predictors that a net gives them.
 type Scored struct{ Eta, Y, Weights []float64 }
 
@@ -87,8 +79,8 @@ func (s *scorer[T]) residual(i int) float64 {
 // Pilot trains a few nets quickly, for a first look at how the rows spread about them. It heeds only the options' shape.
 func Pilot(ctx context.Context, rows *batches.Store[float32], options Options) (Scored, error) {
 	const folds = 2
-	own := Options{Hidden: options.Hidden, Activation: options.Activation, Deviance: options.Deviance, Threads: options.Threads}
-	own.Seed = options.Seed
+	own := Options{Hidden: options.Hidden, Activation: options.Activation, Deviance: options.Deviance, Levels: options.Levels}
+	own.Seed, own.Threads = options.Seed, options.Threads
 	t, err := newTrainer(rows, own)
 	if err != nil || rows.Rows() < fewestToHoldOut {
 		return Scored{}, err

@@ -14,14 +14,14 @@ import (
 type HeldOut struct {
 	Residuals []float64 `json:"residuals"` // √weight·|y − ŷ|, ascending
 	RMSE      float64   `json:"rmse"`
-	LineRMSE  float64   `json:"line_rmse"` // of least squares on the same folds; 0 beyond mostLineInputs
+	LineRMSE  float64   `json:"line_rmse"` // of least squares on the same folds; 0 beyond mostLineInputs, or with embeddings
 }
 
 // outputsOn returns a function of a row's inputs as one of its position among some rows.
 func (s shape) outputsOn(rows batches.Block[float32], predict func(x []float64) float64) func(i int) float64 {
 	var x []float64
 	return func(i int) float64 {
-		x = batches.AppendAs(x[:0], rows.Record(i)[:s.inputs])
+		x = batches.AppendAs(x[:0], rows.Record(i)[:s.columns()])
 		return predict(x)
 	}
 }
@@ -69,7 +69,7 @@ func (r recipe) assess(ctx context.Context, rows *batches.Store[float32], trials
 	}
 	slices.Sort(h.Residuals)
 	h.RMSE = math.Sqrt(sumOfSquares(h.Residuals) / weight)
-	if r.inputs > mostLineInputs {
+	if r.inputs > mostLineInputs || r.levels != nil {
 		return h, nil
 	}
 	sse, err := r.lineSSE(ctx, rows, trials)

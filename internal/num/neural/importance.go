@@ -20,7 +20,7 @@ func (t *Trained) Importance(ctx context.Context, groups [][]int, seed uint64, t
 			donors = append(donors, w.held.Record(i))
 		}
 	}
-	affordable := int(effort / t.recipe.parameters() / float64(len(groups)+1))
+	affordable := int(effort / t.recipe.layerSize() / float64(len(groups)+1))
 	rows := min(max(affordable, fewestRows), mostHeldOut, 32*len(donors))
 	withBaseline := append([][]int{nil}, groups...) // the first shuffles nothing
 	sse := make([][]float64, len(t.measured))
@@ -56,7 +56,7 @@ func (w trial) shuffled(
 	ctx context.Context, s recipe, groups [][]int, donors [][]float32, rows int, seed uint64,
 ) (sse []float64, weight float64, err error) {
 	predictor := s.model(w.fitted).NewPredictor()
-	x := kernel.NewPanel(rows, s.inputs)
+	x := kernel.NewPanel(rows, s.columns())
 	predicted := make([]float64, rows)
 	rng := rand.New(rand.NewPCG(seed, 4))
 	own := make([][]float32, rows)
@@ -77,7 +77,7 @@ func (w trial) shuffled(
 			}
 		}
 	}
-	for j := range s.inputs {
+	for j := range s.columns() {
 		fill(own, j)
 	}
 	sse = make([]float64, len(groups))

@@ -22,7 +22,7 @@ func (l line) at(x []float64) float64 {
 	if l == nil {
 		return 0
 	}
-	return l[0] + kernel.Dot(x, l[1:])
+	return l[0] + kernel.Dot(l[1:], x[:len(l)-1])
 }
 
 // lineSums are the cross-products of 1, x and y. They are taken about the

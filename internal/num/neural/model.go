@@ -33,6 +33,15 @@ type Model struct {
 	Nets       [][]Layer  `json:"nets"` // the hidden layers, then the output
 	Warps      []Warp     `json:"warps,omitempty"`
 	Line       []float64  `json:"line,omitempty"` // an intercept, then a slope for each input before any warp
+
+	// An input is clamped to its limit, and then warped. The first layer sees the inputs, their ramps, and then the embeddings.
+	InputLimits []Limit `json:"input_limits,omitempty"`
+	Ramps       []Ramps `json:"ramps,omitempty"`
+	// Levels counts those of each embedded category. Each net has Embeddings: by category, then by level.
+	Levels     []int       `json:"levels,omitempty"`
+	Embeddings [][]float64 `json:"embeddings,omitempty"`
+	// OutputLimit clamps the mean of the nets.
+	OutputLimit *Limit `json:"output_limit,omitempty"`
 }
 
 // Layer gives unit j the value Bias[j] + Σᵢ input[i]·Weights[i·len(Bias) + j],
@@ -47,7 +56,7 @@ func (m *Model) Validate() error {
 	if _, known := curves[m.Activation]; !known {
 		return fmt.Errorf("the net has an unknown activation, %q", m.Activation)
 	}
-	if m.Inputs < 1 || len(m.Hidden) == 0 || slices.Min(m.Hidden) < 1 || len(m.Nets) == 0 {
+	if m.Inputs < 0 || m.Inputs+len(m.Levels) < 1 || len(m.Hidden) == 0 || slices.Min(m.Hidden) < 1 || len(m.Nets) == 0 {
 		return errors.New("the net lacks inputs, hidden units or weights")
 	}
 	if m.Line != nil && len(m.Line) != m.Inputs+1 {
@@ -58,6 +67,13 @@ func (m *Model) Validate() error {
 		if w.Input < 0 || w.Input >= m.Inputs || !ascending || !(w.Width > 0 && w.Scale > 0) {
 			return errors.New("the net's warps do not fit its inputs")
 		}
+	}
+	if !m.limitsValid() || slices.ContainsFunc(m.Ramps, func(r Ramps) bool { return !r.valid(m.Inputs) }) {
+		return errors.New("the net's limits or ramps do not fit its inputs")
+	}
+	misfit := func(table []float64) bool { return len(table) != m.shape().tableSize() }
+	if m.Levels != nil && (len(m.Embeddings) != len(m.Nets) || slices.ContainsFunc(m.Embeddings, misfit)) {
+		return errors.New("the net's embeddings do not fit its levels")
 	}
 	sizes := m.shape().sizes()
 	for _, layers := range m.Nets {
@@ -78,5 +94,19 @@ func (m *Model) Validate() error {
 }
 
 func (m *Model) shape() shape {
-	return shape{inputs: m.Inputs, hidden: m.Hidden, activation: m.Activation}
+	return shape{inputs: m.Inputs, hidden: m.Hidden, activation: m.Activation, ramps: m.Ramps, levels: m.Levels}
+}
+
+// Parameters returns how many each net has.
+func (m *Model) Parameters() float64 { return m.shape().parameters() }
+
+// flat returns the parameters of one net.
+func (m *Model) flat(net int) (flat []float64) {
+	for _, layer := range m.Nets[net] {
+		flat = slices.Concat(flat, layer.Bias, layer.Weights)
+	}
+	if m.Levels != nil {
+		flat = append(flat, m.Embeddings[net]...)
+	}
+	return flat
 }

@@ -40,7 +40,7 @@ func TestGradients(t *testing.T) {
 			if err != nil || !c.Agrees() {
 				t.Errorf("%s %v: finite differences are off by %g, %v", activation, hidden, c.Error, err)
 			}
-			s := shape{5, hidden, activation, nil}
+			s := shape{inputs: 5, hidden: hidden, activation: activation}
 			w := s.random(1)
 			want := make([]float64, len(w))
 			sse := newCrew[float64](s, 1).Sum(want, w, all(t, batches.Copy[float64](rows)), false)
@@ -72,7 +72,7 @@ func TestPredictorFollowsTheLayers(t *testing.T) {
 	panel := kernel.NewPanel(100, 3)
 	kernel.Transpose([][]float64{panel.Column(0, 100), panel.Column(1, 100), panel.Column(2, 100)}, d.x)
 	for _, hidden := range [][]int{{2}, {20, 7}} {
-		s := shape{3, hidden, Tanh, nil}
+		s := shape{inputs: 3, hidden: hidden, activation: Tanh}
 		m := (recipe{shape: s}).model(fitted{w: s.random(1)}, fitted{w: s.random(2)})
 		p := m.NewPredictor()
 		all := make([]float64, 100)

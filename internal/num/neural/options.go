@@ -19,13 +19,57 @@ type Options struct {
 	Init       []float64 // one value, or all: layer by layer, biases and then weights
 	Deviance   *Deviance // nil for the squared error
 
+	// The rest is for a self-tuned net, which has no Hidden.
+
+	// Levels counts those of each category to embed. A row has the number of its level in each, after its inputs.
+	Levels []int
+	// Chosen, if set, takes the place of the search, but for a Ridge that is given.
+	Chosen *Choices
+	Tuning
+
 	Threads     int   // 0 is every processor
 	MemoryLimit int64 // in bytes; 0 is 1 GiB
 	NoHeldOut   bool  // skip runs whose only purpose is the held-out error
 	AnyHeldOut  bool  // make at least one such run, however long it takes
 }
 
+// Tuning narrows the work of a self-tuned net. The zero value asks for all of it.
+type Tuning struct {
+	Basis Basis
+	Haste Haste
+	// Share, unless 0, scales the work of the nets that are kept, as for one member of an average.
+	Share float64
+}
+
+// Basis says whether a self-tuned net has ramps under it.
+type Basis int
+
+// The bases.
+const (
+	EitherBasis Basis = iota // the search decides
+	NoRamps
+	OnRamps
+)
+
+// Haste says how much of a self-tuned net is wanted.
+type Haste int
+
+// The degrees.
+const (
+	NoHaste  Haste = iota
+	Briefly        // one net or two, with no rows held out: enough to be cross-validated
+	Glancing       // one net from a short run, with no search: enough to tell whether nets are worth more
+)
+
 const mostLayers = 100
+
+// inputsOf returns how many of some rows' columns are inputs, and not levels or offsets.
+func (o *Options) inputsOf(columns int) int {
+	if o.Deviance != nil && o.Deviance.Offsets {
+		columns--
+	}
+	return columns - len(o.Levels)
+}
 
 // method returns the method asked for, or else the one that the other options imply.
 func (o *Options) method() descent.Method {
@@ -58,7 +102,7 @@ func (o *Options) Validate(inputs int) error {
 	case slices.Min(o.Hidden) < 1:
 		return descent.Refuse("hidden", "needs 1 unit or more in each layer, not %d", slices.Min(o.Hidden))
 	}
-	s := shape{inputs, o.Hidden, o.Activation, o.Deviance}
+	s := shape{inputs: inputs, hidden: o.Hidden, activation: o.Activation, deviance: o.Deviance}
 	if err := o.checkMemory(s); err != nil || inputs == 0 {
 		return err
 	}
@@ -92,7 +136,8 @@ func (o *Options) bytes(s shape) (total float64) {
 	if o.Method == descent.LBFGS {
 		copies += 2 * descent.LBFGSMemory
 	}
-	inputs := float64(s.inputs)
+	inputs := float64(s.width())
+	total = 4 * copies * float64(s.tableSize())
 	for _, units := range s.hidden {
 		total += 4 * (float64(units) + padding) * (copies*(inputs+1) + 2*passRows)
 		inputs = float64(units)

@@ -24,7 +24,7 @@ func padded[T kernel.Float](n int) int { return kernel.RoundUp(n, kernel.GridUni
 func (p packing[T]) eachRun(visit func(from, to, packed int)) int {
 	flat := 0
 	packed := 0
-	inputs := p.inputs
+	inputs := p.width()
 	for _, units := range p.hidden {
 		for range inputs + 1 {
 			visit(flat, flat+units, packed)
@@ -35,8 +35,14 @@ func (p packing[T]) eachRun(visit func(from, to, packed int)) int {
 	}
 	packed += p.unit
 	visit(flat, flat+inputs+1, packed-1)
-	return padded[T](packed + inputs)
+	flat += inputs + 1
+	packed = padded[T](packed + inputs)
+	visit(flat, flat+p.tableSize(), packed)
+	return packed + padded[T](p.tableSize())
 }
+
+// tablesAt returns the packed length of the layers, which the embeddings follow.
+func (p packing[T]) tablesAt() int { return p.size() - padded[T](p.tableSize()) }
 
 func (p packing[T]) size() int { return p.eachRun(func(_, _, _ int) {}) }
 

@@ -20,6 +20,10 @@ type pass[T kernel.Float] struct {
 	inputs kernel.Grid[T]
 	layers []stage[T]
 
+	plain    int // how many of the inputs are a row's own columns
+	ramps    []rampTable[T]
+	embedder embedder[T]
+
 	outputAt                  int // where the output layer starts in w
 	lastUnits                 int
 	responses, outputs, delta []T // y, ŷ, and the slope of half the loss: weight·(ŷ − y)
@@ -43,7 +47,7 @@ type stage[T kernel.Float] struct {
 // newPass returns a pass for up to passRows at once.
 func newPass[T kernel.Float](s shape) *pass[T] {
 	p := &pass[T]{
-		curve: curves[s.activation], lead: kernel.GridUnit[T](),
+		curve: curves[s.activation], lead: kernel.GridUnit[T](), plain: s.inputs, embedder: newEmbedder[T](s),
 		responses: make([]T, passRows), outputs: make([]T, passRows), delta: make([]T, passRows),
 	}
 	newValues := func(units int) kernel.Grid[T] {
@@ -53,8 +57,13 @@ func newPass[T kernel.Float](s shape) *pass[T] {
 		}
 		return g
 	}
-	p.inputs = newValues(s.inputs)
-	below, inputs := p.inputs, s.inputs
+	p.inputs = newValues(s.width())
+	at := s.inputs
+	for _, r := range s.ramps {
+		p.ramps = append(p.ramps, newRampTable[T](r, at))
+		at += r.Len()
+	}
+	below, inputs := p.inputs, s.width()
 	var skipper *kernel.Skipper // for the products of values or δ that have passed through ReLU
 	for l, units := range s.hidden {
 		values := newValues(units)
@@ -114,14 +123,27 @@ func (p *pass[T]) flip() {
 // input returns the place for row i's inputs.
 func (p *pass[T]) input(i int) []T { return p.inputs.Data[i*p.inputs.Stride+p.lead:] }
 
+// expand sets what the first layer sees of row i, beside its inputs: their ramps, and the levels that follow them.
+func expand[T, X kernel.Float](p *pass[T], i int, x []X) {
+	row := p.input(i)
+	for k := range p.ramps {
+		r := &p.ramps[k]
+		r.set(row, float64(x[r.Input]))
+	}
+	for c := range p.embedder.tableAt {
+		p.embedder.setLevel(i, c, int(x[p.plain+c]))
+	}
+}
+
 // forward turns count rows of inputs into outputs.
 func (p *pass[T]) forward(count int) {
+	p.embed(count)
 	for l := range p.layers {
 		s := &p.layers[l]
 		s.forward.Run(count)
 		kernel.Activate(p.curve, s.forward.C, s.back.Gate, count, s.forward.Columns)
 	}
-	kernel.MatVec(p.outputs[:count], p.outputGradient.B, p.w[p.outputAt:])
+	kernel.MatVec(p.outputs[:count], p.outputGradient.B, p.w[p.outputAt:][:p.outputGradient.Columns])
 }
 
 // back carries p.delta down to every hidden layer.
@@ -136,10 +158,13 @@ func (p *pass[T]) back(count int) {
 
 // miss takes the rows forward, and sets delta. It returns their loss.
 func (p *pass[T]) miss(rows batches.Block[T]) (sse float64) {
-	inputs := p.layers[0].forward.Depth - 1
+	expands := p.layers[0].forward.Depth-1 > p.plain
 	for i := range rows.Len() {
 		x, y, weight := rows.Row(i)
-		copy(p.input(i), x[:inputs])
+		copy(p.input(i), x[:p.plain])
+		if expands {
+			expand(p, i, x)
+		}
 		p.responses[i], p.delta[i] = y, weight
 	}
 	p.forward(rows.Len())
@@ -177,6 +202,7 @@ func (p *pass[T]) sum(gradient []T, rows batches.Block[T], add bool) (sse float6
 		collect(&s.gradient, s.at, s.forward.Depth)
 	}
 	collect(&p.outputGradient, p.outputAt, 1)
-	clear(gradient[p.outputAt+p.lead+p.lastUnits:]) // padding units must stay out of the net
+	clear(gradient[p.outputAt+p.lead+p.lastUnits : p.outputAt+p.lead+padded[T](p.lastUnits)]) // padding units must stay out of the net
+	p.collectEmbeddings(gradient, rows.Len(), add)
 	return sse
 }

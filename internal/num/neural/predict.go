@@ -1,17 +1,16 @@
 package neural
 
 import (
-	"slices"
-
+	"github.com/regress/regress/internal/num/batches"
 	"github.com/regress/regress/internal/num/kernel"
 )
 
 // Predictor evaluates a Model without allocating. It serves one goroutine. A
 // row's prediction is the same alone as in any panel.
 type Predictor interface {
-	// Row predicts from one row of the model's inputs.
+	// Row predicts from one row of the model's inputs, and then the number of its level in each embedded category.
 	Row(x []float64) float64
-	// Panel predicts the first len(dst) rows of x, whose columns are the inputs.
+	// Panel predicts the first len(dst) rows of x, which has those columns.
 	Panel(dst []float64, x kernel.Panel)
 }
 
@@ -24,21 +23,17 @@ func (m *Model) NewPredictor() Predictor {
 }
 
 type predictor[T kernel.Float] struct {
-	pass   *pass[T]
-	inputs int
-	nets   [][]T
-	warps  []Warp
-	line   line
+	*Model
+	pass *pass[T]
+	nets [][]T
+	row  []float64
 }
 
 func newPredictor[T kernel.Float](m *Model) *predictor[T] {
-	p := &predictor[T]{pass: newPass[T](m.shape()), inputs: m.Inputs, warps: m.Warps, line: m.Line}
-	for _, layers := range m.Nets {
-		var flat []float64
-		for _, layer := range layers {
-			flat = slices.Concat(flat, layer.Bias, layer.Weights)
-		}
-		p.nets = append(p.nets, inVectors[T](m.shape()).pack(flat))
+	s := m.shape()
+	p := &predictor[T]{Model: m, pass: newPass[T](s), row: make([]float64, s.columns())}
+	for k := range m.Nets {
+		p.nets = append(p.nets, inVectors[T](s).pack(m.flat(k)))
 	}
 	return p
 }
@@ -53,15 +48,9 @@ func (p *predictor[T]) Panel(dst []float64, x kernel.Panel) {
 	for first := 0; first < len(dst); first += passRows {
 		mean := dst[first:min(first+passRows, len(dst))]
 		for i := range mean {
-			row := p.pass.input(i)[:p.inputs]
-			for j := range row {
-				row[j] = T(x.Data[j*x.Stride+first+i])
-			}
-			for _, w := range p.warps {
-				row[w.Input] = T(w.of(x.Data[w.Input*x.Stride+first+i]))
-			}
-			mean[i] = p.lineAt(x, first+i)
+			p.load(i, x, first+i)
 		}
+		clear(mean)
 		for _, w := range p.nets {
 			p.pass.use(w)
 			p.pass.forward(len(mean))
@@ -69,16 +58,37 @@ func (p *predictor[T]) Panel(dst []float64, x kernel.Panel) {
 				mean[i] += float64(p.pass.outputs[i]) / float64(len(p.nets))
 			}
 		}
+		for i := range mean {
+			if p.OutputLimit != nil {
+				mean[i] = p.OutputLimit.of(mean[i])
+			}
+			mean[i] += p.lineAt(x, first+i)
+		}
 	}
+}
+
+// load makes a row of a panel the pass's row i.
+func (p *predictor[T]) load(i int, x kernel.Panel, row int) {
+	for j := range p.row {
+		p.row[j] = x.Data[j*x.Stride+row]
+	}
+	for j, limit := range p.InputLimits {
+		p.row[j] = limit.of(p.row[j])
+	}
+	for _, w := range p.Warps {
+		p.row[w.Input] = w.of(p.row[w.Input])
+	}
+	batches.AppendAs(p.pass.input(i)[:0], p.row[:p.Inputs])
+	expand(p.pass, i, p.row)
 }
 
 // lineAt works in float64, since the line may be far larger than what the nets add.
 func (p *predictor[T]) lineAt(x kernel.Panel, row int) float64 {
-	if p.line == nil {
+	if p.Line == nil {
 		return 0
 	}
-	sum := p.line[0]
-	for j, slope := range p.line[1:] {
+	sum := p.Line[0]
+	for j, slope := range p.Line[1:] {
 		sum += slope * x.Data[j*x.Stride+row]
 	}
 	return sum

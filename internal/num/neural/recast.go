@@ -41,9 +41,9 @@ func (r *run) trainRecast(ctx context.Context) (_ fitted, err error) {
 		return fitted{}, err
 	}
 	// Scaling the output layer, its bias and weights, returns the net to the response's units.
-	lastUnits := r.hidden[len(r.hidden)-1]
-	output := net.w[len(net.w)-lastUnits-1:]
-	kernel.Blend(output, output, unit, 0)
+	output := r.layers(net.w)[len(r.hidden)]
+	output.Bias[0] *= unit
+	kernel.Blend(output.Weights, output.Weights, unit, 0)
 	net.line = base
 	return net, nil
 }

@@ -17,6 +17,7 @@ type recipe struct {
 	ridge    float64
 	warps    []Warp
 	overLine bool // the net learns what a least-squares line leaves
+	adaptive bool // the ridge of an input follows its relevance
 }
 
 // run is the training of one net.
@@ -38,7 +39,7 @@ type fitted struct {
 }
 
 // rowCost is the work of taking one row forward and back, in multiply-adds.
-func (s shape) rowCost() float64 { return 3*s.parameters() + 3000 }
+func (s shape) rowCost() float64 { return 3*s.layerSize() + float64(s.tableSize())/2 + 3000 }
 
 func (r *run) start(seed uint64) []float64 {
 	if w, err := descent.Start(r.init, int(r.parameters())); err == nil && len(r.init) > 0 {
@@ -47,12 +48,16 @@ func (r *run) start(seed uint64) []float64 {
 	return r.random(seed)
 }
 
-func objectiveOf[T kernel.Float](terms descent.Terms[T], p packing[T], ridge float64, rows *batches.Store[T]) *descent.Objective[T] {
-	var penalty descent.Penalty[T]
-	if ridge > 0 {
-		penalty.Diagonal = p.pack(p.ridge(ridge))
+// penalty returns the diagonal of a ridge, or nil if that is 0.
+func (p packing[T]) penalty(ridge float64) []T {
+	if ridge == 0 {
+		return nil
 	}
-	objective := descent.OverRows(terms, rows, penalty)
+	return p.pack(p.ridge(ridge))
+}
+
+func objectiveOf[T kernel.Float](terms descent.Terms[T], p packing[T], diagonal []T, rows *batches.Store[T]) *descent.Objective[T] {
+	objective := descent.OverRows(terms, rows, descent.Penalty[T]{Diagonal: diagonal})
 	if p.deviance != nil {
 		objective.SetBaseline(p.deviance.Null * rows.MeanWeight())
 	}
@@ -62,7 +67,8 @@ func objectiveOf[T kernel.Float](terms descent.Terms[T], p packing[T], ridge flo
 // exactObjective is in float64, on a copy of the rows.
 func (r recipe) exactObjective(rows batches.Block[float32]) *descent.Objective[float64] {
 	terms := newCrew[float64](r.shape, 1)
-	return objectiveOf(terms, inVectors[float64](r.shape), r.ridge, batches.Copy[float64](rows))
+	p := inVectors[float64](r.shape)
+	return objectiveOf(terms, p, p.penalty(r.ridge), batches.Copy[float64](rows))
 }
 
 // terms returns the quickest way to sum batches of the given size, and a function that releases it.
@@ -112,7 +118,11 @@ func (r *run) descend(ctx context.Context) (fitted, error) {
 	batch := min(cmp.Or(options.BatchSize(), n), n)
 	terms, packing, release := r.terms(batch)
 	defer release()
-	objective := objectiveOf(terms, packing, r.ridge, r.rows)
+	diagonal := packing.penalty(r.ridge)
+	if c, ok := terms.(*crew[float32]); ok && r.adaptive && annealed && diagonal != nil {
+		terms = newRelevance(c, r.recipe, diagonal, *options.Epochs*n/batch)
+	}
+	objective := objectiveOf(terms, packing, diagonal, r.rows)
 	minimise := descent.Minimise[float32]
 	if annealed {
 		minimise = descent.Anneal[float32]

@@ -7,19 +7,44 @@ import (
 )
 
 // shape is a net's architecture and loss. A flat list of its parameters goes layer by
-// layer, biases and then weights, in the order of a Layer.
+// layer, biases and then weights, in the order of a Layer, and ends with any embeddings.
 type shape struct {
 	inputs     int
 	hidden     []int
 	activation Activation
 	deviance   *Deviance // nil for the squared error
+	ramps      []Ramps
+	levels     []int // of each category that is embedded
 }
 
-// sizes returns the number of inputs, of units in each hidden layer, and 1.
-func (s shape) sizes() []int { return slices.Concat([]int{s.inputs}, s.hidden, []int{1}) }
+// columns returns how many of a row's the net reads: the inputs, and then the level of each embedded category.
+func (s shape) columns() int { return s.inputs + len(s.levels) }
+
+// width returns how many values the first layer sees: the inputs, their ramps, and the embeddings.
+func (s shape) width() int {
+	width := s.inputs + EmbeddingSize*len(s.levels)
+	for _, r := range s.ramps {
+		width += r.Len()
+	}
+	return width
+}
+
+// sizes returns the width, the number of units in each hidden layer, and 1.
+func (s shape) sizes() []int { return slices.Concat([]int{s.width()}, s.hidden, []int{1}) }
+
+// tableSize returns the number of parameters in the embeddings.
+func (s shape) tableSize() (count int) {
+	for _, levels := range s.levels {
+		count += EmbeddingSize * levels
+	}
+	return count
+}
 
 // parameters is a float64 so that absurd sizes cannot overflow it.
-func (s shape) parameters() (count float64) {
+func (s shape) parameters() float64 { return s.layerSize() + float64(s.tableSize()) }
+
+// layerSize returns the number of parameters in the layers.
+func (s shape) layerSize() (count float64) {
 	sizes := s.sizes()
 	for l, units := range sizes[1:] {
 		count += (float64(sizes[l]) + 1) * float64(units)
@@ -47,6 +72,9 @@ func (s shape) random(seed uint64) []float64 {
 	flat := make([]float64, int(s.parameters()))
 	for l, layer := range s.layers(flat) {
 		spread := math.Sqrt(float64(len(layer.Bias)) / float64(len(layer.Weights))) // 1/√inputs
+		if l == 0 && s.ramps != nil {                                               // an input's ramps together vary about as much as it does
+			spread = math.Sqrt(1 / float64(s.columns()))
+		}
 		if l == len(s.hidden) {
 			spread /= 4
 		}

@@ -20,7 +20,7 @@ var ErrNoInputs = errors.New("a net needs at least one input column")
 // Trained is a model, and what is known of how it came about.
 type Trained struct {
 	Model   *Model
-	Ridge   float64
+	Choices Choices
 	Result  descent.Result // of the first net
 	HeldOut *HeldOut       // nil if switched off, too costly, or there are too few rows
 
@@ -31,10 +31,11 @@ type Trained struct {
 // The work of training, in multiply-adds. It never depends on the clock, so a
 // seed gives the same model on a slow machine as on a fast one.
 const (
-	searchEffort = 6e9   // for each recipe tried
-	finalEffort  = 12e10 // for the nets that are kept
-	singleEffort = 3e10  // for a net of a given shape, and again for its cross-fitting
-	leastEpochs  = 4     // in all, however many rows there are
+	searchEffort = 6e9  // for each recipe tried
+	finalEffort  = 4e11 // at most, for the nets that are kept
+	briefEffort  = 2e10 // at most, for those of a fold
+	singleEffort = 3e10 // for a net of a given shape, and again for its cross-fitting
+	leastEpochs  = 4    // in all, however many rows there are
 
 	mostHeldOut = 4096
 	fewRows     = 4096 // beyond which Adam finishes a small net as well as Levenberg–Marquardt, and sooner
@@ -44,6 +45,8 @@ const (
 type trainer struct {
 	Options
 	rows *batches.Store[float32]
+	// sorted holds each input's values on a sample of the rows, if the net is self-tuned.
+	sorted [][]float64
 
 	mutex sync.Mutex
 	done  float64 // the progress so far
@@ -57,17 +60,24 @@ type trial struct {
 }
 
 func newTrainer(rows *batches.Store[float32], options Options) (*trainer, error) {
-	inputs := options.Deviance.inputsOf(rows.Columns())
+	inputs := options.inputsOf(rows.Columns())
 	switch err := options.Validate(inputs); {
 	case err != nil:
 		return nil, err
-	case inputs == 0:
+	case inputs+len(options.Levels) == 0:
 		return nil, ErrNoInputs
 	case rows.Rows() == 0:
 		return nil, descent.ErrNoRows
 	}
 	t := &trainer{Options: options, rows: rows}
 	t.Threads = parallel.Threads(t.Threads)
+	if t.selfTuned() {
+		sample, err := rows.Pick(rows.Sample(mostHeldOut, t.Seed))
+		if err != nil {
+			return nil, err
+		}
+		t.sorted = sortedInputs(sample, inputs)
+	}
 	return t, t.checkMemory(t.firstRecipe().shape)
 }
 
@@ -77,14 +87,28 @@ func Train(ctx context.Context, rows *batches.Store[float32], options Options) (
 	if err != nil {
 		return nil, err
 	}
-	r, err := t.choose(ctx)
+	choices, err := t.choose(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if len(t.Hidden) == 0 && !t.Textbook() && rows.Rows() >= fewestToHoldOut {
-		return t.ensemble(ctx, r)
+	tuned := t.selfTuned() && !t.Textbook()
+	train := t.single
+	switch {
+	case !tuned || rows.Rows() < fewestToHoldOut:
+	case t.Haste == NoHaste:
+		train = t.ensemble
+	default:
+		train = t.hasty
 	}
-	return t.single(ctx, r)
+	trained, err := train(ctx, t.recipe(choices))
+	if err != nil {
+		return nil, err
+	}
+	trained.Choices = choices
+	if tuned {
+		err = t.limit(ctx, trained.Model)
+	}
+	return trained, err
 }
 
 // epochCost is the work of one epoch on all rows.
@@ -93,9 +117,12 @@ func (t *trainer) epochCost(r recipe) float64 { return r.rowCost() * float64(t.r
 // ensemble keeps several nets, each trained without a different fold, so that they
 // supply their own held-out residuals.
 func (t *trainer) ensemble(ctx context.Context, r recipe) (*Trained, error) {
-	const mostNets, epochsEach = 10, 100
-	effort := max(finalEffort, leastEpochs*t.epochCost(r))
-	affordable := int(effort / epochsEach / t.epochCost(r))
+	const mostNets, epochsEach = 10, 60
+	const effortPerRow, leastEffort = 1e8, 5e10
+	share := cmp.Or(t.Share, 1)
+	effort := share * min(max(effortPerRow*float64(t.rows.Rows()), leastEffort), finalEffort)
+	effort = max(effort, leastEpochs*t.epochCost(r))
+	affordable := int(min(effort/epochsEach/t.epochCost(r), share*mostNets+1.5))
 	nets := min(max(affordable&^1, 1), mostNets) // one, or an even number
 	base := t.newRun(r, effort/float64(nets), true)
 	trials, err := t.crossFit(ctx, base, t.rows, nets, mostNets, 1-t.done)
@@ -107,6 +134,35 @@ func (t *trainer) ensemble(ctx context.Context, r recipe) (*Trained, error) {
 		kept[i] = trial.fitted
 	}
 	return t.finish(ctx, r, kept, trials)
+}
+
+// hasty keeps one net that has seen every row, or two if the rows are few: their mean then errs much less than either.
+func (t *trainer) hasty(ctx context.Context, r recipe) (*Trained, error) {
+	const (
+		briefPerRow, leastBrief   = 1.2e7, 8e9
+		glancePerRow, leastGlance = 4e5, 1.5e9
+		glanceEpochs, rowsForTwo  = 200, 3000
+	)
+	n := float64(t.rows.Rows())
+	nets := make([]fitted, 1, 2)
+	effort := min(max(briefPerRow*n, leastBrief), briefEffort)
+	switch {
+	case t.Haste == Glancing:
+		effort = min(max(glancePerRow*n, leastGlance), glanceEpochs*t.epochCost(r), briefEffort)
+	case n <= rowsForTwo:
+		nets = nets[:2]
+	}
+	err := parallel.For(t.Threads, len(nets), func(k int) (err error) {
+		run := t.newRun(r, effort/float64(len(nets)), false)
+		run.Seed = t.Seed<<8 + uint64(k)
+		run.threads = 1 // the folds are already fitted at once
+		nets[k], err = run.train(ctx)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return t.finish(ctx, r, nets, nil)
 }
 
 // single keeps one net that has seen every row.
@@ -146,7 +202,7 @@ func (t *trainer) single(ctx context.Context, r recipe) (*Trained, error) {
 }
 
 func (t *trainer) finish(ctx context.Context, r recipe, nets []fitted, trials []trial) (_ *Trained, err error) {
-	result := &Trained{Model: r.model(nets...), Ridge: r.ridge, Result: nets[0].result, recipe: r, measured: trials}
+	result := &Trained{Model: r.model(nets...), Result: nets[0].result, recipe: r, measured: trials}
 	if len(trials) > 0 {
 		result.HeldOut, err = r.assess(ctx, t.rows, trials)
 		return result, err
@@ -158,9 +214,13 @@ func (t *trainer) finish(ctx context.Context, r recipe, nets []fitted, trials []
 
 func (r recipe) model(nets ...fitted) *Model {
 	m := &Model{Inputs: r.inputs, Hidden: append([]int(nil), r.hidden...), Activation: r.activation, Warps: r.warps}
+	m.Ramps, m.Levels = r.ramps, r.levels
 	m.Line = append(m.Line, make([]float64, len(nets[0].line))...)
 	for _, net := range nets {
 		m.Nets = append(m.Nets, r.layers(net.w))
+		if r.levels != nil {
+			m.Embeddings = append(m.Embeddings, net.w[len(net.w)-r.tableSize():])
+		}
 		kernel.AddScaled(m.Line, net.line, 1/float64(len(nets)))
 	}
 	return m

@@ -25,28 +25,47 @@ func (w Warp) of(x float64) float64 {
 }
 
 // warpsFor returns a warp for each input whose tail is so long that
-// standardising squeezes most of its values together.
-func warpsFor(rows batches.Block[float32], inputs int) (warps []Warp) {
+// standardising squeezes most of its values together, given the values in order.
+func warpsFor(sorted [][]float64) (warps []Warp) {
 	const (
 		squeezed = 1.5 // standard deviations per interquartile range; a normal has 0.74
 		far      = 3   // standard deviations from the mean
 	)
-	x := make([]float64, rows.Len())
-	for input := range inputs {
-		for i := range x {
-			x[i] = float64(rows.Record(i)[input])
-		}
-		slices.Sort(x)
+	for input, x := range sorted {
 		last := len(x) - 1
 		quartile := len(x) / 4
 		mean, sd := stat.PopMeanStdDev(x, nil)
 		spread := x[last-quartile] - x[quartile]
 		furthest := max(x[last]-mean, mean-x[0])
 		if spread > 0 && sd > squeezed*spread && furthest > far*sd {
-			warps = append(warps, newWarp(input, x, spread))
+			warps = append(warps, newWarp(input, slices.Clone(x), spread))
 		}
 	}
 	return warps
+}
+
+// sortedInputs returns the values of each input, in order.
+func sortedInputs(rows batches.Block[float32], inputs int) [][]float64 {
+	sorted := make([][]float64, inputs)
+	for input := range sorted {
+		for i := range rows.Len() {
+			sorted[input] = append(sorted[input], float64(rows.Record(i)[input]))
+		}
+		slices.Sort(sorted[input])
+	}
+	return sorted
+}
+
+// warpedInputs returns sorted inputs as the nets see them. A warp keeps their order.
+func warpedInputs(sorted [][]float64, warps []Warp) [][]float64 {
+	warped := slices.Clone(sorted)
+	for _, w := range warps {
+		warped[w.Input] = make([]float64, len(sorted[w.Input]))
+		for i, x := range sorted[w.Input] {
+			warped[w.Input][i] = w.of(x)
+		}
+	}
+	return warped
 }
 
 // newWarp takes an input's sorted values, which it overwrites, and their
