@@ -19,18 +19,24 @@ type Category struct {
 	// Input is the column's position in Design.Inputs, or −1 for an expression.
 	Input int
 	Expression
+	// Parts, in place of either, holds the two categories whose pairs of levels are its own.
+	Parts []int
 	// Baseline, if set, is the level that comes first.
 	Baseline string
 	// Open adds the level bind.NewLevel, which no training row has, and which any that is unknown counts as.
 	Open bool
 
-	coded bool // a number finds the level of its value
+	uses  []int // of the Parts
+	coded bool  // a number finds the level of its value
 }
 
 // Uses returns the inputs that the category depends on.
 func (c *Category) Uses() []int {
 	if c.Input >= 0 {
 		return []int{c.Input}
+	}
+	if c.Parts != nil {
+		return c.uses
 	}
 	return c.Expression.Uses()
 }

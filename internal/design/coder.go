@@ -25,6 +25,9 @@ func (e *Encoder) code(c int, v *Values) error {
 		e.rows.Levels[c] = own.renumber(v.Levels[from], v.Dictionaries[from])
 		return nil
 	}
+	if category.Parts != nil {
+		return e.codePair(c, v)
+	}
 	values := e.block.Evaluate(category.Node)
 	if _, err := e.checkFinite(category.Expression, values, v); err != nil {
 		return err
@@ -96,7 +99,7 @@ func asNumbers(dst []float64, levels []int32, missing int32) []float64 {
 func (l *Layout) knownLevels() *expr.Node {
 	known := expr.Of(1)
 	for c := range l.Categories {
-		if category := &l.Categories[c]; category.Input < 0 {
+		if category := &l.Categories[c]; category.Node != nil {
 			var values []float64
 			for _, level := range l.Levels[c].Levels {
 				values = append(values, category.Value(level))

@@ -14,7 +14,7 @@ func (d *Design) expressions(fitting bool) (nodes []*expr.Node) {
 		nodes = append(nodes, x.Node)
 	}
 	for _, c := range d.Categories {
-		if c.Input < 0 {
+		if c.Node != nil {
 			nodes = append(nodes, c.Node)
 		}
 	}

@@ -122,7 +122,7 @@ func (b *builder) addSmooths() error {
 // addHeights adds the category that a smooth is by, if no term gives its levels their own heights. The curves themselves are centred.
 func (b *builder) addHeights(by *factor, at *formula.Expr) error {
 	isRandom := func(t smoothTerm) bool {
-		return t.Random() && len(t.factors) == 1 && t.factors[0].category == by.category
+		return t.Random() && t.factors[0].category == by.category
 	}
 	if by == nil || slices.ContainsFunc(b.smooths, isRandom) {
 		return nil
@@ -136,19 +136,20 @@ func (b *builder) addHeights(by *factor, at *formula.Expr) error {
 	return err
 }
 
-// openCategories lets new levels into each column that only random intercepts use.
+// openCategories lets new levels into each column that only random intercepts use, and into every pair.
 func (b *builder) openCategories() {
 	closed := make([]bool, len(b.Categories))
-	for c, category := range b.Categories {
-		compared := func(in Input) bool { return in.Among != "" && in.Name == b.binder.Inputs[category.Input].Name }
-		closed[c] = category.Input < 0 || slices.ContainsFunc(b.binder.Inputs, compared)
-	}
 	for e, effect := range b.Effects {
 		random := slices.ContainsFunc(b.Smooths, func(s Smooth) bool { return s.Random() && s.From == e })
 		for _, c := range b.Groups[effect.Group].Categories {
 			closed[c] = closed[c] || !random
-			b.Categories[c].Open = !closed[c]
 		}
+	}
+	for c := range b.Categories {
+		category := &b.Categories[c]
+		compared := func(in Input) bool { return in.Among != "" && in.Name == b.binder.Inputs[category.Input].Name }
+		isColumn := category.Input >= 0 && !slices.ContainsFunc(b.binder.Inputs, compared)
+		category.Open = category.Parts != nil || isColumn && !closed[c] && !b.IsAbsorbed(c)
 	}
 }
 
@@ -160,7 +161,10 @@ func (b *builder) readRandom(t *smoothTerm, e *formula.Expr) error {
 		if err != nil {
 			return err
 		}
-		t.factors = append(t.factors, &f)
+		if t.factors != nil {
+			f.category = b.pair(t.factors[0].category, f.category)
+		}
+		t.factors = []*factor{&f}
 	}
 	return nil
 }

@@ -171,6 +171,9 @@ type category struct {
 
 func (l *Columns) category(c int) (own category) {
 	of, dictionary := &l.Categories[c], l.Levels[c]
+	if of.Parts != nil {
+		return l.pair(c)
+	}
 	names := dictionary.Sorted()
 	if of.Input >= 0 {
 		own.position = l.inputs[of.Input]

@@ -17,7 +17,7 @@ func levelWarnings(l *design.Layout) (warnings []string) {
 			warnings = append(warnings, fmt.Sprintf("the column %s has only one level, %s, so it explains nothing",
 				name, read.Quote(dictionary.Levels[0])))
 		}
-		if dictionary.AllWhole() {
+		if dictionary.AllWhole() || l.Categories[c].Parts != nil {
 			continue
 		}
 		warnings = append(warnings, alikeLevels(dictionary.Levels, name)...)

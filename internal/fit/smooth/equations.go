@@ -38,28 +38,19 @@ func newEquations(sums *linear.System, means []float64, variance float64) (*equa
 	if own := l.Parametric(); own.Width() > 0 {
 		q.ordinary = linear.Solve(sums.Leading(own), 1)
 	}
-	var random, curves []*term
+	var curves []*term
 	for k := range l.Smooths {
 		if s := &l.Smooths[k]; s.Random() {
-			random = append(random, randomOf(sums, s, variance > 0))
-			q.terms = append(q.terms, random[len(random)-1])
+			q.terms = append(q.terms, randomOf(sums, s, variance > 0))
 		} else {
 			own := curvesOf(l, s, means)
 			curves, q.terms = append(curves, own...), append(q.terms, own...)
 		}
 	}
-	ordinary := q.dropDependent(curves)
-	q.placeRandom(random)
-	q.placeOrdinary(ordinary)
-	for _, t := range curves {
-		q.placeCurve(t)
-	}
+	q.place(q.dropDependent(curves))
 	if len(q.coordinates) > linear.MaxColumns {
 		return nil, fmt.Errorf("beside its largest random intercept the model has %s columns, past the limit of %s; "+
 			"write a large category as (1 | g), or lower k", words.Whole(len(q.coordinates)), words.Whole(linear.MaxColumns))
-	}
-	if q.largest != nil {
-		q.largest.weight = len(q.Penalties)
 	}
 	return q.with(sums, variance), nil
 }
@@ -141,7 +132,39 @@ func (q *equations) dropDependent(curves []*term) (ordinary []coordinate) {
 	return staying
 }
 
-func (q *equations) place(t *term) {
+// without returns the equations of the model that lacks a term. Their criterion is that of this one, with the term's weight infinite.
+func (q *equations) without(left *term) *equations {
+	own := &equations{sums: q.sums, layout: q.layout}
+	for _, t := range q.terms {
+		if t != left {
+			own.terms = append(own.terms, new(*t))
+		}
+	}
+	var ordinary []coordinate
+	for column, position := range q.positions {
+		if position >= 0 {
+			ordinary = append(ordinary, only(column))
+		}
+	}
+	own.place(ordinary)
+	return own.with(q.sums, q.Variance)
+}
+
+// place gives the terms and some ordinary columns their places in the problem, and their penalties.
+func (q *equations) place(ordinary []coordinate) {
+	q.placeRandom(slices.DeleteFunc(slices.Clone(q.terms), func(t *term) bool { return !t.Random() }))
+	q.placeOrdinary(ordinary)
+	for _, t := range q.terms {
+		if !t.Random() {
+			q.placeCurve(t)
+		}
+	}
+	if q.largest != nil {
+		q.largest.weight = len(q.Penalties)
+	}
+}
+
+func (q *equations) placeTerm(t *term) {
 	t.from = len(q.coordinates)
 	q.coordinates = append(q.coordinates, t.coordinates...)
 	t.to = len(q.coordinates)
@@ -155,7 +178,7 @@ func (q *equations) placeRandom(terms []*term) {
 		case q.largest == nil:
 			q.largest = t
 		default:
-			q.place(t)
+			q.placeTerm(t)
 			t.weight = len(q.Penalties)
 			q.Penalties = append(q.Penalties, reml.Penalty{From: t.from, Weights: slices.Repeat([]float64{1}, t.to-t.from)})
 		}
@@ -171,7 +194,7 @@ func (q *equations) placeOrdinary(ordinary []coordinate) {
 }
 
 func (q *equations) placeCurve(t *term) {
-	q.place(t)
+	q.placeTerm(t)
 	var modes []mode
 	for _, c := range t.coordinates {
 		modes = append(modes, c.mode)

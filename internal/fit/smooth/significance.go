@@ -91,7 +91,7 @@ func (s *solution) testRandom(ctx context.Context, t *term, described *summary.S
 		described.ChiSquared, described.P = 0, 1
 		return nil
 	}
-	without, err := s.Choose(ctx, reml.Search{Start: s.LogWeights, Tolerance: 1e-4, Without: append(slices.Clip(s.vanished), t.weight)})
+	without, err := s.q.without(t).Choose(ctx, reml.Search{Tolerance: 1e-4})
 	if err != nil {
 		return err
 	}

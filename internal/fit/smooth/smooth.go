@@ -9,6 +9,7 @@ import (
 
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/loss"
+	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/num/reml"
 	"github.com/regress/regress/internal/rows"
 )
@@ -73,7 +74,12 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 
 // equationsFor returns those of a job's rows under their own weights.
 func equationsFor(data *rows.Data, job fit.Job, variance float64) (*equations, error) {
-	sums := data.Moments.System(job.Train)
+	var sums *linear.System
+	if total := data.Moments.Total; job.Train == nil && data.Folds == nil && total != nil {
+		sums = total.System(data.Layout) // the folds' own way would keep a second copy
+	} else {
+		sums = data.Moments.System(job.Train)
+	}
 	q, err := newEquations(sums, meansOf(sums), variance)
 	if err == nil && job.Final {
 		err = q.check()

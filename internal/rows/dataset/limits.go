@@ -56,6 +56,9 @@ func Largest(plan *design.Design, levels []*design.Dictionary) (name, remedy str
 		return "its categories", "use fewer terms"
 	}
 	name = read.Quote(plan.Categories[most].Name)
+	if plan.Smooths != nil {
+		return name, "group its levels, or leave a category out of the formula"
+	}
 	for e, effect := range plan.Effects {
 		if own := plan.CategoriesOf(e); slices.Contains(own, plan.Categories[most].Name) && (len(own) > 1 || effect.Powers != nil) {
 			return name, "group its levels, or leave it or its interactions out of the formula"
