@@ -70,7 +70,7 @@ func (s *scene) scaledAxis(i, steps int, asked Scale) (chart.Axis, []float64) {
 	switch {
 	case in.Kind == table.Time:
 		axis.Scale = chart.Time
-	case asked == Log && high > 0:
+	case asked == Log && high > 0, asked == "" && s.suitsLogAxis(i):
 		axis.Scale = chart.Log
 	case asked == "":
 		axis.Scale = loggedScale(s.summary.Formula, in.Name, values)
@@ -78,13 +78,16 @@ func (s *scene) scaledAxis(i, steps int, asked Scale) (chart.Axis, []float64) {
 	if axis.Scale != chart.Log {
 		return axis, probe.Steps(low, high, steps)
 	}
-	least := leastPositive(values)
-	if s.Rows == nil && low <= 0 { // the model alone does not know it
-		least = min(least, high/1000)
+	if s.Rows == nil && low <= 0 { // the model alone does not know the least positive value
+		values = append(values, high/1e4)
 	}
-	x := each(probe.Steps(math.Log(least), math.Log(high), steps), math.Exp)
-	if slices.Contains(values, 0) {
-		x = slices.Insert(x, 0, 0)
+	return axis, probe.LogSteps(values, steps)
+}
+
+// suitsLogAxis reports whether an input of a curve is a dose that spans decades. With no rows, it goes by the curve's name.
+func (s *scene) suitsLogAxis(i int) bool {
+	if in := s.inputs[i]; s.Rows == nil {
+		return probe.IsDoseResponse(s.fitted) && in.Low >= 0 && in.High > 10*in.Low
 	}
-	return axis, x
+	return probe.SuitsLogAxis(s.fitted, column(s.Rows, value(i)))
 }

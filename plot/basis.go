@@ -14,7 +14,7 @@ const mostBasisColumns = 100
 
 func (s *scene) lacksBasis() string {
 	n := len(s.summary.Coefficients)
-	return needs(len(s.inputs) == 1 && numeric(s.inputs[0]) && n > 1 && n <= mostBasisColumns,
+	return needs(s.summary.Curve == nil && len(s.inputs) == 1 && numeric(s.inputs[0]) && n > 1 && n <= mostBasisColumns,
 		fmt.Sprintf("a linear model of one number, with up to %d terms", mostBasisColumns))
 }
 

@@ -15,6 +15,9 @@ func (s *scene) selection() string {
 	if s.family != nil {
 		return "a model from select, as of 'y ~ poly(x, 1..5)'"
 	}
+	if s.summary.Curve != nil {
+		return "a model from select, as of 'y ~ logistic4(x)' 'y ~ logistic5(x)'"
+	}
 	return "a model from select, or one numeric predictor and its rows"
 }
 
@@ -88,6 +91,8 @@ func (s *scene) rowsPanel(space room) chart.Panel {
 	input := s.input(curves.Input) // −1 if the best candidate does not use it
 	if curves.Time || input >= 0 && s.inputs[input].Kind == table.Time {
 		panel.X.Scale = chart.Time
+	} else if curves.Log {
+		panel.X.Scale = chart.Log
 	}
 	response := coordinate(actual)
 	if input >= 0 && len(s.predictors) > 1 {

@@ -30,6 +30,9 @@ func (s *scene) coefficients() *Picture {
 	if study := s.eventStudy(); study != nil {
 		return study
 	}
+	if s.summary.Curve != nil {
+		return s.parameters()
+	}
 	terms, label := s.comparableTerms()
 	if s.summary.ShowsIntercept() && len(terms) > 1 {
 		terms = terms[1:]

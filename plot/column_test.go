@@ -116,12 +116,15 @@ func checkColumn(t *testing.T, p *plot.Picture) {
 		}
 		boxes = append(boxes, corners)
 	}
+	if warnings := strings.Join(p.Warnings(plot.Size{Width: column}), "\n"); strings.Contains(warnings, "too low") {
+		t.Errorf("%s chose its own height, but %s", p.Title, warnings)
+	}
 	checkNothingWraps(t, p, laidOut)
 	checkNotation(t, p, laidOut)
 }
 
 // longName matches what is left of a name in the tests that is too long for any axis.
-var longName = regexp.MustCompile(`town|^a .*…|^y ~`)
+var longName = regexp.MustCompile(`town|^a .*…|^~`)
 
 func checkNothingWraps(t *testing.T, p *plot.Picture, laidOut page) {
 	t.Helper()

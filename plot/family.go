@@ -60,10 +60,16 @@ func (s *scene) measure() string {
 
 // meanAxis is responseAxis for a picture with a curve.
 func (s *scene) meanAxis(values ...[]float64) chart.Axis {
-	if s.family == nil {
-		return s.responseAxis(values...)
+	if s.family != nil {
+		return chart.Axis{Label: s.meanName()}
 	}
-	return chart.Axis{Label: s.meanName()}
+	axis := s.responseAxis(values...)
+	if c := s.summary.Curve; c != nil && c.Name == "power_law" { // which is straight between two log axes
+		if x, _ := s.inputAxis(0, 2); x.Scale == chart.Log {
+			axis.Scale = logIfWide(10, values...)
+		}
+	}
+	return axis
 }
 
 // meanRange returns the ends of an axis that covers some points, and as much of the curves as does not flatten those.

@@ -56,7 +56,9 @@ func (m *multiples) termPanel(estimates []groupEstimate, named bool) chart.Panel
 		estimates, rows = ranked(estimates)
 		panel.Y.Label, size = "% of the groups", 1.8
 	}
-	panel.Add(chart.Mark{Shape: chart.Rule, Ink: chart.Grey, X: []float64{0}})
+	if m.scenes[0].summary.Curve == nil { // a curve's parameters are compared with each other, not with 0
+		panel.Add(chart.Mark{Shape: chart.Rule, Ink: chart.Grey, X: []float64{0}})
+	}
 	if slices.ContainsFunc(estimates, func(e groupEstimate) bool { return e.StdError > 0 }) {
 		low := each(estimates, func(e groupEstimate) float64 { return e.Low })
 		high := each(estimates, func(e groupEstimate) float64 { return e.High })

@@ -71,9 +71,10 @@ func shortNames(candidates []summary.Candidate) []string {
 	if what, values := ladder(candidates); values != nil {
 		return each(values, func(value string) string { return what + " " + value })
 	}
-	const longResponse = 10 // a shorter one is left in
+	const longResponse, longName = 10, 28 // a short response is left in a short name
 	response, _, _ := strings.Cut(candidates[0].Formula, "~")
-	if len(response) < longResponse {
+	isLong := func(c summary.Candidate) bool { return len(c.Name) > longName }
+	if len(response) < longResponse && !slices.ContainsFunc(candidates, isLong) {
 		response = ""
 	}
 	return each(candidates, func(c summary.Candidate) string { return strings.TrimPrefix(c.Name, response) })

@@ -176,6 +176,9 @@ func draw(ctx context.Context, subject Subject, kind Kind, style Style) (*Pictur
 			return nil, err
 		}
 	}
+	if r.kind == Grid && style.XScale == Log && !s.history.Curves.Log {
+		return nil, badOption("--xscale", "cannot be log for grid, whose curves were traced in even steps; draw --kind fit on a log axis")
+	}
 	picture := r.draw(s)
 	s.writeEstimates(picture, r.kind)
 	return picture, nil

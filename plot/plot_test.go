@@ -94,6 +94,7 @@ func TestEveryKindThatSuitsIsDrawn(t *testing.T) {
 		{spec: formula("y ~ 평균 * kind")}, {spec: formula("y ~ w + C(w):x")},
 		{spec: formula("I(1 / y) ~ spline(x, 5)")}, {spec: formula("log(y) ~ log(skewed) + sqrt(x) + town")},
 		{spec: formula("I(y / x) ~ skewed")},
+		{spec: formula("y ~ michaelis_menten(skewed)")},
 		{spec: formula("kind ~ x")}, {spec: regress.Spec{Formula: "w ~ day + town", Family: regress.Poisson}},
 		{spec: regress.Spec{Formula: "y ~ rbf(x, 14)", Weights: "w", Folds: 5}},
 		{spec: regress.Spec{Formula: "y ~ x + skewed + town", Lasso: regress.Auto()}},

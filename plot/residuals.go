@@ -46,7 +46,10 @@ func (s *scene) residuals() *Picture {
 	residual := by(func(p summary.Point) float64 { return p.Residual })
 	s.scatter(&panel, fitted, residual, ample)
 	panel.Add(chart.Mark{Shape: chart.Rule, Ink: chart.Blue, Y: []float64{0}, Size: 1.5})
-	const caption = "Look for an even, level band: a curve means that a term is missing, and a fan that the variance is unequal."
+	caption := "Look for an even, level band: a curve means that a term is missing, and a fan that the variance is unequal."
+	if s.summary.Curve != nil {
+		caption = "Look for an even, level band: a wave means that the curve has the wrong shape, and a fan that the variance is unequal."
+	}
 	return newPicture("Residuals", caption, s.sampleNote(), panel)
 }
 
@@ -88,10 +91,11 @@ func quartileLine(x, y []float64) chart.Mark {
 }
 
 func (s *scene) lacksLeverage() string {
-	if s.Rows == nil && s.family == nil {
+	if s.Rows == nil && s.family == nil && s.summary.Curve == nil {
 		return s.lacksRows()
 	}
-	return needs(s.Rows != nil && slices.ContainsFunc(s.Rows.Points, isStudentised), "least squares, with no penalty and with rows to spare")
+	return needs(s.Rows != nil && slices.ContainsFunc(s.Rows.Points, isStudentised),
+		"linear least squares, with no penalty and with rows to spare")
 }
 
 func isStudentised(p summary.Point) bool { return !math.IsNaN(p.Studentised) }

@@ -15,6 +15,9 @@ import (
 // section draws the prediction along one input, with the others held at some values. Each row is moved to those values too.
 func (s *scene) section(input int, at []float64, space room) (panel chart.Panel, note string) {
 	steps := curveSteps
+	if s.summary.Curve != nil { // it may have a narrow peak, or many waves
+		steps *= 3
+	}
 	if space == cramped {
 		steps /= 4
 	}

@@ -27,6 +27,9 @@ func worthDrawing(subject plot.Subject) []plot.Kind {
 	if slices.Contains(kinds, plot.Calibration) {
 		repeats = append(repeats, plot.Actual)
 	}
+	if subject.Model.By() == nil && subject.Model.Summary().Curve != nil { // its table says all that their picture would
+		repeats = append(repeats, plot.Coefficients)
+	}
 	if len(subject.Model.Coefficients()) <= 2 { // the basis of a line is the line
 		repeats = append(repeats, plot.Basis)
 	}

@@ -138,6 +138,9 @@ func (p *page) model(s summary.Fit, history summary.History) {
 	if hasCoefficients(s) {
 		p.table("Coefficients", s.CoefficientTable(), true)
 	}
+	if derived := s.DerivedTable(); derived.Rows != nil {
+		p.table("Derived figures", derived, true)
+	}
 	for _, first := range s.FirstStageTables() {
 		p.table("First stage", first, true)
 	}

@@ -16,6 +16,8 @@ type History struct {
 type Curves struct {
 	Input string `json:"input"`
 	Time  bool   `json:"time,omitempty"`
+	// Log says that the values of X are evenly spaced on a log scale, after any 0.
+	Log bool `json:"log,omitempty"`
 	// X holds the input's values, and At those of the chosen model's inputs, as in a [Point].
 	X  []float64 `json:"x"`
 	At []float64 `json:"at"`

@@ -149,6 +149,9 @@ func (f *Figure) rowHeight(row []Panel, width float64) (height float64) {
 		switch {
 		case p.Y.Names != nil:
 			height = max(height, margins+20*float64(len(p.Y.Names)))
+			if p.Title != "" {
+				height = max(height, margins+leading+smallType*float64(len(p.Y.Names)))
+			}
 		case len(f.Panels) == 1:
 			height = min(max(0.66*width, 285), 400)
 		default:

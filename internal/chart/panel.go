@@ -141,8 +141,11 @@ func (f *placed) drawUpright(c canvas, x float64, t caption) {
 
 // warnings says what the panel has no room for.
 func (f *placed) warnings() (warnings []string) {
-	const leastHeight = 40
-	if f.height() < max(leastHeight, smallType*float64(max(len(f.Y.Names), len(f.tags())))) {
+	lines := len(f.Y.Names) // of text, one above another
+	if lines == 0 {
+		lines = max(len(f.tags()), 3)
+	}
+	if f.height() < smallType*float64(lines) {
 		return []string{"the figure is too low for all that it shows; make it higher, or leave its height to be chosen"}
 	}
 	for _, axis := range []struct{ label, shown string }{{f.X.Label, f.xLabel().text}, {f.Y.Label, f.yLabel().text}} {

@@ -49,6 +49,10 @@ func (c Contest) Curves() *summary.Curves {
 		Input: in.Label(), Time: in.Kind == table.Time, X: Steps(c.Extents[along].Low, c.Extents[along].High, points),
 		Values: make([][]float64, len(c.Models)),
 	}
+	if values := c.Sample.Numbers[along]; !curves.Time && c.Extents[along].Low >= 0 && SuitsLogAxis(c.Models[c.Best], values) {
+		curves.Log = true
+		curves.X = LogSteps(append([]float64{c.Extents[along].Low, c.Extents[along].High}, values...), points)
+	}
 	numbers := make([]float64, len(c.Inputs))
 	levels := make([]string, len(c.Inputs))
 	for _, i := range used {
