@@ -86,7 +86,8 @@ func (s *scene) scaledAxis(i, steps int, asked Scale) (chart.Axis, []float64) {
 
 // suitsLogAxis reports whether an input of a curve is a dose that spans decades. With no rows, it goes by the curve's name.
 func (s *scene) suitsLogAxis(i int) bool {
-	if in := s.inputs[i]; s.Rows == nil {
+	if s.Rows == nil {
+		in := s.inputs[i]
 		return probe.IsDoseResponse(s.fitted) && in.Low >= 0 && in.High > 10*in.Low
 	}
 	return probe.SuitsLogAxis(s.fitted, column(s.Rows, value(i)))

@@ -169,7 +169,7 @@ var fourDigits = regexp.MustCompile(`^−?[0-9]{4}`)
 func sameNotation(a, b string) bool {
 	differ := func(signs string) bool { return strings.ContainsAny(a, signs) != strings.ContainsAny(b, signs) }
 	ungrouped := fourDigits.MatchString(a) || fourDigits.MatchString(b)
-	return !differ(superscripts) && !differ("×") && !(differ(",") && ungrouped)
+	return !differ(superscripts) && !differ("×") && (!differ(",") || !ungrouped)
 }
 
 // Each kind is drawn with all the lettering that it can take, and on each log axis that it can have.

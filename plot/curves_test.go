@@ -65,7 +65,7 @@ func TestACurveHasItsParametersOnItsFit(t *testing.T) {
 			t.Error("the control does not stand apart")
 		}
 	}
-	if inset := styled(t, Style{NoEstimates: true}, subject, Fit).figure.Panels[0].Inset; inset != nil {
+	if inset := styledFit(t, Style{NoEstimates: true}, subject).figure.Panels[0].Inset; inset != nil {
 		t.Errorf("the figure still says %q", inset)
 	}
 	if got, want := subject.Kinds(), []Kind{Fit, Actual, Effects, Coefficients, Residuals, QQ}; !slices.Equal(got, want) {

@@ -15,7 +15,8 @@ func (s *scene) errorBars(rows []summary.Point, x, y coordinate, space room) cha
 		return chart.Mark{}
 	}
 	bars := chart.Mark{Shape: chart.ErrorBars, Ink: chart.Grey, Legend: "± " + s.summary.Sigma, Size: 1, Loose: true}
-	bars.X, bars.Y, bars.To = x(rows), y(s.shifted(rows, -1)), y(s.shifted(rows, 1))
+	bars.X = x(rows)
+	bars.Y, bars.To = y(s.shifted(rows, -1)), y(s.shifted(rows, 1))
 	if crowded {
 		bars.Shape, bars.Opacity = chart.Bars, 0.25
 	}

@@ -163,6 +163,8 @@ func checkMedia(t *testing.T, p *plot.Picture, raster bool) {
 	if config, err := png.DecodeConfig(&file); err != nil || config.Width != 600 || config.Height != 600 {
 		t.Errorf("%s is %d by %d dots: %v", p.Title, config.Width, config.Height, err)
 	}
+	_, err = p.WritePDF(io.Discard, plot.Size{Width: 200, Height: 200})
+	check(t, err)
 }
 
 func TestAxesCarryNamesAndDates(t *testing.T) {

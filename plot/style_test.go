@@ -37,9 +37,9 @@ func fitted(t *testing.T, csv string, spec regress.Spec) Subject {
 	return Subject{Model: m, Rows: sample}
 }
 
-func styled(t *testing.T, style Style, subject Subject, kind Kind) *Picture {
+func styledFit(t *testing.T, style Style, subject Subject) *Picture {
 	t.Helper()
-	picture, err := style.Draw(t.Context(), subject, kind)
+	picture, err := style.Draw(t.Context(), subject, Fit)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -47,7 +47,7 @@ func styled(t *testing.T, style Style, subject Subject, kind Kind) *Picture {
 }
 
 func TestACurveIsSampledEvenlyOnALogAxis(t *testing.T) {
-	picture := styled(t, Style{XScale: Log}, fitted(t, assay, regress.Spec{Formula: "y ~ dose"}), Fit)
+	picture := styledFit(t, Style{XScale: Log}, fitted(t, assay, regress.Spec{Formula: "y ~ dose"}))
 	panel := picture.figure.Panels[0]
 	x := markOf(t, panel, chart.Line).X
 	if !panel.ZeroStandsApart() || x[0] != 0 || picture.Note() != "" {
@@ -60,7 +60,7 @@ func TestACurveIsSampledEvenlyOnALogAxis(t *testing.T) {
 func TestALogAxisCountsWhatItLeavesOut(t *testing.T) {
 	subject := fitted(t, assay, regress.Spec{Formula: "y ~ step"})
 	for style, want := range map[Style]string{{YScale: Log}: "2 points", {XScale: Log, NoNote: true}: "2 points", {XScale: Linear}: ""} {
-		picture := styled(t, style, subject, Fit)
+		picture := styledFit(t, style, subject)
 		said := picture.figure.Note + strings.Join(picture.Warnings(Size{}), "")
 		if !strings.Contains(said, want) || want == "" && said != "" {
 			t.Errorf("%+v: got %q, want %q", style, said, want)
@@ -70,7 +70,7 @@ func TestALogAxisCountsWhatItLeavesOut(t *testing.T) {
 
 func TestALinearScaleOverridesTheFormula(t *testing.T) {
 	subject := fitted(t, "x,y\n1,2\n10,30\n100,200\n1000,3000\n", regress.Spec{Formula: "log(y) ~ log(x)"})
-	panel := styled(t, Style{XScale: Linear, YScale: Linear}, subject, Fit).figure.Panels[0]
+	panel := styledFit(t, Style{XScale: Linear, YScale: Linear}, subject).figure.Panels[0]
 	if x := markOf(t, panel, chart.Line).X; panel.X.Scale != chart.Linear || panel.Y.Scale != chart.Linear || x[1] < 3 {
 		t.Errorf("the axes are %+v and %+v, and the curve's second point is at %v", panel.X, panel.Y, x[1])
 	}
@@ -78,7 +78,7 @@ func TestALinearScaleOverridesTheFormula(t *testing.T) {
 
 func TestGroupsShareTheirLogAxis(t *testing.T) {
 	subject := fitted(t, assay, regress.Spec{Formula: "y ~ dose", By: []string{"plate"}})
-	for _, panel := range styled(t, Style{XScale: Log, Estimates: true, XLabel: "Dose"}, subject, Fit).figure.Panels {
+	for _, panel := range styledFit(t, Style{XScale: Log, Estimates: true, XLabel: "Dose"}, subject).figure.Panels {
 		if !panel.ZeroStandsApart() || leastPositive(panel.X.Cover) != 0.001 || panel.X.Label != "Dose" || len(panel.Inset) != 2 {
 			t.Errorf("%s has the axis %+v and the estimates %q", panel.Title, panel.X, panel.Inset)
 		}
@@ -91,7 +91,7 @@ func TestBandsAreThoseAskedFor(t *testing.T) {
 		for bands, want := range map[Bands][2]bool{
 			BothBands: {true, true}, ConfidenceBand: {true, false}, PredictionBand: {false, true}, NoBands: {},
 		} {
-			marks := styled(t, Style{Bands: bands}, subject, Fit).figure.Panels[0].Marks
+			marks := styledFit(t, Style{Bands: bands}, subject).figure.Panels[0].Marks
 			if got := [2]bool{slices.ContainsFunc(marks, isConfidenceBand), slices.ContainsFunc(marks, isPredictionBand)}; got != want {
 				t.Errorf("%s with %s: the confidence and prediction bands are %v", formula, bands, got)
 			}
@@ -101,7 +101,7 @@ func TestBandsAreThoseAskedFor(t *testing.T) {
 
 func TestEstimatesHaveTheirErrors(t *testing.T) {
 	// SSE is 0.12 on 4 degrees of freedom, Sxx is 17.5, and the mean step is 0.5.
-	picture := styled(t, Style{Estimates: true}, fitted(t, assay, regress.Spec{Formula: "y ~ step"}), Fit)
+	picture := styledFit(t, Style{Estimates: true}, fitted(t, assay, regress.Spec{Formula: "y ~ step"}))
 	want := []string{
 		fmt.Sprintf("(Intercept): 1.000 ± %.3f", math.Sqrt(0.03*(1.0/6+0.25/17.5))),
 		fmt.Sprintf("step: 2.000 ± %.3f", math.Sqrt(0.03/17.5)),

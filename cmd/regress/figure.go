@@ -71,7 +71,8 @@ func (g *figure) save(picture *plot.Picture, path string) error {
 
 // registerPlot adds --plot. The help leaves its many flags to plot's.
 func (f *fitting) registerPlot(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.plot, "plot", "", "also draw the model in `FILE`, as .pdf, .svg or .png; it takes the figure's flags of regress plot")
+	cmd.Flags().StringVar(&f.plot, "plot", "",
+		"also draw the model in `FILE`, as .pdf, .svg or .png; it takes the figure's flags of regress plot")
 	f.figure.register(cmd)
 	for name := range strings.FieldsSeq(figureFlags) {
 		cmd.Flags().Lookup(name).Hidden = true

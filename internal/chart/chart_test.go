@@ -134,6 +134,9 @@ func TestPNGDrawsMarksWhereTheyBelong(t *testing.T) {
 	if _, err := f.PNG(&file, size, 3); err != nil {
 		t.Fatal(err)
 	}
+	if !bytes.Contains(file.Bytes(), []byte("pHYs\x00\x00\x2c\x4b\x00\x00\x2c\x4b\x01")) {
+		t.Error("the file does not say that it has 11,339 dots to the metre, which is 288 to the inch")
+	}
 	image, err := png.Decode(&file)
 	if err != nil {
 		t.Fatal(err)

@@ -56,10 +56,9 @@ func newPDF(width, height float64) *pdf {
 // use takes up a paint, for whatever is drawn next.
 func (c *pdf) use(p paint) {
 	colour := p.colour()
-	r, g, b := int(colour.R), int(colour.G), int(colour.B)
-	c.file.SetFillColor(r, g, b)
-	c.file.SetDrawColor(r, g, b)
-	c.file.SetTextColor(r, g, b)
+	for _, set := range []func(r, g, b int){c.file.SetFillColor, c.file.SetDrawColor, c.file.SetTextColor} {
+		set(int(colour.R), int(colour.G), int(colour.B))
+	}
 	if opacity, _ := c.file.GetAlpha(); opacity != p.opacity {
 		c.file.SetAlpha(p.opacity, "Normal")
 	}

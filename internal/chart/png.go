@@ -1,6 +1,9 @@
 package chart
 
 import (
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
 	"image"
 	"image/png"
 	"io"
@@ -17,7 +20,22 @@ func (f *Figure) PNG(w io.Writer, size Size, scale float64) (warnings []string, 
 	c := &raster{image: image.NewRGBA(image.Rect(0, 0, int(width*scale), int(height*scale))), scale: scale, fonts: fontSet{format: "PNG"}}
 	defer c.fonts.close()
 	s.draw(c)
-	return c.fonts.warnings, png.Encode(w, c.image)
+	var file bytes.Buffer
+	if err := png.Encode(&file, c.image); err != nil {
+		return nil, err
+	}
+	const header = 33 // the signature and the first chunk
+	_, err = w.Write(slices.Insert(file.Bytes(), header, resolutionChunk(scale)...))
+	return c.fonts.warnings, err
+}
+
+// resolutionChunk returns the pHYs chunk, by which a page gives the image its intended size. The encoder writes none.
+func resolutionChunk(scale float64) []byte {
+	const pixelsPerMetre, metres = 96 / 0.0254, 1
+	dots := binary.BigEndian.AppendUint32(nil, uint32(math.Round(scale*pixelsPerMetre)))
+	body := slices.Concat([]byte("pHYs"), dots, dots, []byte{metres})
+	length := binary.BigEndian.AppendUint32(nil, uint32(len(body)-len("pHYs")))
+	return binary.BigEndian.AppendUint32(append(length, body...), crc32.ChecksumIEEE(body))
 }
 
 type raster struct {

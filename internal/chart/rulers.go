@@ -17,7 +17,8 @@ func (f *placed) drawAxes(c canvas) {
 
 // corner returns the two axes, with two slashes at any break.
 func (f *placed) corner() [][]point {
-	top, origin, end := point{f.left, f.top}, point{f.left, f.bottom}, point{f.right, f.bottom}
+	origin := point{f.left, f.bottom}
+	top, end := point{f.left, f.top}, point{f.right, f.bottom}
 	if !f.x.apart {
 		return [][]point{{top, origin, end}}
 	}

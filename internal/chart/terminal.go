@@ -247,6 +247,9 @@ func (g *grid) drawField(f *Field) {
 }
 
 func (g *grid) drawMark(m *Mark) {
+	if m.Shape == ErrorBars { // caps would be wider than the points
+		m = &Mark{Shape: Bars, Ink: m.Ink, X: m.X, Y: m.Y, To: m.To}
+	}
 	if !m.Shape.Symbol() {
 		g.stroke(g.lines(m), m.Ink, m.Shape == Dashes || m.Shape == Rule)
 		return
