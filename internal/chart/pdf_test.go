@@ -13,7 +13,8 @@ import (
 
 // sampler has every shape, and text that is level, upright, slanted and raised.
 func sampler() *Figure {
-	x, low, high := []float64{0, 1e-8, 1e-7, 1e-6}, []float64{1, 2, 4, 5}, []float64{2, 4, 5, 7}
+	x := []float64{0, 1e-8, 1e-7, 1e-6}
+	low, high := []float64{1, 2, 4, 5}, []float64{2, 4, 5, 7}
 	doses := Panel{X: Axis{Label: "Dose (µM)", Scale: Log}, Y: Axis{Label: "Сигнал"}, Inset: []string{"EC₅₀ = 3 ± 1"}}
 	doses.Add(Mark{Shape: Band, Ink: Blue, X: x, Y: low, To: high, Opacity: 0.3, Legend: "Band"})
 	doses.Add(Mark{Shape: ErrorBars, X: x, Y: low, To: high})
