@@ -78,6 +78,7 @@ type Fit struct {
 	// Chosen lists the penalties, "ridge" and "lasso", that cross-validation chose.
 	Chosen  []string `json:"chosen,omitempty"`
 	Net     *Net     `json:"net,omitempty"`
+	Average *Average `json:"average,omitempty"`
 	Checks  *Checks  `json:"checks,omitempty"`
 	Verdict *Verdict `json:"verdict,omitempty"`
 	// Baselines are the levels that the coefficients of categories are measured from, such as "city[Busan]".

@@ -31,6 +31,9 @@ func (s Fit) String() string {
 	for _, first := range s.FirstStageTables() {
 		sections = append(sections, first.String())
 	}
+	if s.Average != nil {
+		sections = append(sections, s.Average.Table().String())
+	}
 	if len(s.Importances()) > 0 {
 		sections = append(sections, s.importanceTable())
 	}

@@ -93,6 +93,9 @@ func (s *Fit) HeldOutDeviance() float64 {
 
 // Importances ranks the predictors, the most important first. It is nil if the fit did not measure them.
 func (s *Fit) Importances() []Importance {
+	if s != nil && s.Average != nil {
+		return s.Average.Importance
+	}
 	if s == nil || s.Net == nil {
 		return nil
 	}

@@ -79,7 +79,7 @@ var variants = map[string][]variant{
 // eachKind runs a test on every variant of every kind in the registry.
 func eachKind(t *testing.T, test func(t *testing.T, spec regress.Spec, tolerance float64)) {
 	t.Helper()
-	for _, kind := range kinds.All {
+	for _, kind := range kinds.Single {
 		for _, v := range variants[kind.Name] {
 			t.Run(kind.Name+"/"+v.name, func(t *testing.T) { test(t, v.spec, v.tolerance) })
 		}
@@ -87,7 +87,7 @@ func eachKind(t *testing.T, test func(t *testing.T, spec regress.Spec, tolerance
 }
 
 func TestEveryKindInTheRegistryHasVariants(t *testing.T) {
-	for _, kind := range kinds.All {
+	for _, kind := range kinds.Single {
 		if variants[kind.Name] == nil {
 			t.Errorf("the kind %q has no variants", kind.Name)
 		}

@@ -33,7 +33,7 @@ var layers = [][]string{
 	{"internal/fit/fittest"},
 	{"internal/fit/glm", "internal/fit/ols", "internal/fit/panel", "internal/fit/penalised"},
 	{"internal/fit/bounded", "internal/fit/curve", "internal/fit/smooth", "internal/model", "internal/pieces"},
-	{"internal/fit/net", "internal/fit/penglm", "internal/fit/robust", "internal/fit/sgd", "internal/check", "internal/probe", "internal/validate"},
+	{"internal/fit/average", "internal/fit/net", "internal/fit/penglm", "internal/fit/robust", "internal/fit/sgd", "internal/check", "internal/probe", "internal/validate"},
 	{"internal/ask", "internal/fit/kinds", "internal/choose"},
 	{"."},
 	{"export", "plot"},

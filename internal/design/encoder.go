@@ -192,7 +192,7 @@ func (e *Encoder) checkFinite(x Expression, values []float64, v *Values) (Extent
 func (e *Encoder) undefined(label string, x Expression, v *Values, row int) error {
 	var where []string
 	for _, input := range x.Uses() {
-		if e.compared[input] > 0 {
+		if e.compared[input] > 0 || e.block.Inputs[input] == nil { // a Deriver has no inputs
 			continue
 		}
 		where = append(where, fmt.Sprintf("%s = %v", e.design.Inputs[input].Label(), e.block.Inputs[input][row]))
@@ -227,11 +227,16 @@ func (e *Encoder) Encode(v *Values) (*Rows, error) {
 	if err := e.Evaluate(v); err != nil {
 		return nil, err
 	}
+	return e.multiplyOut(v, e.Priors(v))
+}
+
+// multiplyOut computes the columns from the arguments.
+func (e *Encoder) multiplyOut(v *Values, weights []float64) (*Rows, error) {
 	if err := e.evaluateBases(v); err != nil {
 		return nil, err
 	}
 	d, r := e.design, &e.rows
-	r.N, r.Weights = v.N, e.Priors(v)
+	r.N, r.Weights = v.N, weights
 	if r.Hi.Stride < max(v.N, 1) {
 		// Kernels read whole tiles, which may reach past a group's last column.
 		r.Hi = kernel.NewPanel(v.N, d.program.width+kernel.TileWidth-1)

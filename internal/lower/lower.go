@@ -35,12 +35,8 @@ func Program(layout *design.Layout, extents design.Extents, fitted func(*Columns
 	for c := range l.Categories {
 		l.categories = append(l.categories, l.category(c))
 	}
-	for _, b := range l.Bases {
-		own, err := lowerBasis(b, l.arguments[b.Argument])
-		if err != nil {
-			return nil, err
-		}
-		l.bases = append(l.bases, own)
+	if err := l.lowerBases(); err != nil {
+		return nil, err
 	}
 	result, err := fitted(l)
 	if err != nil {
@@ -68,6 +64,29 @@ func Program(layout *design.Layout, extents design.Extents, fitted func(*Columns
 		return nil, errors.New("the model holds a number too large to export; rescale its columns, and fit it again")
 	}
 	return program, nil
+}
+
+func (l *Columns) lowerBases() error {
+	for _, b := range l.Bases {
+		own, err := lowerBasis(b, l.arguments[b.Argument])
+		if err != nil {
+			return err
+		}
+		l.bases = append(l.bases, own)
+	}
+	return nil
+}
+
+// Derived returns the columns of a layout that is derived from this one. They share its arguments and its categories.
+func (l *Columns) Derived(layout *design.Layout, d *design.Derivation) (*Columns, error) {
+	own := &Columns{Layout: layout, powers: map[design.Power]*expr.Node{}, degree: layout.Degree()}
+	for _, at := range d.Arguments {
+		own.arguments = append(own.arguments, l.arguments[at])
+	}
+	for _, at := range d.Categories {
+		own.categories = append(own.categories, l.categories[at])
+	}
+	return own, own.lowerBases()
 }
 
 // Offsets returns their sum, which is 0 for a model that has none.

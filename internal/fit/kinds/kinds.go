@@ -3,6 +3,7 @@ package kinds
 
 import (
 	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/fit/average"
 	"github.com/regress/regress/internal/fit/bounded"
 	"github.com/regress/regress/internal/fit/curve"
 	"github.com/regress/regress/internal/fit/glm"
@@ -17,7 +18,10 @@ import (
 )
 
 // All is every kind of model. The first that the options ask for is taken, and the last is the default.
-var All = fit.Registry{
+var All = append(fit.Registry{average.KindOf(Single)}, Single...)
+
+// Single is those that options can ask for. An average is made of some of them.
+var Single = fit.Registry{
 	curve.Kind,
 	smooth.Kind,
 	panel.TwoStage,
