@@ -29,7 +29,12 @@ func newPicture(title, caption, note string, panels ...chart.Panel) *Picture {
 
 // Note returns the small print under the picture. A file under 360 pixels wide, for one column
 // of a page, holds it only if it fits on one line; otherwise it belongs in the figure's caption.
-func (p *Picture) Note() string { return p.note }
+func (p *Picture) Note() string {
+	if p.empty() {
+		return ""
+	}
+	return p.note
+}
 
 // Warnings says what a file of some size leaves out of the picture.
 func (p *Picture) Warnings(size Size) []string {
