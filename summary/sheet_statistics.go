@@ -50,7 +50,7 @@ var sheetStatistics = []statistic{
 	{"Errors", func(s *Fit) cell { return only(s.hasErrors(), cell{text: s.errorKind()}) }},
 }
 
-// panelStatistics returns a line for each absorbed effect that some fit has, and then one for each first stage.
+// panelStatistics returns a line for each absorbed effect that some fit has, for each smooth, and then for each first stage.
 func panelStatistics(entries []entry) []statistic {
 	var effects, stages []statistic
 	include := func(lines *[]statistic, name string, of func(*Fit) cell) {
@@ -66,6 +66,16 @@ func panelStatistics(entries []entry) []statistic {
 					return cell{text: "yes"}
 				}
 				return cell{text: "no"}
+			})
+		}
+		for _, smooth := range e.Smooths {
+			name, _ := smooth.size()
+			include(&effects, name, func(s *Fit) cell {
+				if k := slices.IndexFunc(s.Smooths, func(own Smooth) bool { return own.Term == smooth.Term }); k >= 0 {
+					_, size := s.Smooths[k].size()
+					return numberCell(size)
+				}
+				return cell{}
 			})
 		}
 		for _, first := range e.FirstStages {

@@ -57,3 +57,11 @@ func (s Fit) smoothTerms() (terms []string) {
 	}
 	return terms
 }
+
+// size returns the one figure that a comparison shows, and its name.
+func (s Smooth) size() (name string, value float64) {
+	if math.IsNaN(s.SD) {
+		return "Effective df, " + s.Term, s.EDF
+	}
+	return "SD, " + s.Term, s.SD
+}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -15,7 +16,7 @@ import (
 
 func newShow() *cobra.Command {
 	var out output
-	var absorbed bool
+	var absorbed, smooths bool
 	cmd := &cobra.Command{
 		Use:   "show MODEL...",
 		Short: "Print a saved model's summary, or several models side by side",
@@ -36,8 +37,13 @@ of -o, if that is .md, .tex, .html or .csv.`,
 			if out.to == "" && !out.json {
 				_ = out.to.Set(strings.TrimPrefix(filepath.Ext(out.path), ".")) // any other extension leaves it unset
 			}
-			if absorbed {
-				return out.showAbsorbed(args)
+			switch {
+			case absorbed && smooths:
+				return wrongCall("--absorbed and --smooths each list their own table; give one of them")
+			case absorbed:
+				return showList(&out, "--absorbed", args, (*regress.Model).AbsorbedEffects)
+			case smooths:
+				return showList(&out, "--smooths", args, (*regress.Model).Shapes)
 			}
 			var models summary.Comparison
 			var last *regress.Model
@@ -65,19 +71,27 @@ of -o, if that is .md, .tex, .html or .csv.`,
 	out.registerJSON(cmd)
 	out.registerTable(cmd)
 	cmd.Flags().BoolVar(&absorbed, "absorbed", false, "list the estimate for each level of the absorbed effects")
+	cmd.Flags().BoolVar(&smooths, "smooths", false, "list each smooth along a grid, and each level of the random intercepts")
 	return cmd
 }
 
-func (o *output) showAbsorbed(paths []string) error {
+// list is a table of a model's effects.
+type list interface {
+	fmt.Stringer
+	WriteCSV(io.Writer) error
+}
+
+// showList prints the list that a flag asks for.
+func showList[T list](o *output, flag string, paths []string, of func(*regress.Model) (T, error)) error {
 	format := summary.Format(o.to)
 	if len(paths) > 1 || format != "" && format != summary.Text && format != summary.CSV {
-		return wrongCall("--absorbed lists the effects of one model, as text, --to csv or --json")
+		return wrongCall("%s lists the effects of one model, as text, --to csv or --json", flag)
 	}
 	m, err := regress.Load(paths[0])
 	if err != nil {
 		return err
 	}
-	effects, err := m.AbsorbedEffects()
+	effects, err := of(m)
 	if err != nil {
 		return err
 	}

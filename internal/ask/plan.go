@@ -153,7 +153,7 @@ func (p *Plan) checkSlope() error {
 func (p *Plan) planLevels() error {
 	l := p.Layout
 	if p.category >= 0 {
-		p.levels = l.Levels[p.category].Levels
+		p.levels = l.Levels[p.category].Seen()
 	}
 	if p.At != nil {
 		p.levels = design.NewDictionary(p.At...).Levels

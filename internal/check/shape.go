@@ -103,6 +103,8 @@ func (s Subject) curvature(axes []axis, df float64) summary.Finding {
 	switch {
 	case along.name == s.Layout.OffsetLabel():
 		curve.Text += "make it a plain term, since its coefficient may not be 1"
+	case s.Layout.Smooths != nil:
+		curve.Text += "write a number as s(x), raise a smooth's k, or add an interaction such as s(a, b)"
 	case along.name == axes[0].name && s.Layout.Predictors > 1:
 		curve.Text += "add an interaction, poly() or spline()"
 	case along.bent || along.name == axes[0].name && len(axes) > 1 && axes[1].bent:

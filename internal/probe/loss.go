@@ -23,7 +23,7 @@ func Spreads(m *model.Model) []float64 {
 		return nil
 	}
 	shifted := m.Moments().System(m.Layout).Shift(true)
-	spreads := make([]float64, m.Layout.Width())
+	spreads := make([]float64, m.Layout.Parametric().Width())
 	for j := range spreads {
 		spreads[j] = shifted.Scales[j] / shifted.Basis.Unit(j)
 	}

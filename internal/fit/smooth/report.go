@@ -20,7 +20,7 @@ func (s *solution) result(m *model, statistics linear.Statistics) *fit.Result {
 	return &fit.Result{
 		Fitted: m, Statistics: statistics,
 		Summary: summary.Fit{Parameters: s.TotalEDF(), Solver: summary.Run{Converged: true}},
-		Traits:  fit.Traits{Restraint: "Fewer terms may do better."},
+		Traits:  fit.Traits{Shrunk: true, Restraint: "Fewer terms may do better."},
 	}
 }
 
