@@ -38,6 +38,7 @@ const (
 	ROC          Kind = "roc"          // the events caught against the false alarms
 	Counts       Kind = "counts"       // how often each count is observed, and expected
 	Actual       Kind = "actual"       // predicted against actual
+	Smooths      Kind = "smooths"      // what each smooth and random intercept adds
 	Effects      Kind = "effects"      // each predictor's effect
 	Surface      Kind = "surface"      // the prediction over two inputs
 	Coefficients Kind = "coefficients" // with their intervals
@@ -65,6 +66,7 @@ type recipe struct {
 func recipes() []recipe {
 	return []recipe{
 		{Fit, (*scene).lacksCurve, (*scene).fit},
+		{Smooths, (*scene).lacksSmooths, (*scene).smooths},
 		{Calibration, (*scene).lacksRates, (*scene).calibration},
 		{ROC, (*scene).lacksROC, (*scene).roc},
 		{Counts, (*scene).lacksCounts, (*scene).counts},

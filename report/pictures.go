@@ -41,6 +41,9 @@ func spansPage(kind plot.Kind, subject plot.Subject) bool {
 	if subject.Model.By() != nil {
 		return true
 	}
+	if kind == plot.Smooths {
+		return len(subject.Model.Summary().Smooths) > 1
+	}
 	if kind == plot.Effects {
 		return cmp.Or(len(subject.Along), len(subject.Model.Inputs())) > 1
 	}
@@ -53,7 +56,7 @@ func (p *page) pictures(ctx context.Context, subject plot.Subject) error {
 		heading string
 		kinds   []plot.Kind
 	}{
-		{"What it found", []plot.Kind{plot.Fit, plot.Effects, plot.Basis, plot.Surface, plot.Coefficients, plot.Importance}},
+		{"What it found", []plot.Kind{plot.Fit, plot.Smooths, plot.Effects, plot.Basis, plot.Surface, plot.Coefficients, plot.Importance}},
 		{"How far to trust it", []plot.Kind{
 			plot.Calibration, plot.ROC, plot.Counts, plot.Actual, plot.Residuals, plot.QQ, plot.Leverage, plot.Learning,
 		}},

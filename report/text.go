@@ -141,6 +141,9 @@ func (p *page) model(s summary.Fit, history summary.History) {
 	if derived := s.DerivedTable(); derived.Rows != nil {
 		p.table("Derived figures", derived, true)
 	}
+	if len(s.Smooths) > 0 {
+		p.table("Smooths", s.SmoothTable(), true)
+	}
 	for _, first := range s.FirstStageTables() {
 		p.table("First stage", first, true)
 	}

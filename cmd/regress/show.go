@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -77,7 +76,7 @@ of -o, if that is .md, .tex, .html or .csv.`,
 
 // list is a table of a model's effects.
 type list interface {
-	fmt.Stringer
+	document
 	WriteCSV(io.Writer) error
 }
 
@@ -85,7 +84,7 @@ type list interface {
 func showList[T list](o *output, flag string, paths []string, of func(*regress.Model) (T, error)) error {
 	format := summary.Format(o.to)
 	if len(paths) > 1 || format != "" && format != summary.Text && format != summary.CSV {
-		return wrongCall("%s lists the effects of one model, as text, --to csv or --json", flag)
+		return wrongCall(flag + " lists the effects of one model, as text, --to csv or --json")
 	}
 	m, err := regress.Load(paths[0])
 	if err != nil {
