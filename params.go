@@ -1,7 +1,12 @@
 package regress
 
 import (
+	"slices"
+
+	"github.com/regress/regress/internal/bind"
 	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/formula"
+	"github.com/regress/regress/internal/shapes"
 )
 
 // Param is a parameter of a curve.
@@ -36,6 +41,24 @@ func (s *Spec) parameterNames() (names []string) {
 		names = append(names, param.Name)
 	}
 	return names
+}
+
+// shareParams leaves each candidate the parameters that its formula has. One that none has is left for the check to refuse.
+func shareParams(specs []Spec) {
+	all := specs[0].Params
+	has := func(s Spec, param Param) bool {
+		f, err := formula.Parse(s.Formula)
+		if err != nil {
+			return false
+		}
+		shape := shapes.Of(f.Right)
+		return shape != nil && slices.Contains(shape.Parameters, param.Name) || shape == nil && bind.Mentions(f.Right, []string{param.Name})
+	}
+	for i := range specs {
+		specs[i].Params = slices.DeleteFunc(slices.Clone(all), func(param Param) bool {
+			return !has(specs[i], param) && slices.ContainsFunc(specs, func(other Spec) bool { return has(other, param) })
+		})
+	}
 }
 
 // checkCurve refuses what the kind of a curve cannot see.

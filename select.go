@@ -67,6 +67,7 @@ func (c Candidates) expand(spec Spec) ([]Spec, error) {
 		return nil, fit.Refuse("select", "takes at most %d candidates; give fewer formulas or penalties", choose.MaxCandidates)
 	}
 	specs := vary([]Spec{spec}, formulas, func(s *Spec, formula string) { s.Formula = formula })
+	shareParams(specs)
 	specs = vary(specs, c.Ridges, func(s *Spec, ridge Penalty) { s.Ridge = ridge })
 	specs = vary(specs, c.Lassos, func(s *Spec, lasso Penalty) { s.Lasso = lasso })
 	specs = vary(specs, c.Hidden, func(s *Spec, hidden []int) { s.Hidden = hidden })

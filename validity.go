@@ -19,7 +19,10 @@ import (
 func (s *Spec) check() error {
 	options := s.options()
 	_, refusal := kinds.All.New(options)
-	return cmp.Or(s.checkFormula(), s.checkCurve(), s.checkValues(), checkLevel(options.Level), checkThreads(s.Threads), s.checkFolds(), s.checkBy(), refusal)
+	return cmp.Or(
+		s.checkFormula(), s.checkCurve(), s.checkValues(), checkLevel(options.Level), checkThreads(s.Threads),
+		s.checkFolds(), s.checkBy(), refusal,
+	)
 }
 
 func (s *Spec) checkFormula() error {
@@ -83,6 +86,8 @@ func (s *Spec) checkForPieces(needs rows.Needs) error {
 	switch {
 	case s.options().Absorbed || s.options().Instruments:
 		return fit.Refuse(fit.Absorbed, "or an instrument %s; use fit, or write a few effects as C(g)", again)
+	case s.options().Curve:
+		return fit.Refuse(fit.Curve, "%s; use fit", again)
 	case !needs.Merges():
 		flag, _, _ := strings.Cut(needs.Because, " ")
 		option := fit.Option(flag)

@@ -66,3 +66,13 @@ func timesStrictly(a, b *expr.Node) *expr.Node {
 	}
 	return Apply(strictProduct, a, b)
 }
+
+// Slope returns the derivative of a node along a direction.
+// Its last inputs, from one up to another, move at the rates that as many further inputs give.
+func Slope(n *expr.Node, from, to int) *expr.Node {
+	sum := expr.Of(0)
+	for k, partial := range Gradient(n, to)[from:] {
+		sum = plus(sum, timesStrictly(partial, Input(to+k)))
+	}
+	return sum
+}

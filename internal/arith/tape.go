@@ -2,6 +2,7 @@ package arith
 
 import (
 	"math"
+	"slices"
 
 	"github.com/regress/regress/export/expr"
 )
@@ -45,6 +46,11 @@ func Compile(parameters int, outputs ...*expr.Node) *Tape {
 		c.needColumn(c.compile(n))
 	}
 	return c.Tape
+}
+
+// CompileWithGradient returns the tape of a node, and then of its derivative by each parameter.
+func CompileWithGradient(parameters int, n *expr.Node) *Tape {
+	return Compile(parameters, slices.Insert(Gradient(n, parameters), 0, n)...)
 }
 
 type compiler struct {

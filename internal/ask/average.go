@@ -182,12 +182,19 @@ func (a *averager) times(column []float64, function derivative) []float64 {
 
 // addGradients adds those of some rows' fitted values, each times a weight, to the quantity in hand.
 func (a *averager) addGradients(rows *design.Rows, weights []float64) {
+	if a.differentiate != nil {
+		a.differentiate(&a.gradient, rows)
+		a.addGradient(weights)
+	}
+}
+
+// addGradient is addGradients for the gradient that was last computed.
+func (a *averager) addGradient(weights []float64) {
 	if a.differentiate == nil {
 		return
 	}
 	unframed := a.block.Column(len(weights))
 	kernel.Centre(unframed, weights, 1/a.Layout.TargetFrame().Scale(), 0)
-	a.differentiate(&a.gradient, rows)
 	a.gradient.AddTo(a.dense, unframed)
 }
 

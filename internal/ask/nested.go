@@ -37,6 +37,9 @@ func Nested(small, large Subject) (summary.Tests, error) {
 	if err = cmp.Or(err, checkAlike(small, large)); err != nil {
 		return summary.Tests{}, err
 	}
+	if small.Layout.Curve != nil || large.Layout.Curve != nil {
+		return t.compareSquares(small, large)
+	}
 	directions, err := within(small, large)
 	if err != nil {
 		return summary.Tests{}, err
@@ -67,7 +70,7 @@ func Nested(small, large Subject) (summary.Tests, error) {
 func checkAlike(small, large Subject) error {
 	a, b := small.Fit, large.Fit
 	for _, part := range [][3]string{
-		{"kinds", a.Title, b.Title}, {"responses", a.Response, b.Response}, {"weights", a.Weights, b.Weights},
+		{"kinds", method(a), method(b)}, {"responses", a.Response, b.Response}, {"weights", a.Weights, b.Weights},
 		{"known errors", a.Sigma, b.Sigma}, {"offsets", small.Layout.OffsetLabel(), large.Layout.OffsetLabel()},
 		{"absorbed effects", absorbedNames(small.Layout), absorbedNames(large.Layout)},
 	} {

@@ -16,14 +16,8 @@ func (a *averager) addSlopes(v *design.Values) error {
 	a.block.Reset()
 	outer := a.times(a.weights, a.first)
 	slopes, part := a.block.Column(v.N), a.block.Column(v.N)
-	clear(slopes)
-	for rows, shares := range a.stencil {
-		a.Fitted.Predict(part, rows)
-		kernel.Multiply(part, part, shares)
-		kernel.AddScaled(slopes, part, 1/a.Layout.TargetFrame().Scale())
-		kernel.Multiply(part, outer, shares)
-		a.addGradients(rows, part)
-	}
+	a.fittedSlopes(slopes, outer)
+	kernel.Centre(slopes, slopes, 1/a.Layout.TargetFrame().Scale(), 0)
 	for r, slope := range a.tangent.Offsets {
 		slopes[r] += slope
 	}
@@ -33,6 +27,24 @@ func (a *averager) addSlopes(v *design.Values) error {
 	}
 	a.slope = a.slope.plus(a.finish(kernel.Dot(outer, slopes)), dd.Of(1))
 	return nil
+}
+
+// fittedSlopes sets dst to each row's η′, framed, and adds their gradients under some weights.
+func (a *averager) fittedSlopes(dst, weights []float64) {
+	if exact, ok := a.Fitted.(fit.Sloped); ok {
+		exact.Slopes(dst, &a.gradient, a.evaluator.Rows(), &a.tangent.Rows)
+		a.addGradient(weights)
+		return
+	}
+	part := a.block.Column(len(dst))
+	clear(dst)
+	for rows, shares := range a.stencil {
+		a.Fitted.Predict(part, rows)
+		kernel.Multiply(part, part, shares)
+		kernel.Add(dst, dst, part)
+		kernel.Multiply(part, weights, shares)
+		a.addGradients(rows, part)
+	}
 }
 
 // stencil yields rows, and a share for each, such that the sum of the shares of their fitted values is η′.

@@ -101,6 +101,8 @@ func (s Subject) curvature(axes []axis, df float64) summary.Finding {
 	curve.Text = fmt.Sprintf("the residuals still curve along %s (%.0f%% of their variance), so the model misses a shape; ",
 		along.name, 100*curve.Statistic)
 	switch {
+	case s.Layout.Curve != nil:
+		curve.Text += "add a term to the curve, or choose another"
 	case along.name == s.Layout.OffsetLabel():
 		curve.Text += "make it a plain term, since its coefficient may not be 1"
 	case s.Layout.Smooths != nil:

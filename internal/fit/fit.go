@@ -66,6 +66,13 @@ type Inferential interface {
 	Theory() *inference.Theory
 }
 
+// Sloped is a Fitted that is no sum of columns, and yet knows its exact slopes. Any other is differenced.
+type Sloped interface {
+	// Slopes sets dst to the rate of change of what Predict gives, as the columns change at the rates in tangent.
+	// The gradient is that of those slopes, with respect to the parameters.
+	Slopes(dst []float64, gradient *linear.Gradient, block, tangent *design.Rows)
+}
+
 // Absorbing is a Fitted that may have absorbed effects.
 type Absorbing interface {
 	// Absorbed returns nil if it has none.

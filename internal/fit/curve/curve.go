@@ -12,6 +12,7 @@ import (
 
 	"github.com/regress/regress/internal/bounds"
 	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/loss"
 	"github.com/regress/regress/internal/num/nonlinear"
 	"github.com/regress/regress/internal/read"
@@ -21,7 +22,7 @@ import (
 // Kind is a curve.
 var Kind = fit.Kind{
 	Name: name, ChosenBy: []fit.Option{fit.Curve},
-	Accepts: []fit.Option{fit.Derive, fit.Bounds, fit.Nonnegative, fit.Sigma},
+	Accepts: []fit.Option{fit.Derive, fit.StdErrors, fit.Bounds, fit.Nonnegative, fit.Sigma},
 	Because: "a curve, which is fitted by least squares on its own parameters; leave it out",
 	New:     newEstimator, Load: load,
 }
@@ -41,6 +42,7 @@ type settings struct {
 	given   []float64 // the start of each, or NaN
 	box     bounds.Box
 	derived []figure
+	method  inference.Method
 
 	spare sync.Pool // of *workspace
 }
@@ -48,6 +50,9 @@ type settings struct {
 func newEstimator(o fit.Options) (_ fit.Estimator, err error) {
 	s := &settings{Options: o}
 	if err := s.readParams(); err != nil {
+		return nil, err
+	}
+	if s.method, err = o.Method(); err != nil {
 		return nil, err
 	}
 	limits, err := o.Limits()
@@ -113,8 +118,17 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 		return nil, err
 	}
 	result := f.result()
-	if job.Final {
-		f.report(result)
+	if !job.Final {
+		return result, nil
 	}
+	if e.method.Name != "" && f.best.Rank > 0 {
+		errors, err := f.takeSandwich(result.Fitted.(*model))
+		if err != nil {
+			return nil, err
+		}
+		result.Summary.StdErrors, result.Summary.Timeline = errors.Kind, errors.Along
+		result.Summary.Warnings = errors.Warnings
+	}
+	f.report(result)
 	return result, f.failure()
 }

@@ -59,8 +59,7 @@ func readFigure(text string, names []string) (figure, error) {
 	if err != nil {
 		return figure{}, fit.Refuse(fit.Derive, "has a fault in the %v", err)
 	}
-	outputs := slices.Insert(arith.Gradient(node, len(names)), 0, node)
-	return figure{strings.TrimSpace(name), arith.Compile(len(names), outputs...), arith.Inputs(node)}, nil
+	return figure{strings.TrimSpace(name), arith.CompileWithGradient(len(names), node), arith.Inputs(node)}, nil
 }
 
 // derive returns a figure's row of the table. Its error is by the delta method.

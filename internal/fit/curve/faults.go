@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/internal/num/nonlinear"
 	"github.com/regress/regress/internal/read"
 )
@@ -30,8 +31,12 @@ func (f *fitting) errUndefined(nearest []float64) error {
 // errNegative is the error of a named curve whose argument is an amount, and is below 0 on some row.
 func (f *fitting) errNegative() error {
 	x := f.data.Layout.Variables[0].Name
+	logarithm := formula.QuoteName(x)
+	if !f.data.Layout.Arguments[0].IsColumn() {
+		logarithm = "(" + x + ")"
+	}
 	problem := fmt.Sprintf("is negative, but %s() takes an amount; correct the row or, if these are logarithms, write %s(10^%s)",
-		f.Shape.Name, f.Shape.Name, x)
+		f.Shape.Name, f.Shape.Name, logarithm)
 	placed := f.errAtRow(func(_ *reader, b nonlinear.Block, v *design.Values) error {
 		if row := slices.IndexFunc(b.Columns[0][:v.N], func(x float64) bool { return x < 0 }); row >= 0 {
 			return read.Fault(v.Place(row), x, read.Errorf(read.ErrBadCell, "%v %s", b.Columns[0][row], problem))

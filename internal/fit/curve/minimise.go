@@ -87,6 +87,9 @@ func (o *optimum) rise() float64 { return o.critical * o.critical * o.variance }
 func (f *fitting) newOptimum(m nonlinear.Minimum, solver *nonlinear.Solver, rows int64) optimum {
 	o := optimum{Minimum: m, triangle: solver.TriangleAt(m)}
 	o.Covariance = nonlinear.NewCovariance(o.triangle, m.At, f.box)
+	if m.SSE < 1e4*m.Rounding {
+		solver.FindLoose(m, o.triangle, o.Covariance)
+	}
 	o.variance, o.df = f.data.Layout.Dispersion(m.SSE, float64(rows-int64(o.Rank)))
 	if o.df <= 0 {
 		o.variance = math.NaN()

@@ -16,7 +16,6 @@ import (
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
-	"github.com/regress/regress/internal/num/nonlinear"
 	"github.com/regress/regress/summary"
 )
 
@@ -29,6 +28,8 @@ type saved struct {
 	Open       [][]float64 `json:"open,omitempty"`
 	ResidualDF float64     `json:"residual_df"`
 	ResidualSD float64     `json:"residual_sd"`
+	// DF is that of the covariance's t, unless the errors are known.
+	DF float64 `json:"df,omitempty"`
 }
 
 func (f *fitting) saved(statistics linear.Statistics) saved {
@@ -39,6 +40,9 @@ func (f *fitting) saved(statistics linear.Statistics) saved {
 	}
 	if math.IsNaN(o.variance) {
 		return s
+	}
+	if !math.IsInf(o.df, 1) {
+		s.DF = o.df
 	}
 	for j, row := range o.Root {
 		s.Root = append(s.Root, make([]float64, len(row)))
@@ -53,9 +57,10 @@ func (f *fitting) saved(statistics linear.Statistics) saved {
 
 type model struct {
 	saved
-	layout     *design.Layout
-	tape       *arith.Tape // the value, and then the gradient
-	spare      sync.Pool   // of *evaluator
+	layout             *design.Layout
+	tape               *arith.Tape // the value, and then the gradient
+	spare, spareSlopes sync.Pool   // of *evaluator
+
 	describing sync.Once
 	parameters *linear.Parameters
 }
@@ -78,7 +83,7 @@ func (m *model) evaluator() *evaluator {
 	return &evaluator{Machine: m.tape.NewMachine()}
 }
 
-// load gives the machine some rows, or else their derivatives too, and the parameters.
+// load gives the machine the parameters, and the variables of some rows and of any tangent.
 func (e *evaluator) load(m *model, blocks ...*design.Rows) {
 	e.scratch.Reset()
 	e.columns = e.columns[:0]
@@ -120,6 +125,19 @@ func (m *model) Gradient(dst *linear.Gradient, block *design.Rows) {
 	e.gradient(dst, m, block.N)
 }
 
+func (m *model) Slopes(dst []float64, gradient *linear.Gradient, block, tangent *design.Rows) {
+	e, ok := m.spareSlopes.Get().(*evaluator)
+	if !ok {
+		p := len(m.Values)
+		slope := arith.Slope(m.layout.Curve.Node, p, p+len(m.layout.Variables))
+		e = &evaluator{Machine: arith.CompileWithGradient(p, slope).NewMachine()}
+	}
+	defer m.spareSlopes.Put(e)
+	e.load(m, block, tangent)
+	e.framed(dst, m, 0)
+	e.gradient(gradient, m, block.N)
+}
+
 func (m *model) Theory() *inference.Theory {
 	if m.Root == nil {
 		return nil
@@ -135,7 +153,7 @@ func (m *model) Parameters() *linear.Parameters {
 			return
 		}
 		own := len(m.Values)
-		_, df := m.layout.Dispersion(0, m.ResidualDF)
+		_, df := m.layout.Dispersion(0, m.DF)
 		p := &linear.Parameters{Values: slices.Concat(m.Values, make([]float64, len(m.Open)))}
 		p.Covariance = linear.CovarianceOf(slices.Concat(m.Root, make([][]float64, len(m.Open))), df)
 		for j, name := range m.layout.Curve.Parameters {
@@ -160,11 +178,8 @@ func (m *model) Describe(s *summary.Fit) {
 }
 
 func (m *model) Lower(columns *lower.Columns) (*expr.Node, error) {
-	var inputs []*expr.Node
-	for _, value := range m.Values {
-		inputs = append(inputs, expr.Of(value))
-	}
-	return arith.Portable(m.layout.Curve.Node, append(inputs, columns.CurveVariables()...)), nil
+	node := arith.WithParameters(m.layout.Curve.Node, m.Values)
+	return arith.Portable(arith.WithLimitsAtZero(node), append(make([]*expr.Node, len(m.Values)), columns.CurveVariables()...)), nil
 }
 
 func (m *model) Save() (string, json.RawMessage, error) {
@@ -182,5 +197,5 @@ func load(l *design.Layout, text json.RawMessage) (fit.Fitted, error) {
 		s.Root != nil && len(s.Root) != len(s.Values) || slices.ContainsFunc(s.Open, misfit) {
 		return nil, errors.New("the parameters do not fit the formula")
 	}
-	return newModel(l, nonlinear.NewCurve(l.Curve.Node, len(s.Values)).Tape(), s), nil
+	return newModel(l, arith.CompileWithGradient(len(s.Values), l.Curve.Node), s), nil
 }

@@ -74,7 +74,7 @@ func (f *fitting) digits() int {
 // profile puts profile intervals in place of Wald's, where they differ by enough to matter. It returns the names of those parameters.
 func (f *fitting) profile(table []summary.Coefficient) (profiled []string) {
 	o := &f.best
-	if !(o.rise() > 1e4*o.Rounding) { // the rows are fitted to their last digits
+	if !(o.rise() > 1e4*o.Rounding) || f.method.Name != "" { // rounding would swamp the profile, or the SSE is no likelihood
 		return nil
 	}
 	profiler := f.solver.NewProfiler(o.Minimum, o.triangle, o.rise())
@@ -130,9 +130,8 @@ func (f *fitting) warn(r *fit.Result) {
 	if r.ResidualDF <= 0 && !f.Sigma {
 		add("the curve has as many parameters as there are rows, so its error cannot be judged; use more rows or a simpler curve")
 	}
-	units := r.SSE / o.SSE
-	if f.rival != nil {
-		s.Curve.Rival = &summary.Minimum{Parameters: f.rival.At, SSE: f.rival.SSE * units}
+	if l := f.data.Layout; f.rival != nil && dependent == nil {
+		s.Curve.Rival = &summary.Minimum{Parameters: f.rival.At, SSE: math.Ldexp(f.rival.SSE, -2*l.TargetFrame().Exponent-l.WeightExponent)}
 		add("a second minimum fits about as well, with an SSE of %s against %s, at %s; --bounds can rule one out",
 			words.Number(s.Curve.Rival.SSE, 6), words.Number(r.SSE, 6), f.spell(f.rival.At))
 	}

@@ -115,3 +115,22 @@ func (c *Covariance) Spread(gradient []float64) float64 {
 	}
 	return length
 }
+
+// FindLoose adds to the undetermined parameters of a fit that is exact but for rounding. A column may then be only
+// rounding too, and so seem independent. Its parameter is told by the SSE, which does not rise as the column foretells.
+func (s *Solver) FindLoose(m Minimum, t *Triangle, c *Covariance) {
+	rise := 1e10 * m.Rounding
+	for j := range m.At {
+		if math.IsNaN(c.SpreadOf(j)) {
+			continue
+		}
+		copy(s.next.at, m.At)
+		s.next.at[j] += math.Sqrt(rise) / t.norm(j)
+		s.rows.Linearise(s.next.triangle, s.next.at)
+		if !(math.Abs(s.next.triangle.SSE()/rise-1) < 0.5) {
+			null := make([]float64, len(m.At))
+			null[j] = 1
+			c.addNull(t, j, null)
+		}
+	}
+}

@@ -60,7 +60,7 @@ func NewCurve(root *expr.Node, parameters int) *Curve {
 			c.nonlinear = append(c.nonlinear, j)
 		}
 	}
-	c.full = arith.Compile(parameters, append([]*expr.Node{root}, gradient...)...)
+	c.full = arith.CompileWithGradient(parameters, root)
 	c.projected = arith.Compile(parameters, projected...)
 	c.findTerms()
 	return c

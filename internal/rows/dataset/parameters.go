@@ -34,8 +34,11 @@ func (d *Dataset) undeclared(f *formula.Formula, parameters []string, missing er
 			all = append(all, name)
 		}
 	}
-	if len(all) == len(parameters) {
+	switch {
+	case len(all) == len(parameters):
 		return missing
+	case parameters != nil:
+		return fmt.Errorf("%w (if it is a parameter, add it to --params)", missing)
 	}
 	return fmt.Errorf("%w (if the formula is a curve, name all its parameters, as in --params %s)", missing, strings.Join(all, ","))
 }
