@@ -35,6 +35,14 @@ type PredictOptions struct {
 	// Threads limits the threads; 0 uses every processor.
 	Threads int
 
+	// SolveFor turns the model around, as in calibration. Each row gives the response, and any other predictors.
+	// Its prediction and limits are then values of this column: NaN if there is no solution, or several.
+	SolveFor string
+	// Replicates says that each response to solve for is the mean of so many readings, which narrows a [PredictionInterval].
+	Replicates int
+	// Between, unless it is zero, keeps only the solutions from its first value to its second.
+	Between [2]float64
+
 	// Only leaves the input's columns out of the CSV.
 	Only bool
 	// Verbatim copies text that a spreadsheet would run as a formula, which otherwise gets a leading apostrophe.
@@ -165,6 +173,9 @@ func (m *Model) start(ctx context.Context, source table.Source, o PredictOptions
 		return nil, job, err
 	}
 	if job.Interval, err = m.interval(o.Interval, o.Level); err != nil {
+		return nil, job, err
+	}
+	if job.Solve, err = m.solving(o, job.Interval); err != nil {
 		return nil, job, err
 	}
 	for _, own := range m.fits() {

@@ -26,9 +26,13 @@ func newPredict() *cobra.Command {
 		Long: `Write the input's rows as CSV, with predictions added.
 
 Columns are matched by name. There is one row for each input row, in order; a
-row with a missing predictor gets an empty prediction.`,
+row with a missing predictor gets an empty prediction.
+
+With --solve-for, each row gives the response instead, and the prediction is
+the value of that column at which the model predicts it.`,
 		Example: `  regress predict model.json new.csv --interval prediction
-  regress predict model.json --at area=120,city=Seoul --only`,
+  regress predict model.json --at area=120,city=Seoul --only
+  regress predict curve.json --solve-for conc --at signal=0.5 --interval prediction`,
 		Args: needsModel,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := cmp.Or(notZero(cmd, "level"), checkOutput(out.path, args...)); err != nil {
@@ -67,6 +71,7 @@ row with a missing predictor gets an empty prediction.`,
 	f.BoolVar(&options.Mean, "mean", false, "give the mean of a transformed response, such as log(y), and not its median")
 	f.BoolVar(&options.Residuals, "residuals", false, "add residual: the actual response less the prediction")
 	f.StringArrayVar(&at, "at", nil, "predict at `NAME=VALUE,...` in place of a file; repeat it for more rows")
+	registerSolve(cmd, &options)
 	f.BoolVar(&options.Only, "only", false, "leave the input's columns out")
 	f.BoolVar(&options.Verbatim, "verbatim", false, "copy text that a spreadsheet would run, with no leading apostrophe")
 	(*unseen)(&options.SkipUnseen).register(cmd)
@@ -76,7 +81,7 @@ row with a missing predictor gets an empty prediction.`,
 
 // noteEstimand says whether the predictions were means or medians, where those differ.
 func noteEstimand(m *regress.Model, options regress.PredictOptions) {
-	if m.Estimand(regress.PredictOptions{}) == regress.Mean {
+	if m.Estimand(regress.PredictOptions{}) == regress.Mean || options.SolveFor != "" {
 		return
 	}
 	note := "the predictions are medians, which do not add up to totals; --mean gives means"

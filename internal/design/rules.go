@@ -76,6 +76,12 @@ func (r Rules) Following(designs ...*Design) Rules {
 	return r
 }
 
+// Unguarded returns the rules without those that compute the terms, for rows that lack an input on purpose.
+func (r Rules) Unguarded() Rules {
+	r.guards, r.unseen = nil, nil
+	return r
+}
+
 // mayLack reports whether a row may lack an input. It never may one that has a role.
 func (r *Rules) mayLack(in Input) bool {
 	return r.Optional[in] && in != r.Roles.Weights && !slices.Contains(r.Roles.others(), in)

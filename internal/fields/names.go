@@ -58,6 +58,9 @@ var names = map[string]string{
 	"--interval prediction": "PredictionInterval",
 	"--mean":                "Mean",
 	"--residuals":           "PredictOptions.Residuals",
+	"--solve-for":           "PredictOptions.SolveFor",
+	"--replicates":          "PredictOptions.Replicates",
+	"--between":             "PredictOptions.Between",
 	"--only":                "PredictOptions.Only",
 
 	"--of":    "EffectOptions.Of",

@@ -19,6 +19,7 @@ type Job struct {
 	// Mean asks for means where the model would give medians.
 	Mean      bool
 	Residuals bool
+	Solve     Solve
 	// Extra fields are handed on with the predictions.
 	Extra []read.Field
 }
@@ -75,6 +76,9 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Dataset, job Job, new
 	m, err := m.For(job)
 	if err != nil {
 		return nil, err
+	}
+	if job.Solve.For != "" {
+		return m.solve(ctx, data, job, newSink)
 	}
 	rules := m.Rules(m.Layout.PredictorInputs(), job.SkipUnknown)
 	var total caveats

@@ -14,6 +14,9 @@ import (
 
 // Needs returns the inputs that a table must have for a job.
 func (m *Model) Needs(job Job) []design.Input {
+	if job.Solve.For != "" {
+		return m.givens(job.Solve.For)
+	}
 	if job.Residuals {
 		return m.Layout.Inputs
 	}
