@@ -110,6 +110,10 @@ func (f *filler) take(v *design.Values) error {
 	if block.gapped {
 		f.wholes = append(f.wholes, v.Kept...)
 	}
+	// Each of append's small steps would touch fresh memory.
+	if needed := len(f.numbers) + v.N*len(f.inputs); needed > cap(f.numbers) && len(f.blocks) > 1 {
+		f.numbers = append(make([]float64, 0, 8*needed), f.numbers...)
+	}
 	for i, in := range f.inputs {
 		if in.Kind.Numeric() {
 			f.numbers = append(f.numbers, v.Numbers[i][:v.N]...)

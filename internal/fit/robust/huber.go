@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/regress/regress/internal/outlier"
+	"github.com/regress/regress/internal/rows"
 )
 
 // huber returns the M-estimate whose scale is the median absolute residual of that same fit, as MASS::rlm has it.
@@ -31,15 +32,18 @@ func (r *run) huberFrom(ctx context.Context, start []float64) (at estimate, err 
 
 // rehearsal returns a rough run on a share of a long table's rows, which takes the long steps cheaply. For any other table, it is the run itself.
 func (r *run) rehearsal() *run {
-	const every = 16
-	thinned := r.Thinned(every)
+	every := min(int(r.rows)>>14, 64) // which leaves 16,000 rows or more
+	var thinned *rows.Data
+	for ; every >= 4 && thinned == nil; every-- {
+		thinned = r.Thinned(every)
+	}
 	// Folds that are periods may lie between the runs of rows that it has.
 	if thinned == nil || r.ridge != nil || r.Train != nil && !r.Shuffles() {
 		return r
 	}
 	own := *r
 	own.Data = thinned
-	own.rows /= every
+	own.rows /= float64(every + 1)
 	own.tolerance = 1
 	return &own
 }

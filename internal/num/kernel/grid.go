@@ -33,6 +33,11 @@ func Bytes[T Float | int32](x []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(x))), len(x)*int(unsafe.Sizeof(T(0))))
 }
 
+// Numbers is the inverse of Bytes, for memory that is aligned for them.
+func Numbers[T Float | int32](memory []byte) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(memory))), len(memory)/int(unsafe.Sizeof(T(0))))
+}
+
 const cacheLine = 64 // bytes
 
 // Aligned returns n zeros that start on a cache line.

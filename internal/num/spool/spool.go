@@ -14,6 +14,9 @@ type Spool struct {
 	room int64 // the bytes of memory that are left
 	file atomicfile.Scratch
 	end  int64 // of the file
+
+	kept int64  // the bytes of the pages in memory
+	slab []byte // what is left of the last
 }
 
 // New returns a spool that keeps at most so many bytes in memory.
@@ -34,14 +37,34 @@ type Page[T float64 | int32] struct {
 func Put[T float64 | int32](s *Spool, values []T) (Page[T], error) {
 	bytes := kernel.Bytes(values)
 	if size := int64(len(bytes)); size <= s.room {
-		s.room -= size
-		return Page[T]{values: slices.Clone(values)}, nil
+		kept := s.take(len(bytes))
+		copy(kept, bytes)
+		return Page[T]{values: kernel.Numbers[T](kept)}, nil
 	}
 	page := Page[T]{spool: s, offset: s.end, length: len(values)}
 	if err := s.write(bytes); err != nil {
 		return page, fmt.Errorf("cannot keep the rows in a temporary file: %w", err)
 	}
 	return page, nil
+}
+
+// take returns memory for a page. Once a spool has grown, that is part of a slab, since fresh
+// memory in small pages costs more than the parsing of the numbers that it is to hold.
+func (s *Spool) take(size int) []byte {
+	const word, grown, largest = 8, 1 << 19, 32 << 20
+	padded := kernel.RoundUp(size, word)
+	if len(s.slab) < padded {
+		length := padded
+		if s.kept >= grown {
+			length = max(int(min(largest, s.room)), padded)
+		}
+		s.slab = newSlab(length)
+	}
+	taken := s.slab[:size:size]
+	s.slab = s.slab[padded:]
+	s.kept += int64(size)
+	s.room -= int64(size)
+	return taken
 }
 
 func (s *Spool) write(bytes []byte) (err error) {

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package spool
+
+func newSlab(size int) []byte { return make([]byte, size) }
