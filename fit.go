@@ -101,7 +101,7 @@ func (f finisher) finish(ctx context.Context, estimator fit.Estimator, data *row
 		return nil, err
 	}
 	if !f.options.Bare && !f.unchecked {
-		subject := check.Subject{Data: data, Fit: result, Model: m.core, Selected: f.selected}
+		subject := check.Subject{Data: data, Fit: result, Model: m.core, Selected: f.selected, Resistant: resistant}
 		if err := subject.Report(ctx, &m.summary, f.options.Thorough); err != nil {
 			return nil, err
 		}

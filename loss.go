@@ -1,6 +1,9 @@
 package regress
 
-import "github.com/regress/regress/internal/fit"
+import (
+	"github.com/regress/regress/internal/fit"
+	"github.com/regress/regress/internal/fit/kinds"
+)
 
 // Loss is what a fit makes of a large residual.
 type Loss string
@@ -14,3 +17,6 @@ const (
 	// MM ignores up to half of the rows, however far out their predictors lie, as robustbase::lmrob does.
 	MM Loss = fit.MM
 )
+
+// resistant is the robust fit that the checks compare a least-squares one with.
+var resistant, _ = kinds.All.New(fit.Options{Loss: fit.MM})

@@ -13,6 +13,8 @@ type Checks struct {
 	// first. Since a model keeps nothing of its rows' values or whereabouts, they
 	// have no Fitted or Residual, and a Source only to tell later files from the first.
 	Influential []Row `json:"influential,omitempty"`
+	// Robust holds each coefficient's MM-estimate, roughly on a long table, if a few rows of a least-squares fit are a concern.
+	Robust []float64 `json:"robust_estimates,omitempty"`
 }
 
 // The names of the checks, each with what its statistic is.

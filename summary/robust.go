@@ -16,6 +16,8 @@ type Robust struct {
 	// RSquared is that of robustbase::lmrob. It is NaN under Huber's loss.
 	RSquared float64  `json:"robust_r_squared"`
 	Outliers Outliers `json:"outliers"`
+	// Misled says that Huber's fit follows outliers of high leverage.
+	Misled bool `json:"follows_leverage,omitempty"`
 }
 
 // Outliers are the rows that lost their weight.

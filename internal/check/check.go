@@ -24,6 +24,8 @@ type Subject struct {
 	Model *model.Model
 	// Selected says that it has won a comparison on these folds, so select is no advice.
 	Selected bool
+	// Resistant, if set, makes the robust fit that a least-squares one with influential rows is compared with.
+	Resistant fit.Estimator
 }
 
 // robust reports whether the standard errors allow for unequal variance.
@@ -73,6 +75,9 @@ func (s Subject) inflation() []float64 {
 // for too few rows, for a run that was cut short, and for a fit to sums alone.
 func (s Subject) hasInformativeResiduals() bool {
 	perfect := s.Fit.RMSE <= 1e-9*s.Fit.ResponseSD || s.Fit.RMSE == 0
+	if robust := s.Fit.Summary.Robust; robust != nil {
+		perfect = robust.Scale == 0
+	}
 	return !perfect && s.Fit.ResidualDF >= 5 && s.Fit.Summary.Solver.Converged && s.Sample != nil && s.Sample.Len() > 0
 }
 
@@ -83,7 +88,7 @@ func (s Subject) checkResiduals(ctx context.Context, checks *summary.Checks, pas
 		if err != nil {
 			return err
 		}
-		suspect = !pass && s.affordsPass() && s.suspectsWildRow(residuals)
+		suspect = !pass && !s.resists() && s.affordsPass() && s.suspectsWildRow(residuals)
 		checks.Findings = s.shapes(axes, residuals, pass)
 	}
 	whole := pass || suspect
@@ -92,8 +97,13 @@ func (s Subject) checkResiduals(ctx context.Context, checks *summary.Checks, pas
 			return err
 		}
 	}
-	s.blameStray(checks, whole)
-	return nil
+	switch {
+	case !s.resists():
+		s.blameStray(checks, whole)
+	case s.Fit.Summary.Robust.Misled:
+		excuseShapes(checks)
+	}
+	return s.compareRobust(ctx, checks)
 }
 
 // affordsPass reports whether another pass, with leverages, takes no more than about a second.

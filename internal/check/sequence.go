@@ -46,7 +46,7 @@ func (s Subject) sequence(ctx context.Context, checks *summary.Checks, whole boo
 		return nil
 	}
 	var outliers outliers
-	if s.Model.Family() == nil {
+	if s.Model.Family() == nil && !s.resists() {
 		outliers = s.outliers(&total.extremes)
 	}
 	// Rows that make up most of the error distort all the other residuals, and are the thing to mend first.
@@ -68,6 +68,9 @@ func (s Subject) readResiduals(ctx context.Context, theory *inference.Theory, wh
 	unit := s.Fit.RMSE
 	if s.Model.Family() != nil {
 		unit = s.pearsonSD()
+	}
+	if s.resists() {
+		unit = s.Fit.Summary.Robust.Scale
 	}
 	l, total := s.Layout, new(run)
 	var categories []int
@@ -93,6 +96,9 @@ func (s Subject) readResiduals(ctx context.Context, theory *inference.Theory, wh
 			own.watchResponse(scorer.Target(), v, categories)
 			residuals = scorer.Residuals(residuals[:0])
 			for r := range rows {
+				if s.Fit.Summary.Robust.Lost(residuals[r], 1) {
+					continue
+				}
 				residual := residuals[r] / unit
 				own.series.add(residual)
 				if whole {

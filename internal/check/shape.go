@@ -41,7 +41,7 @@ func (s Subject) sampleResiduals() ([]axis, []float64, error) {
 			axes[a+1].values = append(axes[a+1].values, scorer.Arguments[a]...)
 		}
 	}
-	return axes, residuals, nil
+	return axes, s.withoutLost(axes, residuals), nil
 }
 
 // shapes looks for a trend left in the residuals or in their size. It rescales them.
@@ -66,7 +66,7 @@ func (s Subject) shapes(axes []axis, residuals []float64, pass bool) []summary.F
 		trends.follow(axes[k].values, min(max(n/5, 2), 6))
 		axes[k].share = trends.share(residuals, trends.degree)
 		axes[k].columns = trends.degree
-		if s.Fit.Shrunk { // a penalty leaves a straight trend on purpose
+		if s.Fit.Shrunk || s.resists() { // a penalty leaves a straight trend on purpose, and outliers may pull one in
 			axes[k].share -= trends.share(residuals, 1)
 		}
 		if k == 0 {

@@ -24,9 +24,11 @@ func (s Subject) unequalSpread(trends *smoother, sizes []float64, df float64, pa
 		finding.Text += ", " + harmless(finding)
 		return finding
 	}
-	finding.Concern = s.Fit.Regression != nil && !s.robust()
+	finding.Concern = (s.Fit.Regression != nil || s.Fit.Pooled) && !s.robust()
 	finding.Text += " (unequal variance), so "
 	switch {
+	case finding.Concern && s.Fit.Pooled:
+		finding.Text += "the standard errors are off, which --se hc1 mends; "
 	case finding.Concern && pass:
 		finding.Text += "the classic standard errors are off, but the robust ones beside them hold; "
 	case finding.Concern && s.Fit.Regression.Projected():

@@ -39,6 +39,8 @@ type Job struct {
 	Train fold.Set
 	// Final marks the fit that the user gets. The others need only predict.
 	Final bool
+	// Rough asks for no more than a comparison in words needs: a long table's estimates to a tenth of their errors.
+	Rough bool
 }
 
 // Fitted is a model's own part: from a layout's columns to the fitted value.
@@ -143,6 +145,8 @@ type Traits struct {
 	Shrunk bool
 	// Endogenous says that the residuals may follow some terms, and so the fitted values, in any way.
 	Endogenous bool
+	// Pooled says that its standard errors assume one variance for all rows, though it has no Regression to give others.
+	Pooled bool
 	// Flexible says that it finds curves by itself, and takes long to fit.
 	Flexible bool
 	// StatedNoise says that prediction intervals must stay as the kind gives them, as for known error bars.

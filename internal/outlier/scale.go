@@ -54,7 +54,10 @@ func (m *MAD) Expect(guess, drift float64) {
 	if guess <= m.Floor { // the median itself may be anything less
 		low = 0
 	}
-	m.search = order.NewSearch(0.5, low, high)
+	if m.search == nil {
+		m.search = order.NewSearch(0.5, low, high)
+	}
+	m.search.Restart(low, high)
 }
 
 // NewPart returns a part that searches the residuals' sizes.

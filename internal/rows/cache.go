@@ -53,7 +53,7 @@ func (t *Training) newCache(all []*Data) *cache {
 		return nil
 	}
 	memory := cmp.Or(t.Memory, DefaultMemory)
-	if all[0].Design.Response.Family != nil { // its many passes leave garbage, which may grow as large as the cache
+	if passes == ManyPasses { // they leave garbage, which may grow as large as the cache
 		memory /= 2
 	}
 	if passes == OnePass {
@@ -144,4 +144,21 @@ func (f *filler) commit() (err error) {
 	f.blocks = nil
 	f.numbers, f.wholes = f.numbers[:0], f.wholes[:0]
 	return nil
+}
+
+// Cached returns the same data for a fit of many passes, which its own estimator did not ask for. The caller closes it.
+func (d *Data) Cached(ctx context.Context) (*Data, error) {
+	t, cached := *d.Training, *d
+	t.cache, cached.Training = nil, &t
+	cached.Needs.Reweights = ManyPasses
+	if t.SampleIsAll() {
+		return &cached, nil
+	}
+	c := t.newCache([]*Data{&cached})
+	if err := d.Each(ctx, Pass{Layouts: []*design.Layout{d.Layout}}, c.newFiller); err != nil {
+		_ = c.close() // the pass's error is the one to report
+		return nil, err
+	}
+	t.cache = c
+	return &cached, nil
 }

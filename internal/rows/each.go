@@ -101,6 +101,8 @@ type Block struct {
 type BlockWorker struct {
 	Take   func(Block) error
 	Commit func() error // may be nil
+	// Release, if set, gives up the worker's memory once the pass is over.
+	Release func()
 }
 
 // EachBlock is Each with the rows encoded, for fitting in float64 or in double-double.
@@ -112,9 +114,19 @@ func (d *Data) EachBlock(ctx context.Context, pass Pass, purpose design.Purpose,
 		return d.eachStepped(ctx, pass, newWorker)
 	}
 	pass.Layouts = []*design.Layout{d.Layout}
+	var releases []func() // so that the next of many passes needs no fresh memory
+	defer func() {
+		for _, release := range releases {
+			release()
+		}
+	}()
 	return d.Each(ctx, pass, func() dataset.Worker {
 		w := newWorker()
 		encoder := d.Layout.NewEncoder(d.Rules.Inputs, purpose)
+		releases = append(releases, encoder.Release)
+		if w.Release != nil {
+			releases = append(releases, w.Release)
+		}
 		take := func(k int, v *design.Values) error {
 			encoded, err := encoder.Encode(v)
 			if err != nil || v.N == 0 {

@@ -54,5 +54,10 @@ func (d *Data) newSummer(totals ...*linear.Moments) BlockWorker {
 			}
 			return nil
 		},
+		Release: func() {
+			for k := range adders {
+				adders[k].Release()
+			}
+		},
 	}
 }

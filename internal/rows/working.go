@@ -41,6 +41,7 @@ func (d *Data) reweighing(reweigher Reweigher, w BlockWorker) BlockWorker {
 			}
 			return w.Commit()
 		},
+		Release: w.Release,
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/regress/regress/internal/outlier"
-	"github.com/regress/regress/internal/rows"
 )
 
 // huber returns the M-estimate whose scale is the median absolute residual of that same fit, as MASS::rlm has it.
@@ -32,18 +31,16 @@ func (r *run) huberFrom(ctx context.Context, start []float64) (at estimate, err 
 
 // rehearsal returns a rough run on a share of a long table's rows, which takes the long steps cheaply. For any other table, it is the run itself.
 func (r *run) rehearsal() *run {
-	every := min(int(r.rows)>>14, 64) // which leaves 16,000 rows or more
-	var thinned *rows.Data
-	for ; every >= 4 && thinned == nil; every-- {
-		thinned = r.Thinned(every)
-	}
+	const fewest = 4
+	every := min(int(r.rows)>>14, 32) // which leaves 16,000 rows or more
+	thinned := r.Thinned(max(every, fewest))
 	// Folds that are periods may lie between the runs of rows that it has.
-	if thinned == nil || r.ridge != nil || r.Train != nil && !r.Shuffles() {
+	if every < fewest || thinned == nil || r.ridge != nil || r.Train != nil && !r.Shuffles() {
 		return r
 	}
 	own := *r
 	own.Data = thinned
-	own.rows /= float64(every + 1)
+	own.rows /= float64(every)
 	own.tolerance = 1
 	return &own
 }

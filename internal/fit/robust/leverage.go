@@ -46,6 +46,7 @@ func (r *run) warnOfLeverage(ctx context.Context, s *summary.Fit, huber estimate
 	if followed == 0 || mm.scale <= r.floor {
 		return nil
 	}
+	s.Robust.Misled = true
 	rows := "some rows"
 	if drawn.whole() {
 		rows = words.Count(followed, "row")

@@ -32,13 +32,17 @@ func (r *run) sEstimate(ctx context.Context) (best estimate, err error) {
 	if err != nil {
 		return best, err
 	}
-	candidates, err := s.search(ctx, thorough, r.Threads)
+	e := thorough
+	if r.Job.Rough {
+		e = quick
+	}
+	candidates, err := s.search(ctx, e, r.Threads)
 	if err != nil {
 		return best, err
 	}
 	// The scale is at its least there, so it has twice the digits of the coefficients, and those serve only as a start and in the errors.
 	own := *r
-	own.tolerance = min(1000*r.tolerance, 0.01)
+	own.tolerance = min(1000*r.tolerance, max(0.01, 10*r.tolerance))
 	gauge := &outlier.MScale{Floor: r.floor, Parameters: r.plain.Rank, Tolerance: misjudged / 2}
 	for k, c := range candidates {
 		from := estimate{stable: s.stable(c.coefficients), Scaled: outlier.Scaled{Loss: outlier.Breakdown, Scale: c.scale}}

@@ -77,6 +77,7 @@ func (e *estimator) conclude(ctx context.Context, r *run, found estimate, result
 	case m.Loss == fit.MM:
 		errors, err = r.mmErrors(ctx, found)
 	default:
+		result.Pooled = true
 		m.Deviation = sums.deviation(solution.Rank)
 		errors = huberErrors(solution, m.Deviation, m.Moments)
 	}

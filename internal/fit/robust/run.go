@@ -51,6 +51,9 @@ func newRun(data *rows.Data, job fit.Job) *run {
 	if job.Final { // the longer the table, the smaller a standard error is beside its coefficient
 		r.tolerance = min(max(1e-11*r.rows, 1e-10), 1e-6)
 	}
+	if job.Rough {
+		r.tolerance = 0.1
+	}
 	r.precision = design.Fitting
 	if data.SampleIsAll() { // so few rows cost little
 		r.precision = design.FittingExtended
@@ -130,7 +133,7 @@ func (r *run) stepFrom(ctx context.Context, at *estimate, gauge outlier.Gauge, r
 	r.steps++
 	if gauge != nil {
 		const fewest = 1000 // rows that the window of a median holds
-		gauge.Expect(at.Scale, min(3*reach/math.Sqrt(r.rows)/at.Scale, misjudged)+fewest/r.rows)
+		gauge.Expect(at.Scale, min(reach/math.Sqrt(r.rows)/at.Scale, misjudged)+fewest/r.rows)
 	}
 	moments, err := r.sum(ctx, *at, gauge, reach)
 	if err != nil {

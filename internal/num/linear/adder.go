@@ -23,6 +23,12 @@ type Adder struct {
 	tables   []*pairTable // by crossing, after Defer; nil where there is none
 }
 
+// Release gives up the adder's panels.
+func (a *Adder) Release() {
+	a.weighted.Hi.Release()
+	a.weighted.Lo.Release()
+}
+
 // factors is two panels whose columns are to be multiplied.
 type factors struct{ left, right kernel.Panel }
 

@@ -35,6 +35,11 @@ func NewSearch(share, low, high float64) *Search {
 	return &Search{share: share, low: low, high: high, room: mostHeld}
 }
 
+// Restart begins another search at the same share, in the memory of the last.
+func (s *Search) Restart(low, high float64) {
+	*s = Search{share: s.share, low: low, high: high, room: s.room, held: s.held[:0]}
+}
+
 // Part is one thread's part in a pass.
 type Part struct {
 	search       *Search
