@@ -3,6 +3,8 @@ package basis
 import (
 	"math"
 	"slices"
+
+	"github.com/regress/regress/internal/num/kernel"
 )
 
 // This file holds the bases of penalised smooths: cubic B-splines, of which only four are not 0 at any x.
@@ -213,7 +215,7 @@ func (s *Spline) Curvature(from, to int) (rows [][]float64) {
 // length returns how far u runs in a piece that lies between knots.
 func (s *Spline) length(piece int) float64 { return (s.Knots[piece] - s.Knots[piece-1]) / s.Span }
 
-func (c *Cubic) at(u float64) float64    { return c[0] + u*(c[1]+u*(c[2]+u*c[3])) }
+func (c *Cubic) at(u float64) float64    { return kernel.Horner(u, c[0], c[1], c[2], c[3]) }
 func (c *Cubic) slope(u float64) float64 { return c[1] + u*(2*c[2]+3*u*c[3]) }
 func (c *Cubic) bend(u float64) float64  { return 2*c[2] + 6*u*c[3] }
 

@@ -34,17 +34,28 @@ func (d *Design) findBands() {
 	}
 }
 
-// newBands returns those of an encoder's rows. It has none unless they are most of the first group.
-func (e *Encoder) newBands() (bands []Band) {
-	d, width := e.design, 0
-	for k, b := range d.Bases {
-		if b.column > 0 && b.local != nil {
-			bands = append(bands, Band{b.column, b.Columns, &e.windows[k]})
-			width += b.Columns
+// Banded reports whether bands are most of the first group's columns, so that its rows have them.
+func (d *Design) Banded() bool {
+	width := 0
+	for k := range d.Bases {
+		if d.Bases[k].banded() {
+			width += d.Bases[k].Columns
 		}
 	}
-	if e.extended || 2*width < d.Groups[0].Width {
+	return 2*width >= d.Groups[0].Width
+}
+
+func (b *Basis) banded() bool { return b.column > 0 && b.local != nil }
+
+// newBands returns those of an encoder's rows.
+func (e *Encoder) newBands() (bands []Band) {
+	if !e.design.Banded() {
 		return nil
+	}
+	for k := range e.design.Bases {
+		if b := &e.design.Bases[k]; b.banded() {
+			bands = append(bands, Band{b.column, b.Columns, &e.windows[k]})
+		}
 	}
 	slices.SortFunc(bands, func(a, b Band) int { return a.Column - b.Column })
 	return bands
@@ -56,15 +67,14 @@ func (e *Encoder) OnlyForSums() { e.onlyForSums = true }
 // skips reports whether the panel does without the columns of a basis.
 func (e *Encoder) skips(basis int) bool {
 	b := &e.design.Bases[basis]
-	return e.onlyForSums && e.rows.Bands != nil && b.column > 0 && b.local != nil && b.alone
+	return e.onlyForSums && e.rows.Bands != nil && b.banded() && b.alone
 }
 
 // evaluateLocal computes the columns of a local basis. It reports false if some may be too large.
 func (e *Encoder) evaluateLocal(k int) bool {
 	b, w := &e.design.Bases[k], &e.windows[k]
 	x := e.Arguments[b.Argument]
-	b.local.Eval(w, x)
-	if !(w.Farthest < 1e15) {
+	if !b.local.Eval(w, x) {
 		return false
 	}
 	if e.skips(k) {
@@ -74,16 +84,16 @@ func (e *Encoder) evaluateLocal(k int) bool {
 	for j := range b.Columns {
 		clear(out.Column(j, len(x)))
 	}
-	spread := func(r, start int, values *basis.Window) {
-		for j, value := range values {
+	spread := func(r, start int, values []float64) {
+		for j, value := range values[r*w.Width:][:w.Width] {
 			out.Data[(start+j)*out.Stride+r] += value
 		}
 	}
 	for r, start := range w.Starts {
-		spread(r, int(start), &w.Values[r])
+		spread(r, int(start), w.Values)
 	}
 	for _, r := range w.Spilled {
-		spread(int(r), b.Columns-len(basis.Window{}), &w.Spill[r])
+		spread(int(r), w.Last, w.Spill)
 	}
 	return true
 }

@@ -130,7 +130,8 @@ func (t *Training) planPass(all []*Data) (dataset.MomentPass, error) {
 		width := kernel.RoundUp(d.Design.Groups[0].Width, kernel.PanelUnit)
 		small := t.length*int64(width*width) <= smallJob
 		// Smooths are solved in float64, so even rows that cannot be read again need no more.
-		extended := d.Design.Degree() > 3 || d.Design.Smooths == nil && (!t.Rereadable() || small)
+		// Other splines seldom keep ten digits in float64, and their exact sums cost less than a second pass.
+		extended := d.Design.Degree() > 3 || d.Design.Smooths == nil && (!t.Rereadable() || small || d.Design.Banded())
 		pass.Designs = append(pass.Designs, d.Design)
 		pass.Extended = append(pass.Extended, extended)
 		bytes += 16 * width * width // in double-double

@@ -13,8 +13,8 @@ import (
 
 // equations is some sums as a penalised problem.
 //
-// The random intercept with the most levels becomes the problem's Levels. Its columns are then the other
-// random intercepts, from the largest, which keeps nested ones sparse; the ordinary terms; and the smooths.
+// The random intercept with the most levels becomes the problem's Levels. Its columns are the other random intercepts,
+// the smooths, and the ordinary terms. Within the first two, those of most levels come first, which keeps the factor sparse.
 type equations struct {
 	reml.Problem
 	sums   *linear.System
@@ -153,12 +153,12 @@ func (q *equations) without(left *term) *equations {
 // place gives the terms and some ordinary columns their places in the problem, and their penalties.
 func (q *equations) place(ordinary []coordinate) {
 	q.placeRandom(slices.DeleteFunc(slices.Clone(q.terms), func(t *term) bool { return !t.Random() }))
-	q.placeOrdinary(ordinary)
-	for _, t := range q.terms {
-		if !t.Random() {
-			q.placeCurve(t)
-		}
+	curves := slices.DeleteFunc(slices.Clone(q.terms), func(t *term) bool { return t.Random() })
+	slices.SortStableFunc(curves, func(a, b *term) int { return b.stride - a.stride })
+	for _, t := range curves {
+		q.placeCurve(t)
 	}
+	q.placeOrdinary(ordinary)
 	if q.largest != nil {
 		q.largest.weight = len(q.Penalties)
 	}

@@ -58,6 +58,9 @@ func (s *solution) report(ctx context.Context, data *rows.Data, result *fit.Resu
 			result.Summary.Warnings = append(result.Summary.Warnings, note)
 		}
 	}
+	if data.Table == nil {
+		result.Summary.Warnings = append(result.Summary.Warnings, outgrown(data)...)
+	}
 	if s.q.ordinary != nil {
 		ordinary := *data
 		ordinary.Layout = data.Layout.Parametric()
@@ -168,4 +171,26 @@ func fewValuesNote(t *term, x design.Argument, values int) string {
 		outcome += " along it"
 	}
 	return fmt.Sprintf("%s has only %s, so %s %s", x.Label, words.Count(values, "distinct value"), t.Label, outcome)
+}
+
+// outgrown names the smooths whose knots came from other rows, as in an update, and leave out much of the range of these.
+func outgrown(data *rows.Data) (warnings []string) {
+	const margin = 0.05 // of the knots' span
+	l := data.Layout
+	extents := data.Tally.ExtentsOf(l.PredictorInputs())
+	for _, s := range l.Smooths {
+		for _, k := range s.Bases {
+			b := &l.Bases[k]
+			x := l.Arguments[b.Argument]
+			if b.Spline.Period > 0 || !x.IsColumn() {
+				continue
+			}
+			low, high := b.State[0], b.State[len(b.State)-1]
+			if seen := extents[x.Input()]; max(low-seen.Low, seen.High-high) > margin*(high-low) {
+				warnings = append(warnings, fmt.Sprintf("%s now reaches well beyond the rows that placed the knots of %s, which is stiff there; "+
+					"fit all the rows at once, or plan from rows that span them", x.Label, s.Label))
+			}
+		}
+	}
+	return warnings
 }

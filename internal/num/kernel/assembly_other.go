@@ -239,3 +239,13 @@ func centredDotSIMD(x *float64, centre *float64, y *float64, n int) (sum float64
 func centredDotAVX512(x *float64, centre *float64, y *float64, n int) (sum float64) {
 	panic("unreachable")
 }
+
+func windowProductsSIMD(sums *float64, stride int, rows *int32, n int, xStarts *int32, x *float64, height int, yStarts *int32, y *float64) {
+	panic("unreachable")
+}
+
+func windowProductsDDSIMD(sumsHi *float64, sumsLo *float64, stride int, rows *int32, n int, xStarts *int32, x *float64, height int, yStarts *int32, y *float64) {
+	panic("unreachable")
+}
+
+func cubicsSIMD(dst *float64, u *float64, pieces *int32, n int, table *float64) { panic("unreachable") }

@@ -19,7 +19,7 @@ type Adder struct {
 	norms    []float64
 	cells    []int32
 	counter  counter
-	bands    bandAdder
+	bands    *bandAdder
 	tables   []*pairTable // by crossing, after Defer; nil where there is none
 }
 
@@ -41,36 +41,21 @@ func (a *Adder) Add(m *Moments, rows *design.Rows) {
 	extended := rows.Lo.Data != nil
 	m.Rows += int64(rows.N)
 	m.Rough = m.Rough || !extended
-	left := rows // the factor that carries the weights
-	banded := rows.Bands != nil && !extended
-	if rows.Weights != nil && (!banded || m.crossings != nil) {
-		left = a.weigh(m.Design, rows)
-	}
 	if rows.Weights != nil && !a.NoLogs {
 		m.LogWeights += sumOfLogs(rows.Weights)
 	}
-	// (hi + lo)(hi + lo) is hi·hi + hi·lo + lo·hi, to double-double precision.
-	var corrections []factors
-	if extended && hasLow(m.Design, rows) {
-		corrections = append(corrections, factors{left.Hi, rows.Lo})
-	}
-	if extended && hasLow(m.Design, left) {
-		corrections = append(corrections, factors{left.Lo, rows.Hi})
-	}
-
-	n := kernel.RoundUp(rows.N, kernel.Lanes)
-	width := m.Design.Groups[0].Width
-	switch {
-	case extended:
-		a.norms = slices.Grow(a.norms[:0], 2*m.dense.Columns)[:2*m.dense.Columns]
-		kernel.AddProductsDD(m.dense, left.Hi, rows.Hi, n, width, a.norms, a.norms[m.dense.Columns:])
-	case banded:
+	if rows.Bands != nil {
+		if a.bands == nil {
+			a.bands = new(bandAdder)
+		}
 		a.bands.add(m, rows)
-	default:
-		kernel.AddProducts(m.dense, left.Hi, rows.Hi, n, width)
+		if m.crossings == nil {
+			return
+		}
 	}
-	for _, pair := range corrections {
-		kernel.AddProducts(m.dense, pair.left, pair.right, n, width)
+	left, corrections := a.factorsOf(m.Design, rows, panelWidth(m.Design))
+	if rows.Bands == nil {
+		a.addDense(m.dense, m.Design.Groups[0].Width, left, rows, corrections)
 	}
 	counting := rows.Weights == nil && len(rows.Levels) > 1
 	if counting {
@@ -92,6 +77,36 @@ func (a *Adder) Add(m *Moments, rows *design.Rows) {
 	}
 }
 
+// factorsOf returns the factor that carries the weights of some columns, and the products that their low parts add.
+func (a *Adder) factorsOf(d *design.Design, rows *design.Rows, columns int) (left *design.Rows, corrections []factors) {
+	left = rows
+	if rows.Weights != nil {
+		left = a.weigh(d, rows, columns)
+	}
+	// (hi + lo)(hi + lo) is hi·hi + hi·lo + lo·hi, to double-double precision.
+	if hasLow(rows, columns) {
+		corrections = append(corrections, factors{left.Hi, rows.Lo})
+	}
+	if hasLow(left, columns) {
+		corrections = append(corrections, factors{left.Lo, rows.Hi})
+	}
+	return left, corrections
+}
+
+// addDense adds the products of the first so many columns with each other.
+func (a *Adder) addDense(sums dd.Matrix, width int, left, rows *design.Rows, corrections []factors) {
+	n := kernel.RoundUp(rows.N, kernel.Lanes)
+	if rows.Lo.Data != nil {
+		a.norms = slices.Grow(a.norms[:0], 2*sums.Columns)[:2*sums.Columns]
+		kernel.AddProductsDD(sums, left.Hi, rows.Hi, n, width, a.norms, a.norms[sums.Columns:])
+	} else {
+		kernel.AddProducts(sums, left.Hi, rows.Hi, n, width)
+	}
+	for _, pair := range corrections {
+		kernel.AddProducts(sums, pair.left, pair.right, n, width)
+	}
+}
+
 // scatter adds each row's products to the sums of its cell, which a.cells holds.
 func (a *Adder) scatter(d *design.Design, c *crossing, left, right kernel.Panel) {
 	leftGroup, rightGroup := d.Groups[c.left], d.Groups[c.right]
@@ -108,18 +123,23 @@ func panelWidth(d *design.Design) int {
 	return last.First + last.Width
 }
 
-// hasLow reports whether rounding took anything from any column of the rows.
-func hasLow(d *design.Design, rows *design.Rows) bool {
-	for j := range panelWidth(d) {
-		if low, high, _ := kernel.Range(rows.Lo.Column(j, rows.N)); low != 0 || high != 0 {
+// hasLow reports whether rounding took anything from the first so many columns of extended rows.
+func hasLow(rows *design.Rows, columns int) bool {
+	for j := 0; j < columns && rows.Lo.Data != nil; j++ {
+		if !isZero(rows.Lo.Column(j, rows.N)) {
 			return true
 		}
 	}
 	return false
 }
 
+func isZero(x []float64) bool {
+	low, high, _ := kernel.Range(x)
+	return low == 0 && high == 0
+}
+
 // weigh returns the rows times their framed weights. They are valid until the next call.
-func (a *Adder) weigh(d *design.Design, rows *design.Rows) *design.Rows {
+func (a *Adder) weigh(d *design.Design, rows *design.Rows, columns int) *design.Rows {
 	w := &a.weighted
 	extended := rows.Lo.Data != nil
 	if w.Hi.Stride != rows.Hi.Stride || len(w.Hi.Data) != len(rows.Hi.Data) || len(w.Lo.Data) != len(rows.Lo.Data) {
@@ -134,7 +154,7 @@ func (a *Adder) weigh(d *design.Design, rows *design.Rows) *design.Rows {
 	weights := a.weights.Slice(0, w.N)
 	padded.N = w.N
 	kernel.Centre(weights.Hi, rows.Weights, design.Frame{Exponent: d.WeightExponent}.Scale(), 0)
-	for j := range panelWidth(d) {
+	for j := range columns {
 		if extended {
 			kernel.MultiplyDD(w.Column(j), padded.Column(j), weights)
 		} else {
