@@ -8,7 +8,7 @@ import (
 )
 
 // strictProduct is a·b, but 0 if either is, even where the other is infinite or undefined.
-// So 1/(1 + (h/x)ᵏ) has the derivatives 0 at x = 0, which are their limits. No export sees it.
+// So 1/(1 + (h/x)ᵏ) has the derivatives 0 at x = 0, which are their limits.
 const strictProduct expr.Op = "strict product"
 
 func multiplyStrictly(a, b float64) float64 {
@@ -16,6 +16,10 @@ func multiplyStrictly(a, b float64) float64 {
 		return 0
 	}
 	return a * b
+}
+
+func portableStrictProduct(a, b *expr.Node) *expr.Node {
+	return expr.Apply(expr.If, a, portableChain(a, b), expr.Of(0))
 }
 
 // Gradient returns the derivatives of a node with respect to its first so many inputs. Steps and kinks count as in [Derivative].

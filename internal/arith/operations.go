@@ -82,7 +82,7 @@ var operations = map[expr.Op]*operation{
 	signedPow: {binary: signedPower, portable: ofTwo(portableSignedPower)},
 
 	chain:         {binary: chainRule, portable: ofTwo(portableChain)},
-	strictProduct: {binary: multiplyStrictly},
+	strictProduct: {binary: multiplyStrictly, portable: ofTwo(portableStrictProduct)},
 	sign:          {unary: signOf, portable: ofOne(portableSign)},
 }
 

@@ -102,7 +102,7 @@ func (s Subject) curvature(axes []axis, df float64) summary.Finding {
 		along.name, 100*curve.Statistic)
 	switch {
 	case s.Layout.Curve != nil:
-		curve.Text += "add a term to the curve, or choose another"
+		curve.Text += "add a term to the curve"
 	case along.name == s.Layout.OffsetLabel():
 		curve.Text += "make it a plain term, since its coefficient may not be 1"
 	case s.Layout.Smooths != nil:

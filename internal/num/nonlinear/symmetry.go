@@ -59,12 +59,17 @@ func (s *Search) oddities(at []float64) []float64 {
 	return append([]float64{s.distance(at, s.sample.nonlinear), s.distance(at, s.sample.linear), turning, negatives}, sizes...)
 }
 
-// distance returns how far some of the parameters are from their given starts. It sums squares, so that terms keep their order.
+// distance returns how far some of the parameters are from their given starts.
+// It sums the squares of logarithms, so that terms keep their order however far off the start was.
 func (s *Search) distance(at []float64, parameters []int) (sum float64) {
+	const otherSign = 100
 	for _, j := range parameters {
-		if given := s.Given[j]; !math.IsNaN(given) && at[j] != given {
-			relative := (at[j] - given) / (math.Abs(at[j]) + math.Abs(given))
-			sum += relative * relative
+		ratio := at[j] / s.Given[j]
+		if log := math.Log(math.Abs(ratio)); isFinite(log) {
+			sum += log * log
+		}
+		if ratio < 0 && isFinite(ratio) {
+			sum += otherSign
 		}
 	}
 	return sum

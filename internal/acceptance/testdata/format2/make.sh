@@ -22,3 +22,5 @@ save family fit 'y ~ x + town + offset(log(w))' --family gamma --se hc1 --weight
 save family-absorbed fit 'round(y) ~ x | town' --family poisson
 save family-penalised fit 'y ~ x + z + town' --family gamma --ridge 2 --lasso auto --weights w
 save bounded fit 'y ~ x + z + town' --nonnegative --bounds 'x <= 1' --sigma w
+save curve fit 'y ~ A*x^k + B*(town == "Bath")' --params A,k,B --weights w
+save named-curve fit 'y ~ exp_decay(x)' --bounds 'baseline = 0' --se hc1
