@@ -134,6 +134,27 @@ func (r Residuals) Under(loss Loss, scale float64) *rows.Data {
 	})
 }
 
+// Newton returns the rows as a step of Newton's sees them, with ψ′ for the weights and scale·ψ/ψ′ for the residuals.
+// An M-estimate is the least-squares fit of those, so it has their sandwiches.
+func (r Residuals) Newton(at Scaled) *rows.Data {
+	const leastSlope = 0x1p-40 // a row with none may still pull
+	return r.Reweighed(func() Weigher {
+		return Weigher{Weigh: func(slopes []float64, b *Block) []float64 {
+			for i, residual := range b.Weighted {
+				u := residual / at.Scale
+				slopes[i] = at.Slope(u)
+				if math.Abs(slopes[i]) < leastSlope && at.Psi(u) != 0 {
+					slopes[i] = leastSlope
+				}
+				if slopes[i] != 0 {
+					b.Fitted[i] += at.Scale * at.Psi(u) / slopes[i] / b.Root(i)
+				}
+			}
+			return b.Fitted
+		}}
+	})
+}
+
 // Scale measures the residuals, by as many passes as the gauge needs. It has been told what to expect.
 func (r Residuals) Scale(ctx context.Context, g Gauge) (float64, error) {
 	for {
@@ -180,6 +201,9 @@ func Floor(data *rows.Data) float64 {
 	root := math.Sqrt(math.Ldexp(data.TypicalWeight(), l.WeightExponent))
 	return max(ofDeviation*typical+ofCentre*math.Abs(l.TargetFrame().Shift())*root, 0x1p-400)
 }
+
+// Vanishes reports whether a scale is 0 but for rounding. The fit should then go on under the [Exact] loss.
+func Vanishes(scale, floor float64) bool { return scale <= 2*floor }
 
 // Unit returns what a residual of 1 is in the units of the fitted response, for a row of weight 1.
 func Unit(l *design.Layout) float64 {

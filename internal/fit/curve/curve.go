@@ -15,6 +15,7 @@ import (
 	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/loss"
 	"github.com/regress/regress/internal/num/nonlinear"
+	"github.com/regress/regress/internal/outlier"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows"
 )
@@ -22,7 +23,7 @@ import (
 // Kind is a curve.
 var Kind = fit.Kind{
 	Name: name, ChosenBy: []fit.Option{fit.Curve},
-	Accepts: []fit.Option{fit.Derive, fit.StdErrors, fit.Bounds, fit.Nonnegative, fit.Sigma},
+	Accepts: []fit.Option{fit.Derive, fit.StdErrors, fit.Bounds, fit.Nonnegative, fit.Sigma, fit.Loss},
 	Because: "a curve, which is fitted by least squares on its own parameters; leave it out",
 	New:     newEstimator, Load: load,
 }
@@ -48,6 +49,9 @@ type settings struct {
 }
 
 func newEstimator(o fit.Options) (_ fit.Estimator, err error) {
+	if err := o.CheckHuber("a curve"); err != nil {
+		return nil, err
+	}
 	s := &settings{Options: o}
 	if err := s.readParams(); err != nil {
 		return nil, err
@@ -117,17 +121,28 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 	if err := f.minimise(); err != nil {
 		return nil, err
 	}
+	if e.Options.Loss != "" {
+		if err := f.resist(); err != nil {
+			return nil, err
+		}
+	}
 	result := f.result()
 	if !job.Final {
 		return result, nil
 	}
-	if e.method.Name != "" && f.best.Rank > 0 {
+	if f.huber != nil {
+		if err := f.reportOutliers(result, result.Fitted.(*model)); err != nil {
+			return nil, err
+		}
+	}
+	exact := f.huber != nil && f.huber.Loss == outlier.Exact
+	if e.method.Name != "" && f.best.Rank > 0 && !exact {
 		errors, err := f.takeSandwich(result.Fitted.(*model))
 		if err != nil {
 			return nil, err
 		}
 		result.Summary.StdErrors, result.Summary.Timeline = errors.Kind, errors.Along
-		result.Summary.Warnings = errors.Warnings
+		result.Summary.Warnings = append(result.Summary.Warnings, errors.Warnings...)
 	}
 	f.report(result)
 	return result, f.failure()

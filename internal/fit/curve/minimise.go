@@ -69,6 +69,11 @@ type fitting struct {
 	rival      *nonlinear.Minimum // a second minimum that fits about as well
 	sampled    optimum            // the best of the sample
 	passedOver *nonlinear.Minimum // where the user's start led, if that is clearly worse
+
+	weighing *weighing // nil for the rows' own weights
+	huber    *weighing // the fit under that loss, once it is found
+	floor    float64
+	steps    int // of reweighting
 }
 
 // optimum is a minimum, and what the derivatives there say.

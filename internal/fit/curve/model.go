@@ -16,6 +16,7 @@ import (
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/outlier"
 	"github.com/regress/regress/summary"
 )
 
@@ -37,6 +38,9 @@ func (f *fitting) saved(statistics linear.Statistics) saved {
 	s := saved{Values: o.At, ResidualDF: statistics.ResidualDF, Open: o.Nulls}
 	if statistics.ResidualDF > 0 {
 		s.ResidualSD = statistics.ResidualSD
+	}
+	if f.huber != nil {
+		s.ResidualSD = f.huber.Scale * outlier.Unit(f.data.Layout)
 	}
 	if math.IsNaN(o.variance) {
 		return s
@@ -172,6 +176,9 @@ func (m *model) Parameters() *linear.Parameters {
 
 func (m *model) Describe(s *summary.Fit) {
 	s.Title = "Nonlinear least squares"
+	if s.Robust != nil {
+		s.Title = "Nonlinear Huber regression"
+	}
 	if s.Curve != nil {
 		s.Equations.Digits = s.Curve.Digits
 	}

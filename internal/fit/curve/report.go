@@ -31,10 +31,10 @@ func (f *fitting) result() *fit.Result {
 // report completes the result of a final job.
 func (f *fitting) report(r *fit.Result) {
 	l, o, s := f.data.Layout, &f.best, &r.Summary
-	if r.ResidualDF > 0 {
+	if r.ResidualDF > 0 && f.huber == nil {
 		r.AdjRSquared = 1 - (1-r.RSquared)*float64(f.rows-1)/r.ResidualDF
 	}
-	if o.SSE > 0 {
+	if o.SSE > 0 && f.huber == nil {
 		r.SetCriteria(float64(f.rows), float64(o.Rank), math.Log(r.SSE/float64(f.rows)), f.data.Moments.Total.LogWeights)
 	}
 	r.Fitted = newModel(l, f.curve.Tape(), f.saved(r.Statistics))
@@ -74,7 +74,7 @@ func (f *fitting) digits() int {
 // profile puts profile intervals in place of Wald's, where they differ by enough to matter. It returns the names of those parameters.
 func (f *fitting) profile(table []summary.Coefficient) (profiled []string) {
 	o := &f.best
-	if !(o.rise() > 1e4*o.Rounding) || f.method.Name != "" { // rounding would swamp the profile, or the SSE is no likelihood
+	if !(o.rise() > 1e4*o.Rounding) || f.method.Name != "" || f.huber != nil { // rounding would swamp the profile, or the SSE is no likelihood
 		return nil
 	}
 	profiler := f.solver.NewProfiler(o.Minimum, o.triangle, o.rise())

@@ -46,7 +46,7 @@ func (f *fitting) newReader() *reader {
 func (f *fitting) each(newWorker func() (take func(nonlinear.Block, *design.Values), commit func())) error {
 	pass := rows.Pass{Layouts: []*design.Layout{f.data.Layout}, Folds: f.job.Train}
 	return f.data.Each(f.ctx, pass, func() dataset.Worker {
-		r := f.newReader()
+		r, w := f.newReader(), f.newWeigher(f.weighing)
 		take, commit := newWorker()
 		return dataset.Worker{
 			Take: func(v *design.Values) error {
@@ -55,7 +55,7 @@ func (f *fitting) each(newWorker func() (take func(nonlinear.Block, *design.Valu
 				}
 				block, err := r.read(v)
 				if err == nil {
-					take(block, v)
+					take(w.weigh(block), v)
 				}
 				return err
 			},

@@ -26,7 +26,11 @@ func (f *fitting) takeSandwich(m *model) (inference.Errors, error) {
 		return inference.Errors{}, err
 	}
 	flat := layout.Flat()
-	view := f.data.Through(flat, func() rows.Step { return f.tangentStep(m, flat) })
+	data := f.data
+	if f.huber != nil {
+		data = f.residuals(m).Newton(f.huber.Scaled)
+	}
+	view := data.Through(flat, func() rows.Step { return f.tangentStep(m, flat) })
 	system, err := view.Resum(f.ctx, nil)
 	if err != nil {
 		return inference.Errors{}, err

@@ -3,7 +3,6 @@ package robust
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/inference"
@@ -11,84 +10,7 @@ import (
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/outlier"
-	"github.com/regress/regress/summary"
 )
-
-// totals are sums over the rows at an estimate.
-type totals struct {
-	rows float64
-	// pulls is Σ(scale·ψ)², and slopes is Σψ′.
-	pulls, slopes float64
-	// These are under the weights that the loss leaves: of 1, the response, its square and the squared residual.
-	weight, response, squares, errors float64
-}
-
-func (t *totals) add(b *outlier.Block, at estimate, shares []float64) {
-	at.Weigh(shares, b.Weighted, at.Scale)
-	own, reach := *t, at.Tuning*at.Scale
-	own.rows += float64(b.N)
-	for i, residual := range b.Weighted {
-		pull := shares[i] * residual
-		own.pulls += pull * pull
-		if math.Abs(residual) <= reach {
-			own.slopes++
-		}
-		root := b.Root(i)
-		weight, y := shares[i]*root*root, b.Fitted[i]+b.Plain[i]
-		own.weight += weight
-		own.response += weight * y
-		own.squares += weight * y * y
-		own.errors += pull * residual
-	}
-	*t = own
-}
-
-func (t *totals) take(later *totals) {
-	*t = totals{
-		t.rows + later.rows, t.pulls + later.pulls, t.slopes + later.slopes,
-		t.weight + later.weight, t.response + later.response, t.squares + later.squares, t.errors + later.errors,
-	}
-	*later = totals{}
-}
-
-// report puts the outliers in a summary, and takes the totals in the same pass.
-func (r *run) report(ctx context.Context, s *summary.Fit, loss string, at estimate) (*totals, error) {
-	total := new(totals)
-	return total, r.residuals(at.stable).Report(ctx, s, loss, at.Scaled, func() outlier.Worker {
-		var own totals
-		var shares []float64
-		return outlier.Worker{
-			Take: func(b *outlier.Block) {
-				shares = slices.Grow(shares[:0], b.N)[:b.N]
-				own.add(b, at, shares)
-			},
-			Commit: func() { total.take(&own) },
-		}
-	})
-}
-
-// deviation returns what takes the place of the residual standard deviation in the errors of Huber's fit.
-// It is κ·√(Σ(scale·ψ)²/(n − p)) over the mean of ψ′, where κ is his correction for few rows (Huber, 1981, section 7.6).
-func (t *totals) deviation(parameters int) float64 {
-	n, p := t.rows, float64(parameters)
-	mean := t.slopes / n
-	variance := mean * (1 - mean) * n / (n - 1) // since ψ′ is 0 or 1
-	kappa := 1 + p*variance/(n*mean*mean)
-	return kappa * math.Sqrt(t.pulls/(n-p)) / mean
-}
-
-// rSquared returns the robust R² of Renaud and Victoria-Feser (2010), for the bisquare.
-func (t *totals) rSquared(centred bool) float64 {
-	const correction = 1.207617 // the mean of ψ(u)/u over that of ψ′(u), for normal u
-	total := t.squares
-	if centred {
-		total -= t.response * t.response / t.weight
-	}
-	if total <= 1e-14*t.squares {
-		return math.NaN()
-	}
-	return (total - t.errors) / (total + t.errors*(correction-1))
-}
 
 // huberErrors returns those of least squares, at another standard deviation, as MASS::rlm does.
 func huberErrors(s *linear.Solution, deviation float64, moments *linear.Moments) inference.Errors {
@@ -116,25 +38,9 @@ var noErrors = inference.Errors{Warnings: []string{
 	"there are no standard errors, since the rows that kept their weight do not determine every coefficient; join the rare levels, or use fewer terms",
 }}
 
-// sandwichErrors returns those of --se. An M-estimate is the least-squares fit of one step of Newton's,
-// with ψ′ for the weights and scale·ψ/ψ′ for the residuals, so it has the same sandwiches.
+// sandwichErrors returns those of --se.
 func (r *run) sandwichErrors(ctx context.Context, at estimate, method inference.Method) (inference.Errors, error) {
-	const leastSlope = 0x1p-40 // a row with none may still pull
-	newton := r.residuals(at.stable).Reweighed(func() outlier.Weigher {
-		return outlier.Weigher{Weigh: func(slopes []float64, b *outlier.Block) []float64 {
-			for i, residual := range b.Weighted {
-				u := residual / at.Scale
-				slopes[i] = at.Slope(u)
-				if math.Abs(slopes[i]) < leastSlope && at.Psi(u) != 0 {
-					slopes[i] = leastSlope
-				}
-				if slopes[i] != 0 {
-					b.Fitted[i] += at.Scale * at.Psi(u) / slopes[i] / b.Root(i)
-				}
-			}
-			return b.Fitted
-		}}
-	})
+	newton := r.residuals(at.stable).Newton(at.Scaled)
 	moments, err := newton.SumBlocks(ctx, nil, design.FittingExtended)
 	if err != nil {
 		return inference.Errors{}, err

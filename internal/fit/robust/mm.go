@@ -23,7 +23,10 @@ func (r *run) mm(ctx context.Context) (estimate, error) {
 		return at, err
 	}
 	at.initial, at.Loss = at.stable, outlier.Bisquare
-	return r.iterate(ctx, at, nil)
+	converged := r.converged
+	at, err = r.iterate(ctx, at, nil)
+	r.converged = r.converged && converged
+	return at, err
 }
 
 // sEstimate returns the fit with the least M-scale. A search on a sample finds the places where that may be.
@@ -46,7 +49,6 @@ func (r *run) sEstimate(ctx context.Context) (best estimate, err error) {
 	gauge := &outlier.MScale{Floor: r.floor, Parameters: r.plain.Rank, Tolerance: misjudged / 2}
 	for k, c := range candidates {
 		from := estimate{stable: s.stable(c.coefficients), Scaled: outlier.Scaled{Loss: outlier.Breakdown, Scale: c.scale}}
-		own.converged = true
 		at, err := own.iterate(ctx, from, gauge)
 		if err != nil {
 			return best, err

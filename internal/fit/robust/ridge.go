@@ -29,10 +29,7 @@ const ridgeName = "robust ridge"
 type ridgeEstimator struct{ fit.Options }
 
 func newRidgeEstimator(o fit.Options) (fit.Estimator, error) {
-	if o.Loss == fit.MM {
-		return nil, fit.Refuse(fit.Loss, "mm does not go with a ridge; use --loss huber, or leave out --ridge")
-	}
-	return &ridgeEstimator{o}, nil
+	return &ridgeEstimator{o}, o.CheckHuber("a ridge")
 }
 
 // Needs asks for folds, since only held-out residuals can give a penalised model intervals.
@@ -66,7 +63,7 @@ func (e *ridgeEstimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) 
 	if !job.Final {
 		return result, nil
 	}
-	if err := r.residuals(m.Stable).Report(ctx, &result.Summary, fit.Huber, found.Scaled, nil); err != nil {
+	if _, err := r.residuals(m.Stable).Report(ctx, &result.Summary, fit.Huber, found.Scaled); err != nil {
 		return nil, err
 	}
 	return result, fit.Estimates{Values: r.ridge.last.Estimates}.Report(result, data, e.Level)

@@ -64,7 +64,7 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 
 // conclude gives a final fit its outliers, its standard errors and its table.
 func (e *estimator) conclude(ctx context.Context, r *run, found estimate, result *fit.Result, m *model) error {
-	sums, err := r.report(ctx, &result.Summary, m.Loss, found)
+	sums, err := r.residuals(found.stable).Report(ctx, &result.Summary, m.Loss, found.Scaled)
 	if err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (e *estimator) conclude(ctx context.Context, r *run, found estimate, result
 		errors, err = r.mmErrors(ctx, found)
 	default:
 		result.Pooled = true
-		m.Deviation = sums.deviation(solution.Rank)
+		m.Deviation = sums.Deviation(solution.Rank)
 		errors = huberErrors(solution, m.Deviation, m.Moments)
 	}
 	if err != nil {
@@ -87,7 +87,7 @@ func (e *estimator) conclude(ctx context.Context, r *run, found estimate, result
 	m.covariance = errors.Covariance
 	result.TakeWald(errors)
 	if m.Loss == fit.MM {
-		result.Summary.Robust.RSquared = sums.rSquared(r.Layout.Intercept)
+		result.Summary.Robust.RSquared = sums.RSquared(r.Layout.Intercept)
 	}
 	if m.Loss == fit.Huber && !e.Bare {
 		if err := r.warnOfLeverage(ctx, &result.Summary, found); err != nil {

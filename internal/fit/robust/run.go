@@ -5,11 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
-	"github.com/regress/regress/internal/num/anderson"
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/outlier"
 	"github.com/regress/regress/internal/rows"
@@ -46,11 +43,9 @@ type run struct {
 }
 
 func newRun(data *rows.Data, job fit.Job) *run {
-	r := &run{Data: data, Job: job, plain: data.Solve(job.Train), floor: outlier.Floor(data), tolerance: 1e-4, converged: true}
+	r := &run{Data: data, Job: job, plain: data.Solve(job.Train), floor: outlier.Floor(data), converged: true}
 	r.rows = float64(r.plain.Rows)
-	if job.Final { // the longer the table, the smaller a standard error is beside its coefficient
-		r.tolerance = min(max(1e-11*r.rows, 1e-10), 1e-6)
-	}
+	r.tolerance = outlier.Tolerance(r.rows, job.Final)
 	if job.Rough {
 		r.tolerance = 0.1
 	}
@@ -67,48 +62,25 @@ func (r *run) residuals(stable []float64) outlier.Residuals {
 	return outlier.Residuals{Data: r.Data, Train: r.Train, Predict: sum.Predict}
 }
 
-const (
-	mostSteps = 1000
-	// stall is the number of steps without progress after which short ones are put down to rounding.
-	stall = 20
-	// near is the step, as a share of the scale, from which the iteration is nearly linear.
-	near = 0.05
-	// misjudged is the share by which a step's scale may prove wrong without the step being made again.
-	misjudged = 0.1
-)
+// misjudged is the share by which a step's scale may prove wrong without the step being made again.
+const misjudged = 0.1
 
 // iterate reweights until the coefficients stay where they are. The gauge, unless it is nil, measures the scale anew at each step.
 //
 // A pass does both at once, so a step is weighted by the scale from the pass before.
 // The coefficients and the scale are then one point, whose iteration is sped up by mixing.
 func (r *run) iterate(ctx context.Context, at estimate, gauge outlier.Gauge) (estimate, error) {
-	var mixer anderson.Mixer
+	it := outlier.NewIteration(r.tolerance, r.rows, r.floor)
 	p := len(at.stable)
-	reach, shortest := math.Inf(1), math.Inf(1) // of the last step and of any
-	sinceShortest := 0
-	for range mostSteps {
-		s, err := r.stepFrom(ctx, &at, gauge, reach)
+	for !it.Done() {
+		s, err := r.stepFrom(ctx, &at, gauge, it)
 		if err != nil {
 			return at, err
 		}
-		reach = math.Sqrt(max(floats.Dot(s.move, s.metric(s.move)), 0))
-		typical := reach / math.Sqrt(s.rows) // move of a row's residual
-		if !(typical < near*at.Scale) {
-			mixer.Forget()
-		}
-		next := mixer.Next(append(slices.Clip(at.stable), at.Scale), s.move, s.metric)
-		short := reach <= r.tolerance*at.Scale || typical <= 1e-3*r.floor
-		stalled := sinceShortest >= stall && reach <= 1e-3*at.Scale
+		next := it.Advance(append(slices.Clip(at.stable), at.Scale), s.move, at.Scale, s.metric)
 		at.stable, at.Scale = next[:p], max(next[p], r.floor)
-		if short || stalled {
-			return at, nil
-		}
-		sinceShortest++
-		if reach < shortest {
-			shortest, sinceShortest = reach, 0
-		}
 	}
-	r.converged = false
+	r.converged = it.Settled
 	return at, nil
 }
 
@@ -127,15 +99,14 @@ func (s *step) metric(move []float64) []float64 {
 	return append(s.system.Times(move[:p]), s.rows*move[p])
 }
 
-// stepFrom makes the pass of a step, and any others that the gauge needs. Reach is the length of the last step.
+// stepFrom makes the pass of a step, and any others that the gauge needs.
 // If the estimate's scale proves far off, it is corrected first.
-func (r *run) stepFrom(ctx context.Context, at *estimate, gauge outlier.Gauge, reach float64) (*step, error) {
+func (r *run) stepFrom(ctx context.Context, at *estimate, gauge outlier.Gauge, it *outlier.Iteration) (*step, error) {
 	r.steps++
 	if gauge != nil {
-		const fewest = 1000 // rows that the window of a median holds
-		gauge.Expect(at.Scale, min(reach/math.Sqrt(r.rows)/at.Scale, misjudged)+fewest/r.rows)
+		gauge.Expect(at.Scale, it.Drift(at.Scale))
 	}
-	moments, err := r.sum(ctx, *at, gauge, reach)
+	moments, err := r.sum(ctx, *at, gauge, it.Reach)
 	if err != nil {
 		return nil, err
 	}
@@ -150,17 +121,18 @@ func (r *run) stepFrom(ctx context.Context, at *estimate, gauge outlier.Gauge, r
 	}
 	if math.Abs(scale-at.Scale) > misjudged*at.Scale {
 		at.Scale = scale
-		return r.stepFrom(ctx, at, nil, reach)
+		return r.stepFrom(ctx, at, nil, it)
 	}
 	move, rough := r.solve(moments, at.stable)
 	if rough && r.precision == design.Fitting {
 		r.precision = design.FittingExtended
-		return r.stepFrom(ctx, at, gauge, reach)
+		return r.stepFrom(ctx, at, gauge, it)
 	}
 	return &step{move: append(move, scale-at.Scale), system: moments.System(r.Layout), rows: r.rows}, nil
 }
 
 // sum returns the moments of the residuals under an estimate's weights, and shows those residuals to the gauge, if there is one.
+// Reach is the length of the last step.
 func (r *run) sum(ctx context.Context, at estimate, gauge outlier.Gauge, reach float64) (*linear.Moments, error) {
 	// So far out, a row pulls as it would from further still. A value such as 10³⁰ would cost the sums their digits.
 	far := 1e8 * max(at.Scale, reach)
@@ -195,11 +167,11 @@ func (r *run) solve(moments *linear.Moments, stable []float64) (move []float64, 
 
 // settle makes an estimate whose scale has fallen to the floor the exact fit of the rows that it passes through.
 func (r *run) settle(ctx context.Context, at estimate) (estimate, error) {
-	if at.Scale > 2*r.floor {
+	if !outlier.Vanishes(at.Scale, r.floor) {
 		return at, nil
 	}
 	at.Scaled = outlier.Scaled{Loss: outlier.Exact, Scale: r.floor}
-	r.precision, r.converged = design.FittingExtended, true
+	r.precision = design.FittingExtended
 	at, err := r.iterate(ctx, at, nil)
 	if err != nil {
 		return at, err

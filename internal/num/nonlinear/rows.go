@@ -77,14 +77,20 @@ func (l *Lineariser) SetBlock(b Block) {
 
 // Add adds the block's rows, at some parameters.
 func (l *Lineariser) Add(dst *Triangle, at []float64) {
-	l.machine.SetParameters(at)
-	last := len(l.work) - 1
-	kernel.Subtract(l.work[last], l.block.Response, l.machine.Output(0))
-	kernel.Multiply(l.work[last], l.work[last], l.block.Roots)
-	for j := range last {
+	l.Residuals(at)
+	for j := range len(l.work) - 1 {
 		kernel.Multiply(l.work[j], l.machine.Output(j+1), l.block.Roots)
 	}
 	dst.add(l.work)
+}
+
+// Residuals returns the block's weighted residuals at some parameters. They are valid until the next call.
+func (l *Lineariser) Residuals(at []float64) []float64 {
+	residuals := l.work[len(l.work)-1]
+	l.machine.SetParameters(at)
+	kernel.Subtract(residuals, l.block.Response, l.machine.Output(0))
+	kernel.Multiply(residuals, residuals, l.block.Roots)
+	return residuals
 }
 
 // Undefined returns the block's rows on which the curve, or a derivative, is not finite at some parameters.

@@ -88,3 +88,16 @@ func dot(x, y []float64) (sum float64) {
 }
 
 func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
+// Times returns JᵀJ times a move of the parameters.
+func (t *Triangle) Times(move []float64) []float64 {
+	change := make([]float64, t.size)
+	for j, value := range move {
+		kernel.AddScaled(change, t.column(j), value)
+	}
+	product := make([]float64, len(move))
+	for j := range product {
+		product[j] = dot(t.column(j), change)
+	}
+	return product
+}

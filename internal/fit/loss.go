@@ -1,0 +1,16 @@
+package fit
+
+// CheckHuber refuses any robust loss but Huber's, and that beside what it has no meaning with. The model is named with its article.
+func (o *Options) CheckHuber(model string) error {
+	switch {
+	case o.Loss == "":
+		return nil
+	case o.Loss != Huber:
+		return Refuse(Loss, "%s does not go with %s; use --loss huber", o.Loss, model)
+	case o.Family != "":
+		return Refuse(Loss, "does not go with a family, whose deviance is its loss; leave out one of the two")
+	case o.Sigma:
+		return Refuse(Loss, "estimates the scale, which --sigma would fix; give --weights a column of 1/σ² instead")
+	}
+	return nil
+}
