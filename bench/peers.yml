@@ -4,6 +4,7 @@ dependencies:
   - numpy
   - libblas=*=*openblas
   - polars
+  - scipy
   - scikit-learn
   - glum
   - pandas
