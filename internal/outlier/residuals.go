@@ -171,12 +171,38 @@ func (r Residuals) Scale(ctx context.Context, g Gauge) (float64, error) {
 	}
 }
 
+// Constant returns the residuals about a framed value.
+func Constant(data *rows.Data, train fold.Set, value float64) Residuals {
+	return Residuals{Data: data, Train: train, Predict: func(dst []float64, _ *design.Rows) {
+		for i := range dst {
+			dst[i] = value
+		}
+	}}
+}
+
+// Median returns that of the plain residuals, whatever the rows' weights.
+func (r Residuals) Median(ctx context.Context) (float64, error) {
+	search := order.NewSearch(0.5, math.Inf(-1), math.Inf(1))
+	for {
+		err := r.Each(ctx, func() Worker {
+			part := search.NewPart()
+			return Worker{Take: func(b *Block) { part.Add(b.Plain) }, Commit: part.Commit}
+		})
+		if err != nil {
+			return 0, err
+		}
+		if median, found := search.Finish(); found {
+			return median, nil
+		}
+	}
+}
+
 // Floor returns the scale that counts as 0, since rounding alone could leave it. It goes by the
 // response's smaller deviations from its centre, as outliers may have made the others any size.
 func Floor(data *rows.Data) float64 {
 	const ofDeviation, ofCentre = 1e-12, 0x1p-48
 	l := data.Layout
-	deviations := Residuals{Data: data, Predict: func(dst []float64, _ *design.Rows) { clear(dst) }}.NewBlock()
+	deviations := Constant(data, nil, 0).NewBlock()
 	encoder := l.NewEncoder(data.Rules.Inputs, design.Fitting)
 	defer encoder.Release()
 	var sizes []float64

@@ -70,6 +70,9 @@ func (m *model) Describe(s *summary.Fit) {
 	if m.family != nil {
 		notes += fmt.Sprintf("; %s, %s link", m.family, m.family.Link.Name)
 	}
+	if s.Robust != nil {
+		notes += "; Huber's loss"
+	}
 	s.Title = fmt.Sprintf("Neural net (%s)", notes)
 	if len(m.Nets) > 1 {
 		s.Title = fmt.Sprintf("The mean of %d neural nets (%s)", len(m.Nets), notes)

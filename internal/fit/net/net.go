@@ -22,7 +22,7 @@ import (
 // Kind is a neural net.
 var Kind = fit.Kind{
 	Name: name, ChosenBy: []fit.Option{fit.Hidden}, New: newEstimator, Load: load,
-	Accepts: append([]fit.Option{fit.Activation, fit.Ridge, fit.Family, fit.Link, fit.Trials, fit.Sigma}, fit.StepOptions...),
+	Accepts: append([]fit.Option{fit.Activation, fit.Ridge, fit.Family, fit.Link, fit.Trials, fit.Sigma, fit.Loss}, fit.StepOptions...),
 }
 
 const name = "net"
@@ -36,6 +36,9 @@ type estimator struct {
 func newEstimator(o fit.Options) (fit.Estimator, error) {
 	if o.Solver == "exact" {
 		return nil, fit.Refuse(fit.Solver, "exact is for linear models; leave it out, or leave out --hidden")
+	}
+	if err := o.CheckHuber("a net"); err != nil {
+		return nil, err
 	}
 	training := neural.Options{
 		Options: o.Steps, Hidden: o.Hidden, Activation: neural.Activation(o.Activation), Init: o.Init, AnyHeldOut: o.Thorough,
@@ -76,10 +79,14 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 		return nil, err
 	}
 	var goal goal = bySquares{data, job, view}
-	if e.family != nil {
-		if goal, err = e.newByDeviance(ctx, data, job, view); err != nil {
-			return nil, err
-		}
+	switch {
+	case e.family != nil:
+		goal, err = e.newByDeviance(ctx, data, job, view)
+	case e.Options.Loss != "":
+		goal, err = e.newByHuber(ctx, data, job, &view)
+	}
+	if err != nil {
+		return nil, err
 	}
 	store, err := rows.Batches[float32](ctx, data, job.Train, view)
 	if err != nil {

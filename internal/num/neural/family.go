@@ -20,6 +20,8 @@ type Deviance struct {
 	Factor float64
 	// Null is the loss of an output of 0, for each unit of weight.
 	Null float64
+	// Huber, if set, takes the place of the family's deviance. The link is then the identity.
+	Huber *Huber
 }
 
 // Scored is some rows, and the linear predictors that a net gives them.
@@ -50,6 +52,9 @@ func (s *scorer[T]) score(rows batches.Block[T], output func(i int) float64) flo
 	for i := range rows.Len() {
 		x, y, weight := rows.Row(i)
 		s.add(output(i), x, y, weight)
+	}
+	if s.Huber != nil {
+		return s.Factor * s.Huber.work(&s.Block, s.Scored)
 	}
 	valid := s.Set(&s.Family, s.Eta, nil)
 	deviance := s.Block.Deviance(&s.Family, s.Y, s.Scored.Weights)
@@ -100,6 +105,9 @@ func (t *Trained) Unbiased(rows *batches.Store[float32]) (Scored, error) {
 	sample, err := rows.Pick(rows.Sample(mostRows, 0))
 	return t.recipe.scored([]trial{{fitted: t.measured[0].fitted, held: sample}}), err
 }
+
+// HeldOutRows returns the rows that the HeldOut errors are of.
+func (t *Trained) HeldOutRows() Scored { return t.recipe.scored(t.measured) }
 
 // Rejudge has the held-out errors and the importances go by another θ than training did.
 func (t *Trained) Rejudge(ctx context.Context, rows *batches.Store[float32], theta float64) (err error) {

@@ -42,7 +42,7 @@ func (t *Trained) Importance(ctx context.Context, groups [][]int, seed uint64, t
 			weight += weights[k]
 		}
 		errors[g] = squares / weight
-		if t.recipe.deviance == nil {
+		if t.recipe.deviance == nil || t.recipe.deviance.Huber != nil {
 			errors[g] = math.Sqrt(errors[g])
 		}
 	}
