@@ -2,6 +2,7 @@ package plot
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/regress/regress/internal/chart"
@@ -88,6 +89,12 @@ func (s *scene) fitByLevel() chart.Panel {
 		test := column(s.Test, value(number))
 		panel.Add(cloud(chart.Crosses, chart.Black, "Test rows", test, column(s.Test, actual), len(test)))
 	}
+	lost := s.lostMark(thinned(s.Rows, math.MaxInt), value(number), actual, ample)
+	lost.Ink = chart.Black // the levels have the hues
+	if s.Test == nil {     // and half of them have rings
+		lost.Shape = chart.Crosses
+	}
+	panel.Add(lost)
 	panel.Add(lines...)
 	added := s.newMark(column(s.New, value(number)))
 	added.Ink = chart.Black

@@ -79,10 +79,11 @@ const (
 	cramped room = true
 )
 
-// scatter adds the scene's training rows and test rows to a panel, with any error bars.
+// scatter adds the scene's training rows and test rows to a panel, with any error bars, and rings any that lost their weight.
 func (s *scene) scatter(p *chart.Panel, x, y coordinate, space room) {
 	p.Add(s.errorBars(thinned(s.Rows, math.MaxInt), x, y, space))
 	scatter(p, s.Rows, s.Test, x, y, space)
+	p.Add(s.lostMark(thinned(s.Rows, math.MaxInt), x, y, space))
 }
 
 func scatter(p *chart.Panel, training, heldOut *summary.Sample, x, y coordinate, space room) {

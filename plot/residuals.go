@@ -47,7 +47,9 @@ func (s *scene) residuals() *Picture {
 	s.scatter(&panel, fitted, residual, ample)
 	panel.Add(chart.Mark{Shape: chart.Rule, Ink: chart.Blue, Y: []float64{0}, Size: 1.5})
 	caption := "Look for an even, level band: a curve means that a term is missing, and a fan that the variance is unequal."
-	if s.summary.Curve != nil {
+	if s.summary.Robust != nil {
+		caption = "Apart from the ringed outliers, look for an even, level band: a curve means that a term is missing."
+	} else if s.summary.Curve != nil {
 		caption = "Look for an even, level band: a wave means that the curve has the wrong shape, and a fan that the variance is unequal."
 	}
 	return newPicture("Residuals", caption, s.sampleNote(), panel)
@@ -67,6 +69,8 @@ func (s *scene) qq() *Picture {
 	points := cloud(chart.Dots, chart.Black, "", x, y, len(x))
 	points.Opacity = max(points.Opacity, 0.6)
 	panel.Add(points)
+	normal, residual := by(func(p summary.Point) float64 { return p.Normal }), by(func(p summary.Point) float64 { return p.Error })
+	panel.Add(s.lostMark(ranked, normal, residual, ample))
 	if s.family != nil { // the family fixes the spread too, so the line is not fitted to the points
 		panel.Y.Label = s.residualName()
 		panel.Add(diagonal("As the family expects", x))
@@ -91,7 +95,7 @@ func quartileLine(x, y []float64) chart.Mark {
 }
 
 func (s *scene) lacksLeverage() string {
-	if s.Rows == nil && s.family == nil && s.summary.Curve == nil {
+	if s.Rows == nil && s.family == nil && s.summary.Curve == nil && s.summary.Robust == nil {
 		return s.lacksRows()
 	}
 	return needs(s.Rows != nil && slices.ContainsFunc(s.Rows.Points, isStudentised),
