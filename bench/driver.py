@@ -18,6 +18,7 @@ import rows_linear  # noqa: F401
 import rows_panels  # noqa: F401
 import rows_paths  # noqa: F401
 import rows_selection  # noqa: F401
+import rows_smooths  # noqa: F401
 import rows_spark  # noqa: F401
 from harness import ROWS, timer
 

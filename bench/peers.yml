@@ -17,6 +17,7 @@ dependencies:
   - r-data.table
   - r-fixest
   - r-glmnet
+  - r-mgcv
   - r-sandwich
   - r-jsonlite
   - pyspark=4.*

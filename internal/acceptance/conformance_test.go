@@ -46,10 +46,10 @@ var variants = map[string][]variant{
 		{"MM", regress.Spec{Formula: "y ~ a + b * g", Loss: regress.MM}, 1e-13},
 	},
 	"robust ridge": {{"auto", regress.Spec{Formula: "y ~ poly(a, b, 2) + g", Loss: regress.Huber, Ridge: regress.Auto()}, 1e-13}},
-	"additive": {
-		{"curves", regress.Spec{Formula: "log(y) ~ s(a, k=12) + s(b, by=g, k=6) + (1 | h)"}, 1e-12},
-		{"surface", regress.Spec{Formula: "y ~ s(a, b, k=16) + (1 | g/h)"}, 1e-12},
-		{"gamma", regress.Spec{Formula: "y ~ a + s(b, k=12) + (1 | g)", Family: regress.Gamma}, 1e-12},
+	"additive": { // differences round the bends that start at the ends of a smooth
+		{"curves", regress.Spec{Formula: "log(y) ~ s(a, k=12) + s(b, by=g, k=6) + (1 | h)"}, 1e-11},
+		{"surface", regress.Spec{Formula: "y ~ s(a, b, k=16) + (1 | g/h)"}, 1e-11},
+		{"gamma", regress.Spec{Formula: "y ~ a + s(b, k=12) + (1 | g)", Family: regress.Gamma}, 1e-11},
 	},
 	"absorbed effects": {
 		{"two", regress.Spec{Formula: "log(y) ~ a + poly(b, 2) | g + h", StdErrors: "cluster:g,h"}, 1e-12},

@@ -13,9 +13,9 @@ import (
 var layers = [][]string{
 	{"internal/base/atomicfile", "internal/base/nulljson", "internal/base/parallel", "internal/base/words", "internal/lint"},
 	{"export/expr", "internal/envelope", "internal/formula", "internal/num/dd", "internal/num/invert", "internal/num/order", "internal/runtimes"},
-	{"internal/chart", "internal/num/kernel", "internal/shapes", "summary"},
+	{"internal/chart", "internal/num/kernel", "summary"},
 	{"internal/arith", "internal/basis", "internal/family", "internal/read", "internal/num/anderson", "internal/num/batches", "internal/num/reml", "internal/num/spool", "internal/slider"},
-	{"internal/read/spell", "internal/bounds", "internal/fields", "internal/num/absorb", "internal/smear"},
+	{"internal/read/spell", "internal/bounds", "internal/fields", "internal/num/absorb", "internal/shapes", "internal/smear"},
 	{"internal/read/layout", "internal/bind", "internal/num/nonlinear"},
 	{"internal/read/delimited"},
 	{"internal/read/input"},

@@ -62,7 +62,9 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 	m := s.model(fit.NewLinear(data, job, q.calm(s.stable())))
 	result := s.result(m, sums.Measure(m.Stable, s.TotalEDF()))
 	result.Summary.Solver.Name = "exact"
-	result.Nearby = &estimator{level: e.level, near: s.LogWeights}
+	if q.expensive() {
+		result.Nearby = &estimator{level: e.level, near: s.LogWeights}
+	}
 	result.Settled = &estimator{level: e.level, near: s.LogWeights, settled: true}
 	if !job.Final {
 		return result, nil
@@ -89,6 +91,9 @@ func equationsFor(data *rows.Data, job fit.Job, variance float64) (*equations, e
 	}
 	return q, nil
 }
+
+// expensive reports whether a search takes long enough that the folds of a select should start from the fit of all the rows.
+func (q *equations) expensive() bool { return len(q.coordinates) > 100 }
 
 // search returns how a job chooses its weights.
 func (e *estimator) search(job fit.Job) reml.Search {

@@ -129,7 +129,10 @@ func (s *stepper) result(stable []float64, f family.Family) (*fit.Result, *model
 	if !math.IsInf(f.Theta, 1) {
 		stable = append(slices.Clip(stable), math.Log(f.Theta))
 	}
-	result.Nearby, result.Settled = s.startingAt(stable, s.logWeights, false), s.startingAt(stable, s.logWeights, true)
+	result.Settled = s.startingAt(stable, s.logWeights, true)
+	if s.plain.expensive() || !s.data.SampleIsAll() {
+		result.Nearby = s.startingAt(stable, s.logWeights, false)
+	}
 	return result, m
 }
 
