@@ -68,6 +68,7 @@ func ExampleFit() {
 	// Residual SD  3.33333  on 3 degrees of freedom
 	// F            4977.2   on 2 and 3 degrees of freedom, p <0.0001
 	// AIC          35.32    BIC 34.48
+	// Prediction intervals are classic: too few rows to judge the spread.
 }
 
 func ExampleFit_file() {

@@ -42,7 +42,7 @@ func Fit(ctx context.Context, source table.Source, spec Spec) (_ *Model, err err
 	if err != nil || spec.Test.IsZero() {
 		return m, err
 	}
-	score, err := m.Score(ctx, spec.Test, ScoreOptions{SkipUnseen: spec.SkipUnseen, Threads: spec.Threads})
+	score, err := m.Score(ctx, spec.Test, spec.testOptions())
 	if err != nil {
 		return nil, err
 	}
@@ -78,6 +78,8 @@ type finisher struct {
 	warnings []string // from the steps before
 	// unchecked leaves out the diagnostics, and nothing else.
 	unchecked bool
+	// forgotten says that the model will never predict, and so needs no intervals.
+	forgotten bool
 }
 
 // finish fits, cross-validates, checks the residuals and gives the verdict.
@@ -99,6 +101,11 @@ func (f finisher) finish(ctx context.Context, estimator fit.Estimator, data *row
 	}
 	if err := m.core.LearnMean(ctx, data, f.options.Thorough); err != nil {
 		return nil, err
+	}
+	if !f.forgotten {
+		if m.summary.Intervals, err = m.core.LearnSpread(data, result); err != nil {
+			return nil, err
+		}
 	}
 	if !f.options.Bare && !f.unchecked {
 		subject := check.Subject{Data: data, Fit: result, Model: m.core, Selected: f.selected, Resistant: resistant}

@@ -41,6 +41,7 @@ type groupFitter func(data *dataset.Dataset, checked bool) (*Model, error)
 
 // SummariseGroups returns the [Model.GroupSummary] of a fit with [Spec.By].
 // It keeps no models, and so is quicker and smaller than [Fit] where the groups are many.
+// Beyond 100 groups it does not learn or describe their prediction intervals, unless all the checks are asked for.
 func SummariseGroups(ctx context.Context, source table.Source, spec Spec) (_ summary.Groups, err error) {
 	defer publish(&err)
 	if len(spec.By) == 0 {
@@ -68,6 +69,7 @@ func fitGroups(ctx context.Context, source table.Source, spec Spec, forget bool)
 		if err != nil {
 			return nil, err
 		}
+		fitter.forgets = forget
 		return spec.eachGroup(ctx, data, warnings, func(data *dataset.Dataset, checked bool) (*Model, error) {
 			m, err := fitter.fit(ctx, data, checked)
 			if err == nil && forget {
@@ -80,7 +82,7 @@ func fitGroups(ctx context.Context, source table.Source, spec Spec, forget bool)
 		return nil, err
 	}
 	return m.testGroups(ctx, spec, func(own *Model, data *dataset.Dataset) (func(), error) {
-		score, err := own.score(ctx, data, ScoreOptions{SkipUnseen: spec.SkipUnseen})
+		score, err := own.score(ctx, data, spec.testOptions())
 		return func() { own.addTest(score) }, err
 	})
 }

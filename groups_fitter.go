@@ -17,6 +17,7 @@ type plainFitter struct {
 	request   rows.Request
 	options   fit.Options
 	estimator fit.Estimator
+	forgets   bool      // only the summaries are kept
 	shorts    sync.Pool // of *rows.Short, which is nil if there can be none
 }
 
@@ -28,10 +29,12 @@ func newPlainFitter(spec *Spec, d *design.Design) (p *plainFitter, err error) {
 }
 
 func (p *plainFitter) fit(ctx context.Context, data *dataset.Dataset, checked bool) (*Model, error) {
-	request, f := p.request, finisher{options: p.options, unchecked: !checked}
-	request.KeepSample = request.KeepSample && checked
-	if summed := p.sumShort(ctx, data, request); summed != nil {
-		return f.finish(ctx, p.estimator, summed)
+	request, f := p.request, finisher{options: p.options, unchecked: !checked, forgotten: p.forgets && !checked}
+	request.KeepSample = !f.forgotten
+	if f.unchecked || f.options.Bare {
+		if summed := p.sumShort(ctx, data, request); summed != nil {
+			return f.finish(ctx, p.estimator, summed)
+		}
 	}
 	d, err := designForGroup(ctx, data, p.design)
 	if err != nil {
@@ -42,9 +45,8 @@ func (p *plainFitter) fit(ctx context.Context, data *dataset.Dataset, checked bo
 
 // sumShort returns nil for a group that must take the usual route, which also reports whatever is wrong with it.
 func (p *plainFitter) sumShort(ctx context.Context, data *dataset.Dataset, request rows.Request) *rows.Data {
-	if request.KeepSample {
-		return nil
-	}
+	keepSample := request.KeepSample
+	request.KeepSample = false
 	short, prepared := p.shorts.Get().(*rows.Short)
 	if !prepared {
 		request.Demands = []rows.Demand{{Design: p.design, Needs: p.estimator.Needs()}}
@@ -54,7 +56,7 @@ func (p *plainFitter) sumShort(ctx context.Context, data *dataset.Dataset, reque
 		p.shorts.Put(short)
 		return nil
 	}
-	summed, err := short.Sum(ctx, data)
+	summed, err := short.Sum(ctx, data, keepSample)
 	if err != nil {
 		return nil
 	}

@@ -64,9 +64,13 @@ func (m *Model) ScoreGroups(ctx context.Context, source table.Source, options Sc
 	if !m.grouped() {
 		return s, cmp.Or(m.usable(), errNoGroups)
 	}
+	job, err := options.job()
+	if err != nil {
+		return s, err
+	}
 	routing := model.Routing[loss.Errors]{SkipUnknown: options.SkipUnseen, Fate: "did not score"}
 	routing.Work = func(k int, data *dataset.Dataset) (loss.Errors, []string, error) {
-		return m.grouping.Members[k].Model.Score(ctx, data, options.SkipUnseen, true)
+		return m.grouping.Members[k].Model.Score(ctx, data, job)
 	}
 	results, warnings, err := routeTable(ctx, m, source, options.Threads, routing)
 	if err != nil {

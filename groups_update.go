@@ -107,5 +107,5 @@ func (m *Model) fitAlike(ctx context.Context, data *dataset.Dataset) (*Model, er
 	if err != nil {
 		return nil, err
 	}
-	return fitDesign(ctx, data, d, rows.Request{KeepSample: !options.Bare}, finisher{options: options})
+	return fitDesign(ctx, data, d, rows.Request{KeepSample: true}, finisher{options: options})
 }

@@ -192,7 +192,7 @@ func (s *Spec) request() rows.Request {
 	folding.Validate = s.Folds != 0 || s.FoldColumn != "" || s.TimeOrdered
 	return rows.Request{
 		Folding: folding, Related: options.Related(), Memory: s.Descent.Memory,
-		KeepSample: s.Checks != NoChecks || s.Sampling.Receive != nil,
+		KeepSample: true, // for the checks, pictures and prediction intervals
 		Again:      s.Checks == AllChecks || folding.LeaveOneOut || s.Sampling.Thorough,
 	}
 }

@@ -53,6 +53,8 @@ func (m *Model) update(ctx context.Context, more *dataset.Dataset) (*Model, erro
 	if err != nil {
 		return nil, err
 	}
+	newRows := merged.Sample
+	merged.Sample = nil // it cannot stand for all the rows
 	data, err := merged.Data(rows.Demand{Design: m.core.Layout.Design, Needs: estimator.Needs()}, more.Threads)
 	if err != nil {
 		return nil, err
@@ -61,11 +63,34 @@ func (m *Model) update(ctx context.Context, more *dataset.Dataset) (*Model, erro
 	if err != nil {
 		return nil, err
 	}
+	data.Sample = newRows
+	if err := updated.renewIntervals(m, data); err != nil {
+		return nil, err
+	}
 	updated.countIn(&m.summary)
 	if stale := m.staleAfterUpdate(); stale != nil {
 		updated.warn("the update dropped " + words.List(stale) + ", which only a fit of all the rows can renew")
 	}
 	return updated, nil
+}
+
+// renewIntervals gives an updated model the spread of the old rows or of the new, whichever are more. The data's sample is of the new.
+func (m *Model) renewIntervals(old *Model, data *rows.Data) (err error) {
+	switch theory := m.core.Theory(); {
+	case m.summary.Intervals == nil || theory == nil:
+	case m.summary.Rows > 2*old.summary.Rows:
+		m.summary.Intervals, err = m.core.LearnSpread(data, &fit.Result{Statistics: theory.Statistics})
+	case old.core.Spread != nil:
+		warnings, err := m.core.InheritSpread(old.core, data)
+		m.summary.Warnings = append(m.summary.Warnings, warnings...)
+		if m.core.Spread != nil {
+			m.summary.Intervals = old.summary.Intervals
+		}
+		return err
+	case old.summary.Intervals != nil && old.summary.Intervals.Because == summary.EvenResiduals:
+		m.summary.Intervals = old.summary.Intervals
+	}
+	return err
 }
 
 // countIn adds to an updated model's summary what an earlier one said of its rows.
@@ -109,10 +134,11 @@ func (m *Model) resume() (moments *linear.Moments, options fit.Options, err erro
 	return moments, options, nil
 }
 
-// mergeWith returns the model's rows, known by their moments, with those of a table.
+// mergeWith returns the model's rows, known by their moments, with those of a table. The sample is of those alone.
 func (m *Model) mergeWith(ctx context.Context, old *linear.Moments, data *dataset.Dataset) (rows.Merged, error) {
 	d := m.core.Layout.Design
 	piece := rows.Piece{Design: d, Rules: rows.FrozenRules(d, design.Roles{})}
+	piece.SampleRoom = rows.SampleRoom(piece.Rules)
 	totals, err := piece.Sum(ctx, data)
 	if err != nil {
 		return rows.Merged{}, err
@@ -123,7 +149,9 @@ func (m *Model) mergeWith(ctx context.Context, old *linear.Moments, data *datase
 	all := old.With(totals.Moments[0][0])
 	totals.Rows = all.Rows
 	totals.Extents.Include(m.core.Extents)
-	return rows.Merged{Origin: data.Origin, Rules: piece.Rules, Tally: totals.Tally, Moments: []*linear.Moments{all}}, nil
+	merged := rows.Merged{Origin: data.Origin, Rules: piece.Rules, Tally: totals.Tally, Moments: []*linear.Moments{all}}
+	merged.Sample = totals.Sample
+	return merged, nil
 }
 
 func (m *Model) staleAfterUpdate() (stale []string) {

@@ -164,6 +164,7 @@ func (s Fit) familyStatistics() (rows statistics) {
 	rows.add("Held-out mean deviance", s.HeldOutDeviance(), 6, line)
 	rows.addDeviance("CV mean deviance", s.CV)
 	rows.addDeviance("Test mean deviance", s.Test)
+	rows.addCoverage(s.Test)
 	return rows
 }
 

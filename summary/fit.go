@@ -81,6 +81,8 @@ type Fit struct {
 	Average *Average `json:"average,omitempty"`
 	Checks  *Checks  `json:"checks,omitempty"`
 	Verdict *Verdict `json:"verdict,omitempty"`
+	// Intervals is nil if the model has no prediction intervals.
+	Intervals *Intervals `json:"intervals,omitempty"`
 	// Baselines are the levels that the coefficients of categories are measured from, such as "city[Busan]".
 	Baselines []string `json:"baselines,omitempty"`
 	// Reading says what was skipped or assumed in reading the table.

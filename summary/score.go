@@ -16,6 +16,9 @@ type Score struct {
 	RMSE     float64 `json:"rmse"`
 	MAE      float64 `json:"mae"`
 	RSquared float64 `json:"r_squared"` // against the mean of the scored rows
+	// Coverage is the share of the rows that lie in their prediction interval, of the Level. It is nil if they have none, as in folds.
+	Coverage *float64 `json:"coverage"`
+	Level    float64  `json:"level,omitempty"`
 	// Deviance is nil unless the model has a family.
 	Deviance *Deviance `json:",inline"`
 	Warnings []string  `json:"-"`
@@ -31,6 +34,10 @@ func (s Score) String() string {
 		s.Deviance.lines(),
 		[][]string{{"RMSE", words.Number(s.RMSE, 6)}, {"MAE", words.Number(s.MAE, 6)}, {"R²", share(s.RSquared)}},
 	)
+	if s.Coverage != nil {
+		value, remark := s.coverage("rows")
+		lines = append(lines, []string{"Coverage", value + " " + remark})
+	}
 	return strings.TrimSuffix(words.Grid([]words.Align{words.Left, words.Left}, lines), "\n")
 }
 

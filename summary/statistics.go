@@ -56,7 +56,10 @@ func (s Fit) StatisticsTable() Table {
 	if s.Test != nil {
 		rows.addText("Test RMSE", words.Number(s.Test.RMSE, 6), predicted+s.Test.remark())
 	}
-	return newTable(aligns, rows)
+	rows.addCoverage(s.Test)
+	table := newTable(aligns, rows)
+	table.Notes = s.Intervals.notes()
+	return table
 }
 
 // statistics holds rows of a name, a value and a remark.

@@ -22,7 +22,7 @@ func newScore() *cobra.Command {
 		Args:    needsModel,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			source, err := in.source(args[1:])
-			if err = cmp.Or(err, checkOutput(out.path, args...)); err != nil {
+			if err = cmp.Or(err, notZero(cmd, "level"), checkOutput(out.path, args...)); err != nil {
 				return err
 			}
 			m, err := regress.Load(args[0])
@@ -40,6 +40,9 @@ func newScore() *cobra.Command {
 	}
 	out.registerPath(cmd, "the score")
 	out.registerJSON(cmd)
+	cmd.Flags().StringVar((*string)(&options.Interval), "interval", "", "count the coverage of this `KIND` of interval: prediction or classic")
+	complete(cmd, "interval", "prediction", "classic")
+	cmd.Flags().Float64Var(&options.Level, "level", 0.95, "the level `P` of that interval")
 	(*unseen)(&options.SkipUnseen).register(cmd)
 	in.register(cmd)
 	return cmd

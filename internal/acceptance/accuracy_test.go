@@ -302,7 +302,7 @@ func TestAgreesWithR(t *testing.T) {
 				near(t, c.Term, 1e-8, values(c.Estimate, c.StdError, c.T, c.P, c.Low, c.High), r.Table[j]...)
 			}
 			near(t, "statistics", 1e-9, values(s.SSE, s.ResidualSD, s.RSquared, s.AdjRSquared, s.F, s.FP, s.AIC, s.BIC), r.Statistics...)
-			limits := map[regress.Interval][][]float64{regress.ConfidenceInterval: r.Confidence, regress.PredictionInterval: r.Prediction}
+			limits := map[regress.Interval][][]float64{regress.ConfidenceInterval: r.Confidence, regress.ClassicInterval: r.Prediction}
 			for interval, want := range limits {
 				p := must(m.Predict(t.Context(), source, regress.PredictOptions{Interval: interval, Level: 0.9}))(t)
 				for i := range want {

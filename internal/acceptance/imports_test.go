@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"table/compressed", "table/jsonl", "table/npy", "table/parquet", "table/xlsx"},
 	{"internal/lower", "internal/num/leastsq", "internal/num/numtest", "internal/rows/fold"},
 	{"internal/num/linear", "internal/num/neural"},
-	{"internal/loss", "internal/num/penalty", "internal/rows/dataset"},
+	{"internal/loss", "internal/num/penalty", "internal/rows/dataset", "internal/spread"},
 	{"internal/rows", "internal/rows/groups"},
 	{"internal/inference", "internal/outlier", "internal/online", "internal/rows/rowstest"},
 	{"internal/within"},

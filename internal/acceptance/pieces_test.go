@@ -120,7 +120,7 @@ func TestIntervalsAndWarningsSurviveThePieces(t *testing.T) {
 	parts := sales(3, 100)
 	spec := regress.Spec{Formula: "y ~ x + city"}
 	high := func(m *regress.Model) []float64 {
-		return must(m.Predict(t.Context(), text(parts[2]), regress.PredictOptions{Interval: regress.PredictionInterval}))(t).High
+		return must(m.Predict(t.Context(), text(parts[2]), regress.PredictOptions{Interval: regress.ClassicInterval}))(t).High
 	}
 	merged := inPieces(t, planned(t, spec, parts[0]), parts...)
 	want := high(fit(t, spec.Formula, joined(parts...)))

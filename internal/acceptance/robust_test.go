@@ -118,8 +118,8 @@ func TestPredictionIntervalsFollowTheRowsWeights(t *testing.T) {
 	csv := string(must(os.ReadFile("testdata/r/panel.csv"))(t))
 	unweighted := strings.Replace(csv, ",w,", ",other,", 1)
 	m := fitSpec(t, panel(), regress.Spec{Formula: panelFormula, Weights: "w"})
-	near(t, "own weights", 1e-12, highs(t, m, panel(), regress.PredictionInterval), r.WeightedHigh...)
-	near(t, "a typical weight", 1e-12, highs(t, m, text(unweighted), regress.PredictionInterval), r.TypicalHigh...)
+	near(t, "own weights", 1e-12, highs(t, m, panel(), regress.ClassicInterval), r.WeightedHigh...)
+	near(t, "a typical weight", 1e-12, highs(t, m, text(unweighted), regress.ClassicInterval), r.TypicalHigh...)
 	p := must(m.Predict(t.Context(), text(unweighted), regress.PredictOptions{Interval: regress.PredictionInterval}))(t)
 	mentions(t, strings.Join(p.Warnings, "\n"), "280 rows are for a typical training weight")
 }

@@ -124,6 +124,8 @@ type Result struct {
 	Nearby Estimator
 	// HeldOut is set if the estimator held rows out itself.
 	HeldOut *inference.HeldOut
+	// Unseen, if set, holds for each row of the data's sample the fitted value of a model that was not trained on it, or NaN.
+	Unseen []float64
 	// Solution is set if the coefficients solve a least-squares problem exactly. It gives each row's leverage.
 	Solution *linear.Solution
 	// Regression is set if the fit can be given other standard errors, for as long as its data is open.

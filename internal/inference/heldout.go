@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/regress/regress/internal/num/linear"
 )
 
@@ -42,4 +44,19 @@ func (h *HeldOut) Quantile(level float64) float64 {
 		norm = math.Hypot(norm, size)
 	}
 	return max(h.Sizes[n-1], linear.TCritical(level, float64(n))*norm/math.Sqrt(float64(n)))
+}
+
+// Stretch gives a model's residuals on its own training rows, which are too small, the held-out sizes.
+// Each keeps its sign and its rank. The noise is what a residual is divided by to give its size.
+func (h *HeldOut) Stretch(residuals, noise []float64) {
+	order := make([]int, len(residuals))
+	sizes := make([]float64, len(residuals))
+	for i, residual := range residuals {
+		sizes[i] = math.Abs(residual) / noise[i]
+	}
+	floats.Argsort(sizes, order)
+	for rank, i := range order {
+		size := h.Sizes[(2*rank+1)*len(h.Sizes)/(2*len(order))]
+		residuals[i] = math.Copysign(size*noise[i], residuals[i])
+	}
 }

@@ -19,6 +19,9 @@ type Errors struct {
 	mean     float64 // of the actual values
 	spread   float64 // √Σ w·(actual − mean)²
 
+	// Coverage is for whoever has the intervals to count.
+	Coverage Coverage
+
 	// These are kept only under a loss other than Squared.
 	loss        Loss
 	total, null float64 // Σ w·loss of the predictions, and of the mean
@@ -86,6 +89,7 @@ func (e *Errors) Merge(other Errors) {
 		norm:     math.Hypot(e.norm, other.norm),
 		mean:     e.mean + gap*share,
 		spread:   math.Hypot(within, between),
+		Coverage: e.Coverage.with(other.Coverage),
 		loss:     other.loss,
 		total:    e.total + other.total,
 		null:     e.null + other.null,
@@ -138,6 +142,9 @@ func (e *Errors) Weight() float64 { return e.weight }
 // Score returns the errors as users see them.
 func (e *Errors) Score() summary.Score {
 	score := summary.Score{Rows: e.Rows, RMSE: e.RMSE(), MAE: e.MAE(), RSquared: e.RSquared()}
+	if e.Coverage.Rows > 0 {
+		score.Coverage, score.Level = new(e.Coverage.Share()), e.Coverage.Level
+	}
 	if e.loss != nil {
 		score.Deviance = &summary.Deviance{Mean: e.total / e.weight, Explained: e.Explained(), AUC: e.AUC()}
 	}

@@ -19,9 +19,14 @@ type Evaluator struct {
 	// Weights, if set, holds those of the rows to predict, for their intervals. One that is not positive stands for a typical one.
 	Weights []float64
 
+	values   *design.Values
+	inputs   []design.Input // of the values
+	source   []int          // for each predictor, its position among those
 	rows     *design.Rows
 	picked   design.Values
 	limits   limits
+	gradient linear.Gradient
+	reaches  []float64 // of the means
 	leverage []float64
 	scratch  []float64
 	working  family.Block
@@ -29,12 +34,12 @@ type Evaluator struct {
 
 // NewEvaluator returns an evaluator of Values that hold the inputs. The model can give the interval.
 func (m *Model) NewEvaluator(inputs []design.Input, interval Interval) *Evaluator {
-	return &Evaluator{Encoder: m.Layout.NewEncoder(inputs, design.Predicting), Model: m, limits: m.limits(interval)}
+	return &Evaluator{Encoder: m.Layout.NewEncoder(inputs, design.Predicting), Model: m, inputs: inputs, limits: m.limits(interval)}
 }
 
 // NewScorer returns an evaluator of Values that hold the response too, as Residuals needs.
 func (m *Model) NewScorer(inputs []design.Input) *Evaluator {
-	return &Evaluator{Encoder: m.Layout.NewEncoder(inputs, design.Fitting), Model: m}
+	return &Evaluator{Encoder: m.Layout.NewEncoder(inputs, design.Fitting), Model: m, inputs: inputs}
 }
 
 func resized(s []float64, n int) []float64 { return append(s[:0], make([]float64, n)...) }
@@ -44,6 +49,7 @@ func (e *Evaluator) Predict(v *design.Values) (err error) {
 	if e.rows, err = e.Encode(v); err != nil {
 		return err
 	}
+	e.values = v
 	e.PredictAgain()
 	return nil
 }
@@ -69,6 +75,14 @@ func (e *Evaluator) PredictAgain() {
 	if e.limits.Level > 0 {
 		e.bound()
 	}
+}
+
+// positions returns that of each predictor among the inputs.
+func (e *Evaluator) positions() []int {
+	if e.source == nil {
+		e.source = design.Positions(e.Model.Layout.PredictorInputs(), e.inputs)
+	}
+	return e.source
 }
 
 // Rows returns the columns of the rows last evaluated.

@@ -9,6 +9,7 @@ import (
 	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/spread"
 )
 
 // Interval asks for limits around each prediction. The zero value asks for none.
@@ -62,13 +63,18 @@ func (m *Model) robustParameters() *linear.Parameters {
 // limits is what an evaluator needs for an interval.
 type limits struct {
 	Interval
-	theory      *inference.Theory  // nil if held-out residuals give a new row's noise
-	reach       float64            // the half-width for a new row of weight 1, if its mean were known
-	covariance  *linear.Covariance // nil if the leverage gives a mean's error, or held-out residuals include it
-	critical    float64            // its t
-	family      *family.Family     // nil unless its quantiles give a new row's interval
-	gradient    linear.Gradient
-	meanReaches []float64
+	theory     *inference.Theory  // nil if held-out residuals give a new row's noise
+	reach      float64            // the half-width for a new row of weight 1, if its mean were known
+	covariance *linear.Covariance // nil if the leverage gives a mean's error, or held-out residuals include it
+	critical   float64            // its t
+	family     *family.Family     // nil unless its quantiles give a new row's interval
+	spread     *spread.Limits     // nil for the textbook interval
+	knownMean  bool               // leaves out the error of the mean
+}
+
+func (l limits) withKnownMean() limits {
+	l.knownMean = true
+	return l
 }
 
 func (m *Model) limits(i Interval) limits {
@@ -79,6 +85,9 @@ func (m *Model) limits(i Interval) limits {
 		return limits{Interval: i, reach: math.NaN()}
 	}
 	l := limits{Interval: i, theory: m.Theory()}
+	if i.NewRow && !i.Even && m.Spread != nil {
+		l.spread = m.Spread.Limits(i.Level, m.Layout)
+	}
 	switch {
 	case i.NewRow && m.Family() != nil:
 		l.family = m.Family()
@@ -100,7 +109,7 @@ func (m *Model) limits(i Interval) limits {
 // hasWeight reports whether a row has a weight of its own.
 func (e *Evaluator) hasWeight(r int) bool { return e.Weights != nil && e.Weights[r] > 0 }
 
-// bound sets the limits. The half-width for a new row is √(that of its mean² + that of its noise²).
+// bound sets the limits.
 func (e *Evaluator) bound() {
 	e.Low, e.High = resized(e.Low, e.rows.N), resized(e.High, e.rows.N)
 	if e.limits.family != nil {
@@ -112,46 +121,62 @@ func (e *Evaluator) bound() {
 		e.withholdOpen(reaches)
 	}
 	for r, fitted := range e.Fitted {
-		reach := reaches[r]
-		if e.limits.NewRow || math.IsNaN(e.limits.reach) {
-			weight := e.Model.Weight
-			if e.hasWeight(r) {
-				weight = e.Weights[r]
-			}
-			reach = math.Hypot(reach, e.limits.reach/math.Sqrt(weight))
-		}
-		if math.IsNaN(reach) {
-			e.Low[r], e.High[r] = reach, reach
+		low, high := e.residualLimits(r, reaches[r])
+		if math.IsNaN(low) {
+			e.Low[r], e.High[r] = low, low
 			continue
 		}
-		_, e.Low[r], e.High[r] = e.Model.Layout.Response.RestoreInterval(fitted, fitted-reach, fitted+reach)
+		_, e.Low[r], e.High[r] = e.Model.Layout.Response.RestoreInterval(fitted, fitted+low, fitted+high)
 	}
+}
+
+// residualLimits returns a row's limits less its fitted value, given how far the confidence interval reaches.
+// The textbook's half-width for a new row is √(that of its mean² + that of its noise²).
+func (e *Evaluator) residualLimits(r int, meanReach float64) (low, high float64) {
+	l := &e.limits
+	if !l.NewRow && !math.IsNaN(l.reach) {
+		return -meanReach, meanReach
+	}
+	weight := e.Model.Weight
+	if e.hasWeight(r) {
+		weight = e.Weights[r]
+	}
+	reach := math.Hypot(meanReach, l.reach/math.Sqrt(weight))
+	if l.spread == nil || !(l.reach > 0) || math.IsNaN(reach) {
+		return -reach, reach
+	}
+	row := spread.Row{Values: e.values, Source: e.positions(), Index: r, Fitted: e.Fitted[r], Weight: weight}
+	row.Noise, row.Textbook = reach/l.reach, reach
+	return l.spread.Of(&row)
 }
 
 // meanReaches returns how far each row's confidence interval reaches. Held-out residuals include that error already.
 func (e *Evaluator) meanReaches() []float64 {
 	l := &e.limits
-	l.meanReaches = resized(l.meanReaches, e.rows.N)
+	e.reaches = resized(e.reaches, e.rows.N)
+	if l.knownMean {
+		return e.reaches
+	}
 	if l.theory != nil && l.theory.Absorbed != nil {
-		l.theory.Absorbed(l.meanReaches, e.rows)
-		for r, leverage := range l.meanReaches {
-			l.meanReaches[r] = l.reach * math.Sqrt(leverage)
+		l.theory.Absorbed(e.reaches, e.rows)
+		for r, leverage := range e.reaches {
+			e.reaches[r] = l.reach * math.Sqrt(leverage)
 		}
-		return l.meanReaches
+		return e.reaches
 	}
 	robust := l.covariance
 	if robust != nil {
-		e.Model.Gradient(&l.gradient, e.rows)
-		robust.StdErrors(l.meanReaches, &l.gradient)
-		kernel.Centre(l.meanReaches, l.meanReaches, l.critical/e.Model.Layout.TargetFrame().Scale(), 0)
+		e.Model.Gradient(&e.gradient, e.rows)
+		robust.StdErrors(e.reaches, &e.gradient)
+		kernel.Centre(e.reaches, e.reaches, l.critical/e.Model.Layout.TargetFrame().Scale(), 0)
 	}
 	if l.theory == nil || l.theory.Leverage == nil || robust != nil && (!l.NewRow || robust.Unknown == nil) {
-		return l.meanReaches
+		return e.reaches
 	}
 	for r, leverage := range e.Leverage(l.theory.Leverage) {
-		if robust == nil || math.IsNaN(l.meanReaches[r]) {
-			l.meanReaches[r] = l.reach * math.Sqrt(leverage)
+		if robust == nil || math.IsNaN(e.reaches[r]) {
+			e.reaches[r] = l.reach * math.Sqrt(leverage)
 		}
 	}
-	return l.meanReaches
+	return e.reaches
 }

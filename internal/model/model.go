@@ -11,6 +11,7 @@ import (
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/smear"
+	"github.com/regress/regress/internal/spread"
 )
 
 // Model is all that predictions need. Once handed to a user, it never changes.
@@ -21,6 +22,8 @@ type Model struct {
 	Extents design.Extents
 	// HeldOut gives the intervals of a model that has no Theory.
 	HeldOut *inference.HeldOut
+	// Spread reshapes the prediction intervals. It is nil unless the residuals are uneven or skewed.
+	Spread *spread.Spread
 	// Weight is the geometric mean of the training rows' weights. A new row that has none of its own is given it.
 	Weight float64
 	// Smear gives the mean of a curved response. It is nil for any other, and if no residuals were seen.

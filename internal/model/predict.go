@@ -58,10 +58,10 @@ func (b *Batch) keep(rows []int32) {
 
 // fill sets the block to what an evaluator has just predicted.
 func (b *Block) fill(e *Evaluator, v *design.Values) {
-	b.Values = spread(b.Values, e.Value, v)
+	b.Values = scatter(b.Values, e.Value, v)
 	if e.limits.Level > 0 {
-		b.Low = spread(b.Low, e.Low, v)
-		b.High = spread(b.High, e.High, v)
+		b.Low = scatter(b.Low, e.Low, v)
+		b.High = scatter(b.High, e.High, v)
 	}
 }
 
@@ -164,8 +164,8 @@ func (m *Model) negativeWeight(place table.Place, weight float64) error {
 	return &table.Error{Place: place, Column: m.weightName(), Problem: problem, Cause: read.ErrBadCell}
 }
 
-// spread puts the values of the kept rows among all the rows of their block.
-func spread(reuse, kept []float64, v *design.Values) []float64 {
+// scatter puts the values of the kept rows among all the rows of their block.
+func scatter(reuse, kept []float64, v *design.Values) []float64 {
 	all := resized(reuse, v.Block.Rows)
 	for r := range all {
 		all[r] = math.NaN()

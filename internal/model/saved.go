@@ -9,6 +9,7 @@ import (
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/smear"
+	"github.com/regress/regress/internal/spread"
 )
 
 // Saved is a Model as a file holds it.
@@ -20,6 +21,7 @@ type Saved struct {
 	Parameters json.RawMessage `json:"parameters"`
 
 	HeldOut *inference.HeldOut `json:"held_out,omitempty"`
+	Spread  *spread.Spread     `json:"spread,omitempty"`
 	Weight  float64            `json:"typical_weight,omitempty"`
 	Smear   *smear.Smear       `json:"smear,omitempty"`
 }
@@ -32,7 +34,7 @@ type SavedRange struct {
 
 // Save returns the model's saved form.
 func (m *Model) Save() (s Saved, err error) {
-	s = Saved{Design: m.Layout.Save(), Ranges: []SavedRange{}, HeldOut: m.HeldOut, Smear: m.Smear}
+	s = Saved{Design: m.Layout.Save(), Ranges: []SavedRange{}, HeldOut: m.HeldOut, Spread: m.Spread, Smear: m.Smear}
 	if m.Layout.Weights != "" {
 		s.Weight = m.Weight
 	}
@@ -50,7 +52,7 @@ func (m *Model) Save() (s Saved, err error) {
 
 // Load is the inverse of Save.
 func (s *Saved) Load(registry fit.Registry) (m *Model, err error) {
-	m = &Model{HeldOut: s.HeldOut, Smear: s.Smear}
+	m = &Model{HeldOut: s.HeldOut, Spread: s.Spread, Smear: s.Smear}
 	if s.Smear != nil {
 		if err := s.Smear.Check(); err != nil {
 			return nil, err
@@ -58,6 +60,11 @@ func (s *Saved) Load(registry fit.Registry) (m *Model, err error) {
 	}
 	if m.Layout, err = s.Design.Load(); err != nil {
 		return nil, err
+	}
+	if s.Spread != nil {
+		if err := s.Spread.Check(m.Layout); err != nil {
+			return nil, err
+		}
 	}
 	if m.Extents, err = s.extents(m.Layout); err != nil {
 		return nil, err

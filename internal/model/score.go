@@ -19,26 +19,42 @@ func (m *Model) ScoringRules(data *dataset.Dataset, skipUnknown bool) design.Rul
 	return rules.Knowing(m.Layout)
 }
 
-// Score returns the model's errors on a table, and any warnings. Last promises
-// that no other pass over the table follows.
-func (m *Model) Score(ctx context.Context, data *dataset.Dataset, skipUnknown, last bool) (loss.Errors, []string, error) {
-	return m.ScoreBy(ctx, m.Loss(), data, skipUnknown, last)
+// Scoring describes a pass that scores a table.
+type Scoring struct {
+	// Interval is the one whose coverage is counted, if the model can give it.
+	Interval    Interval
+	SkipUnknown bool
+	// Last promises that no other pass over the table follows.
+	Last bool
+}
+
+// Score returns the model's errors on a table, and any warnings.
+func (m *Model) Score(ctx context.Context, data *dataset.Dataset, job Scoring) (loss.Errors, []string, error) {
+	return m.score(ctx, m.Loss(), data, job)
 }
 
 // ScoreBy is Score under any loss.
 func (m *Model) ScoreBy(ctx context.Context, by loss.Loss, data *dataset.Dataset, skipUnknown, last bool) (loss.Errors, []string, error) {
+	return m.score(ctx, by, data, Scoring{SkipUnknown: skipUnknown, Last: last})
+}
+
+func (m *Model) score(ctx context.Context, by loss.Loss, data *dataset.Dataset, job Scoring) (loss.Errors, []string, error) {
 	var total loss.Errors
-	rules := m.ScoringRules(data, skipUnknown)
-	tally, err := data.Run(ctx, dataset.Pass{Rules: rules, Last: last}, func(*design.Filter) dataset.Worker {
+	rules := m.ScoringRules(data, job.SkipUnknown)
+	tally, err := data.Run(ctx, dataset.Pass{Rules: rules, Last: job.Last}, func(*design.Filter) dataset.Worker {
 		e := m.NewEvaluator(rules.Inputs, Interval{})
+		coverer := m.newCoverer(rules.Inputs, job.Interval)
 		var own loss.Errors
 		return dataset.Worker{
 			Take: func(v *design.Values) error {
-				known, err := e.Determined(v, skipUnknown)
+				known, err := e.Determined(v, job.SkipUnknown)
 				if err != nil {
 					return err
 				}
-				return e.Score(&own, by, known)
+				if err := e.Score(&own, by, known); err != nil {
+					return err
+				}
+				return coverer.count(&own.Coverage, e, known)
 			},
 			Commit: func() error {
 				total.Merge(own)

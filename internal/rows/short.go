@@ -20,6 +20,7 @@ type Short struct {
 	design   *design.Design
 	pass     *dataset.Repeated
 	sample   *design.Sample
+	kept     *design.Sample // all the rows of the present group, if they are wanted
 	encoder  *design.Encoder
 	adder    linear.Adder
 	moments  *linear.Moments
@@ -57,9 +58,13 @@ func (s *Short) Serves(group *dataset.Dataset) bool {
 	return s != nil && length <= read.BlockRows
 }
 
-// Sum returns the data of a group that it serves. After an error, it must not be used again.
-func (s *Short) Sum(ctx context.Context, group *dataset.Dataset) (*Data, error) {
+// Sum returns the data of a group that it serves, with or without a sample. After an error, it must not be used again.
+func (s *Short) Sum(ctx context.Context, group *dataset.Dataset, keepSample bool) (*Data, error) {
 	t := new(s.training)
+	if keepSample {
+		t.Sample = design.NewSample(t.Rules, read.BlockRows)
+	}
+	s.kept = t.Sample
 	t.Table, t.Threads = group, group.Threads
 	t.reading = new(sync.Mutex)
 	var err error
@@ -82,6 +87,9 @@ var errMisfit = errors.New("the frames do not suit the rows")
 func (s *Short) take(v *design.Values) error {
 	if v.N == 0 {
 		return nil
+	}
+	if s.kept != nil {
+		s.kept.Add(v)
 	}
 	s.encoder.Extents.Clear()
 	if err := s.encoder.Evaluate(v); err != nil {

@@ -144,11 +144,13 @@ func (t *Training) planPass(all []*Data) (dataset.MomentPass, error) {
 	pass.Serial = bytes > mostFoldBytes/4                                        // each thread would have a set of its own
 	curved := func(d *design.Design) bool { return d.Response.Inverse.Curved() } // its mean needs residuals
 	if t.KeepSample || t.Folds != nil || slices.ContainsFunc(pass.Designs, curved) {
-		// About 2¹⁸ values, in 1,024 to 4,096 rows.
-		pass.SampleRoom = min(max(1<<18/len(t.Rules.Inputs), 1<<10), 1<<12)
+		pass.SampleRoom = SampleRoom(t.Rules)
 	}
 	return pass, nil
 }
+
+// SampleRoom returns the most rows that a sample keeps: 1,024 to 4,096, for about 2¹⁸ values.
+func SampleRoom(rules design.Rules) int { return min(max(1<<18/len(rules.Inputs), 1<<10), 1<<12) }
 
 // share gives a design's moments to the data that they serve. It returns a bound on the error that summing in float64 left.
 func (t *Training) share(all []*Data, summed *design.Design, folds []*linear.Moments) (bound float64, err error) {

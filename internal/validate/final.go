@@ -38,11 +38,11 @@ func (c Candidate) Final(ctx context.Context, result *fit.Result, m *model.Model
 		return nil, err
 	}
 	if needsResiduals {
-		residuals, err := scoreSample(trial)
+		held, err := scoreSample(trial)
 		if err != nil {
 			return nil, err
 		}
-		m.HeldOut = inference.NewHeldOut(residuals)
+		m.HeldOut, result.Unseen = inference.NewHeldOut(held.residuals), held.fitted
 	}
 	if !c.Validate {
 		return nil, nil

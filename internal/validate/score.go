@@ -2,6 +2,7 @@ package validate
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/regress/regress/internal/base/parallel"
@@ -51,12 +52,30 @@ func (t *Trial) scoreMoments() {
 	})
 }
 
-// scoreSample sets the errors of trials on the sample. For one trial, it returns the residuals.
-func scoreSample(trials ...*Trial) (residuals []float64, err error) {
+// scoreSample sets the errors of trials on the sample. For one trial, it returns what was held out.
+func scoreSample(trials ...*Trial) (*heldOut, error) {
 	s := newScorer(trials)
-	s.keepResiduals = len(trials) == 1
-	err = trials[0].EachSampled(startPass(trials), s.worker())
-	return s.residuals, err
+	if len(trials) == 1 {
+		indices := trials[0].Sample.Indices()
+		s.held = &heldOut{indices: indices, fitted: slices.Repeat([]float64{math.NaN()}, len(indices))}
+	}
+	return s.held, trials[0].EachSampled(startPass(trials), s.worker())
+}
+
+// heldOut is what the models of a trial make of the sample's rows that they did not see.
+type heldOut struct {
+	residuals []float64
+	indices   []int64   // the position in the table of each row of the sample
+	fitted    []float64 // by row of the sample
+}
+
+// add takes the rows that a scorer has just evaluated.
+func (h *heldOut) add(e *model.Evaluator, v *design.Values) {
+	h.residuals = e.Residuals(h.residuals)
+	for r, fitted := range e.Fitted {
+		row, _ := slices.BinarySearch(h.indices, v.Index(r))
+		h.fitted[row] = fitted
+	}
 }
 
 // startPass clears the trials' errors, and describes the pass that scores them.
@@ -75,9 +94,7 @@ type scorer struct {
 	evaluators []*model.Evaluator
 	own        map[*model.Model]*model.Evaluator
 	errors     [][]loss.Errors // by trial and split, since the last commit
-
-	keepResiduals bool
-	residuals     []float64
+	held       *heldOut        // may be nil
 }
 
 func newScorer(trials []*Trial) *scorer {
@@ -108,8 +125,8 @@ func (s *scorer) takeFold(k int, v *design.Values) error {
 		if err := e.Score(&s.errors[i][split], t.Loss(), v); err != nil {
 			return err
 		}
-		if s.keepResiduals {
-			s.residuals = e.Residuals(s.residuals)
+		if s.held != nil {
+			s.held.add(e, v)
 		}
 	}
 	return nil
