@@ -9,6 +9,7 @@ import numpy as np
 import threadpoolctl
 
 import data
+import rows_bounds  # noqa: F401
 import rows_curves  # noqa: F401
 import rows_descent  # noqa: F401
 import rows_families  # noqa: F401

@@ -103,8 +103,22 @@ func TestCoefficientsOnBoundsAreTakenAsKnown(t *testing.T) {
 	fails(t, err, "z lies on a bound")
 }
 
+func TestACurveTakesKnownErrorsAndBounds(t *testing.T) {
+	// With its rate fixed, the curve is a line through the origin in exp(−x).
+	curve := fitLab(t, regress.Spec{Formula: "v ~ a * exp(-r * x)", Params: regress.Params("a", "r"), Bounds: "r = 1", Sigma: "s"})
+	line := fitLab(t, regress.Spec{Formula: "v ~ 0 + exp(-x)", Sigma: "s"})
+	near(t, "standard errors", 1e-10, stdErrors(curve), stdErrors(line)[0], nan)
+	near(t, "χ²", 1e-10, values(curve.Summary().Misfit.ChiSquared, curve.Summary().Misfit.DF), line.Summary().Misfit.ChiSquared, 39)
+	mentions(t, strings.Join(must(curve.Test())(t).Warnings, ""), "not tested: r")
+	options := regress.PredictOptions{SolveFor: "x", Interval: regress.PredictionInterval}
+	got, want := predictWith(t, curve, "v,s\n1,0.1", options), predictWith(t, line, "v,s\n1,0.1", options)
+	near(t, "a solution and its limits", 1e-10, values(got.Values[0], got.Low[0], got.High[0]), want.Values[0], want.Low[0], want.High[0])
+}
+
 func TestChosenPenaltiesAndTheirFoldsKeepTheBounds(t *testing.T) {
-	for _, spec := range []regress.Spec{{Lasso: regress.Auto()}, {Ridge: regress.Auto()}, {Lasso: regress.Auto(), Bounds: "(Intercept) >= 20"}} {
+	for _, spec := range []regress.Spec{
+		{Lasso: regress.Auto()}, {Ridge: regress.Auto()}, {Lasso: regress.Auto(), Bounds: "(Intercept) >= 20"},
+	} {
 		// Every slope wants to be negative, so each fold is left with its intercept.
 		spec.Formula, spec.Nonnegative, spec.FoldColumn = "I(10 - x) ~ y + v", true, "g"
 		m := fitSpec(t, labRows, spec)

@@ -79,8 +79,11 @@ func checkAlike(small, large Subject) error {
 				ErrNotNested, part[0], cmp.Or(part[1], "none"), cmp.Or(part[2], "none"))
 		}
 	}
-	held := func(c summary.Coefficient) bool { return c.Bound != "" }
-	if slices.ContainsFunc(slices.Concat(a.Coefficients, b.Coefficients), held) {
+	// Curves are compared by their sums of squares, which allows for a parameter that was fixed beforehand.
+	stopped := func(c summary.Coefficient) bool {
+		return c.Bound != "" && (c.Bound != "fixed" || small.Layout.Curve == nil)
+	}
+	if slices.ContainsFunc(slices.Concat(a.Coefficients, b.Coefficients), stopped) {
 		return fmt.Errorf("%w: a coefficient lies on a bound, where the test does not hold; "+
 			"test a hypothesis in a fit without the bound, or compare them by their held-out errors, with select", ErrNotNested)
 	}

@@ -29,14 +29,15 @@ type parser struct {
 	rest         string
 	coefficients []linear.Coefficient
 	baselines    []string
+	held         []string // the coefficients that lie on a bound
 	depth        int
 }
 
 var minusOne = dd.Of(-1)
 
 // parse returns the equations of a hypothesis, each as its left side less its right.
-func parse(text string, coefficients []linear.Coefficient, baselines []string) (equations []linear.Combination, err error) {
-	p := parser{rest: norm.NFC.String(text), coefficients: coefficients, baselines: baselines}
+func parse(text string, coefficients []linear.Coefficient, baselines, held []string) (equations []linear.Combination, err error) {
+	p := parser{rest: norm.NFC.String(text), coefficients: coefficients, baselines: baselines, held: held}
 	for more := true; more; more = p.take(",") {
 		var sides []linear.Combination
 		for more := true; more; more = p.take("==") || p.take("=") {
@@ -126,7 +127,7 @@ func (p *parser) operand() (linear.Combination, error) {
 	case length > len(number):
 		p.rest = p.rest[length:]
 		switch c := p.coefficients[j]; {
-		case c.Held:
+		case slices.Contains(p.held, c.Name):
 			return nil, fmt.Errorf("%s lies on a bound, so it has no standard error; fit without that bound to test it", c.Name)
 		case c.Combination == nil:
 			return nil, fmt.Errorf("the fit left out %s, since the other columns determine it, so it has no estimate", c.Name)

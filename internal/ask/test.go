@@ -45,6 +45,16 @@ func (s Subject) parameters() (*linear.Parameters, error) {
 	return p, nil
 }
 
+// held names the coefficients that lie on a bound.
+func (s Subject) held() (names []string) {
+	for _, c := range s.Fit.Coefficients {
+		if c.Bound != "" {
+			names = append(names, c.Term)
+		}
+	}
+	return names
+}
+
 // tester gathers the tests of one model.
 type tester struct {
 	*linear.Parameters
@@ -115,11 +125,9 @@ func (s Subject) Terms() (summary.Tests, error) {
 	}
 	terms := s.Layout.Terms
 	columns := make([][]int, len(terms))
-	var held []string
+	held := s.held()
 	for j, c := range t.Coefficients {
-		if c.Held {
-			held = append(held, c.Name)
-		} else if c.Term >= 0 {
+		if c.Term >= 0 && !slices.Contains(held, c.Name) {
 			columns[c.Term] = append(columns[c.Term], j)
 		}
 	}
@@ -141,7 +149,7 @@ func (s Subject) Terms() (summary.Tests, error) {
 	t.addSmooths(s.Fit.Smooths)
 	if t.Tests.Tests == nil {
 		for j, c := range t.Coefficients {
-			if !c.Held {
+			if !slices.Contains(held, c.Name) {
 				t.add(c.Name, t.vanish([]int{j}), nil)
 			}
 		}
@@ -189,7 +197,7 @@ func (s Subject) Hypotheses(texts []string) (summary.Tests, error) {
 		return summary.Tests{}, err
 	}
 	for _, text := range texts {
-		written, err := parse(text, t.Coefficients, s.Fit.Baselines)
+		written, err := parse(text, t.Coefficients, s.Fit.Baselines, s.held())
 		if err != nil {
 			return summary.Tests{}, &HypothesisError{text, err.Error()}
 		}

@@ -63,7 +63,7 @@ func (l Limits) Resolve(names []string, noun string) (Box, error) {
 	return box, nil
 }
 
-// Find returns the position of the name that is spelt exactly so or, failing that, but for spaces and backquotes. It is −1 if there is none.
+// Find returns the position of a name, or −1. Failing an exact match, it ignores spaces and backquotes.
 func Find(name string, names []string) int {
 	name = norm.NFC.String(name)
 	unquoted := strings.TrimSuffix(strings.TrimPrefix(name, "`"), "`")

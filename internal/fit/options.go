@@ -144,7 +144,7 @@ var StepOptions = []Option{Solver, Rate, Epochs, Batch, Momentum, Betas, Init, N
 
 const forSteps = "is for a solver that takes steps; add --solver gd, sgd, adam or lbfgs"
 
-const forBounds = "is for least squares, ridge, lasso and curves, by the exact solver; leave it out, or the options that ask for another model"
+const forBounds = "is for least squares, ridge, lasso and curves, by the exact solver; leave it out, or what asks for another model"
 
 // options says when each option counts as given, and what to tell someone whose kind of model does not accept it.
 var options = []struct {

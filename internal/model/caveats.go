@@ -101,12 +101,14 @@ func (c *caveats) warnings(m *Model, seen design.Extents) (warnings []string) {
 			"it rests on a term that the fit left out, as for a new combination of levels",
 			words.Count(c.undetermined, "row")))
 	}
-	if c.unweighted > 0 && m.Layout.Trials != "" {
+	switch {
+	case c.unweighted == 0:
+	case m.Layout.Trials != "":
 		warnings = append(warnings, fmt.Sprintf("the intervals of %s are for a single trial; give each row its trials in a column %s",
 			words.Count(c.unweighted, "row"), read.Quote(m.Layout.Trials)))
-	} else if c.unweighted > 0 && m.Layout.Sigma {
+	case m.Layout.Sigma:
 		warnings = append(warnings, m.typicalSigmaWarning(c.unweighted))
-	} else if c.unweighted > 0 {
+	default:
 		warnings = append(warnings, fmt.Sprintf("the intervals of %s are for a typical training weight, %s; give each row its own in a column %s",
 			words.Count(c.unweighted, "row"), words.Number(m.Weight, 4), read.Quote(m.Layout.Weights)))
 	}

@@ -40,7 +40,7 @@ func (m *Model) CheckSolve(s Solve) error {
 	case f != nil && f.FixedDispersion():
 		return fit.Refuse("--replicates", "is not for counts; give their total, with its trials or its exposure")
 	case f == nil && m.Theory() == nil:
-		return fit.Refuse("--replicates", "needs a model whose own error can be told from the noise, as in least squares or a curve; leave it out")
+		return fit.Refuse("--replicates", "needs a model whose own error can be told from the noise, as in least squares; leave it out")
 	}
 	return nil
 }
@@ -143,7 +143,8 @@ func (m *Model) solve(ctx context.Context, data *dataset.Dataset, job Job, newSi
 		return nil, err
 	}
 	known := slices.Delete(slices.Clone(m.Layout.PredictorInputs()), unknown, unknown+1)
-	pass := dataset.Pass{Rules: m.Rules(known, job.SkipUnknown).Unguarded(), Extra: slices.Concat(job.Extra, goals), Last: true, EveryRow: true}
+	rules := m.Rules(known, job.SkipUnknown).Unguarded()
+	pass := dataset.Pass{Rules: rules, Extra: slices.Concat(job.Extra, goals), Last: true, EveryRow: true}
 	shown, weights := len(job.Extra), len(pass.Extra)
 	if column, found := optionalColumn(data, m.weightName()); found && job.Interval.NewRow {
 		pass.Extra = append(pass.Extra, read.Field{Column: column, Kind: table.Number})

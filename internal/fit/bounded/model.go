@@ -79,9 +79,6 @@ func (m *model) derive() {
 	}
 	variance, df := m.Layout.Dispersion(sums.SSE(m.Stable), m.theory.ResidualDF)
 	m.parameters = sums.Shift(true).Bound(*box).Parameters(m.Stable, free, variance, df)
-	for _, j := range m.roles.Held {
-		m.parameters.Coefficients[j].Held = true
-	}
 }
 
 func (m *model) Resume() (*linear.Moments, fit.Options, error) {
@@ -115,8 +112,7 @@ func load(l *design.Layout, text json.RawMessage) (fit.Fitted, error) {
 		return nil, err
 	}
 	box, err := saved.Box(l)
-	outside := func(j int) bool { return j < 0 || j >= l.Width() }
-	if box == nil || err != nil || slices.ContainsFunc(saved.Held, outside) {
+	if box == nil || err != nil {
 		return nil, errors.New("the bounds do not fit the formula")
 	}
 	m := &model{Linear: *fit.AsLinear(plain), limits: saved.Limits, roles: saved.roles}

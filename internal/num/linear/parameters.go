@@ -28,8 +28,6 @@ type Coefficient struct {
 	// Combination is nil for a coefficient that was left out.
 	Combination
 	Constant float64
-	// Held is true if it lies on a bound, and so has no error and no test.
-	Held bool
 }
 
 // PlainCoefficients returns a layout's plain coefficients, in the user's units, as made of its stable ones.

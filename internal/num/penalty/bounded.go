@@ -31,7 +31,7 @@ func (p *problem) finishBounded(ctx context.Context, w []float64, penalty Penalt
 			}
 		}
 	}
-	dependent := penalty == Penalty{} && linear.Solve(p.moments.stable(), p.moments.threads).Rank < len(start)
+	dependent := penalty == Penalty{} && p.moments.deficient()
 	o := p.bounded.Solve(ctx, start, penalty.Ridge, penalty.Lasso, dependent, p.moments.threads)
 	return &Fit{Coefficients: o.Coefficients, Parameters: o.Parameters, Converged: o.Optimal, Bounded: o, shifted: o.Shifted}
 }
@@ -46,4 +46,11 @@ func (p *problem) followExactly(ctx context.Context, path []Step, share float64,
 		}
 		visit(w, p.withoutIntercept(fit.Parameters))
 	}
+}
+
+// deficient reports whether some columns depend on others. The stable ones tell that more surely than the shifted.
+func (e *exact) deficient() bool {
+	sums := e.stable()
+	width := sums.Layout.Width()
+	return sums.Rows < int64(width) || linear.Solve(sums, e.threads).Rank < width
 }
