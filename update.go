@@ -68,6 +68,7 @@ func (m *Model) update(ctx context.Context, more *dataset.Dataset) (*Model, erro
 		return nil, err
 	}
 	updated.countIn(&m.summary)
+	updated.core.Spacing = cmp.Or(m.core.Spacing, updated.core.Spacing)
 	if stale := m.staleAfterUpdate(); stale != nil {
 		updated.warn("the update dropped " + words.List(stale) + ", which only a fit of all the rows can renew")
 	}

@@ -34,7 +34,7 @@ func (s Fit) Equation() string {
 	if s.Equations.Centred != nil {
 		terms, digits = s.Equations.Centred, s.Equations.CentredDigits
 	}
-	if len(terms) == 0 || s.Family != nil && s.Family.Separation != nil {
+	if len(terms) == 0 || s.Forecast != nil || s.Family != nil && s.Family.Separation != nil {
 		return ""
 	}
 	var sum strings.Builder

@@ -75,6 +75,10 @@ type Fit struct {
 	// Bounds and Nonnegative are the limits that the coefficients were held to.
 	Bounds      string `json:"bounds,omitempty"`
 	Nonnegative bool   `json:"nonnegative,omitempty"`
+	// Forecast is nil unless the model has a trend of its own. The Coefficients then lack the intercept and the date.
+	Forecast *Forecast `json:"forecast,omitempty"`
+	// Future is set if the model was chosen on the latest dates, which CV is then of.
+	Future *Future `json:"future,omitempty"`
 	// Chosen lists the penalties, "ridge" and "lasso", that cross-validation chose.
 	Chosen  []string `json:"chosen,omitempty"`
 	Net     *Net     `json:"net,omitempty"`

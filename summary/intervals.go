@@ -28,6 +28,7 @@ const (
 	AdaptiveIntervals IntervalMethod = "adaptive" // following the residuals' spread and skew
 	FamilyIntervals   IntervalMethod = "family"   // its quantiles
 	StatedIntervals   IntervalMethod = "stated"   // as the kind of model gives them, such as from known errors
+	ForwardIntervals  IntervalMethod = "forward"  // from the errors of forecasts, by their horizon
 )
 
 // Reason is why intervals are classic.
@@ -56,6 +57,8 @@ func (i *Intervals) notes() []string {
 	case i == nil:
 	case i.Method == ClassicIntervals:
 		return []string{"Prediction intervals are classic: " + reasons[i.Because] + "."}
+	case i.Method == ForwardIntervals:
+		return []string{"Prediction intervals come from forward errors, and widen with the horizon."}
 	case i.Method == AdaptiveIntervals:
 		return []string{"Prediction intervals are adaptive: " + i.follows() + "."}
 	}

@@ -50,6 +50,9 @@ func (s Fit) StatisticsTable() Table {
 	if !math.IsNaN(s.AIC) {
 		rows.addText("AIC", fmt.Sprintf("%.2f", s.AIC), fmt.Sprintf("BIC %.2f", s.BIC))
 	}
+	if s.Forecast != nil {
+		s.Forecast.addTo(&rows, s.Response)
+	}
 	if s.CV != nil {
 		rows.addText("CV RMSE", words.Number(s.CV.RMSE, 6), predicted+s.CV.remark())
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/regress/regress"
+	"github.com/regress/regress/table"
 )
 
 func (f *fitting) registerForecast(cmd *cobra.Command) {
@@ -27,4 +28,17 @@ func (s *seasons) Set(text string) error {
 		*s = append(*s, regress.Season(strings.TrimSpace(name)))
 	}
 	return nil
+}
+
+// rowsToPredict is sourceOrPoints, unless --ahead asks for rows that only the model can give.
+func (in *input) rowsToPredict(cmd *cobra.Command, files, points []string) (table.Source, error) {
+	switch {
+	case !cmd.Flags().Changed("ahead"):
+		return in.sourceOrPoints(files, points)
+	case len(files) > 0 || points != nil:
+		return table.Source{}, wrongCall("--ahead takes the place of a file and of --at; give only one of them")
+	case cmd.Flags().Changed("residuals") || cmd.Flags().Changed("solve-for"):
+		return table.Source{}, wrongCall("--ahead has no response yet, which --residuals and --solve-for need; leave them out")
+	}
+	return table.Source{}, nil
 }

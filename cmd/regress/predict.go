@@ -19,6 +19,7 @@ func newPredict() *cobra.Command {
 		out     output
 		options regress.PredictOptions
 		at      []string
+		ahead   int
 	)
 	cmd := &cobra.Command{
 		Use:   "predict MODEL [FILE...]",
@@ -32,19 +33,26 @@ With --solve-for, each row gives the response instead, and the prediction is
 the value of that column at which the model predicts it.`,
 		Example: `  regress predict model.json new.csv --interval prediction
   regress predict model.json --at area=120,city=Seoul --only
+  regress predict sales.json --ahead 12 --interval prediction
   regress predict curve.json --solve-for conc --at signal=0.5 --interval prediction`,
 		Args: needsModel,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := cmp.Or(notZero(cmd, "level"), checkOutput(out.path, args...)); err != nil {
 				return err
 			}
-			source, err := in.sourceOrPoints(args[1:], at)
+			source, err := in.rowsToPredict(cmd, args[1:], at)
 			if err != nil {
 				return err
 			}
 			m, err := regress.Load(args[0])
 			if err != nil {
 				return err
+			}
+			if cmd.Flags().Changed("ahead") {
+				if source, err = m.Ahead(ahead); err != nil {
+					return err
+				}
+				source = source.With(in.options)
 			}
 			options.Threads = in.threads
 			err = out.write(func(w io.Writer) error {
@@ -72,6 +80,7 @@ the value of that column at which the model predicts it.`,
 	f.BoolVar(&options.Residuals, "residuals", false, "add residual: the actual response less the prediction")
 	f.StringArrayVar(&at, "at", nil, "predict at `NAME=VALUE,...` in place of a file; repeat it for more rows")
 	registerSolve(cmd, &options)
+	f.IntVar(&ahead, "ahead", 0, "predict the next `N` dates in place of a file, for a model of a date alone")
 	f.BoolVar(&options.Only, "only", false, "leave the input's columns out")
 	f.BoolVar(&options.Verbatim, "verbatim", false, "copy text that a spreadsheet would run, with no leading apostrophe")
 	(*unseen)(&options.SkipUnseen).register(cmd)

@@ -36,6 +36,10 @@ var variants = map[string][]variant{
 		{"on bounds", regress.Spec{Formula: "y ~ poly(a, b, 2) + g", Bounds: "a <= 0.1, (Intercept) = 1", Nonnegative: true, Folds: 3}, 1e-12},
 		{"inside", regress.Spec{Formula: "log(y) ~ a + b", Bounds: "a <= 1e6"}, 1e-13},
 	},
+	"forecast": {
+		{"drift", regress.Spec{Formula: "log(y) ~ a + b + g", Trend: regress.DriftTrend}, 1e-12},
+		{"level", regress.Spec{Formula: "y ~ b + poly(a, 2)", Trend: regress.LevelTrend}, 1e-12},
+	},
 	"curve": {
 		{"own", regress.Spec{Formula: "y ~ p*a^k + q*b^2 + r*(b > 0)*exp(s*b)", Params: regress.Params("p", "k", "q", "r", "s")}, 1e-13},
 		{"named", regress.Spec{Formula: "log(y) ~ power_law(a)", StdErrors: "hc1", Bounds: "exponent >= 0"}, 1e-13},

@@ -72,13 +72,13 @@ func (s Subject) inflation() []float64 {
 }
 
 // hasInformativeResiduals is false for a perfect fit, whose residuals are rounding,
-// for too few rows, for a run that was cut short, and for a fit to sums alone.
+// for too few rows, for a run that was cut short, for a fit to sums alone, and for a forecast, which follows its past only coarsely.
 func (s Subject) hasInformativeResiduals() bool {
 	perfect := s.Fit.RMSE <= 1e-9*s.Fit.ResponseSD || s.Fit.RMSE == 0
 	if robust := s.Fit.Summary.Robust; robust != nil {
 		perfect = robust.Scale == 0
 	}
-	return !perfect && s.Fit.ResidualDF >= 5 && s.Fit.Summary.Solver.Converged && s.Sample != nil && s.Sample.Len() > 0
+	return !perfect && !s.Model.Forecasts() && s.Fit.ResidualDF >= 5 && s.Fit.Summary.Solver.Converged && s.Sample != nil && s.Sample.Len() > 0
 }
 
 func (s Subject) checkResiduals(ctx context.Context, checks *summary.Checks, pass bool) error {

@@ -61,6 +61,8 @@ type Options struct {
 	// Trend and Seasons describe a forecast. Either asks for one.
 	Trend   string
 	Seasons []string
+	// TunedOnce lets its folds share the pace of change that suits all the rows, which ranks forecasts more steadily.
+	TunedOnce bool
 
 	// Absorbed and Instruments say that the formula has such a part.
 	Absorbed, Instruments bool

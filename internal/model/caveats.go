@@ -123,6 +123,7 @@ func (c *caveats) warnings(m *Model, seen design.Extents) (warnings []string) {
 func (m *Model) countOutside(v *design.Values) (n int64) {
 	var outside [read.BlockRows]bool
 	for i, known := range m.Extents {
+		known = m.covered(i, known)
 		if known.Union(v.Extents[i]) == known {
 			continue
 		}
@@ -139,7 +140,7 @@ func (m *Model) countOutside(v *design.Values) (n int64) {
 func (m *Model) outsideWarning(rows int64, seen design.Extents) string {
 	var ranges []string
 	for i, known := range m.Extents {
-		if known.Union(seen[i]) == known {
+		if covered := m.covered(i, known); covered.Union(seen[i]) == covered {
 			continue
 		}
 		in := m.Layout.Inputs[i]

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/regress/regress/internal/family"
+	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
@@ -25,6 +26,9 @@ type Interval struct {
 func (m *Model) CheckInterval(i Interval) error {
 	if i.Level == 0 {
 		return nil
+	}
+	if m.Forecasts() {
+		return checkForecastInterval(i)
 	}
 	if i.NewRow && m.Family() != nil {
 		return m.checkFamilyInterval()
@@ -69,6 +73,7 @@ type limits struct {
 	critical   float64            // its t
 	family     *family.Family     // nil unless its quantiles give a new row's interval
 	spread     *spread.Limits     // nil for the textbook interval
+	forecast   fit.Limiter        // nil unless the fitted part gives the limits
 	knownMean  bool               // leaves out the error of the mean
 }
 
@@ -83,6 +88,9 @@ func (m *Model) limits(i Interval) limits {
 	}
 	if m.CheckInterval(i) != nil { // as for one group among others that can
 		return limits{Interval: i, reach: math.NaN()}
+	}
+	if m.Forecasts() {
+		return limits{Interval: i, forecast: m.forecaster().Limiter(i.Level)}
 	}
 	l := limits{Interval: i, theory: m.Theory()}
 	if i.NewRow && !i.Even && m.Spread != nil {
@@ -112,6 +120,10 @@ func (e *Evaluator) hasWeight(r int) bool { return e.Weights != nil && e.Weights
 // bound sets the limits.
 func (e *Evaluator) bound() {
 	e.Low, e.High = resized(e.Low, e.rows.N), resized(e.High, e.rows.N)
+	if e.limits.forecast != nil {
+		e.boundByForecaster()
+		return
+	}
 	if e.limits.family != nil {
 		e.boundByFamily()
 		return

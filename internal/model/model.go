@@ -4,6 +4,7 @@ package model
 import (
 	"slices"
 
+	"github.com/regress/regress/internal/calendar"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/inference"
@@ -26,6 +27,8 @@ type Model struct {
 	Spread *spread.Spread
 	// Weight is the geometric mean of the training rows' weights. A new row that has none of its own is given it.
 	Weight float64
+	// Spacing is that of the training dates, for a model of a date alone.
+	Spacing *calendar.Spacing
 	// Smear gives the mean of a curved response. It is nil for any other, and if no residuals were seen.
 	Smear *smear.Smear
 
@@ -36,6 +39,7 @@ type Model struct {
 func New(data *rows.Data, result *fit.Result) *Model {
 	m := &Model{Layout: data.Layout, Fitted: result.Fitted, HeldOut: result.HeldOut, Weight: 1}
 	m.Extents = data.Tally.ExtentsOf(data.Layout.PredictorInputs())
+	m.Spacing = spacingOf(data)
 	if data.Rules.Weighted() {
 		m.Weight = data.TypicalWeight()
 	}

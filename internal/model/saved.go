@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/regress/regress/internal/calendar"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/inference"
@@ -22,6 +23,7 @@ type Saved struct {
 
 	HeldOut *inference.HeldOut `json:"held_out,omitempty"`
 	Spread  *spread.Spread     `json:"spread,omitempty"`
+	Spacing *calendar.Spacing  `json:"spacing,omitempty"`
 	Weight  float64            `json:"typical_weight,omitempty"`
 	Smear   *smear.Smear       `json:"smear,omitempty"`
 }
@@ -34,7 +36,7 @@ type SavedRange struct {
 
 // Save returns the model's saved form.
 func (m *Model) Save() (s Saved, err error) {
-	s = Saved{Design: m.Layout.Save(), Ranges: []SavedRange{}, HeldOut: m.HeldOut, Spread: m.Spread, Smear: m.Smear}
+	s = Saved{Design: m.Layout.Save(), Ranges: []SavedRange{}, HeldOut: m.HeldOut, Spread: m.Spread, Smear: m.Smear, Spacing: m.Spacing}
 	if m.Layout.Weights != "" {
 		s.Weight = m.Weight
 	}
@@ -52,7 +54,12 @@ func (m *Model) Save() (s Saved, err error) {
 
 // Load is the inverse of Save.
 func (s *Saved) Load(registry fit.Registry) (m *Model, err error) {
-	m = &Model{HeldOut: s.HeldOut, Spread: s.Spread, Smear: s.Smear}
+	m = &Model{HeldOut: s.HeldOut, Spread: s.Spread, Smear: s.Smear, Spacing: s.Spacing}
+	if s.Spacing != nil {
+		if err := s.Spacing.Check(); err != nil {
+			return nil, err
+		}
+	}
 	if s.Smear != nil {
 		if err := s.Smear.Check(); err != nil {
 			return nil, err

@@ -16,7 +16,7 @@ import (
 // It reads only the data's sample. It asks nothing of the kind but predictions, and leverages or held-out residuals.
 func (m *Model) LearnSpread(data *rows.Data, result *fit.Result) (*summary.Intervals, error) {
 	described := m.textbook(result)
-	if described == nil || described.Method == summary.FamilyIntervals || described.Method == summary.StatedIntervals {
+	if described == nil || described.Method != summary.ClassicIntervals {
 		return described, nil
 	}
 	if described.Because = m.whyNotLearn(data, result); described.Because != "" {
@@ -61,6 +61,8 @@ func (m *Model) textbook(result *fit.Result) *summary.Intervals {
 		return nil
 	case m.Family() != nil:
 		return &summary.Intervals{Method: summary.FamilyIntervals}
+	case m.Forecasts():
+		return &summary.Intervals{Method: summary.ForwardIntervals}
 	case m.Layout.Sigma || result.StatedNoise:
 		return &summary.Intervals{Method: summary.StatedIntervals}
 	case m.HeldOut != nil && len(m.HeldOut.Sizes) > 0:

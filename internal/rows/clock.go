@@ -30,7 +30,7 @@ func (c *clock) cuts() bool { return c != nil && (!c.sorted() || c.ties > 0) }
 
 // Reordering returns a warning if the folds follow a date that the rows do not, since it may be no time axis.
 func (t *Training) Reordering() []string {
-	if t.clock == nil || t.clock.sorted() {
+	if t.clock == nil || t.clock.sorted() || t.Future {
 		return nil
 	}
 	return []string{"the rows are not in order of " + read.Quote(t.clock.Name) + ", so --time-ordered cut the folds by that date; " +

@@ -24,7 +24,9 @@ type Folding struct {
 	LeaveOneOut bool
 	Column      string
 	InTime      bool
-	Seed        uint64
+	// Future holds out the latest dates, if a predictor is a date and no other folds were asked for.
+	Future bool
+	Seed   uint64
 }
 
 // Shuffles reports whether the folds separate neighbouring rows.
@@ -56,6 +58,12 @@ func (t *Training) foldsNeeded() int {
 
 // scheme makes the folds: k of them, unless the rows are too few or decide the number.
 func (t *Training) scheme(ctx context.Context, k int) (*fold.Scheme, error) {
+	if t.Future {
+		if scheme := t.schemeOfFuture(); scheme != nil {
+			return scheme, nil
+		}
+		t.Future, t.InTime, t.clock = false, false, nil
+	}
 	ranks, n := t.Survey.Ranks()
 	if !t.Survey.Whole {
 		return fold.Shuffled(k, t.Seed, ranks), nil

@@ -143,7 +143,8 @@ func (t *Training) planPass(all []*Data) (dataset.MomentPass, error) {
 	}
 	pass.Serial = bytes > mostFoldBytes/4                                        // each thread would have a set of its own
 	curved := func(d *design.Design) bool { return d.Response.Inverse.Curved() } // its mean needs residuals
-	if t.KeepSample || t.Folds != nil || slices.ContainsFunc(pass.Designs, curved) {
+	dated := slices.ContainsFunc(pass.Designs, (*design.Design).DateAlone)       // the dates ahead follow from its own
+	if t.KeepSample || t.Folds != nil || slices.ContainsFunc(pass.Designs, curved) || dated {
 		pass.SampleRoom = SampleRoom(t.Rules)
 	}
 	return pass, nil

@@ -101,7 +101,12 @@ func newTraining(ctx context.Context, data *dataset.Dataset, request Request) (t
 			return nil, err
 		}
 	}
-	if t.clock.cuts() {
+	if t.Future {
+		if err := t.faceFuture(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if t.clock.cuts() || t.Future {
 		roles.Clock = t.clock.Input
 	}
 	t.Rules = design.RulesFor(t.designs(), roles)

@@ -6,6 +6,7 @@ import (
 	"github.com/regress/regress/internal/fit/average"
 	"github.com/regress/regress/internal/fit/bounded"
 	"github.com/regress/regress/internal/fit/curve"
+	"github.com/regress/regress/internal/fit/forecast"
 	"github.com/regress/regress/internal/fit/glm"
 	"github.com/regress/regress/internal/fit/net"
 	"github.com/regress/regress/internal/fit/ols"
@@ -22,6 +23,7 @@ var All = append(fit.Registry{average.KindOf(Single)}, Single...)
 
 // Single is those that options can ask for. An average is made of some of them.
 var Single = fit.Registry{
+	forecast.Kind,
 	curve.Kind,
 	smooth.Kind,
 	panel.TwoStage,

@@ -9,7 +9,12 @@ import (
 // ByDate is InTime for rows in any order, given a sample of an input's dates.
 // The rows of one date stay together, so there may be fewer runs than asked for.
 func ByDate(heldOut, input int, sample []float64) *Scheme {
-	return byTime(heldOut, sample, func(v *design.Values, row int) float64 { return v.Numbers[input][row] })
+	return FromDates(input, runStarts(heldOut, sample))
+}
+
+// FromDates starts a fold at each of some ascending values of an input, after a first fold of the earlier rows.
+func FromDates(input int, starts []float64) *Scheme {
+	return byTime(starts, func(v *design.Values, row int) float64 { return v.Numbers[input][row] })
 }
 
 // ByPosition is InTime for usable rows that are spread unevenly over their table, given a sample of their positions.
@@ -22,14 +27,14 @@ func ByPosition(heldOut int, positions []int64, backwards bool) *Scheme {
 	for r, position := range positions {
 		sample[r] = direction * float64(position)
 	}
-	return byTime(heldOut, sample, func(v *design.Values, row int) float64 { return direction * float64(v.Index(row)) })
+	return byTime(runStarts(heldOut, sample), func(v *design.Values, row int) float64 { return direction * float64(v.Index(row)) })
 }
 
-func byTime(heldOut int, sample []float64, timeOf func(v *design.Values, row int) float64) *Scheme {
+// runStarts returns when each run after the first starts.
+func runStarts(heldOut int, sample []float64) (starts []float64) {
 	dates := slices.Sorted(slices.Values(sample))
 	n := len(dates)
 	heldOut = min(heldOut, n-1)
-	var starts []float64 // of the runs after the first
 	// The first run keeps at least the earliest date.
 	if second := slices.IndexFunc(dates, func(date float64) bool { return date > dates[0] }); second > 0 {
 		length := n / (heldOut + 1)
@@ -37,8 +42,11 @@ func byTime(heldOut int, sample []float64, timeOf func(v *design.Values, row int
 			starts = append(starts, dates[max(n-k*length, second)])
 		}
 	}
-	starts = slices.Compact(starts)
-	return &Scheme{K: len(starts) + 1, Ordered: true, assign: func(folds []int32, v *design.Values, _ *shuffle) {
+	return slices.Compact(starts)
+}
+
+func byTime(starts []float64, timeOf func(v *design.Values, row int) float64) *Scheme {
+	return &Scheme{K: len(starts) + 1, Ordered: true, Starts: starts, assign: func(folds []int32, v *design.Values, _ *shuffle) {
 		for r := range folds {
 			k, startsRun := slices.BinarySearch(starts, timeOf(v, r))
 			if startsRun {

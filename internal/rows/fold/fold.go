@@ -12,6 +12,8 @@ type Scheme struct {
 	K int
 	// Ordered folds follow each other in time, so only earlier ones may train a later one's model.
 	Ordered bool
+	// Starts holds the time at which each fold after the first begins, if times cut them.
+	Starts []float64
 
 	// assign sets the fold of each row. The scratch is the thread's own.
 	assign func(folds []int32, v *design.Values, scratch *shuffle)

@@ -26,3 +26,4 @@ save curve fit 'y ~ A*x^k + B*(town == "Bath")' --params A,k,B --weights w
 save named-curve fit 'y ~ exp_decay(x)' --bounds 'baseline = 0' --se hc1
 save additive fit 'y ~ s(x, k=8) + s(x, z, k=9) + s(day, period=7, k=4) + (1 | town/floor)' --weights w
 save additive-gamma fit 'y ~ s(x, by=town, k=5) + (1 | floor)' --family gamma
+save forecast fit 'y ~ day + x + town' --trend drift --seasons week --weights w
