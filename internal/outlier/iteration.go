@@ -41,16 +41,17 @@ func Tolerance(rows float64, final bool) float64 {
 
 // Done reports whether it has ended.
 func (it *Iteration) Done() bool {
-	const mostSteps = 1000
-	return it.Settled || it.Steps >= mostSteps
+	const mostSteps, mostIdle = 1000, 200
+	return it.Settled || it.Steps >= mostSteps || it.since >= mostIdle
 }
 
 // Advance returns the point after one whose step and scale are given. The metric multiplies a move by the
 // weighted cross-products of the columns, so that a move's length is that of the change in the residuals.
 func (it *Iteration) Advance(point, step []float64, scale float64, metric func([]float64) []float64) []float64 {
 	const (
-		near  = 0.05 // the move, as a share of the scale, from which the iteration is nearly linear
-		stall = 20   // the steps without progress after which short ones are put down to rounding
+		near     = 0.05 // the move, as a share of the scale, from which the iteration is nearly linear
+		patience = 20   // the steps after which longer moves are mixed too, as when the scale is on its way to 0
+		stall    = 20   // the steps without progress after which short ones are put down to rounding
 	)
 	it.Reach = math.Sqrt(max(floats.Dot(step, metric(step)), 0))
 	it.Steps++
@@ -60,7 +61,7 @@ func (it *Iteration) Advance(point, step []float64, scale float64, metric func([
 	}
 	short := it.Reach <= it.Tolerance*scale || it.Move() <= 1e-3*it.Floor
 	it.Settled = short || it.since >= stall && it.Reach <= 1e-3*scale
-	if !(it.Move() < near*scale) {
+	if !(it.Move() < near*scale) && it.Steps < patience {
 		it.mixer.Forget()
 	}
 	return it.mixer.Next(point, step, metric)

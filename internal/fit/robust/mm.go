@@ -58,5 +58,8 @@ func (r *run) sEstimate(ctx context.Context) (best estimate, err error) {
 		}
 	}
 	r.steps = own.steps
-	return best, nil
+	gauge.Tolerance = 1e-6
+	gauge.Expect(best.Scale, 0)
+	best.Scale, err = r.residuals(best.stable).Scale(ctx, gauge)
+	return best, err
 }

@@ -46,7 +46,10 @@ func (e *estimator) Loss() loss.Loss { return loss.Squared }
 func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit.Result, error) {
 	r := newRun(data, job)
 	fitLoss := r.huber
-	if e.Options.Loss == fit.MM {
+	switch {
+	case r.plain.ResidualDF() == 0:
+		fitLoss = r.interpolate
+	case e.Options.Loss == fit.MM:
 		fitLoss = r.mm
 	}
 	found, err := fitLoss(ctx)
@@ -71,7 +74,7 @@ func (e *estimator) conclude(ctx context.Context, r *run, found estimate, result
 	solution := r.plain.At(found.stable)
 	var errors inference.Errors
 	switch {
-	case found.exact() || solution.ResidualDF() == 0: // there are none to give
+	case found.exact(): // there are none to give
 	case e.method.Name != "":
 		errors, err = r.sandwichErrors(ctx, found, e.method)
 	case m.Loss == fit.MM:

@@ -78,7 +78,9 @@ func (r *run) iterate(ctx context.Context, at estimate, gauge outlier.Gauge) (es
 			return at, err
 		}
 		next := it.Advance(append(slices.Clip(at.stable), at.Scale), s.move, at.Scale, s.metric)
-		at.stable, at.Scale = next[:p], max(next[p], r.floor)
+		if it.Settled || !it.Done() { // a last mix that nothing has borne out may be wild
+			at.stable, at.Scale = next[:p], max(next[p], r.floor)
+		}
 	}
 	r.converged = it.Settled
 	return at, nil
@@ -176,6 +178,7 @@ func (r *run) settle(ctx context.Context, at estimate) (estimate, error) {
 	if err != nil {
 		return at, err
 	}
+	r.converged = true // whatever is left is rounding
 	// One solve for the response itself gives whole coefficients, and zeros, where the rows have them.
 	moments, err := r.residuals(at.stable).Under(at.Loss, at.Scale).SumBlocks(ctx, r.Train, r.precision)
 	if err != nil {
@@ -185,6 +188,12 @@ func (r *run) settle(ctx context.Context, at estimate) (estimate, error) {
 		at.stable = exact.Stable
 	}
 	return at, nil
+}
+
+// interpolate returns the fit of no more rows than coefficients. It passes through them all, so none is an outlier.
+func (r *run) interpolate(context.Context) (estimate, error) {
+	size := math.Sqrt(r.Moments.System(r.Train).TotalSquares())
+	return estimate{stable: r.plain.Stable, Scaled: outlier.Scaled{Loss: outlier.Exact, Scale: r.floor + size}}, nil
 }
 
 // result returns what any fit gives.

@@ -22,6 +22,8 @@ import (
 type candidate struct {
 	coefficients []float64
 	scale        float64
+	// misses counts the rows that a candidate whose scale is 0 does not pass through. Many may pass through most.
+	misses int
 }
 
 // effort is how many subsets a search tries, and how many starts it follows to the end.
@@ -73,7 +75,7 @@ func (s *sample) search(ctx context.Context, e effort, threads int) ([]candidate
 
 // leaders returns so many candidates, those with the least scales first. Of several with the same scale, it takes one.
 func leaders(all []candidate, count int) []candidate {
-	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(a.scale, b.scale) })
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Or(cmp.Compare(a.scale, b.scale), a.misses-b.misses) })
 	all = slices.CompactFunc(all, func(a, b candidate) bool { return math.Abs(a.scale-b.scale) <= 1e-12*a.scale })
 	return all[:min(len(all), count)]
 }
@@ -118,11 +120,22 @@ func (w *worker) descend(coefficients []float64, steps int, tolerance float64) c
 			break
 		}
 	}
-	if math.IsNaN(scale) {
-		return candidate{coefficients, math.Inf(1)}
+	switch {
+	case math.IsNaN(scale):
+		return candidate{coefficients: coefficients, scale: math.Inf(1)}
+	case outlier.Vanishes(scale, w.floor):
+		return w.exactly(coefficients)
 	}
 	w.guess = min(scale, math.MaxFloat32)
-	return candidate{coefficients, scale}
+	return candidate{coefficients: coefficients, scale: scale}
+}
+
+// exactly completes a candidate that passes through most rows. The scale can fall no further, but a level may still lie on an outlier.
+func (w *worker) exactly(coefficients []float64) candidate {
+	far := outlier.Exact.Far() * w.floor
+	w.recentre(coefficients, far)
+	misses := floats.Count(func(residual float64) bool { return math.Abs(residual) > far }, w.residuals)
+	return candidate{coefficients, w.floor, misses}
 }
 
 // sureStarts returns Huber's fit, which outlying responses alone cannot mislead, and the same of the rows whose predictors are most usual.

@@ -14,8 +14,9 @@ const memory = 6
 // Mixer remembers the steps of one iteration. The zero value is ready.
 type Mixer struct {
 	steps, ends [][]float64 // the latest last
-	size        float64     // of the latest step
-	mixed       bool        // the latest point was not simply the end of a step
+	// size is that of the latest step, and before that of the one before. Steps may shrink by turns.
+	size, before float64
+	mixed        bool // the latest point was not simply the end of a step
 }
 
 // Forget drops the steps so far, so that the next point is the end of the next step.
@@ -29,19 +30,19 @@ func (m *Mixer) Next(point, step []float64, metric func([]float64) []float64) []
 	end := floats.AddTo(make([]float64, len(point)), point, step)
 	pull := metric(step)
 	size := math.Sqrt(floats.Dot(step, pull))
-	if m.mixed && !(size < 2*m.size) { // the mix was a mistake
+	if m.mixed && !(size < 2*max(m.size, m.before)) { // the mix was a mistake
 		end = m.ends[len(m.ends)-1]
 		m.Forget()
 		return end
 	}
-	if !(size < m.size) {
+	if !(size < m.size) && !(size < m.before) {
 		m.Forget()
 	}
 	next := m.mix(end, step, pull, metric)
 	m.mixed = next != nil && floats.Dot(floats.SubTo(make([]float64, len(point)), next, point), pull) > 0
 	kept := max(len(m.steps)+1-min(memory, len(point)), 0)
 	m.steps, m.ends = append(m.steps[kept:], step), append(m.ends[kept:], end)
-	m.size = size
+	m.size, m.before = size, m.size
 	if m.mixed {
 		return next
 	}
