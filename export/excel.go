@@ -43,10 +43,13 @@ func printExcel(program *expr.Program, options Options) ([]byte, error) {
 	if err := checkSheet(program); err != nil && !options.TrustTable {
 		return nil, err
 	}
+	short := program.Rewritten(shortened)
 	for _, reading := range []textReading{zonedText, plainText, noText} { // each is shorter than the last
 		p.reading = reading
-		if text, fits := p.formula(program); fits {
-			return []byte(text + "\n"), refuseNUL(program, "Excel")
+		for _, form := range []*expr.Program{program, short} {
+			if text, fits := p.formula(form); fits {
+				return []byte(text + "\n"), refuseNUL(program, "Excel")
+			}
 		}
 	}
 	return nil, fmt.Errorf("the formula would pass Excel's limits of %s characters, %d levels and %d arguments; "+
@@ -191,6 +194,8 @@ func (p *excelPrinter) other(n *expr.Node) string {
 			}
 			return "(" + p.print(at) + "-1)"
 		}) + ")"
+	case jumps:
+		return p.jumps(n)
 	case expr.Net:
 		return p.factor(n.Unrolled())
 	}

@@ -171,8 +171,11 @@ type category struct {
 
 func (l *Columns) category(c int) (own category) {
 	of, dictionary := &l.Categories[c], l.Levels[c]
-	if of.Parts != nil {
-		return l.pair(c)
+	if of.Parts != nil { // it has no position; see byPair
+		for id := range dictionary.Levels {
+			own.levels = append(own.levels, int32(id))
+		}
+		return own
 	}
 	names := dictionary.Sorted()
 	if of.Input >= 0 {

@@ -24,9 +24,12 @@ func (l *Columns) Combination(stable []float64) *expr.Node {
 	sum := []*expr.Node{expr.Of(l.TargetFrame().Centre)}
 	for _, t := range l.terms(stable) {
 		var weight *expr.Node
-		if t.spline == nil {
+		switch categories := l.Groups[t.group].Categories; {
+		case len(categories) == 1 && l.Categories[categories[0]].Parts != nil:
+			weight = l.byPair(categories[0], t.weights[0])
+		case t.spline == nil:
 			weight = expr.Table(t.weights[0], l.levels(t.group)...)
-		} else {
+		default:
 			weight = t.spline.combine(t.weights, l.levels(t.group))
 		}
 		sum = append(sum, l.product(weight, t.factors))

@@ -1,62 +1,78 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/regress/regress/export/expr"
 	"github.com/regress/regress/internal/design"
 )
 
-// pair returns the category of two others. Its first position is for a new pair.
-//
-// A table of every pair would be mostly empty. Instead, each level of one part lists its partners in
-// the other, and the row's partner is compared with each. Where groups are nested, there is only one.
-func (l *Columns) pair(c int) category {
-	parts, seen := l.Categories[c].Parts, l.Levels[c].Seen()
-	own := category{levels: []int32{int32(len(seen))}}
-	var members [2][]int32 // by pair: its level in each part
-	for id, level := range seen {
-		own.levels = append(own.levels, int32(id))
-		first, second := design.SplitPair(level)
-		for k, name := range []string{first, second} {
-			member, _ := l.Levels[parts[k]].Find(name)
-			members[k] = append(members[k], member)
-		}
-	}
-	inner := 1
-	partners, most := partnersOf(members[1])
-	if others, fewer := partnersOf(members[0]); fewer < most {
-		inner = 0
-		partners, most = others, fewer
-	}
-	listing, outer := l.categories[parts[inner]], l.categories[parts[1-inner]]
-	var ids []float64
-	for _, id := range outer.levels {
-		ids = append(ids, float64(id))
-	}
-	found := expr.Table(ids, outer.position)
-	var terms []*expr.Node
-	for rank := range most {
-		wanted, positions := make([]float64, len(listing.levels)), make([]float64, len(listing.levels))
-		for at, level := range listing.levels {
-			if pairs := partners[level]; rank < len(pairs) {
-				wanted[at], positions[at] = float64(members[1-inner][pairs[rank]]), float64(pairs[rank]+1)
-			}
-		}
-		matches := expr.Apply(expr.Equal, expr.Table(wanted, listing.position), found)
-		terms = append(terms, expr.Times(expr.Table(positions, listing.position), matches))
-	}
-	own.position = expr.Apply(expr.Match, expr.Sum(terms...))
-	for position := range own.levels {
-		own.position.Values = append(own.position.Values, float64(position))
-	}
-	return own
+// member is one of the categories of a:b:c, with its level in each combination.
+type member struct {
+	category
+	ids []int32
 }
 
-// partnersOf lists the pairs that each level is a member of, and returns the length of the longest list.
-func partnersOf(members []int32) (pairs map[int32][]int, most int) {
-	pairs = map[int32][]int{}
-	for pair, level := range members {
-		pairs[level] = append(pairs[level], pair)
-		most = max(most, len(pairs[level]))
+// members returns those of a category, given the names of some of its levels.
+func (l *Columns) members(c int, names []string) []member {
+	parts := l.Categories[c].Parts
+	if parts == nil {
+		return []member{{l.categories[c], l.Levels[c].FindAll(nil, names)}}
 	}
-	return pairs, most
+	firsts, seconds := make([]string, len(names)), make([]string, len(names))
+	for i, name := range names {
+		firsts[i], seconds[i] = design.SplitPair(name)
+	}
+	return append(l.members(parts[0], firsts), l.members(parts[1], seconds)...)
+}
+
+// combinations lists those that each of the member's levels is in, and returns the length of the longest list.
+func (m member) combinations() (lists map[int32][]int, most int) {
+	lists = map[int32][]int{}
+	for combination, id := range m.ids {
+		lists[id] = append(lists[id], combination)
+		most = max(most, len(lists[id]))
+	}
+	return lists, most
+}
+
+// byPair returns the weight of a row's level of a category that is a:b, or 0 for a new one.
+//
+// A table of every combination would be mostly empty. Instead, each level of one member lists its partners
+// in the others, and the row is compared with each. Where groups are nested, the innermost has only one.
+func (l *Columns) byPair(c int, weights []float64) *expr.Node {
+	members := l.members(c, l.Levels[c].Seen())
+	slices.SortStableFunc(members, func(a, b member) int {
+		_, own := a.combinations()
+		_, other := b.combinations()
+		return own - other
+	})
+	lists, most := members[0].combinations()
+	var terms []*expr.Node
+	for rank := range most {
+		listed := func(value func(combination int) float64) *expr.Node {
+			return members[0].table(func(id int32) float64 {
+				if rank < len(lists[id]) {
+					return value(lists[id][rank])
+				}
+				return 0
+			})
+		}
+		term := listed(func(combination int) float64 { return weights[combination] })
+		for _, other := range members[1:] {
+			wanted := listed(func(combination int) float64 { return float64(other.ids[combination]) })
+			term = expr.Times(term, expr.Apply(expr.Equal, wanted, other.table(func(id int32) float64 { return float64(id) })))
+		}
+		terms = append(terms, term)
+	}
+	return expr.Sum(terms...)
+}
+
+// table returns a function of the row's level.
+func (c category) table(of func(id int32) float64) *expr.Node {
+	values := make([]float64, len(c.levels))
+	for position, id := range c.levels {
+		values[position] = of(id)
+	}
+	return expr.Table(values, c.position)
 }
