@@ -35,6 +35,8 @@ type Fit struct {
 
 	// Family is nil unless the response has one. The sums of squares and R² are then of the response itself.
 	Family *Family `json:",inline"`
+	// Quantile is nil unless one was fitted. R² and the residual standard deviation are then undefined.
+	Quantile *Quantile `json:",inline"`
 
 	// Robust is nil unless the loss is. The sums of squares and R² still count every row.
 	Robust *Robust `json:",inline"`

@@ -46,7 +46,11 @@ func (s Fit) String() string {
 
 // Method says how the model was fitted, and to how many rows.
 func (s Fit) Method() string {
-	text := s.Title + " on " + words.Count(s.Rows, "row")
+	text := s.Title
+	if s.Quantile != nil {
+		text += " at " + QuantileLevel(s.Quantile.Quantile)
+	}
+	text += " on " + words.Count(s.Rows, "row")
 	if s.Weights != "" {
 		text += ", weighted by " + words.Printable(s.Weights)
 	}

@@ -21,7 +21,9 @@ type Score struct {
 	Level    float64  `json:"level,omitempty"`
 	// Deviance is nil unless the model has a family.
 	Deviance *Deviance `json:",inline"`
-	Warnings []string  `json:"-"`
+	// Pinball is nil unless the model is of a quantile.
+	Pinball  *Pinball `json:",inline"`
+	Warnings []string `json:"-"`
 }
 
 // MarshalJSON writes what is undefined as null.
@@ -32,6 +34,7 @@ func (s Score) String() string {
 	lines := slices.Concat(
 		[][]string{{"Rows", words.Whole(s.Rows)}},
 		s.Deviance.lines(),
+		s.Pinball.lines(),
 		[][]string{{"RMSE", words.Number(s.RMSE, 6)}, {"MAE", words.Number(s.MAE, 6)}, {"R²", share(s.RSquared)}},
 	)
 	if s.Coverage != nil {

@@ -21,6 +21,9 @@ func (s Fit) StatisticsTable() Table {
 	if s.Family != nil {
 		return newTable(aligns, s.familyStatistics())
 	}
+	if s.Quantile != nil {
+		return newTable(aligns, s.quantileStatistics())
+	}
 	var rows statistics
 	s.Robust.addTo(&rows)
 	s.addRSquared(&rows)

@@ -1,6 +1,8 @@
 package design
 
 import (
+	"math"
+
 	"github.com/regress/regress/export/expr"
 	"github.com/regress/regress/internal/arith"
 	"github.com/regress/regress/internal/family"
@@ -28,6 +30,16 @@ func (r *Response) Restore(v float64) float64 {
 		return r.Family.Link.Mean(v)
 	}
 	return r.Inverse.At(v)
+}
+
+// Reverses reports whether the response is fitted on a scale that falls as the quantity rises, as 1/y does.
+func (d *Design) Reverses() bool {
+	frame := d.TargetFrame()
+	middle, step := frame.Centre, 0x1p-20*max(math.Abs(frame.Centre), 0x1p-10/frame.Scale())
+	if d.Offset >= 0 {
+		middle += d.Arguments[d.Offset].Centre
+	}
+	return d.Response.Restore(middle+2*step) < d.Response.Restore(middle+step)
 }
 
 // Lower is Restore for the exports.

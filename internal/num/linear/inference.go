@@ -131,3 +131,6 @@ func (s *Solution) Inflation(sums *System) []float64 {
 	}
 	return factors
 }
+
+// Condition returns roughly how much the near dependence of the stable columns magnifies their rounding.
+func (s *Solution) Condition() float64 { return math.Sqrt(s.inflation) }

@@ -1,0 +1,263 @@
+package quantile
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/regress/regress/internal/num/dd"
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/num/simplex"
+)
+
+// These are shares of the response's typical size.
+const (
+	// firstJitter is how far each response is moved at random, to break ties. The vertex that is found is then taken through the true ones.
+	// If rows that differ were so close that it changed their order, it shrinks, and the search goes on.
+	firstJitter, leastJitter = 0x1p-34, 0x1p-54
+	// tie is the residual that counts as 0.
+	tie = 0x1p-42
+)
+
+// stage is what a search needs of the next pass.
+type stage int
+
+const (
+	gathering stage = iota
+	confirming
+	done
+)
+
+// search is the fit of one quantile, round by round.
+//
+// A round keeps every row near the present fit, and a thinning sample of the others, each of which stands
+// for some more. With the gradient of all the rows, they give a loss that is exact nearby and nearly so far
+// away. Its minimum is the next fit. Once that has crossed only rows that stand for themselves, it may be
+// the true one, and a pass confirms that no row which was left out has changed sides.
+type search struct {
+	quantile float64
+	constant bool // only the intercept is fitted
+	held     []bool
+	band     float64 // the rows to keep near the fit
+
+	stage        stage
+	centre       []float64 // the fit that a pass sees the rows from
+	size, jitter float64
+	sieve        *sieve
+	kept         *rowSet
+	pull         dd.Vector
+
+	// next is the minimum for the kept rows, with jitter, and vertex is it without.
+	next, vertex []float64
+	totals
+}
+
+// totals are sums over the rows at a vertex.
+type totals struct {
+	// loss is the framed pinball loss. The others are weights: of all the rows, of those below the fit, and of those on it.
+	loss, weight, below, on float64
+	ties, strays            int64 // the rows on the fit, and those left out that have changed sides
+}
+
+func (t *totals) take(later *totals) {
+	*t = totals{
+		t.loss + later.loss, t.weight + later.weight, t.below + later.below, t.on + later.on,
+		t.ties + later.ties, t.strays + later.strays,
+	}
+	*later = totals{}
+}
+
+// view returns some rows with the columns that the search fits.
+func (s *search) view(rows *rowSet) *rowSet {
+	if !s.constant {
+		return rows
+	}
+	own := *rows
+	own.x = own.x[:1]
+	return &own
+}
+
+// residuals sets dst to those of some rows at a fit, with some jitter.
+func residuals(dst []float64, rows *rowSet, fit []float64, jitter float64) []float64 {
+	dst = resized(dst, len(rows.y))
+	rows.x.Combine(dst, fit)
+	for r, y := range rows.y {
+		dst[r] = y - dst[r]
+	}
+	if jitter > 0 {
+		for r, index := range rows.indices {
+			dst[r] += float64(jitter * (uniform(index, 0) - 0.5))
+		}
+	}
+	return dst
+}
+
+// addPull adds minus the gradient of the loss of some rows, whose residuals it overwrites.
+//
+// Where the minimum is not unique, as for the median of an even count, a quantile that is a trifle lower picks the lowest.
+func (s *search) addPull(pull dd.Vector, x simplex.Columns, residuals, weights []float64) {
+	lower := s.quantile - 0x1p-36*s.quantile*(1-s.quantile)
+	for r, residual := range residuals {
+		below := float64(math.Float64bits(residual+0) >> 63) // with no branch to mispredict
+		residuals[r] = weights[r] * (lower - below)
+	}
+	x.AddTo(pull, residuals)
+}
+
+// start takes the first round, on a sample that needs no gradient but its own.
+func (s *search) start(ctx context.Context, sample *rowSet, rows float64) error {
+	sample = s.view(sample)
+	weights := slices.Clone(sample.weights)
+	kernel.Multiply(weights, weights, sample.counts)
+	s.addPull(s.pull, sample.x, residuals(nil, sample, s.centre, s.jitter), weights)
+	return s.advance(ctx, sample, rows, float64(len(sample.y)) == rows)
+}
+
+// advance solves for some kept rows, and settles what the next pass is for. Exact says that the gradient is that of all the rows.
+func (s *search) advance(ctx context.Context, kept *rowSet, rows float64, exact bool) error {
+	start := residuals(nil, kept, s.centre, s.jitter)
+	problem := simplex.Problem{
+		X: kept.x, Residuals: slices.Clone(start), Weights: slices.Clone(kept.weights), Pull: slices.Clone(s.pull.Hi), Held: s.held,
+	}
+	kernel.Multiply(problem.Weights, problem.Weights, kept.counts)
+	solved, err := simplex.Solve(ctx, problem)
+	if err != nil {
+		return err
+	}
+	s.next = slices.Clone(s.centre)
+	kernel.AddScaled(s.next, solved.Shift, 1)
+	s.vertex = solved.Vertex(kept.y, s.next)
+	marks := make([]mark, 0, len(start))
+	for r, side := range solved.Sides {
+		crossed := side == simplex.On || (side == simplex.Below) != (start[r] < 0)
+		exact = exact && !(crossed && kept.counts[r] > 1)
+		if side != simplex.On {
+			marks = append(marks, mark{solved.Residuals[r] / kept.errors[r], kept.counts[r]})
+		}
+	}
+	s.sieve = newSieve(marks, s.band, rows)
+	switch {
+	case !exact || !solved.Optimal:
+		s.recentre()
+	case s.jitter > leastJitter*s.size && s.misled(kept, solved.Sides):
+		s.recentre()
+		s.calm(kept, rows)
+	default:
+		s.stage, s.kept.indices = confirming, append(s.kept.indices[:0], kept.indices...)
+		s.totals = totals{}
+	}
+	return nil
+}
+
+// recentre has the next pass gather the rows around the latest fit.
+func (s *search) recentre() {
+	s.stage, s.centre = gathering, s.next
+	s.pull.Clear()
+}
+
+// calm shrinks the jitter, and with it the centre's distance from the vertex.
+func (s *search) calm(kept *rowSet, rows float64) {
+	const shrink = 0x1p-10
+	s.jitter *= shrink
+	for j, exact := range s.vertex {
+		s.centre[j] = exact + shrink*(s.centre[j]-exact)
+	}
+	var marks []mark
+	for r, residual := range residuals(nil, kept, s.centre, s.jitter) {
+		marks = append(marks, mark{residual / kept.errors[r], kept.counts[r]})
+	}
+	s.sieve = newSieve(marks, s.band, rows)
+}
+
+// misled reports whether the jitter put any kept row on the wrong side of the vertex.
+func (s *search) misled(kept *rowSet, sides []int8) bool {
+	for r, residual := range residuals(nil, kept, s.vertex, 0) {
+		if residual*float64(sides[r]) < 0 && !s.isTie(kept, r, residual) {
+			return true
+		}
+	}
+	return false
+}
+
+// isTie reports whether a row's residual at the vertex is only rounding.
+func (s *search) isTie(rows *rowSet, r int, residual float64) bool {
+	return math.Abs(residual) <= tie*(s.size+rows.x.Size(r, s.vertex))
+}
+
+// part is one thread's part in a pass for a search.
+type part struct {
+	*search
+	own           rowSet
+	ownPull       dd.Vector
+	ownTotals     totals
+	before, after []float64
+	picked        []int32
+}
+
+// take does with a block whatever the search's stage asks.
+func (p *part) take(b *rowSet, luck *lottery) {
+	b = p.view(b)
+	p.before = residuals(p.before, b, p.centre, p.jitter)
+	if p.stage == confirming {
+		p.confirm(b)
+		return
+	}
+	p.picked = p.picked[:0]
+	for r, depth := range luck.depths {
+		distance := p.before[r] / b.errors[r]
+		if max(p.sieve.low[depth]-distance, distance-p.sieve.high[depth]) < 0 {
+			p.picked = append(p.picked, int32(r))
+			p.own.counts = append(p.own.counts, p.sieve.count(distance, luck.boosts[r]))
+		}
+	}
+	p.own.keep(b, p.picked)
+	p.addPull(p.ownPull, b.x, p.before, b.weights)
+}
+
+// confirm adds a block to the totals.
+func (p *part) confirm(b *rowSet) {
+	p.after = residuals(p.after, b, p.vertex, 0)
+	t := p.ownTotals
+	for r, residual := range p.after {
+		weight := b.weights[r]
+		t.weight += weight
+		if math.Abs(residual) <= tie*p.size {
+			t.on += weight
+			t.ties++
+			continue
+		}
+		below := math.Float64bits(residual) >> 63
+		t.below += weight * float64(below)
+		t.loss += weight * residual * (p.quantile - float64(below))
+		if below == math.Float64bits(p.before[r]+0)>>63 {
+			continue
+		}
+		if _, kept := slices.BinarySearch(p.kept.indices, b.indices[r]); !kept && !p.isTie(b, r, residual) {
+			t.strays++
+		}
+	}
+	p.ownTotals = t
+}
+
+func (p *part) commit() {
+	if p.stage == confirming {
+		p.totals.take(&p.ownTotals)
+		return
+	}
+	p.kept.take(&p.own)
+	kernel.AddScaledDD(p.pull, p.ownPull, dd.Of(1))
+	p.ownPull.Clear()
+}
+
+// finishPass goes on from what a pass has found.
+func (s *search) finishPass(ctx context.Context, rows float64) error {
+	switch {
+	case s.stage == gathering:
+		return s.advance(ctx, s.kept, rows, true)
+	case s.strays > 0:
+		s.recentre()
+	default:
+		s.stage = done
+	}
+	return nil
+}
