@@ -76,6 +76,8 @@ type finisher struct {
 	sampling Sampling
 	selected bool     // the model has won a comparison
 	warnings []string // from the steps before
+	// trial, if set, has fitted the folds already, and gives the held-out residuals.
+	trial *validate.Trial
 	// unchecked leaves out the diagnostics, and nothing else.
 	unchecked bool
 	// forgotten says that the model will never predict, and so needs no intervals.
@@ -98,6 +100,11 @@ func (f finisher) finish(ctx context.Context, estimator fit.Estimator, data *row
 	cv, err := candidate.Final(ctx, result, m.core)
 	if err != nil {
 		return nil, err
+	}
+	if f.trial != nil && m.core.Family() == nil {
+		if err := f.trial.HoldOut(result, m.core); err != nil {
+			return nil, err
+		}
 	}
 	if err := m.core.LearnMean(ctx, data, f.options.Thorough); err != nil {
 		return nil, err

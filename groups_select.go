@@ -13,7 +13,7 @@ import (
 )
 
 // selectGroups is [Select] for specs that have groups.
-func selectGroups(ctx context.Context, source table.Source, specs []Spec) (*Model, summary.Selection, error) {
+func selectGroups(ctx context.Context, source table.Source, specs []Spec, readable bool) (*Model, summary.Selection, error) {
 	spec := specs[0]
 	var mu sync.Mutex
 	selections := map[*Model]*selection{} // by their best models
@@ -23,11 +23,11 @@ func selectGroups(ctx context.Context, source table.Source, specs []Spec) (*Mode
 			return nil, err
 		}
 		return spec.eachGroup(ctx, data, shared.warnings, func(data *dataset.Dataset, checked bool) (*Model, error) {
-			entries, err := entriesForGroup(ctx, data, shared.entries)
+			entries, err := entriesForGroup(ctx, data, shared.contest.Entries)
 			if err != nil {
 				return nil, err
 			}
-			s := &selection{spec: shared.spec, data: data, entries: entries, unchecked: !checked}
+			s := &selection{spec: shared.spec, data: data, contest: choose.Contest{Entries: entries, Readable: readable}, unchecked: !checked}
 			if err := s.compare(ctx); err != nil {
 				return nil, err
 			}
@@ -48,7 +48,7 @@ func selectGroups(ctx context.Context, source table.Source, specs []Spec) (*Mode
 	each := m.GroupSummary()
 	for k, g := range m.grouping.groups {
 		if s := selections[g.Model]; s != nil {
-			each.Groups[k].Candidates, each.Groups[k].Folds = nulljson.Clone(s.table), s.folds
+			each.Groups[k].Candidates, each.Groups[k].Folds = nulljson.Clone(s.contest.Table), s.folds
 		}
 	}
 	return m, summary.Selection{Best: m.Summary(), Groups: &each}, nil
@@ -69,11 +69,12 @@ func entriesForGroup(ctx context.Context, data *dataset.Dataset, shared []choose
 
 // forgetRows keeps only what a test needs, since thousands of selections may be waiting for theirs.
 func (s *selection) forgetRows() {
-	s.data, s.training = nil, nil
-	for i, entry := range s.entries {
-		s.entries[i] = choose.Entry{Model: entry.Model, Invented: entry.Invented}
+	s.data = nil
+	s.contest = choose.Contest{Entries: s.contest.Entries, Table: s.contest.Table, Best: s.contest.Best}
+	for i, entry := range s.contest.Entries {
+		s.contest.Entries[i] = choose.Entry{Model: entry.Model, Invented: entry.Invented}
 	}
 	if s.spec.Test.IsZero() {
-		s.entries = nil
+		s.contest.Entries = nil
 	}
 }

@@ -22,11 +22,16 @@ type Candidates struct {
 	Formulas       []string
 	Ridges, Lassos []Penalty
 	Hidden         [][]int
+	// Readable takes the candidate that a selection marks so: the simplest that is within 2% of
+	// the best, leaving out nets and averages. None of those is then proposed.
+	Readable bool
 }
 
 // Select compares candidates by cross-validation, on the same rows and folds,
 // and returns the best, refitted on all the rows. Given only one plain formula,
-// it proposes candidates itself: curves, interactions, logarithms and penalties.
+// it proposes candidates itself: curves, smooths, interactions, logarithms, a family,
+// penalties, self-tuned nets, and an average of the best few.
+// The errors and intervals of the best allow for its having been chosen.
 // Under a family they go by their deviance, and a response of 0 and 1 is taken as [Binomial].
 // The spec's Test is reported, and never used to choose.
 func Select(ctx context.Context, source table.Source, spec Spec, candidates Candidates) (_ *Model, _ summary.Selection, err error) {
@@ -36,16 +41,16 @@ func Select(ctx context.Context, source table.Source, spec Spec, candidates Cand
 		return nil, summary.Selection{}, err
 	}
 	if len(spec.By) > 0 {
-		return selectGroups(ctx, source, specs)
+		return selectGroups(ctx, source, specs, candidates.Readable)
 	}
 	s, err := withTable(ctx, source, spec.Threads, func(data *dataset.Dataset) (*selection, error) {
-		s := &selection{spec: specs[0], data: data}
+		s := &selection{spec: specs[0], data: data, contest: choose.Contest{Readable: candidates.Readable}}
 		return s, s.run(ctx, specs)
 	})
 	if err != nil {
 		return nil, summary.Selection{}, err
 	}
-	comparison := summary.Selection{Candidates: s.table, Best: s.best.summary, Folds: s.folds}
+	comparison := summary.Selection{Candidates: s.contest.Table, Best: s.best.summary, Folds: s.folds, SampleRows: s.contest.SampleRows}
 	return s.best, nulljson.Clone(comparison), nil
 }
 
@@ -80,6 +85,9 @@ func (c Candidates) expand(spec Spec) ([]Spec, error) {
 		if err := specs[i].check(); err != nil {
 			return nil, err
 		}
+	}
+	if c.Readable && !slices.ContainsFunc(specs, func(s Spec) bool { return len(s.Hidden) == 0 }) {
+		return nil, fit.Refuse("--readable", "takes a candidate that is not a net; leave it out, or leave out --hidden")
 	}
 	return specs, nil
 }

@@ -20,12 +20,8 @@ type selection struct {
 	spec     Spec // for what all the candidates share
 	data     *dataset.Dataset
 	warnings []string
-	training *rows.Training
-	entries  []choose.Entry
-	proposed bool // the entries were proposed by Select, and not given by its caller
-	table    []summary.Candidate
+	contest  choose.Contest
 	folds    int
-	winner   int
 	best     *Model
 
 	unchecked bool // the best is to have no diagnostics
@@ -55,14 +51,15 @@ func (s *selection) compare(ctx context.Context) (err error) {
 	if err := s.survey(ctx); err != nil {
 		return err
 	}
-	if s.table, s.winner, err = choose.Compare(ctx, s.training, kinds.All, s.entries); err != nil {
+	defer s.contest.Close()
+	if err := s.contest.Run(ctx); err != nil {
 		return err
 	}
 	if err := s.refit(ctx); err != nil {
 		return err
 	}
-	s.folds = len(s.entries[0].Trial.Splits)
-	s.best.history.Candidates = s.table
+	s.folds = len(s.contest.Entries[0].Trial.Splits)
+	s.best.history.Candidates = s.contest.Table
 	return s.illustrate(ctx)
 }
 
@@ -72,16 +69,16 @@ func (s *selection) enter(ctx context.Context, specs []Spec) error {
 		return err
 	}
 	binomials := vary(specs, []Family{Binomial}, func(s *Spec, f Family) { s.Family = f })
-	response := s.entries[0].Design.Response
+	response := s.contest.Entries[0].Design.Response
 	settled := s.spec.Family == Gaussian || response.Family != nil || response.Transformed()
 	if settled || slices.ContainsFunc(binomials, func(s Spec) bool { return s.check() != nil }) {
 		return nil
 	}
-	binary, err := s.data.IsBinary(ctx, s.entries[0].Design)
+	binary, err := s.data.IsBinary(ctx, s.contest.Entries[0].Design)
 	if err != nil || !binary {
 		return err
 	}
-	s.entries = nil
+	s.contest.Entries = nil
 	return s.enterAsGiven(ctx, binomials)
 }
 
@@ -95,8 +92,8 @@ func (s *selection) enterAsGiven(ctx context.Context, specs []Spec) (err error) 
 		}
 		options := spec.options()
 		options.FamilyRecipe = d.FamilyRecipe // the response may have decided it
-		s.entries = append(s.entries, choose.Entry{Name: d.Formula + options.Suffix(), Design: d, Options: options})
-		if first := s.entries[0].Design; !d.SameQuantity(first) {
+		s.contest.Entries = append(s.contest.Entries, choose.Entry{Name: d.Formula + options.Suffix(), Design: d, Options: options})
+		if first := s.contest.Entries[0].Design; !d.SameQuantity(first) {
 			return fit.Refuse("select", "compares models of one response, but %s and %s differ", first.Target().Label, d.Target().Label)
 		}
 	}
@@ -105,82 +102,93 @@ func (s *selection) enterAsGiven(ctx context.Context, specs []Spec) (err error) 
 
 // survey makes the folds and, given one formula and no method, proposes the entries.
 func (s *selection) survey(ctx context.Context) (err error) {
-	s.proposed = proposes(len(s.entries), s.entries[0].Options)
+	c := &s.contest
+	c.Registry = kinds.All
+	proposed := proposes(len(c.Entries), c.Entries[0].Options)
 	request := s.spec.request()
 	request.Validate, request.Again = true, true
-	request.Census = s.proposed
-	for _, entry := range s.entries {
+	request.Census = proposed
+	for _, entry := range c.Entries {
 		_, demand, err := entry.Estimator(kinds.All)
 		if err != nil {
 			return err
 		}
-		demand.RowsIfWide = demand.RowsIfWide || s.proposed // the penalties that will be proposed need the rows of a wide table
+		demand.RowsIfWide = demand.RowsIfWide || proposed // the penalties that will be proposed need the rows of a wide table
 		request.Demands = append(request.Demands, demand)
 	}
-	s.training, err = rows.Survey(ctx, s.data, request)
-	if err != nil || !s.proposed {
+	c.Training, err = rows.Survey(ctx, s.data, request)
+	if err != nil || !proposed {
 		return err
 	}
-	s.entries, err = choose.Ladder(s.training, s.entries[0])
+	c.Base = &c.Entries[0]
+	c.Entries, err = choose.Ladder(c.Training, *c.Base)
 	return err
 }
 
-// refit fits the winner as Fit would, and gives it the verdict of the comparison.
+// refit fits the winner to all the rows, and gives it the verdict of the comparison.
 func (s *selection) refit(ctx context.Context) error {
-	winner := s.entries[s.winner]
-	cv, err := winner.Trial.Outcome(ctx)
+	cv, evidence, err := s.contest.Judge(ctx)
 	if err != nil {
 		return err
 	}
-	evidence, err := choose.Subject{Candidate: winner.Trial.Candidate, Result: winner.Fit, Model: winner.Model, CV: cv}.Gather(ctx)
-	if err != nil {
+	if s.best, err = s.fitWinner(ctx); err != nil {
 		return err
 	}
-	evidence.Selected = true
-	evidence.Earned = choose.Earned(s.table, s.winner)
-	evidence.Climbing = !s.proposed && choose.Climbing(s.entries, s.table, s.winner)
+	if optimism := s.contest.Optimism; optimism > 1 {
+		s.best.core.Optimism, s.best.summary.Optimism = optimism, optimism
+	}
+	s.best.addVerdict(cv, evidence)
+	return nil
+}
 
+// fitWinner fits it as Fit would, unless it is a net that the contest has tuned, or an average.
+func (s *selection) fitWinner(ctx context.Context) (*Model, error) {
+	winner := s.contest.Winner()
 	f := finisher{options: winner.Options, selected: true, warnings: s.warnings, unchecked: s.unchecked}
+	if s.contest.Tuned() {
+		final, err := s.contest.Final(ctx)
+		if err != nil {
+			return nil, err
+		}
+		f.trial = winner.Trial
+		return f.finish(ctx, final.Estimator, final.Data)
+	}
 	if !kinds.All.For(f.options).Takes(fit.StdErrors) {
 		f.options.StdErrors = ""
 	}
 	request := s.spec.request()
 	request.Validate = false // the comparison has validated it
 	request.Related = f.options.Related()
-	if s.best, err = fitDesign(ctx, s.data, winner.Design.Clone(), request, f); err != nil {
-		return err
-	}
-	s.best.addVerdict(cv, evidence)
-	return nil
+	return fitDesign(ctx, s.data, winner.Design.Clone(), request, f)
 }
 
 // models returns those of the entries, with the best one refitted.
 func (s *selection) models() []*model.Model {
-	models := make([]*model.Model, len(s.entries))
-	for i, entry := range s.entries {
+	models := make([]*model.Model, len(s.contest.Entries))
+	for i, entry := range s.contest.Entries {
 		models[i] = entry.Model
 	}
-	models[s.winner] = s.best.core
+	models[s.contest.Best] = s.best.core
 	return models
 }
 
 // illustrate keeps the curve of each candidate, and hands over the sample that was asked for.
 func (s *selection) illustrate(ctx context.Context) error {
 	if s.spec.Checks != NoChecks && !s.unchecked {
-		t := s.training
-		contest := probe.Contest{Models: s.models(), Best: s.winner, Inputs: t.Rules.Inputs, Sample: t.Sample, Extents: t.Tally.Extents}
+		t := s.contest.Training
+		contest := probe.Contest{Models: s.models(), Best: s.contest.Best, Inputs: t.Rules.Inputs, Sample: t.Sample, Extents: t.Tally.Extents}
 		s.best.history.Curves = contest.Curves()
 	}
-	return s.spec.Sampling.deliver(ctx, s.best, s.training)
+	return s.spec.Sampling.deliver(ctx, s.best, s.contest.Training)
 }
 
 // test scores every entry on some test rows. It changes nothing until record is called.
 func (s *selection) test(ctx context.Context, data *dataset.Dataset) (record func(), err error) {
-	scores := make([]summary.Score, len(s.entries))
-	failures := make([]error, len(s.entries))
+	scores := make([]summary.Score, len(s.contest.Entries))
+	failures := make([]error, len(s.contest.Entries))
 	for i, m := range s.models() {
 		errors, warnings, err := m.ScoreBy(ctx, s.best.core.Loss(), data, s.spec.SkipUnseen, false) // under one θ
-		if err != nil && (!s.entries[i].Invented || ctx.Err() != nil) {
+		if err != nil && (!s.contest.Entries[i].Invented || ctx.Err() != nil) {
 			return nil, err
 		}
 		scores[i], failures[i] = errors.Score(), err
@@ -192,16 +200,16 @@ func (s *selection) test(ctx context.Context, data *dataset.Dataset) (record fun
 func (s *selection) recordTest(scores []summary.Score, failures []error) {
 	for i, score := range scores {
 		if failures[i] == nil {
-			s.table[i].TestRMSE = score.RMSE
+			s.contest.Table[i].TestRMSE = score.RMSE
 		}
-		if failures[i] == nil && score.Deviance != nil {
-			s.table[i].Deviances.Test = score.Deviance.Mean
+		if failures[i] == nil && s.contest.Table[i].Deviances != nil {
+			s.contest.Table[i].Deviances.Test = score.Deviance.Mean
 		}
 	}
-	if err := failures[s.winner]; err != nil { // such as the logarithm of a test value that is not positive
+	if err := failures[s.contest.Best]; err != nil { // such as the logarithm of a test value that is not positive
 		s.best.warn("the best model has no test error: " + err.Error())
 		s.best.summary.Verdict = choose.Untestable(s.best.summary.Verdict)
 		return
 	}
-	s.best.addTest(scores[s.winner])
+	s.best.addTest(scores[s.contest.Best])
 }

@@ -89,6 +89,8 @@ type Fit struct {
 	Verdict *Verdict `json:"verdict,omitempty"`
 	// Intervals is nil if the model has no prediction intervals.
 	Intervals *Intervals `json:"intervals,omitempty"`
+	// Optimism is set if the model won a selection narrowly. It multiplies the CV errors, and the reach of prediction intervals.
+	Optimism float64 `json:"optimism,omitempty"`
 	// Baselines are the levels that the coefficients of categories are measured from, such as "city[Busan]".
 	Baselines []string `json:"baselines,omitempty"`
 	// Reading says what was skipped or assumed in reading the table.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/regress/regress/internal/base/nulljson"
 	"github.com/regress/regress/internal/base/words"
@@ -14,6 +15,8 @@ type Selection struct {
 	Candidates []Candidate `json:"candidates"` // in the order given
 	Best       Fit         `json:"best"`       // refitted on all the rows
 	Folds      int         `json:"folds"`
+	// SampleRows is set if the table was long, and the candidates' errors are those of a sample of so many rows.
+	SampleRows int64 `json:"sample_rows,omitempty"`
 	// Groups takes the place of the rest, if each group had a selection of its own.
 	Groups *Groups `json:"-"`
 }
@@ -28,6 +31,7 @@ type Candidate struct {
 	CVStdError float64 `json:"cv_std_error"`
 	Parameters float64 `json:"parameters"` // in effect
 	Formula    string  `json:"formula"`
+	Family     string  `json:"family,omitempty"`
 	Ridge      float64 `json:"ridge"`
 	Lasso      float64 `json:"lasso"`
 	Hidden     []int   `json:"hidden,omitempty"`
@@ -36,6 +40,10 @@ type Candidate struct {
 	// Best marks the least cross-validated error, and Simplest the fewest parameters within one standard error of it.
 	Best     bool `json:"best"`
 	Simplest bool `json:"simplest"`
+	// Readable marks the candidate to take if the model must be read: the simplest within 2% of the best that is neither a net nor an average.
+	Readable bool `json:"readable"`
+	// Dropped says that it was judged on only some folds or rows, and fell behind. Its errors are scaled by the leader's there.
+	Dropped bool `json:"dropped"`
 }
 
 // Deviances are the mean deviances of a [Candidate]. Those of a negative binomial are all under one θ.
@@ -118,11 +126,44 @@ func (s Selection) String() string {
 		return s.Groups.String()
 	}
 	method := "cross-validation"
-	if s.Best.Family != nil {
+	if len(s.Candidates) > 0 && s.Candidates[0].Deviances != nil {
 		method = "cross-validated mean deviance"
 	}
-	return fmt.Sprintf("%s, compared by %s on %s\n\n%s\n%s",
-		words.Count(len(s.Candidates), "candidate"), method, words.Count(s.Folds, "fold"), s.Table(), s.Best)
+	folds := words.Count(s.Folds, "fold")
+	if s.SampleRows > 0 {
+		folds += " of a sample of " + words.Count(s.SampleRows, "row")
+	}
+	return fmt.Sprintf("%s, compared by %s on %s\n\n%s\n%s", words.Count(len(s.Candidates), "candidate"), method, folds, s.Table(), s.Best)
+}
+
+// optimismNote says how much of the CV error is the allowance for the model's having been chosen.
+func (s *Fit) optimismNote() []string {
+	if s.Optimism == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("The CV error and prediction intervals are raised %.0f%% for the luck of the choice.", 100*(s.Optimism-1))}
+}
+
+// readableNote names the readable candidate, unless that is the best.
+func (s Selection) readableNote() []string {
+	const nearly = 1.05
+	best := slices.IndexFunc(s.Candidates, func(c Candidate) bool { return c.Best })
+	readable := slices.IndexFunc(s.Candidates, func(c Candidate) bool { return c.Readable })
+	if best < 0 || readable < 0 || best == readable {
+		return nil
+	}
+	_, least, _ := s.Candidates[best].Errors()
+	_, own, _ := s.Candidates[readable].Errors()
+	lead := "Nearly as good, and readable"
+	switch {
+	case s.Best.Net == nil && s.Best.Average == nil:
+		lead = "Nearly as good, and simpler"
+	case !(own <= nearly*least):
+		lead = "The readable choice"
+	}
+	text := fmt.Sprintf("%s: %s. Its error is %s%% higher, and --readable takes it.",
+		lead, s.Candidates[readable].Name, words.Number(math.Round(1000*(own/least-1))/10, 3))
+	return strings.Split(strings.TrimSpace(words.Wrap(text)), "\n")
 }
 
 // Table returns a row of titles, and then one for each candidate.
@@ -145,6 +186,9 @@ func (s Selection) Table() Table {
 		if c.Simplest {
 			mark += "*"
 		}
+		if c.Dropped {
+			mark = "†"
+		}
 		rows = append(rows, []string{
 			c.Name, words.Number(math.Round(10*c.Parameters)/10, 6), words.Padded(train, 5), words.Padded(cv, 5),
 			words.Padded(stdError, 2), share(auc), words.Padded(test, 5), mark,
@@ -163,5 +207,9 @@ func (s Selection) Table() Table {
 	}
 	t := newTable(aligns, rows)
 	t.Notes = []string{"← best   * simplest within one s.e. of the best"}
+	if slices.ContainsFunc(s.Candidates, func(c Candidate) bool { return c.Dropped }) {
+		t.Notes[0] += "   † dropped early"
+	}
+	t.Notes = append(t.Notes, s.readableNote()...)
 	return t
 }

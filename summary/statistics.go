@@ -64,7 +64,7 @@ func (s Fit) StatisticsTable() Table {
 	}
 	rows.addCoverage(s.Test)
 	table := newTable(aligns, rows)
-	table.Notes = s.Intervals.notes()
+	table.Notes = append(s.Intervals.notes(), s.optimismNote()...)
 	return table
 }
 

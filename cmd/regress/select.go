@@ -43,5 +43,6 @@ otherwise. The best is refitted on all rows; --test is never used to choose.`,
 		},
 	}
 	f.register(cmd)
+	cmd.Flags().BoolVar(&f.lists.Readable, "readable", false, "take the simplest good model that has an equation, and no net or average")
 	return cmd
 }

@@ -75,7 +75,8 @@ func TestImportsGoOneWay(t *testing.T) {
 			rest, ours := strings.CutPrefix(imported, module)
 			own := filepath.ToSlash(filepath.Join(".", rest))
 			hidden := folder == "cmd/regress" && strings.HasPrefix(own, "internal/") && !slices.Contains(commandMayUse, own)
-			if isKind(own) && !isKind(folder) && folder != "internal/fit/kinds" {
+			makes := folder == "internal/choose" && own == "internal/fit/average" // no option asks for an average
+			if isKind(own) && !isKind(folder) && folder != "internal/fit/kinds" && !makes {
 				t.Errorf("%s must not know the kind %s", folder, own)
 			}
 			if ours && (layerOf(own) >= layerOf(folder) || hidden) {

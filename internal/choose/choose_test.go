@@ -31,8 +31,9 @@ func TestTheLadderFindsAParabola(t *testing.T) {
 	training := fittest.Setup{Formula: "y ~ x", Folding: rows.Folding{Validate: true}}.Survey(t, data.Source(), rows.Needs{Solves: true})
 	entries, err := Ladder(training, Entry{Design: training.Demands[0].Design})
 	numtest.Must(t, err)
-	candidates, _, err := Compare(t.Context(), training, kinds.All, entries)
-	numtest.Must(t, err)
+	contest := Contest{Training: training, Registry: kinds.All, Entries: entries}
+	numtest.Must(t, contest.Run(t.Context()))
+	candidates := contest.Table
 	simplest := slices.IndexFunc(candidates, func(c summary.Candidate) bool { return c.Simplest })
 	if candidates[0].Formula != "y ~ 1" || candidates[simplest].Formula != "y ~ poly(x, 2)" {
 		t.Errorf("got %+v", candidates)

@@ -83,18 +83,36 @@ func (e *Evidence) discountOffsets(s Subject) {
 	}
 }
 
-// Earned reports whether the best candidate beat a simpler one.
-func Earned(table []summary.Candidate, best int) bool {
-	return slices.ContainsFunc(table, func(c summary.Candidate) bool { return c.Parameters < table[best].Parameters })
+// Judge returns the winner's held-out errors, with the allowance for its having been chosen, and the evidence for its verdict.
+func (c *Contest) Judge(ctx context.Context) (*validate.Outcome, Evidence, error) {
+	winner := c.Winner()
+	trial := *winner.Trial
+	if c.loss == nil { // it may have a family that the others lack, and is then described by its deviance
+		trial.Errors = slices.Clone(trial.Errors)
+		trial.Estimator = fit.Judged(trial.Estimator, winner.Model.Loss())
+	}
+	cv, err := trial.Outcome(ctx)
+	if err != nil {
+		return nil, Evidence{}, err
+	}
+	cv.Errors, cv.StdError = cv.Scaled(c.Optimism), cv.StdError*c.Optimism
+	e, err := Subject{Candidate: trial.Candidate, Result: winner.Fit, Model: winner.Model, CV: cv}.Gather(ctx)
+	e.Selected, e.Earned, e.Climbing = true, c.earned(), c.Base == nil && c.climbing()
+	return cv, e, err
 }
 
-// Climbing reports whether the best candidate is the most flexible of several, and nothing simpler comes near it.
-func Climbing(entries []Entry, table []summary.Candidate, best int) bool {
-	near := 1.05 * entries[best].Trial.Pooled().RootMeanLoss()
-	for i, c := range table {
-		if i != best && (c.Parameters >= table[best].Parameters || entries[i].Trial.Pooled().RootMeanLoss() < near) {
+// earned reports whether the best candidate beat a simpler one.
+func (c *Contest) earned() bool {
+	return slices.ContainsFunc(c.Table, func(row summary.Candidate) bool { return row.Parameters < c.Table[c.Best].Parameters })
+}
+
+// climbing reports whether the best candidate is the most flexible of several, and nothing simpler comes near it.
+func (c *Contest) climbing() bool {
+	near := 1.05 * c.Winner().size()
+	for i, row := range c.Table {
+		if i != c.Best && (row.Parameters >= c.Table[c.Best].Parameters || c.Entries[i].size() < near) {
 			return false
 		}
 	}
-	return len(table) > 3 && table[best].Simplest
+	return len(c.Table) > 3 && c.Table[c.Best].Simplest
 }

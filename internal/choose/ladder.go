@@ -23,6 +23,8 @@ type ladder struct {
 // widest is the most columns of a variant. It bounds the time that a ladder takes.
 const widest = 320
 
+const loggedPrefix = "log response, "
+
 // penalties are those of a variant.
 type penalties struct{ ridge, lasso fit.Penalty }
 
@@ -49,14 +51,13 @@ func Ladder(training *rows.Training, base Entry) ([]Entry, error) {
 	}
 	l.climb(response.text, "", false)
 	if response.skewed && !l.iterates() {
-		l.climb("log("+response.text+")", "log response, ", true)
+		l.climb("log("+response.text+")", loggedPrefix, true)
 	}
-	l.addNets(width)
 	return l.entries, nil
 }
 
 // iterates reports whether the response has a family. Its link takes the place of a logarithm, and each fit takes many passes.
-func (l *ladder) iterates() bool { return l.base.Design.Response.Family != nil }
+func (l *ladder) iterates() bool { return l.base.Design.Family != "" }
 
 // slow reports whether a variant would take too long. The work of a pass grows as the rows times the square of the columns.
 func (l *ladder) slow(width int, p penalties) bool {
@@ -77,7 +78,8 @@ func (l *ladder) slow(width int, p penalties) bool {
 func (l *ladder) entry(name string, d *design.Design, p penalties) Entry {
 	options := l.base.Options
 	options.Ridge, options.Lasso = p.ridge, p.lasso
-	return Entry{Name: nameOr(name, d.Formula) + options.Suffix(), Design: d, Options: options}
+	options.Smooths = d.Smooths != nil
+	return Entry{Name: nameOr(name, d.Formula) + options.Suffix(), Design: d, Options: options, description: name}
 }
 
 // addAsGiven adds the formula itself, with and without penalties.
@@ -108,23 +110,6 @@ func (l *ladder) penaltiesHelp(width int) bool {
 	return width > 3 || width > 1 && f.Name == family.Binomial // even one column may separate the outcomes
 }
 
-// addNets adds nets where there are predictors to combine, rows enough to learn
-// how, and not so many that a fit for each fold would be slow.
-func (l *ladder) addNets(width int) {
-	n := l.Survey.Rows
-	if len(l.terms) < 2 || n < 300 || n < 10*int64(width) || n > 25_000 || l.Folds.K > 2*rows.DefaultFolds {
-		return
-	}
-	for _, ridge := range []float64{0.1, 10} { // for clean data, and for noisy
-		options := l.base.Options
-		options.Solver, options.NoScale = "", false
-		options.Hidden = []int{32, 32}
-		options.Ridge = fit.Fixed(ridge * l.Survey.MeanWeight())
-		options.Steps.Epochs = new(int(min(2e6/n, 400)))
-		l.entries = append(l.entries, Entry{Name: "neural net" + options.Suffix(), Design: l.base.Design, Options: options})
-	}
-}
-
 // climb adds the variants for one form of the response.
 func (l *ladder) climb(response, prefix string, logged bool) {
 	degrees, sizes := l.flexibility(logged)
@@ -152,6 +137,8 @@ func (l *ladder) climb(response, prefix string, logged bool) {
 			try(fmt.Sprintf("splines of %d columns, with seasons", size), splines+seasons)
 		}
 	}
+	smooth := l.smoother()
+	try("smooths", l.sum(smooth))
 	if len(l.terms) < 2 {
 		return
 	}
@@ -161,19 +148,64 @@ func (l *ladder) climb(response, prefix string, logged bool) {
 	}
 	pairs := "(" + l.sum(form) + ")^2"
 	try("interactions", pairs)
-	// A spline holds the line, so the line's own column gives way to it.
-	for _, t := range l.terms {
-		line := term{text: form(t), distinct: t.distinct}
-		if curve := line.curve("spline", 4); curve != line.text {
-			pairs += " - " + line.text + " + " + curve
+	// A curve holds the line, so the line's own column gives way to it.
+	withCurves := func(spell func(term) string) string {
+		right := pairs
+		for _, t := range l.terms {
+			line := term{text: form(t), distinct: t.distinct}
+			if curve := spell(line); curve != line.text {
+				right += " - " + line.text + " + " + curve
+			}
 		}
+		return right
 	}
-	try("splines and interactions", pairs)
+	splines := withCurves(func(t term) string { return t.curve("spline", 4) })
+	try("splines and interactions", splines)
 	if !logged {
-		l.add("splines and interactions", lead+pairs, autoRidge)
-		l.add("splines and interactions", lead+pairs, autoLasso)
+		l.add("splines and interactions", lead+splines, autoRidge)
+		l.add("splines and interactions", lead+splines, autoLasso)
+		try("smooths and interactions", withCurves(smooth))
 	}
 }
+
+// smoother returns how to spell a term as a smooth. The more there are, the smaller each is.
+func (l *ladder) smoother() func(term) string {
+	const fewestValues, columns, smallest = 8, 90, 6
+	count := 0
+	for _, t := range l.terms {
+		if t.distinct >= fewestValues {
+			count++
+		}
+	}
+	size := max(min(columns, int(l.Survey.Rows/2))/max(count, 1), smallest)
+	return func(t term) string {
+		switch {
+		case t.distinct < fewestValues || count == 0:
+			return t.curve("poly", 2)
+		case size >= design.CurveSize:
+			return "s(" + t.text + ")"
+		}
+		return fmt.Sprintf("s(%s, k=%d)", t.text, size)
+	}
+}
+
+// addUnder adds the terms of another entry, under the ladder's family.
+func (l *ladder) addUnder(e Entry, response string) {
+	_, right, _ := strings.Cut(e.Design.Formula, "~")
+	before, name := len(l.entries), familyName(l.base.Design.Family)
+	description := strings.TrimPrefix(e.description, loggedPrefix)
+	if e.Invented {
+		l.add(description, response+" ~"+right, penalties{})
+	} else {
+		l.addRecipe(description, l.base.Design.Recipe, penalties{})
+	}
+	if len(l.entries) > before {
+		l.entries[before].Name += ", " + name
+	}
+}
+
+// familyName is a family without its power.
+func familyName(family string) string { return strings.Split(family, ":")[0] }
 
 // flexibility returns the degrees of the polynomials and the sizes of the splines to try.
 // One curve may be more flexible than several, and a logged response gets only a few.
@@ -209,6 +241,10 @@ func (l *ladder) add(name, formula string, p penalties) {
 		formula += " + " + offset
 	}
 	recipe.Formula, recipe.Dot = formula, nil
+	l.addRecipe(name, recipe, p)
+}
+
+func (l *ladder) addRecipe(name string, recipe design.Recipe, p penalties) {
 	d, err := design.New(recipe)
 	if err != nil {
 		return // past a limit
@@ -219,11 +255,17 @@ func (l *ladder) add(name, formula string, p penalties) {
 	}
 	n, width := float64(l.Survey.Rows), float64(layout.Width())
 	mostColumns := max(n/3, min(0.7*n, 8), 1)
-	if p != (penalties{}) {
+	if p != (penalties{}) || d.Smooths != nil {
 		mostColumns = min(4*n, math.Floor(n/12)*n)
 	}
 	same := func(other Entry) bool {
 		return penalties{other.Options.Ridge, other.Options.Lasso} == p && d.Within(other.Design) != nil && other.Design.Within(d) != nil
+	}
+	if strings.Contains(name, "smooths") && d.Smooths == nil { // no term has values enough
+		return
+	}
+	if p != (penalties{}) && n > 100*width { // the search would take long, and could gain under 0.5%
+		return
 	}
 	if width > min(mostColumns, widest) || l.slow(layout.Width(), p) || slices.ContainsFunc(l.entries, same) {
 		return

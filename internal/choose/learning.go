@@ -23,7 +23,7 @@ func (s Subject) learningCurve(ctx context.Context, trainError, cvError float64)
 	expensive := s.Result.Flexible || s.Layout.Width() > rows.Narrow
 	expensive = expensive || s.Data.Needs.Reweights == rows.ManyPasses && s.Tally.Rows > dataset.SmallTable
 	settled := validate.Candidate{Estimator: s.Result.SettledOr(s.Estimator), Data: s.Data}
-	curve, err := learningShape(ctx, settled, expensive)
+	curve, err := s.learningShape(ctx, settled, expensive)
 	if err != nil || curve == nil {
 		return nil, err
 	}
@@ -54,7 +54,8 @@ func quotient(a, b float64) float64 {
 }
 
 // learningShape makes fewer fits if each is expensive.
-func learningShape(ctx context.Context, c validate.Candidate, expensive bool) (curve []summary.LearningPoint, err error) {
+func (s Subject) learningShape(ctx context.Context, c validate.Candidate, expensive bool) (curve []summary.LearningPoint, err error) {
+	const enoughHeldOut = 1000
 	splits := c.Splits(rows.DefaultFolds)
 	shares := []float64{0.1, 0.2, 0.3, 0.5, 0.75, 1}
 	if expensive {
@@ -62,6 +63,9 @@ func learningShape(ctx context.Context, c validate.Candidate, expensive bool) (c
 	}
 	if n := len(splits); expensive && n > 2 { // in time, these two train on about the mean number of rows
 		splits = []fold.Split{splits[n/4], splits[n-1-n/4]}
+		if s.Result.Flexible && !c.Folds.Ordered && c.Rows(splits[0].Held) >= enoughHeldOut {
+			splits = splits[:1]
+		}
 	}
 	for _, share := range shares {
 		reduced, meanRows := reduce(c.Data, splits, share)

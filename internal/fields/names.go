@@ -8,6 +8,7 @@ var names = map[string]string{
 	"--lasso":           "Spec.Lasso",
 	"--lasso auto":      "Spec.Lasso = Auto()",
 	"--solver":          "Spec.Solver",
+	"--readable":        "Candidates.Readable",
 	"--hidden":          "Spec.Hidden",
 	"--activation":      "Spec.Activation",
 	"--no-scale":        "Spec.NoScale",

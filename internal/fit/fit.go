@@ -39,6 +39,8 @@ type Job struct {
 	Train fold.Set
 	// Final marks the fit that the user gets. The others need only predict.
 	Final bool
+	// Share, unless 0, is the fit's weight in an average. A fit whose work has no natural end does that share of it.
+	Share float64
 	// Rough asks for no more than a comparison in words needs: a long table's estimates to a tenth of their errors.
 	Rough bool
 }

@@ -162,3 +162,12 @@ func OfCombination(system *linear.System, stable []float64) Errors {
 		norm: root(system.SSE(stable)), mean: frame.Restore(mean), spread: root(squares),
 	}
 }
+
+// Scaled returns the errors as they would be if each were so many times as large, and any other loss the square of that.
+func (e *Errors) Scaled(factor float64) *Errors {
+	scaled := *e
+	scaled.absolute *= factor
+	scaled.norm *= factor
+	scaled.total *= factor * factor
+	return &scaled
+}

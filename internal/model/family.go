@@ -66,6 +66,9 @@ func (e *Evaluator) boundByFamily() {
 		case f.FixedDispersion():
 			weight = 1
 		}
+		if !f.FixedDispersion() {
+			weight /= e.widening() * e.widening()
+		}
 		e.Low[r], e.High[r] = f.Interval(e.limits.Level, mean, weight)
 	}
 }

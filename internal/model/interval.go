@@ -128,7 +128,7 @@ func (e *Evaluator) bound() {
 		e.boundByFamily()
 		return
 	}
-	reaches := e.meanReaches()
+	reaches, widening := e.meanReaches(), e.widening()
 	if e.Model.Family() != nil {
 		e.withholdOpen(reaches)
 	}
@@ -138,8 +138,16 @@ func (e *Evaluator) bound() {
 			e.Low[r], e.High[r] = low, low
 			continue
 		}
-		_, e.Low[r], e.High[r] = e.Model.Layout.Response.RestoreInterval(fitted, fitted+low, fitted+high)
+		_, e.Low[r], e.High[r] = e.Model.Layout.Response.RestoreInterval(fitted, fitted+widening*low, fitted+widening*high)
 	}
+}
+
+// widening returns the allowance for the model's having been chosen. The textbook's intervals make none.
+func (e *Evaluator) widening() float64 {
+	if !e.limits.NewRow || e.limits.Even || e.Model.Layout.Sigma {
+		return 1
+	}
+	return max(e.Model.Optimism, 1)
 }
 
 // residualLimits returns a row's limits less its fitted value, given how far the confidence interval reaches.

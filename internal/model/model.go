@@ -25,6 +25,8 @@ type Model struct {
 	HeldOut *inference.HeldOut
 	// Spread reshapes the prediction intervals. It is nil unless the residuals are uneven or skewed.
 	Spread *spread.Spread
+	// Optimism, unless 0, widens the prediction intervals of a model that won a selection.
+	Optimism float64
 	// Weight is the geometric mean of the training rows' weights. A new row that has none of its own is given it.
 	Weight float64
 	// Spacing is that of the training dates, for a model of a date alone.

@@ -26,6 +26,8 @@ type Saved struct {
 	Spacing *calendar.Spacing  `json:"spacing,omitempty"`
 	Weight  float64            `json:"typical_weight,omitempty"`
 	Smear   *smear.Smear       `json:"smear,omitempty"`
+
+	Optimism float64 `json:"optimism,omitempty"`
 }
 
 // SavedRange is the range of a numeric predictor in the training rows.
@@ -37,6 +39,7 @@ type SavedRange struct {
 // Save returns the model's saved form.
 func (m *Model) Save() (s Saved, err error) {
 	s = Saved{Design: m.Layout.Save(), Ranges: []SavedRange{}, HeldOut: m.HeldOut, Spread: m.Spread, Smear: m.Smear, Spacing: m.Spacing}
+	s.Optimism = m.Optimism
 	if m.Layout.Weights != "" {
 		s.Weight = m.Weight
 	}
@@ -54,7 +57,7 @@ func (m *Model) Save() (s Saved, err error) {
 
 // Load is the inverse of Save.
 func (s *Saved) Load(registry fit.Registry) (m *Model, err error) {
-	m = &Model{HeldOut: s.HeldOut, Spread: s.Spread, Smear: s.Smear, Spacing: s.Spacing}
+	m = &Model{HeldOut: s.HeldOut, Spread: s.Spread, Smear: s.Smear, Spacing: s.Spacing, Optimism: s.Optimism}
 	if s.Spacing != nil {
 		if err := s.Spacing.Check(); err != nil {
 			return nil, err

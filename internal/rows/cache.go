@@ -49,6 +49,9 @@ func (t *Training) newCache(all []*Data) *cache {
 	for _, d := range all {
 		passes = max(passes, d.Needs.Reweights)
 	}
+	if t.Table.Every > 1 { // a pass over the table would parse far more rows than it takes
+		passes = ManyPasses
+	}
 	if t.cache != nil || passes == NoPass || passes == OnePass && t.Rereadable() {
 		return nil
 	}

@@ -15,3 +15,12 @@ func (d *Data) Thinned(every int) *Data {
 	t.cache, t.Sample = thinned, nil
 	return &Data{Training: &t, Design: d.Design, Needs: d.Needs, Layout: d.Layout}
 }
+
+// Sampled returns one in so many of the rows, a power of two, in the same folds. They are yet to be summed, and are then cached.
+// Their Sample is that of all the rows.
+func (t *Training) Sampled(every int64) *Training {
+	sampled, table := *t, *t.Table
+	table.Every = every
+	sampled.Table, sampled.cache = &table, nil
+	return &sampled
+}

@@ -38,16 +38,24 @@ func (c Candidate) Final(ctx context.Context, result *fit.Result, m *model.Model
 		return nil, err
 	}
 	if needsResiduals {
-		held, err := scoreSample(trial)
-		if err != nil {
+		if err := trial.HoldOut(result, m); err != nil {
 			return nil, err
 		}
-		m.HeldOut, result.Unseen = inference.NewHeldOut(held.residuals), held.fitted
 	}
 	if !c.Validate {
 		return nil, nil
 	}
 	return trial.Outcome(ctx)
+}
+
+// HoldOut gives a final fit the residuals of the trial's models, on the rows of the sample that those did not see.
+func (t *Trial) HoldOut(result *fit.Result, m *model.Model) error {
+	held, err := scoreSample(t.Of(t.Splits, t.Models))
+	if err != nil {
+		return err
+	}
+	m.HeldOut, result.Unseen = inference.NewHeldOut(held.residuals), held.fitted
+	return nil
 }
 
 // Outcome scores the trial. Where the sample is all the rows, it does so on those, which also gives the MAE.

@@ -4,6 +4,7 @@ package validate
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -61,13 +62,28 @@ func (c Candidate) dataFor(ctx context.Context, train fold.Set) (*rows.Data, err
 	return c.Data, nil
 }
 
+// Of returns the trial of models that were fitted on some splits already.
+func (c Candidate) Of(splits []fold.Split, models []*model.Model) *Trial {
+	return &Trial{Candidate: c, Splits: splits, Models: models, Errors: make([]loss.Errors, len(splits))}
+}
+
+// Extend adds the splits of another trial of the same candidate.
+func (t *Trial) Extend(other *Trial) {
+	t.Splits = slices.Concat(t.Splits, other.Splits)
+	t.Models = slices.Concat(t.Models, other.Models)
+	t.Errors = slices.Concat(t.Errors, other.Errors)
+	t.trainingRMSE = slices.Concat(t.trainingRMSE, other.trainingRMSE)
+}
+
 // On returns the trial of one model, to be scored on some folds; nil is all the rows.
 func (c Candidate) On(m *model.Model, folds fold.Set) *Trial {
-	return &Trial{Candidate: c, Splits: []fold.Split{{Held: folds}}, Models: []*model.Model{m}, Errors: make([]loss.Errors, 1)}
+	return c.Of([]fold.Split{{Held: folds}}, []*model.Model{m})
 }
 
 // ScoresAsFitted reports whether the candidate's error is the RMSE of its fit: the loss is squared, and the response is as it was.
-func (c Candidate) ScoresAsFitted() bool { return c.Loss() == nil && !c.Design.Response.Transformed() }
+func (c Candidate) ScoresAsFitted() bool {
+	return c.Loss() == nil && !c.Design.Response.Transformed() && c.Design.Response.Family == nil
+}
 
 // Pooled returns the errors on all the held-out rows.
 func (t *Trial) Pooled() *loss.Errors {

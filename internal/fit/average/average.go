@@ -54,7 +54,9 @@ func (e Estimator) Loss() loss.Loss { return e.By }
 func (e Estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (_ *fit.Result, err error) {
 	results := make([]*fit.Result, len(e.Members))
 	for k, member := range e.Members {
-		if results[k], err = member.Estimator.Fit(ctx, member.Data, job); err != nil {
+		own := job
+		own.Share = member.Weight
+		if results[k], err = member.Estimator.Fit(ctx, member.Data, own); err != nil {
 			return nil, err
 		}
 	}

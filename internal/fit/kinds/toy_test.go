@@ -138,7 +138,7 @@ func TestANewKindIsCompared(t *testing.T) {
 	data := counts()
 	training := fittest.Setup{Folding: rows.Folding{Validate: true}}.Survey(t, data.Source(), poisson{}.Needs())
 	entries := []choose.Entry{{Design: training.Demands[0].Design}}
-	candidates, _, err := choose.Compare(t.Context(), training, fit.Registry{toy}, entries)
-	numtest.Must(t, err)
-	numtest.Near(t, "training RMSE", candidates[0].TrainRMSE, stat.PopStdDev(data["y"], nil), 1e-10)
+	contest := choose.Contest{Training: training, Registry: fit.Registry{toy}, Entries: entries}
+	numtest.Must(t, contest.Run(t.Context()))
+	numtest.Near(t, "training RMSE", contest.Table[0].TrainRMSE, stat.PopStdDev(data["y"], nil), 1e-10)
 }

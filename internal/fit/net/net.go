@@ -194,7 +194,7 @@ func (e *estimator) direct(options *neural.Options, job fit.Job, u units) {
 		options.Ridge = new(*options.Ridge * u.penalty)
 	}
 	if job.Final {
-		options.Haste = neural.NoHaste
+		options.Haste, options.Share = neural.NoHaste, job.Share
 	}
 	options.NoHeldOut = e.Bare || !job.Final
 	options.RoughTrace = job.Final && e.Trace == nil

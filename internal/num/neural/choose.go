@@ -92,6 +92,7 @@ func (t *trainer) choose(ctx context.Context) (Choices, error) {
 	case t.Textbook() || t.rows.Rows() < fewestToHoldOut || allGiven:
 		return first, nil
 	case t.Haste == Glancing:
+		first.Ridge *= 16 * t.Unexplained // the best ridge grows with the noise
 		return t.onRamps(first), nil
 	}
 	s, err := t.newSearch()

@@ -26,6 +26,8 @@ type Options struct {
 	// Chosen, if set, takes the place of the search, but for a Ridge that is given.
 	Chosen *Choices
 	Tuning
+	// Share, unless 0, scales the work of the nets that are kept, as for one member of an average.
+	Share float64
 
 	Threads     int   // 0 is every processor
 	MemoryLimit int64 // in bytes; 0 is 1 GiB
@@ -37,8 +39,8 @@ type Options struct {
 type Tuning struct {
 	Basis Basis
 	Haste Haste
-	// Share, unless 0, scales the work of the nets that are kept, as for one member of an average.
-	Share float64
+	// Unexplained is the share of the loss that some other model leaves. It sets the ridge of a glance.
+	Unexplained float64
 }
 
 // Basis says whether a self-tuned net has ramps under it.

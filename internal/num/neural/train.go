@@ -31,11 +31,11 @@ type Trained struct {
 // The work of training, in multiply-adds. It never depends on the clock, so a
 // seed gives the same model on a slow machine as on a fast one.
 const (
-	searchEffort = 6e9  // for each recipe tried
-	finalEffort  = 4e11 // at most, for the nets that are kept
-	briefEffort  = 2e10 // at most, for those of a fold
-	singleEffort = 3e10 // for a net of a given shape, and again for its cross-fitting
-	leastEpochs  = 4    // in all, however many rows there are
+	searchEffort = 6e9   // for each recipe tried
+	finalEffort  = 32e10 // at most, for the nets that are kept
+	briefEffort  = 16e9  // at most, for those of a fold
+	singleEffort = 3e10  // for a net of a given shape, and again for its cross-fitting
+	leastEpochs  = 4     // in all, however many rows there are
 
 	mostHeldOut = 4096
 	fewRows     = 4096 // beyond which Adam finishes a small net as well as Levenberg–Marquardt, and sooner
@@ -118,7 +118,7 @@ func (t *trainer) epochCost(r recipe) float64 { return r.rowCost() * float64(t.r
 // supply their own held-out residuals.
 func (t *trainer) ensemble(ctx context.Context, r recipe) (*Trained, error) {
 	const mostNets, epochsEach = 10, 60
-	const effortPerRow, leastEffort = 1e8, 5e10
+	const effortPerRow, leastEffort = 7e7, 5e10
 	share := cmp.Or(t.Share, 1)
 	effort := share * min(max(effortPerRow*float64(t.rows.Rows()), leastEffort), finalEffort)
 	effort = max(effort, leastEpochs*t.epochCost(r))

@@ -21,6 +21,8 @@ type Dataset struct {
 	Threads int
 	// Where, if set, is the condition that the rows of a pass must meet.
 	Where string
+	// Every, if it is over 1, has a pass take only one in so many of the usable rows.
+	Every int64
 
 	described bool // a recipe has been made from it; else it is read for a model that has one
 	dotted    bool // and that recipe takes every column

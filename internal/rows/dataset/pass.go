@@ -58,7 +58,7 @@ func (d *Dataset) Run(ctx context.Context, pass Pass, newWorker func(*design.Fil
 	err = d.Scan(ctx, q, func() read.Worker {
 		filter := fields.NewFilter(pass.Rules)
 		filters = append(filters, filter)
-		return filtering(filter, newWorker(filter), tally, &stopped)
+		return filtering(filter, d.Every, newWorker(filter), tally, &stopped)
 	})
 	if err == nil && !d.described && pass.Known == nil {
 		err = d.checkNewLevels(pass.Rules, filters)
@@ -91,15 +91,20 @@ func (d *Dataset) query(pass *Pass, fields *design.Fields) (read.Query, error) {
 	return q, nil
 }
 
-// filtering returns the scan's worker that hands the usable rows to another, and counts them. It notes if that stops the scan.
-func filtering(filter *design.Filter, w Worker, tally *Tally, stopped *atomic.Bool) read.Worker {
+// filtering returns the scan's worker that hands the usable rows to another, or one in so many, and counts them.
+// It notes if that stops the scan.
+func filtering(filter *design.Filter, every int64, w Worker, tally *Tally, stopped *atomic.Bool) read.Worker {
 	extents := design.NoExtents(len(tally.Inputs))
 	rows := 0 // since the last commit
+	var thinner design.Thinner
 	return read.Worker{
 		Take: func(b *read.Block) error {
 			values, err := filter.Apply(b)
 			if err != nil {
 				return err
+			}
+			if every > 1 {
+				values = thinner.Thin(values, every)
 			}
 			extents.Include(values.Extents)
 			rows += values.N

@@ -35,6 +35,6 @@ func (r *Repeated) Run(ctx context.Context, group *Dataset, w Worker) (*Tally, e
 	tally := NewTally(r.filter.Inputs)
 	tally.Where = group.Where
 	var stopped atomic.Bool
-	worker := filtering(r.filter, w, tally, &stopped)
+	worker := filtering(r.filter, 1, w, tally, &stopped)
 	return tally, group.Scan(ctx, r.query, func() read.Worker { return worker })
 }
