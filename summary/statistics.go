@@ -19,7 +19,9 @@ func share(r float64) string {
 func (s Fit) StatisticsTable() Table {
 	aligns := []words.Align{words.Left, words.Left, words.Left}
 	if s.Family != nil {
-		return newTable(aligns, s.familyStatistics())
+		table := newTable(aligns, s.familyStatistics())
+		table.Notes = s.optimismNote()
+		return table
 	}
 	if s.Quantile != nil {
 		return newTable(aligns, s.quantileStatistics())

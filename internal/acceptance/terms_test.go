@@ -137,7 +137,7 @@ func TestNewTermsWorkInFoldsAndInSelect(t *testing.T) {
 		spec := c.spec()
 		spec.Folds, spec.Missing = 5, cmp.Or(c.Missing, regress.DropMissing)
 		alone := fitSpec(t, c.source(), spec).Summary().CV.RMSE
-		_, selection, err := regress.Select(t.Context(), c.source(), spec, regress.Candidates{})
+		_, selection, err := regress.Select(t.Context(), c.source(), spec, regress.Candidates{Readable: true})
 		if err != nil {
 			t.Fatal(err)
 		}
