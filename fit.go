@@ -50,13 +50,20 @@ func Fit(ctx context.Context, source table.Source, spec Spec) (_ *Model, err err
 	return m, nil
 }
 
-// fitDesign chooses the estimator, sums the moments that it needs, and fits.
+// fitDesign chooses the estimator, and fits.
 func fitDesign(ctx context.Context, data *dataset.Dataset, d *design.Design, request rows.Request, f finisher) (*Model, error) {
 	f.options.FamilyRecipe = d.FamilyRecipe // the response may have decided it
 	estimator, err := kinds.All.New(f.options)
 	if err != nil {
 		return nil, err
 	}
+	return f.fit(ctx, estimator, data, d, request)
+}
+
+// fit sums the moments that an estimator needs, and finishes.
+func (f finisher) fit(
+	ctx context.Context, estimator fit.Estimator, data *dataset.Dataset, d *design.Design, request rows.Request,
+) (*Model, error) {
 	request.Demands = []rows.Demand{{Design: d, Needs: estimator.Needs()}}
 	training, err := rows.Survey(ctx, data, request)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/regress/regress/internal/base/nulljson"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/fit/kinds"
@@ -73,7 +74,8 @@ func fitGroups(ctx context.Context, source table.Source, spec Spec, forget bool)
 		return spec.eachGroup(ctx, data, warnings, func(data *dataset.Dataset, checked bool) (*Model, error) {
 			m, err := fitter.fit(ctx, data, checked)
 			if err == nil && forget {
-				*m = Model{summary: m.Summary()}
+				*m = Model{summary: m.summary}
+				nulljson.Nullify(&m.summary)
 			}
 			return m, err
 		})

@@ -32,7 +32,11 @@ func (p *plainFitter) fit(ctx context.Context, data *dataset.Dataset, checked bo
 	request, f := p.request, finisher{options: p.options, unchecked: !checked, forgotten: p.forgets && !checked}
 	request.KeepSample = !f.forgotten
 	if f.unchecked || f.options.Bare {
-		if summed := p.sumShort(ctx, data, request); summed != nil {
+		if short, summed := p.sumShort(ctx, data, request); summed != nil {
+			defer p.shorts.Put(short)
+			if !f.forgotten {
+				short.Keep()
+			}
 			return f.finish(ctx, p.estimator, summed)
 		}
 	}
@@ -40,11 +44,11 @@ func (p *plainFitter) fit(ctx context.Context, data *dataset.Dataset, checked bo
 	if err != nil {
 		return nil, err
 	}
-	return fitDesign(ctx, data, d, request, f)
+	return f.fit(ctx, p.estimator, data, d, request)
 }
 
-// sumShort returns nil for a group that must take the usual route, which also reports whatever is wrong with it.
-func (p *plainFitter) sumShort(ctx context.Context, data *dataset.Dataset, request rows.Request) *rows.Data {
+// sumShort returns no data for a group that must take the usual route, which also reports whatever is wrong with it.
+func (p *plainFitter) sumShort(ctx context.Context, data *dataset.Dataset, request rows.Request) (*rows.Short, *rows.Data) {
 	keepSample := request.KeepSample
 	request.KeepSample = false
 	short, prepared := p.shorts.Get().(*rows.Short)
@@ -54,12 +58,11 @@ func (p *plainFitter) sumShort(ctx context.Context, data *dataset.Dataset, reque
 	}
 	if !short.Serves(data) {
 		p.shorts.Put(short)
-		return nil
+		return nil, nil
 	}
 	summed, err := short.Sum(ctx, data, keepSample)
 	if err != nil {
-		return nil
+		return nil, nil
 	}
-	p.shorts.Put(short)
-	return summed
+	return short, summed
 }

@@ -327,3 +327,11 @@ func TestFaultsOfACurveNameTheirPlace(t *testing.T) {
 	_, err := regress.Fit(t.Context(), text(csv), regress.Spec{Formula: "y ~ A*exp(-k*x) + c"})
 	fails(t, err, `no column "A"`, "A,k,c")
 }
+
+func TestARowOutsideTheFittedDomainIsNamed(t *testing.T) {
+	m := fitSpec(t, text(noisy(30, 0.01, func(x float64) float64 { return math.Sqrt(x + 2) })), curveSpec("y ~ a*sqrt(x + b)", "a,b"))
+	_, err := m.Predict(t.Context(), text("x\n1\n-5\n"), regress.PredictOptions{})
+	fails(t, err, "line 3", "x = -5")
+	_, err = must(m.Predictor("x"))(t).Predict(values(-5))
+	fails(t, err, "x = -5")
+}

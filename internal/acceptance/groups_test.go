@@ -417,3 +417,27 @@ func TestAFailureOfEveryGroupNamesTheFirst(t *testing.T) {
 	_, err := regress.Fit(t.Context(), rows, regress.Spec{Formula: "y ~ x", By: []string{"site"}})
 	fails(t, err, "every group", "N", `"no"`)
 }
+
+// Short groups of plain numbers are summed in memory that each lends to the next.
+func TestShortGroupsAreFitsOfTheirOwnRows(t *testing.T) {
+	rows := newShops(3, map[string]int{"a": 20, "b": 128, "c": 129, "d": 512, "e": 30})
+	for _, spec := range []regress.Spec{
+		{Formula: "y ~ x + z", StdErrors: "hc3"},
+		{Formula: "y ~ x + z", Loss: regress.MM},
+		{Formula: "y ~ x + z", Loss: regress.Huber},
+		{Formula: "I(y^2) ~ x + z", Family: regress.Gamma},
+		{Formula: "y ~ a + b*x + exp(c*z/9)", Params: regress.Params("a", "b", "c")},
+	} {
+		spec.Checks, spec.By, spec.Threads = regress.NoChecks, []string{"store"}, 1
+		kept := fitSpec(t, rows.source(""), spec)
+		forgotten := must(regress.SummariseGroups(t.Context(), rows.source(""), spec))(t)
+		spec.By = nil
+		for k, group := range kept.Groups() {
+			alone := fitSpec(t, rows.of(group.Levels[0]).source(""), spec)
+			table := forgotten.Groups[k].Fit.CoefficientTable().String()
+			if saved(t, group.Model) != saved(t, alone) || table != alone.Summary().CoefficientTable().String() {
+				t.Errorf("%+v: group %s is\n%s\nand alone\n%s", spec, group.Levels, group.Model, alone)
+			}
+		}
+	}
+}

@@ -124,7 +124,7 @@ func (m *Machine) run(out []float64, s *instruction) {
 		m.runAffine(out, s)
 	case s.op == strictProduct || s.op == chain:
 		kernel.Multiply(out, a, b)
-		if !allFinite(out) {
+		if hasNaN(out) {
 			for r := range out {
 				out[r] = s.binary(a[r], b[r])
 			}
@@ -169,7 +169,7 @@ func (m *Machine) runAffine(out []float64, s *instruction) {
 func raise(out, bases, exponents, logs []float64) {
 	kernel.Multiply(out, logs, exponents)
 	kernel.ExpEach(out, out)
-	if allFinite(logs) {
+	if kernel.Dot(logs, logs) <= math.MaxFloat64 { // they are all finite
 		return
 	}
 	for r, log := range logs {
@@ -179,7 +179,5 @@ func raise(out, bases, exponents, logs []float64) {
 	}
 }
 
-func allFinite(x []float64) bool {
-	_, _, finite := kernel.Range(x)
-	return finite
-}
+// hasNaN asks a sum of squares, which is the quickest way.
+func hasNaN(x []float64) bool { return math.IsNaN(kernel.Dot(x, x)) }

@@ -3,6 +3,7 @@ package design
 import (
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/regress/regress/export/expr"
 	"github.com/regress/regress/internal/arith"
@@ -23,6 +24,8 @@ type Curve struct {
 	// Shape is nil unless the curve is a named one.
 	Shape *shapes.Shape
 	Label string
+	// Tape gives the curve's value, and then its derivative by each parameter. It is compiled when it is first needed.
+	Tape func() *arith.Tape
 }
 
 // IsCurve reports whether a formula, with so many parameters declared, is that of a curve.
@@ -46,6 +49,7 @@ func (b *builder) addCurve() (err error) {
 	if err != nil {
 		return err
 	}
+	c.Tape = sync.OnceValue(func() *arith.Tape { return arith.CompileWithGradient(len(c.Parameters), c.Node) })
 	b.Curve, b.Intercept = c, true
 	b.addEffect(nil, nil, nil)
 	for v := range b.Variables {

@@ -179,6 +179,9 @@ func (r *Rules) know(l *Layout) {
 			r.fillLevels[l.Inputs[category.Input]] = l.FillLevel(category.Input)
 		}
 	}
+	if len(l.Categories) == 0 {
+		return
+	}
 	if known := l.knownLevels(); known.Op != expr.Constant {
 		r.unseen = append(r.unseen, newCondition(known, l.Inputs))
 	}

@@ -51,7 +51,10 @@ func (e *Evaluator) Predict(v *design.Values) (err error) {
 	}
 	e.values = v
 	e.PredictAgain()
-	return nil
+	if v.Block == nil { // made-up rows, as of a picture, may lie outside a curve's domain
+		return nil
+	}
+	return e.CheckCurve(e.Fitted, v)
 }
 
 // PredictAgain is Predict for the rows last evaluated, whose levels the caller may have changed.

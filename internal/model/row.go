@@ -137,6 +137,9 @@ func (r *Row) Evaluate(numbers []float64, levels []string, weight float64) (Pred
 	if err := e.Predict(&w.values); err != nil {
 		return none, err
 	}
+	if err := e.CheckCurve(e.Fitted, &w.values); err != nil {
+		return none, err
+	}
 	if _, err := e.undetermined(&w.values, false); err != nil {
 		return none, err
 	}

@@ -14,23 +14,37 @@ import (
 // Short does what [Survey] and [Training.Sum] do, to the bit, for one short group after another, on one thread.
 //
 // Those two take longer to prepare than to sum a hundred rows. Short prepares once,
-// and surveys and sums a group's only block in one pass. It serves plain numbers that need only their moments.
+// and surveys and sums a group's only block in one pass. It serves plain numbers that need no folds or batches.
 type Short struct {
 	training Training // what the groups share
 	design   *design.Design
 	pass     *dataset.Repeated
 	sample   *design.Sample
-	kept     *design.Sample // all the rows of the present group, if they are wanted
 	encoder  *design.Encoder
 	adder    linear.Adder
 	moments  *linear.Moments
+
+	lent *loan // what the last data was made of
+}
+
+// loan is the memory of a group's data.
+type loan struct {
+	training Training
+	survey   dataset.Survey
+	reading  sync.Mutex
+	data     Data
+	design   *design.Design
+	moments  *linear.Moments
+	merger   *linear.Merger
+	sample   *design.Sample
 }
 
 // NewShort prepares for a request that has one demand, given any of the groups. It returns nil if it cannot serve the request.
 func NewShort(ctx context.Context, group *dataset.Dataset, request Request) *Short {
 	d, needs := request.Demands[0].Design.Clone(), request.Demands[0].Needs
 	plain := len(d.Categories) == 0 && len(d.Bases) == 0 && d.Learned == nil && !d.NeedsSurvey() && len(d.Effects) < Narrow
-	if !plain || needs != (Needs{Solves: true, Leverage: needs.Leverage}) || request.Validate || request.Census {
+	served := Needs{Solves: needs.Solves, Leverage: needs.Leverage, Reweights: needs.Reweights, Because: needs.Because}
+	if !plain || needs != served || request.Validate || request.Census || request.Clusters != nil || request.Serial {
 		return nil
 	}
 	t, err := newTraining(ctx, group, request)
@@ -59,28 +73,44 @@ func (s *Short) Serves(group *dataset.Dataset) bool {
 }
 
 // Sum returns the data of a group that it serves, with or without a sample. After an error, it must not be used again.
-func (s *Short) Sum(ctx context.Context, group *dataset.Dataset, keepSample bool) (*Data, error) {
-	t := new(s.training)
-	if keepSample {
-		t.Sample = design.NewSample(t.Rules, read.BlockRows)
+// The data is valid until the next call. So is a model of it, unless [Short.Keep] is called.
+func (s *Short) Sum(ctx context.Context, group *dataset.Dataset, keepSample bool) (_ *Data, err error) {
+	if s.lent == nil {
+		s.lent = &loan{design: s.design.Clone(), sample: design.NewSample(s.training.Rules, read.BlockRows)}
+		s.lent.moments = linear.NewMoments(s.lent.design, nil)
+		s.lent.merger = linear.NewMerger(s.moments, s.lent.moments)
 	}
-	s.kept = t.Sample
+	own, needs := s.lent, s.training.Demands[0].Needs
+	t := &own.training
+	*t = s.training
 	t.Table, t.Threads = group, group.Threads
-	t.reading = new(sync.Mutex)
-	var err error
+	t.reading = &own.reading
+	if keepSample || needs.Reweights != NoPass { // further passes read the sample
+		own.sample.Clear()
+		t.Sample = own.sample
+	}
 	if t.Tally, err = s.pass.Run(ctx, group, dataset.Worker{Take: s.take}); err != nil {
 		return nil, err
 	}
 	if t.Tally.Rows == 0 {
 		return nil, t.NoRows(t.Tally)
 	}
-	d := &Data{Training: t, Design: s.design.Clone(), Needs: t.Demands[0].Needs}
-	moments := linear.NewMoments(d.Design, nil)
-	moments.Clear() // fresh memory that is read before it is written takes two page faults
-	linear.NewMerger(s.moments, moments).Move()
-	_, err = t.share([]*Data{d}, d.Design, []*linear.Moments{moments})
-	return d, err
+	own.survey = dataset.Survey{Tally: t.Tally, Sample: t.Sample}
+	if t.Tally.Rows > FramingRows {
+		own.survey.Sample = s.sample
+	}
+	t.Survey = &own.survey
+	copy(own.design.Arguments, s.design.Arguments)
+	own.design.WeightExponent = s.design.WeightExponent
+	own.moments.Clear()
+	own.merger.Move()
+	own.data = Data{Training: t, Design: own.design, Needs: needs}
+	_, err = t.share([]*Data{&own.data}, own.design, []*linear.Moments{own.moments})
+	return &own.data, err
 }
+
+// Keep leaves the memory of the last data to the model that was made of it.
+func (s *Short) Keep() { s.lent = nil }
 
 var errMisfit = errors.New("the frames do not suit the rows")
 
@@ -88,8 +118,8 @@ func (s *Short) take(v *design.Values) error {
 	if v.N == 0 {
 		return nil
 	}
-	if s.kept != nil {
-		s.kept.Add(v)
+	if kept := s.lent.training.Sample; kept != nil {
+		kept.Add(v)
 	}
 	s.encoder.Extents.Clear()
 	if err := s.encoder.Evaluate(v); err != nil {

@@ -81,30 +81,37 @@ func (n *number) UnmarshalJSON(data []byte) error {
 // Clone returns a copy of v that shares no memory with it, and in which every
 // infinity is NaN, as it would be after saving. Every field of v is exported.
 func Clone[T any](v T) T {
-	unshare(reflect.ValueOf(&v).Elem())
+	nullify(reflect.ValueOf(&v).Elem(), true)
 	return v
 }
 
-func unshare(v reflect.Value) {
+// Nullify makes every infinity in v a NaN, as Clone does in its copy.
+func Nullify[T any](v *T) { nullify(reflect.ValueOf(v).Elem(), false) }
+
+func nullify(v reflect.Value, unshare bool) {
 	switch kind := v.Kind(); {
 	case kind == reflect.Float64 && math.IsInf(v.Float(), 0):
 		v.SetFloat(math.NaN())
 	case kind == reflect.Pointer && !v.IsNil():
-		own := reflect.New(v.Type().Elem())
-		own.Elem().Set(v.Elem())
-		unshare(own.Elem())
-		v.Set(own)
+		if unshare {
+			own := reflect.New(v.Type().Elem())
+			own.Elem().Set(v.Elem())
+			v.Set(own)
+		}
+		nullify(v.Elem(), unshare)
 	case kind == reflect.Slice && !v.IsNil():
-		own := reflect.MakeSlice(v.Type(), v.Len(), v.Len())
-		reflect.Copy(own, v)
-		v.Set(own)
+		if unshare {
+			own := reflect.MakeSlice(v.Type(), v.Len(), v.Len())
+			reflect.Copy(own, v)
+			v.Set(own)
+		}
 		for i := range v.Len() {
-			unshare(v.Index(i))
+			nullify(v.Index(i), unshare)
 		}
 	case kind == reflect.Struct:
 		count := v.NumField()
 		for i := range count { // far quicker than Fields, which describes each
-			unshare(v.Field(i))
+			nullify(v.Field(i), unshare)
 		}
 	}
 }

@@ -126,24 +126,25 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 			return nil, err
 		}
 	}
-	result := f.result()
+	m := &model{saved: saved{Values: f.best.At}, layout: data.Layout}
+	result := f.result(m)
 	if !job.Final {
 		return result, nil
 	}
 	if f.huber != nil {
-		if err := f.reportOutliers(result, result.Fitted.(*model)); err != nil {
+		if err := f.reportOutliers(result, m); err != nil {
 			return nil, err
 		}
 	}
 	exact := f.huber != nil && f.huber.Loss == outlier.Exact
 	if e.method.Name != "" && f.best.Rank > 0 && !exact {
-		errors, err := f.takeSandwich(result.Fitted.(*model))
+		errors, err := f.takeSandwich(m)
 		if err != nil {
 			return nil, err
 		}
 		result.Summary.StdErrors, result.Summary.Timeline = errors.Kind, errors.Along
 		result.Summary.Warnings = append(result.Summary.Warnings, errors.Warnings...)
 	}
-	f.report(result)
+	f.report(result, m)
 	return result, f.failure()
 }

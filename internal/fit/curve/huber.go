@@ -152,7 +152,7 @@ func (f *fitting) step(at []float64) nonlinear.Minimum {
 func (f *fitting) eachResidual(of *weighing, newWorker func() (take func([]float64), commit func())) {
 	weighing := f.weighing
 	f.weighing = nil
-	f.err = cmp.Or(f.err, f.each(func() (func(nonlinear.Block, *design.Values), func()) {
+	f.err = cmp.Or(f.err, f.each(func(*reader) (func(nonlinear.Block, *design.Values), func()) {
 		w := f.newWeigher(of)
 		take, commit := newWorker()
 		return func(b nonlinear.Block, _ *design.Values) { take(w.residuals(b)) }, commit

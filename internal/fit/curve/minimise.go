@@ -31,6 +31,7 @@ type workspace struct {
 	sample  *nonlinear.Sample
 	search  *nonlinear.Search
 	figures []*arith.Machine // for the derived ones
+	reader  *reader
 }
 
 func (s *settings) workspace(d *design.Design) *workspace {

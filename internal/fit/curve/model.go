@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/regress/regress/export/expr"
 	"github.com/regress/regress/internal/arith"
 	"github.com/regress/regress/internal/design"
@@ -48,9 +50,10 @@ func (f *fitting) saved(statistics linear.Statistics) saved {
 	if !math.IsInf(o.df, 1) {
 		s.DF = o.df
 	}
+	s.Root = make([][]float64, len(o.Root))
+	memory := make([]float64, len(o.Root)*o.Rank)
 	for j, row := range o.Root {
-		s.Root = append(s.Root, make([]float64, len(row)))
-		kernel.Centre(s.Root[j], row, math.Sqrt(o.variance), 0)
+		s.Root[j] = floats.ScaleTo(memory[j*o.Rank:][:o.Rank], math.Sqrt(o.variance), row)
 		if f.box.Side(j, o.At[j]) != "" && !f.box.Fixed(j) {
 			s.Open = append(s.Open, make([]float64, len(o.At)))
 			s.Open[len(s.Open)-1][j] = 1
@@ -62,15 +65,10 @@ func (f *fitting) saved(statistics linear.Statistics) saved {
 type model struct {
 	saved
 	layout             *design.Layout
-	tape               *arith.Tape // the value, and then the gradient
-	spare, spareSlopes sync.Pool   // of *evaluator
+	spare, spareSlopes sync.Pool // of *evaluator
 
 	describing sync.Once
 	parameters *linear.Parameters
-}
-
-func newModel(l *design.Layout, tape *arith.Tape, s saved) *model {
-	return &model{saved: s, layout: l, tape: tape}
 }
 
 // evaluator runs a tape on a model's columns, for one thread.
@@ -84,7 +82,7 @@ func (m *model) evaluator() *evaluator {
 	if e, ok := m.spare.Get().(*evaluator); ok {
 		return e
 	}
-	return &evaluator{Machine: m.tape.NewMachine()}
+	return &evaluator{Machine: m.layout.Curve.Tape().NewMachine()}
 }
 
 // load gives the machine the parameters, and the variables of some rows and of any tangent.
@@ -204,5 +202,5 @@ func load(l *design.Layout, text json.RawMessage) (fit.Fitted, error) {
 		s.Root != nil && len(s.Root) != len(s.Values) || slices.ContainsFunc(s.Open, misfit) {
 		return nil, errors.New("the parameters do not fit the formula")
 	}
-	return newModel(l, arith.CompileWithGradient(len(s.Values), l.Curve.Node), s), nil
+	return &model{saved: s, layout: l}, nil
 }

@@ -14,11 +14,11 @@ import (
 )
 
 // result returns what every job needs.
-func (f *fitting) result() *fit.Result {
+func (f *fitting) result(m *model) *fit.Result {
 	l, o := f.data.Layout, &f.best
 	scale := l.TargetFrame().Scale()
 	r := &fit.Result{
-		Fitted:     newModel(l, f.curve.Tape(), saved{Values: o.At}),
+		Fitted:     m,
 		Statistics: linear.Measure(l, f.rows, f.weight/scale/scale, o.SSE, f.total(), float64(o.Rank)),
 		Settled:    &estimator{f.settings, o.At},
 		Traits:     fit.Traits{Restraint: "A curve with fewer parameters may do better."},
@@ -29,15 +29,15 @@ func (f *fitting) result() *fit.Result {
 }
 
 // report completes the result of a final job.
-func (f *fitting) report(r *fit.Result) {
-	l, o, s := f.data.Layout, &f.best, &r.Summary
+func (f *fitting) report(r *fit.Result, m *model) {
+	o, s := &f.best, &r.Summary
 	if r.ResidualDF > 0 && f.huber == nil {
 		r.AdjRSquared = 1 - (1-r.RSquared)*float64(f.rows-1)/r.ResidualDF
 	}
 	if o.SSE > 0 && f.huber == nil {
 		r.SetCriteria(float64(f.rows), float64(o.Rank), math.Log(r.SSE/float64(f.rows)), f.data.Moments.Total.LogWeights)
 	}
-	r.Fitted = newModel(l, f.curve.Tape(), f.saved(r.Statistics))
+	m.saved = f.saved(r.Statistics)
 	s.Bounds, s.Nonnegative = f.Bounds, f.Nonnegative
 	s.Curve = &summary.Nonlinear{Expression: f.of.Label, Digits: f.digits()}
 	if f.Shape != nil {
@@ -50,6 +50,7 @@ func (f *fitting) report(r *fit.Result) {
 		s.Coefficients[j].Bound = f.box.Side(j, o.At[j])
 	}
 	s.Curve.Profiled = f.profile(s.Coefficients)
+	s.Curve.Derived = slices.Grow(s.Curve.Derived, len(f.derived))
 	for k := range f.derived {
 		s.Curve.Derived = append(s.Curve.Derived, f.derive(k, s.Coefficients))
 	}
@@ -86,7 +87,7 @@ func (f *fitting) profile(table []summary.Coefficient) (profiled []string) {
 		}
 		if low, high, linear := profiler.Interval(j, reach); !linear {
 			c.Low, c.High = low, high
-			profiled = append(profiled, c.Term)
+			profiled = append(slices.Grow(profiled, len(table)-j), c.Term)
 		}
 	}
 	return profiled

@@ -7,7 +7,6 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/nonlinear"
-	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/dataset"
 )
@@ -19,6 +18,10 @@ type reader struct {
 	layout  *design.Layout
 	encoder *design.Encoder
 	roots   []float64
+
+	picked  nonlinear.Block // for the sample, since the last commit
+	kept    []int32
+	scratch []float64
 }
 
 // read returns a block, which is valid until the next call.
@@ -26,12 +29,12 @@ func (r *reader) read(v *design.Values) (nonlinear.Block, error) {
 	if err := r.encoder.Evaluate(v); err != nil {
 		return nonlinear.Block{}, err
 	}
-	scale := r.layout.TargetFrame().Scale()
+	scale, weightScale := r.layout.TargetFrame().Scale(), design.Frame{Exponent: r.layout.WeightExponent}.Scale()
 	if v.Weights != nil {
 		r.roots = r.roots[:0]
 	}
-	for row := len(r.roots); row < v.N; row++ {
-		r.roots = append(r.roots, scale*math.Sqrt(math.Ldexp(v.Weight(row), r.layout.WeightExponent)))
+	for row := len(r.roots); row < v.N; row++ { // rows with no weights keep those of the last block
+		r.roots = append(r.roots, scale*math.Sqrt(v.Weight(row)*weightScale))
 	}
 	variables := len(r.layout.Variables)
 	return nonlinear.Block{Columns: r.encoder.Arguments[:variables], Response: r.encoder.Target()[:v.N], Roots: r.roots[:v.N]}, nil
@@ -42,12 +45,24 @@ func (f *fitting) newReader() *reader {
 	return &reader{layout: l, encoder: l.NewEncoder(f.data.Rules.Inputs, design.Fitting)}
 }
 
+// readerOfPass returns a reader for one thread of a pass. Rows in memory take only one, which the next group can use again.
+func (f *fitting) readerOfPass() *reader {
+	if !f.data.SampleIsAll() {
+		return f.newReader()
+	}
+	if f.reader == nil || f.reader.layout.Design != f.data.Design {
+		f.reader = f.newReader()
+	}
+	f.reader.roots = f.reader.roots[:0]
+	return f.reader
+}
+
 // each makes a pass over the job's rows. A worker's commits come one at a time, in the order of the rows.
-func (f *fitting) each(newWorker func() (take func(nonlinear.Block, *design.Values), commit func())) error {
+func (f *fitting) each(newWorker func(*reader) (take func(nonlinear.Block, *design.Values), commit func())) error {
 	pass := rows.Pass{Layouts: []*design.Layout{f.data.Layout}, Folds: f.job.Train}
 	return f.data.Each(f.ctx, pass, func() dataset.Worker {
-		r, w := f.newReader(), f.newWeigher(f.weighing)
-		take, commit := newWorker()
+		r, w := f.readerOfPass(), f.newWeigher(f.weighing)
+		take, commit := newWorker(r)
 		return dataset.Worker{
 			Take: func(v *design.Values) error {
 				if v.N == 0 {
@@ -89,18 +104,16 @@ func (f *fitting) gather(size int64) error {
 	}
 	f.sample.Clear()
 	f.totals = totals{}
-	return f.each(func() (func(nonlinear.Block, *design.Values), func()) {
+	return f.each(func(r *reader) (func(nonlinear.Block, *design.Values), func()) {
 		var own totals
-		var picked nonlinear.Block
-		var scratch []float64
 		take := func(b nonlinear.Block, v *design.Values) {
-			scratch = slices.Grow(scratch[:0], v.N)[:v.N]
-			own.add(b, f.data.Layout.Target().Centre, scratch)
-			var buffer [read.BlockRows]int32
-			picked.Append(b, v.Under(buffer[:0], threshold))
+			r.scratch = slices.Grow(r.scratch[:0], v.N)[:v.N]
+			own.add(b, f.data.Layout.Target().Centre, r.scratch)
+			r.kept = v.Under(r.kept[:0], threshold)
+			r.picked.Append(b, r.kept)
 		}
 		commit := func() {
-			f.sample.Take(&picked)
+			f.sample.Take(&r.picked)
 			f.totals = totals{f.weight + own.weight, f.sum + own.sum, f.squares + own.squares}
 			own = totals{}
 		}
@@ -111,7 +124,7 @@ func (f *fitting) gather(size int64) error {
 // gatherUndefined adds to the sample some rows on which the curve is undefined at some parameters.
 func (f *fitting) gatherUndefined(at []float64) error {
 	room := f.sample.N / 8
-	return f.each(func() (func(nonlinear.Block, *design.Values), func()) {
+	return f.each(func(*reader) (func(nonlinear.Block, *design.Values), func()) {
 		lineariser := f.curve.NewLineariser()
 		var picked nonlinear.Block
 		take := func(b nonlinear.Block, _ *design.Values) {
@@ -137,7 +150,7 @@ type table struct{ *fitting }
 func (t table) Linearise(dst *nonlinear.Triangle, at []float64) {
 	dst.Clear()
 	if t.err == nil {
-		t.err = t.each(func() (func(nonlinear.Block, *design.Values), func()) {
+		t.err = t.each(func(*reader) (func(nonlinear.Block, *design.Values), func()) {
 			lineariser := t.curve.NewLineariser()
 			own := nonlinear.NewTriangle(len(at))
 			take := func(b nonlinear.Block, _ *design.Values) {

@@ -31,7 +31,7 @@ func NewCovariance(t *Triangle, at []float64, box bounds.Box) *Covariance {
 	p := len(at)
 	c := &Covariance{Root: make([][]float64, p)}
 	// Gram–Schmidt: each of the units is J times one of the combinations.
-	var units, combinations [][]float64
+	units, combinations := make([][]float64, 0, p), make([][]float64, 0, p)
 	memory := make([]float64, 3*p*p)
 	vector := func() (v []float64) {
 		v, memory = memory[:p:p], memory[p:]

@@ -66,9 +66,6 @@ func NewCurve(root *expr.Node, parameters int) *Curve {
 	return c
 }
 
-// Tape gives the curve's value, and then its derivative by each parameter.
-func (c *Curve) Tape() *arith.Tape { return c.full }
-
 // describe notes what a node depends on, given its arguments.
 func (c *Curve) describe(n *expr.Node) {
 	if c.isParameter(n) {

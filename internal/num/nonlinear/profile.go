@@ -16,7 +16,6 @@ type Profiler struct {
 	minimum  Minimum
 	triangle *Triangle // at the minimum
 	rise     float64   // from its SSE to the limit
-	ends     [2]end
 }
 
 // NewProfiler returns a profiler of the solver's rows, which also takes over its memory.
@@ -28,12 +27,12 @@ const (
 	// nearlyLinear is how far an end may be from Wald's, as a share of its distance from the estimate, for Wald's to stand.
 	nearlyLinear = 0.05
 	// closeEnough is the error that is left in an end, as the same share.
-	closeEnough = 1e-4
+	closeEnough = 5e-4
 )
 
 // IsLinear reports whether Wald's interval for a parameter, which has a given reach, is nearly its profile's.
 func (p *Profiler) IsLinear(j int, reach float64) bool {
-	p.orderLast(j)
+	p.freeAll()
 	low, high := &p.ends[0], &p.ends[1]
 	p.begin(low, j, -reach)
 	p.begin(high, j, reach)
@@ -81,7 +80,7 @@ func (p *Profiler) agrees(e *end) bool {
 
 // find returns an end, by further steps or, if those fail, by bracketing it.
 func (p *Profiler) find(e *end) float64 {
-	p.orderLast(e.parameter)
+	p.freeAll()
 	for k := 0; k < 10 && e.left > closeEnough; k++ {
 		p.correct(e)
 	}
@@ -91,34 +90,46 @@ func (p *Profiler) find(e *end) float64 {
 	return p.bracketedEnd(e.parameter, e.reach)
 }
 
-// orderLast frees the parameters that are not fixed, with one of them last.
-func (p *Profiler) orderLast(j int) {
+// freeAll frees the parameters that are not fixed.
+func (p *Profiler) freeAll() {
 	clear(p.step)
-	for i := range p.held {
-		p.held[i] = i == j || p.Fixed(i)
+	for j := range p.held {
+		p.held[j] = p.Fixed(j)
 	}
 	p.listFree()
-	p.free, p.held[j] = append(p.free, j), false
 }
 
 // stepToEnd moves the parameters to where a linear problem reaches the limit. It fails at a bound.
+//
+// If R is its factor, and q its residuals, a step R⁻¹(q + u) leaves the SSE at its least plus ‖u‖².
+// For a given length of u, parameter j moves furthest when u lies along R⁻ᵀeⱼ.
 func (p *Profiler) stepToEnd(e *end, t *Triangle) {
 	p.factorise(t, nil)
-	last := len(p.free) - 1
-	diagonal, residuals := p.factor.column(last)[last], p.factor.column(last+1)
-	// With the others at their best, a step δ in the last leaves the SSE at least + (residual − diagonal·δ)².
-	least := residuals[last+1] * residuals[last+1]
-	room := math.Sqrt(p.minimum.SSE + p.rise - least)
-	p.target[last] = (residuals[last] + math.Copysign(room, e.reach)) / diagonal
-	p.substitute(last)
+	free, own := len(p.free), slices.Index(p.free, e.parameter)
+	along := p.target[:free]
+	clear(along)
+	along[own] = 1
+	for k := own; k < free; k++ {
+		if column := p.factor.column(k); column[k] > 0 {
+			along[k] = (along[k] - dot(along[:k], column)) / column[k]
+		}
+	}
+	residuals, least := p.factor.column(free)[:free], p.factor.column(free)[free]
+	squares, shared := dot(along, along), dot(along, residuals)
+	multiple := math.Copysign(math.Sqrt((p.minimum.SSE+p.rise-least*least)/squares), e.reach)
+	move := along
+	for k := range move {
+		move[k] = residuals[k] + multiple*along[k]
+	}
+	p.substitute(move)
 	// The steps shrink by a steady factor. What the others had yet to gain is found only roughly, too.
-	step := math.Abs(p.target[last])
-	slack := dot(residuals[:last], residuals[:last]) / p.rise
+	step := math.Abs(move[own])
+	slack := (dot(residuals, residuals) - shared*shared/squares) / p.rise
 	e.left = step/math.Abs(e.reach)*min(step/e.step, 1) + slack/4
 	e.step = step
 	for k, j := range p.free {
-		e.at[j] += p.target[k]
-		if !isFinite(e.at[j]) || e.at[j] != p.Clamp(j, e.at[j]) {
+		e.at[j] += move[k]
+		if !(p.Low[j] <= e.at[j] && e.at[j] <= p.High[j]) {
 			e.left = math.NaN()
 		}
 	}

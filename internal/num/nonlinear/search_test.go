@@ -40,7 +40,7 @@ func sampleOf(c *Curve, x, z, y []float64) *Sample {
 }
 
 func valuesOf(c *Curve, at, x, z []float64) []float64 {
-	machine := c.Tape().NewMachine()
+	machine := c.full.NewMachine()
 	machine.SetRows(len(x), [][]float64{x, z})
 	machine.SetParameters(at)
 	return slices.Clone(machine.Output(0))
@@ -96,7 +96,9 @@ var problems = []struct {
 		b := u.in(0.5, 3)
 		return []float64{u.Y / math.Pow(u.X, b), b, u.in(0.4, 1.5) / u.X}
 	}},
-	{"a*(b*x^c + (1 - b)*z^c)^(1/c)", 1, func(u units) []float64 { return []float64{u.Y, u.in(0.2, 0.8), u.in(0.1, 0.4) / math.Abs(math.Log(u.X*9))} }},
+	{"a*(b*x^c + (1 - b)*z^c)^(1/c)", 1, func(u units) []float64 {
+		return []float64{u.Y, u.in(0.2, 0.8), u.in(0.1, 0.4) / math.Abs(math.Log(u.X*9))}
+	}},
 	{"a*sin(b*x + c) + d", 0, func(u units) []float64 { return []float64{u.Y, u.in(0.5, 20) / u.X, u.in(-3, 3), u.Y} }},
 	{"a*exp(-b*x)*cos(2*pi*x/c + d)", 0, func(u units) []float64 {
 		return []float64{u.Y, u.in(0.1, 0.6) / u.X, u.in(0.4, 4) * u.X, u.in(-3, 3)}

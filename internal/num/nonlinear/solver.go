@@ -47,6 +47,7 @@ type Solver struct {
 	latest     []float64 // the parameters of the latest minimum
 	scales     []float64 // the greatest length that each column of J has had
 	damping    []float64
+	ends       [2]end // of a profile
 	lambda     float64
 }
 

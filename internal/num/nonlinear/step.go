@@ -41,7 +41,9 @@ func (s *stepper) solve(t *Triangle, damping []float64) (gain, left float64) {
 	for range 4*len(s.step) + 1 { // rounding could make it cycle
 		s.listFree()
 		s.factorise(t, damping)
-		s.substitute(len(s.free))
+		free := len(s.free)
+		copy(s.target, s.factor.column(free)[:free])
+		s.substitute(s.target[:free])
 		if s.advance() && !s.release(t, damping) {
 			break
 		}
@@ -73,6 +75,10 @@ func (s *stepper) listFree() {
 
 // factorise applies modified Gram–Schmidt to the free columns, and to the residuals that the held ones leave.
 func (s *stepper) factorise(t *Triangle, damping []float64) {
+	if damping == nil && s.isFactor(t) {
+		copy(s.factor.data, t.data)
+		return
+	}
 	p, free := len(s.step), len(s.free)
 	rows := p + len(damping)
 	column := func(k int) []float64 { return s.work[k*rows:][:rows] }
@@ -107,21 +113,30 @@ func (s *stepper) factorise(t *Triangle, damping []float64) {
 			s.factor.data[later*size+k] = multiple * length
 		}
 	}
-	s.factor.data[free*size+free] = math.Hypot(math.Sqrt(dot(column(free), column(free))), t.column(p)[p])
+	s.factor.data[free*size+free] = math.Sqrt(dot(column(free), column(free)) + t.column(p)[p]*t.column(p)[p])
 }
 
-// substitute sets the targets of the first so many free parameters, given those of the rest. A dependent one does not move.
-func (s *stepper) substitute(count int) {
-	size, free := s.factor.size, len(s.free)
-	for k := count - 1; k >= 0; k-- {
-		sum := s.factor.data[free*size+k]
-		for later := k + 1; later < free; later++ {
-			sum -= s.factor.data[later*size+k] * s.target[later]
+// isFactor reports whether a triangle is its own factor: every parameter is free, and none is dependent.
+func (s *stepper) isFactor(t *Triangle) bool {
+	for j := range s.step {
+		column := t.column(j)[:j+1]
+		if s.held[j] || !(column[j]*column[j] > dependent*dependent*dot(column, column)) {
+			return false
 		}
-		s.target[k] = 0
-		if diagonal := s.factor.data[k*size+k]; diagonal > 0 {
-			s.target[k] = sum / diagonal
+	}
+	return true
+}
+
+// substitute replaces x by the factor's inverse times x. A dependent parameter gets 0.
+func (s *stepper) substitute(x []float64) {
+	for k := len(x) - 1; k >= 0; k-- {
+		column := s.factor.column(k)
+		if column[k] > 0 {
+			x[k] /= column[k]
+		} else {
+			x[k] = 0
 		}
+		addScaled(x, column[:k], -x[k])
 	}
 }
 
