@@ -434,10 +434,16 @@ func TestShortGroupsAreFitsOfTheirOwnRows(t *testing.T) {
 		spec.By = nil
 		for k, group := range kept.Groups() {
 			alone := fitSpec(t, rows.of(group.Levels[0]).source(""), spec)
-			table := forgotten.Groups[k].Fit.CoefficientTable().String()
-			if saved(t, group.Model) != saved(t, alone) || table != alone.Summary().CoefficientTable().String() {
-				t.Errorf("%+v: group %s is\n%s\nand alone\n%s", spec, group.Levels, group.Model, alone)
+			want := alone.Summary().CoefficientTable().String()
+			if got := forgotten.Groups[k].Fit.CoefficientTable().String(); got != want {
+				t.Errorf("%+v: group %s has
+%s
+and alone
+%s", spec, group.Levels, got, want)
 			}
+			options := regress.PredictOptions{Interval: regress.PredictionInterval}
+			near(t, "the limits", 0, must(group.Model.Predict(t.Context(), rows.source(""), options))(t).Low,
+				must(alone.Predict(t.Context(), rows.source(""), options))(t).Low...)
 		}
 	}
 }
