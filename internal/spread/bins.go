@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/regress/regress/internal/design"
 )
 
@@ -15,6 +17,11 @@ type Axis struct {
 	// A category has Levels instead, which are positions in Names.
 	Levels []int32
 	Names  []string
+}
+
+// repeats reports whether an axis is another, or says the same, as the prediction of a straight line does of its predictor.
+func (a *Axis) repeats(other *Axis) bool {
+	return a == other || a.Levels == nil && other.Levels == nil && math.Abs(stat.Correlation(a.Numbers, other.Numbers, nil)) > 0.999
 }
 
 // bins divides the rows along an axis. None is empty.
@@ -32,15 +39,15 @@ const fewestInBin = 6
 
 // coarse returns bins that are quick to find, and good enough for a test.
 func (a *Axis) coarse() *bins {
-	const count, mostProbes = 8, 64
+	const count, fewestProbes, mostProbes = 8, 64, 256
 	if a.Levels != nil {
 		return a.byLevel()
 	}
 	n := len(a.Numbers)
-	if n <= mostProbes {
+	if n <= fewestProbes {
 		return a.byQuantile(a.Numbers, count)
 	}
-	probes := make([]float64, mostProbes)
+	probes := make([]float64, max(fewestProbes, min(n/8, mostProbes)))
 	for k := range probes {
 		probes[k] = a.Numbers[design.Mix(uint64(k))%uint64(n)]
 	}
@@ -61,9 +68,10 @@ func (a *Axis) byQuantile(values []float64, most int) *bins {
 	sorted := design.SortedPresent(values)
 	b := &bins{Axis: a, of: make([]uint8, len(a.Numbers))}
 	size := (len(sorted) + most - 1) / most
+	fewest := (fewestInBin*len(values) + len(a.Numbers) - 1) / len(a.Numbers) // of the values, where those are only some
 	starts := make([]float64, 0, most)
 	for from := 0; from < len(sorted); {
-		to := endOfBin(sorted, from, size)
+		to := endOfBin(sorted, from, size, fewest)
 		starts = append(starts, sorted[from])
 		b.medians = append(b.medians, sorted[(from+to)/2])
 		from = to
@@ -85,16 +93,16 @@ func (a *Axis) byQuantile(values []float64, most int) *bins {
 }
 
 // endOfBin returns where a bin of roughly some size ends. A value that would fill a bin is left to start the next.
-func endOfBin(sorted []float64, from, size int) int {
+func endOfBin(sorted []float64, from, size, fewest int) int {
 	to := min(from+size, len(sorted))
 	first, _ := slices.BinarySearch(sorted, sorted[to-1])
 	for to < len(sorted) && sorted[to] == sorted[first] {
 		to++
 	}
 	switch {
-	case to-first >= size && first-from >= fewestInBin:
+	case to-first >= size && first-from >= fewest:
 		return first
-	case len(sorted)-to < min(size, fewestInBin):
+	case len(sorted)-to < min(size, fewest):
 		return len(sorted)
 	}
 	return to

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/regress/regress/internal/design"
 )
 
@@ -90,7 +92,7 @@ func (r *Residuals) Learn() *Spread {
 	for _, f := range l.factors {
 		s.Factors = append(s.Factors, f.export())
 	}
-	l.scaleAsNew(centred, s.Factors)
+	factors := l.scaleAsNew(centred, s.Factors)
 	s.Scale = sizesOf(l.sizes, l.scaled) / meanNormalSize
 	if !(s.Scale > 0) {
 		return nil
@@ -99,7 +101,18 @@ func (r *Residuals) Learn() *Spread {
 		l.scaled[i] /= s.Scale
 	}
 	s.Bands = l.prediction.bands(l.scaled)
+	s.lean(l.prediction.Numbers, factors, r.rootMeanSquare(s.Scale))
 	return s
+}
+
+// rootMeanSquare returns that of the residuals over their noise, in some unit.
+func (r *Residuals) rootMeanSquare(unit float64) float64 {
+	var squares float64
+	for i, value := range r.Values {
+		z := value / r.Noise[i] / unit
+		squares += z * z
+	}
+	return math.Sqrt(squares / float64(len(r.Values)))
 }
 
 // strongest returns the candidate along which the sizes differ most clearly, or −1 if chance could explain them all.
@@ -139,7 +152,7 @@ func (l *learner) removeBias() *Curve {
 	if !(gain > 2*parameters+price) {
 		return nil
 	}
-	bias := &Curve{X: b.medians, Y: fitted}
+	bias := Curve{X: b.medians, Y: fitted}.extended(design.ExtentOf(b.Numbers))
 	for i, value := range l.Values {
 		unseen := 1 - shares[b.of[i]] // a row drew the curve towards itself, which a new one will not
 		l.scaled[i] = (value - bias.At(b.Numbers[i])) / l.Noise[i] / unseen
@@ -188,7 +201,10 @@ func (l *learner) addFactors() {
 		if l.candidates[k].ID != Prediction {
 			b = l.candidates[k].fine()
 		}
-		l.candidates = slices.Delete(l.candidates, k, k+1)
+		l.candidates = slices.DeleteFunc(l.candidates, func(other *bins) bool { return other.repeats(b.Axis) })
+		if len(b.counts) < 2 {
+			continue
+		}
 		f := &factor{bins: b, values: slices.Repeat([]float64{1}, len(b.counts))}
 		l.factors = append(l.factors, f)
 		l.refit(f)
@@ -238,22 +254,26 @@ func (f *factor) export() Factor {
 }
 
 // scaleAsNew scales each residual as if its row were new: by the finished factors, less its own share in them.
-func (l *learner) scaleAsNew(centred []float64, finished []Factor) {
-	copy(l.scaled, centred)
+// It returns the product of each row's factors.
+func (l *learner) scaleAsNew(centred []float64, finished []Factor) (products []float64) {
+	products = slices.Repeat([]float64{1}, len(centred))
 	shares := make([]float64, len(centred))
 	for k, f := range l.factors {
 		for i, bin := range f.of {
 			shares[i] += f.shares[bin]
 			if f.Levels == nil {
-				l.scaled[i] /= finished[k].At(f.Numbers[i])
+				products[i] *= finished[k].At(f.Numbers[i])
 			} else {
-				l.scaled[i] /= f.values[bin]
+				products[i] *= f.values[bin]
 			}
 		}
 	}
+	floats.DivTo(l.scaled, centred, products)
 	sizesOf(l.sizes, l.scaled)
 	for i, size := range l.sizes {
+		// Without the row, its scale would be (1 − share·size)/(1 − share) times as large. The bounds are for bins of few rows.
 		share := min(shares[i], 0.5)
 		l.scaled[i] *= (1 - share) / max(1-share*size, 0.4)
 	}
+	return products
 }

@@ -17,12 +17,10 @@ type Limits struct {
 
 // Limits prepares for a level, and for rows whose categories are numbered as in a layout.
 func (s *Spread) Limits(level float64, layout *design.Layout) *Limits {
-	l := &Limits{spread: s, level: level, byLevel: make([][]float64, len(s.Factors))}
-	odds := logOdds((1 - level) / 2)
+	l := &Limits{spread: s, level: level, centres: s.centres(), byLevel: make([][]float64, len(s.Factors))}
 	for _, band := range s.Bands {
-		l.centres = append(l.centres, band.At)
-		l.lows = append(l.lows, quantile(band.Quantiles, odds))
-		l.highs = append(l.highs, quantile(band.Quantiles, -odds))
+		low, high := band.limits(level)
+		l.lows, l.highs = append(l.lows, low), append(l.highs, high)
 	}
 	for k, f := range s.Factors {
 		if f.Levels == nil {
@@ -104,8 +102,8 @@ func beyond(x, low, high float64) float64 {
 	return 0
 }
 
-// quantiles returns the scaled limits at a prediction. They leave out equal tails, unless they would then
-// miss a value that they must hold. They then start at that value, and still cover the level.
+// quantiles returns the scaled limits at a prediction. If they would miss a value that they must hold,
+// they start at that value instead, and still cover the level.
 func (l *Limits) quantiles(fitted, held float64) (low, high float64) {
 	below, above, share := locate(l.centres, fitted)
 	low, high = between(l.lows[below], l.lows[above], share), between(l.highs[below], l.highs[above], share)

@@ -11,6 +11,7 @@ package spread
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/regress/regress/internal/design"
@@ -62,6 +63,22 @@ func (c *Curve) At(x float64) float64 {
 	return between(c.Y[below], c.Y[above], share)
 }
 
+// extended returns the curve with its two ends carried on towards those of a range, for at most three of their own steps.
+func (c Curve) extended(to design.Extent) *Curve {
+	const most = 3
+	beyond := func(inner, end int, limit float64) (x, y float64) {
+		steps := min((limit-c.X[end])/(c.X[end]-c.X[inner]), most)
+		return between(c.X[inner], c.X[end], 1+steps), between(c.Y[inner], c.Y[end], 1+steps)
+	}
+	last := len(c.X) - 1
+	firstX, firstY := beyond(1, 0, to.Low)
+	lastX, lastY := beyond(last-1, last, to.High)
+	return &Curve{
+		X: slices.Concat([]float64{min(firstX, c.X[0])}, c.X, []float64{max(lastX, c.X[last])}),
+		Y: slices.Concat([]float64{firstY}, c.Y, []float64{lastY}),
+	}
+}
+
 // locate returns the knots on either side of x, and the share of the way from the first to the second.
 func locate(knots []float64, x float64) (below, above int, share float64) {
 	last := len(knots) - 1
@@ -97,7 +114,7 @@ func (s *Spread) Check(layout *design.Layout) error {
 	sound := s.Scale > 0 && len(s.Bands) > 0 && (s.Bias == nil || s.Bias.sound())
 	for k, band := range s.Bands {
 		ordered := k == 0 || s.Bands[k-1].At < band.At
-		sound = sound && ordered && len(band.Quantiles) == gridSize && slices.IsSorted(band.Quantiles)
+		sound = sound && ordered && math.Abs(band.Lean) < 1 && len(band.Quantiles) == gridSize && slices.IsSorted(band.Quantiles)
 	}
 	for _, f := range s.Factors {
 		switch {

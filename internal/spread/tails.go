@@ -16,6 +16,14 @@ type Band struct {
 	At float64 `json:"at"`
 	// Quantiles are at probabilities whose log-odds run from −6 to 6, in steps of ½. A straight line beyond them is an exponential tail.
 	Quantiles []float64 `json:"quantiles"`
+	// Lean moves a share of the misses from the lower tail to the upper or, if it is negative, the other way.
+	Lean float64 `json:"lean,omitempty"`
+}
+
+// limits returns the quantiles that cover a level. The lean fades with the level, so that the intervals nest about the median.
+func (b *Band) limits(level float64) (low, high float64) {
+	tail, moved := (1-level)/2, b.Lean*level
+	return quantile(b.Quantiles, logOdds(tail*(1-moved))), quantile(b.Quantiles, -logOdds(tail*(1+moved)))
 }
 
 const (
