@@ -100,7 +100,7 @@ func (r *Residuals) Learn() *Spread {
 	for i := range l.scaled {
 		l.scaled[i] /= s.Scale
 	}
-	s.Bands = l.prediction.bands(l.scaled)
+	s.Bands = l.prediction.bands(l.scaled, s.Bias != nil || s.Factors != nil)
 	s.lean(l.prediction.Numbers, factors, r.rootMeanSquare(s.Scale))
 	return s
 }

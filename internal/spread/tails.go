@@ -50,24 +50,29 @@ func shareBelow(grid []float64, z float64) float64 {
 }
 
 // bands returns the distribution of some scaled residuals: in several bands of the bins, if it differs between them.
-func (b *bins) bands(scaled []float64) []Band {
+// Uneven says that their scale or their bias varied.
+func (b *bins) bands(scaled []float64, uneven bool) []Band {
 	const fewestInBand, mostBands = 300, 10
 	sorted := slices.Sorted(slices.Values(scaled))
 	count := min(len(scaled)/fewestInBand, mostBands, len(b.counts))
 	if centres, parts := b.divide(scaled, count); len(parts) > 1 && differ(parts, sorted) {
 		all := make([]Band, len(parts))
 		for k, part := range parts {
-			all[k] = Band{At: centres[k], Quantiles: tabulate(len(part), empirical(part))}
+			all[k] = Band{At: centres[k], Quantiles: tabulate(empirical(part), usualMargin)}
 		}
 		return all
 	}
 	const doubtful = 2 // standard errors
 	if s := shapeOf(scaled); s.skewed(doubtful) || s.peaked(doubtful) {
-		return []Band{{Quantiles: tabulate(len(sorted), empirical(sorted))}}
+		margin := usualMargin
+		if uneven {
+			margin = pooledMargin
+		}
+		return []Band{{Quantiles: tabulate(empirical(sorted), margin)}}
 	}
 	mean, sd := stat.MeanStdDev(scaled, nil)
 	normal := func(p float64) float64 { return mean + sd*mathext.NormalQuantile(p) }
-	return []Band{{Quantiles: tabulate(len(sorted), normal)}}
+	return []Band{{Quantiles: tabulate(normal, usualMargin)}}
 }
 
 // divide joins neighbouring bins into at most so many parts of about equal size. It returns their centres, and their values in order.
@@ -124,13 +129,18 @@ func differ(parts [][]float64, all []float64) bool {
 	return linear.FTail(chiSquared/df, df, math.Inf(1)) < chance
 }
 
-// tabulate returns the grid of a quantile function that was estimated from so many rows.
-// It reaches a little further the fewer they are, since an interval that is too narrow does more harm than one too wide.
-func tabulate(rows int, quantileAt func(p float64) float64) []float64 {
-	stretch := 1 + 0.6/math.Sqrt(float64(rows+500))
+// A margin stretches the log-odds of each quantile, since an interval that is too narrow does more harm than one too wide.
+const (
+	usualMargin = 1.01 // takes 95% to 95.2%
+	// pooledMargin takes it to 95.8%. Noise that is neither even nor normal also varies in shape, by more than a test can find.
+	pooledMargin = 1.05
+)
+
+// tabulate returns the grid of a quantile function.
+func tabulate(quantileAt func(p float64) float64, margin float64) []float64 {
 	grid := make([]float64, gridSize)
 	for k := range grid {
-		grid[k] = quantileAt(probability(float64(k-gridMiddle) * gridStep * stretch))
+		grid[k] = quantileAt(probability(float64(k-gridMiddle) * gridStep * margin))
 	}
 	slices.Sort(grid) // against rounding
 	return grid
