@@ -207,6 +207,8 @@ var fitted = sync.OnceValues(func() (subjects []subject, err error) {
 		{Formula: "I(2^log2(exp(y/10))) ~ x"},
 		{Formula: "y ~ x + z + city + C(code) + when", Lasso: regress.Lambda(400)},
 		{Formula: "y ~ x + city", FoldCase: true, Ridge: regress.Lambda(3)},
+		{Formula: "log(y) ~ x * city", Loss: regress.MM},
+		{Formula: "y ~ x + z + city", Loss: regress.Huber, Ridge: regress.Lambda(3)},
 		{Formula: "log(y) ~ 1"},
 		{Formula: "log(y) ~ x + log(z) | city + code + `" + oddText + "`"},
 		{Formula: "y ~ x | city:double + I(code > 1):floor(double / 3)"},

@@ -26,6 +26,7 @@ var kinds = []kind{
 	{"auto-ridge", drawAutoRidge, judgeAutoRidge},
 	{"auto-lasso", drawAutoLasso, judgeLasso},
 	{"bounded", drawBounded, judgeBounded},
+	{"outliers", drawRobustLoss, judgeRobustLoss},
 	{"descent", drawDescent, judgeDescent},
 }
 

@@ -79,6 +79,9 @@ func reloaded[T interface{ Write(io.Writer) error }](saved T, err error, read fu
 }
 
 func byUpdate(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model, error) {
+	if spec.Loss != "" {
+		return nil, errNoRoute
+	}
 	chosen := spec.Ridge == regress.Auto() || spec.Lasso == regress.Auto()
 	if penalised(spec) && len(t.blocks()) >= 200 || chosen && t.cut < 20 {
 		return nil, errNoRoute // a wide table keeps no moments, and a few rows cannot choose
@@ -95,7 +98,7 @@ func byUpdate(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model,
 }
 
 func byMerge(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model, error) {
-	if spec.Solver != "" {
+	if spec.Solver != "" || spec.Loss != "" {
 		return nil, errNoRoute
 	}
 	spec.Folds, spec.StdErrors = 0, ""
@@ -127,7 +130,7 @@ func byMerge(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model, 
 // xy returns the rows as plain numbers, if the spec is least squares on those.
 func xy(t *trial, spec regress.Spec, records []record) (x [][]float64, y []float64, err error) {
 	count := len(t.blocks()) - 1
-	if t.formula != numbers(count) || t.has(weighted) || penalised(spec) || spec.Nonnegative || spec.Solver != "" {
+	if t.formula != numbers(count) || t.has(weighted) || penalised(spec) || spec.Nonnegative || spec.Solver != "" || spec.Loss != "" {
 		return nil, nil, errNoRoute
 	}
 	names := read.Numbered("x", count)
