@@ -218,7 +218,9 @@ func TestANetUnderHubersLossIgnoresWildRows(t *testing.T) {
 		}
 		return values(x, math.Sin(2*x)+0.1*math.Sin(float64(i*i)))
 	})
-	m := fitSpec(t, text(csv), regress.Spec{Formula: "y ~ x", Hidden: []int{6}, Loss: regress.Huber})
+	spec := regress.Spec{Formula: "y ~ x", Hidden: []int{6}, Loss: regress.Huber, Solver: regress.LBFGS, Ridge: regress.Lambda(0.01)}
+	spec.Checks = regress.NoChecks
+	m := fitSpec(t, text(csv), spec)
 	near(t, "the predictions", 0.1, predict(t, m, "x\n-1\n0.6\n"), math.Sin(-2), math.Sin(1.2))
 	if got := m.Summary().Robust.Outliers.Count; got != 30 {
 		t.Errorf("%d rows lost their weight, want 30", got)

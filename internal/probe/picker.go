@@ -121,7 +121,7 @@ func (p *picker) evaluate(v *design.Values) (err error) {
 		return err
 	}
 	p.errors = p.evaluator.Residuals(p.errors[:0])
-	if p.Theory != nil && p.Theory.ResidualDF > 1 && p.Theory.ResidualSD > 0 {
+	if p.Theory != nil && p.Theory.Leverage != nil && p.Theory.ResidualDF > 1 && p.Theory.ResidualSD > 0 {
 		for r := range p.rows {
 			p.errors[r] = p.rows[r].Studentised
 		}
