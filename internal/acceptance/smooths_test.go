@@ -84,6 +84,7 @@ func TestWhatTheRowsCannotTellGivesTheSimplerModel(t *testing.T) {
 	plain := predict(t, fit(t, "y ~ x + flag", csv), csv)
 	for formula, note := range map[string]string{
 		"y ~ x + s(flag)":           "flag has only 2 distinct values, so s(flag) is a straight line",
+		"y ~ x + s(one, flag)":      "s(one, flag) is flat along it",
 		"y ~ x + flag + s(one)":     "s(one) is left out",
 		"y ~ x + flag + (1 | one)":  "(1 | one) has only one level",
 		"y ~ x + flag + (1 | id)":   "(1 | id) has a level for each row",
@@ -93,6 +94,14 @@ func TestWhatTheRowsCannotTellGivesTheSimplerModel(t *testing.T) {
 		warns(t, m, note)
 		near(t, formula, 1e-9, predict(t, reloaded(t, m), csv), plain...)
 	}
+}
+
+func TestRowsWithNoNoise(t *testing.T) {
+	csv := csvOf("x,g,line", 50, func(i int) []int { return []int{i, i % 5, 2 * i} })
+	line := fit(t, "line ~ s(x)", csv).Summary()
+	near(t, "a line", 1e-6, values(line.Smooths[0].EDF, line.SSE), 1, 0)
+	levels := fit(t, "I(g) ~ (1 | g)", csv).Summary()
+	near(t, "levels", 1e-4, values(levels.Smooths[0].SD, levels.Coefficients[0].StdError), math.Sqrt(2.5), math.Sqrt(0.5))
 }
 
 func TestASmoothIsCalmBeyondItsRows(t *testing.T) {
@@ -159,6 +168,7 @@ func TestSmoothsRefuseWhatHasNoMeaning(t *testing.T) {
 		"y ~ (x | shop)":          "only an intercept can be random",
 		"y ~ (1 | shop + till)":   "names no groups",
 		"y ~ shop + (1 | shop)":   "has a column for each of these levels already",
+		"y ~ s(shop)":             "is a category",
 		"y ~ s(x, 5)":             "its options by name",
 		"y ~ s(x, hour, till)":    "one or two columns",
 		"y ~ s(x, k=2)":           "from 3 to 500",

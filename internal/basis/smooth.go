@@ -48,7 +48,8 @@ func smooth(tails int, build func(knots []float64) *Spline) Family {
 			if len(knots) == 0 || len(knots) > count || !increasing(knots) {
 				return nil
 			}
-			s := &Spline{Knots: knots, Span: 1, Pieces: make([][]Cubic, 2)}
+			constant := append(make([]Cubic, tails/2), Cubic{1})
+			s := &Spline{Knots: knots, Span: 1, Pieces: [][]Cubic{constant, slices.Clone(constant)}}
 			if len(knots) > 1 {
 				s = build(knots)
 			}

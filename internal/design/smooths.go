@@ -7,6 +7,7 @@ import (
 	"github.com/regress/regress/internal/basis"
 	"github.com/regress/regress/internal/bind"
 	"github.com/regress/regress/internal/formula"
+	"github.com/regress/regress/table"
 )
 
 // This file reads the terms whose columns are penalised: s(x) and (1 | g). Their effects follow all the others.
@@ -186,6 +187,9 @@ func (b *builder) readSmooth(t *smoothTerm, e *formula.Expr) error {
 		return err
 	}
 	for k, number := range numbers {
+		if in, isColumn := b.binder.Column(number); isColumn && in.Kind == table.Text || bind.IsCategory(number) {
+			return b.formula.Errorf(number, "%s is a category, and a smooth needs a number; write (1 | %[1]s), or s(x, by=%[1]s)", number)
+		}
 		own := Basis{Name: e.Name, Label: t.Label, Call: basis.Call{Count: count}, family: &basis.Levelled}
 		columns := count
 		switch {

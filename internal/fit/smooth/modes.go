@@ -27,15 +27,13 @@ func marginModes(b *design.Basis) []mode {
 	from, to := 0, len(knots) // the columns that are in use, but for tails
 	pieces := [2]int{2, len(knots) + 1}
 	switch {
-	case distinctValues(b) == 1:
-		return nil
 	case b.Spline.Period > 0:
 		to, pieces = b.Count, [2]int{1, b.Count + 1}
 	case hasTails(b):
 		from, to = 1, to+1
 	}
 	free := [][]float64{slices.Repeat([]float64{1}, to-from)}
-	if b.Spline.Period == 0 {
+	if b.Spline.Period == 0 && len(knots) > 1 {
 		free = append(free, straightLine(knots))
 	}
 	var modes []mode
@@ -46,6 +44,9 @@ func marginModes(b *design.Basis) []mode {
 	}
 	for _, weights := range free {
 		add(weights, 0)
+	}
+	if distinctValues(b) == 1 {
+		return modes
 	}
 	curvature := mat.NewDense(2*(pieces[1]-pieces[0]), to-from, nil)
 	for i, row := range b.Spline.Curvature(pieces[0], pieces[1]) {
@@ -116,7 +117,7 @@ func principalAxes(m *mat.Dense, nulls [][]float64) (axes [][]float64, squares [
 	return axes, squares
 }
 
-// modesOf returns those of a smooth: for a surface, the products of its margins'. The first, if there are any, is the constant.
+// modesOf returns those of a smooth: for a surface, the products of its margins'. The first is the constant.
 func modesOf(l *design.Layout, s *design.Smooth) []mode {
 	first := marginModes(&l.Bases[s.Bases[0]])
 	if len(s.Bases) == 1 {

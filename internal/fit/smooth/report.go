@@ -10,6 +10,7 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/inference"
+	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/summary"
@@ -25,11 +26,25 @@ func (s *solution) result(m *model, statistics linear.Statistics) *fit.Result {
 }
 
 // residualVariance returns the framed one, and its degrees of freedom. Both are 0 for a fit that passes through every row.
-func residualVariance(sse, df float64) (_, _ float64) {
+func (s *solution) residualVariance(sse, df float64) (_, _ float64) {
 	if df < 1e-3 {
 		return 0, 0
 	}
-	return sse / df, df
+	variance := sse / df
+	// At the best weights, each random intercept gives the same estimate: λ‖b‖²/edf. It is
+	// greater only where the levels leave no noise and λ has met its bound, and then it keeps their SD right.
+	for _, t := range s.q.terms {
+		if t.Random() && t.weight >= 0 && s.edf(t) > 0.5 {
+			effects := s.Coefficients[t.from:t.to]
+			if t == s.q.largest {
+				effects = s.Effects
+			}
+			if own := math.Exp(s.LogWeights[t.weight]) * kernel.Dot(effects, effects) / s.edf(t); own > 1.001*variance {
+				variance = own
+			}
+		}
+	}
+	return variance, df
 }
 
 // completeStatistics adds those of least squares that hold with the effective degrees of freedom in place of the rank.
@@ -162,12 +177,14 @@ func (s *solution) curveNote(t *term, described summary.Smooth) string {
 func fewValuesNote(t *term, x design.Argument, values int) string {
 	outcome := fmt.Sprintf("has a knot at each, and at most %s of freedom", words.Count(values-1, "degree"))
 	switch {
-	case values == 1:
+	case values == 1 && len(t.Bases) == 1 && !t.Scaled:
 		outcome = "is left out"
+	case values == 1:
+		outcome = "is flat"
 	case values == 2:
 		outcome = "is a straight line"
 	}
-	if len(t.Bases) > 1 && values > 1 {
+	if len(t.Bases) > 1 {
 		outcome += " along it"
 	}
 	return fmt.Sprintf("%s has only %s, so %s %s", x.Label, words.Count(values, "distinct value"), t.Label, outcome)

@@ -60,7 +60,11 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 		return nil, fault(data, err)
 	}
 	m := s.model(fit.NewLinear(data, job, q.calm(s.stable())))
-	result := s.result(m, sums.Measure(m.Stable, s.TotalEDF()))
+	sse := 0.0
+	if !s.Perfect() {
+		sse = sums.SSE(m.Stable)
+	}
+	result := s.result(m, linear.Measure(data.Layout, sums.Rows, sums.Weight.Hi, sse, sums.TotalSquares(), s.TotalEDF()))
 	result.Summary.Solver.Name = "exact"
 	if q.expensive() {
 		result.Nearby = &estimator{level: e.level, near: s.LogWeights}
@@ -69,7 +73,7 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 	if !job.Final {
 		return result, nil
 	}
-	m.Variance, m.DF = residualVariance(sums.SSE(m.Stable), result.ResidualDF)
+	m.Variance, m.DF = s.residualVariance(sse, result.ResidualDF)
 	completeStatistics(&result.Statistics, sums)
 	return result, s.report(ctx, data, result, m, e.level)
 }

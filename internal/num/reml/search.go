@@ -64,7 +64,18 @@ func (p *Problem) Choose(ctx context.Context, search Search) (*Solution, error) 
 			break
 		}
 	}
+	// Where the unpenalised columns alone fit perfectly, the search has only followed rounding.
+	if s.Perfect() {
+		if simplest := p.Solve(r.high); simplest.Perfect() {
+			s = simplest
+		}
+	}
 	return s, ctx.Err()
+}
+
+// Perfect reports whether all that the fit leaves may be the rounding of the moments.
+func (s *Solution) Perfect() bool {
+	return s.Variance == 0 && s.Coefficients != nil && s.residual <= 1e-14*s.Squares+1e-300
 }
 
 // rounding returns roughly the error of the criterion, most of which comes from R being a difference.
