@@ -436,10 +436,7 @@ func TestShortGroupsAreFitsOfTheirOwnRows(t *testing.T) {
 			alone := fitSpec(t, rows.of(group.Levels[0]).source(""), spec)
 			want := alone.Summary().CoefficientTable().String()
 			if got := forgotten.Groups[k].Fit.CoefficientTable().String(); got != want {
-				t.Errorf("%+v: group %s has
-%s
-and alone
-%s", spec, group.Levels, got, want)
+				t.Errorf("%+v: group %s has\n%s\nand alone\n%s", spec, group.Levels, got, want)
 			}
 			options := regress.PredictOptions{Interval: regress.PredictionInterval}
 			near(t, "the limits", 0, must(group.Model.Predict(t.Context(), rows.source(""), options))(t).Low,
