@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/regress/regress/export/expr"
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/calendar"
 	"github.com/regress/regress/internal/design"
@@ -66,6 +65,9 @@ func (d dateColumn) at(block *design.Rows, row int) float64 {
 	return d.frame.Restore(block.Hi.Column(d.panel, block.N)[row])
 }
 
+// present is the time at which the future starts. It is a little past the last date, so that no rounding of that date moves it there.
+const present = 1e-3
+
 // clock counts the steps since the last date.
 type clock struct {
 	calendar.Spacing
@@ -75,17 +77,7 @@ type clock struct {
 // steps is negative for the past. Where the dates go by months, each counts as the nearest whole month, so that all are equally long.
 func (c clock) steps(date float64) float64 {
 	if c.Months > 0 {
-		return math.Floor((date-c.Last)/calendar.Month+0.5) / float64(c.Months)
+		return math.Floor(date/calendar.Month+(0.5-c.Last/calendar.Month)) / float64(c.Months)
 	}
 	return (date - c.Last) / c.Days
-}
-
-// lower is steps as an expression.
-func (c clock) lower(date *expr.Node) *expr.Node {
-	since := expr.Sum(date, expr.Of(-c.Last))
-	if c.Months > 0 {
-		months := expr.Apply(expr.Floor, expr.Sum(expr.Over(since, expr.Of(calendar.Month)), expr.Of(0.5)))
-		return expr.Over(months, expr.Of(float64(c.Months)))
-	}
-	return expr.Over(since, expr.Of(c.Days))
 }

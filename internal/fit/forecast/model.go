@@ -5,10 +5,8 @@ import (
 	"errors"
 	"math"
 
-	"github.com/regress/regress/export/expr"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
-	"github.com/regress/regress/internal/lower"
 	"github.com/regress/regress/internal/num/structural"
 	"github.com/regress/regress/summary"
 )
@@ -44,7 +42,7 @@ func (m *model) seasonal(time float64) (sum float64) {
 
 // series returns the part of the response that follows from the time.
 func (m *model) series(time float64) float64 {
-	if time > 0 {
+	if time >= present {
 		return m.State.Trend(time) + m.seasonal(time)
 	}
 	return m.Past.at(time, m.seasonal(time))
@@ -67,36 +65,6 @@ func (m *model) Predict(dst []float64, block *design.Rows) {
 
 // Describe has nothing to add, since the summary is saved whole.
 func (m *model) Describe(*summary.Fit) {}
-
-func (m *model) Lower(columns *lower.Columns) (*expr.Node, error) {
-	time := m.Clock.lower(columns.Argument(m.date.argument))
-	ahead := expr.Apply(expr.Max, time, expr.Of(0))
-	fading := func(size, life float64) *expr.Node {
-		return expr.Times(expr.Of(size), expr.Apply(expr.Exp, expr.Over(ahead, expr.Of(-life))))
-	}
-	s := &m.State
-	climb := s.Slope * s.SlopeLife
-	future := expr.Sum(
-		expr.Of(s.Level+climb), expr.Times(expr.Of(s.Drift), time), fading(-climb, s.SlopeLife), fading(s.Transient, s.TransientLife),
-	)
-	var waves []*expr.Node
-	for k, wave := range m.Waves {
-		cos, sin := s.Waves[2*k], s.Waves[2*k+1]
-		angle := expr.Sum(expr.Times(expr.Of(2*math.Pi*wave.Frequency()), time), expr.Of(-math.Atan2(sin, cos)))
-		waves = append(waves, expr.Times(expr.Of(math.Hypot(cos, sin)), expr.Apply(expr.Cos, angle)))
-	}
-	trend, multiple := m.Past.lower(time)
-	isFuture := expr.Apply(expr.Less, expr.Of(0), time)
-	series := expr.Sum(
-		expr.Apply(expr.If, isFuture, future, trend),
-		expr.Times(expr.Sum(waves...), expr.Apply(expr.If, isFuture, expr.Of(1), multiple)),
-	)
-	fitted := expr.Sum(columns.Combination(m.Stable), expr.Times(expr.Of(1/m.layout.TargetFrame().Scale()), series))
-	if m.Nonnegative {
-		fitted = expr.Apply(expr.Max, fitted, expr.Of(0))
-	}
-	return fitted, nil
-}
 
 func (m *model) Save() (string, json.RawMessage, error) {
 	text, err := json.Marshal(m.parameters)

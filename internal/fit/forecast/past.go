@@ -5,14 +5,13 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/regress/regress/export/expr"
 	"github.com/regress/regress/internal/num/structural"
 )
 
 // past is the series up to its last date: a trend, plus a multiple of the latest seasons.
 // Both are straight between even knots. The filter's own path would take a number for every date.
 type past struct {
-	// Span is the steps from the first knot to the last, which is at the last date.
+	// Span is the steps from the first knot to the last, which is at the present.
 	Span     float64   `json:"span"`
 	Trend    []float64 `json:"trend"`
 	Multiple []float64 `json:"multiple"`
@@ -22,7 +21,7 @@ func (p *past) segments() int { return len(p.Trend) - 1 }
 
 // place returns the segment that a time lies in, and how far along. Before the first knot, nothing changes.
 func (p *past) place(time float64) (segment int, along float64) {
-	position := min(max(time/p.Span+1, 0), 1) * float64(p.segments())
+	position := max((time-present)/p.Span+1, 0) * float64(p.segments())
 	segment = min(int(position), p.segments()-1)
 	return segment, position - float64(segment)
 }
@@ -34,32 +33,23 @@ func (p *past) at(time, seasonal float64) float64 {
 	return between(p.Trend) + between(p.Multiple)*seasonal
 }
 
-// lower returns the trend and the multiple as expressions.
-func (p *past) lower(time *expr.Node) (trend, multiple *expr.Node) {
-	n := p.segments()
-	share := expr.Apply(expr.Max, expr.Sum(expr.Over(time, expr.Of(p.Span)), expr.Of(1)), expr.Of(0))
-	position := expr.Times(expr.Apply(expr.Min, share, expr.Of(1)), expr.Of(float64(n)))
-	// The last knot is a segment of its own, of no length.
-	segment := expr.Apply(expr.Match, expr.Apply(expr.Floor, position))
-	for k := range n + 1 {
-		segment.Values = append(segment.Values, float64(k))
+// lines returns the value at the time 0, and the slope, of the line before the first knot and of each one between two.
+func (p *past) lines(knots []float64) (values, slopes []float64) {
+	length := p.Span / float64(p.segments())
+	values, slopes = []float64{knots[0]}, []float64{0}
+	for k := range p.segments() {
+		slope := (knots[k+1] - knots[k]) / length
+		values = append(values, knots[k]+slope*(length*float64(p.segments()-k)-present))
+		slopes = append(slopes, slope)
 	}
-	line := func(knots []float64) *expr.Node {
-		starts, slopes := make([]float64, n+1), make([]float64, n+1)
-		for k := range knots {
-			slopes[k] = knots[min(k+1, n)] - knots[k]
-			starts[k] = knots[k] - slopes[k]*float64(k)
-		}
-		return expr.Sum(expr.Table(starts, segment), expr.Times(expr.Table(slopes, segment), position))
-	}
-	return line(p.Trend), line(p.Multiple)
+	return values, slopes
 }
 
-// fitPast fits a series by least squares, given the sum of the waves at each time, and the least steps in a segment.
-func fitPast(s structural.Series, seasonal []float64, shortest float64) past {
-	const mostSegments, leastValues = 48, 6
-	span := max(-s.Times[0], 1)
-	segments := max(min(int(span/shortest), s.Len()/leastValues, mostSegments), 1)
+// fitPast fits a series by least squares in at most so many segments, given the sum of the waves at each time.
+func fitPast(s structural.Series, seasonal []float64, mostSegments int) past {
+	const leastValues = 6
+	span := max(present-s.Times[0], 1)
+	segments := max(min(s.Len()/leastValues, mostSegments), 1)
 	p := past{Span: span, Trend: make([]float64, segments+1), Multiple: make([]float64, segments+1)}
 
 	// The unknowns are, knot by knot, the trend and the multiple less 1. A value touches four in a row.

@@ -119,11 +119,12 @@ func (r *run) fitPast() (sse float64) {
 	for i, time := range s.Times {
 		seasonal[i] = m.seasonal(time)
 	}
-	shortest := 1.0 // a segment holds a cycle of the shortest season, or it would follow that
+	segments := 64 // of which an Excel formula has room for only so many
 	if seasons := r.chosen.seasons; len(seasons) > 0 {
-		shortest = seasons[len(seasons)-1].Days / m.Clock.Step()
+		cycles := -s.Times[0] * m.Clock.Step() / seasons[len(seasons)-1].Days
+		segments = int(min(cycles, 24)) // a shorter segment would follow the season
 	}
-	m.Past = fitPast(s, seasonal, shortest)
+	m.Past = fitPast(s, seasonal, segments)
 	for i, time := range s.Times {
 		residual := s.Values[i] - m.Past.at(time, seasonal[i])
 		sse += r.meanWeight * s.Weights[i] * residual * residual
