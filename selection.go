@@ -107,6 +107,7 @@ func (s *selection) survey(ctx context.Context) (err error) {
 	proposed := proposes(len(c.Entries), c.Entries[0].Options)
 	request := s.spec.request()
 	request.Validate, request.Again = true, true
+	request.Future = true
 	request.Census = proposed
 	for _, entry := range c.Entries {
 		_, demand, err := entry.Estimator(kinds.All)
@@ -137,6 +138,7 @@ func (s *selection) refit(ctx context.Context) error {
 	if optimism := s.contest.Optimism; optimism > 1 {
 		s.best.core.Optimism, s.best.summary.Optimism = optimism, optimism
 	}
+	s.best.summary.Future = choose.Future(s.contest.Training)
 	s.best.addVerdict(cv, evidence)
 	return nil
 }
@@ -158,6 +160,7 @@ func (s *selection) fitWinner(ctx context.Context) (*Model, error) {
 	}
 	request := s.spec.request()
 	request.Validate = false // the comparison has validated it
+	request.Future = s.contest.Training.Future
 	request.Related = f.options.Related()
 	return fitDesign(ctx, s.data, winner.Design.Clone(), request, f)
 }

@@ -47,15 +47,14 @@ func (f *Forecast) addTo(rows *statistics, response string) {
 	}
 }
 
-// Future is the latest dates, which a selection held out in some periods. Each was predicted from all the rows before it.
+// Future is the latest dates, which a selection held out in some folds. Each was predicted from all the rows before it.
 type Future struct {
-	Date    string `json:"date"` // the column
-	From    string `json:"from"`
-	Periods int    `json:"periods"`
+	Date string `json:"date"` // the column
+	From string `json:"from"`
 }
 
 // String says how the candidates were compared.
 func (f Future) String() string {
-	return fmt.Sprintf("on the future: %s of %s from %s, each predicted from the rows before it",
-		words.Count(f.Periods, "period"), words.Printable(f.Date), f.From)
+	return fmt.Sprintf("The folds are the future: the values of %s from %s on, each fold predicted from the rows before it.",
+		words.Printable(f.Date), f.From)
 }

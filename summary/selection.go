@@ -133,7 +133,11 @@ func (s Selection) String() string {
 	if s.SampleRows > 0 {
 		folds += " of a sample of " + words.Count(s.SampleRows, "row")
 	}
-	return fmt.Sprintf("%s, compared by %s on %s\n\n%s\n%s", words.Count(len(s.Candidates), "candidate"), method, folds, s.Table(), s.Best)
+	heading := fmt.Sprintf("%s, compared by %s on %s\n", words.Count(len(s.Candidates), "candidate"), method, folds)
+	if f := s.Best.Future; f != nil {
+		heading += words.Wrap(f.String())
+	}
+	return fmt.Sprintf("%s\n%s\n%s", heading, s.Table(), s.Best)
 }
 
 // optimismNote says how much of the CV error is the allowance for the model's having been chosen.

@@ -36,6 +36,7 @@ type Evidence struct {
 	meanError           float64 // of their mean, with any offsets
 	shuffled            bool    // the folds are shuffled, and not periods or groups
 	dated               bool    // a predictor is a date
+	forecasts           bool    // the model is made for later dates, and judged on them
 	parsimonious        bool    // the model has too few parameters to learn noise
 	deviance            bool    // the loss is not the squared error
 	subject             string  // what explains, if it is not simply the model
@@ -50,6 +51,7 @@ func (s Subject) Gather(ctx context.Context) (e Evidence, err error) {
 		shuffled: s.Shuffles(), parsimonious: 50*s.Result.Summary.Parameters < float64(s.Tally.Rows),
 	}
 	e.deviance = s.Loss() != nil
+	e.forecasts = s.Model.Forecasts() && s.InTime
 	e.dated = slices.ContainsFunc(s.Design.PredictorInputs(), func(in design.Input) bool { return in.Kind == table.Time })
 	if !s.ScoresAsFitted() {
 		own := s.On(s.Model, nil)
@@ -86,7 +88,11 @@ func (e *Evidence) discountOffsets(s Subject) {
 // Judge returns the winner's held-out errors, with the allowance for its having been chosen, and the evidence for its verdict.
 func (c *Contest) Judge(ctx context.Context) (*validate.Outcome, Evidence, error) {
 	winner := c.Winner()
-	trial := *winner.Trial
+	retuned, err := c.retune(ctx, winner.Trial)
+	if err != nil {
+		return nil, Evidence{}, err
+	}
+	trial := *retuned
 	if c.loss == nil { // it may have a family that the others lack, and is then described by its deviance
 		trial.Errors = slices.Clone(trial.Errors)
 		trial.Estimator = fit.Judged(trial.Estimator, winner.Model.Loss())

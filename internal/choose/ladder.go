@@ -39,6 +39,9 @@ func Ladder(training *rows.Training, base Entry) ([]Entry, error) {
 		return nil, err
 	}
 	l.terms = terms
+	if l.addForecasts(response) {
+		return l.entries, nil
+	}
 	l.add("constant", response.text+" ~ 1", penalties{})
 	layout, err := l.Survey.Layout(base.Design)
 	if err != nil {

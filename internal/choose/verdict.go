@@ -60,6 +60,9 @@ func (e Evidence) weigh(s *summary.Fit) ruling {
 	if e.explained > 1-1e-12 {
 		return ruling{summary.Sound, "It predicts held-out rows exactly.", true}
 	}
+	if e.forecasts {
+		return e.weighForecast(s)
+	}
 	return cmp.Or(e.weighGap(s), e.weighOtherFaults(s), e.approve(s))
 }
 

@@ -17,7 +17,8 @@ const MaxForecastColumns = 500
 
 // Forecaster is a Fitted whose errors grow with the time since its last row, and so gives its own prediction intervals.
 type Forecaster interface {
-	Limiter(level float64) Limiter
+	// Limiter gives those of a level, made so many times wider.
+	Limiter(level, widening float64) Limiter
 }
 
 // Limiter sets the limits around the fitted values of rows that have some weights. Those values and limits are on the fitted

@@ -90,7 +90,7 @@ func (m *Model) limits(i Interval) limits {
 		return limits{Interval: i, reach: math.NaN()}
 	}
 	if m.Forecasts() {
-		return limits{Interval: i, forecast: m.forecaster().Limiter(i.Level)}
+		return limits{Interval: i, forecast: m.forecaster().Limiter(i.Level, max(m.Optimism, 1))}
 	}
 	l := limits{Interval: i, theory: m.Theory()}
 	if i.NewRow && !i.Even && m.Spread != nil {

@@ -37,14 +37,14 @@ func ahead(octaves []float64, steps float64) float64 {
 }
 
 // Limiter gives Student's intervals, which never narrow with the horizon.
-func (m *model) Limiter(level float64) fit.Limiter {
+func (m *model) Limiter(level, widening float64) fit.Limiter {
 	s := &m.Errors
 	criticals := make([]float64, len(s.DF))
 	for k, df := range s.DF {
 		criticals[k] = max(linear.TCritical(level, df), criticals[max(k-1, 0)])
 	}
 	pastCritical := linear.TCritical(level, s.PastDF)
-	scale := m.layout.TargetFrame().Scale()
+	unit := widening / m.layout.TargetFrame().Scale()
 	return func(low, high, fitted, weights []float64, block *design.Rows) {
 		for r, centre := range fitted {
 			weight := math.Ldexp(weights[r], m.layout.WeightExponent)
@@ -52,7 +52,7 @@ func (m *model) Limiter(level float64) fit.Limiter {
 			if steps := m.Clock.steps(m.date.at(block, r)); steps >= present {
 				reach = ahead(criticals, steps) * math.Sqrt(ahead(s.Forward, steps)+s.Row/weight)
 			}
-			low[r], high[r] = centre-reach/scale, centre+reach/scale
+			low[r], high[r] = centre-reach*unit, centre+reach*unit
 			if m.Nonnegative {
 				low[r] = max(low[r], 0)
 			}
