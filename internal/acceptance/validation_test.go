@@ -180,7 +180,8 @@ func TestLadderOnRealTables(t *testing.T) {
 		if testing.Short() && c.file == "diamonds.csv" {
 			continue
 		}
-		_, s := selectOf(t, table.File(reference(t, "real/"+c.file)), regress.Spec{Formula: c.formula}, regress.Candidates{Readable: true})
+		spec := regress.Spec{Formula: c.formula, Folds: 10} // shuffled, even for a date
+		_, s := selectOf(t, table.File(reference(t, "real/"+c.file)), spec, regress.Candidates{Readable: true})
 		if !(s.Best.CV.RMSE < c.bar) {
 			t.Errorf("%s: %s has a held-out RMSE of %v", c.file, s.Best.Formula, s.Best.CV.RMSE)
 		}
