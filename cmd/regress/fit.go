@@ -40,6 +40,7 @@ formula, the last column is fitted on the others. Formulas are in R's notation:
   y ~ a * b        with interaction    y ~ 0 + x          no intercept
   y ~ poly(x, 3)   a cubic             log(y) ~ I(a / b)  transforms and arithmetic
   y ~ spline(x, 6) a smooth curve      y ~ rbf(x, 9)      also sigmoid, fourier
+  y ~ s(x)         one with no tuning  y ~ x + (1 | g)    a random intercept
   y ~ C(code)      numbers as levels   y ~ ` + "`odd name`" + `     any name, in backticks
   y ~ I(age > 40)  a condition         y ~ ifelse(a > b, a, 0), pmin, pmax, round, floor
   y ~ month(d)     a part of a date    y ~ C(g, ref="Control")  the baseline level

@@ -73,7 +73,8 @@ func TestANewLevelPredictsTheAverageWithAWiderInterval(t *testing.T) {
 	}
 	mentions(t, strings.Join(p.Warnings, "\n"), "1 row with a new level")
 
-	_, err := fit(t, "y ~ s(x, by=shop) + (1 | shop)", visits(1, 300)[0]).Predict(t.Context(), text("x,shop\n0,new\n"), regress.PredictOptions{})
+	closed := fit(t, "y ~ s(x, by=shop) + (1 | shop)", visits(1, 300)[0])
+	_, err := closed.Predict(t.Context(), text("x,shop\n0,new\n"), regress.PredictOptions{})
 	fails(t, err, "never seen the level")
 }
 
@@ -158,7 +159,17 @@ func TestSeparationBesideASmoothLeavesTheRestFitted(t *testing.T) {
 	if found := s.Family.Separation; found == nil || found.Count != s.Rows-rest.Rows || !math.IsNaN(s.Coefficients[2].Estimate) {
 		t.Fatalf("the separation is %+v", found)
 	}
-	near(t, "the other level", 1e-3, values(s.Coefficients[1].Estimate, s.Family.Deviance), rest.Coefficients[1].Estimate, rest.Family.Deviance)
+	near(t, "the other level", 1e-3, values(s.Coefficients[1].Estimate, s.Family.Deviance),
+		rest.Coefficients[1].Estimate, rest.Family.Deviance)
+}
+
+func TestFoldsThatStartFromTheWholeFitAgreeWithThoseThatDoNot(t *testing.T) {
+	csv := visits(1, 300)[0]
+	for _, family := range []regress.Family{"", regress.Poisson} {
+		spec := regress.Spec{Formula: "n ~ s(x) + s(hour, period=24, k=90) + (1 | shop)", Family: family, Folds: 3, Checks: regress.NoChecks}
+		_, selection, err := regress.Select(t.Context(), text(csv), spec, regress.Candidates{Formulas: []string{spec.Formula, spec.Formula}})
+		near(t, string(family), 0.005, values(must(selection, err)(t).Candidates[0].CVRMSE), fitSpec(t, text(csv), spec).Summary().CV.RMSE)
+	}
 }
 
 func TestSmoothsRefuseWhatHasNoMeaning(t *testing.T) {

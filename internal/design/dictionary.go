@@ -111,7 +111,8 @@ func (d *Dictionary) Add(level string) int32 {
 	return id
 }
 
-// Sorted returns the levels in order: by value if all are numbers, and otherwise by code point. A missing one, and then a new one, come last.
+// Sorted returns the levels in order: by value if all are numbers, and otherwise by code point.
+// A missing one, and then a new one, come last.
 func (d *Dictionary) Sorted() []string {
 	if d.AllWhole() {
 		return Gather(nil, d.Levels, d.wholes.sorted())

@@ -65,7 +65,8 @@ func (q equations) with(sums *linear.System, variance float64) *equations {
 	return &q
 }
 
-// products returns the sums of some coordinates with each other, and with the response. It shows each one's sums with every column, if asked.
+// products returns the sums of some coordinates with each other, and with the response.
+// It shows each one's sums with every column, if asked.
 func (q *equations) products(coordinates []coordinate, show func(i int, sums []float64)) (reml.Matrix, []float64) {
 	gram, cross := reml.NewMatrix(len(coordinates)), make([]float64, len(coordinates))
 	row := make([]float64, q.layout.Width()+1)
@@ -215,7 +216,8 @@ func (q *equations) addLevels() func(i int, sums []float64) {
 	}
 	return func(i int, sums []float64) {
 		for l, product := range sums[t.column:][:len(q.Levels)] {
-			if level := &q.Levels[l]; product != 0 {
+			if product != 0 {
+				level := &q.Levels[l]
 				level.Columns = append(level.Columns, i)
 				level.Products = append(level.Products, product)
 			}

@@ -53,11 +53,12 @@ func (g *generalised) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*f
 			return nil, err
 		}
 		next, result, err := s.advance(ctx, rounds, it, working, totals)
-		switch {
-		case result != nil || err != nil && (job.Final || s.solution == nil || ctx.Err() != nil):
+		stuck := err != nil && s.solution != nil && ctx.Err() == nil
+		if !job.Final && result == nil && (stuck || it.Search != nil && s.servesFold()) { // a fold makes do with its best
+			return s.foldResult(next), ctx.Err()
+		}
+		if result != nil || err != nil {
 			return result, err
-		case !job.Final && (err != nil || it.Search != nil && s.servesFold()): // a fold makes do with its best
-			return s.foldResult(next), nil
 		}
 		it = next
 	}

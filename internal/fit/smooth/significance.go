@@ -12,7 +12,7 @@ import (
 	"github.com/regress/regress/summary"
 )
 
-// testCurve tests that a curve is 0, as in Wood (2013), "On p-values for smooth components of an extended generalized additive model".
+// testCurve tests that a curve is 0, as in Wood (2013), Biometrika 100, 221–228.
 //
 // The statistic is fᵀV⁻f, for the curve's values f on the rows, and a pseudo-inverse of their covariance. That keeps as many
 // of the best-known directions as the curve has degrees of freedom, since the penalty has shrunk the others to nothing.

@@ -45,7 +45,8 @@ func TestTheCovarianceIsTheInverseOfThePenalisedSums(t *testing.T) {
 }
 
 func TestFaultyParametersAreRefused(t *testing.T) {
-	run := fittest.Setup{Formula: "y ~ z + s(x)"}.Fit(t, fittest.Random(100, fittest.Plane).Source(), fit.Registry{Kind}, fit.Options{Smooths: true})
+	source := fittest.Random(100, fittest.Plane).Source()
+	run := fittest.Setup{Formula: "y ~ z + s(x)"}.Fit(t, source, fit.Registry{Kind}, fit.Options{Smooths: true})
 	_, saved, err := run.Result.Save()
 	numtest.Must(t, err)
 	for sound, faulty := range map[string]string{`"means":[`: `"means":[0,`, `"variance":`: `"variance":-`, `"moments":`: `"lost":`} {

@@ -44,7 +44,8 @@ func (c *coordinate) addTo(x []float64, multiple float64) {
 	}
 }
 
-// in returns the coordinate's multiple in some stable coefficients. Centring does not change that, since a mode is orthogonal to the constant.
+// in returns the coordinate's multiple in some stable coefficients.
+// Centring does not change that, since a mode is orthogonal to the constant.
 func (c *coordinate) in(stable []float64) float64 {
 	return c.product(c.mode.weights, stable) / kernel.Dot(c.mode.weights, c.mode.weights)
 }
@@ -83,7 +84,8 @@ func curvesOf(l *design.Layout, s *design.Smooth, means []float64) (terms []*ter
 			continue
 		}
 		c := coordinate{weights: slices.Clone(m.weights), mode: m}
-		if constant := modes[0].weights; !s.Scaled {
+		if !s.Scaled {
+			constant := modes[0].weights
 			floats.AddScaled(c.weights, -kernel.Dot(m.weights, means[s.From:s.To])/slices.Max(constant), constant)
 		}
 		coordinates = append(coordinates, c)

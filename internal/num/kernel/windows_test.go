@@ -19,9 +19,11 @@ func TestWindowProducts(t *testing.T) {
 			return w
 		}
 		for _, width := range []int{1, WindowWidth} {
-			a, b, rows := windows(width), windows(WindowWidth), []int32{0, 1, 2, 7, 8, 20, 21, 22, 23, 30, n - 1}
+			a, b := windows(width), windows(WindowWidth)
+			rows := []int32{0, 1, 2, 7, 8, 20, 21, 22, 23, 30, n - 1}
 			size := (last+width-1)*stride + last + WindowWidth
-			rough, extended, want := fenced(t, rng, size), fencedDD(t, rng, size), dd.NewVector(size)
+			rough, extended := fenced(t, rng, size), fencedDD(t, rng, size)
+			want := dd.NewVector(size)
 			clear(rough)
 			extended.Clear()
 			AddWindowProducts(rough, stride, a, b, rows)

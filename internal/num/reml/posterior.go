@@ -137,7 +137,8 @@ func (p *Posterior) determinantDerivatives() (gradient []float64, hessian Matrix
 		scaled[j] = p.scaled(j)
 		clear(sums) // the diagonal of H⁻¹PⱼH⁻¹ − P⁻¹PⱼP⁻¹
 		for a, weight := range scaled[j] {
-			if i := penalty.From + a; weight > 0 {
+			if weight > 0 {
+				i := penalty.From + a
 				gradient[j] += weight * (p.Inverse[i][i] - 1/p.penalty[i])
 				kernel.Multiply(squares, p.Inverse[i], p.Inverse[i])
 				squares[i] -= 1 / (p.penalty[i] * p.penalty[i])
