@@ -75,7 +75,9 @@ func (m *Model) AverageEffects(ctx context.Context, source table.Source, options
 	if err != nil {
 		return summary.Effects{}, err
 	}
-	return withTable(ctx, source, options.Threads, func(data *dataset.Dataset) (summary.Effects, error) { return plan.Effects(ctx, data) })
+	return withTable(ctx, source, options.Threads, func(data *dataset.Dataset) (summary.Effects, error) {
+		return plan.Effects(ctx, data, true)
+	})
 }
 
 func (m *Model) planEffects(o EffectOptions) (*ask.Plan, error) {

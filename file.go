@@ -36,6 +36,9 @@ type savedModel struct {
 }
 
 func (m *Model) saved() (savedModel, error) {
+	if m.fan != nil {
+		return m.savedFan()
+	}
 	saved, err := m.core.Save()
 	return savedModel{Summary: m.summary, Saved: saved, History: m.history}, err
 }
@@ -45,7 +48,7 @@ func (m *Model) Write(w io.Writer) error {
 	if m.grouped() {
 		return m.writeGroups(w)
 	}
-	if err := m.usable(); err != nil {
+	if err := m.present(); err != nil {
 		return err
 	}
 	saved, err := m.saved()
@@ -77,6 +80,9 @@ func Read(r io.Reader) (*Model, error) {
 }
 
 func (f *savedModel) load() (*Model, error) {
+	if f.Kind == fanKind {
+		return f.loadFan()
+	}
 	fitted, err := f.Load(kinds.All)
 	if errors.Is(err, fit.ErrUnknownKind) {
 		return nil, fmt.Errorf("the model file is %w: %w; upgrade regress", ErrTooNew, err)

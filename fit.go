@@ -42,11 +42,13 @@ func Fit(ctx context.Context, source table.Source, spec Spec) (_ *Model, err err
 	if err != nil || spec.Test.IsZero() {
 		return m, err
 	}
-	score, err := m.Score(ctx, spec.Test, spec.testOptions())
+	record, err := withTable(ctx, spec.Test, spec.Threads, func(data *dataset.Dataset) (func(), error) {
+		return m.test(ctx, data, spec.testOptions())
+	})
 	if err != nil {
 		return nil, err
 	}
-	m.addTest(score)
+	record()
 	return m, nil
 }
 
@@ -93,6 +95,14 @@ type finisher struct {
 
 // finish fits, cross-validates, checks the residuals and gives the verdict.
 func (f finisher) finish(ctx context.Context, estimator fit.Estimator, data *rows.Data) (*Model, error) {
+	if several, ok := estimator.(fit.Several); ok && len(f.options.Quantiles) > 1 {
+		return f.finishFan(ctx, several.Each(), data)
+	}
+	return f.finishOne(ctx, estimator, data)
+}
+
+// finishOne is finish for a single model.
+func (f finisher) finishOne(ctx context.Context, estimator fit.Estimator, data *rows.Data) (*Model, error) {
 	result, err := estimator.Fit(ctx, data, fit.Job{Final: true})
 	if err != nil {
 		return nil, err
@@ -108,7 +118,7 @@ func (f finisher) finish(ctx context.Context, estimator fit.Estimator, data *row
 	if err != nil {
 		return nil, err
 	}
-	if f.trial != nil && m.core.Family() == nil {
+	if f.trial != nil && m.core.Loss() == nil {
 		if err := f.trial.HoldOut(result, m.core); err != nil {
 			return nil, err
 		}

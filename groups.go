@@ -82,8 +82,8 @@ func newGroupedModel(key groups.Key, all []Group, warnings, reading []string) (*
 func otherBaselines(all []Group) (warnings []groups.Warning) {
 	var fullest summary.Fit
 	for _, g := range all {
-		if g.Model != nil && len(g.Model.summary.Coefficients) > len(fullest.Coefficients) {
-			fullest = g.Model.summary
+		if g.Model != nil && len(g.Model.parts()[0].summary.Coefficients) > len(fullest.Coefficients) {
+			fullest = g.Model.parts()[0].summary
 		}
 	}
 	usual := func(level string) bool { return slices.Contains(fullest.Baselines, level) }
@@ -91,7 +91,7 @@ func otherBaselines(all []Group) (warnings []groups.Warning) {
 		if g.Model == nil {
 			continue
 		}
-		if own := slices.DeleteFunc(slices.Clone(g.Model.summary.Baselines), usual); len(own) > 0 {
+		if own := slices.DeleteFunc(slices.Clone(g.Model.parts()[0].summary.Baselines), usual); len(own) > 0 {
 			text := "levels are measured from " + words.List(own) + ", unlike in other groups, so their coefficients do not compare"
 			warnings = append(warnings, groups.Warning{Levels: g.Levels, Text: text})
 		}
@@ -120,10 +120,10 @@ func (m *Model) errGrouped() error {
 
 // present returns an error for the zero value. A call that takes groups too has it in place of usable.
 func (m *Model) present() error {
-	if m.grouped() {
-		return nil
+	if m == nil || m.core == nil && m.grouping == nil {
+		return zeroValue("Model", "Fit or Load")
 	}
-	return m.usable()
+	return nil
 }
 
 // fits returns the models that hold the fits: those of the groups, or else m itself.
@@ -149,15 +149,19 @@ func (m *Model) applier() model.Predictor {
 }
 
 // By returns the names of the columns whose levels make the model's groups, or nil if it has none.
-func (m *Model) By() []string {
-	if !m.grouped() {
-		return nil
+func (m *Model) By() (names []string) {
+	if m.grouped() {
+		names = m.grouping.Names()
 	}
-	return m.grouping.Names()
+	if m.fanned() {
+		names = append(names, summary.QuantileColumn)
+	}
+	return names
 }
 
 // Groups returns the model's groups in the order of their levels, or nil if it has none.
 func (m *Model) Groups() []Group {
+	m = m.listed()
 	if !m.grouped() {
 		return nil
 	}
@@ -173,6 +177,7 @@ func (m *Model) Group(levels ...string) (*Model, error) {
 	if err := m.present(); err != nil {
 		return nil, err
 	}
+	m = m.listed()
 	if !m.grouped() {
 		return nil, errNoGroups
 	}
@@ -188,13 +193,14 @@ func (m *Model) Group(levels ...string) (*Model, error) {
 
 // GroupSummary returns the summary of each group. It is the zero value for a model that has none.
 func (m *Model) GroupSummary() summary.Groups {
-	if !m.grouped() {
+	if m.By() == nil {
 		return summary.Groups{}
 	}
 	return m.groupSummary(func(own *Model) *summary.Fit { return new(own.Summary()) })
 }
 
 func (m *Model) groupSummary(of func(*Model) *summary.Fit) summary.Groups {
+	m = m.listed()
 	s := summary.Groups{By: m.By(), Reading: m.summary.Reading, Warnings: m.summary.Warnings}
 	s.Where, s.RowsExcluded = m.summary.Where, m.summary.RowsExcluded
 	s = nulljson.Clone(s)
@@ -211,7 +217,7 @@ func (m *Model) groupSummary(of func(*Model) *summary.Fit) summary.Groups {
 }
 
 func (m *Model) unfoldedGroups() *Model {
-	all := m.Groups()
+	all := slices.Clone(m.grouping.groups)
 	for k := range all {
 		all[k].Model = all[k].Model.Unfolded()
 	}

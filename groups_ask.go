@@ -27,6 +27,7 @@ func (m *Model) TestNestedGroups(other *Model) (none summary.GroupAnswers[summar
 	if err := cmp.Or(m.present(), other.present()); err != nil {
 		return none, err
 	}
+	m, other = m.listed(), other.listed()
 	sameLevels := func(a, b Group) bool { return slices.Equal(a.Levels, b.Levels) }
 	if !slices.Equal(m.By(), other.By()) || !slices.EqualFunc(m.Groups(), other.Groups(), sameLevels) {
 		return none, fmt.Errorf("%w: they have different groups; fit both to one table, by the same columns", ErrNotNested)
@@ -41,7 +42,8 @@ func (m *Model) TestNestedGroups(other *Model) (none summary.GroupAnswers[summar
 }
 
 func (m *Model) testEach(test func(Group) (summary.Tests, error)) (summary.GroupAnswers[summary.Tests], error) {
-	answers, err := askGroups(m, func(_ int, g Group) (summary.Tests, error) { return test(g) })
+	m = m.listed()
+	answers, err := askGroups(m, func(g Group) (summary.Tests, error) { return test(g) })
 	if err != nil {
 		return answers, err
 	}
@@ -61,51 +63,58 @@ func (m *Model) AverageEffectsGroups(
 ) (none summary.GroupAnswers[summary.Effects], err error) {
 	defer publish(&err)
 	// Every group is asked before any row is read. One that the question does not suit stops no other.
-	plans, errs := map[int]*ask.Plan{}, map[int]error{}
-	_, err = askGroups(m, func(k int, g Group) (summary.Effects, error) {
-		plans[k], errs[k] = g.Model.planEffects(options)
-		return summary.Effects{}, errs[k]
+	listed := m.listed()
+	plans, errs := map[*Model]*ask.Plan{}, map[*Model]error{}
+	_, err = askGroups(listed, func(g Group) (summary.Effects, error) {
+		plans[g.Model], errs[g.Model] = g.Model.planEffects(options)
+		return summary.Effects{}, errs[g.Model]
 	})
 	if err != nil {
 		return none, err
 	}
-	routing := model.Routing[summary.Effects]{SkipUnknown: options.SkipUnseen, SkipFailed: true, Fate: "left out"}
-	routing.Work = func(k int, data *dataset.Dataset) (effects summary.Effects, _ []string, err error) {
-		if errs[k] == nil {
-			effects, err = plans[k].Effects(ctx, data)
+	routing := model.Routing[[]summary.Effects]{SkipUnknown: options.SkipUnseen, SkipFailed: true, Fate: "left out"}
+	routing.Work = func(k int, data *dataset.Dataset) (each []summary.Effects, warnings []string, err error) {
+		parts := m.member(k).Model.parts()
+		each = make([]summary.Effects, len(parts))
+		for j, part := range parts {
+			if errs[part] == nil && err == nil {
+				each[j], err = plans[part].Effects(ctx, data, j == len(parts)-1)
+			}
 		}
-		return effects, effects.Warnings, err
+		return each, each[0].Warnings, err
 	}
-	results, warnings, err := routeTable(ctx, m, source, options.Threads, routing)
+	results, warnings, err := eachFit(ctx, m, source, options.Threads, routing)
 	if err != nil {
 		return none, err
 	}
-	found := map[int]summary.Effects{}
+	found := map[*Model]summary.Effects{}
 	for _, r := range results {
-		found[r.Member] = r.Result
+		for j, part := range m.member(r.Member).Model.parts() {
+			found[part] = r.Result[j]
+		}
 	}
-	answers, err := askGroups(m, func(k int, _ Group) (summary.Effects, error) {
-		effects, hasRows := found[k]
+	answers, err := askGroups(listed, func(g Group) (summary.Effects, error) {
+		effects, hasRows := found[g.Model]
 		if !hasRows {
 			return effects, errors.New("the table has no usable row of this group")
 		}
-		return effects, errs[k]
+		return effects, errs[g.Model]
 	})
 	answers.Warnings = append(warnings, answers.Warnings...)
 	return answers, err
 }
 
 // askGroups puts a question to each group that has a model. If none has an answer, it returns the error of the first that was asked.
-func askGroups[A summary.Answer](m *Model, question func(k int, g Group) (A, error)) (s summary.GroupAnswers[A], err error) {
+func askGroups[A summary.Answer](m *Model, question func(Group) (A, error)) (s summary.GroupAnswers[A], err error) {
 	if !m.grouped() {
 		return s, cmp.Or(m.usable(), errNoGroups)
 	}
 	s.By = m.By()
 	var unanswered []summary.GroupAnswer[A]
-	for k, g := range m.Groups() {
+	for _, g := range m.Groups() {
 		own := summary.GroupAnswer[A]{Levels: g.Levels}
 		if g.Model != nil {
-			own.Answer, g.Err = question(k, g)
+			own.Answer, g.Err = question(g)
 			err = cmp.Or(err, g.Err)
 		}
 		if g.Err != nil {

@@ -74,8 +74,7 @@ func fitGroups(ctx context.Context, source table.Source, spec Spec, forget bool)
 		return spec.eachGroup(ctx, data, warnings, func(data *dataset.Dataset, checked bool) (*Model, error) {
 			m, err := fitter.fit(ctx, data, checked)
 			if err == nil && forget {
-				*m = Model{summary: m.summary}
-				nulljson.Nullify(&m.summary)
+				m.forget()
 			}
 			return m, err
 		})
@@ -84,9 +83,17 @@ func fitGroups(ctx context.Context, source table.Source, spec Spec, forget bool)
 		return nil, err
 	}
 	return m.testGroups(ctx, spec, func(own *Model, data *dataset.Dataset) (func(), error) {
-		score, err := own.score(ctx, data, spec.testOptions())
-		return func() { own.addTest(score) }, err
+		return own.test(ctx, data, spec.testOptions())
 	})
+}
+
+// forget leaves a model only its summaries.
+func (m *Model) forget() {
+	*m = Model{summary: m.summary, fan: m.fan}
+	nulljson.Nullify(&m.summary)
+	for _, part := range m.fan {
+		part.forget()
+	}
 }
 
 // designForGroup returns a copy of the whole table's design for a group to learn. What scale() and its kin know is learned again.

@@ -3,7 +3,6 @@ package regress
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/regress/regress/internal/loss"
 	"github.com/regress/regress/internal/model"
@@ -61,27 +60,30 @@ func routeTable[T any](
 // ScoreGroups is [Model.Score] for a model that has groups, with the error of each beside that of them all.
 func (m *Model) ScoreGroups(ctx context.Context, source table.Source, options ScoreOptions) (s summary.GroupScores, err error) {
 	defer publish(&err)
-	if !m.grouped() {
+	if m.By() == nil {
 		return s, cmp.Or(m.usable(), errNoGroups)
 	}
 	job, err := options.job()
 	if err != nil {
 		return s, err
 	}
-	routing := model.Routing[loss.Errors]{SkipUnknown: options.SkipUnseen, Fate: "did not score"}
-	routing.Work = func(k int, data *dataset.Dataset) (loss.Errors, []string, error) {
-		return m.grouping.Members[k].Model.Score(ctx, data, job)
-	}
-	results, warnings, err := routeTable(ctx, m, source, options.Threads, routing)
+	results, warnings, err := eachFit(ctx, m, source, options.Threads, model.Routing[[]loss.Errors]{
+		SkipUnknown: options.SkipUnseen, Fate: "did not score",
+		Work: func(k int, data *dataset.Dataset) ([]loss.Errors, []string, error) {
+			return m.member(k).Model.core.ScoreEach(ctx, data, job)
+		},
+	})
 	if err != nil {
 		return s, err
 	}
-	var total loss.Errors
+	totals := make([]loss.Errors, len(results[0].Result))
 	for _, own := range results {
-		total.Merge(own.Result)
-		s.Groups = append(s.Groups, summary.GroupScore{Levels: slices.Clone(m.grouping.Members[own.Member].Levels), Score: own.Result.Score()})
+		for k := range totals {
+			totals[k].Merge(own.Result[k])
+		}
+		s.Groups = append(s.Groups, m.groupScores(m.member(own.Member).Levels, own.Result)...)
 	}
-	s.Score, s.By = total.Score(), m.By()
+	s.Score, s.By = wholeScore(totals), m.By()
 	s.Warnings = warnings
 	return s, nil
 }

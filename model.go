@@ -22,6 +22,8 @@ type Model struct {
 	history summary.History
 	// grouping takes the place of the core in a model that has groups.
 	grouping *grouping
+	// fan holds the model of each quantile, if there are several. The core then predicts them all.
+	fan []*Model
 }
 
 // handle is embedded under this name, so that it is no public field.
@@ -35,13 +37,10 @@ func (m *Model) warn(warning string) { m.summary.Warnings = append(m.summary.War
 
 // usable returns an error unless the model is a single fit.
 func (m *Model) usable() error {
-	if m.grouped() {
+	if m.grouped() || m.fanned() {
 		return m.errGrouped()
 	}
-	if m == nil || m.core == nil {
-		return zeroValue("Model", "Fit or Load")
-	}
-	return nil
+	return m.present()
 }
 
 // Summary returns the coefficients and the statistics of the fit.
@@ -57,6 +56,9 @@ func (m *Model) Summary() summary.Fit {
 func (m *Model) Unfolded() *Model {
 	if m.grouped() {
 		return m.unfoldedGroups()
+	}
+	if m.fanned() {
+		return m.withParts((*Model).Unfolded)
 	}
 	if m.usable() != nil {
 		return m
@@ -93,7 +95,7 @@ func (m *Model) String() string {
 	switch err := m.present(); {
 	case err != nil:
 		return err.Error()
-	case m.grouped():
+	case m.By() != nil:
 		text = m.GroupSummary().String()
 	default:
 		text = m.Summary().String()
@@ -122,7 +124,7 @@ func (m *Model) Inputs() []Input {
 	if m.grouped() {
 		return m.groupedInputs()
 	}
-	if m.usable() != nil {
+	if m.present() != nil {
 		return nil
 	}
 	l := m.core.Layout

@@ -58,8 +58,11 @@ type Predictions struct {
 	High []float64 `json:"high"`
 	// Residuals is nil unless they were asked for. A row that lacks the response has NaN.
 	Residuals []float64 `json:"residuals"`
-	Estimand  Estimand  `json:"estimand"`
-	Warnings  []string  `json:"warnings"`
+	// Quantiles holds the predictions of each of several [Model.Quantiles], under its name, such as "q0.9". They never cross.
+	// Values then holds those of the one nearest the median.
+	Quantiles map[string][]float64 `json:"quantiles,omitempty"`
+	Estimand  Estimand             `json:"estimand"`
+	Warnings  []string             `json:"warnings"`
 }
 
 // MarshalJSON writes NaN as null.
@@ -88,7 +91,7 @@ func (m *Model) Predict(ctx context.Context, source table.Source, options Predic
 		}
 		return &Predictions{
 			Values: all.Values, Low: all.Low, High: all.High, Residuals: all.Residuals,
-			Estimand: m.Estimand(options), Warnings: append([]string{}, warnings...),
+			Quantiles: all.byName(job.Quantiles), Estimand: m.Estimand(options), Warnings: append([]string{}, warnings...),
 		}, nil
 	})
 }
@@ -97,6 +100,8 @@ func (m *Model) Predict(ctx context.Context, source table.Source, options Predic
 type PredictionBlock struct {
 	// Low and High are nil without an interval, and Residuals unless they were asked for.
 	Values, Low, High, Residuals []float64
+	// Quantiles holds the predictions of each of the [Model.Quantiles], if there are several.
+	Quantiles [][]float64
 }
 
 func (b *PredictionBlock) extend(more PredictionBlock) {
@@ -104,6 +109,20 @@ func (b *PredictionBlock) extend(more PredictionBlock) {
 	b.Low = append(b.Low, more.Low...)
 	b.High = append(b.High, more.High...)
 	b.Residuals = append(b.Residuals, more.Residuals...)
+	for k, column := range more.Quantiles {
+		if k == len(b.Quantiles) {
+			b.Quantiles = append(b.Quantiles, nil)
+		}
+		b.Quantiles[k] = append(b.Quantiles[k], column...)
+	}
+}
+
+// clear empties the block, and keeps its memory.
+func (b *PredictionBlock) clear() {
+	*b = PredictionBlock{b.Values[:0], b.Low[:0], b.High[:0], b.Residuals[:0], b.Quantiles}
+	for k := range b.Quantiles {
+		b.Quantiles[k] = b.Quantiles[k][:0]
+	}
 }
 
 // PredictBlocks predicts every row of a table in constant memory, and returns the warnings.
@@ -134,7 +153,7 @@ func (m *Model) predictBlocks(
 					return nil
 				}
 				err := receive(piece)
-				piece = PredictionBlock{Values: piece.Values[:0], Low: piece.Low[:0], High: piece.High[:0], Residuals: piece.Residuals[:0]}
+				piece.clear()
 				return err
 			},
 		}
@@ -143,6 +162,7 @@ func (m *Model) predictBlocks(
 
 // PredictCSV streams a table to w with its predictions added, as the columns
 // "prediction" and, if asked for, "low", "high" and "residual". It returns the warnings.
+// Several quantiles have a column each in place of "prediction", such as "q0.1" and "q0.9".
 func (m *Model) PredictCSV(ctx context.Context, w io.Writer, source table.Source, options PredictOptions) (_ []string, err error) {
 	defer publish(&err)
 	data, job, err := m.startStream(ctx, source, options)
@@ -171,6 +191,9 @@ func (m *Model) start(ctx context.Context, source table.Source, o PredictOptions
 	job = model.Job{SkipUnknown: o.SkipUnseen, Mean: o.Mean, Residuals: o.Residuals}
 	if err := m.present(); err != nil {
 		return nil, job, err
+	}
+	if m.fanned() {
+		job.Quantiles = m.Quantiles()
 	}
 	if job.Interval, err = m.interval(o.Interval, o.Level); err != nil {
 		return nil, job, err

@@ -1,6 +1,7 @@
 package regress
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -36,6 +37,9 @@ func (m *Model) predictor(names []string, job model.Job) (_ *Predictor, err erro
 
 // row binds the model's inputs to some names, or with none to their own order.
 func (m *Model) row(names []string, job model.Job) (*model.Row, error) {
+	if m.fanned() {
+		return nil, fmt.Errorf("%w, one for each quantile; use Model.QuantilePredictor", ErrGrouped)
+	}
 	if len(names) == 0 {
 		for _, in := range m.applier().Needs(model.Job{}) {
 			if !slices.Contains(names, in.Label()) {

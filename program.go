@@ -18,7 +18,7 @@ func (m *Model) program(job model.Job) (_ *expr.Program, err error) {
 	if m.grouped() {
 		return m.grouping.Program(job)
 	}
-	if err := m.usable(); err != nil {
+	if err := m.present(); err != nil {
 		return nil, err
 	}
 	core, err := m.core.For(job)

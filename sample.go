@@ -29,7 +29,7 @@ func (m *Model) Sample(ctx context.Context, source table.Source, options SampleO
 	if m.grouped() {
 		return m.sampleGroups(ctx, source, options)
 	}
-	if err := m.usable(); err != nil {
+	if err := m.present(); err != nil {
 		return nil, err
 	}
 	data, err := open(ctx, source, options.Threads)

@@ -41,7 +41,7 @@ func (s *Spec) testOptions() ScoreOptions {
 // intervals there. If the model was weighted and the table has that column, so is the error.
 func (m *Model) Score(ctx context.Context, source table.Source, options ScoreOptions) (_ summary.Score, err error) {
 	defer publish(&err)
-	if m.grouped() {
+	if m.By() != nil {
 		scores, err := m.ScoreGroups(ctx, source, options)
 		return scores.Score, err
 	}

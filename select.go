@@ -33,6 +33,7 @@ type Candidates struct {
 // penalties, self-tuned nets, and an average of the best few.
 // The errors and intervals of the best allow for its having been chosen.
 // Under a family they go by their deviance, and a response of 0 and 1 is taken as [Binomial].
+// For a quantile they go by its pinball loss.
 // The spec's Test is reported, and never used to choose.
 func Select(ctx context.Context, source table.Source, spec Spec, candidates Candidates) (_ *Model, _ summary.Selection, err error) {
 	defer publish(&err)
@@ -56,6 +57,10 @@ func Select(ctx context.Context, source table.Source, spec Spec, candidates Cand
 
 // expand returns a checked spec for each candidate.
 func (c Candidates) expand(spec Spec) ([]Spec, error) {
+	if len(spec.Quantiles) > 1 {
+		return nil, fit.Refuse(fit.Quantile, "takes one value in select, since each quantile may have its own best terms; "+
+			"select for one, and then fit the list with that formula")
+	}
 	if c.Formulas == nil && spec.Formula != "" {
 		c.Formulas = []string{spec.Formula}
 	}
@@ -94,7 +99,7 @@ func (c Candidates) expand(spec Spec) ([]Spec, error) {
 
 // proposes reports whether Select makes up its own candidates: it is given one formula, and no method.
 func proposes(given int, first fit.Options) bool {
-	first.FamilyRecipe = design.FamilyRecipe{} // a family is no method
+	first.FamilyRecipe, first.Quantiles = design.FamilyRecipe{}, nil // neither is a method
 	return given == 1 && kinds.All.For(first).ChosenBy == nil
 }
 

@@ -208,6 +208,9 @@ func (s *selection) recordTest(scores []summary.Score, failures []error) {
 		if failures[i] == nil && s.contest.Table[i].Deviances != nil {
 			s.contest.Table[i].Deviances.Test = score.Deviance.Mean
 		}
+		if failures[i] == nil && s.contest.Table[i].Pinballs != nil {
+			s.contest.Table[i].Pinballs.Test = score.Pinball.Mean
+		}
 	}
 	if err := failures[s.contest.Best]; err != nil { // such as the logarithm of a test value that is not positive
 		s.best.warn("the best model has no test error: " + err.Error())

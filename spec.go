@@ -168,7 +168,6 @@ func (s *Spec) options() fit.Options {
 	}
 	if len(s.Quantiles) > 0 {
 		o.Quantiles = slices.Sorted(slices.Values(s.Quantiles))
-		o.Quantile = o.Quantiles[0]
 	}
 	if s.Loss != SquaredLoss {
 		o.Loss = string(s.Loss)

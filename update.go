@@ -116,6 +116,9 @@ var ErrNoUpdate = errors.New("cannot be updated")
 
 // resume returns the moments of the model's rows, and the options that fit them with more.
 func (m *Model) resume() (moments *linear.Moments, options fit.Options, err error) {
+	if m.fanned() {
+		m = m.firstFit().fan[0] // which says why not
+	}
 	if err := m.usable(); err != nil {
 		return nil, options, err
 	}

@@ -3,6 +3,7 @@ package regress
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/regress/regress/internal/bind"
@@ -10,6 +11,7 @@ import (
 	"github.com/regress/regress/internal/fit/kinds"
 	"github.com/regress/regress/internal/formula"
 	"github.com/regress/regress/internal/rows"
+	"github.com/regress/regress/summary"
 )
 
 // This file refuses a call before any data is read. Which options of an
@@ -56,6 +58,8 @@ func (s *Spec) checkValues() error {
 		return fit.Refuse(fit.Ridge, notWeight, s.Ridge.weight.Value)
 	case !isWeight(s.Lasso):
 		return fit.Refuse(fit.Lasso, notWeight, s.Lasso.weight.Value)
+	case len(s.Quantiles) > 1 && slices.Contains(s.By, summary.QuantileColumn):
+		return fit.Refuse("--by", "names a column called quantile, which is the name that several quantiles go by; rename the column")
 	case s.Descent.Memory < 0:
 		return fit.Refuse("--memory", "must be more than 0")
 	}

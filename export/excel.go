@@ -57,7 +57,7 @@ func printExcel(program *expr.Program, options Options) ([]byte, error) {
 		words.Whole(longestFormula), deepestFormula, mostArguments)
 }
 
-// formula returns the formula, and whether it is within Excel's limits.
+// formula returns the formula, and whether it is within Excel's limits. Tabs part those of several quantiles, which paste side by side.
 func (p *excelPrinter) formula(program *expr.Program) (text string, fits bool) {
 	p.infix = infix{number: excelNumber, other: p.other, limit: 3 * longestFormula}
 	// Arithmetic takes an empty cell for 0, so the numbers are counted first.
@@ -72,14 +72,19 @@ func (p *excelPrinter) formula(program *expr.Program) (text string, fits bool) {
 	for _, condition := range program.Conditions {
 		needed = append(needed, onlyIf(p.holds(condition), "1"))
 	}
-	text = p.print(program.Result)
-	if needed != nil {
-		text = fmt.Sprintf("IF(COUNT(%s)<%d,NA(),%s)", strings.Join(needed, ","), len(needed), text)
+	formulas := each(program.Results(), p.print)
+	if program.Quantiles != nil {
+		formulas = sortedInExcel(formulas)
 	}
-	depth := nesting(text, func([]byte) int { return 1 })
-	text = "=" + text
-	fits = !p.tooLong && units(text) <= longestFormula && depth <= deepestFormula && len(needed) <= mostArguments
-	return text, fits
+	fits = !p.tooLong && len(needed) <= mostArguments
+	for k, text := range formulas {
+		if needed != nil {
+			text = fmt.Sprintf("IF(COUNT(%s)<%d,NA(),%s)", strings.Join(needed, ","), len(needed), text)
+		}
+		formulas[k] = "=" + text
+		fits = fits && units(formulas[k]) <= longestFormula && nesting(text, func([]byte) int { return 1 }) <= deepestFormula
+	}
+	return strings.Join(formulas, "\t"), fits
 }
 
 func excelNumber(x float64) string { return strconv.FormatFloat(x, 'G', -1, 64) }

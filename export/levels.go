@@ -93,7 +93,7 @@ func isMatch(n *expr.Node) bool { return n.Op == expr.Match }
 // unchecked returns the categories and the matches that a row could fail without any effect on the
 // result of an expression: those that it does not use, as after a lasso, or uses only in a condition.
 func unchecked(program *expr.Program) (columns []*expr.Column, matches []*expr.Node) {
-	reaches := map[*expr.Node]bool{program.Result: true}
+	reaches := map[*expr.Node]bool{program.Result: true} // no quantile's fit does, since a sort may pass over a missing value
 	read := map[*expr.Column]bool{}
 	for _, n := range slices.Backward(program.Nodes()) {
 		switch {

@@ -33,10 +33,18 @@ func printONNX(program *expr.Program, _ Options) ([]byte, error) {
 		g.columns[column] = g.read(column)
 	}
 	g.zeros = g.zeroOrNaN(program)
-	output := g.unique("prediction")
-	result := []string{g.value(program.Result), g.zeros}
-	g.nodes = append(g.nodes, nodeProto("", "Add", result, output))
-	return modelProto(program.Formula, g.nodes, g.constants, inputs, valueInfoProto(output, doubleType)), nil
+	names, results := []string{"prediction"}, program.Results()
+	if program.Quantiles != nil {
+		names, results = quantileNames(program), sortedByNetwork(results)
+	}
+	var outputs []message
+	for k, name := range names {
+		output := g.unique(name)
+		result := []string{g.value(results[k]), g.zeros}
+		g.nodes = append(g.nodes, nodeProto("", "Add", result, output))
+		outputs = append(outputs, valueInfoProto(output, doubleType))
+	}
+	return modelProto(program.Formula, g.nodes, g.constants, inputs, outputs), nil
 }
 
 // zeroOrNaN returns 0 for each row, or NaN if it has a missing value, an unknown level, an argument that is

@@ -83,9 +83,9 @@ func intsAttribute(name string, values []int) message {
 
 const mlDomain = "ai.onnx.ml"
 
-func modelProto(doc string, nodes, constants, inputs []message, output message) message {
+func modelProto(doc string, nodes, constants, inputs, outputs []message) message {
 	const irVersion, opset, mlOpset = 8, 17, 2
-	graph := message{}.nested(1, nodes...).text(2, "regress").nested(5, constants...).nested(11, inputs...).nested(12, output)
+	graph := message{}.nested(1, nodes...).text(2, "regress").nested(5, constants...).nested(11, inputs...).nested(12, outputs...)
 	standard := message{}.text(1, "").whole(2, opset)
 	ml := message{}.text(1, mlDomain).whole(2, mlOpset)
 	return message{}.whole(1, irVersion).text(2, "regress").text(6, doc).nested(7, graph).nested(8, standard, ml)

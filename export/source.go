@@ -43,6 +43,8 @@ type source struct {
 	Steps         []definition
 	Arguments     []string // the names of the steps that must be finite
 	Result        string
+	// Quantiles takes the place of the Result, if there are several.
+	Quantiles []sourceQuantile
 	// TextMarkers and NumberMarkers list the words for a missing value.
 	TextMarkers, NumberMarkers string
 	// Sizes lists the inputs of a net and the units of its layers, of which Widest is the most.
@@ -95,7 +97,10 @@ func (l *language) print(program *expr.Program, options Options) ([]byte, error)
 	program = withOneShapeOfNet(program)
 	p.defineSteps(program, p.declare(program.Columns))
 	p.Arguments = each(program.Arguments, p.infix.print)
-	p.Result = p.statement(program.Result)
+	p.declareQuantiles(program)
+	if program.Result != nil {
+		p.Result = p.statement(program.Result)
+	}
 
 	var text bytes.Buffer
 	parsed := template.Must(template.ParseFS(templates, "templates/"+l.template))
@@ -121,6 +126,9 @@ func (p *sourcePrinter) defineSteps(program *expr.Program, columns map[*expr.Col
 	}
 	for _, argument := range program.Arguments {
 		uses[argument] += 2 // so that it has a name
+	}
+	for _, q := range program.Quantiles {
+		uses[q.Fit] += 2
 	}
 	for _, n := range nodes {
 		p.Uses[string(n.Op)] = true

@@ -33,13 +33,17 @@ func printSQL(program *expr.Program, options Options) ([]byte, error) {
 	}
 	p := &sqlPrinter{domain: newDomain(program), categories: map[*expr.Column]*sqlCategory{}, trusting: options.TrustTable}
 	p.infix = infix{number: sqlNumber, other: p.other, space: " ", limit: longestSQL}
-	text := p.print(p.domain.result)
-	if p.domain.result.Op == expr.Add {
-		text = p.sum(p.domain.result, "\n  ")
+	values := each(p.domain.results, p.statement)
+	if program.Quantiles != nil {
+		values = sortedInSQL(values)
 	}
-	if tests := p.tests(program); tests != nil {
-		text = "CASE" + unless(tests, "\n  ") + "\n  ELSE " + text + " END"
+	tests := p.tests(program)
+	for k, value := range values {
+		if tests != nil {
+			values[k] = "CASE" + unless(tests, "\n  ") + "\n  ELSE " + value + " END"
+		}
 	}
+	text := strings.Join(values, "")
 	const advice = "; export it to another format, or fit a smaller model"
 	switch {
 	case p.tooLong || len(text) > longestSQL:
@@ -47,7 +51,18 @@ func printSQL(program *expr.Program, options Options) ([]byte, error) {
 	case nesting(text, parserSlots) > deepestSQL:
 		return nil, errors.New("as one SQL expression, the model would be nested too deeply" + advice)
 	}
+	if program.Quantiles != nil {
+		return []byte(namedInSQL(program.Quantiles, values)), refuseNUL(program, "SQL")
+	}
 	return []byte("(" + text + ")\n"), refuseNUL(program, "SQL")
+}
+
+// statement prints a node, with a line for each term of a sum.
+func (p *sqlPrinter) statement(n *expr.Node) string {
+	if n.Op == expr.Add {
+		return p.sum(n, "\n  ")
+	}
+	return p.print(n)
 }
 
 // parserSlots estimates how much of SQLite's stack a bracket takes, with the operators that wait on it.

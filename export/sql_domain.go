@@ -62,10 +62,10 @@ func (g growth) share(other growth, limits sizes) sizes {
 
 // domain is a program's arithmetic, with the sizes that each node must keep to.
 type domain struct {
-	result  *expr.Node
+	results []*expr.Node
 	nodes   []*expr.Node // each after its arguments; they are copies, and hold no net
 	copies  map[*expr.Node]*expr.Node
-	roots   []*expr.Node // the nodes that every row computes, of which the result is the last
+	roots   []*expr.Node // the nodes that every row computes, of which the results are the last
 	growths map[*expr.Node]growth
 	limits  map[*expr.Node]sizes
 	inTerms map[*expr.Node]bool // the nodes of the program's arguments, conditions and matches
@@ -85,8 +85,10 @@ func newDomain(program *expr.Program) *domain {
 	for _, n := range d.nodes {
 		d.inTerms[n] = true
 	}
-	d.result = d.add(program.Result)
-	d.roots = append(d.roots, d.result)
+	for _, result := range program.Results() {
+		d.results = append(d.results, d.add(result))
+	}
+	d.roots = append(d.roots, d.results...)
 	for _, n := range slices.Backward(d.nodes) {
 		d.limitArguments(n)
 	}

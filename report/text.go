@@ -62,6 +62,9 @@ func unjudged(s summary.Fit) string {
 	if s.Family != nil {
 		errors = deviances
 	}
+	if s.Quantile != nil {
+		errors = pinballs
+	}
 	return errors(s) + ". It was not cross-validated: for a verdict from held-out rows, fit it with --cv 10, or use select."
 }
 
@@ -80,6 +83,18 @@ func deviances(s summary.Fit) string {
 		}
 	} else if held := s.HeldOutDeviance(); !math.IsNaN(held) {
 		text += ". On rows held out of training, the mean deviance is " + words.Number(held, 4)
+	}
+	return text
+}
+
+func pinballs(s summary.Fit) string {
+	text := "It has a pinball loss of " + words.Number(s.Quantile.Pinball, 4) + " on its own rows"
+	if removed := s.Quantile.PseudoRSquared; removed >= 0 {
+		text += ", where its terms remove " + percent(removed) + " of a constant's loss"
+	}
+	if s.Test != nil && s.Test.Pinball != nil {
+		text += ". On the " + words.Count(s.Test.Rows, "test row") + ", the loss is " + words.Number(s.Test.Pinball.Mean, 4) +
+			", and " + percent(s.Test.Pinball.Below) + " lie at or below their predictions"
 	}
 	return text
 }

@@ -46,11 +46,7 @@ func (s Fit) String() string {
 
 // Method says how the model was fitted, and to how many rows.
 func (s Fit) Method() string {
-	text := s.Title
-	if s.Quantile != nil {
-		text += " at " + QuantileLevel(s.Quantile.Quantile)
-	}
-	text += " on " + words.Count(s.Rows, "row")
+	text := s.kind() + " on " + words.Count(s.Rows, "row")
 	if s.Weights != "" {
 		text += ", weighted by " + words.Printable(s.Weights)
 	}
@@ -73,6 +69,10 @@ func (s Fit) Method() string {
 		text += ", robust (" + kind + ") errors"
 	case strings.HasPrefix(s.StdErrors, "hac"):
 		text += ", errors by " + kind
+	case s.StdErrors == "nid":
+		text += ", errors from neighbouring quantiles (nid)"
+	case s.StdErrors == "ker":
+		text += ", errors from a kernel (ker)"
 	case s.StdErrors != "":
 		text += ", errors " + kind
 	}

@@ -49,12 +49,19 @@ func (s GroupScores) String() string {
 	const worst = 10
 	shown, note := s.Groups, ""
 	if len(shown) > groupsListed {
-		shown = slices.SortedStableFunc(slices.Values(shown), func(a, b GroupScore) int { return cmp.Compare(b.RMSE, a.RMSE) })[:worst]
+		worse := func(a, b GroupScore) int {
+			return cmp.Or(cmp.Compare(b.pinball(), a.pinball()), cmp.Compare(b.RMSE, a.RMSE))
+		}
+		shown = slices.SortedStableFunc(slices.Values(shown), worse)[:worst]
 		note = "\nThese have the largest errors of " + words.Count(len(s.Groups), "group") + "; the JSON lists them all."
 	}
 	rows := [][]string{slices.Concat(s.By, []string{"Rows", "RMSE", "MAE", "R²"})}
 	for _, g := range shown {
 		figures := []string{words.Whole(g.Rows), words.Padded(g.RMSE, 6), words.Padded(g.MAE, 6), share(g.RSquared)}
+		if p := g.Pinball; p != nil {
+			rows[0] = slices.Concat(s.By, []string{"Rows", "Pinball loss", "At or below", "Pseudo R²"})
+			figures = []string{figures[0], words.Padded(p.Mean, 6), percentage(p.Below), share(p.PseudoRSquared)}
+		}
 		rows = append(rows, slices.Concat(g.Levels, figures))
 	}
 	aligns := append(slices.Repeat([]words.Align{words.Left}, len(s.By)), words.Right, words.Point, words.Point, words.Point)

@@ -90,9 +90,11 @@ func (s Groups) Method() string {
 	var rows int64
 	fitted := s.fitted()
 	for _, g := range fitted {
-		rows += g.Fit.Rows
+		if g.Fit.Quantile == nil || fitted[0].Fit.Quantile == nil || g.Fit.Quantile.Quantile == fitted[0].Fit.Quantile.Quantile {
+			rows += g.Fit.Rows // the other quantiles have the same rows
+		}
 	}
-	title := cmp.Or(s.shared(func(f *Fit) string { return f.Title }), "A model")
+	title := cmp.Or(s.shared((*Fit).kind), s.shared(func(f *Fit) string { return f.Title }), "A model")
 	text := fmt.Sprintf("%s for each %s: %s, %s", title, words.Printable(words.List(s.By)),
 		words.Count(len(s.Groups), "group"), words.Count(rows, "row"))
 	if failed := len(s.Groups) - len(fitted); failed > 0 {
@@ -141,11 +143,18 @@ func figures(fitted []Group, terms int) (all []figure, others int) {
 	others = len(positions) - len(all)
 	statistics := []figure{{"R²", none()}, {"RMSE", none()}, {"CV RMSE", none()}, {"Test RMSE", none()}}
 	statistics = append(statistics, figure{"Mean deviance", none()}, figure{"CV mean deviance", none()}, figure{"Test mean deviance", none()})
+	ofQuantiles := len(fitted) > 0 && fitted[0].Fit.Quantile != nil
+	if ofQuantiles {
+		statistics = []figure{{"Pseudo R²", none()}, {"Pinball", none()}, {"CV pinball", none()}, {"Test pinball", none()}}
+	}
 	for i, g := range fitted {
 		values := []float64{g.Fit.RSquared, g.Fit.RMSE, rmseOf(g.Fit.CV), rmseOf(g.Fit.Test)}
 		if f := g.Fit.Family; f != nil {
 			nan := math.NaN()
 			values = []float64{nan, nan, nan, nan, f.MeanDeviance, g.Fit.CV.meanDeviance(), g.Fit.Test.meanDeviance()}
+		}
+		if q := cmp.Or(g.Fit.Quantile, &noQuantile); ofQuantiles {
+			values = []float64{q.PseudoRSquared, q.Pinball, g.Fit.CV.pinball(), g.Fit.Test.pinball()}
 		}
 		for j, value := range values {
 			statistics[j].values[i] = value
@@ -173,7 +182,7 @@ func (f figure) defined() []float64 {
 func (s Groups) Table() Table {
 	fitted := s.fitted()
 	layOut, terms := s.listed, termsListed
-	if len(s.Groups) > groupsListed {
+	if len(s.Groups) > groupsListed && !slices.Equal(s.By, []string{QuantileColumn}) {
 		layOut, terms = s.spread, figuresSpread
 	}
 	ownFormulas := s.shared(func(f *Fit) string { return f.Formula }) == ""

@@ -83,10 +83,8 @@ func nameErrors(kind string, along *Timeline) string {
 	switch {
 	case name == "cluster":
 		return "clustered by " + details
-	case name == "nid":
-		return "from neighbouring quantiles (nid)"
-	case name == "ker":
-		return "from a kernel (ker)"
+	case name == "nid" || name == "ker":
+		return name
 	case name != "hac":
 		return cmp.Or(strings.ToUpper(kind), "classic")
 	}

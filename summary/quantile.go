@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/regress/regress/internal/base/words"
 )
@@ -22,6 +23,7 @@ type Quantile struct {
 }
 
 // Pinball is the score of a quantile's predictions.
+// That of several has only the Mean of them all.
 type Pinball struct {
 	Quantile float64 `json:"quantile"`
 	// Mean is that of the pinball loss.
@@ -32,11 +34,44 @@ type Pinball struct {
 	Below float64 `json:"share_at_or_below"`
 }
 
+// Pinballs are the mean pinball losses of a [Candidate].
+type Pinballs struct {
+	CV       float64 `json:"pinball"`
+	StdError float64 `json:"pinball_std_error"` // of CV
+	Train    float64 `json:"train_pinball"`
+	Test     float64 `json:"test_pinball"`
+}
+
+// PinballLoss names the measure of a quantile's predictions.
+const PinballLoss = "pinball loss"
+
+// noQuantile stands in for a fit that is of none.
+var noQuantile = Quantile{Quantile: math.NaN(), Pinball: math.NaN(), PseudoRSquared: math.NaN()}
+
+// pinball is NaN for no score, and for one of no quantile.
+func (s *Score) pinball() float64 {
+	if s == nil || s.Pinball == nil {
+		return math.NaN()
+	}
+	return s.Pinball.Mean
+}
+
+// QuantileColumn is the name that tells the groups of several quantiles apart, after any columns of the table.
+const QuantileColumn = "quantile"
+
 // QuantileName returns the name of a quantile's column of predictions, such as "q0.9".
 func QuantileName(quantile float64) string { return "q" + QuantileLevel(quantile) }
 
 // QuantileLevel returns a quantile as the level of a group.
 func QuantileLevel(quantile float64) string { return strconv.FormatFloat(quantile, 'f', -1, 64) }
+
+// kind returns the title, with any quantile.
+func (s *Fit) kind() string {
+	if s.Quantile == nil {
+		return s.Title
+	}
+	return s.Title + " at " + QuantileLevel(s.Quantile.Quantile)
+}
 
 // percentage formats a share, with enough digits to tell it from 100%.
 func percentage(share float64) string {
@@ -73,13 +108,19 @@ func (s *Score) addPinball(rows *statistics, name, units string) {
 	}
 }
 
-// lines returns those of a score's text, or none for nil.
-func (p *Pinball) lines() [][]string {
-	if p == nil {
-		return nil
+// quantileText is the text of a quantile's score, or of the whole score of several.
+func (s Score) quantileText() string {
+	p := s.Pinball
+	rows := statistics{{"Rows", words.Whole(s.Rows), ""}}
+	if math.IsNaN(p.Quantile) {
+		rows.add("Pinball loss", p.Mean, 6, "the mean over the quantiles")
+	} else {
+		rows.add("Pinball loss", p.Mean, 6, "at the quantile "+QuantileLevel(p.Quantile))
+		rows.add("Pseudo R²", p.PseudoRSquared, 4, "the share of a constant's loss that the terms remove")
+		rows.addText("At or below", percentage(p.Below), "of the rows, against their predictions")
 	}
-	return [][]string{
-		{"Quantile", QuantileLevel(p.Quantile)}, {"Pinball loss", words.Number(p.Mean, 6)},
-		{"Pseudo R²", share(p.PseudoRSquared)}, {"At or below", percentage(p.Below)},
+	if s.Coverage != nil {
+		rows.addText("Coverage", percentage(*s.Coverage), "lie between the outer quantiles, where "+percentage(s.Level)+" should")
 	}
+	return strings.TrimSuffix(words.Grid([]words.Align{words.Left, words.Left, words.Left}, rows), "\n")
 }

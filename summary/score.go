@@ -31,10 +31,12 @@ func (s Score) MarshalJSON() ([]byte, error) { return nulljson.Marshal(&s) }
 
 // String returns the score as the command prints it.
 func (s Score) String() string {
+	if s.Pinball != nil {
+		return s.quantileText()
+	}
 	lines := slices.Concat(
 		[][]string{{"Rows", words.Whole(s.Rows)}},
 		s.Deviance.lines(),
-		s.Pinball.lines(),
 		[][]string{{"RMSE", words.Number(s.RMSE, 6)}, {"MAE", words.Number(s.MAE, 6)}, {"R²", share(s.RSquared)}},
 	)
 	if s.Coverage != nil {

@@ -37,6 +37,8 @@ type Candidate struct {
 	Hidden     []int   `json:"hidden,omitempty"`
 	// Deviances is nil unless the response has a family. The candidates then go by those.
 	Deviances *Deviances `json:",inline"`
+	// Pinballs is nil unless a quantile is fitted. The candidates then go by those.
+	Pinballs *Pinballs `json:",inline"`
 	// Best marks the least cross-validated error, and Simplest the fewest parameters within one standard error of it.
 	Best     bool `json:"best"`
 	Simplest bool `json:"simplest"`
@@ -56,8 +58,11 @@ type Deviances struct {
 	AUC float64 `json:"auc"`
 }
 
-// Measure names what the candidate goes by: "RMSE" or "mean deviance".
+// Measure names what the candidate goes by: "RMSE", "mean deviance" or "pinball loss".
 func (c Candidate) Measure() string {
+	if c.Pinballs != nil {
+		return PinballLoss
+	}
 	if c.Deviances != nil {
 		return "mean deviance"
 	}
@@ -66,6 +71,9 @@ func (c Candidate) Measure() string {
 
 // Errors returns that measure on the training rows, on those held out, and on the test rows.
 func (c Candidate) Errors() (train, cv, test float64) {
+	if p := c.Pinballs; p != nil {
+		return p.Train, p.CV, p.Test
+	}
 	if d := c.Deviances; d != nil {
 		return d.Train, d.CV, d.Test
 	}
@@ -92,7 +100,7 @@ type Verdict struct {
 	// LearningOf names the quantity that those errors are in, if that is not the response as fitted.
 	LearningOf string `json:"learning_of,omitempty"`
 	// CVStdError is the standard error of the cross-validated RMSE. Under a family, it and the
-	// learning curve are of the root of the mean deviance.
+	// learning curve are of the root of the mean deviance, and for a quantile they are of the pinball loss.
 	CVStdError float64 `json:"cv_std_error,omitzero"`
 	// Untested is what the folds alone said, if test rows were heeded too.
 	Untested *Judgement `json:"untested,omitempty"`
@@ -126,8 +134,8 @@ func (s Selection) String() string {
 		return s.Groups.String()
 	}
 	method := "cross-validation"
-	if len(s.Candidates) > 0 && s.Candidates[0].Deviances != nil {
-		method = "cross-validated mean deviance"
+	if len(s.Candidates) > 0 && s.Candidates[0].Measure() != "RMSE" {
+		method = "cross-validated " + s.Candidates[0].Measure()
 	}
 	folds := words.Count(s.Folds, "fold")
 	if s.SampleRows > 0 {
@@ -182,6 +190,10 @@ func (s Selection) Table() Table {
 		if d := c.Deviances; d != nil {
 			stdError, auc = d.StdError, d.AUC
 			rows[0] = []string{"Candidate", "Parameters", "Train dev.", "CV dev.", "± s.e.", "CV AUC", "Test dev.", ""}
+		}
+		if p := c.Pinballs; p != nil {
+			stdError = p.StdError
+			rows[0] = []string{"Candidate", "Parameters", "Train loss", "CV loss", "± s.e.", "CV AUC", "Test loss", ""}
 		}
 		var mark string // short, to keep the row within 80 columns
 		if c.Best {

@@ -24,7 +24,9 @@ func (s Fit) StatisticsTable() Table {
 		return table
 	}
 	if s.Quantile != nil {
-		return newTable(aligns, s.quantileStatistics())
+		table := newTable(aligns, s.quantileStatistics())
+		table.Notes = s.optimismNote()
+		return table
 	}
 	var rows statistics
 	s.Robust.addTo(&rows)

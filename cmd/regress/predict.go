@@ -90,7 +90,7 @@ the value of that column at which the model predicts it.`,
 
 // noteEstimand says whether the predictions were means or medians, where those differ.
 func noteEstimand(m *regress.Model, options regress.PredictOptions) {
-	if m.Estimand(regress.PredictOptions{}) == regress.Mean || options.SolveFor != "" {
+	if m.Estimand(regress.PredictOptions{}) != regress.Median || options.SolveFor != "" {
 		return
 	}
 	note := "the predictions are medians, which do not add up to totals; --mean gives means"

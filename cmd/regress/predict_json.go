@@ -24,8 +24,10 @@ func predictJSON(ctx context.Context, w io.Writer, m *regress.Model, source tabl
 	defer low.close()
 	defer high.close()
 	defer residuals.close()
+	quantiles := newQuantileArrays(m)
+	defer quantiles.close()
 	warnings, err := m.PredictBlocks(ctx, source, options, func(block regress.PredictionBlock) error {
-		return cmp.Or(values.add(block.Values), low.add(block.Low), high.add(block.High), residuals.add(block.Residuals))
+		return cmp.Or(quantiles.add(block), values.add(block.Values), low.add(block.Low), high.add(block.High), residuals.add(block.Residuals))
 	})
 	if err != nil {
 		return err
@@ -43,7 +45,7 @@ func predictJSON(ctx context.Context, w io.Writer, m *regress.Model, source tabl
 		strings.NewReader("{\n  \"predictions\": "), values.readerOr("[]"),
 		strings.NewReader(",\n  \"low\": "), low.readerOr("null"),
 		strings.NewReader(",\n  \"high\": "), high.readerOr("null"),
-		strings.NewReader(",\n  \"residuals\": "), residuals.readerOr("null"),
+		strings.NewReader(",\n  \"residuals\": "), residuals.readerOr("null"), quantiles.reader(),
 		strings.NewReader(fmt.Sprintf(",\n  \"estimand\": %q", m.Estimand(options))),
 		strings.NewReader(",\n  \"warnings\": "), &warningsJSON,
 		strings.NewReader("}\n"),

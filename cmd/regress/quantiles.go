@@ -1,8 +1,14 @@
 package main
 
 import (
+	"cmp"
+	"fmt"
+	"io"
 	"strconv"
 	"strings"
+
+	"github.com/regress/regress"
+	"github.com/regress/regress/summary"
 )
 
 // quantiles is the flag --quantile: numbers, by commas or by repeating the flag.
@@ -20,4 +26,44 @@ func (q *quantiles) Set(text string) error {
 		*q = append(*q, value)
 	}
 	return nil
+}
+
+// quantileArrays is the JSON of the predictions of several quantiles. It is empty for any other model.
+type quantileArrays struct {
+	quantiles []float64
+	arrays    []jsonArray
+}
+
+func newQuantileArrays(m *regress.Model) quantileArrays {
+	if all := m.Quantiles(); len(all) > 1 {
+		return quantileArrays{all, make([]jsonArray, len(all))}
+	}
+	return quantileArrays{}
+}
+
+func (q quantileArrays) add(block regress.PredictionBlock) (err error) {
+	for k := range q.arrays {
+		err = cmp.Or(err, q.arrays[k].add(block.Quantiles[k]))
+	}
+	return err
+}
+
+// reader returns the key "quantiles", after a comma.
+func (q quantileArrays) reader() io.Reader {
+	var parts []io.Reader
+	opening := ",\n  \"quantiles\": {"
+	for k, quantile := range q.quantiles {
+		parts = append(parts, strings.NewReader(fmt.Sprintf("%s\n  %q: ", opening, summary.QuantileName(quantile))), q.arrays[k].readerOr("[]"))
+		opening = ","
+	}
+	if parts != nil {
+		parts = append(parts, strings.NewReader("}"))
+	}
+	return io.MultiReader(parts...)
+}
+
+func (q quantileArrays) close() {
+	for k := range q.arrays {
+		q.arrays[k].close()
+	}
 }

@@ -20,13 +20,33 @@ type Program struct {
 	// prediction, and is no error whatever a later Match would make of it.
 	Conditions []*Node
 	Result     *Node
+	// Quantiles takes the place of the Result in a model of several. Their predictions are the values of their Fits, sorted.
+	Quantiles []Quantile
 	// Response names the columns that only the response was made of.
 	Response []string
 }
 
+// Quantile is one of several that a program predicts, in ascending order.
+type Quantile struct {
+	Name string // such as "q0.9"
+	// Fit may cross the others.
+	Fit *Node
+}
+
+// Results returns the Result, or else the Fit of each quantile.
+func (p *Program) Results() (results []*Node) {
+	if p.Quantiles == nil {
+		return []*Node{p.Result}
+	}
+	for _, q := range p.Quantiles {
+		results = append(results, q.Fit)
+	}
+	return results
+}
+
 // Nodes returns every node of the conditions, the arguments and the result, each once and after those that it depends on.
 func (p *Program) Nodes() []*Node {
-	root := Apply(Add, slices.Concat(p.Conditions, p.Arguments, []*Node{p.Result})...)
+	root := Apply(Add, slices.Concat(p.Conditions, p.Arguments, p.Results())...)
 	nodes := root.Nodes()
 	return nodes[:len(nodes)-1] // without the root
 }
@@ -47,7 +67,10 @@ func (p *Program) Rewritten(rewrite func(*Node) *Node) *Program {
 	}
 	own := *p
 	own.Arguments, own.Conditions = all(p.Arguments), all(p.Conditions)
-	own.Result = rewritten[p.Result]
+	own.Result, own.Quantiles = rewritten[p.Result], slices.Clone(p.Quantiles)
+	for k, q := range p.Quantiles {
+		own.Quantiles[k].Fit = rewritten[q.Fit]
+	}
 	return &own
 }
 

@@ -49,6 +49,10 @@ var variants = map[string][]variant{
 		{"clustered", regress.Spec{Formula: "log(y) ~ a + b", Loss: regress.Huber, StdErrors: "cluster:g"}, 1e-13},
 		{"MM", regress.Spec{Formula: "y ~ a + b * g", Loss: regress.MM}, 1e-13},
 	},
+	"quantile": {
+		{"curved", regress.Spec{Formula: "log(y) ~ spline(a, 3) + b * g", Quantiles: []float64{0.8}}, 1e-12},
+		{"clustered", regress.Spec{Formula: "y ~ b + offset(a)", Quantiles: []float64{0.3}, StdErrors: "cluster:g"}, 1e-13},
+	},
 	"robust ridge": {{"auto", regress.Spec{Formula: "y ~ poly(a, b, 2) + g", Loss: regress.Huber, Ridge: regress.Auto()}, 1e-13}},
 	"additive": { // differences round the bends that start at the ends of a smooth
 		{"curves", regress.Spec{Formula: "log(y) ~ s(a, k=12) + s(b, by=g, k=6) + (1 | h)"}, 1e-11},

@@ -18,9 +18,9 @@ import (
 	"github.com/regress/regress/table"
 )
 
-// Effects answers the question, in one pass over a table.
-func (p *Plan) Effects(ctx context.Context, data *dataset.Dataset) (summary.Effects, error) {
-	total, tally, err := p.sum(ctx, data)
+// Effects answers the question, in one pass over a table. Last promises that no other pass over the table follows.
+func (p *Plan) Effects(ctx context.Context, data *dataset.Dataset, last bool) (summary.Effects, error) {
+	total, tally, err := p.sum(ctx, data, last)
 	if err != nil {
 		return summary.Effects{}, err
 	}
@@ -45,7 +45,7 @@ func (p *Plan) Effects(ctx context.Context, data *dataset.Dataset) (summary.Effe
 	return a.Effects, nil
 }
 
-func (p *Plan) sum(ctx context.Context, data *dataset.Dataset) (*sums, *dataset.Tally, error) {
+func (p *Plan) sum(ctx context.Context, data *dataset.Dataset, last bool) (*sums, *dataset.Tally, error) {
 	rules := p.Rules(p.Layout.PredictorInputs(), p.SkipUnknown)
 	if p.Weights != "" {
 		rules = rules.WithWeights(p.Weights).Knowing(p.Layout)
@@ -55,7 +55,7 @@ func (p *Plan) sum(ctx context.Context, data *dataset.Dataset) (*sums, *dataset.
 		predicted = 1
 	}
 	total := &sums{levels: make([]quantity, predicted)}
-	tally, err := data.Run(ctx, dataset.Pass{Rules: rules, Last: true}, func(*design.Filter) dataset.Worker {
+	tally, err := data.Run(ctx, dataset.Pass{Rules: rules, Last: last}, func(*design.Filter) dataset.Worker {
 		a := p.newAverager(rules.Inputs, predicted)
 		return dataset.Worker{
 			Take: func(v *design.Values) error { return cmp.Or(ctx.Err(), a.add(v)) },

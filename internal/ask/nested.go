@@ -71,6 +71,7 @@ func checkAlike(small, large Subject) error {
 	a, b := small.Fit, large.Fit
 	for _, part := range [][3]string{
 		{"kinds", method(a), method(b)}, {"responses", a.Response, b.Response}, {"weights", a.Weights, b.Weights},
+		{"quantiles", quantileOf(small), quantileOf(large)},
 		{"known errors", a.Sigma, b.Sigma}, {"offsets", small.Layout.OffsetLabel(), large.Layout.OffsetLabel()},
 		{"absorbed effects", absorbedNames(small.Layout), absorbedNames(large.Layout)},
 	} {
@@ -100,6 +101,13 @@ func checkAlike(small, large Subject) error {
 		}
 	}
 	return nil
+}
+
+func quantileOf(s Subject) string {
+	if s.Quantile() == 0 {
+		return ""
+	}
+	return summary.QuantileLevel(s.Quantile())
 }
 
 func absorbedNames(l *design.Layout) string {

@@ -35,6 +35,8 @@ var errOldFile = errors.New("an earlier version saved this model without all of 
 func (s Subject) parameters() (*linear.Parameters, error) {
 	p := s.Parameters()
 	switch {
+	case p == nil && s.Quantile() > 0:
+		return nil, fmt.Errorf("%w, for the reason that its warnings give", ErrNoCovariance)
 	case p == nil:
 		return nil, fmt.Errorf("%w, which a penalty, a descent or a net never gives", ErrNoCovariance)
 	case !(p.Covariance.DF > 0):

@@ -56,7 +56,7 @@ func merelySorted(all *series, o order, curved bool) bool {
 // relatedAdvice names what related residuals spoil in this fit, and what mends each thing.
 func (s Subject) relatedAdvice(o order, rho float64) string {
 	var spoilt, remedies []string
-	if s.Fit.Regression != nil && !s.allowsRelated() {
+	if (s.Fit.Regression != nil || s.ofQuantile()) && !s.allowsRelated() {
 		spoilt = append(spoilt, "the standard errors do not hold")
 		if errors := o.errorsThatHold(); errors != "" {
 			remedies = append(remedies, "use --se "+shellQuoted(errors))

@@ -46,6 +46,9 @@ func (s Subject) check(ctx context.Context, coefficients []summary.Coefficient, 
 	if s.Fit.Summary.Family != nil {
 		checkResiduals = s.checkFamily
 	}
+	if s.ofQuantile() {
+		checkResiduals = s.checkQuantile
+	}
 	if s.hasInformativeResiduals() {
 		if err := checkResiduals(ctx, checks, pass); err != nil {
 			return checks, err
@@ -65,6 +68,8 @@ func (s Subject) inflation() []float64 {
 	switch sum, f := fit.AsLinear(s.Fit.Fitted), s.Fit.Summary.Family; {
 	case s.Fit.Solution != nil:
 		return s.Fit.Solution.Inflation(s.Moments.System(nil))
+	case s.ofQuantile():
+		return s.Solve(nil).Inflation(s.Moments.System(nil))
 	case f != nil && f.Separation == nil && s.Fit.Regression != nil && sum != nil:
 		return s.Fit.Regression.Solution.Inflation(sum.Moments.System(s.Layout))
 	}

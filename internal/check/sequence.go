@@ -69,6 +69,9 @@ func (s Subject) readResiduals(ctx context.Context, theory *inference.Theory, wh
 	if s.Model.Family() != nil {
 		unit = s.pearsonSD()
 	}
+	if s.ofQuantile() {
+		unit = 1
+	}
 	if s.resists() {
 		unit = s.Fit.Summary.Robust.Scale
 	}
@@ -94,7 +97,7 @@ func (s Subject) readResiduals(ctx context.Context, theory *inference.Theory, wh
 				return err
 			}
 			own.watchResponse(scorer.Target(), v, categories)
-			residuals = scorer.Residuals(residuals[:0])
+			residuals = s.residuals(residuals[:0], scorer)
 			for r := range rows {
 				if s.Fit.Summary.Robust.Lost(residuals[r], 1) {
 					continue

@@ -35,7 +35,7 @@ func (s Subject) sampleResiduals() ([]axis, []float64, error) {
 		if err := scorer.Predict(v); err != nil {
 			return nil, nil, err
 		}
-		residuals = scorer.Residuals(residuals)
+		residuals = s.residuals(residuals, scorer)
 		axes[0].values = append(axes[0].values, scorer.Fitted...)
 		for a := range axes[1:] {
 			axes[a+1].values = append(axes[a+1].values, scorer.Arguments[a]...)
@@ -79,8 +79,8 @@ func (s Subject) shapes(axes []axis, residuals []float64, pass bool) []summary.F
 
 func (s Subject) curvature(axes []axis, df float64) summary.Finding {
 	curve := summary.Finding{Name: summary.Curvature, P: 1}
-	least := 0.05                // the share that matters
-	if s.Model.Family() != nil { // a yes or a no is mostly noise, however wrong its probability
+	least := 0.05                                  // the share that matters
+	if s.Model.Family() != nil || s.ofQuantile() { // a yes or a no is mostly noise, however wrong its probability
 		least = 0.02
 	}
 	along := axes[0]
@@ -93,13 +93,17 @@ func (s Subject) curvature(axes []axis, df float64) summary.Finding {
 			along = axis
 		}
 	}
+	examined := "residuals"
+	if s.ofQuantile() {
+		examined = "residuals' signs"
+	}
 	if !curve.Concern {
-		curve.Text = fmt.Sprintf("a curve along %s explains %.0f%% of the residuals' variance, %s",
-			along.name, 100*curve.Statistic, harmless(curve))
+		curve.Text = fmt.Sprintf("a curve along %s explains %.0f%% of the %s' variance, %s",
+			along.name, 100*curve.Statistic, examined, harmless(curve))
 		return curve
 	}
-	curve.Text = fmt.Sprintf("the residuals still curve along %s (%.0f%% of their variance), so the model misses a shape; ",
-		along.name, 100*curve.Statistic)
+	curve.Text = fmt.Sprintf("the %s still curve along %s (%.0f%% of their variance), so the model misses a shape; ",
+		examined, along.name, 100*curve.Statistic)
 	switch {
 	case s.Layout.Curve != nil:
 		curve.Text += "add a term to the curve"

@@ -90,6 +90,9 @@ func (s Subject) blameStray(checks *summary.Checks, passed bool) {
 		if !s.takesAsItIs(in) {
 			continue // a logarithm may bring it in
 		}
+		if s.ofQuantile() && !slices.Contains(s.Layout.PredictorInputs(), in) {
+			continue // a response counts only by its side of the fit
+		}
 		excuseShapes(checks)
 		text := fmt.Sprintf("the value %[1]s of column %[2]s is far from the others (about %[3]s to %[4]s), and steers the fit; "+
 			"correct it or, if it stands for a missing value, use --na %[1]s",

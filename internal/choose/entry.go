@@ -71,8 +71,11 @@ func (e *Entry) row() summary.Candidate {
 		CVStdError: scale * e.Trial.StdErrorOf((*loss.Errors).RMSE), Dropped: e.dropped != 0,
 		Parameters: s.Parameters, Formula: e.Design.Formula, Family: e.Design.Family, Ridge: s.Ridge, Lasso: s.Lasso, Hidden: s.Hidden(),
 	}
+	upper := held.RootMeanLoss() + scale*e.Trial.StdError()
+	if cv := held.Score().Pinball; cv != nil {
+		c.Pinballs = &summary.Pinballs{CV: cv.Mean, StdError: max(upper*upper-cv.Mean, 0), Train: e.own.Score().Pinball.Mean, Test: math.NaN()}
+	}
 	if cv := held.Score().Deviance; cv != nil {
-		upper := held.RootMeanLoss() + scale*e.Trial.StdError()
 		c.Deviances = &summary.Deviances{
 			CV: cv.Mean, StdError: max(upper*upper-cv.Mean, 0), AUC: cv.AUC, Train: e.own.Score().Deviance.Mean, Test: math.NaN(),
 		}

@@ -39,6 +39,7 @@ type Evidence struct {
 	forecasts           bool    // the model is made for later dates, and judged on them
 	parsimonious        bool    // the model has too few parameters to learn noise
 	deviance            bool    // the loss is not the squared error
+	pinball             bool    // it is that of a quantile, and the sizes are its mean
 	subject             string  // what explains, if it is not simply the model
 	restraint           string  // the kind's advice against over-fitting
 }
@@ -66,12 +67,19 @@ func (s Subject) Gather(ctx context.Context) (e Evidence, err error) {
 		e.discountOffsets(s)
 	}
 	e.Learning, err = s.learningCurve(ctx, e.trainError, e.cvError)
+	if s.CV.OfQuantile() {
+		e.toPinball()
+	}
 	return e, err
 }
 
 // discountOffsets measures the model against its intercept and offsets, so that its terms get no credit for an exposure.
 // Their error is not known in the units of a transformed response, so the verdict then says that it counts them.
 func (e *Evidence) discountOffsets(s Subject) {
+	if s.CV.OfQuantile() { // whose constant has the offsets already
+		e.subject = "Beyond its offset, it"
+		return
+	}
 	e.subject = "With its offset, it"
 	if s.Design.Response.Transformed() {
 		return

@@ -15,6 +15,9 @@ import (
 
 // followUp adds the entries that the first ones show to be worth their time.
 func (c *Contest) followUp(ctx context.Context) error {
+	if c.Base.Options.Quantiles != nil { // no family, net or average fits one
+		return nil
+	}
 	if err := c.enterFamily(ctx); err != nil || c.Readable {
 		return err
 	}

@@ -106,6 +106,9 @@ func FailsTest(s *summary.Fit) bool {
 	if s.Test == nil {
 		return false
 	}
+	if s.Test.Pinball != nil {
+		return compareQuantile(s).failed()
+	}
 	x := compareWithTest(s)
 	return x.worse || x.losesToMean
 }
@@ -116,6 +119,9 @@ func HeedTest(s *summary.Fit) *summary.Verdict {
 		return s.Verdict
 	}
 	v := untested(s.Verdict)
+	if s.Test.Pinball != nil {
+		return compareQuantile(s).heed(v)
+	}
 	x := compareWithTest(s)
 	figures := x.figures(s.CV)
 	switch {

@@ -25,6 +25,9 @@ func (e Evidence) Verdict(s *summary.Fit) *summary.Verdict {
 	if e.deviance {
 		v.LearningOf = "root mean deviance"
 	}
+	if e.pinball {
+		v.LearningOf = summary.PinballLoss
+	}
 	r := e.weigh(s)
 	v.Kind = r.kind
 	v.Text = headline(r.kind) + r.reason
@@ -70,7 +73,7 @@ func (e Evidence) weigh(s *summary.Fit) ruling {
 func (e Evidence) ratio() float64 { return e.cvError / e.trainError }
 
 // useful reports whether the model clearly predicts better than the mean.
-func (e Evidence) useful() bool { return e.cvError+e.cvStdError < errorOfMean(e.cvError, e.explained) }
+func (e Evidence) useful() bool { return e.cvError+e.cvStdError < e.errorOfConstant() }
 
 // weighGap finds why the held-out error is far above the training error, if it is.
 func (e Evidence) weighGap(s *summary.Fit) ruling {
@@ -111,9 +114,9 @@ func (e Evidence) weighOtherFaults(s *summary.Fit) ruling {
 		return ruling{summary.Unproven, e.explains() + ", but the folds differ so much that this may be chance.", false}
 	case !e.useful() && s.FP < chance:
 		return ruling{summary.Unproven, "It fits its own rows beyond chance, but its error" + units(s) +
-			" on held-out rows is not clearly below that of their mean.", true}
+			" on held-out rows is not clearly below that of " + e.constant("their") + ".", true}
 	case !e.useful():
-		return ruling{summary.NothingFound, "On held-out rows, the predictors do no better than the mean, beyond chance. " +
+		return ruling{summary.NothingFound, "On held-out rows, the predictors do no better than " + e.constant("the") + ", beyond chance. " +
 			"More rows could reveal only a weak effect; look for other predictors.", true}
 	case optimistic:
 		const advice = " For a forecast or a new group, judge it with --time-ordered or --fold-column."
@@ -143,6 +146,9 @@ func (e Evidence) approve(s *summary.Fit) ruling {
 }
 
 func (e Evidence) explains() string {
+	if e.pinball {
+		return cmp.Or(e.subject, "It") + " removes " + percent(e.explained) + " of a constant's pinball loss on held-out rows"
+	}
 	return cmp.Or(e.subject, "It") + " explains " + percent(e.explained) + " of the " + variation(e.deviance) + " of held-out rows"
 }
 

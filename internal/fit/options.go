@@ -41,8 +41,7 @@ type Options struct {
 
 	// Loss is Huber or MM, or "" for the squared error.
 	Loss string
-	// Quantile is the one to fit, or 0 for the mean. Quantiles, if set, lists it among others that share its passes.
-	Quantile  float64
+	// Quantiles, if set, are fitted in place of the mean. They ascend.
 	Quantiles []float64
 
 	// Bounds is the text of --bounds; see [Options.Limits].

@@ -26,6 +26,7 @@ type Errors struct {
 	loss        Loss
 	total, null float64 // Σ w·loss of the predictions, and of the mean
 	ranking
+	tally tally
 }
 
 // Add pools more rows. The weights are positive, or nil.
@@ -94,6 +95,7 @@ func (e *Errors) Merge(other Errors) {
 		total:    e.total + other.total,
 		null:     e.null + other.null,
 		ranking:  e.ranking,
+		tally:    e.tally.with(other.tally),
 	}
 	pooled.merge(other.ranking)
 	if pooled.loss != nil && e.Rows > 0 { // a deviance splits about a mean as a sum of squares does
@@ -111,15 +113,19 @@ func (e *Errors) RootMeanLoss() float64 {
 }
 
 // Explained returns the share of the mean's loss that the predictions remove: under Squared, R².
-// It is NaN if the mean has no loss.
+// It is NaN if the mean has no loss. For a quantile, its constant takes the place of the mean.
 func (e *Errors) Explained() float64 {
 	if e.loss == nil {
 		return e.RSquared()
 	}
-	if e.null == 0 {
+	null := e.null
+	if e.OfQuantile() {
+		null = e.tally.constant
+	}
+	if null == 0 {
 		return math.NaN()
 	}
-	return 1 - e.total/e.null
+	return 1 - e.total/null
 }
 
 // RMSE returns the root of the mean squared error.
@@ -145,7 +151,9 @@ func (e *Errors) Score() summary.Score {
 	if e.Coverage.Rows > 0 {
 		score.Coverage, score.Level = new(e.Coverage.Share()), e.Coverage.Level
 	}
-	if e.loss != nil {
+	if e.OfQuantile() {
+		score.Pinball = e.pinball()
+	} else if e.loss != nil {
 		score.Deviance = &summary.Deviance{Mean: e.total / e.weight, Explained: e.Explained(), AUC: e.AUC()}
 	}
 	return score

@@ -48,7 +48,13 @@ func Groups(key Key, groups []Group) (*expr.Program, error) {
 		}
 	}
 	whole.Formula += ", for each " + words.List(each(keys, func(c *expr.Column) string { return c.Name }))
-	whole.Result = z.zip(each(programs, func(p *expr.Program) *expr.Node { return p.Result }))
+	if first.Quantiles == nil {
+		whole.Result = z.zip(each(programs, func(p *expr.Program) *expr.Node { return p.Result }))
+	}
+	for k, q := range first.Quantiles {
+		q.Fit = z.zip(each(programs, func(p *expr.Program) *expr.Node { return p.Quantiles[k].Fit }))
+		whole.Quantiles = append(whole.Quantiles, q)
+	}
 	whole.Arguments = z.zipLists(each(programs, func(p *expr.Program) []*expr.Node { return p.Arguments }))
 	whole.Conditions = z.zipLists(each(programs, func(p *expr.Program) []*expr.Node { return p.Conditions }))
 	if z.group.Op == expr.Match { // it must be looked at, even if the groups agree in everything

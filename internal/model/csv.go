@@ -10,6 +10,7 @@ import (
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/dataset"
+	"github.com/regress/regress/summary"
 )
 
 // CSV says how to write predictions.
@@ -48,6 +49,12 @@ func (c CSV) Write(ctx context.Context, w io.Writer, m Predictor, data *dataset.
 // header returns the first line. A copied column that has the name of an added one is renamed.
 func (c CSV) header(copied []string, job Job) (line []byte) {
 	added := []string{"prediction"}
+	if job.Quantiles != nil {
+		added = nil
+	}
+	for _, quantile := range job.Quantiles {
+		added = append(added, summary.QuantileName(quantile))
+	}
 	if job.Interval.Level > 0 {
 		added = append(added, "low", "high")
 	}
@@ -66,6 +73,9 @@ func (c CSV) header(copied []string, job Job) (line []byte) {
 
 func (c CSV) appendRows(text []byte, b *Batch) []byte {
 	columns := slices.DeleteFunc([][]float64{b.Values, b.Low, b.High, b.Residuals}, func(c []float64) bool { return c == nil })
+	if len(b.Quantiles) > 0 {
+		columns = b.Quantiles
+	}
 	for r := range b.Values {
 		start := len(text)
 		for i := range b.Extra {

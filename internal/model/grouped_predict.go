@@ -25,6 +25,10 @@ func (b *Block) columns(job Job) []*[]float64 {
 	if job.Residuals {
 		columns = append(columns, &b.Residuals)
 	}
+	b.Quantiles = slices.Grow(b.Quantiles[:0], len(job.Quantiles))[:len(job.Quantiles)]
+	for k := range b.Quantiles {
+		columns = append(columns, &b.Quantiles[k])
+	}
 	return columns
 }
 

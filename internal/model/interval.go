@@ -27,6 +27,9 @@ func (m *Model) CheckInterval(i Interval) error {
 	if i.Level == 0 {
 		return nil
 	}
+	if m.Quantile() > 0 {
+		return m.checkQuantileInterval(i)
+	}
 	if m.Forecasts() {
 		return checkForecastInterval(i)
 	}

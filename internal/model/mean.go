@@ -19,7 +19,7 @@ import (
 func (m *Model) LearnMean(ctx context.Context, data *rows.Data, thorough bool) (err error) {
 	const mostCells = 1 << 21 // that a pass reads in some tens of milliseconds
 	inverse := m.Layout.Response.Inverse
-	if !inverse.Curved() || data.Sample == nil {
+	if !inverse.Curved() || data.Sample == nil || m.Quantile() > 0 {
 		return nil
 	}
 	learner := smear.Learner{Inverse: inverse}
@@ -65,11 +65,15 @@ func (m *Model) smearWorker(inputs []design.Input, learner *smear.Learner) datas
 }
 
 // Median reports whether the model's predictions are medians, and not means.
-func (m *Model) Median() bool { return m.Layout.Response.Inverse.Curved() && !m.smeared }
+func (m *Model) Median() bool {
+	return m.Layout.Response.Inverse.Curved() && !m.smeared && m.Quantile() == 0
+}
 
 // For returns the model that predicts what a job asks for: m itself, or its twin for means.
 func (m *Model) For(job Job) (*Model, error) {
 	switch {
+	case m.Quantile() > 0:
+		return m, m.checkQuantileJob(job)
 	case !job.Mean || !m.Median():
 		return m, nil
 	case m.Smear == nil:
@@ -94,6 +98,9 @@ func (m *Model) restore(fitted float64) float64 {
 
 // Program returns the model's predictions as plain arithmetic.
 func (m *Model) Program() (*expr.Program, error) {
+	if m.Fan() != nil {
+		return m.fanProgram()
+	}
 	if !m.smeared {
 		return lower.Program(m.Layout, m.Extents, m.lower)
 	}

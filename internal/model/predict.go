@@ -20,12 +20,18 @@ type Job struct {
 	Mean      bool
 	Residuals bool
 	Solve     Solve
+	// Quantiles lists those of a fan.
+	Quantiles []float64
 	// Extra fields are handed on with the predictions.
 	Extra []read.Field
 }
 
 // Block is the predictions for some consecutive rows: NaN where a row has none. What the job does not ask for is nil.
-type Block struct{ Values, Low, High, Residuals []float64 }
+type Block struct {
+	Values, Low, High, Residuals []float64
+	// Quantiles holds those of a fan, in order. The Values are then the central one's.
+	Quantiles [][]float64
+}
 
 // Batch is a Block, and the job's extra fields.
 type Batch struct {
@@ -33,6 +39,7 @@ type Batch struct {
 	Extra []read.Column
 
 	picked []read.Column
+	sorted [][]float64 // the quantiles of the kept rows
 }
 
 // keep leaves only some rows of the batch, which are in order.
@@ -45,6 +52,9 @@ func (b *Batch) keep(rows []int32) {
 			*column = design.Gather(*column, *column, rows)
 		}
 	}
+	for k, column := range b.Quantiles {
+		b.Quantiles[k] = design.Gather(column, column, rows)
+	}
 	b.picked = slices.Grow(b.picked[:0], len(b.Extra))[:len(b.Extra)]
 	for i, column := range b.Extra {
 		if len(column.Cells) > 0 {
@@ -56,8 +66,15 @@ func (b *Batch) keep(rows []int32) {
 	b.Extra = b.picked
 }
 
-// fill sets the block to what an evaluator has just predicted.
-func (b *Block) fill(e *Evaluator, v *design.Values) {
+// fill sets the batch to what an evaluator has just predicted.
+func (b *Batch) fill(e *Evaluator, v *design.Values) {
+	if e.Model.Fan() != nil {
+		b.sorted = e.Quantiles(b.sorted)
+		b.Quantiles = slices.Grow(b.Quantiles[:0], len(b.sorted))[:len(b.sorted)]
+		for k, column := range b.sorted {
+			b.Quantiles[k] = scatter(b.Quantiles[k], column, v)
+		}
+	}
 	b.Values = scatter(b.Values, e.Value, v)
 	if e.limits.Level > 0 {
 		b.Low = scatter(b.Low, e.Low, v)

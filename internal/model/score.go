@@ -5,6 +5,7 @@ import (
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/family"
+	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/loss"
 	"github.com/regress/regress/internal/rows/dataset"
 )
@@ -39,41 +40,59 @@ func (m *Model) ScoreBy(ctx context.Context, by loss.Loss, data *dataset.Dataset
 }
 
 func (m *Model) score(ctx context.Context, by loss.Loss, data *dataset.Dataset, job Scoring) (loss.Errors, []string, error) {
-	var total loss.Errors
+	totals, warnings, err := m.scoreEach(ctx, data, job, 1, func(e *Evaluator) scoring {
+		coverer := m.newCoverer(e.inputs, job.Interval)
+		return func(totals []loss.Errors, v *design.Values) error {
+			if err := e.Score(&totals[0], by, v); err != nil {
+				return err
+			}
+			return coverer.count(&totals[0].Coverage, e, v)
+		}
+	})
+	return totals[0], warnings, err
+}
+
+// scoring adds some rows to the errors of each of a model's predictions, for one thread.
+type scoring func(totals []loss.Errors, v *design.Values) error
+
+// scoreEach makes the pass, for a model that gives each row so many predictions.
+func (m *Model) scoreEach(
+	ctx context.Context, data *dataset.Dataset, job Scoring, count int, newScoring func(*Evaluator) scoring,
+) ([]loss.Errors, []string, error) {
+	totals := make([]loss.Errors, count)
 	rules := m.ScoringRules(data, job.SkipUnknown)
 	tally, err := data.Run(ctx, dataset.Pass{Rules: rules, Last: job.Last}, func(*design.Filter) dataset.Worker {
 		e := m.NewEvaluator(rules.Inputs, Interval{})
-		coverer := m.newCoverer(rules.Inputs, job.Interval)
-		var own loss.Errors
+		score, own := newScoring(e), make([]loss.Errors, count)
 		return dataset.Worker{
 			Take: func(v *design.Values) error {
 				known, err := e.Determined(v, job.SkipUnknown)
 				if err != nil {
 					return err
 				}
-				if err := e.Score(&own, by, known); err != nil {
-					return err
-				}
-				return coverer.count(&own.Coverage, e, known)
+				return score(own, known)
 			},
 			Commit: func() error {
-				total.Merge(own)
-				own = loss.Errors{}
+				for k := range totals {
+					totals[k].Merge(own[k])
+				}
+				clear(own)
 				return nil
 			},
 		}
 	})
 	if err != nil {
-		return total, nil, err
+		return totals, nil, err
 	}
-	skipped := undeterminedWarning("did not score", tally.Rows-total.Rows)
+	scored := totals[0].Rows
+	skipped := undeterminedWarning("did not score", tally.Rows-scored)
 	switch {
 	case tally.Rows == 0:
-		return total, nil, data.NoRows(tally)
-	case total.Rows == 0:
-		return total, nil, data.Fault("%s, and no other row is left", skipped[0])
+		return totals, nil, data.NoRows(tally)
+	case scored == 0:
+		return totals, nil, data.Fault("%s, and no other row is left", skipped[0])
 	}
-	return total, m.PassWarnings(data, tally, total.Rows, "did not score"), nil
+	return totals, m.PassWarnings(data, tally, scored, "did not score"), nil
 }
 
 // Score predicts rows that hold the response, and adds up their errors.
@@ -94,5 +113,8 @@ func (e *Evaluator) Pool(total *loss.Errors, measure loss.Loss, actual []float64
 	total.Add(measure, actual, e.Value, e.rows.Weights)
 	if f := e.Model.Family(); f != nil && f.Name == family.Binomial {
 		total.Rank(actual, e.Value, e.rows.Weights)
+	}
+	if own, ok := e.Model.Fitted.(fit.OfQuantile); ok {
+		e.tally(total, own, actual, e.Value)
 	}
 }

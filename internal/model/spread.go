@@ -57,7 +57,7 @@ func even(described *summary.Intervals, seen *spread.Residuals) *summary.Interva
 func (m *Model) textbook(result *fit.Result) *summary.Intervals {
 	_, inferential := m.Fitted.(fit.Inferential)
 	switch {
-	case m.Family() != nil && !m.Family().HasQuantiles():
+	case m.Quantile() > 0, m.Family() != nil && !m.Family().HasQuantiles():
 		return nil
 	case m.Family() != nil:
 		return &summary.Intervals{Method: summary.FamilyIntervals}

@@ -13,6 +13,7 @@ import (
 	"github.com/regress/regress/internal/fit/panel"
 	"github.com/regress/regress/internal/fit/penalised"
 	"github.com/regress/regress/internal/fit/penglm"
+	"github.com/regress/regress/internal/fit/quantile"
 	"github.com/regress/regress/internal/fit/robust"
 	"github.com/regress/regress/internal/fit/sgd"
 	"github.com/regress/regress/internal/fit/smooth"
@@ -23,6 +24,7 @@ var All = append(fit.Registry{average.KindOf(Single)}, Single...)
 
 // Single is those that options can ask for. An average is made of some of them.
 var Single = fit.Registry{
+	quantile.Kind,
 	forecast.Kind,
 	curve.Kind,
 	smooth.Kind,

@@ -37,7 +37,7 @@ func (e *estimator) conclude(ctx context.Context, r *run, plans []plan) (results
 		result := &fit.Result{
 			Fitted: m, Statistics: r.Moments.System(r.Train).Measure(m.Stable, float64(r.plain.Rank)),
 			Summary: summary.Fit{Parameters: float64(r.plain.Rank), Solver: summary.Run{Name: "simplex", Converged: true}},
-			Traits:  fit.Traits{StatedNoise: true, Restraint: "Fewer terms may do better."},
+			Traits:  fit.Traits{Restraint: "Fewer terms may do better."},
 		}
 		result.RSquared, result.ResidualSD = math.NaN(), math.NaN() // they measure a mean
 		results = append(results, result)
