@@ -99,7 +99,8 @@ func (c Candidates) expand(spec Spec) ([]Spec, error) {
 
 // proposes reports whether Select makes up its own candidates: it is given one formula, and no method.
 func proposes(given int, first fit.Options) bool {
-	first.FamilyRecipe, first.Quantiles = design.FamilyRecipe{}, nil // neither is a method
+	first.FamilyRecipe, first.Quantiles = design.FamilyRecipe{}, nil // none of these is a method
+	first.Loss = ""
 	return given == 1 && kinds.All.For(first).ChosenBy == nil
 }
 

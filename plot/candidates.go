@@ -62,6 +62,9 @@ func (s *scene) errorPanel(candidates []summary.Candidate) (panel chart.Panel, n
 		series.test = append(series.test, test)
 	}
 	label := "RMSE of " + s.quantity()
+	if s.summary.Robust != nil {
+		label = "Robust " + label
+	}
 	if s.family != nil {
 		label = "Mean deviance"
 	}

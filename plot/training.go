@@ -22,6 +22,9 @@ func (s *scene) learning() *Picture {
 	}
 	rows := each(points, func(p summary.LearningPoint) float64 { return float64(p.Rows) })
 	label := "RMSE of " + cmp.Or(s.summary.Verdict.LearningOf, s.summary.Response)
+	if s.summary.Robust != nil {
+		label = "Robust " + label
+	}
 	if s.family != nil { // the points hold its root
 		label = "Mean deviance"
 		floats.Mul(series.train, series.train)

@@ -147,6 +147,9 @@ func figures(fitted []Group, terms int) (all []figure, others int) {
 	if ofQuantiles {
 		statistics = []figure{{"Pseudo R²", none()}, {"Pinball", none()}, {"CV pinball", none()}, {"Test pinball", none()}}
 	}
+	if len(fitted) > 0 && fitted[0].Fit.Robust != nil {
+		statistics = []figure{{"Scale", none()}, {"Outliers", none()}, {"CV robust RMSE", none()}, {"Test robust RMSE", none()}}
+	}
 	for i, g := range fitted {
 		values := []float64{g.Fit.RSquared, g.Fit.RMSE, rmseOf(g.Fit.CV), rmseOf(g.Fit.Test)}
 		if f := g.Fit.Family; f != nil {
@@ -155,6 +158,9 @@ func figures(fitted []Group, terms int) (all []figure, others int) {
 		}
 		if q := cmp.Or(g.Fit.Quantile, &noQuantile); ofQuantiles {
 			values = []float64{q.PseudoRSquared, q.Pinball, g.Fit.CV.pinball(), g.Fit.Test.pinball()}
+		}
+		if r := g.Fit.Robust; r != nil {
+			values = []float64{r.Scale, float64(r.Outliers.Count), g.Fit.CV.robustRMSE(), g.Fit.Test.robustRMSE()}
 		}
 		for j, value := range values {
 			statistics[j].values[i] = value

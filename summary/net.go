@@ -53,6 +53,9 @@ func (s *Fit) importanceTable() string {
 	if s.Family != nil {
 		rows[0][1] = "Mean deviance rise when shuffled"
 	}
+	if s.Robust != nil {
+		rows[0][1] = "Error rise when shuffled" // the root of the mean of Huber's loss
+	}
 	for _, in := range ranked[:min(len(ranked), longTable)] {
 		bar := 0.0
 		if in.Rise > 0 && ranked[0].Rise > 0 {

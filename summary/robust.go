@@ -106,3 +106,41 @@ func (r *Robust) addTo(rows *statistics) {
 
 // noRobust stands in for none, where a figure is wanted.
 var noRobust = Robust{Scale: math.NaN(), RSquared: math.NaN()}
+
+// RobustScore is what a robust loss adds to a [Score]. Its RMSE caps each error at three robust standard deviations
+// of them all, and its R² compares that with the same for the rows' median. Past 16,384 rows, they are those of a sample.
+type RobustScore struct {
+	RMSE     float64 `json:"robust_rmse"`
+	RSquared float64 `json:"robust_r_squared"`
+}
+
+// RobustErrors are the robust RMSEs of a [Candidate].
+type RobustErrors struct {
+	CV       float64 `json:"cv_robust_rmse"`
+	StdError float64 `json:"cv_robust_std_error"`
+	Train    float64 `json:"train_robust_rmse"`
+	Test     float64 `json:"test_robust_rmse"`
+}
+
+// lines returns those of a score's text, or none for nil.
+func (r *RobustScore) lines() [][]string {
+	if r == nil {
+		return nil
+	}
+	return [][]string{{"Robust RMSE", words.Number(r.RMSE, 6)}, {"Robust R²", share(r.RSquared)}}
+}
+
+// robustRMSE is NaN for no score, and for one under another loss.
+func (s *Score) robustRMSE() float64 {
+	if s == nil || s.Robust == nil {
+		return math.NaN()
+	}
+	return s.Robust.RMSE
+}
+
+// addRobust does nothing unless the score is under a robust loss.
+func (s *Score) addRobust(rows *statistics, name, units string) {
+	if s != nil && s.Robust != nil {
+		rows.add(name, s.Robust.RMSE, 6, units+"with the outliers capped, robust R² "+share(s.Robust.RSquared))
+	}
+}

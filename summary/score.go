@@ -21,6 +21,8 @@ type Score struct {
 	Level    float64  `json:"level,omitempty"`
 	// Deviance is nil unless the model has a family.
 	Deviance *Deviance `json:",inline"`
+	// Robust is nil unless the model has a robust loss.
+	Robust *RobustScore `json:",inline"`
 	// Pinball is nil unless the model is of a quantile.
 	Pinball  *Pinball `json:",inline"`
 	Warnings []string `json:"-"`
@@ -37,6 +39,7 @@ func (s Score) String() string {
 	lines := slices.Concat(
 		[][]string{{"Rows", words.Whole(s.Rows)}},
 		s.Deviance.lines(),
+		s.Robust.lines(),
 		[][]string{{"RMSE", words.Number(s.RMSE, 6)}, {"MAE", words.Number(s.MAE, 6)}, {"R²", share(s.RSquared)}},
 	)
 	if s.Coverage != nil {

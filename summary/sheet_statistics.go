@@ -41,6 +41,8 @@ var sheetStatistics = []statistic{
 	{"Reduced χ²", func(s *Fit) cell { return numberCell(cmp.Or(s.Misfit, &noMisfit).Reduced) }},
 	{"RMSE", func(s *Fit) cell { return only(s.Quantile == nil, numberCell(s.RMSE)) }},
 	{"Held-out RMSE", func(s *Fit) cell { return numberCell(s.HeldOutRMSE()) }},
+	{"CV robust RMSE", func(s *Fit) cell { return numberCell(s.CV.robustRMSE()) }},
+	{"Test robust RMSE", func(s *Fit) cell { return numberCell(s.Test.robustRMSE()) }},
 	{"CV RMSE", func(s *Fit) cell { return only(s.Quantile == nil, scoreCell(s.CV)) }},
 	{"Test RMSE", func(s *Fit) cell { return only(s.Quantile == nil, scoreCell(s.Test)) }},
 	{"CV and test RMSE of", func(s *Fit) cell { return only(s.CV != nil || s.Test != nil, cell{text: s.Quantity}) }},

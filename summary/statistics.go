@@ -60,6 +60,8 @@ func (s Fit) StatisticsTable() Table {
 	if s.Forecast != nil {
 		s.Forecast.addTo(&rows, s.Response)
 	}
+	s.CV.addRobust(&rows, "CV robust RMSE", predicted)
+	s.Test.addRobust(&rows, "Test robust RMSE", predicted)
 	if s.CV != nil {
 		rows.addText("CV RMSE", words.Number(s.CV.RMSE, 6), predicted+s.CV.remark())
 	}

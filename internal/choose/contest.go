@@ -50,7 +50,7 @@ func (c *Contest) Run(ctx context.Context) error {
 	if err := c.open(ctx, entries); err != nil {
 		return err
 	}
-	if c.Base != nil {
+	if c.Base != nil && !c.loss.IsRobust() { // families and averages go by squares and deviances
 		if err := c.followUp(ctx); err != nil {
 			return err
 		}

@@ -75,6 +75,9 @@ func (e *Entry) row() summary.Candidate {
 	if cv := held.Score().Pinball; cv != nil {
 		c.Pinballs = &summary.Pinballs{CV: cv.Mean, StdError: max(upper*upper-cv.Mean, 0), Train: e.own.Score().Pinball.Mean, Test: math.NaN()}
 	}
+	if cv := held.Score().Robust; cv != nil {
+		c.Robust = &summary.RobustErrors{CV: cv.RMSE, StdError: scale * e.Trial.StdError(), Train: e.own.RootMeanLoss(), Test: math.NaN()}
+	}
 	if cv := held.Score().Deviance; cv != nil {
 		c.Deviances = &summary.Deviances{
 			CV: cv.Mean, StdError: max(upper*upper-cv.Mean, 0), AUC: cv.AUC, Train: e.own.Score().Deviance.Mean, Test: math.NaN(),

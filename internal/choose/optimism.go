@@ -39,9 +39,10 @@ func (c *Contest) optimism() float64 {
 // lossesOf returns the total loss of each split, in units of a size squared.
 func lossesOf(splits []loss.Errors, size float64) []float64 {
 	losses := make([]float64, len(splits))
+	all := pooled(splits)
 	for k, errors := range splits {
 		if errors.Rows > 0 {
-			losses[k] = errors.Weight() * math.Pow(errors.RootMeanLoss()/size, 2)
+			losses[k] = errors.Weight() * math.Pow(errors.Among(all).RootMeanLoss()/size, 2)
 		}
 	}
 	return losses

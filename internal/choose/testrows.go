@@ -20,6 +20,9 @@ type testResult struct {
 
 // byLoss returns a score with its loss in place of the squared error: the root of any mean deviance, and the share of it explained.
 func byLoss(s *summary.Score) summary.Score {
+	if s.Robust != nil {
+		return summary.Score{Rows: s.Rows, RMSE: s.Robust.RMSE, RSquared: s.Robust.RSquared}
+	}
 	if s.Deviance == nil {
 		return *s
 	}
@@ -31,6 +34,9 @@ func (x testResult) figures(cv *summary.Score) string {
 	name := "RMSE"
 	size, ratio := x.RMSE, x.ratio
 	share, of := "its R² is", ""
+	if cv.Robust != nil {
+		name, share = "robust RMSE", "its robust R² is"
+	}
 	if cv.Deviance != nil {
 		name = "mean deviance"
 		size, ratio = size*size, ratio*ratio
@@ -95,6 +101,8 @@ func expectedRMSE(s *summary.Fit) (rmse, rows float64) {
 		return math.Sqrt(s.Family.MeanDeviance * (n + s.Parameters) / (n - s.Parameters)), n - s.Parameters
 	case s.Quantity != "":
 		return math.NaN(), n
+	case s.Robust != nil: // outliers raise a capped error by as much as this
+		return muchWorse * s.Robust.Scale, n - s.Parameters
 	case math.IsNaN(s.ResidualSD): // it has no degrees of freedom to correct its own error by
 		return s.HeldOutRMSE(), n
 	}

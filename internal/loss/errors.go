@@ -1,6 +1,7 @@
 package loss
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -27,6 +28,7 @@ type Errors struct {
 	total, null float64 // Σ w·loss of the predictions, and of the mean
 	ranking
 	tally tally
+	held  held // under Robust
 }
 
 // Add pools more rows. The weights are positive, or nil.
@@ -59,7 +61,9 @@ func (e *Errors) Add(loss Loss, actual, predicted, weights []float64) {
 	block.absolute /= scale
 	block.norm = math.Sqrt(squares) / scale
 	block.spread = math.Sqrt(spread) / scale
-	if loss != nil {
+	if loss.IsRobust() {
+		block.held = holdRows(actual, predicted, weights)
+	} else if loss != nil {
 		block.total = loss(actual, predicted, weights)
 		block.null = loss(actual, slices.Repeat([]float64{block.mean}, len(actual)), weights)
 	}
@@ -96,6 +100,7 @@ func (e *Errors) Merge(other Errors) {
 		null:     e.null + other.null,
 		ranking:  e.ranking,
 		tally:    e.tally.with(other.tally),
+		held:     e.held.with(other.held),
 	}
 	pooled.merge(other.ranking)
 	if pooled.loss != nil && e.Rows > 0 { // a deviance splits about a mean as a sum of squares does
@@ -106,6 +111,9 @@ func (e *Errors) Merge(other Errors) {
 
 // RootMeanLoss returns the root of the mean loss: under Squared, the RMSE.
 func (e *Errors) RootMeanLoss() float64 {
+	if e.held.rows != nil {
+		return e.held.size()
+	}
 	if e.loss == nil {
 		return e.RMSE()
 	}
@@ -115,6 +123,9 @@ func (e *Errors) RootMeanLoss() float64 {
 // Explained returns the share of the mean's loss that the predictions remove: under Squared, R².
 // It is NaN if the mean has no loss. For a quantile, its constant takes the place of the mean.
 func (e *Errors) Explained() float64 {
+	if e.held.rows != nil {
+		return e.held.explained()
+	}
 	if e.loss == nil {
 		return e.RSquared()
 	}
@@ -153,6 +164,8 @@ func (e *Errors) Score() summary.Score {
 	}
 	if e.OfQuantile() {
 		score.Pinball = e.pinball()
+	} else if e.held.rows != nil {
+		score.Robust = e.held.score()
 	} else if e.loss != nil {
 		score.Deviance = &summary.Deviance{Mean: e.total / e.weight, Explained: e.Explained(), AUC: e.AUC()}
 	}
@@ -177,5 +190,6 @@ func (e *Errors) Scaled(factor float64) *Errors {
 	scaled.absolute *= factor
 	scaled.norm *= factor
 	scaled.total *= factor * factor
+	scaled.held.stretch = factor * cmp.Or(e.held.stretch, 1)
 	return &scaled
 }

@@ -17,13 +17,17 @@ func (m *Model) Family() *family.Family {
 	return m.Layout.Response.Family
 }
 
-// Loss returns what the model's predictions are scored by: its family's deviance, its quantile's pinball loss, or else the squared error.
+// Loss returns what the model's predictions are scored by: its family's deviance,
+// its quantile's pinball loss, the robust measure, or else the squared error.
 func (m *Model) Loss() loss.Loss {
 	if f := m.Family(); f != nil {
 		return f.Loss
 	}
 	if quantile := m.Quantile(); quantile > 0 {
 		return loss.Pinball(quantile)
+	}
+	if m.Resists {
+		return loss.Robust
 	}
 	return loss.Squared
 }

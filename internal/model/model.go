@@ -34,6 +34,9 @@ type Model struct {
 	// Smear gives the mean of a curved response. It is nil for any other, and if no residuals were seen.
 	Smear *smear.Smear
 
+	// Resists says that it was fitted under a robust loss.
+	Resists bool
+
 	smeared bool // the predictions are the Smear's
 }
 

@@ -103,7 +103,7 @@ func (t *Trial) StdErrorOf(size func(*loss.Errors) float64) float64 {
 	var variance float64 // of a split's mean loss, as a share of the pooled one
 	for _, errors := range t.Errors {
 		if errors.Rows > 0 && size(all) > 0 {
-			ratio := size(&errors) / size(all)
+			ratio := size(errors.Among(all)) / size(all)
 			variance += errors.Weight() / all.Weight() * (ratio*ratio - 1) * (ratio*ratio - 1)
 		}
 	}

@@ -112,7 +112,7 @@ func (e *estimator) Needs() rows.Needs {
 	return rows.Needs{Reweights: rows.ManyPasses, Because: string(fit.Curve)}
 }
 
-func (e *estimator) Loss() loss.Loss { return loss.Squared }
+func (e *estimator) Loss() loss.Loss { return e.Measure() }
 
 func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit.Result, error) {
 	w := e.workspace(data.Layout.Design)

@@ -64,7 +64,7 @@ func (e *estimator) Loss() loss.Loss {
 	if e.family != nil {
 		return e.family.Loss
 	}
-	return loss.Squared
+	return e.Measure()
 }
 
 func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit.Result, error) {

@@ -41,7 +41,7 @@ func (e *ridgeEstimator) Needs() rows.Needs {
 	return needs
 }
 
-func (e *ridgeEstimator) Loss() loss.Loss { return loss.Squared }
+func (e *ridgeEstimator) Loss() loss.Loss { return loss.Robust }
 
 func (e *ridgeEstimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit.Result, error) {
 	r := newRun(data, job)

@@ -41,7 +41,7 @@ func (e *estimator) Needs() rows.Needs {
 	return rows.Needs{Solves: true, Reweights: rows.ManyPasses, Dense: dense, Because: "--loss " + e.Options.Loss}
 }
 
-func (e *estimator) Loss() loss.Loss { return loss.Squared }
+func (e *estimator) Loss() loss.Loss { return loss.Robust }
 
 func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit.Result, error) {
 	r := newRun(data, job)
