@@ -30,6 +30,7 @@ type Model struct {
 type handle = probe.Handle
 
 func newModel(core *model.Model, fit summary.Fit, history summary.History) *Model {
+	core.Resists = fit.Robust != nil
 	return &Model{handle: probe.NewHandle(core), core: core, summary: fit, history: history}
 }
 

@@ -205,6 +205,9 @@ func (s *selection) recordTest(scores []summary.Score, failures []error) {
 		if failures[i] == nil {
 			s.contest.Table[i].TestRMSE = score.RMSE
 		}
+		if failures[i] == nil && score.Robust != nil {
+			s.contest.Table[i].Robust.Test = score.Robust.RMSE
+		}
 		if failures[i] == nil && s.contest.Table[i].Deviances != nil {
 			s.contest.Table[i].Deviances.Test = score.Deviance.Mean
 		}

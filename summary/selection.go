@@ -39,6 +39,8 @@ type Candidate struct {
 	Deviances *Deviances `json:",inline"`
 	// Pinballs is nil unless a quantile is fitted. The candidates then go by those.
 	Pinballs *Pinballs `json:",inline"`
+	// Robust is nil unless the loss is robust. The candidates then go by those.
+	Robust *RobustErrors `json:",inline"`
 	// Best marks the least cross-validated error, and Simplest the fewest parameters within one standard error of it.
 	Best     bool `json:"best"`
 	Simplest bool `json:"simplest"`
@@ -58,10 +60,13 @@ type Deviances struct {
 	AUC float64 `json:"auc"`
 }
 
-// Measure names what the candidate goes by: "RMSE", "mean deviance" or "pinball loss".
+// Measure names what the candidate goes by: "RMSE", "robust RMSE", "mean deviance" or "pinball loss".
 func (c Candidate) Measure() string {
 	if c.Pinballs != nil {
 		return PinballLoss
+	}
+	if c.Robust != nil {
+		return "robust RMSE"
 	}
 	if c.Deviances != nil {
 		return "mean deviance"
@@ -76,6 +81,9 @@ func (c Candidate) Errors() (train, cv, test float64) {
 	}
 	if d := c.Deviances; d != nil {
 		return d.Train, d.CV, d.Test
+	}
+	if r := c.Robust; r != nil {
+		return r.Train, r.CV, r.Test
 	}
 	return c.TrainRMSE, c.CVRMSE, c.TestRMSE
 }
@@ -194,6 +202,10 @@ func (s Selection) Table() Table {
 		if p := c.Pinballs; p != nil {
 			stdError = p.StdError
 			rows[0] = []string{"Candidate", "Parameters", "Train loss", "CV loss", "± s.e.", "CV AUC", "Test loss", ""}
+		}
+		if c.Robust != nil {
+			stdError = c.Robust.StdError
+			rows[0] = []string{"Candidate", "Parameters", "Train error", "CV error", "± s.e.", "CV AUC", "Test error", ""}
 		}
 		var mark string // short, to keep the row within 80 columns
 		if c.Best {

@@ -242,3 +242,26 @@ func TestARobustLossRefusesWhatItDoesNotServe(t *testing.T) {
 		fails(t, err, want)
 	}
 }
+
+func TestSelectUnderARobustLossSeesPastTheOutliers(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	csv := csvOf("x,y", 150, func(i int) []float64 {
+		x := float64(i)/50 - 1.5
+		if i%8 == 1 {
+			return values(x, 1000*random.NormFloat64())
+		}
+		return values(x, 1+x-2*x*x+0.2*random.NormFloat64())
+	})
+	for loss, formula := range map[regress.Loss]string{regress.MM: "y ~ poly(x, 0..3)", regress.Huber: "y ~ x"} {
+		m, selection, err := regress.Select(t.Context(), text(csv), regress.Spec{Formula: formula, Loss: loss, Folds: 5, Test: text(csv)}, regress.Candidates{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		simplest := selection.Candidates[slices.IndexFunc(selection.Candidates, func(c summary.Candidate) bool { return c.Simplest })]
+		if s := m.Summary(); simplest.Parameters != 3 || s.Verdict.Kind != summary.Sound || simplest.Robust.CV > 0.5 || s.CV.RMSE < 100 {
+			t.Errorf("%s:\n%s", loss, selection)
+		}
+		score := must(must(regress.Read(strings.NewReader(saved(t, m))))(t).Score(t.Context(), text(csv), regress.ScoreOptions{}))(t)
+		near(t, "the robust RMSE", 1e-12, values(score.Robust.RMSE), m.Summary().Test.Robust.RMSE)
+	}
+}

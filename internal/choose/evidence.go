@@ -38,7 +38,8 @@ type Evidence struct {
 	dated               bool    // a predictor is a date
 	forecasts           bool    // the model is made for later dates, and judged on them
 	parsimonious        bool    // the model has too few parameters to learn noise
-	deviance            bool    // the loss is not the squared error
+	robust              bool    // the loss caps the outliers
+	deviance            bool    // the loss is some other than the squared error
 	pinball             bool    // it is that of a quantile, and the sizes are its mean
 	subject             string  // what explains, if it is not simply the model
 	restraint           string  // the kind's advice against over-fitting
@@ -51,7 +52,8 @@ func (s Subject) Gather(ctx context.Context) (e Evidence, err error) {
 		trainError: s.Result.RMSE, meanError: s.Result.ResponseSD, restraint: s.Result.Restraint,
 		shuffled: s.Shuffles(), parsimonious: 50*s.Result.Summary.Parameters < float64(s.Tally.Rows),
 	}
-	e.deviance = s.Loss() != nil
+	e.robust = s.Loss().IsRobust()
+	e.deviance = s.Loss() != nil && !e.robust
 	e.forecasts = s.Model.Forecasts() && s.InTime
 	e.dated = slices.ContainsFunc(s.Design.PredictorInputs(), func(in design.Input) bool { return in.Kind == table.Time })
 	if !s.ScoresAsFitted() {
@@ -81,7 +83,7 @@ func (e *Evidence) discountOffsets(s Subject) {
 		return
 	}
 	e.subject = "With its offset, it"
-	if s.Design.Response.Transformed() {
+	if s.Design.Response.Transformed() || e.robust {
 		return
 	}
 	if f := s.Result.Summary.Family; f != nil {

@@ -62,8 +62,11 @@ func Ladder(training *rows.Training, base Entry) ([]Entry, error) {
 // iterates reports whether the response has a family. Its link takes the place of a logarithm, and each fit takes many passes.
 func (l *ladder) iterates() bool { return l.base.Design.Family != "" }
 
-// ofQuantile reports whether a quantile is fitted, which takes neither penalties nor smooths.
+// ofQuantile reports whether a quantile is fitted.
 func (l *ladder) ofQuantile() bool { return l.base.Options.Quantiles != nil }
+
+// unpenalised reports whether the loss is one for which neither penalties nor smooths are proposed.
+func (l *ladder) unpenalised() bool { return l.ofQuantile() || l.base.Options.Loss != "" }
 
 // slow reports whether a variant would take too long. The work of a pass grows as the rows times the square of the columns.
 func (l *ladder) slow(width int, p penalties) bool {
@@ -71,6 +74,8 @@ func (l *ladder) slow(width int, p penalties) bool {
 	switch {
 	case l.ofQuantile():
 		most = 5e8 // each fold has passes of its own
+	case l.base.Options.Loss != "":
+		most = 1e8 // each fold has some twenty passes of its own, and perhaps a search
 	case !l.iterates():
 	case p != penalties{}:
 		most = 2e7 // it has a path for each fold
@@ -94,10 +99,10 @@ func (l *ladder) entry(name string, d *design.Design, p penalties) Entry {
 func (l *ladder) addAsGiven(width int) {
 	d, n := l.base.Design, l.Survey.Rows
 	determined := int64(width) < n && !l.Wide(d)
-	if width > 1 && (determined || n < 4 || l.ofQuantile()) { // under 4 rows are too few to choose a penalty
+	if width > 1 && (determined || n < 4 || l.unpenalised()) { // under 4 rows are too few to choose a penalty
 		l.entries = append(l.entries, l.entry("as given", d, penalties{}))
 	}
-	if n < 4 || l.ofQuantile() || !l.penaltiesHelp(width) {
+	if n < 4 || l.unpenalised() || !l.penaltiesHelp(width) {
 		return
 	}
 	l.entries = append(l.entries, l.entry("as given", d, autoRidge))
@@ -264,13 +269,16 @@ func (l *ladder) addRecipe(name string, recipe design.Recipe, p penalties) {
 	n, width := float64(l.Survey.Rows), float64(layout.Width())
 	mostColumns := max(n/3, min(0.7*n, 8), 1)
 	if p != (penalties{}) || d.Smooths != nil {
-		if l.ofQuantile() {
+		if l.unpenalised() {
 			return
 		}
 		mostColumns = min(4*n, math.Floor(n/12)*n)
 	}
 	same := func(other Entry) bool {
 		return penalties{other.Options.Ridge, other.Options.Lasso} == p && d.Within(other.Design) != nil && other.Design.Within(d) != nil
+	}
+	if l.base.Options.Loss != "" && width > max(n/10, 1) { // with fewer rows, a variant can bend to an outlier
+		return
 	}
 	if strings.Contains(name, "smooths") && d.Smooths == nil { // no term has values enough
 		return

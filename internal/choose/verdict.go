@@ -60,6 +60,9 @@ func (e Evidence) weigh(s *summary.Fit) ruling {
 	if e.explained > 1-1e-12 && s.Family != nil && s.Family.Separation != nil {
 		return ruling{summary.Unproven, "Its terms separate the rows, so it has no finite estimates to judge; add --ridge auto.", true}
 	}
+	if e.explained > 1-1e-12 && e.robust {
+		return ruling{summary.Sound, "It predicts most held-out rows exactly.", true}
+	}
 	if e.explained > 1-1e-12 {
 		return ruling{summary.Sound, "It predicts held-out rows exactly.", true}
 	}
@@ -149,7 +152,11 @@ func (e Evidence) explains() string {
 	if e.pinball {
 		return cmp.Or(e.subject, "It") + " removes " + percent(e.explained) + " of a constant's pinball loss on held-out rows"
 	}
-	return cmp.Or(e.subject, "It") + " explains " + percent(e.explained) + " of the " + variation(e.deviance) + " of held-out rows"
+	text := cmp.Or(e.subject, "It") + " explains " + percent(e.explained) + " of the " + variation(e.deviance) + " of held-out rows"
+	if e.robust {
+		text += ", with the outliers capped"
+	}
+	return text
 }
 
 func variation(byDeviance bool) string {
@@ -161,7 +168,7 @@ func variation(byDeviance bool) string {
 
 // errorName is what to call the size of an error.
 func (e Evidence) errorName() string {
-	if e.deviance {
+	if e.deviance || e.robust {
 		return "error"
 	}
 	return "RMSE"

@@ -62,7 +62,7 @@ func (e *Errors) Add(loss Loss, actual, predicted, weights []float64) {
 	block.norm = math.Sqrt(squares) / scale
 	block.spread = math.Sqrt(spread) / scale
 	if loss.IsRobust() {
-		block.held = holdRows(actual, predicted, weights)
+		block.held = holdRows(e.Rows, actual, predicted, weights)
 	} else if loss != nil {
 		block.total = loss(actual, predicted, weights)
 		block.null = loss(actual, slices.Repeat([]float64{block.mean}, len(actual)), weights)

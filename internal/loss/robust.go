@@ -34,9 +34,9 @@ type heldRow struct {
 	lot                uint64
 }
 
-// holdRows returns them all. The lots depend on the responses of the whole block, and so hardly on a row's own.
-func holdRows(actual, predicted, weights []float64) held {
-	var seed uint64
+// holdRows returns all of a block that follows so many rows. The lots depend on all its responses, and so hardly on a row's own.
+func holdRows(earlier int64, actual, predicted, weights []float64) held {
+	seed := uint64(earlier)
 	for _, y := range actual {
 		seed = design.Mix(seed ^ math.Float64bits(y))
 	}

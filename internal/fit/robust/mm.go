@@ -36,8 +36,11 @@ func (r *run) sEstimate(ctx context.Context) (best estimate, err error) {
 		return best, err
 	}
 	e := thorough
-	if r.Job.Rough {
+	switch {
+	case r.Job.Rough:
 		e = quick
+	case !r.Final && r.rows > subsetRows.rows: // a fold of so many rows has few minima
+		e = moderate
 	}
 	candidates, err := s.search(ctx, e, r.Threads)
 	if err != nil {

@@ -59,10 +59,21 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 	m := r.model(e.Options.Loss, found)
 	result := r.result(m, m.Stable, float64(r.plain.Rank))
 	result.Restraint = "Fewer terms may do better."
+	if !data.SampleIsAll() {
+		result.Nearby = roughly{e}
+	}
 	if !job.Final {
 		return result, nil
 	}
 	return result, e.conclude(ctx, r, found, result, m)
+}
+
+// roughly is an estimator whose every job is rough, which is enough to rank candidates on a long table.
+type roughly struct{ *estimator }
+
+func (e roughly) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit.Result, error) {
+	job.Rough = true
+	return e.estimator.Fit(ctx, data, job)
 }
 
 // conclude gives a final fit its outliers, its standard errors and its table.

@@ -31,6 +31,7 @@ type effort struct{ subsets, finalists int }
 
 var (
 	thorough = effort{500, 10}
+	moderate = effort{200, 3}
 	quick    = effort{48, 2}
 )
 
