@@ -13,7 +13,7 @@ import (
 const curveSteps = 400
 
 func (s *scene) lacksCurve() string {
-	return needs(len(s.predictors) == 1 || s.hasNumberAndFewLevels(),
+	return needs(len(s.predictors) == 1 || s.summary.Forecast != nil || s.hasNumberAndFewLevels(),
 		fmt.Sprintf("one predictor, or a number and a category of up to %d levels", chart.Hues))
 }
 
@@ -25,6 +25,9 @@ func (s *scene) hasNumberAndFewLevels() bool {
 
 func (s *scene) fit() *Picture {
 	const title = "The fit"
+	if s.summary.Forecast != nil {
+		return s.forecast()
+	}
 	if len(s.predictors) == 2 {
 		const caption = "Each level has its own curve, which should run through the middle of its own points."
 		return newPicture(title, caption, s.pointsNote(s.needsBins()), s.fitByLevel())

@@ -21,7 +21,7 @@ const pageWidth, halfWidth, phoneWidth = 880, 424, 360
 func worthDrawing(subject plot.Subject) []plot.Kind {
 	kinds := subject.Kinds()
 	var repeats []plot.Kind
-	if slices.Contains(kinds, plot.Fit) {
+	if slices.Contains(kinds, plot.Fit) && !forecastsWithTerms(subject) {
 		repeats = append(repeats, plot.Effects, plot.Actual)
 	}
 	if slices.Contains(kinds, plot.Calibration) {
@@ -34,6 +34,11 @@ func worthDrawing(subject plot.Subject) []plot.Kind {
 		repeats = append(repeats, plot.Basis)
 	}
 	return slices.DeleteFunc(kinds, func(kind plot.Kind) bool { return slices.Contains(repeats, kind) })
+}
+
+// forecastsWithTerms reports whether the model has predictors that the picture of its forecast holds still.
+func forecastsWithTerms(subject plot.Subject) bool {
+	return subject.Model.Summary().Forecast != nil && len(subject.Model.Inputs()) > 1
 }
 
 // spansPage reports whether a picture takes the whole width: the fit does, and so does any with several panels.

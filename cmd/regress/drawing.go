@@ -21,6 +21,7 @@ type drawing struct {
 	test, fresh string
 	at, along   []string
 	skipUnseen  bool
+	ahead       ahead
 }
 
 func (d *drawing) register(cmd *cobra.Command, what string) {
@@ -29,6 +30,7 @@ func (d *drawing) register(cmd *cobra.Command, what string) {
 	f.StringVar(&d.test, "test", "", "mark the held-out rows of `FILE`")
 	f.StringVar(&d.fresh, "new", "", "mark the predictions for the rows of `FILE`")
 	f.StringArrayVar(&d.at, "at", nil, "mark the prediction at `NAME=VALUE,...`; repeat it for more")
+	d.ahead.register(cmd, "draw the next `N` dates, for a model of a date alone")
 	f.StringSliceVar(&d.along, "along", nil, "draw the effects or the surface of these `NAMES`, not of the strongest predictors")
 	(*unseen)(&d.skipUnseen).register(cmd)
 	d.input.register(cmd)
@@ -49,6 +51,9 @@ func (d *drawing) subject(ctx context.Context, args []string, usesRows bool) (pl
 		return s, err
 	}
 	if s.Model, err = regress.Load(args[0]); err != nil {
+		return s, err
+	}
+	if fresh, err = d.ahead.or(fresh, s.Model); err != nil {
 		return s, err
 	}
 	// The training rows are those that met the model's condition, and a point to mark need meet none.
@@ -87,6 +92,8 @@ func (d *drawing) testRows() table.Source {
 
 func (d *drawing) newRows() (table.Source, error) {
 	switch {
+	case d.ahead.given() && (d.fresh != "" || d.at != nil):
+		return table.Source{}, wrongCall("--ahead takes the place of --new and of --at; give only one of them")
 	case d.fresh != "":
 		return d.sourceOrPoints([]string{d.fresh}, d.at)
 	case d.at != nil:

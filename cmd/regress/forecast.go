@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/regress/regress"
 	"github.com/regress/regress/table"
@@ -28,6 +29,27 @@ func (s *seasons) Set(text string) error {
 		*s = append(*s, regress.Season(strings.TrimSpace(name)))
 	}
 	return nil
+}
+
+// ahead is the flag --ahead.
+type ahead struct {
+	dates int
+	flag  *pflag.Flag
+}
+
+func (a *ahead) register(cmd *cobra.Command, usage string) {
+	cmd.Flags().IntVar(&a.dates, "ahead", 0, usage)
+	a.flag = cmd.Flags().Lookup("ahead")
+}
+
+func (a *ahead) given() bool { return a.flag.Changed }
+
+// or returns the model's next dates if the flag was given, and otherwise the other rows.
+func (a *ahead) or(other table.Source, m *regress.Model) (table.Source, error) {
+	if !a.given() {
+		return other, nil
+	}
+	return m.Ahead(a.dates)
 }
 
 // rowsToPredict is sourceOrPoints, unless --ahead asks for rows that only the model can give.

@@ -19,7 +19,7 @@ func newPredict() *cobra.Command {
 		out     output
 		options regress.PredictOptions
 		at      []string
-		ahead   int
+		next    ahead
 	)
 	cmd := &cobra.Command{
 		Use:   "predict MODEL [FILE...]",
@@ -48,12 +48,10 @@ the value of that column at which the model predicts it.`,
 			if err != nil {
 				return err
 			}
-			if cmd.Flags().Changed("ahead") {
-				if source, err = m.Ahead(ahead); err != nil {
-					return err
-				}
-				source = source.With(in.options)
+			if source, err = next.or(source, m); err != nil {
+				return err
 			}
+			source = source.With(in.options)
 			options.Threads = in.threads
 			err = out.write(func(w io.Writer) error {
 				if out.json {
@@ -80,7 +78,7 @@ the value of that column at which the model predicts it.`,
 	f.BoolVar(&options.Residuals, "residuals", false, "add residual: the actual response less the prediction")
 	f.StringArrayVar(&at, "at", nil, "predict at `NAME=VALUE,...` in place of a file; repeat it for more rows")
 	registerSolve(cmd, &options)
-	f.IntVar(&ahead, "ahead", 0, "predict the next `N` dates in place of a file, for a model of a date alone")
+	next.register(cmd, "predict the next `N` dates in place of a file, for a model of a date alone")
 	f.BoolVar(&options.Only, "only", false, "leave the input's columns out")
 	f.BoolVar(&options.Verbatim, "verbatim", false, "copy text that a spreadsheet would run, with no leading apostrophe")
 	(*unseen)(&options.SkipUnseen).register(cmd)

@@ -17,6 +17,8 @@ const MaxForecastColumns = 500
 
 // Forecaster is a Fitted whose errors grow with the time since its last row, and so gives its own prediction intervals.
 type Forecaster interface {
+	// Clock returns the last date, and the mean length of a step.
+	Clock() (last, step float64)
 	// Limiter gives those of a level, made so many times wider.
 	Limiter(level, widening float64) Limiter
 }

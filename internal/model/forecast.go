@@ -21,6 +21,9 @@ func (m *Model) forecaster() fit.Forecaster {
 // Forecasts reports whether the model is made to predict past its last date.
 func (m *Model) Forecasts() bool { return m.forecaster() != nil }
 
+// Clock returns the last date of a model that Forecasts, and the mean length of its step.
+func (m *Model) Clock() (last, step float64) { return m.forecaster().Clock() }
+
 func checkForecastInterval(i Interval) error {
 	switch {
 	case !i.NewRow:

@@ -37,7 +37,7 @@ func (r *run) describe(result *fit.Result) error {
 	}
 	scale := m.layout.TargetFrame().Scale()
 	f := &summary.Forecast{
-		Date: m.date.input.Name, Last: m.date.format(m.Clock.Last), Step: m.date.steps(m.Clock.Spacing, 1),
+		Date: m.date.input.Name, Last: m.date.format(m.Time.Last), Step: m.date.steps(m.Time.Spacing, 1),
 		Trend: r.trend, Seasons: []string{},
 		Slope: (m.State.Slope + m.State.Drift) / scale, Drift: m.State.Drift / scale, HalfLife: math.NaN(),
 	}
@@ -48,7 +48,7 @@ func (r *run) describe(result *fit.Result) error {
 	for k, variance := range m.Errors.Forward {
 		if steps := math.Ldexp(1, k); k == 0 || steps <= m.Past.Span/3 { // further ones rest on the model alone
 			sd := math.Sqrt(variance+m.Errors.Row/weight) / scale
-			f.Errors = append(f.Errors, summary.ForwardError{Steps: int64(steps), Ahead: m.date.steps(m.Clock.Spacing, steps), SD: sd})
+			f.Errors = append(f.Errors, summary.ForwardError{Steps: int64(steps), Ahead: m.date.steps(m.Time.Spacing, steps), SD: sd})
 		}
 	}
 	var adjectives []string

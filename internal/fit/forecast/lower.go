@@ -11,7 +11,7 @@ import (
 // Lower writes the trend and the multiple of the waves as tables of lines, of which the last is the future.
 // A date is long and deep in SQL, so it reads the date seldom, folds each scale into a constant, and has no branch.
 func (m *model) Lower(columns *lower.Columns) (*expr.Node, error) {
-	t := m.Clock.lower(columns.Argument(m.date.argument))
+	t := m.Time.lower(columns.Argument(m.date.argument))
 	unit := 1 / m.layout.TargetFrame().Scale()
 	s := &m.State
 	climb := s.Slope * s.SlopeLife

@@ -19,7 +19,7 @@ type model struct {
 
 // parameters is a model as a file holds it. Its values are framed, and its times are the clock's.
 type parameters struct {
-	Clock clock `json:"clock"`
+	Time clock `json:"clock"`
 	// Stable holds the coefficients of the formula's columns. Those of the intercept and the date are 0.
 	Stable []float64         `json:"stable_coefficients"`
 	Waves  []structural.Wave `json:"waves"`
@@ -57,11 +57,13 @@ func (m *model) Predict(dst []float64, block *design.Rows) {
 	latest, value := math.NaN(), 0.0 // neighbouring rows often share a date
 	for r := range dst {
 		if date := m.date.at(block, r); date != latest {
-			latest, value = date, m.series(m.Clock.steps(date))
+			latest, value = date, m.series(m.Time.steps(date))
 		}
 		dst[r] = max(dst[r]+value, floor)
 	}
 }
+
+func (m *model) Clock() (last, step float64) { return m.Time.Last, m.Time.Step() }
 
 // Describe has nothing to add, since the summary is saved whole.
 func (m *model) Describe(*summary.Fit) {}
@@ -80,7 +82,7 @@ func load(l *design.Layout, text json.RawMessage) (fit.Fitted, error) {
 	if !dated || len(m.Stable) != l.Width() || !m.validState() || !m.Past.valid() || !m.Errors.valid() {
 		return nil, errors.New("the forecast does not fit the formula")
 	}
-	return m, m.Clock.Check()
+	return m, m.Time.Check()
 }
 
 func (p *parameters) validState() bool {

@@ -41,7 +41,7 @@ func (r *run) settle() error {
 	}
 	if r.settled != nil {
 		r.chosen = *r.settled
-		r.model.Clock = clock{r.chosen.spacing, last}
+		r.model.Time = clock{r.chosen.spacing, last}
 		return nil
 	}
 	spacing := r.model.date.spacing(dates)
@@ -57,7 +57,7 @@ func (r *run) settle() error {
 	}
 	parts := structural.Model{Slope: r.trend != fit.LevelTrend, Drift: r.trend == fit.DriftTrend, Waves: waves(seasons, spacing)}
 	r.chosen = settings{spacing: spacing, seasons: seasons, parts: parts}
-	r.model.Clock = clock{spacing, last}
+	r.model.Time = clock{spacing, last}
 	return nil
 }
 
@@ -68,7 +68,7 @@ func (r *run) estimate(ctx context.Context) (err error) {
 	r.terms = newTerms(r.system, r.start, r.pooled, m.date)
 	r.meanWeight = r.system.Weight.Hi / float64(len(r.pooled.periods))
 	for _, own := range r.pooled.periods {
-		r.series.Times = append(r.series.Times, m.Clock.steps(own.date))
+		r.series.Times = append(r.series.Times, m.Time.steps(own.date))
 		r.series.Weights = append(r.series.Weights, own.weight/r.meanWeight)
 	}
 	r.series.Values = r.terms.remainders(r.pooled.periods)
@@ -121,7 +121,7 @@ func (r *run) fitPast() (sse float64) {
 	}
 	segments := 64 // of which an Excel formula has room for only so many
 	if seasons := r.chosen.seasons; len(seasons) > 0 {
-		cycles := -s.Times[0] * m.Clock.Step() / seasons[len(seasons)-1].Days
+		cycles := -s.Times[0] * m.Time.Step() / seasons[len(seasons)-1].Days
 		segments = int(min(cycles, 24)) // a shorter segment would follow the season
 	}
 	m.Past = fitPast(s, seasonal, segments)

@@ -49,7 +49,7 @@ func (m *model) Limiter(level, widening float64) fit.Limiter {
 		for r, centre := range fitted {
 			weight := math.Ldexp(weights[r], m.layout.WeightExponent)
 			reach := pastCritical * math.Sqrt(s.Past/weight)
-			if steps := m.Clock.steps(m.date.at(block, r)); steps >= present {
+			if steps := m.Time.steps(m.date.at(block, r)); steps >= present {
 				reach = ahead(criticals, steps) * math.Sqrt(ahead(s.Forward, steps)+s.Row/weight)
 			}
 			low[r], high[r] = centre-reach*unit, centre+reach*unit

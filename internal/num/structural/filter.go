@@ -168,8 +168,9 @@ func (f *filter) describe(state []float64) State {
 // Whiten replaces the series' values, and any columns beside them, by their standardised innovations. Least squares
 // on those is generalised least squares on the originals. The first of each becomes 0, since it only fixes the level.
 func (m Model) Whiten(t Tuning, s Series, columns [][]float64) {
-	z := m.design(s.Times)
-	f := m.start(t, s.Times[0], s.Weights[0], z[0])
+	z := make([]float64, m.width())
+	m.loadings(z, s.Times[0])
+	f := m.start(t, s.Times[0], s.Weights[0], z)
 	columns = append([][]float64{s.Values}, columns...)
 	states := make([][]float64, len(columns))
 	for j, column := range columns {
@@ -177,7 +178,8 @@ func (m Model) Whiten(t Tuning, s Series, columns [][]float64) {
 		column[0] = 0
 	}
 	for i := 1; i < s.Len(); i++ {
-		f.step(s.Times[i], s.Weights[i], z[i])
+		m.loadings(z, s.Times[i])
+		f.step(s.Times[i], s.Weights[i], z)
 		sd := math.Sqrt(f.variance)
 		for j, column := range columns {
 			column[i] = f.follow(states[j], column[i]) / sd

@@ -27,11 +27,13 @@ func (m Model) Memory() int {
 
 // Last returns the state after a series.
 func (m Model) Last(t Tuning, s Series) State {
-	z := m.design(s.Times)
-	f := m.start(t, s.Times[0], s.Weights[0], z[0])
+	z := make([]float64, m.width())
+	m.loadings(z, s.Times[0])
+	f := m.start(t, s.Times[0], s.Weights[0], z)
 	state := f.newState(s.Values[0])
 	for i := 1; i < s.Len(); i++ {
-		f.step(s.Times[i], s.Weights[i], z[i])
+		m.loadings(z, s.Times[i])
+		f.step(s.Times[i], s.Weights[i], z)
 		f.follow(state, s.Values[i])
 	}
 	return f.describe(state)
