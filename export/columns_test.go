@@ -20,6 +20,7 @@ type sample struct {
 	more          string // others to predict
 	types         string // those that a database may store it in, besides TEXT
 	na            []string
+	dates         string // the date format
 	missing       regress.Missing
 	// doubtful is the formats that refuse it, unless the table is trusted.
 	doubtful []export.Format
@@ -56,6 +57,13 @@ var samples = []sample{
 	{name: "dates as levels", formula: "y ~ C(x)", cells: "2020-01-02|2020-02-29|2021-11-03", more: "2020-01-03", types: "DATE"},
 	{name: "clocks as levels", formula: "y ~ C(x)", cells: "06:00|09:00|18:30", types: "TIME"},
 	{name: "day first", cells: "31/01/2024|01/02/2024|5/3/24", onlyCode: true},
+	{name: "dates with no marks", cells: "20211001|20211108|20220131", more: "20211301|2022-02-01", doubtful: both, onlyCode: true},
+	{name: "such dates as levels", formula: "y ~ C(x)", cells: "20211001|20211108|20220131", more: "20211002", types: "INTEGER"},
+	{name: "months with no marks", cells: "202110|202111|202201", more: "202113", dates: "%Y%m", doubtful: both, onlyCode: true},
+	{name: "years and months", cells: "10-Nov|10-Dec|11-Jan", more: "Feb-12|2012-03-04|5-Jan", doubtful: both, onlyCode: true},
+	{name: "numbered months", cells: "10-11|10-12|11-01", more: "11-13", dates: "ym", doubtful: both, onlyCode: true},
+	{name: "days with no year", cells: "Jan-21|Jan-22|Mar 1", more: "Feb-29|3 Mar", dates: "%b-%d", doubtful: both, onlyCode: true},
+	{name: "births", cells: "15/03/50|15/03/70|15/03/02", more: "15/03/35|15/03/36|1 Jan 40", doubtful: both, onlyCode: true},
 	{name: "named months", more: "31 Feb 2024", onlyCode: true,
 		cells: "31 Jan 2024|February 3rd, 2024|Mar-24|2024년 4월 2일 오후 3:00|Wed 1 May 2024 9:05 PM"},
 	{name: "truths", cells: "true|false|TRUE|False", types: "BOOLEAN"},
@@ -156,7 +164,7 @@ func trials(t *testing.T) (all []trial) {
 			training = append(training, "")
 		}
 		source := table.Reader("t.csv", strings.NewReader(asFile(training)))
-		m, err := regress.Fit(t.Context(), source.With(table.Options{NA: s.na}), spec)
+		m, err := regress.Fit(t.Context(), source.With(table.Options{NA: s.na, DateFormat: s.dates}), spec)
 		if err != nil {
 			t.Fatalf("%s: %v", s.name, err)
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/regress/regress"
 	"github.com/regress/regress/export"
 	"github.com/regress/regress/export/expr"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/read/spell"
 	"github.com/regress/regress/internal/runtimes"
 	"github.com/regress/regress/table"
@@ -125,8 +126,10 @@ func typed(t *testing.T) (all []trial, columns []*expr.Column, values [][]float6
 		check(t, err)
 		column := program.Columns[0]
 		columns = append(columns, column)
+		s := column.Spelling
+		spelling := read.Spelling{Date: s.Date, Packed: s.Packed, Short: s.Short, FirstYear: s.FirstYear}
 		values = append(values, each(tr.all(), func(cell string) float64 {
-			if days, err := spell.ParseDays(cell, column.Spelling.Date); err == nil && column.Kind == expr.Time {
+			if days, err := spell.ParseDays(cell, spelling); err == nil && column.Kind == expr.Time {
 				return days
 			}
 			if truth, err := strconv.ParseBool(cell); err == nil {

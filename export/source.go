@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"embed"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -233,8 +234,10 @@ func (p *sourcePrinter) reading(column *expr.Column) string {
 	switch s := column.Spelling; {
 	case s == expr.Spelling{} && column.MissingValues == nil:
 		return ""
-	case column.Kind == expr.Time:
+	case column.Kind == expr.Time && s.Short == "" && s.FirstYear == 0:
 		return ", " + p.quote(s.Date) + ", " + markers
+	case column.Kind == expr.Time:
+		return fmt.Sprintf(", %s, %s, %d", p.quote(cmp.Or(s.Short, s.Date)), markers, cmp.Or(s.FirstYear, 1969))
 	default:
 		marks := each([]string{s.Unit, cmp.Or(s.Decimal, "."), s.Thousands}, p.quote)
 		text := ", " + strings.Join(marks, ", ") + ", " + markers

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/regress/regress/export/expr"
 	"github.com/regress/regress/internal/read"
@@ -74,6 +75,12 @@ func checkColumn(column *expr.Column, reader string, digits int) error {
 		return misread(column, "has points between thousands", reader, "numbers")
 	case column.Spelling.Packed:
 		return misread(column, "has dates with no marks", reader, "dates")
+	case column.Spelling.Short != "":
+		return misread(column, "has dates that lack a day or a year", reader, "dates")
+	case column.Spelling.FirstYear != 0 && !inAgreedYears(column):
+		return misread(column, "has years of two digits", reader, "dates")
+	case column.Spelling.Duration:
+		return misread(column, "has durations", reader, "numbers of days")
 	}
 	levels, values := codesAndLevels(column), slices.Concat(column.Codes, column.Values)
 	if digits == databaseDigits && !column.Coded && slices.ContainsFunc(values, math.IsNaN) {
@@ -89,6 +96,12 @@ func checkColumn(column *expr.Column, reader string, digits int) error {
 		return misread(column, fmt.Sprintf("has the levels %s and %s, of one value", read.Quote(first), read.Quote(second)), reader, "text")
 	}
 	return nil
+}
+
+// inAgreedYears reports whether a column's dates lie from 1969 to 2029, where all programs read two digits of year alike.
+func inAgreedYears(column *expr.Column) bool {
+	start := func(year int) float64 { return read.Days(time.Date(year, time.January, 1, 0, 0, 0, 0, time.UTC)) }
+	return start(1969) <= column.Low && column.High < start(2030)
 }
 
 func misread(column *expr.Column, habit, reader, stored string) error {

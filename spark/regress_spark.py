@@ -35,7 +35,7 @@ from pyspark.sql.types import AtomicType, DoubleType, StringType, StructField, S
 cloudpickle.register_pickle_by_value(sys.modules[__name__])  # so that executors need no copy of this file
 
 # The flags that say how to read a file, with the number of values that each takes.
-READING = dict.fromkeys("--na --sep --decimal --thousands --date-format --encoding --skip --sheet --totals".split(), 1) | {"--header": 0, "--no-header": 0}
+READING = dict.fromkeys("--na --sep --decimal --thousands --date-format --first-year --encoding --skip --sheet --totals".split(), 1) | {"--header": 0, "--no-header": 0}
 HEAD_ROWS, SAMPLE_ROWS = 10_000, 100_000  # of a DataFrame, for its plan
 MIB = 1 << 20
 ANOTHER_ROUND = 3  # an exit status

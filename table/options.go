@@ -24,8 +24,11 @@ type Options struct {
 	// and "skip" skips it even where there is doubt.
 	Totals string
 	// DateFormat gives the order of day, month and year: "dmy", "%d/%m/%Y" or "dd/mm/yyyy".
-	// One with no marks, "%Y%m%d" or "yyyymmdd", also makes dates of eight-digit numbers.
+	// One of two fields, such as "ym" or "%b-%d", is for dates such as 10-Jan. One with no marks,
+	// such as "%d%m%Y" or "yyyymm", makes dates of numbers, and "none" keeps 20240131 a number.
 	DateFormat string
+	// FirstYear is the earliest year that two digits may stand for, and the year of dates that have none.
+	FirstYear int
 	// Sheet is the name of a workbook's sheet, or its number from 1.
 	Sheet string
 	// Where, if set, takes only the rows that meet a condition, such as `year >= 2005 & city == "Seoul"`.

@@ -17,7 +17,7 @@ var topics = []struct{ heading, flags string }{
 	{"Neural nets", "hidden activation"},
 	{"Gradient descent", "solver lr epochs batch momentum betas init no-shuffle trace check-gradient memory"},
 	{"The figure", figureFlags},
-	{"Reading tables", "na sep decimal thousands date-format encoding skip header no-header totals sheet"},
+	{"Reading tables", "na sep decimal thousands date-format first-year encoding skip header no-header totals sheet"},
 }
 
 func usage(cmd *cobra.Command) error {

@@ -26,7 +26,10 @@ func (in *input) register(cmd *cobra.Command) {
 		"the `CHARACTER` between cells, or tab, or space for aligned columns (default: from the file)")
 	f.StringVar(&in.options.Decimal, "decimal", "", "the decimal `MARK`: . or , (default: from the file)")
 	f.StringVar(&in.options.Thousands, "thousands", "", "the `MARK` between thousands (default: from the file)")
-	f.StringVar(&in.options.DateFormat, "date-format", "", "the `ORDER` of day, month and year: dmy, mdy, ymd, or as in %d/%m/%Y")
+	f.StringVar(&in.options.DateFormat, "date-format", "",
+		"the `ORDER` of day, month and year: dmy, mdy, ymd, or as in %d/%m/%Y or %y-%b; none keeps 20240131 a number")
+	f.IntVar(&in.options.FirstYear, "first-year", 0,
+		"the earliest `YEAR` that two digits may stand for, and that of dates with no year (default: from the file)")
 	f.StringVar(&in.options.Encoding, "encoding", "", "the `NAME` of the text's encoding, such as windows-1252 or cp949 (default: UTF-8)")
 	f.IntVar(&in.options.Skip, "skip", 0, "pass over the first `N` lines")
 	f.BoolVar(&in.options.Header, "header", false, "the first row is the names, though it looks like data")
@@ -36,7 +39,7 @@ func (in *input) register(cmd *cobra.Command) {
 	f.StringVar(&in.options.Sheet, "sheet", "", "the `NAME` or number of a workbook's sheet (default: the first with a table)")
 	complete(cmd, "sep", ",", ";", "|", "tab", "space")
 	complete(cmd, "totals", "keep", "skip")
-	complete(cmd, "date-format", "dmy", "mdy", "ymd")
+	complete(cmd, "date-format", "dmy", "mdy", "ymd", "ym", "my", "md", "dm", "none")
 	complete(cmd, "encoding", "windows-1252", "cp949", "shift_jis", "gbk", "big5", "utf-16le")
 }
 

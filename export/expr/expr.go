@@ -127,6 +127,9 @@ type Spelling struct {
 	Unit      string // beside each number: "%", "$" or "kg"
 	Date      string // the order of day, month and year: "dmy", "mdy" or "ymd"
 	Packed    bool   // dates have no marks
+	Short     string // the order of dates that have two fields, as 10-Jan has: "ym", "my", "md" or "dm"
+	FirstYear int    // the earliest that two digits stand for, or that of dates with no year; 0 is 1969
+	Duration  bool   // the file stored lengths of time, which count in days
 }
 
 // Binary reports whether a column may be one of true and false, which count as 1 and 0.

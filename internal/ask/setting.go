@@ -69,7 +69,7 @@ func numberOf(text string, kind table.Kind, mayLack bool) (float64, error) {
 		return math.NaN(), nil
 	}
 	if kind == table.Time {
-		days, err := spell.ParseDays(text, "ymd")
+		days, err := spell.ParseDays(text, read.Spelling{Date: read.YearFirst, Packed: true})
 		if err != nil || math.IsNaN(days) {
 			return 0, fmt.Errorf("%s is no date, such as 2024-12-31", read.Quote(text))
 		}

@@ -27,7 +27,7 @@ func (b *Binder) comparison(e *formula.Expr) (*expr.Node, error) {
 		if arg.Op == expr.Constant && math.IsNaN(arg.Value) {
 			return nil, b.Formula.Errorf(e.Args[k], "nothing compares with NA; write is.na(%s)", e.Args[1-k])
 		}
-		if err := b.checkDate(e.Args[k], arg, args[1-k]); err != nil {
+		if args[k], err = b.besideDate(e.Args[k], arg, args[1-k]); err != nil {
 			return nil, err
 		}
 	}

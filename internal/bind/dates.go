@@ -7,6 +7,7 @@ import (
 	"github.com/regress/regress/export/expr"
 	"github.com/regress/regress/internal/arith"
 	"github.com/regress/regress/internal/formula"
+	"github.com/regress/regress/internal/read"
 )
 
 var (
@@ -39,7 +40,7 @@ func (b *Binder) date(args []*formula.Expr) (Expression, error) {
 	if args[0].Op != formula.Text {
 		return datePart(expr.Floor, nil)(b, args)
 	}
-	days, err := b.days(args[0], "")
+	days, err := b.days(args[0], read.Spelling{})
 	node := expr.Of(math.Floor(days))
 	b.dates[node] = true
 	return Expression{Node: node}, err

@@ -23,14 +23,15 @@ func (b *Binder) Value(e *formula.Expr, beside Expression) (float64, error) {
 		if x.Node.Op != expr.Constant {
 			return 0, b.Formula.Errorf(e, "%s must be a constant here", e)
 		}
-		return x.Node.Value, b.checkDate(e, x.Node, beside.Node)
+		constant, err := b.besideDate(e, x.Node, beside.Node)
+		return constant.Value, err
 	}
 	text := strings.TrimSpace(e.Name)
 	if beside.Levels != nil && beside.Levels.Names != nil {
 		return b.code(e, beside)
 	}
 	if date, isTime := b.timeOf(beside.Node); isTime {
-		return b.days(e, b.Spellings[date.Name].Date)
+		return b.days(e, b.Spellings[date.Name])
 	}
 	if digits, percent := strings.CutSuffix(text, "%"); percent {
 		text = digits + "e-2"
@@ -159,20 +160,24 @@ func (b *Binder) timeOf(n *expr.Node) (Input, bool) {
 	return Input{}, false
 }
 
-func (b *Binder) days(e *formula.Expr, order string) (float64, error) {
-	days, err := spell.ParseDays(strings.TrimSpace(e.Name), order)
+func (b *Binder) days(e *formula.Expr, spelling read.Spelling) (float64, error) {
+	days, err := spell.ParseDays(strings.TrimSpace(e.Name), spelling)
 	if err != nil {
 		return 0, b.Formula.Errorf(e, `%s is not a date; write one as in "2005-01-31", or compare years as in year(d) >= 2005`, e)
 	}
 	return days, nil
 }
 
-// checkDate refuses a bare number in place of a date, since 2005-01-31 would be a subtraction.
-func (b *Binder) checkDate(e *formula.Expr, constant, beside *expr.Node) error {
+// besideDate returns an operand as it reads beside another. A bare number in place of a date is
+// refused, since 2005-01-31 would be a subtraction, unless the column too writes its dates as numbers.
+func (b *Binder) besideDate(e *formula.Expr, operand, beside *expr.Node) (*expr.Node, error) {
 	date, isTime := b.timeOf(beside)
-	if !isTime || constant.Op != expr.Constant || b.dates[constant] || math.IsInf(constant.Value, 0) {
-		return nil
+	if !isTime || operand.Op != expr.Constant || b.dates[operand] || math.IsInf(operand.Value, 0) {
+		return operand, nil
 	}
-	return b.Formula.Errorf(e, `%s holds dates; put a date in quotes, as in "2005-01-31", or compare years as in year(%[1]s) >= 2005`,
-		formula.QuoteName(date.Name))
+	if days, err := spell.ParseDays(strconv.FormatFloat(operand.Value, 'f', -1, 64), b.Spellings[date.Name]); err == nil {
+		return expr.Of(days), nil
+	}
+	const problem = `%s holds dates; put a date in quotes, as in "2005-01-31", or compare years as in year(%[1]s) >= 2005`
+	return operand, b.Formula.Errorf(e, problem, formula.QuoteName(date.Name))
 }

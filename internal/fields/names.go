@@ -87,6 +87,7 @@ var names = map[string]string{
 	"--totals":      "table.Options.Totals",
 	"--date-format": "table.Options.DateFormat",
 	"--where":       "table.Options.Where",
+	"--first-year":  "table.Options.FirstYear",
 	"--sheet":       "table.Options.Sheet",
 
 	"--to":          "export.Format",

@@ -89,13 +89,20 @@ func (l *Columns) column(input int, extent design.Extent) *expr.Column {
 	in := l.Inputs[input]
 	markers := spell.MarkersOf(l.NA)
 	s := l.Spellings[in.Name]
+	if !in.Kind.Numeric() { // as levels, 20240131 and Jan-24 are matched as they are written
+		s.Packed = false
+		s.Short, s.FirstYear = "", 0
+	}
 	column := &expr.Column{
 		Name: in.Name, Kind: expr.Number, Low: extent.Low, High: extent.High, Optional: l.MayLack(input),
-		Spelling:     expr.Spelling{Decimal: s.Decimal, Thousands: s.Thousands, Unit: s.Unit, Date: s.Date, Packed: s.Packed},
+		Spelling: expr.Spelling{
+			Decimal: s.Decimal, Thousands: s.Thousands, Unit: s.Unit, Duration: s.Duration,
+			Date: s.Date, Packed: s.Packed, Short: s.Short, FirstYear: s.FirstYear,
+		},
 		MissingWords: markers.InNumbers, MissingValues: markers.Values,
 	}
 	if in.Kind == table.Time {
-		column.Kind, column.MissingValues = expr.Time, missingTimes(markers.InNumbers, s.Date)
+		column.Kind, column.MissingValues = expr.Time, missingTimes(markers.InNumbers, s)
 	}
 	if in.Kind.Numeric() {
 		column.Fill = l.fill(input, extent)
@@ -129,9 +136,9 @@ func (l *Columns) column(input int, extent design.Extent) *expr.Column {
 }
 
 // missingTimes returns the days of those words for a missing value that are times, as 1900-01-01 is.
-func missingTimes(words []string, dateOrder string) (times []float64) {
+func missingTimes(words []string, spelling read.Spelling) (times []float64) {
 	for _, word := range words {
-		if days, err := spell.ParseDays(word, dateOrder); err == nil {
+		if days, err := spell.ParseDays(word, spelling); err == nil {
 			times = append(times, days)
 		}
 	}
@@ -230,7 +237,7 @@ func codes(levels []string) (numbers []float64) {
 // levelValues returns the days of each level if all are dates or times, and otherwise the number of each.
 func levelValues(levels []string, dateOrder string) (values []float64, dates bool) {
 	for _, level := range levels {
-		days, err := spell.ParseDays(level, dateOrder)
+		days, err := spell.ParseDays(level, read.Spelling{Date: dateOrder})
 		if err != nil {
 			break
 		}

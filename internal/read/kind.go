@@ -30,6 +30,12 @@ type Spelling struct {
 	Unit      string `json:"unit,omitempty"`      // beside each number: "%", "$" or "kg"
 	Date      string `json:"date,omitempty"`      // the order of day, month and year: "dmy", "mdy" or "ymd"
 	Packed    bool   `json:"packed,omitempty"`    // dates have no marks
+	// Short is the order of dates that have two fields, as 10-Jan has: "ym", "my", "md" or "dm".
+	Short string `json:"short,omitempty"`
+	// FirstYear is the earliest year that two digits stand for, or the year of dates that have none. A model without it has 1969.
+	FirstYear int `json:"first_year,omitempty"`
+	// Duration says that the file stores lengths of time, which count in days. A model without it has counted the file's own ticks.
+	Duration bool `json:"duration,omitempty"`
 	// Codes says that the column names categories, among which 1.10 is not 1.1. A model without it has joined the two.
 	Codes bool `json:"codes,omitempty"`
 }
@@ -39,4 +45,12 @@ const (
 	DayFirst   = "dmy"
 	MonthFirst = "mdy"
 	YearFirst  = "ymd"
+)
+
+// The orders of a date that has two fields.
+const (
+	YearMonth = "ym"
+	MonthYear = "my"
+	MonthDay  = "md"
+	DayMonth  = "dm"
 )

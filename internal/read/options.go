@@ -22,6 +22,7 @@ type Options struct {
 	NoHeader   bool
 	Totals     string
 	DateFormat string
+	FirstYear  int
 	Sheet      string
 	Where      string
 }
@@ -39,7 +40,7 @@ func (o Options) Check() error {
 	}
 	oneOf := func(mark, marks string) bool { return len(mark) <= 1 && strings.Contains(marks, mark) }
 	_, knownEncoding := o.Charset()
-	order, _ := o.DateOrder()
+	dates := o.Dates()
 	switch {
 	case o.Separator != "" && o.SeparatorByte() == 0:
 		return bad("--sep", "one punctuation mark, tab or space", o.Separator)
@@ -55,8 +56,10 @@ func (o Options) Check() error {
 		return &OptionError{Option: "--header", Problem: "contradicts --no-header; give one of them"}
 	case o.Totals != "" && o.Totals != KeepTotals && o.Totals != SkipTotals:
 		return bad("--totals", "keep or skip", o.Totals)
-	case o.DateFormat != "" && order == "":
-		return bad("--date-format", "dmy, mdy, ymd, or a pattern such as %d/%m/%Y", o.DateFormat)
+	case o.DateFormat != "" && o.DateFormat != NoPackedDates && dates == Spelling{}:
+		return bad("--date-format", "dmy, mdy, ymd, a pattern such as %d/%m/%Y or %y-%b, or none", o.DateFormat)
+	case o.FirstYear != 0 && (o.FirstYear < 1000 || o.FirstYear > 9900):
+		return bad("--first-year", "a year of four digits, up to 9900", fmt.Sprint(o.FirstYear))
 	}
 	return nil
 }
@@ -94,18 +97,31 @@ func (o Options) DecimalMark() string { return cmp.Or(o.Decimal, otherMark(o.Tho
 // directives turns strftime's into the letters of their fields.
 var directives = strings.NewReplacer("%f", "", "%F", "y-m-d", "%D", "m/d/y", "%b", "m", "%B", "m", "%e", "d", "%M", "", "%", "")
 
-// DateOrder returns the order that the date format names, or "", and whether it has no marks.
-func (o Options) DateOrder() (order string, packed bool) {
+// NoPackedDates is the date format under which 20240131 is a number.
+const NoPackedDates = "none"
+
+// Dates returns what the date format says of a column's spelling. It says nothing if it is not valid.
+func (o Options) Dates() (s Spelling) {
+	if o.DateFormat == "" {
+		return s
+	}
 	format := directives.Replace(o.DateFormat)
+	var order string
 	for _, c := range strings.ToLower(format) {
 		if strings.ContainsRune("dmy", c) && !strings.ContainsRune(order, c) {
 			order += string(c)
 		}
 	}
-	if order != DayFirst && order != MonthFirst && order != YearFirst {
-		return "", false
+	switch order {
+	case DayFirst, MonthFirst, YearFirst:
+		s.Date = order
+	case YearMonth, MonthYear, MonthDay, DayMonth:
+		s.Short = order
+	default:
+		return s
 	}
-	return order, len(o.DateFormat) > len(order) && strings.Trim(format, "dmyDMY") == ""
+	s.Packed = len(o.DateFormat) > len(order) && strings.Trim(format, "dmyDMY") == ""
+	return s
 }
 
 // encodingAliases holds common names that the WHATWG's list of encodings lacks.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/read/input"
+	"github.com/regress/regress/internal/read/spell"
 )
 
 // The size of Excel's grid.
@@ -30,6 +31,8 @@ type sheet struct {
 	read, given int   // the numbers of the last row read, and of the last handed on
 	size        int64 // of the cells handed on
 
+	calculated map[int]bool // the columns in which a formula has a value other than 0
+
 	entry      sheetEntry
 	overlooked func() // is told of a cell outside those columns
 }
@@ -44,11 +47,13 @@ type cell struct {
 	column int
 	text   string
 	number bool
+	// placeholder is a formula's 0, in a workbook whose writer may have calculated nothing.
+	placeholder bool
 }
 
 func (w *workbook) openSheet(entry sheetEntry) (s *sheet, err error) {
 	const headRows, headCells = 1000, 100_000
-	s = &sheet{book: w, name: entry.Name, entry: entry, left: maxColumns}
+	s = &sheet{book: w, name: entry.Name, entry: entry, left: maxColumns, calculated: map[int]bool{}}
 	if s.rows, err = w.elements(w.targets[entry.ID], "row"); err != nil {
 		return nil, err
 	}
@@ -75,6 +80,9 @@ func (s *sheet) widen() error {
 		}
 		s.left = min(s.left, r.cells[0].column)
 		s.right = max(s.right, r.cells[len(r.cells)-1].column+1)
+	}
+	if err == nil {
+		s.calculated = rest.calculated
 	}
 	return err
 }
@@ -109,6 +117,8 @@ func (s *sheet) next(record *input.Record) error {
 		switch {
 		case len(cells) == 0 || cells[0].column > column:
 			record.Typed("")
+		case cells[0].placeholder && !s.calculated[column]:
+			record.Typed(spell.Uncalculated)
 		case cells[0].number:
 			record.Number(cells[0].text)
 		default:
@@ -142,6 +152,10 @@ func (s *sheet) readRow() (r row, err error) {
 				return row{}, errDamaged
 			}
 			value.column = column
+			if c.Formula && s.book.stale {
+				value.placeholder = c.Value == "0"
+				s.calculated[column] = s.calculated[column] || c.Value != "0" && c.Value != ""
+			}
 			if value.text != "" {
 				r.cells = append(r.cells, value)
 			}
@@ -164,7 +178,7 @@ func (w *workbook) valueOf(c storedCell) (value cell, ok bool) {
 	case c.Type == "inlineStr":
 		text = c.Inline.String()
 	case text == "" && c.Formula && c.Type != "str":
-		text = "a formula that Excel has yet to calculate"
+		text = spell.Uncalculated
 	case text == "":
 	case c.Type == "s":
 		i, err := strconv.Atoi(text)
@@ -175,11 +189,11 @@ func (w *workbook) valueOf(c storedCell) (value cell, ok bool) {
 	case c.Type == "b":
 		text = strings.ToUpper(strconv.FormatBool(text != "0"))
 	case c.Type == "" || c.Type == "n":
-		if c.Style >= uint(len(w.dates)) || !w.dates[c.Style] {
+		if c.Style >= uint(len(w.styles)) || w.styles[c.Style] == asNumber {
 			return cell{text: text, number: true}, true
 		}
 		serial, err := strconv.ParseFloat(text, 64)
-		return cell{text: w.formatSerial(serial)}, err == nil
+		return cell{text: w.formatSerial(serial, w.styles[c.Style])}, err == nil
 	}
 	if strings.ContainsAny(text, "\r\n") { // wrapped, and one row must be one line
 		text = strings.Join(strings.Fields(strings.ReplaceAll(text, "_x000D_", "")), " ")

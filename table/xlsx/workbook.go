@@ -3,6 +3,7 @@ package xlsx
 import (
 	"archive/zip"
 	"bufio"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"io"
@@ -18,8 +19,10 @@ type workbook struct {
 	targets map[string]string    // paths, by the id of their relationship
 	sheets  []sheetEntry
 	strings []string
-	dates   []bool // by style
-	since04 bool   // days are counted from 1904
+	styles  []display
+	since04 bool // days are counted from 1904
+	// stale says that the writer left the formulas for Excel to calculate, and may have stored 0 for each.
+	stale bool
 }
 
 type sheetEntry struct {
@@ -33,7 +36,7 @@ func openWorkbook(bytes *io.SectionReader) (*workbook, error) {
 	if err != nil {
 		return nil, errDamaged
 	}
-	w := &workbook{parts: map[string]*zip.File{}, targets: map[string]string{}}
+	w := &workbook{parts: map[string]*zip.File{}}
 	var size uint64
 	for _, f := range archive.File {
 		// Package zip holds each part to the size that it declares.
@@ -43,29 +46,19 @@ func openWorkbook(bytes *io.SectionReader) (*workbook, error) {
 		}
 		w.parts[strings.ToLower(strings.ReplaceAll(f.Name, `\`, "/"))] = f
 	}
-	if w.parts["xl/workbook.xml"] == nil {
-		return nil, errors.New("it is a zip archive, but no .xlsx workbook; unpack it, or save it as .xlsx or CSV")
-	}
-	var book struct {
-		Properties struct {
-			Since04 bool `xml:"date1904,attr"`
-		} `xml:"workbookPr"`
-		Sheets []sheetEntry `xml:"sheets>sheet"`
-	}
-	decodeBook := func(d *xml.Decoder, e *xml.StartElement) error { return d.DecodeElement(&book, e) }
-	if err := w.each("xl/workbook.xml", "workbook", decodeBook); err != nil {
+	_, roots, err := w.relationships("")
+	if err != nil {
 		return nil, err
 	}
-	w.sheets, w.since04 = book.Sheets, book.Properties.Since04
-	byType := map[string]string{}
-	err = w.each("xl/_rels/workbook.xml.rels", "Relationship", func(_ *xml.Decoder, e *xml.StartElement) error {
-		target, absolute := strings.CutPrefix(strings.ToLower(attribute(e, "Target")), "/")
-		if !absolute {
-			target = path.Join("xl", target)
-		}
-		w.targets[attribute(e, "Id")], byType[path.Base(attribute(e, "Type"))] = target, target
-		return nil
-	})
+	main := cmp.Or(roots["officeDocument"], "xl/workbook.xml")
+	if w.parts[main] == nil || path.Ext(main) == ".bin" || strings.HasPrefix(main, "word/") || strings.HasPrefix(main, "ppt/") {
+		return nil, errors.New("it is an office document, but no .xlsx workbook; save it as .xlsx or CSV")
+	}
+	if err := w.each(main, "workbook", w.readSheets); err != nil {
+		return nil, err
+	}
+	var byType map[string]string
+	w.targets, byType, err = w.relationships(main)
 	if err == nil {
 		err = w.each(byType["sharedStrings"], "si", w.addString)
 	}
@@ -73,6 +66,39 @@ func openWorkbook(bytes *io.SectionReader) (*workbook, error) {
 		err = w.each(byType["styles"], "styleSheet", w.readStyles)
 	}
 	return w, err
+}
+
+func (w *workbook) readSheets(d *xml.Decoder, e *xml.StartElement) error {
+	var book struct {
+		Properties struct {
+			Since04 bool `xml:"date1904,attr"`
+		} `xml:"workbookPr"`
+		Calculation struct {
+			OnLoad bool `xml:"fullCalcOnLoad,attr"`
+		} `xml:"calcPr"`
+		Sheets []sheetEntry `xml:"sheets>sheet"`
+	}
+	err := d.DecodeElement(&book, e)
+	w.sheets = book.Sheets
+	w.since04 = book.Properties.Since04
+	w.stale = book.Calculation.OnLoad
+	return err
+}
+
+// relationships returns the paths of the parts that one refers to, by id and by type. The part "" is the archive itself.
+func (w *workbook) relationships(part string) (byID, byType map[string]string, err error) {
+	byID, byType = map[string]string{}, map[string]string{}
+	folder, name := path.Split(part)
+	err = w.each(folder+"_rels/"+name+".rels", "Relationship", func(_ *xml.Decoder, e *xml.StartElement) error {
+		target, absolute := strings.CutPrefix(strings.ToLower(attribute(e, "Target")), "/")
+		if !absolute {
+			target = path.Join(folder, target)
+		}
+		byID[attribute(e, "Id")] = target
+		byType[path.Base(attribute(e, "Type"))] = target
+		return nil
+	})
+	return byID, byType, err
 }
 
 func attribute(e *xml.StartElement, name string) string {

@@ -46,6 +46,9 @@ func looseName(name string) string {
 }
 
 func (h *header) misencoded(name string) error {
+	if name == spell.Uncalculated {
+		return read.Fault(read.Place{Source: h.source}, "", fmt.Errorf("a column has no name: %w", spell.ErrUncalculated))
+	}
 	return &read.Error{Place: read.Place{Source: h.source}, Problem: "the column name " + read.Quote(name) + " " + spell.NotUTF8}
 }
 

@@ -130,7 +130,7 @@ func (t *Table) Kinds(ctx context.Context, columns []int) (_ []read.Kind, err er
 		for i, p := range profiles {
 			column := columns[i]
 			outvoted := elected[i] != read.Empty && p.Kind != elected[i] && p.Ballot != nil
-			showsOrder := p.Kind == read.Time && p.Spelling.Date != ""
+			showsOrder := p.Kind == read.Time && p.Spelling.Date+p.Spelling.Short != ""
 			switch {
 			case outvoted:
 				g := t.guesses[column]

@@ -46,6 +46,7 @@ const (
 	forNumber
 	forTruth
 	forTime
+	forPacked  // a number that may be a date, such as 20240131
 	forMeasure // a number with a word after it
 )
 
@@ -93,7 +94,7 @@ type votes struct {
 	measures, fractions, symbols int
 	word                         string
 	points, commas               int
-	lookalikes, serials          int
+	lookalikes, serials, packed  int
 }
 
 func (b *Ballot) count() (n votes) {
@@ -104,6 +105,8 @@ func (b *Ballot) count() (n votes) {
 		switch {
 		case v.vote == forNumber:
 			n.numbers++
+		case v.vote == forPacked:
+			n.packed++
 		case v.vote == forTruth:
 			n.truths++
 		case v.vote == forTime:
@@ -122,6 +125,12 @@ func (b *Ballot) count() (n votes) {
 		n.points += count(v.decimal == '.')
 		n.commas += count(v.decimal == ',')
 		n.serials += count(v.serial)
+	}
+	// Among nine such dates or more, another number is a mistake. Among fewer, they are numbers that look like dates.
+	if n.packed >= 9*n.numbers {
+		n.times += n.packed
+	} else {
+		n.numbers += n.packed
 	}
 	if worded > n.measures { // in several units, as 1.2K and 3.4M are
 		n.lookalikes += worded

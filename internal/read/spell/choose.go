@@ -34,7 +34,9 @@ func (n *Notation) decimalComma(e *evidence, usual read.Spelling) bool {
 
 // spell returns how to read a column.
 func (n *Notation) spell(e *evidence, usual read.Spelling) read.Spelling {
-	s := read.Spelling{Thousands: n.given.Thousands, Unit: e.unit, Date: n.given.Date, Packed: e.packed || usual.Packed}
+	s := n.spellDates(e, usual)
+	s.Thousands = n.given.Thousands
+	s.Unit = e.unit
 	money := e.unit != "" && e.unit != percent
 	if n.decimalComma(e, usual) {
 		s.Decimal = ","
@@ -49,17 +51,44 @@ func (n *Notation) spell(e *evidence, usual read.Spelling) read.Spelling {
 	} else if votes := e.count(); votes.measured() {
 		s.Unit = votes.word
 	}
+	return s
+}
+
+// spellDates returns how to read a column's dates. The options come first. The dates can prove an order,
+// so they come before the usual spelling there; of the rest they give only a likelihood, and come after it.
+func (n *Notation) spellDates(e *evidence, usual read.Spelling) read.Spelling {
+	s := read.Spelling{Date: n.given.Date, Packed: e.packed || usual.Packed}
 	if s.Date == "" && e.open > 0 {
 		s.Date = e.order()
 	}
 	if s.Date == "" && slices.Contains(dateOrders[:], usual.Date) {
 		s.Date = usual.Date
 	}
+	switch {
+	case n.given.Packed:
+	case e.packed && !usual.Packed, e.packed && usual.Date == "":
+		s.Date = read.YearFirst
+	case usual.Packed && slices.Contains(dateOrders[:], usual.Date) && e.open == 0:
+		s.Date = usual.Date
+	}
+	if !slices.Contains(shortOrders, usual.Short) { // a model's file may hold anything
+		usual.Short = ""
+	}
+	if e.hasShort() || e.trailing == (yearSet{}) { // an option for short dates must not mislead a column of whole ones
+		s.Short = cmp.Or(n.given.Short, usual.Short, e.short.order())
+	}
+	s.FirstYear = cmp.Or(n.given.FirstYear, max(usual.FirstYear, 0), e.firstYear(s))
 	return s
 }
 
 func (n *Notation) reading(field read.Field, prior Prior, e *evidence, usual read.Spelling) Reading {
 	s := n.spell(e, usual)
+	if field.Fitted && usual.FirstYear == 0 && n.given.FirstYear == 0 && !hasNoYear(s.Short) {
+		s.FirstYear = posixFirstYear
+	}
+	if field.Fitted && s.Short == "" && e.short.monthFirst { // as every model that does not say has read Jan-24
+		s.Short = read.MonthYear
+	}
 	// Bare numbers may go with a currency, as they may within a file. Any other unit holds for every file, and for a model.
 	worded := s.Unit != "" && s.Unit != e.unit
 	if prior.FixedUnit != nil && (*prior.FixedUnit != "" || s.Unit == percent || worded) {
@@ -67,6 +96,9 @@ func (n *Notation) reading(field read.Field, prior Prior, e *evidence, usual rea
 	}
 	r := Reading{Notation: n, Field: field, Prior: prior, Spelling: s, decimal: cmp.Or(s.Decimal, ".")[0]}
 	r.Usual = usual
+	if !field.Fitted && n.given.FirstYear == 0 && !hasNoYear(s.Short) {
+		r.likelyFirstYear = e.firstYear(s)
+	}
 	r.affixes = r.findAffixes()
 	return r
 }
@@ -74,8 +106,8 @@ func (n *Notation) reading(field read.Field, prior Prior, e *evidence, usual rea
 // shown returns the part of a spelling that the column's cells make use of.
 func (e *evidence) shown(s read.Spelling, kind read.Kind) read.Spelling {
 	switch {
-	case kind == read.Time && (e.open > 0 || e.packed):
-		return read.Spelling{Date: s.Date, Packed: e.packed}
+	case kind == read.Time:
+		return e.shownOfDates(s)
 	case kind != read.Number:
 		return read.Spelling{}
 	}
@@ -85,6 +117,20 @@ func (e *evidence) shown(s read.Spelling, kind read.Kind) read.Spelling {
 	}
 	if s.Thousands == "." && e.groupPoint+e.doubtfulPoint > 0 || s.Thousands == "," && e.groupComma+e.doubtfulComma > 0 {
 		shown.Thousands = s.Thousands
+	}
+	return shown
+}
+
+func (e *evidence) shownOfDates(s read.Spelling) read.Spelling {
+	shown := read.Spelling{Packed: e.packed}
+	if e.open > 0 || e.packed {
+		shown.Date = s.Date
+	}
+	if e.hasShort() || e.packed && s.Date == "" {
+		shown.Short = s.Short
+	}
+	if hasNoYear(shown.Short) || e.years(shown) != (yearSet{}) {
+		shown.FirstYear = s.FirstYear
 	}
 	return shown
 }

@@ -18,11 +18,7 @@ type evidence struct {
 	Marks
 	whole, hundreds, padded bool // it has such numbers as 7, as 950, and as 1.200
 
-	packed bool
-	// These are by order, and count the dates whose spelling leaves it open.
-	open        int
-	impossible  [len(dateOrders)]int
-	first, last [len(dateOrders)]float64
+	dateEvidence
 
 	complete bool // no cell is left to see
 }
@@ -46,16 +42,7 @@ func (e *evidence) absorb(other *evidence) {
 	e.whole = e.whole || other.whole
 	e.hundreds = e.hundreds || other.hundreds
 	e.padded = e.padded || other.padded
-	e.packed = e.packed || other.packed
-	if e.open == 0 {
-		e.first, e.last = other.first, other.last
-	}
-	for i := 0; i < len(dateOrders) && other.open > 0; i++ {
-		e.impossible[i] += other.impossible[i]
-		e.first[i] = min(e.first[i], other.first[i])
-		e.last[i] = max(e.last[i], other.last[i])
-	}
-	e.open += other.open
+	e.absorbDates(&other.dateEvidence)
 }
 
 // proven reports whether some number reads with only one decimal mark.
@@ -100,7 +87,7 @@ func (e *evidence) glance(n *Notation, cells iter.Seq[[]byte]) {
 
 func (e *evidence) suffices() bool {
 	kind := e.Kind()
-	return kind == read.Text || kind == read.Number && e.proven() || kind == read.Time && !e.unordered()
+	return kind == read.Text || kind == read.Number && e.proven() || kind == read.Time && !e.unordered() && !e.short.any()
 }
 
 // observe takes in every cell.
@@ -174,8 +161,8 @@ func (e *evidence) inspect(n *Notation, cell []byte) voter {
 		}
 		return voter{vote: forTruth}
 	}
-	if n.packed {
-		if _, ok := parsePacked(cell, n.given.Date); ok {
+	if n.given.Packed {
+		if _, ok := parsePacked(cell, n.given); ok {
 			e.packed = true
 			return voter{vote: forTime}
 		}
@@ -184,6 +171,10 @@ func (e *evidence) inspect(n *Notation, cell []byte) voter {
 	if m, valid := f.marks(); ok && valid {
 		e.takeFigure(&f, m)
 		v := f.voter(m != Marks{})
+		if n.findsPacked && looksPacked(cell) {
+			e.packed = true
+			v.vote = forPacked
+		}
 		if m.point > 0 {
 			v.decimal = '.'
 		} else if m.comma > 0 {
@@ -191,14 +182,12 @@ func (e *evidence) inspect(n *Notation, cell []byte) voter {
 		}
 		return v
 	}
-	s, ok := parseStamp(cell)
-	if !ok || !s.exists() || s.season() {
+	s, ok := parseDate(cell, n.given)
+	if !ok || !s.exists() || s.season() && n.given.Short == "" {
 		kind, m := n.Classify(bytes.TrimFunc(cell, func(r rune) bool { return r < '0' || r > '9' }))
 		return voter{vote: forText, lookalike: kind == read.Time && !s.season() || m != Marks{}}
 	}
-	if s.order == "" {
-		e.inspectDate(&s)
-	}
+	e.takeDate(&s)
 	return voter{vote: forTime}
 }
 
@@ -233,46 +222,3 @@ func (e *evidence) takeUnit(unit string) {
 		e.otherUnit = unit
 	}
 }
-
-func (e *evidence) inspectDate(s *stamp) {
-	for i, order := range dateOrders {
-		days, exists := s.days(order)
-		e.impossible[i] += count(!exists)
-		if e.open == 0 {
-			e.first[i], e.last[i] = days, days
-		}
-		e.first[i] = min(e.first[i], days)
-		e.last[i] = max(e.last[i], days)
-	}
-	e.open++
-}
-
-// order returns the order of day, month and year that the dates show, or "".
-func (e *evidence) order() (order string) {
-	fewest := slices.Min(e.impossible[:])
-	var span float64
-	for i, candidate := range dateOrders {
-		switch {
-		case e.impossible[i] > fewest:
-		case order == "":
-			order = candidate
-			span = e.last[i] - e.first[i]
-		// Most dates such as 31/01/24 exist with the year first too, but then scatter over decades.
-		case candidate != read.YearFirst || e.last[i]-e.first[i] <= span:
-			return ""
-		}
-	}
-	return order
-}
-
-// ordered reports whether the dates so far exist in only one order.
-func (e *evidence) ordered() bool {
-	possible := 0
-	for _, n := range e.impossible {
-		possible += count(n == 0)
-	}
-	return possible == 1
-}
-
-// unordered reports whether some dates need an order that none has shown.
-func (e *evidence) unordered() bool { return e.open > 0 && e.order() == "" }

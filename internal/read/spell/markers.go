@@ -20,9 +20,3 @@ func MarkersOf(na []string) Markers {
 	slices.Sort(inNumbers)
 	return Markers{InText: slices.Clone(n.missingText), InNumbers: slices.Compact(inNumbers), Values: n.missingNumbers}
 }
-
-// ParseDays reads one date or time as [Days]. The order is that of [Spelling.Date], and may be empty.
-func ParseDays(cell, order string) (float64, error) {
-	r := Reading{Notation: &Notation{}, Spelling: read.Spelling{Date: order}}
-	return r.time([]byte(cell))
-}

@@ -17,7 +17,8 @@ type Notation struct {
 
 	given   read.Spelling // by the options
 	givenNA bool
-	packed  bool // dates may have no marks
+	// findsPacked says that 20240131 is a date, though no option says so.
+	findsPacked bool
 
 	// These settle a column whose own cells do not.
 	Between byte  // the separator of cells
@@ -33,13 +34,12 @@ var (
 )
 
 func newNotation(options read.Options) Notation {
-	n := Notation{missingText: usualMissingText}
+	n := Notation{missingText: usualMissingText, given: options.Dates()}
 	n.setMissingNumber(usualMissingNumber)
 	n.given.Decimal = options.DecimalMark()
 	n.given.Thousands = options.ThousandsMark()
-	if options.DateFormat != "" {
-		n.given.Date, n.packed = options.DateOrder()
-	}
+	n.given.FirstYear = options.FirstYear
+	n.findsPacked = options.DateFormat != read.NoPackedDates && !n.given.Packed
 	if n.givenNA = options.NA != nil; n.givenNA {
 		n.setMissing(options.NA)
 	}

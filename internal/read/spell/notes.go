@@ -29,6 +29,9 @@ func (s *Speller) Notes(names []string) (notes []string) {
 func (s *Speller) assumptions(column int, name string) []string {
 	assumed := describe(s.shown[column])
 	e := s.evidence[column]
+	if s.isRead(column) {
+		assumed = append(assumed, s.describeDates(s.shown[column], e)...)
+	}
 	if !s.isRead(column) || assumed != nil {
 		return assumed
 	}
@@ -38,6 +41,8 @@ func (s *Speller) assumptions(column int, name string) []string {
 	switch {
 	case votes.numbers > 0 && votes.serials >= votes.numbers && strings.Contains(strings.ToLower(name), "date"):
 		return []string{"plain numbers, not a spreadsheet's dates,"}
+	case votes.packed > 0 && 2*votes.packed > votes.numbers && e.Kind() == read.Number:
+		return []string{"plain numbers, since some are not dates (else say --date-format yyyymmdd),"}
 	case e.disguised():
 		return []string{"categories, not numbers or dates,"}
 	case s.given.Decimal == "" && mayGroup && e.doubtfulPoint > 0 && e.point+s.Marks.point == 0:
@@ -61,8 +66,26 @@ func describe(s read.Spelling) (assumed []string) {
 	} else if s.Unit != "" {
 		assumed = append(assumed, "the unit "+read.Quote(s.Unit))
 	}
-	if s.Date != "" {
+	return assumed
+}
+
+// describeDates lists what is not plain in the spelling of some dates.
+func (n *Notation) describeDates(s read.Spelling, e *evidence) (assumed []string) {
+	switch {
+	case s.Packed && !n.given.Packed && s.Date == read.YearFirst:
+		assumed = append(assumed, "20240131 as a date (else say --date-format none)")
+	case s.Date != "":
 		assumed = append(assumed, orderNames[s.Date])
+	}
+	switch {
+	case hasNoYear(s.Short):
+		assumed = append(assumed, fmt.Sprintf("days of the year %d (else say --first-year)", s.FirstYear))
+	case s.Short != "" && n.given.Short == "":
+		assumed = append(assumed, "months and their years, not days,")
+	}
+	// Excel, POSIX and people agree on the years from 1969 to 2029.
+	if years := e.years(s).years(s.FirstYear); years != nil && (years[0] < posixFirstYear || years[len(years)-1] > 2029) {
+		assumed = append(assumed, fmt.Sprintf("years from %d to %d (else say --first-year)", years[0], years[len(years)-1]))
 	}
 	return assumed
 }

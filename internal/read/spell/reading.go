@@ -2,7 +2,6 @@ package spell
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"math"
 	"unicode/utf8"
@@ -18,6 +17,8 @@ type Reading struct {
 	read.Spelling
 	decimal byte
 	affixes affixes
+	// likelyFirstYear is what the part's own dates suggest, unless an option or a model has the say.
+	likelyFirstYear int
 
 	// These serve a watch.
 	polled    bool                  // every cell has a vote
@@ -106,8 +107,18 @@ func (r *Reading) StoreNumbers(column *read.Column, held read.Kind, values, scra
 // NotUTF8 ends a message about text in another encoding.
 const NotUTF8 = "is not UTF-8; name the file's encoding, as in --encoding windows-1252 or --encoding cp949"
 
+// Uncalculated stands for a workbook's formula that has no value. It is not UTF-8, so no column can take it for one.
+const Uncalculated = "\xffformula"
+
+// ErrUncalculated is the error for such a cell.
+var ErrUncalculated = read.Errorf(read.ErrBadCell,
+	"it is a formula that Excel has yet to calculate; open the workbook in Excel or LibreOffice, recalculate it, and save it")
+
 // cellError says what is wrong with a cell, unless the fault lies in its encoding.
 func cellError(cell []byte, format string, args ...any) error {
+	if string(cell) == Uncalculated {
+		return ErrUncalculated
+	}
 	problem := fmt.Sprintf(format, args...)
 	if !utf8.Valid(cell) {
 		problem = NotUTF8
@@ -162,41 +173,11 @@ func (r *Reading) otherNumbers() string {
 	return others + ", " + read.Quote(r.Unit)
 }
 
-func (r *Reading) time(cell []byte) (float64, error) {
-	s, ok := parseStamp(cell)
-	if !ok && (r.Packed || r.packed) && r.Date != "" {
-		s, ok = parsePacked(cell, r.Date)
-	}
-	if r.seen != nil && ok && s.order == "" && r.given.Date == "" && !r.seen.ordered() {
-		r.seen.inspectDate(&s)
-	}
-	orders := dateOrders[:]
-	if order := cmp.Or(s.order, r.Date); order != "" {
-		orders = []string{order}
-	}
-	days := math.NaN()
-	for i := 0; ok && i < len(orders); i++ {
-		other, exists := s.days(orders[i])
-		switch {
-		case exists && math.IsNaN(days):
-			days = other
-		case exists && other != days:
-			const problem = "may be %s or %s, and the rest of the column does not tell; " +
-				"give the order of day, month and year, as in --date-format dmy or --date-format mdy"
-			return 0, cellError(cell, problem, read.FormatDays(math.Floor(days)), read.FormatDays(math.Floor(other)))
-		}
-	}
-	switch {
-	case !math.IsNaN(days):
-		return days, nil
-	case ok && s.exists():
-		return 0, cellError(cell, "is not a date in the column's order, %s; correct it, or give the order with --date-format", r.Date)
-	}
-	return 0, cellError(cell, "is not a date such as 2024-01-31; correct it, or make it a missing value with --na")
-}
-
 // raw leaves a cell as it is, but for a decimal comma: out of its file, it could be misread.
 func (r *Reading) raw(cell []byte) []byte {
+	if string(cell) == Uncalculated {
+		return cell[:0]
+	}
 	if r.decimal != ',' {
 		return cell
 	}

@@ -140,7 +140,9 @@ func (s *Speller) surveyMarks(ctx context.Context, columns []int) error {
 	return nil
 }
 
-func (s *Speller) needsOrder(e *evidence) bool { return s.given.Date == "" && e.unordered() }
+func (s *Speller) needsOrder(e *evidence) bool {
+	return s.given.Date == "" && e.unordered() || s.given.Short == "" && e.undecided()
+}
 
 // Profiles describes some columns.
 func (s *Speller) Profiles(ctx context.Context, columns []int) ([]Profile, error) {

@@ -17,6 +17,8 @@ type stamp struct {
 	n              int
 	order          string // "" if the spelling leaves it open
 	mark           byte   // between the fields
+	// short is a month and a small number, which may be a year or a day. It is no date until it is completed.
+	short bool
 
 	timed       bool
 	clock, zone time.Duration
@@ -26,6 +28,12 @@ type stamp struct {
 // parseStamp reads numbers, names and a clock in any usual arrangement:
 // 2024-01-31T09:30Z, 1/31/24 9:30 PM, Wed 31 Jan 2024, 2024년 1월 31일.
 func parseStamp(cell []byte) (s stamp, ok bool) {
+	s, ok = parseFields(cell)
+	return s, ok && !(s.short && s.numbered())
+}
+
+// parseFields is parseStamp, but takes two small numbers for a short date too.
+func parseFields(cell []byte) (s stamp, ok bool) {
 	const longest = 64
 	for ok = len(cell) <= longest; ok && len(cell) > 0; {
 		c := cell[0]
@@ -165,6 +173,9 @@ func (s *stamp) arrange() bool {
 		return s.timed
 	case s.n == 1:
 		return false
+	case s.n == 2 && max(w[0], w[1]) <= 2:
+		s.short = true
+		return w[0]+w[1] > 0
 	case s.n == 2: // a month stands for its first day
 		return s.arrangeMonth()
 	case w[0] == 4:
@@ -182,10 +193,6 @@ func (s *stamp) arrange() bool {
 // arrangeMonth is arrange for a date of two fields.
 func (s *stamp) arrangeMonth() bool {
 	w := s.widths
-	if w[0] == 0 && w[1] == 2 && s.mark == '-' { // as Excel shows a month: Jan-24
-		s.fields[1] = fullYear(s.fields[1])
-		w[1] = 4
-	}
 	year, month := 0, 1 // positions
 	if w[1] == 4 {
 		year, month = 1, 0
@@ -218,11 +225,8 @@ func (s *stamp) arrangeClock() bool {
 	return true
 }
 
-// fullYear follows POSIX: 69 is 1969, and 68 is 2068.
-func fullYear(year int) int { return 1969 + (year+31)%100 }
-
 // days returns the time, if it exists. The order counts only where the spelling leaves it open.
-func (s *stamp) days(order string) (float64, bool) {
+func (s *stamp) days(order string, firstYear int) (float64, bool) {
 	if s.order != "" {
 		order = s.order
 	}
@@ -233,7 +237,7 @@ func (s *stamp) days(order string) (float64, bool) {
 	month := time.Month(s.fields[m])
 	day := s.fields[d]
 	if s.widths[y] == 2 {
-		year = fullYear(year)
+		year = fullYear(year, firstYear)
 	} else if s.widths[y] != 4 {
 		return 0, false
 	}
@@ -245,8 +249,12 @@ func (s *stamp) days(order string) (float64, bool) {
 
 // exists reports whether the stamp is a real time in some order.
 func (s *stamp) exists() bool {
+	if s.short {
+		number, _, width := s.shortFields()
+		return number > 0 || width == 2
+	}
 	for _, order := range dateOrders {
-		if _, ok := s.days(order); ok {
+		if _, ok := s.days(order, posixFirstYear); ok {
 			return true
 		}
 	}
@@ -254,22 +262,4 @@ func (s *stamp) exists() bool {
 }
 
 // season reports whether the stamp might as well be two years, as 2010-11 is.
-func (s *stamp) season() bool { return s.n == 2 && s.fields[1] == (s.fields[0]+1)%100 }
-
-// parsePacked reads a date with no marks, such as 20240131.
-func parsePacked(cell []byte, order string) (s stamp, ok bool) {
-	if len(cell) != 8 || countDigits(cell) != 8 {
-		return s, false
-	}
-	for _, field := range order {
-		width := 2
-		if field == 'y' {
-			width = 4
-		}
-		s.add(atoi(cell[:width]), width)
-		cell = cell[width:]
-	}
-	s.order = order
-	ok = s.exists()
-	return s, ok
-}
+func (s *stamp) season() bool { return s.n == 2 && !s.short && s.fields[1] == (s.fields[0]+1)%100 }

@@ -2,6 +2,7 @@ package spell
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"sync"
 
@@ -185,6 +186,10 @@ func (w *Watch) review(used *Reading, e *evidence, whole *Notation) Finding {
 	switch {
 	case used.Kind == read.Time && used.misordered(right.Date, e):
 		return Finding{Doubt: "its later rows put the order of day, month and year in doubt; give it, as in --date-format dmy"}
+	case used.Kind == read.Time && e.short.any() && right.Short != used.Short:
+		return Finding{Doubt: "its later rows leave in doubt whether the dates have a day or a year; say which, as in --date-format my"}
+	case used.Kind == read.Time && !e.years(right.Spelling).readsAlike(used.FirstYear, cmp.Or(right.likelyFirstYear, right.FirstYear)):
+		return Finding{Doubt: "its later rows put the century of the first ones in doubt; " + nameTheCentury}
 	case used.Kind == read.Time:
 	case e.Marks != Marks{} && right.decimal != used.decimal, doubtful > 0 && right.Thousands != used.Thousands:
 		return Finding{Doubt: markInDoubt}
@@ -196,7 +201,7 @@ func (w *Watch) review(used *Reading, e *evidence, whole *Notation) Finding {
 		// The other columns were not watched. Among commas, they have a say only from within quotes.
 		return Finding{Doubt: markInDoubt, Harmless: whole.Between == ','}
 	}
-	if used.Kind.Numeric() && (right.Unit != used.Unit || e.open > 0 && right.Date != used.Date) {
+	if used.Kind.Numeric() && (right.Unit != used.Unit || e.open > 0 && right.Date != used.Date || right.FirstYear != used.FirstYear) {
 		return Finding{Doubt: "its later rows are spelt otherwise", Harmless: true}
 	}
 	return Finding{}
