@@ -18,10 +18,11 @@ import rows_go  # noqa: F401
 import rows_linear  # noqa: F401
 import rows_panels  # noqa: F401
 import rows_paths  # noqa: F401
+import rows_prediction  # noqa: F401
 import rows_selection  # noqa: F401
 import rows_smooths  # noqa: F401
 import rows_spark  # noqa: F401
-from harness import ROWS, timer
+from harness import REPORTS, ROWS, timer
 
 
 def measure(contest, runs):
@@ -47,22 +48,31 @@ def duration(seconds):
 
 def main():
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
-    parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS))
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS | REPORTS))
     parser.add_argument("--runs", type=int, default=5)
     args = parser.parse_args()
-    if unknown := set(args.rows) - set(ROWS):
-        parser.error(f"no row {', '.join(unknown)}; the rows are {', '.join(ROWS)}")
+    if unknown := set(args.rows) - set(ROWS | REPORTS):
+        parser.error(f"no row {', '.join(unknown)}; the rows are {', '.join(ROWS | REPORTS)}")
+    names = args.rows or list(ROWS | REPORTS)
+    if timed := [name for name in names if name in ROWS]:
+        time_rows(timed, args.runs)
+    for name in names:
+        if name in REPORTS:
+            print()
+            REPORTS[name]()
 
+
+def time_rows(names, runs):
     blas = next(p for p in threadpoolctl.threadpool_info() if p["user_api"] == "blas")
     print(f"numpy {np.__version__}, {blas['internal_api']} {blas.get('architecture', '')}, {blas['num_threads']} threads")
     limits = timer(data.csv(2_000_000, 20), program="limits")
     print("The machine: {flops:.0f} GFLOP/s in float64, {memory:.0f} GB/s from memory, {file:.0f} GB/s from a cached file\n".format(
         **{name: rate / 1e9 for name, rate in limits.items()}))
     print("| Row | Work | regress | Memory | Floor | Peer | Its time | Ratio |\n|---|---|--:|--:|--:|---|--:|--:|")
-    for name in args.rows or ROWS:
+    for name in names:
         work, prepare = ROWS[name]
         contest = prepare()
-        results = measure(contest, args.runs)
+        results = measure(contest, runs)
         median = {who: statistics.median(r.seconds for r in rs) for who, rs in results.items()}
         ours, peak = median.pop("regress"), max(r.megabytes or 0 for r in results["regress"])
         floor = max((size / limits[kind] for kind, size in contest.floor.items()), default=0)

@@ -10,6 +10,7 @@ from typing import Callable
 
 WORK = Path(os.environ["REGRESS_BENCH_DIR"])
 ROWS = {}
+REPORTS = {}
 
 
 @dataclass
@@ -36,6 +37,16 @@ def row(name, work):
     def register(prepare):
         ROWS[name] = (work, prepare)
         return prepare
+
+    return register
+
+
+def report(name):
+    """Registers a function that prints a table of its own, for a comparison of answers and not of times."""
+
+    def register(write):
+        REPORTS[name] = write
+        return write
 
     return register
 

@@ -7,6 +7,7 @@ dependencies:
   - scipy
   - scikit-learn
   - glum
+  - lightgbm
   - pandas
   - pyarrow
   - threadpoolctl

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/regress/regress"
 	"github.com/regress/regress/export"
 	"github.com/regress/regress/internal/runtimes"
 	"github.com/regress/regress/table"
@@ -115,4 +117,18 @@ func TestC(t *testing.T) {
 	}
 	runtimes.Run(t, folder, append(command, write(t, folder, "main.c", main+"}\n"), "-lm")...)
 	agree(t, subjects(t), runtimes.Run(t, folder, filepath.Join(folder, "check")), "error")
+}
+
+// The saved average has a spline of a logged response, a net, and fills.
+func TestAnAverageExportsAsItPredicts(t *testing.T) {
+	m, err := regress.Load("../internal/acceptance/testdata/format2/average.json")
+	check(t, err)
+	const csv = "x,z,town\n1.3,0.85,Bath\n2.1,-0.2,서울\n,1,Bath\n1e4,-50,Bath\n-30,0,\n"
+	want, err := m.Predict(t.Context(), csvSource(csv), regress.PredictOptions{})
+	check(t, err)
+	for r, got := range predictInPython(t, m, csv) {
+		if !(math.Abs(got/want.Values[r]-1) < 1e-9) {
+			t.Errorf("row %d: got %v, want %v", r, got, want.Values[r])
+		}
+	}
 }

@@ -44,7 +44,7 @@ func printSQL(program *expr.Program, options Options) ([]byte, error) {
 		}
 	}
 	text := strings.Join(values, "")
-	const advice = "; export it to another format, or fit a smaller model"
+	const advice = "; export it to another format, or fit a smaller model, as select --readable does"
 	switch {
 	case p.tooLong || len(text) > longestSQL:
 		return nil, fmt.Errorf("as one SQL expression, the model would pass the limit of %s bytes%s", words.Whole(longestSQL), advice)

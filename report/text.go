@@ -150,6 +150,9 @@ func (p *page) model(s summary.Fit, history summary.History) {
 	if len(s.Hidden()) > 0 {
 		p.layers(s)
 	}
+	if s.Average != nil {
+		p.table("Members", s.Average.Table(), true)
+	}
 	if hasCoefficients(s) {
 		p.table("Coefficients", s.CoefficientTable(), true)
 	}

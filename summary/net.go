@@ -56,6 +56,9 @@ func (s *Fit) importanceTable() string {
 	if s.Robust != nil {
 		rows[0][1] = "Error rise when shuffled" // the root of the mean of Huber's loss
 	}
+	if s.Average != nil {
+		rows[0][1] += ", in the nets"
+	}
 	for _, in := range ranked[:min(len(ranked), longTable)] {
 		bar := 0.0
 		if in.Rise > 0 && ranked[0].Rise > 0 {

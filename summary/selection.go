@@ -45,9 +45,9 @@ type Candidate struct {
 	Best     bool `json:"best"`
 	Simplest bool `json:"simplest"`
 	// Readable marks the candidate to take if the model must be read: the simplest within 2% of the best that is neither a net nor an average.
-	Readable bool `json:"readable"`
+	Readable bool `json:"readable,omitempty"`
 	// Dropped says that it was judged on only some folds or rows, and fell behind. Its errors are scaled by the leader's there.
-	Dropped bool `json:"dropped"`
+	Dropped bool `json:"dropped,omitempty"`
 }
 
 // Deviances are the mean deviances of a [Candidate]. Those of a negative binomial are all under one θ.

@@ -17,8 +17,13 @@ func newSelect() *cobra.Command {
 Give several formulas, ranges such as poly(x, 0..12), or lists of penalties or
 hidden sizes. Given one plain formula, or none, select proposes the candidates
 itself. All share the same rows and the same folds, 10 unless --cv says
-otherwise. The best is refitted on all rows; --test is never used to choose.`,
+otherwise. The best is refitted on all rows; --test is never used to choose.
+
+It proposes curves, smooths, interactions, logarithms, a family and penalties
+and, where they help, self-tuned nets and an average of the best few. It also
+names a model that can be read, which --readable takes.`,
 		Example: `  regress select 'price ~ .' homes.csv -o model.json
+  regress select 'price ~ .' homes.csv --readable
   regress select 'y ~ poly(x, 0..12)' dose.csv --test held-out.csv
   regress select 'y ~ x' 'y ~ spline(x, 3..8)' dose.csv --ridge 0,0.1,1`,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -30,7 +30,7 @@ func TestReleasedModelsOpenWhole(t *testing.T) {
 				t.Error("saving it twice gives another file")
 			}
 			options, tolerance := regress.PredictOptions{Interval: regress.PredictionInterval}, 1e-12
-			if m.Summary().Net != nil {
+			if s := m.Summary(); s.Net != nil || s.Average != nil {
 				tolerance = 1e-5
 			}
 			got := must(m.Predict(t.Context(), rowsOfWeightOne(t, filepath.Dir(path), m.Summary().Weights+m.Summary().Sigma), options))(t)

@@ -69,7 +69,7 @@ func (c *Contest) pool(base *rows.Data) (pool []*Entry) {
 		return nil
 	}
 	readable := 0
-	for _, i := range c.ranked(func(e *Entry) bool { return average.CanJoin(e.Trial.Layout, base.Layout) }) {
+	for _, i := range c.ranked(func(e *Entry) bool { return e.Trial.Moments != nil && average.CanJoin(e.Trial.Layout, base.Layout) }) {
 		e := &c.Entries[i]
 		if e.Readable() {
 			readable++
@@ -84,7 +84,7 @@ func (c *Contest) pool(base *rows.Data) (pool []*Entry) {
 // averageOf returns the entry of an average. Its models are made of those that the members have already.
 func (c *Contest) averageOf(ctx context.Context, base *rows.Data, members []member) (e Entry, err error) {
 	e = Entry{
-		Name: fmt.Sprintf("average of the best %d", len(members)), Design: base.Design, Options: c.Base.Options, Invented: true, members: members,
+		Name: fmt.Sprintf("weighted average of %d", len(members)), Design: base.Design, Options: c.Base.Options, Invented: true, members: members,
 	}
 	estimator := average.Estimator{By: c.loss}
 	var results []*fit.Result

@@ -42,12 +42,15 @@ type Contest struct {
 
 // Run fits and cross-validates the entries, and ranks them.
 func (c *Contest) Run(ctx context.Context) error {
-	entries := c.Entries
+	entries, waiting := setAside(c.Entries)
 	if c.Base != nil {
 		c.sampled = sampleOf(c.Training, c.Base)
 	}
 	c.Entries, c.stage = nil, cmp.Or(c.sampled, c.Training)
 	if err := c.open(ctx, entries); err != nil {
+		return err
+	}
+	if err := c.enterWaiting(ctx, waiting); err != nil {
 		return err
 	}
 	if c.Base != nil && !c.loss.IsRobust() { // families and averages go by squares and deviances

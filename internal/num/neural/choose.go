@@ -25,6 +25,7 @@ type Choices struct {
 	Warped     bool // the inputs that have long tails are warped
 	OverLine   bool // the net learns what a least-squares line leaves
 	Ramps      int  // the most for an input
+	Jumps      bool // there are steep ramps too, where the response jumps
 }
 
 // selfTuned reports whether the net's shape is to be chosen.
@@ -74,6 +75,9 @@ func (t *trainer) recipe(c Choices) recipe {
 	}
 	if c.Ramps > 0 {
 		r.ramps = rampsFor(warpedInputs(t.sorted, r.warps), c.Ramps)
+	}
+	if c.Jumps {
+		r.ramps = withJumps(r.ramps, t.glimpse, r.warps)
 	}
 	return r
 }
@@ -152,7 +156,7 @@ func (s *search) tune(ctx context.Context, first Choices) {
 	if s.best.Ramps == 0 {
 		s.try(ctx, func(c *Choices) { c.Hidden = slices.Concat(c.Hidden, c.Hidden[:1]) })
 	} else {
-		s.try(ctx, func(c *Choices) { c.Ramps = max(c.Ramps/3, 4) })
+		s.tuneRamps(ctx)
 	}
 }
 
@@ -173,9 +177,30 @@ func (s *search) tryRecasting(ctx context.Context) {
 	}
 }
 
+// tuneRamps tries steep ramps at jumps, and twice as many ramps. If neither helps, it tries a third as many.
+func (s *search) tuneRamps(ctx context.Context) {
+	tryMore := func(change func(*Choices)) bool {
+		more := s.best
+		change(&more)
+		return s.recipe(more).width() > s.recipe(s.best).width() && s.try(ctx, change)
+	}
+	if !tryMore(func(c *Choices) { c.Jumps = true }) && !tryMore(func(c *Choices) { c.Ramps *= 2 }) {
+		s.try(ctx, func(c *Choices) { c.Ramps = max(c.Ramps/3, 4) })
+	}
+}
+
 // tuneRidge lowers the penalty, or else raises it, unless it was given.
 func (s *search) tuneRidge(ctx context.Context) {
-	if s.Ridge == nil && !s.walkRidge(ctx, 1.0/4) {
+	if s.Ridge != nil {
+		return
+	}
+	first, before := s.best.Ridge, s.lowest
+	if !s.walkRidge(ctx, 1.0/4) && s.walkRidge(ctx, 4) {
+		return
+	}
+	// Once a net has learned all the noise, small changes of the ridge make only chance differences. A leap finds the way out.
+	const flat, leap = 0.9, 16
+	if s.lowest > flat*before && s.try(ctx, func(c *Choices) { c.Ridge = leap * first }) {
 		s.walkRidge(ctx, 4)
 	}
 }

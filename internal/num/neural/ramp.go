@@ -18,6 +18,9 @@ type Ramps struct {
 // rampRise is the height of a ramp, beside inputs whose standard deviation is 1.
 const rampRise = 0.6
 
+// narrowestRamp is in standard deviations. A steeper one would magnify the rounding of float32.
+const narrowestRamp = 2e-3
+
 // Len returns the number of ramps.
 func (r Ramps) Len() int { return len(r.Knots) - 1 }
 
@@ -45,7 +48,6 @@ func rampsFor(sorted [][]float64, each int) (all []Ramps) {
 	const (
 		mostInAll = 512
 		fewest    = 4
-		narrowest = 2e-3 // in standard deviations; a steeper ramp would magnify the rounding of float32
 	)
 	distinct := make([][]float64, len(sorted))
 	curved := 0
@@ -65,7 +67,7 @@ func rampsFor(sorted [][]float64, each int) (all []Ramps) {
 		}
 		knots := []float64{x[0]}
 		for k := 1; k <= each; k++ {
-			if knot := x[k*(len(x)-1)/each]; knot >= knots[len(knots)-1]+narrowest {
+			if knot := x[k*(len(x)-1)/each]; knot >= knots[len(knots)-1]+narrowestRamp {
 				knots = append(knots, knot)
 			}
 		}

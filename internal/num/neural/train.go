@@ -45,8 +45,9 @@ const (
 type trainer struct {
 	Options
 	rows *batches.Store[float32]
-	// sorted holds each input's values on a sample of the rows, if the net is self-tuned.
-	sorted [][]float64
+	// If the net is self-tuned, glimpse is a sample of the rows, and sorted holds each input's values there.
+	glimpse batches.Block[float32]
+	sorted  [][]float64
 
 	mutex sync.Mutex
 	done  float64 // the progress so far
@@ -76,7 +77,7 @@ func newTrainer(rows *batches.Store[float32], options Options) (*trainer, error)
 		if err != nil {
 			return nil, err
 		}
-		t.sorted = sortedInputs(sample, inputs)
+		t.glimpse, t.sorted = sample, sortedInputs(sample, inputs)
 	}
 	return t, t.checkMemory(t.firstRecipe().shape)
 }

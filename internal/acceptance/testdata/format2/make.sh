@@ -27,3 +27,7 @@ save named-curve fit 'y ~ exp_decay(x)' --bounds 'baseline = 0' --se hc1
 save additive fit 'y ~ s(x, k=8) + s(x, z, k=9) + s(day, period=7, k=4) + (1 | town/floor)' --weights w
 save additive-gamma fit 'y ~ s(x, by=town, k=5) + (1 | floor)' --family gamma
 save forecast fit 'y ~ day + x + town' --trend drift --seasons week --weights w
+
+# No table this short makes select average, so average.json came from averageOf in the top-level average_test.go:
+# half log(y) ~ spline(x, 3) + town, and half a net of 2 units. It was given a ridge's held-out residuals, and an optimism of 1.05.
+regress predict average.json rows.csv --only --interval prediction -o average.csv
