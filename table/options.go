@@ -20,8 +20,14 @@ type Options struct {
 	Header bool
 	// NoHeader makes the first row data. The columns are V1, V2, and so on.
 	NoHeader bool
-	// Totals settles a last row that looks like totals: "keep" reads it as data,
-	// and "skip" skips it even where there is doubt.
+	// HeaderLine is the line, or the row of a sheet, that holds the names, counted from 1.
+	HeaderLine int
+	// LastLine is the line of the last row. No line above it is then taken for a note, or for another table.
+	LastLine int
+	// Table picks one of the tables that stand below each other in a text or a sheet, counted from 1.
+	Table int
+	// Totals settles the rows that look like totals: "keep" reads them as data,
+	// and "skip" skips them even where there is doubt.
 	Totals string
 	// DateFormat gives the order of day, month and year: "dmy", "%d/%m/%Y" or "dd/mm/yyyy".
 	// One of two fields, such as "ym" or "%b-%d", is for dates such as 10-Jan. One with no marks,

@@ -34,8 +34,11 @@ func (in *input) register(cmd *cobra.Command) {
 	f.IntVar(&in.options.Skip, "skip", 0, "pass over the first `N` lines")
 	f.BoolVar(&in.options.Header, "header", false, "the first row is the names, though it looks like data")
 	f.BoolVar(&in.options.NoHeader, "no-header", false, "the first row is data; the columns are V1, V2, and so on")
+	f.IntVar(&in.options.HeaderLine, "header-line", 0, "the names are on line `N` (default: just above the rows)")
+	f.IntVar(&in.options.LastLine, "last-line", 0, "the last row is on line `N` (default: above any notes)")
+	f.IntVar(&in.options.Table, "table", 0, "read table `N` of several that stand below each other")
 	f.StringVar(&in.options.Totals, "totals", "",
-		"`WHAT` to do with a last row that looks like totals: keep or skip (default: from its numbers)")
+		"`WHAT` to do with rows that look like totals: keep or skip (default: from their numbers)")
 	f.StringVar(&in.options.Sheet, "sheet", "", "the `NAME` or number of a workbook's sheet (default: the first with a table)")
 	complete(cmd, "sep", ",", ";", "|", "tab", "space")
 	complete(cmd, "totals", "keep", "skip")

@@ -20,6 +20,9 @@ type Options struct {
 	Skip       int
 	Header     bool
 	NoHeader   bool
+	HeaderLine int
+	LastLine   int
+	Table      int
 	Totals     string
 	DateFormat string
 	FirstYear  int
@@ -50,16 +53,43 @@ func (o Options) Check() error {
 		return bad("--thousands", `".", ",", "'" or " ", and not the decimal mark`, o.Thousands)
 	case !knownEncoding:
 		return bad("--encoding", "the name of an encoding, such as windows-1252, cp949, shift_jis or utf-16le", o.Encoding)
-	case o.Skip < 0:
-		return bad("--skip", "0 or more", fmt.Sprint(o.Skip))
-	case o.Header && o.NoHeader:
-		return &OptionError{Option: "--header", Problem: "contradicts --no-header; give one of them"}
 	case o.Totals != "" && o.Totals != KeepTotals && o.Totals != SkipTotals:
 		return bad("--totals", "keep or skip", o.Totals)
 	case o.DateFormat != "" && o.DateFormat != NoPackedDates && dates == Spelling{}:
 		return bad("--date-format", "dmy, mdy, ymd, a pattern such as %d/%m/%Y or %y-%b, or none", o.DateFormat)
 	case o.FirstYear != 0 && (o.FirstYear < 1000 || o.FirstYear > 9900):
 		return bad("--first-year", "a year of four digits, up to 9900", fmt.Sprint(o.FirstYear))
+	}
+	return o.checkPlace()
+}
+
+// checkPlace checks the options that say where the table is.
+func (o Options) checkPlace() error {
+	negative := func(option, least string, value int) error {
+		return &OptionError{Option: option, Problem: fmt.Sprintf(`must be %s or more, but is "%d"`, least, value)}
+	}
+	contradicts := func(option, other string) error {
+		return &OptionError{Option: option, Problem: "contradicts " + other + "; give one of them"}
+	}
+	switch {
+	case o.Skip < 0:
+		return negative("--skip", "0", o.Skip)
+	case o.HeaderLine < 0:
+		return negative("--header-line", "1", o.HeaderLine)
+	case o.LastLine < 0:
+		return negative("--last-line", "1", o.LastLine)
+	case o.Table < 0:
+		return negative("--table", "1", o.Table)
+	case o.Header && o.NoHeader:
+		return contradicts("--header", "--no-header")
+	case o.HeaderLine > 0 && o.NoHeader:
+		return contradicts("--header-line", "--no-header")
+	case o.HeaderLine > 0 && o.Skip > 0:
+		return contradicts("--header-line", "--skip")
+	case o.HeaderLine > 0 && o.Table > 0:
+		return contradicts("--header-line", "--table")
+	case o.LastLine > 0 && o.LastLine <= max(o.HeaderLine, o.Skip):
+		return &OptionError{Option: "--last-line", Problem: "leaves no rows; give a line below the header, counted from the top of the file"}
 	}
 	return nil
 }

@@ -38,6 +38,7 @@ func TestOptions(t *testing.T) {
 	}
 	for _, bad := range []table.Options{
 		{Separator: "ab"}, {Decimal: ";"}, {Decimal: ",", Thousands: ","}, {Encoding: "elvish"},
+		{HeaderLine: -1}, {LastLine: -1}, {Table: -1}, {HeaderLine: 2, Skip: 1}, {HeaderLine: 2, Table: 1}, {HeaderLine: 2, LastLine: 2},
 		{Skip: -1}, {Totals: "yes"}, {Header: true, NoHeader: true}, {DateFormat: "soon"},
 	} {
 		if _, err := tabletest.Read(tabletest.Bytes("x").With(bad)); !errors.As(err, new(*table.OptionError)) {

@@ -25,6 +25,7 @@ type sheet struct {
 	name   string
 	rows   *elements
 	stored storedRow // the last one read
+	merged merged
 
 	head        []row // read, and not yet handed on
 	left, right int   // the columns that the first rows fill
@@ -160,6 +161,9 @@ func (s *sheet) readRow() (r row, err error) {
 				r.cells = append(r.cells, value)
 			}
 		}
+	}
+	if err := s.fillMerged(&r); err != nil {
+		return row{}, err
 	}
 	return r, nil
 }

@@ -2,11 +2,14 @@ package delimited
 
 import (
 	"bytes"
+	"fmt"
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/layout"
 	"github.com/regress/regress/internal/read/spell"
 )
 
@@ -19,9 +22,10 @@ func (p *piece) Fill(b *read.Block, from int) error {
 		b.Columns[i].Reset(p.Fields[i].Kind, p.numbers.Column(i, b.Rows))
 	}
 	// A short run of rows stays in the level-1 cache while its columns are read.
-	for start := 0; start < b.Rows; start += kernel.DecimalsRun {
+	for start := 0; start < b.Rows; {
 		rows := p.rows[from+start : from+min(start+kernel.DecimalsRun, b.Rows)]
 		valued := p.countValued(rows)
+		rows = rows[:min(valued+1, len(rows))]
 		for i := range p.Fields {
 			field := &p.Fields[i]
 			filled := rows
@@ -29,14 +33,42 @@ func (p *piece) Fill(b *read.Block, from int) error {
 				filled = rows[:valued]
 			}
 			if row, err := p.fill(i, &b.Columns[i], start, filled); err != nil {
-				return read.Fault(b.Place(start+row), p.part.layout.Names[field.Column], err)
+				return read.Fault(b.Place(start+row), p.part.layout.Names[field.Column], p.orHeader(rows[row], err))
 			}
 			for row := len(filled); row < len(rows); row++ {
 				_ = field.Store(&b.Columns[i], start+row, nil, false) // an empty cell is never at fault
 			}
 		}
+		start += len(rows)
 	}
 	return nil
+}
+
+// countValued counts the rows above the first of totals, which only a pass of every row meets.
+func (p *piece) countValued(rows []uint32) int {
+	next, _ := slices.BinarySearch(p.unvalued, rows[0])
+	if next == len(p.unvalued) {
+		return len(rows)
+	}
+	n, _ := slices.BinarySearch(rows, p.unvalued[next])
+	return n
+}
+
+// orHeader adds the other reading to the fault of a row that could be the header.
+func (p *piece) orHeader(at uint32, err error) error {
+	l := &p.part.layout
+	if !l.HoldsNames(layout.Record{Cells: p.copyCells(int(at), len(l.Names))}, &p.part.speller.Notation) {
+		return err
+	}
+	return fmt.Errorf("%w; if the line holds the names, say --header-line %d", err, p.lineAfter(int(at)))
+}
+
+// store is [spell.Reading.Store] for text, in which a NUL would make a level that looks like another.
+func (p *piece) store(field *spell.Reading, column *read.Column, row int, cell []byte, quoted bool) error {
+	if !field.Kind.Numeric() && field.Kind != read.Raw && !p.part.lineless && bytes.IndexByte(cell, 0) >= 0 {
+		return read.Errorf(read.ErrBadCell, `%s holds a NUL byte; take those out, as tr -d '\0' does`, read.Quote(string(cell)))
+	}
+	return field.Store(column, row, cell, quoted)
 }
 
 // fill reads a run of a field's cells into its column. On failure it returns the row within the run.
@@ -65,7 +97,7 @@ func (p *piece) fill(i int, column *read.Column, start int, rows []uint32) (int,
 			continue
 		}
 		cell := p.unquote(written)
-		if err := field.Store(column, start+r, cell, len(cell) < len(written)); err != nil {
+		if err := p.store(field, column, start+r, cell, len(cell) < len(written)); err != nil {
 			return r, err
 		}
 		if quotes := (len(written) - len(cell)) / 2; len(cells[r]) > 0 && bytes.Equal(cells[r], written[quotes:len(written)-quotes]) {
@@ -91,7 +123,7 @@ func (p *piece) fillRun(column *read.Column, field *spell.Reading, start int, ro
 		}
 		written := p.written(int(at) + field.Column)
 		cell := p.unquote(written)
-		if err := field.Store(column, start+r, cell, len(cell) < len(written)); err != nil {
+		if err := p.store(field, column, start+r, cell, len(cell) < len(written)); err != nil {
 			return r, err
 		}
 	}

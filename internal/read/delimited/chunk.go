@@ -13,11 +13,12 @@ const margin = kernel.TextMargin
 
 // chunk is whole records, the last ended by a line break.
 type chunk struct {
-	text  []byte         // starts with the margin
-	marks []kernel.Marks // for the text after the margin; empty until classified
-	line  int64          // on which the text starts
-	first bool           // the text starts with the line break that ends the header
-	last  bool
+	text    []byte         // starts with the margin
+	marks   []kernel.Marks // for the text after the margin; empty until classified
+	line    int64          // on which the text starts
+	first   bool           // the text starts with the line break that ends the header
+	last    bool
+	wrapped bool // a cell holds a line break
 
 	// The first counted bytes after the margin hold so many line breaks.
 	counted, breaks int

@@ -31,10 +31,18 @@ type cutter struct {
 	lastBreak byte   // the one before the tail
 	line      int64  // of the tail
 	begun     bool
+
+	last     bool          // no pass follows
+	turn     chan struct{} // closed once the last piece that was claimed is placed
+	progress *progress
 }
 
 func (t *Part) cutter(size int, last bool) (*cutter, error) {
-	c := &cutter{part: t, r: t.bytes.Rewind(last), size: size, lastBreak: '\r', line: t.layout.Line}
+	c := &cutter{part: t, r: t.bytes.Rewind(last), size: size, lastBreak: '\r', line: t.layout.Line, last: last}
+	c.progress = &progress{border: t.layout.NewBorder(&t.speller.Notation)}
+	if t.options.LastLine > 0 && !t.lineless {
+		c.r = &firstLines{r: c.r, left: t.options.LastLine, newline: t.layout.Newline}
+	}
 	_, err := io.CopyN(io.Discard, c.r, t.layout.Preamble)
 	if t.layout.Gap > 0 {
 		c.r = &tidier{r: c.r, Dialect: t.layout.Dialect}
@@ -56,6 +64,7 @@ func (c *cutter) next(k *chunk) (more bool, err error) {
 	k.line = c.line
 	k.counted, k.breaks = 0, 0
 	k.first = !c.begun
+	k.wrapped = false
 	c.begun = true
 	for size := c.size; ; size = min(2*size, read.MaxRecordBytes/4) {
 		if more, err = c.read(k, size); err != nil {
@@ -145,7 +154,11 @@ func (c *cutter) read(k *chunk, size int) (more bool, err error) {
 	}
 	switch {
 	case err == nil:
+		// The table may end at a blank line, and the piece that has that needs the rows above it.
 		cut := len(k.text) - size/64
+		if c.hasBlankLine(k.text[cut-size/256 : cut+size/256]) {
+			cut -= size / 64
+		}
 		c.ahead = append(c.ahead[:0], k.text[cut:]...)
 		k.text = k.text[:cut]
 	case !errors.Is(err, io.EOF):
@@ -215,6 +228,7 @@ func (c *cutter) maskQuoted(k *chunk) (opened int, err error) {
 		if starts != 0 {
 			opened = at + bits.Len64(starts) - 1
 		}
+		k.wrapped = k.wrapped || m.Breaks&quoted != 0
 		m.Ends &^= quoted
 		m.Breaks &^= quoted
 		inside = -(quoted >> 63)
@@ -239,4 +253,44 @@ func prefixXor(x uint64) uint64 {
 
 func (c *cutter) fault(k *chunk, at int, err error) error {
 	return c.part.fault(k.lineAt(at, c.part.layout.Newline), err)
+}
+
+// hasBlankLine reports whether any whole line of some text is blank, or has only separators.
+func (c *cutter) hasBlankLine(text []byte) bool {
+	l := &c.part.layout
+	for {
+		i := bytes.IndexByte(text, l.Newline)
+		if i < 0 {
+			return false
+		}
+		text = text[i+1:]
+		for len(text) > 0 && text[0] != l.Newline && (text[0] <= ' ' || text[0] == l.Separator) {
+			text = text[1:]
+		}
+		if len(text) > 0 && text[0] == l.Newline {
+			return true
+		}
+	}
+}
+
+// firstLines is a reader that ends after so many lines.
+type firstLines struct {
+	r       io.Reader
+	left    int
+	newline byte
+}
+
+func (f *firstLines) Read(p []byte) (int, error) {
+	if f.left == 0 {
+		return 0, io.EOF
+	}
+	n, err := f.r.Read(p)
+	if lines := bytes.Count(p[:n], []byte{f.newline}); lines < f.left {
+		f.left -= lines
+		return n, err
+	}
+	for n = 0; f.left > 0; f.left-- {
+		n += bytes.IndexByte(p[n:], f.newline) + 1
+	}
+	return n, nil
 }

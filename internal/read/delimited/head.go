@@ -13,10 +13,10 @@ import (
 func (t *Part) head() layout.Text {
 	return layout.Text{
 		Name:     t.name,
-		Reader:   t.bytes.Rewind(false),
+		Reader:   func() io.Reader { return t.bytes.Rewind(false) },
 		Notation: &t.speller.Notation,
 		Records: func(l layout.Layout) iter.Seq2[layout.Record, error] {
-			trial := &Part{name: t.name, bytes: t.bytes, layout: l}
+			trial := &Part{name: t.name, bytes: t.bytes, layout: l, options: t.options}
 			return trial.firstRecords
 		},
 		RecordsOf: func(text []byte, l layout.Layout) iter.Seq2[layout.Record, error] {
@@ -60,7 +60,10 @@ func (t *Part) firstRecords(yield func(layout.Record, error) bool) {
 			r := layout.Record{Quoted: p.text[from] == '"', AfterBlank: afterBlank, From: offset + int64(from), To: offset + int64(to)}
 			r.Line = line + int64(bytes.Count(p.text[counted:from], newline))
 			r.LastLine = r.Line + int64(bytes.Count(p.text[from:to], newline))
-			r.Cells, err = p.copyCells(at, width)
+			r.Cells = p.copyCells(at, width)
+			if t.layout.Gap == 0 && p.hasPaddedQuote(at, width) {
+				err = layout.ErrPadded
+			}
 			if !yield(r, err) || err != nil {
 				return
 			}
@@ -73,17 +76,19 @@ func (t *Part) firstRecords(yield func(layout.Record, error) bool) {
 }
 
 // copyCells returns the cells of the record after the line break at an end.
-func (p *piece) copyCells(at, width int) ([]string, error) {
+func (p *piece) copyCells(at, width int) []string {
 	cells := make([]string, width)
 	for j := range cells {
-		if p.part.layout.Gap == 0 && hasPaddedQuote(p.written(at+j)) {
-			return nil, layout.ErrPadded
-		}
 		cells[j] = string(p.cell(at + j))
 	}
-	return cells, nil
+	return cells
 }
 
-func hasPaddedQuote(cell []byte) bool {
-	return len(cell) > 1 && cell[0] == ' ' && bytes.HasPrefix(bytes.TrimLeft(cell, " "), []byte(`"`))
+func (p *piece) hasPaddedQuote(at, width int) bool {
+	for end := at; end < at+width; end++ {
+		if cell := p.written(end); len(cell) > 1 && cell[0] == ' ' && bytes.HasPrefix(bytes.TrimLeft(cell, " "), []byte(`"`)) {
+			return true
+		}
+	}
+	return false
 }

@@ -33,12 +33,17 @@ type Part struct {
 	speller spell.Speller
 	// lineless text was written from records, which have neither lines nor a foot.
 	lineless bool
-	totals   string // as in the options
-	foot     foot
+	options  read.Options
+	found    findings // of the pass that got furthest
+
+	// A survey judges the labelled rows, once a pass has met one among the others.
+	surveying, surveyed bool
+	totals              []int64 // their lines
+	doubt               int64   // a line that may be totals or data
 }
 
 func newPart(name string, text Bytes, options read.Options, thorough bool) *Part {
-	t := &Part{name: name, bytes: text, totals: options.Totals}
+	t := &Part{name: name, bytes: text, options: options}
 	t.speller = spell.NewSpeller(options, thorough, t.cells)
 	return t
 }
@@ -88,7 +93,7 @@ func (t *Part) Close() error { return nil }
 
 // Notes says what has been skipped or assumed so far.
 func (t *Part) Notes() []string {
-	return slices.Concat(t.layout.Notes, t.foot.notes, t.speller.Notes(t.layout.Names))
+	return slices.Concat(t.layout.Notes, t.found.notes(), t.speller.Notes(t.layout.Names))
 }
 
 // Rows estimates the number of rows. It is −1 for a stream.
@@ -142,13 +147,24 @@ func (t *Part) pieces(size int) iter.Seq2[*piece, error] {
 	}
 }
 
-// cells is the part's sampler.
-func (t *Part) cells(columns []int) iter.Seq2[spell.Batch, error] {
-	return func(yield func(spell.Batch, error) bool) {
+// counted is pieces, with their rows found.
+func (t *Part) counted() iter.Seq2[*piece, error] {
+	return func(yield func(*piece, error) bool) {
 		for p, err := range t.pieces(t.pieceBytes()) {
 			if err == nil {
 				_, err = p.Count()
 			}
+			if !yield(p, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// cells is the part's sampler.
+func (t *Part) cells(columns []int) iter.Seq2[spell.Batch, error] {
+	return func(yield func(spell.Batch, error) bool) {
+		for p, err := range t.counted() {
 			if !yield(func(i int) iter.Seq[[]byte] { return p.cells(columns[i]) }, err) {
 				return
 			}

@@ -2,12 +2,10 @@ package delimited
 
 import (
 	"bytes"
-	"fmt"
 	"iter"
 	"slices"
 	"sync"
 
-	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/read/layout"
@@ -26,8 +24,18 @@ type piece struct {
 
 	spell.Witness
 
-	ends    []uint32 // offsets in the text; the first is the line break before it
-	rows    []uint32 // for each row, the index in ends of the line break before it
+	ends []uint32 // offsets in the text; the first is the line break before it
+	rows []uint32 // for each row, the index in ends of the line break before it
+
+	// These too are line breaks, as indexes in ends.
+	odd      []uint32 // before the records at which the table may end
+	unvalued []uint32 // before the totals, in a pass that keeps every row
+	ragged   int      // before the first record that does not fit, or −1
+	trailing int      // before the first row with words after its last column, or −1
+
+	labels     []layout.Label
+	turn, done chan struct{} // closed once the piece before is placed, and once this one is
+
 	numbers kernel.Panel
 	arena   []byte // holds the cells that are not as written in the text
 	bare    []byte // a run of numbers without their blanks and units
@@ -49,8 +57,6 @@ func recycled(p piece) *piece {
 }
 
 func (p *piece) Release() { sparePieces.Put(p) }
-
-func (p *piece) Claim() (bool, error) { return p.cutter.next(&p.chunk) }
 
 func (p *piece) Line(row int) int64 {
 	if p.part.lineless {
@@ -123,94 +129,12 @@ func (p *piece) isBare(from, to int) bool {
 	return true
 }
 
-func (p *piece) Count() (int, error) {
-	if len(p.text) == margin+1 { // only the line break that ends the file
-		p.rows = p.rows[:0]
-		return 0, nil
-	}
-	breaks := p.findEnds()
-	if p.last && !p.part.lineless && len(p.part.layout.Names) > 1 {
-		trimmed, err := p.trimFoot()
-		if err != nil {
-			return 0, err
-		}
-		breaks -= trimmed
-	}
-	if p.findRegularRows() != breaks {
-		if err := p.findRows(); err != nil {
-			return 0, err
-		}
-	}
-	p.watchBystanders()
-	return len(p.rows), nil
-}
-
-// findRegularRows is findRows for a piece with nothing odd in it. It only looks
-// for a line break where each row should end, and returns how many it passed:
-// if that accounts for every break, no row is ragged.
-func (p *piece) findRegularRows() (breaks int) {
-	width := p.part.layout.Width
-	named := len(p.part.layout.Names)
-	last := len(p.ends) - 1
-	p.rows = p.rows[:0]
-	for at := 0; at < last; breaks++ {
-		if p.isSkipped(at) {
-			at++
-			continue
-		}
-		if at+width > last || !p.isBreak(at+width) {
-			return -1
-		}
-		if width > 1 && p.isBare(at, at+width) { // an empty row
-			return -1
-		}
-		if named < width && !p.isBare(at+named, at+width) { // text after the last column
-			return -1
-		}
-		p.rows = append(p.rows, uint32(at))
-		at += width
-	}
-	return breaks
-}
-
-// findRows fills p.rows. It passes over empty rows, comments, and empty cells after the last column.
-func (p *piece) findRows() error {
-	named := len(p.part.layout.Names)
-	p.rows = p.rows[:0]
-	for at, width := range p.records() {
-		fits := width >= named && p.isEmpty(at+named, at+width)
-		switch {
-		case p.isSkipped(at) || named > 1 && p.isBare(at, at+width) && (!fits || !p.everyRow):
-		case fits:
-			p.rows = append(p.rows, uint32(at))
-		case p.text[p.ends[at]+1] != '#' || !layout.IsComment(p.cell(at)):
-			return &read.Error{Place: read.Place{Source: p.part.name, Line: p.lineAfter(at)}, Problem: p.part.ragged(width)}
-		}
-	}
-	return nil
-}
-
 // isEmpty reports whether all the cells between two ends are empty.
 func (p *piece) isEmpty(from, to int) bool {
 	for from < to && len(p.cell(from)) == 0 {
 		from++
 	}
 	return from == to
-}
-
-// ragged describes a row that has the wrong number of cells.
-func (t *Part) ragged(width int) string {
-	remedy := "add the missing cells"
-	if width > len(t.layout.Names) {
-		remedy = "put quotes around text that holds a " + read.Quote(string(t.layout.Separator))
-	}
-	const format = "the row has %s, but the header has %d; %s, or correct the layout with --sep or --skip"
-	return fmt.Sprintf(format, words.Count(width, "cell"), len(t.layout.Names), remedy)
-}
-
-// isSkipped reports whether a blank line follows an end. With one column, such a line is a missing value.
-func (p *piece) isSkipped(end int) bool {
-	return p.isBlank(end) && (len(p.part.layout.Names) > 1 || p.endsLine(end))
 }
 
 // endsLine reports whether the break that follows the one at an end belongs

@@ -3,6 +3,7 @@ package delimited
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"io"
 	"math/bits"
 
@@ -26,6 +27,7 @@ type tidier struct {
 // tidyState is where a tidier stands in a line.
 type tidyState struct {
 	blanks         int  // since the last other byte; a tab counts as a gap
+	gaps           int  // between the cells so far
 	begun          bool // the line has text
 	inCell         bool // the cell has text
 	quoted         bool // a quote is open
@@ -45,6 +47,9 @@ func (t *tidier) Read(p []byte) (int, error) {
 			break
 		}
 		t.out = t.tidy(t.in[size:size], t.in[:n])
+		if errors.Is(t.err, io.EOF) {
+			t.out = t.endLine(t.out)
+		}
 	}
 	n := copy(p, t.out)
 	if t.out = t.out[n:]; len(t.out) > 0 {
@@ -74,7 +79,7 @@ func (t *tidier) tidy(out, text []byte) []byte {
 			t.quoted = c != '"'
 			t.afterQuotation = c == '"'
 		case c == '\n' || c == '\r' || c == t.Separator && !isAligned:
-			t.tidyState = tidyState{}
+			out = t.endLine(out)
 		case c == ' ' && (isAligned || !t.inCell):
 			n := 1
 			if i+8 <= len(text) && text[i+1] == ' ' {
@@ -87,15 +92,16 @@ func (t *tidier) tidy(out, text []byte) []byte {
 			t.blanks += t.Gap
 			continue
 		default:
-			if t.blanks >= t.Gap && t.begun {
+			if t.blanks >= t.Gap && t.begun && (t.Remarks == 0 || t.gaps < t.Remarks) {
 				out = append(out, t.Separator)
+				t.gaps++
 				t.inCell = false
 			} else if t.blanks > 0 && t.begun {
 				out = append(out, ' ')
 				t.afterQuotation = false
 			}
 			opens := c == '"' && (!t.inCell || t.afterQuotation)
-			t.tidyState = tidyState{begun: true, inCell: true, quoted: opens}
+			t.tidyState = tidyState{gaps: t.gaps, begun: true, inCell: true, quoted: opens}
 			if c > '"' && i+8 <= len(text) { // the plain bytes that follow change nothing, so they go at once
 				word := binary.LittleEndian.Uint64(text[i:])
 				n := countPlain(word, t.Separator)
@@ -106,6 +112,15 @@ func (t *tidier) tidy(out, text []byte) []byte {
 		}
 		out = append(out, c)
 	}
+	return out
+}
+
+// endLine starts afresh, once it has given a row without remarks an empty cell for them.
+func (t *tidier) endLine(out []byte) []byte {
+	if t.begun && t.gaps == t.Remarks-1 {
+		out = append(out, t.Separator)
+	}
+	t.tidyState = tidyState{}
 	return out
 }
 

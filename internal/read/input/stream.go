@@ -1,10 +1,10 @@
 package input
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/regress/regress/internal/base/atomicfile"
 )
@@ -12,6 +12,7 @@ import (
 // stream is an input that cannot seek. Until the last pass it records what it
 // reads: the head in memory, and the rest in a temporary file.
 type stream struct {
+	mu      sync.Mutex
 	r       io.Reader
 	ended   bool // a terminal must not be asked again
 	head    []byte
@@ -28,37 +29,48 @@ const (
 
 func (s *stream) Size() int64 { return -1 }
 
-func (s *stream) Spent() bool { return s.lost }
-
-// lastPass records a stream only while it is short.
-type lastPass struct{ *stream }
-
-func (l lastPass) Write(p []byte) (int, error) {
-	if l.lost || l.spool.File != nil || len(l.head)+len(p) > shortStream {
-		l.lost = true
-		return len(p), nil
-	}
-	return l.stream.Write(p)
+func (s *stream) Spent() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.lost
 }
 
-func (s *stream) Rewind(last bool) io.Reader {
-	rest := io.TeeReader(s, s)
-	if last {
-		rest = io.TeeReader(s, lastPass{s})
-	}
-	if s.spool.File != nil {
-		rest = io.MultiReader(io.NewSectionReader(s.spool, 0, s.spooled), rest)
-	}
-	return io.MultiReader(bytes.NewReader(s.head), rest)
+// Rewind returns a reader with a place of its own, so that one pass may run within another.
+func (s *stream) Rewind(last bool) io.Reader { return &replay{stream: s, last: last} }
+
+// replay reads what a stream has recorded, and then the rest.
+type replay struct {
+	stream *stream
+	offset int64
+	last   bool // it records the stream only while that is short
 }
 
-// Read returns bytes that no pass has read yet.
-func (s *stream) Read(p []byte) (n int, err error) {
+func (r *replay) Read(p []byte) (n int, err error) {
+	s := r.stream
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if recorded := int64(len(s.head)) + s.spooled; r.offset < recorded {
+		n, err = s.ReadAt(p[:min(int64(len(p)), recorded-r.offset)], r.offset)
+	} else {
+		n, err = r.readOn(p)
+	}
+	r.offset += int64(n)
+	return n, err
+}
+
+// readOn returns bytes that no pass has read yet.
+func (r *replay) readOn(p []byte) (n int, err error) {
+	s := r.stream
 	if s.ended {
 		return 0, io.EOF
 	}
 	n, err = s.r.Read(p)
 	s.ended = errors.Is(err, io.EOF)
+	if r.last && (s.lost || s.spool.File != nil || len(s.head)+n > shortStream) {
+		s.lost = s.lost || n > 0
+	} else if _, failure := s.Write(p[:n]); failure != nil {
+		return n, failure
+	}
 	return n, err
 }
 

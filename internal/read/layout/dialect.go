@@ -4,10 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/regress/regress/internal/read"
 )
 
 const (
@@ -22,18 +21,38 @@ type Dialect struct {
 	Separator byte
 	// Gap, unless 0, says that padding must be tidied away. In aligned text, it is the fewest spaces between cells.
 	Gap int
+	// Remarks, unless 0, is the position of a last column of aligned text that may be empty, or hold several words.
+	Remarks int
 }
 
-// aligned returns the dialect in which runs of so many spaces separate cells, with the byte that replaces a run.
-func aligned(gap int) Dialect {
-	if gap == 1 {
-		return Dialect{' ', gap}
-	}
-	return Dialect{'\v', gap}
-}
+// gapSeparator is the byte that replaces a run of spaces in aligned text.
+const gapSeparator = ''
+
+// aligned returns the dialect in which runs of so many spaces separate cells.
+func aligned(gap int) Dialect { return Dialect{Separator: gapSeparator, Gap: gap} }
 
 // IsAligned reports whether runs of spaces separate the cells.
-func (d Dialect) IsAligned() bool { return d.Gap > 0 && d == aligned(d.Gap) }
+func (d Dialect) IsAligned() bool { return d.Gap > 0 && d.Separator == gapSeparator }
+
+var remarkNames = regexp.MustCompile(`(?i)^(note|remark|comment|flag|status)s?$`)
+
+// withRemarks samples aligned text again if its header ends in a column of remarks, which most rows leave out.
+// Spaces alone cannot show that: the last two words may as well be one name.
+func (f *finder) withRemarks(s *sample) *sample {
+	if !s.dialect.IsAligned() || !s.shape.hasValues() || !s.shape[s.width()-1].Numeric() {
+		return s
+	}
+	for _, r := range s.records[:s.firstRow()] {
+		names := strings.Fields(strings.Join(r.Cells, " "))
+		if !r.isWords() || len(names) != s.width()+1 || !remarkNames.MatchString(names[s.width()]) {
+			continue
+		}
+		if again, err := f.sampleIn(Dialect{Separator: gapSeparator, Gap: 1, Remarks: s.width()}); err == nil {
+			return again
+		}
+	}
+	return s
+}
 
 // contest keeps the most regular of the samples in several dialects.
 type contest struct {
@@ -54,7 +73,7 @@ func (c *contest) enter(d Dialect, plausible func(*sample) bool) {
 		c.failure = err
 	case err != nil && (d.Separator == noSeparator || d.Gap == 0 && bytes.IndexByte(c.firstLine, d.Separator) >= 0):
 		c.failure = cmp.Or(c.failure, err)
-	case err == nil && plausible(s) && (c.best == nil || s.score > c.best.score):
+	case err == nil && plausible(s) && (c.best == nil || s.score() > c.best.score()):
 		c.best = s
 	}
 }
@@ -73,7 +92,7 @@ func (f *finder) chooseDialect(h head) (*sample, error) {
 			c.enter(Dialect{Separator: separator}, (*sample).plausiblySeparated)
 		}
 	}
-	if c.failure != nil && (c.best == nil || len(c.best.records[0].Cells) != c.best.width) {
+	if c.failure != nil && (c.best == nil || len(c.best.records[0].Cells) != c.best.width()) {
 		return nil, c.failure
 	} else if c.best != nil && c.best.clean() {
 		return c.best, nil
@@ -94,32 +113,32 @@ func (f *finder) chooseDialect(h head) (*sample, error) {
 }
 
 // clean reports whether the sample is a header and rows of its width, which no other dialect could better.
-func (s *sample) clean() bool { return s.regular == len(s.records) && s.records[0].isNames() }
+func (s *sample) clean() bool { return s.regular() == len(s.records) && s.records[0].isNames() }
 
 // isNames reports whether a record is nothing but words.
 func (r *record) isNames() bool {
 	startsAsNumber := func(cell string) bool { return startsWithDigit(cell) || strings.HasPrefix(cell, "-") }
-	return r.is(read.Text) == r.filled && !slices.ContainsFunc(r.Cells, startsAsNumber)
+	return r.isWords() && !slices.ContainsFunc(r.Cells, startsAsNumber)
 }
 
 func (s *sample) plausiblySeparated() bool {
-	return s.width > 1 || s.width == 1 && s.records[0].filled > 1
+	return s.width() > 1 || s.width() == 1 && s.records[0].filled > 1
 }
 
 // plausiblyAligned tells columns from one column of text that has spaces in it.
 func (s *sample) plausiblyAligned() bool {
-	if s.width < 2 {
+	if s.width() < 2 {
 		return false
 	}
 	values := 0
-	for _, kind := range s.kinds {
+	for _, kind := range s.shape {
 		values += count(kind.Numeric())
 	}
-	return s.regular == len(s.records) && len(s.records) > 1 || values > 1 || values > 0 && len(s.records[0].Cells) > 1
+	return s.regular() == len(s.records) && len(s.records) > 1 || values > 1 || values > 0 && len(s.records[0].Cells) > 1
 }
 
 // valuesBelowName reports whether the sample is one name above numbers or times.
 func (s *sample) valuesBelowName() bool {
-	hasText := func(r *record) bool { return r.is(read.Text) > 0 }
-	return len(s.records) > 1 && s.records[0].is(read.Text) == 1 && !slices.ContainsFunc(s.records[1:], hasText)
+	hasText := func(r *record) bool { return r.words > 0 }
+	return len(s.records) > 1 && s.records[0].words == 1 && !slices.ContainsFunc(s.records[1:], hasText)
 }

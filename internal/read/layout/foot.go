@@ -1,28 +1,26 @@
 package layout
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
 	"iter"
-	"strings"
 
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/read/spell"
 )
 
-// Records is the last records of a text. Empty ones are left out.
+// Records is consecutive records of a text. Empty ones are left out.
 type Records interface {
 	Len() int
 	// Width returns the number of cells in record i.
 	Width(i int) int
 	// Cell returns cell j of record i, trimmed and without its quotes.
 	Cell(i, j int) []byte
-	// Line and LastLine return the lines on which record i starts and ends.
+	// Line returns the line on which record i starts.
 	Line(i int) int64
-	LastLine(i int) int64
 }
 
-// Tail is the end of a text, where notes and totals may follow the rows.
+// Tail is the last rows of a table, which may end in totals.
 type Tail struct {
 	Name     string // for messages
 	Records  Records
@@ -46,15 +44,14 @@ type Foot struct {
 	Doubt error
 }
 
+// ErrTotalsOrData is a row that can be read in both ways.
+var ErrTotalsOrData = errors.New("the row may hold totals or data; say --totals skip or --totals keep")
+
 func (f *Foot) note(format string, line int64) { f.Notes = append(f.Notes, fmt.Sprintf(format, line)) }
 
-// FindFoot finds the notes and the totals.
+// FindFoot finds the totals.
 func (t *Tail) FindFoot() (f Foot, err error) {
-	remarks := t.countRemarks()
-	rows := t.Records.Len() - remarks
-	if remarks > 0 {
-		f.note("skipped the notes from line %d on", t.Records.Line(rows))
-	}
+	rows := t.Records.Len()
 	if f.Body, err = t.findTotals(rows, &f); err != nil {
 		return Foot{}, err
 	}
@@ -70,7 +67,7 @@ func (t *Tail) findTotals(rows int, f *Foot) (int, error) {
 	if t.Totals == read.KeepTotals {
 		return rows, nil
 	}
-	for row := t.firstSuspect(rows); row < rows; row++ {
+	for row := t.FirstSuspect(); row < rows; row++ {
 		v, err := t.judge(row)
 		if err != nil {
 			return 0, err
@@ -85,8 +82,7 @@ func (t *Tail) findTotals(rows int, f *Foot) (int, error) {
 			return row, nil
 		case t.EveryRow: // a prediction for totals does no harm
 		case v == undecided:
-			const problem = "the row may hold totals or data; say --totals skip or --totals keep"
-			f.Doubt = &read.Error{Place: read.Place{Source: t.Name, Line: line}, Problem: problem}
+			f.Doubt = read.Fault(read.Place{Source: t.Name, Line: line}, "", ErrTotalsOrData)
 			return row, nil
 		case v == likelyData:
 			f.note("kept line %d, though it looks like totals (else say --totals skip)", line)
@@ -95,10 +91,11 @@ func (t *Tail) findTotals(rows int, f *Foot) (int, error) {
 	return rows, nil
 }
 
-// firstSuspect returns the first record that might be totals. Rows such as Mean, and
+// FirstSuspect returns the first record that might be totals. Rows such as Mean, and
 // lines of prose, may follow the totals. With no label, those are the last row of values.
-func (t *Tail) firstSuspect(rows int) int {
+func (t *Tail) FirstSuspect() int {
 	const mostSuspects = 8
+	rows := t.Records.Len()
 	first := rows
 	labelled := false
 	for ; first > 0 && rows-first < mostSuspects; first-- {
@@ -114,38 +111,9 @@ func (t *Tail) firstSuspect(rows int) int {
 	return first
 }
 
-// countRemarks counts the last records that are one cell of prose, such as "Source: …" or "(12 rows)".
-func (t *Tail) countRemarks() (n int) {
-	const mostRemarks = 51
-	records := t.Records
-	for i := records.Len() - 1; i > 0 && records.Len()-i <= mostRemarks; i-- {
-		text := records.Cell(i, 0)
-		fenced := len(text) > 0 && strings.IndexByte("(`*\x1a", text[0]) >= 0
-		// In aligned text, the spaces of a remark cut it into cells.
-		cutUp := t.Layout.IsAligned() && records.Width(i) != t.Layout.Width && (fenced || bytes.HasSuffix(text, []byte(":")))
-		if t.kind(text) != read.Text || !t.hasOneCell(i) && !cutUp {
-			break
-		}
-		if fenced || bytes.Contains(text, []byte(":")) || records.Line(i) > records.LastLine(i-1)+1 {
-			n = records.Len() - i
-		}
-	}
-	return n
-}
-
 func (t *Tail) kind(cell []byte) read.Kind {
 	kind, _ := t.Notation.Classify(cell)
 	return kind
-}
-
-// hasOneCell reports whether a record is empty after its first cell.
-func (t *Tail) hasOneCell(row int) bool {
-	for j := 1; j < t.Records.Width(row); j++ {
-		if len(t.Records.Cell(row, j)) > 0 {
-			return false
-		}
-	}
-	return true
 }
 
 func (t *Tail) hasValue(row int) bool {

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,116 +10,185 @@ import (
 	"github.com/regress/regress/internal/read/spell"
 )
 
-// compare counts a record's cells that are like the numbers or times below them, and those that are not.
-func (s *sample) compare(r *record) (like, unlike int) {
-	for j, kind := range r.kinds[:min(len(r.kinds), s.width)] {
-		if s.kinds[j].Numeric() && kind != read.Empty {
-			like += count(kind == s.kinds[j])
-			unlike += count(kind != s.kinds[j])
-		}
-	}
-	return like, unlike
+// heading is the records above the rows that belong to the table.
+// Those from top to units hold the names, and those from there to first hold units.
+type heading struct {
+	names             []string // nil if there are none
+	top, units, first int
 }
 
-// reach returns the position after the last column that has values.
-func (s *sample) reach() int {
-	n := s.width
-	for n > 1 && s.kinds[n-1] == read.Empty {
-		n--
+// findHeading takes the names from the records just above the rows.
+func (s *sample) findHeading() heading {
+	if !s.shape.hasValues() { // only its place tells a header from text
+		top := slices.IndexFunc(s.records, func(r *record) bool { return r.filled > 1 || len(r.Cells) >= s.width() })
+		return s.headedBy(top)
 	}
-	return n
+	row := s.firstRow()
+	header := s.fullHeader(row)
+	if (header < 0 || s.records[row].AfterBlank && s.records[row].isRuler()) && s.namedByNumbers(row) {
+		return s.headedBy(row)
+	}
+	if h, found := s.stackedHeader(row, header); found {
+		return h
+	}
+	if header < 0 {
+		header = s.partialHeader(row)
+	}
+	if header >= 0 {
+		return s.headedBy(header)
+	}
+	first := max(slices.IndexFunc(s.records[:row+1], func(r *record) bool { return r.filled > 1 && !r.isDetail() || r.words == 0 }), 0)
+	return heading{top: first, units: first, first: first}
 }
 
-// namesAll reports whether a record has a distinct name for every column, but perhaps an index.
-func (s *sample) namesAll(r *record) bool {
-	if len(r.Cells) < s.reach() || r.reach > s.width || strings.HasSuffix(r.Cells[0], ":") {
-		return false
-	}
-	seen := map[string]bool{}
-	for j, name := range r.Cells[:s.reach()] {
-		if name == "" && j > 0 && s.kinds[j] != read.Empty || name != "" && seen[name] {
-			return false
-		}
-		seen[name] = true
-	}
-	return true
+// headedBy returns the heading whose names are those of one record.
+func (s *sample) headedBy(header int) heading {
+	return s.withUnits(heading{names: s.records[header].names(), top: header, units: header + 1})
 }
 
-// bodyStart returns the first record that is surely data.
-func (s *sample) bodyStart() int {
-	isData := func(r *record) bool {
-		like, unlike := s.compare(r)
-		return like > 0 && unlike == 0 && len(r.Cells) >= s.reach()
+// withUnits finds the first row below the names.
+func (s *sample) withUnits(h heading) heading {
+	h.first = h.units
+	for h.first < min(h.units+mostUnitRows, len(s.records)-1) && s.holdsUnits(h.first) {
+		h.first++
 	}
-	for i, r := range s.records {
-		if r.filled > 1 && r.is(read.Number) == r.filled || isData(r) && (i+1 == len(s.records) || isData(s.records[i+1])) {
+	// Below several rows of names, pandas gives the name of the first column a row of its own.
+	last := s.records[h.first-1]
+	if h.first > h.units && last.reach == 1 && len(h.names) > 1 && (h.names[0] == "" || h.first > h.top+2 && s.shape[0] == read.Time) {
+		h.names[0] = last.Cells[0]
+	}
+	return h
+}
+
+const mostUnitRows = 3
+
+// firstRow returns the first record that is surely data. It lies above the longest run if a faulty row has cut the table in two.
+func (s *sample) firstRow() int {
+	isFull := func(r *record) bool {
+		return s.shape.isRow(r) && len(r.Cells) <= s.width() && r.reach >= s.shape.reach() && !r.isDetail()
+	}
+	for i, r := range s.records[:len(s.records)-1] {
+		next := s.records[i+1]
+		underNames := i > 0 && s.shape.isHeader(s.records[i-1]) && !next.AfterBlank
+		inRun := i >= s.run.from && s.shape.isRow(r) && !r.isDetail()
+		if inRun || isFull(r) && (isFull(next) || underNames || r.words == 0) {
 			return i
 		}
 	}
-	return len(s.records)
+	return len(s.records) - 1
 }
 
-// findHeader returns the record that names the columns, or −1, and the first row.
-func (s *sample) findHeader() (header, first int) {
-	if !s.hasValues() { // only its place tells a header from text
-		header = slices.IndexFunc(s.records, func(r *record) bool { return r.filled > 1 || len(r.Cells) >= s.width })
-		return header, header + 1
-	}
-	start := s.bodyStart()
-	if header = s.fullHeader(start); header < 0 {
-		header = s.partialHeader(start)
-	}
-	if header < 0 {
-		afterTitles := slices.IndexFunc(s.records, func(r *record) bool { return r.filled > 1 || r.is(read.Text) == 0 })
-		return -1, max(afterTitles, 0)
-	}
-	return header, s.afterUnits(header)
-}
-
-// afterUnits returns the first row below a header.
-func (s *sample) afterUnits(header int) int {
-	const mostUnitRows = 3
-	first := header + 1
-	for end := min(s.bodyStart(), first+mostUnitRows); first < end && s.holdsUnits(first); {
-		first++
-	}
-	return first
-}
-
-func (s *sample) hasValues() bool { return slices.ContainsFunc(s.kinds, read.Kind.Numeric) }
-
-// fullHeader returns the first record above the body that names every column in words, or −1.
-// A later one wins after the details of an export: a blank line, or a name and its value.
-func (s *sample) fullHeader(start int) int {
-	header, afterDetail := -1, false
-	for i, r := range s.records[:start] {
-		like, unlike := s.compare(r)
-		apart := r.AfterBlank || afterDetail && i+1 == start
-		if like == 0 && unlike > 0 && s.namesAll(r) && (header < 0 || apart && r.is(read.Text) == r.filled) {
+// fullHeader returns the record above a row that names every column, or −1. Of several it is the first, since the others are units,
+// unless they lie apart from it or name a column of dates as it does not.
+func (s *sample) fullHeader(row int) int {
+	header, apart := -1, false
+	for i, r := range s.records[:row] {
+		apart = apart || r.AfterBlank
+		if s.shape.isHeader(r) && (header < 0 || r.isWords() && (apart || s.namesDates(r) && !s.namesDates(s.records[header]))) {
 			header = i
+			apart = false
+			continue
 		}
-		afterDetail = s.kinds[0].Numeric() && r.kinds[0] == read.Text && r.is(read.Text) < r.filled
+		keyAndValue := r.kinds[0] == read.Text && r.values > 0 && (s.shape[0].Numeric() || r.reach < s.shape.reach())
+		apart = apart || r.isDetail() || keyAndValue
 	}
 	return header
 }
 
-// partialHeader returns the fullest record above the body whose names are not
+var dateWords = regexp.MustCompile(`(?i)dat[eu]|time|period|year|month`)
+
+func (s *sample) namesDates(r *record) bool {
+	j := slices.Index(s.shape, read.Time)
+	return j >= 0 && dateWords.MatchString(r.Cells[j])
+}
+
+// stackedHeader joins rows of names that name the columns only together, as under a merged cell.
+// A full header needs no other row, unless it shares a cell with the one above it.
+func (s *sample) stackedHeader(row, full int) (h heading, found bool) {
+	isNames := func(r *record) bool {
+		like, unlike := s.shape.compare(r)
+		return like == 0 && unlike > 0 && r.reach > 1 && len(r.Cells) >= s.shape.reach() && !r.isDetail()
+	}
+	end := row
+	if full >= 0 {
+		end = full + 1
+	} else if end > 0 && s.records[end-1].reach == 1 {
+		end--
+	}
+	top := end
+	for top > max(end-mostUnitRows, 0) && isNames(s.records[top-1]) && (top == end || !s.records[top].AfterBlank) {
+		top--
+	}
+	if end-top < 2 || full >= 0 && !sharesName(s.records[end-2], s.records[end-1]) {
+		return h, false
+	}
+	for to := top + 2; to <= end; to++ {
+		if names := joinNames(s.records[top:to]); s.shape.namedBy(names) {
+			return s.withUnits(heading{names: names, top: top, units: to}), true
+		}
+	}
+	return h, false
+}
+
+func sharesName(upper, lower *record) bool {
+	return upper.Cells[0] != "" && upper.Cells[0] == lower.Cells[0]
+}
+
+// joinNames makes names of several rows. The main row is the last with a name of its own in the first column.
+// The rows below it add to its names, and those above it only to the names that it repeats.
+func joinNames(rows []*record) []string {
+	width := len(slices.MinFunc(rows, func(a, b *record) int { return len(a.Cells) - len(b.Cells) }).Cells)
+	main := len(rows) - 1
+	for main > 0 && (rows[main].Cells[0] == "" || sharesName(rows[main-1], rows[main])) {
+		main--
+	}
+	repeats := map[string]int{}
+	for _, name := range rows[main].Cells {
+		repeats[name]++
+	}
+	names := make([]string, width)
+	spanning := make([]string, len(rows)) // by row, the last name to the left
+	for j := range names {
+		own := rows[main].Cells[j]
+		var parts []string
+		for i, r := range rows {
+			// An empty cell above a name belongs to the group on its left.
+			if r.Cells[j] != "" || i == len(rows)-1 || rows[i+1].Cells[j] == "" {
+				spanning[i] = r.Cells[j]
+			}
+			if spanning[i] != "" && (i >= main || own == "" || repeats[own] > 1) {
+				parts = append(parts, spanning[i])
+			}
+		}
+		names[j] = strings.Join(slices.Compact(parts), " ")
+	}
+	return names
+}
+
+// partialHeader returns the fullest record above a row whose names are not
 // all there, are partly numbers, or do not fit the rows. It returns −1 for none.
-func (s *sample) partialHeader(start int) int {
+func (s *sample) partialHeader(row int) int {
 	header := -1
-	for i, r := range s.records[:start] {
-		like, unlike := s.compare(r)
-		enough := r.filled > 1 || s.reach() == 1 || s.width == 2 && (r.Cells[0] == "" || r.Quoted && len(r.Cells) == 1)
-		named := enough && (unlike > 0 || like == 0 && !s.recurs(i))
+	for i, r := range s.records[:row] {
+		like, unlike := s.shape.compare(r)
+		enough := r.filled > 1 || s.shape.reach() == 1 || s.width() == 2 && (r.Cells[0] == "" || r.Quoted && len(r.Cells) == 1)
+		named := enough && (unlike > 0 || like == 0 && !s.recurs(i)) && (!r.isDetail() || i+1 == row && s.shape.namedBy(r.Cells))
 		if !named {
 			continue
 		}
-		fuller := header < 0 || r.filled > s.records[header].filled && !s.namesAll(s.records[header]) && (like == 0 || s.namesAll(r))
-		if fuller {
+		if header < 0 || s.fit(r) > s.fit(s.records[header]) && (like == 0 || s.shape.namedBy(r.Cells)) {
 			header = i
 		}
 	}
 	return header
+}
+
+// fit is higher for a likelier header. One cell more than the rows may be a name with a space, and many more are prose.
+func (s *sample) fit(r *record) int {
+	if r.filled > s.width() {
+		return 2*s.width() - r.filled
+	}
+	return r.filled
 }
 
 // recurs reports whether a record has text that stands again below it, as names and units do not.
@@ -135,14 +205,14 @@ func (s *sample) recurs(i int) bool {
 // holdsUnits tells a row of units from a row with a typo in it.
 func (s *sample) holdsUnits(i int) bool {
 	r := s.records[i]
-	like, unlike := s.compare(r)
-	if like > 0 || unlike == 0 || i+1 == len(s.records) || s.recurs(i) {
+	like, unlike := s.shape.compare(r)
+	if like > 0 || unlike == 0 || s.recurs(i) {
 		return false
 	}
 	labels, plainWords := 0, 0
-	for j, kind := range r.kinds[:min(len(r.kinds), s.width)] {
-		labels += count(kind != read.Empty && !s.kinds[j].Numeric())
-		if kind == read.Text && s.kinds[j].Numeric() {
+	for j, kind := range r.kinds[:min(len(r.kinds), s.width())] {
+		labels += count(kind != read.Empty && !s.shape[j].Numeric())
+		if kind == read.Text && s.shape[j].Numeric() {
 			if standsForValue(r.Cells[j]) {
 				return false
 			}
@@ -153,73 +223,43 @@ func (s *sample) holdsUnits(i int) bool {
 		return false
 	}
 	last := r.Cells[r.reach-1]
-	loneUnit := labels == 0 && s.width > 1 && !startsWithDigit(last)
+	loneUnit := labels == 0 && s.width() > 1 && !startsWithDigit(last)
 	bracketed := last[0] == '(' || last[0] == '['
 	return unlike > 1 || loneUnit || bracketed
 }
 
-// placeholders are what people write where a measurement is lacking.
-var placeholders = strings.Fields("pending missing unknown none error failed tbd nd n.d. n.a. bdl lod loq")
-
-// standsForValue reports whether text is a bound, such as <0.1, or a placeholder.
-func standsForValue(cell string) bool {
-	bound := strings.TrimLeft(cell, "<>≤≥~≈") != cell && strings.ContainsAny(cell, "0123456789") && !strings.HasSuffix(cell, ">")
-	return bound || slices.Contains(placeholders, strings.ToLower(strings.TrimPrefix(cell, "<")))
-}
-
 // namedByNumbers reports whether a record that looks like data is a header:
-// years, wavelengths or 0, 1, 2, in even steps and unlike the numbers below.
+// years, wavelengths or 0, 1, 2, and unlike the numbers below.
 func (s *sample) namedByNumbers(i int) bool {
-	r := s.records[i]
-	var steps []int
+	r, below := s.records[i], s.records[i+1:]
+	numbers := r.numbering()
+	if len(numbers) < 2 || len(below) == 0 {
+		return false
+	}
 	alike := 0 // whole numbers below that are of the size of the one above them
-	for j, cell := range r.Cells {
-		if r.kinds[j] != read.Number {
+	even := true
+	k := 0
+	for j, kind := range r.kinds {
+		if kind != read.Number {
 			continue
 		}
-		n, err := strconv.Atoi(cell)
-		if k := len(steps); err != nil || k > 0 && n <= steps[k-1] || k > 1 && n-steps[k-1] != steps[1]-steps[0] {
-			return false
-		}
-		steps = append(steps, n)
-		for _, below := range s.records[i+1:] {
-			m, err := strconv.Atoi(below.Cells[min(j, len(below.Cells)-1)])
+		n := numbers[k]
+		even = even && n == numbers[0]+k*(numbers[1]-numbers[0])
+		k++
+		for _, row := range below {
+			m, err := strconv.Atoi(row.Cells[min(j, len(row.Cells)-1)])
 			alike += count(err == nil && (n < 1000 || 10*max(m-n, n-m) < n))
 		}
 	}
-	if len(steps) < 2 || i+1 == len(s.records) {
-		return false
-	}
-	counts := steps[0] == 0 && steps[1] == 1
-	years := len(steps) > 2 && steps[0] >= 1900 && steps[len(steps)-1] <= 2100
-	large := steps[0] >= 100 && (len(steps) > 2 || r.is(read.Text) > 0)
-	cellsBelow := len(steps) * len(s.records[i+1:])
+	counts := even && numbers[0] == 0 && numbers[1] == 1
+	large := even && numbers[0] >= 100 && (len(numbers) > 2 || r.words > 0)
 	switch {
 	case counts && r.Cells[0] == "": // as pandas writes a matrix
 		return true
-	case years && 2*alike < cellsBelow:
+	case r.isRuler() && !slices.ContainsFunc(below, func(row *record) bool { return row.isRuler() }) && len(below) > 1:
+		return true
+	case len(numbers) > 2 && areYears(numbers) && 2*alike < len(numbers)*len(below):
 		return true
 	}
 	return alike == 0 && (counts || large)
 }
-
-// hasRowNames reports whether the first column could be R's row names, which have no name above them.
-func (s *sample) hasRowNames(first int) bool {
-	seen := map[string]bool{}
-	for _, r := range s.records[first:] {
-		// With commas, a bare number too many is more likely half of a decimal.
-		if seen[r.Cells[0]] || len(r.Cells) != s.width || s.dialect.Separator == ',' && !r.Quoted && r.kinds[0] != read.Text {
-			return false
-		}
-		seen[r.Cells[0]] = true
-	}
-	// Without one of these signs, the extra cell may as well be part of a name, or of a time.
-	r := s.records[first]
-	numbered := r.Cells[0] == "1" || r.Cells[0] == "0"
-	if r.Quoted || numbered || s.dialect.Separator == '\t' {
-		return true
-	}
-	return s.kinds[0] == read.Text && s.kinds[1] != read.Text && s.dialect.Separator != ','
-}
-
-func startsWithDigit(cell string) bool { return cell != "" && '0' <= cell[0] && cell[0] <= '9' }

@@ -1,5 +1,8 @@
-// Package layout finds the table in delimited text. [Find] decides, from the first records,
-// the dialect, the names and the first row. [Tail.FindFoot] finds the notes and totals below the last.
+// Package layout finds the table in delimited text.
+//
+// [Find] takes the longest run of records of one shape among the first ones for the rows, and the records just above
+// for their names. As the rows are read, a [Border] finds where they end, a [Ledger] the totals among them, and
+// [Tail.FindFoot] the totals at their end.
 package layout
 
 import (
@@ -25,6 +28,11 @@ type Layout struct {
 
 	Notes []string    // what was skipped above the rows
 	Marks spell.Marks // of the first rows
+	Table int         // its number among the text's tables
+
+	shape  shape    // of the rows
+	header []string // the first record of the table
+	marked bool     // the rows start as notes do, so that is no sign of one
 }
 
 // Plain returns the layout of comma-separated rows that have nothing above them.
@@ -40,8 +48,8 @@ const HeadBytes = 64 << 10
 
 // Text is a text whose layout is to be found.
 type Text struct {
-	Name     string    // for messages
-	Reader   io.Reader // at the first byte
+	Name     string           // for messages
+	Reader   func() io.Reader // at the first byte
 	Notation *spell.Notation
 	// Measured says that the text is a sheet whose width is that of all its rows.
 	Measured bool
@@ -49,15 +57,6 @@ type Text struct {
 	Records func(Layout) iter.Seq2[Record, error]
 	// RecordsOf is Records for other text.
 	RecordsOf func([]byte, Layout) iter.Seq2[Record, error]
-}
-
-// Record is one record at the head of a text.
-type Record struct {
-	Cells          []string // trimmed, and without their quotes
-	Quoted         bool     // its first cell is
-	AfterBlank     bool     // an empty record precedes it
-	From, To       int64    // the offsets of its first byte, and of its line break
-	Line, LastLine int64
 }
 
 // These errors from [Text.Records] bear on the choice of a dialect.
@@ -74,25 +73,58 @@ var (
 type finder struct {
 	Layout
 	text Text
+
+	commented     bool  // comments precede the records
+	leadingBlanks int64 // the bytes before the first record
 }
 
 // Find decides the layout of a text.
 func Find(text Text, options read.Options) (Layout, error) {
 	f := &finder{Layout: Plain(nil), text: text}
-	head, err := f.readPreamble(options)
+	s, comment, err := f.sampleHead(options, max(options.Skip, options.HeaderLine-1))
+	if err == nil && options.Table > 0 {
+		s, comment, err = f.sampleTable(s, comment, options)
+	}
 	if err != nil {
 		return Layout{}, err
 	}
-	best, err := f.chooseDialect(head)
+	f.Table = max(options.Table, 1)
+	s = f.chooseTable(s, options.Header || options.NoHeader || options.HeaderLine > 0 || options.Table > 0)
+	f.Dialect = s.dialect
+	h, err := f.chooseHeading(s, comment, options)
 	if err != nil {
 		return Layout{}, err
 	}
-	if len(best.records) == 0 {
-		return Layout{}, f.fault(0, read.Errorf(read.ErrNoRows, "it is empty; a table needs a line of column names, then its rows"))
+	f.arrange(s, h, options)
+	return f.Layout, nil
+}
+
+// sampleHead returns the first records after so many lines, in the likeliest dialect, and the comment above them.
+func (f *finder) sampleHead(options read.Options, skip int) (_ *sample, comment []byte, err error) {
+	f.Layout = Plain(nil)
+	head, err := f.readPreamble(options, skip)
+	if err != nil {
+		return nil, nil, err
 	}
-	f.Dialect = best.dialect
-	err = f.arrange(best, head.comment, options)
-	return f.Layout, err
+	s, err := f.chooseDialect(head)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(s.records) == 0 {
+		return nil, nil, f.fault(0, read.Errorf(read.ErrNoRows, "it is empty; a table needs a line of column names, then its rows"))
+	}
+	f.commented = head.comment != nil || options.Table > 0 && skip > options.Skip
+	f.leadingBlanks = s.records[0].From
+	return f.withRemarks(s), head.comment, nil
+}
+
+// sampleTable is sampleHead for the table that the options name.
+func (f *finder) sampleTable(s *sample, comment []byte, options read.Options) (*sample, []byte, error) {
+	line, err := f.seekTable(s.dialect, options.Table)
+	if line == 0 {
+		return s, comment, err
+	}
+	return f.sampleHead(options, int(line)-1)
 }
 
 func (f *finder) fault(line int64, err error) error {

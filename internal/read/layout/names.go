@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,112 +13,155 @@ import (
 	"github.com/regress/regress/internal/read"
 )
 
-// findNames sets the names, if there are any. It returns the first record of
-// the table, which is its header unless that is a comment, and the first row.
-func (f *finder) findNames(s *sample, comment []byte) (top, first int, err error) {
-	header, first := s.findHeader()
-	// Above nothing but text, #id,name is a header, and # Made by me, today is not.
-	if len(comment) > 1 && comment[1] != ' ' && !s.hasValues() {
-		if f.Names = f.commentNames(comment, s); f.Names != nil {
-			return 0, 0, nil
-		}
-	}
+// chooseHeading returns the heading that the options give, or else the one that the sample or the comment above it has.
+func (f *finder) chooseHeading(s *sample, comment []byte, options read.Options) (h heading, err error) {
 	switch {
-	case header >= 0:
-		f.Names = s.records[header].names()
-		return header, first, nil
-	case s.namedByNumbers(first):
-		r := s.records[first]
-		f.Names = r.names()
-		if len(r.Cells) == 2 && r.is(read.Number) == 2 {
-			const problem = "it may hold the columns' names or their first values; say --no-header for values, or --header for names"
-			err = f.fault(r.Line, errors.New(problem))
+	case options.HeaderLine > 0 && comment != nil:
+		if h.names = f.commentNames(comment, s); h.names == nil {
+			const problem = "the comment does not have one name for each of the %s; correct --header-line, or say --no-header"
+			err = f.fault(int64(options.HeaderLine), fmt.Errorf(problem, words.Count(s.width(), "column")))
 		}
-		return first, first + 1, err
-	case comment != nil:
-		f.Names = f.commentNames(comment, s)
-	}
-	return first, first, nil
-}
-
-// arrange finds the names and the first row among a sample's records.
-func (f *finder) arrange(s *sample, comment []byte, options read.Options) (err error) {
-	var top, first int
-	if options.NoHeader || options.Header {
-		for options.Skip == 0 && first < len(s.records)-1 && s.records[first].filled == 1 && len(s.records[first].Cells) < s.width {
+		return h, err
+	case options.HeaderLine > 0:
+		return s.headedBy(0), nil
+	case options.Header || options.NoHeader:
+		top := 0
+		for options.Skip == 0 && top < len(s.records)-1 && s.records[top].filled == 1 && len(s.records[top].Cells) < s.width() {
 			top++ // past a title
-			first++
 		}
 		if options.Header {
-			f.Names = s.records[top].names()
-			first = s.afterUnits(top)
+			return s.headedBy(top), nil
 		}
-	} else if top, first, err = f.findNames(s, comment); err != nil {
-		return err
+		return heading{top: top, units: top, first: top}, nil
+	case len(comment) > 1 && comment[1] != ' ' && !s.shape.hasValues():
+		// Above nothing but text, #id,name is a header, and # Made by me, today is not.
+		if h.names = f.commentNames(comment, s); h.names != nil {
+			return h, nil
+		}
 	}
-	inComment := f.Names != nil && top == first
-	lines := s.records[top].Line - 1 - int64(count(inComment))
-	if lines > int64(options.Skip) && (top > 0 || comment != nil) {
-		f.Notes = append(f.Notes, "skipped "+words.Count(lines, "line")+" above the table")
+	h = s.findHeading()
+	if top := s.records[h.top]; h.names == nil && comment != nil {
+		h.names = f.commentNames(comment, s)
+	} else if len(h.names) == 2 && top.values == 2 && s.shape.isRow(top) {
+		const problem = "it may hold the columns' names or their first values; say --no-header for values, or --header for names"
+		err = f.fault(top.Line, errors.New(problem))
 	}
-	for _, r := range s.records[min(top+1, first):first] {
-		f.Notes = append(f.Notes, fmt.Sprintf("skipped line %d as units", r.Line))
-	}
-	f.completeNames(s, first, options)
-	f.Start, f.Line = s.records[top].From, s.records[top].Line
-	if first > top {
-		f.Start, f.Line = s.records[first-1].To, s.records[first-1].LastLine
-	}
-	f.Marks = s.marksFrom(first)
-	return nil
+	return h, err
 }
 
-// commentNames returns the names in a header that is written as a comment, if they fit.
+// arrange sets the names and the first row, and says what lies above that.
+func (f *finder) arrange(s *sample, h heading, options read.Options) {
+	f.Names = h.names
+	inComment := h.names != nil && h.top == h.first
+	top := s.records[h.top]
+	above := top.Line - 1 - int64(count(inComment))
+	if above > int64(max(options.Skip, options.HeaderLine-1)) && (top.From > f.leadingBlanks || f.commented) {
+		f.Notes = append(f.Notes, "skipped "+words.Count(above, "line")+" above the table")
+	}
+	if h.units > h.top+1 {
+		f.Notes = append(f.Notes, fmt.Sprintf("made the names of lines %d to %d", top.Line, s.records[h.units-1].Line))
+	}
+	for _, r := range s.records[h.units:h.first] {
+		if r.reach == 1 && r.Cells[0] == h.names[0] {
+			f.Notes = append(f.Notes, fmt.Sprintf("took the first name from line %d", r.Line))
+		} else {
+			f.Notes = append(f.Notes, fmt.Sprintf("skipped line %d as units", r.Line))
+		}
+	}
+	f.completeNames(s, h.first, options)
+	f.Start, f.Line = top.From, top.Line
+	if h.first > h.top {
+		f.Start, f.Line = s.records[h.first-1].To, s.records[h.first-1].LastLine
+	}
+	f.Marks = s.marksFrom(h.first)
+	f.shape = s.shape
+	f.header = top.Cells
+	f.marked = slices.ContainsFunc(s.records[h.first:max(h.first, len(s.records)/2)], func(r *record) bool {
+		return r.isMarked() && s.shape.isRow(r)
+	})
+}
+
+var bracketed = regexp.MustCompile(`\(.*\)|\[.*\]`)
+
+// commentNames returns the names in a header that is written as a comment, if they fit. It may have a separator of its own.
 func (f *finder) commentNames(comment []byte, s *sample) []string {
 	if !bytes.HasPrefix(comment, []byte("# of ")) { // as in "# of rooms"
 		comment = bytes.TrimLeft(comment, "# ")
 	}
-	own, err := f.sampleFrom(func(trial Layout) iter.Seq2[Record, error] {
-		trial.Preamble = 0
-		return f.text.RecordsOf(comment, trial)
-	}, s.dialect)
-	if err == nil && len(own.records) == 1 && s.namesAll(own.records[0]) && own.records[0].is(read.Text) > 0 {
-		return own.records[0].names()
+	isProse := func(name string) bool { return len(strings.Fields(bracketed.ReplaceAllString(name, ""))) > 2 }
+	for _, d := range []Dialect{{Separator: ','}, {Separator: ';'}, s.dialect, aligned(2)} {
+		own, err := f.sampleFrom(func(trial Layout) iter.Seq2[Record, error] {
+			trial.Preamble = 0
+			return f.text.RecordsOf(comment, trial)
+		}, d)
+		if err != nil || len(own.records) != 1 {
+			continue
+		}
+		r := own.records[0]
+		if r.words > 0 && !r.isDetail() && s.shape.namedBy(r.Cells) && (d == s.dialect || r.filled > 1 && !slices.ContainsFunc(r.Cells, isProse)) {
+			return r.names()
+		}
 	}
 	return nil
 }
 
 // completeNames makes the names match the rows, which may have more cells or fewer.
 func (f *finder) completeNames(s *sample, first int, options read.Options) {
+	width := s.width()
 	used := 0
 	for _, r := range s.records[first:] {
-		if len(r.Cells) == s.width {
+		if len(r.Cells) == width {
 			used = max(used, r.reach)
 		}
 	}
 	if f.text.Measured {
-		used = s.width
+		used = width
 	}
 	if f.Names == nil {
-		f.Names = read.Numbered("V", s.width)
+		f.Names = read.Numbered("V", max(used, width-1, 1))
 		if !options.NoHeader {
 			f.Notes = append(f.Notes, "no header, so the columns are V1, V2, …")
 		}
-		f.Names = f.Names[:max(used, s.width-1, 1)]
 	}
-	if len(f.Names) == s.width-1 && used == s.width && s.hasRowNames(first) {
+	if len(f.Names) == width-1 && used == width && s.hasRowNames(first) {
 		f.Names = slices.Insert(f.Names, 0, "")
 	}
 	for n := len(f.Names); n > max(used, 1) && f.Names[n-1] == ""; n-- {
 		f.Names = f.Names[:n-1]
 	}
-	if f.Names[0] == "" && len(f.Names) > 1 && len(s.records) > first && s.records[first].Cells[0] != "" {
+	unnamed := f.Names[0] == "" && len(f.Names) > 1 && len(s.records) > first && s.records[first].Cells[0] != ""
+	if unnamed && s.shape[0] == read.Time && !slices.ContainsFunc(f.Names, func(name string) bool { return read.Fold(name) == "date" }) {
+		f.Names[0] = "date"
+		f.Notes = append(f.Notes, `called the unnamed first column "date"`)
+	} else if unnamed {
 		f.Notes = append(f.Notes, "took the unnamed first column for row names")
 	}
-	f.Width = max(s.width, len(f.Names))
+	f.Width = max(width, len(f.Names))
 	for i, name := range f.Names {
 		if strings.ContainsAny(name, "\r\n") { // a name that was wrapped in its cell
 			f.Names[i] = strings.Join(strings.Fields(name), " ")
 		}
 	}
+}
+
+// hasRowNames reports whether the first column could be R's row names, which have no name above them.
+func (s *sample) hasRowNames(first int) bool {
+	seen := map[string]bool{}
+	for _, r := range s.records[first:] {
+		if r.isWords() && len(r.Cells) != s.width() { // a note
+			continue
+		}
+		// With commas, a bare number too many is more likely half of a decimal.
+		if seen[r.Cells[0]] || len(r.Cells) != s.width() || s.dialect.Separator == ',' && !r.Quoted && r.kinds[0] != read.Text {
+			return false
+		}
+		seen[r.Cells[0]] = true
+	}
+	// Without one of these signs, the extra cell may as well be part of a name, or of a time.
+	r := s.records[first]
+	numbered := r.Cells[0] == "1" || r.Cells[0] == "0"
+	if r.Quoted || numbered || s.dialect.Separator == '\t' {
+		return true
+	}
+	return s.shape[0] == read.Text && s.shape[1] != read.Text && s.dialect.Separator != ','
 }

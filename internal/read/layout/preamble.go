@@ -13,12 +13,12 @@ import (
 type head struct {
 	text      []byte
 	separator byte   // if the options or the file name it
-	comment   []byte // the last one in the preamble
+	comment   []byte // the last one in the preamble, or the one on the header's line
 }
 
 // readPreamble passes over the byte-order mark, the lines to skip, Excel's sep= line, and comments.
-func (f *finder) readPreamble(options read.Options) (h head, err error) {
-	lines := lineReader{r: f.text.Reader}
+func (f *finder) readPreamble(options read.Options, skip int) (h head, err error) {
+	lines := lineReader{r: f.text.Reader()}
 	lines.fill()
 	if bytes.Count(lines.text, []byte("\r")) > 2*bytes.Count(lines.text, []byte("\n")) {
 		f.Newline = '\r'
@@ -27,7 +27,7 @@ func (f *finder) readPreamble(options read.Options) (h head, err error) {
 	if bytes.HasPrefix(lines.text, []byte(ByteOrderMark)) {
 		lines.drop(len(ByteOrderMark))
 	}
-	for ; f.Line <= int64(options.Skip) && len(lines.peek()) > 0; f.Line++ {
+	for ; f.Line <= int64(skip) && len(lines.peek()) > 0; f.Line++ {
 		lines.drop(len(lines.peek()))
 	}
 	if named, found := excelSeparator(lines.start()); found {
@@ -44,8 +44,12 @@ func (f *finder) readPreamble(options read.Options) (h head, err error) {
 	var comment []byte
 	for n := int64(0); n < mostComments && len(lines.start()) > 0; n++ {
 		if text := bytes.TrimSpace(lines.start()); IsComment(text) {
-			if comment = bytes.TrimSpace(lines.peek()); len(comment) == 0 {
+			line := bytes.TrimSpace(lines.peek())
+			if len(line) == 0 {
 				break // too long, as the cutter will say
+			}
+			if comment == nil || options.HeaderLine == 0 {
+				comment = line
 			}
 		} else if len(text) > 0 {
 			if comment != nil {

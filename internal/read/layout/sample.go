@@ -9,152 +9,87 @@ import (
 	"github.com/regress/regress/internal/read/spell"
 )
 
-// sample is a file's first records, read in one dialect. Empty ones are left out.
+// sample is some of a file's first records, read in one dialect.
 type sample struct {
 	dialect Dialect
 	records []*record
-	width   int         // of most records
-	kinds   []read.Kind // of most cells, by column
-	regular int         // records of that width
-	score   float64     // higher for a likelier dialect
+	shape   shape // of the rows
+	run     run   // the longest
 }
 
-// record is a Record with its cells classified.
-type record struct {
-	Record
-	kinds  []read.Kind   // Empty for a missing value
-	marks  []spell.Marks // nil unless a number has some
-	filled int           // cells that are not empty
-	reach  int           // the position after the last of them
-}
-
-func newRecord(written Record, notation *spell.Notation) *record {
-	r := &record{Record: written, kinds: make([]read.Kind, len(written.Cells))}
-	for j, cell := range r.Cells {
-		if cell == "" {
-			continue
-		}
-		kind, marks := notation.Classify([]byte(cell))
-		r.kinds[j] = kind
-		r.filled++
-		r.reach = j + 1
-		if marks == (spell.Marks{}) {
-			continue
-		}
-		if r.marks == nil {
-			r.marks = make([]spell.Marks, len(r.Cells))
-		}
-		r.marks[j] = marks
-	}
-	return r
-}
-
-func (r *record) names() []string { return slices.Clone(r.Cells) }
-
-// is counts the cells of a kind.
-func (r *record) is(kind read.Kind) (n int) {
-	for _, k := range r.kinds {
-		n += count(k == kind)
-	}
-	return n
+func newSample(d Dialect, records []*record) *sample {
+	longest := longestRun(records)
+	return &sample{dialect: d, records: records, shape: longest.shape.revised(records), run: longest}
 }
 
 // sampleIn reads the first records in a dialect.
 func (f *finder) sampleIn(d Dialect) (*sample, error) { return f.sampleFrom(f.text.Records, d) }
 
-func (f *finder) sampleFrom(records func(Layout) iter.Seq2[Record, error], d Dialect) (*sample, error) {
+func (f *finder) sampleFrom(all func(Layout) iter.Seq2[Record, error], d Dialect) (*sample, error) {
 	const fewest, most, enoughCells = 4, 400, 2000
 	trial := f.Layout
 	trial.Dialect = d
-	s := &sample{dialect: d}
-	cells := 0
-	for r, err := range records(trial) {
+	var records []*record
+	var rows, cells int // of those that are no titles
+	for written, err := range all(trial) {
 		if errors.Is(err, ErrPadded) {
-			return f.sampleFrom(records, Dialect{Separator: d.Separator, Gap: 1})
+			return f.sampleFrom(all, Dialect{Separator: d.Separator, Gap: 1})
 		}
 		if err != nil {
-			if len(s.records) < fewest || errors.Is(err, read.ErrTooWide) {
+			if len(records) < fewest || errors.Is(err, read.ErrTooWide) {
 				return nil, err
 			}
 			break // the pass will meet it too
 		}
-		s.records = append(s.records, newRecord(r, f.text.Notation))
-		cells += len(r.Cells)
-		if len(s.records) >= most || len(s.records) >= fewest && cells >= enoughCells {
+		r := newRecord(written, f.text.Notation)
+		records = append(records, r)
+		if r.filled > 2 || len(r.Cells) > enoughCells {
+			rows++
+			cells += len(r.Cells)
+		}
+		if len(records) >= most || rows >= fewest && cells >= enoughCells {
 			break
 		}
 	}
-	s.measure()
-	return s, nil
+	return newSample(d, records), nil
 }
 
-// measure finds the usual width and kinds, and scores the dialect. The later records count for more, since titles come first.
-func (s *sample) measure() {
-	if len(s.records) == 0 {
-		return
-	}
-	s.width = s.usualWidth()
-	s.kinds = make([]read.Kind, s.width)
-	for j := range s.kinds {
-		s.kinds[j] = s.usualKind(j)
-	}
-	var values, filled int
+func (s *sample) width() int { return len(s.shape) }
+
+// regular counts the records that are as wide as the rows.
+func (s *sample) regular() (n int) {
 	for _, r := range s.records {
-		if len(r.Cells) == s.width {
-			s.regular++
-			values += r.filled - r.is(read.Text)
+		n += count(len(r.Cells) == s.width())
+	}
+	return n
+}
+
+// score is higher for a likelier dialect. It is the share of regular records, plus half the share of their cells that are not text.
+func (s *sample) score() float64 {
+	var text, filled int
+	for _, r := range s.records {
+		if len(r.Cells) == s.width() {
+			text += r.words
 			filled += r.filled
 		}
 	}
-	// The score is the share of regular records, plus half the share of their cells that are not text.
-	s.score = float64(s.regular)/float64(len(s.records)) + float64(values)/float64(2*filled)
+	if filled == 0 {
+		return 0
+	}
+	score := float64(s.regular())/float64(len(s.records)) + float64(filled-text)/float64(2*filled)
 	// Among many rows, a header that does not fit them costs next to nothing. So one that fits outweighs any share of values.
-	top := slices.IndexFunc(s.records, func(r *record) bool { return len(r.Cells) == s.width })
-	if s.hasValues() && s.records[top].isNames() && (s.width > 1 || top == 0) {
-		s.score += 0.5
+	top := slices.IndexFunc(s.records, func(r *record) bool { return len(r.Cells) == s.width() })
+	if s.shape.hasValues() && s.records[top].isNames() && (s.width() > 1 || top == 0) {
+		score += 0.5
 	}
-}
-
-// usualWidth returns the width with the most votes. A record in the later half has two, unless it is all text.
-func (s *sample) usualWidth() (usual int) {
-	votes := map[int]int{}
-	for i, r := range s.records {
-		width := len(r.Cells)
-		votes[width]++
-		if i >= len(s.records)/2 && r.is(read.Text) < r.filled {
-			votes[width]++
-		}
-		if votes[width] > votes[usual] {
-			usual = width
-		}
-	}
-	return usual
-}
-
-// usualKind returns the kind of most of a column's cells, in the later half of the records.
-func (s *sample) usualKind(column int) read.Kind {
-	var numbers, times, text int
-	for _, r := range s.records[len(s.records)/2:] {
-		if len(r.Cells) != s.width {
-			continue
-		}
-		switch r.kinds[column] {
-		case read.Number:
-			numbers++
-		case read.Time:
-			times++
-		case read.Text:
-			text++
-		}
-	}
-	return spell.Elect(numbers, times, text)
+	return score
 }
 
 // marksFrom adds up the marks in the number columns, from a record on.
 func (s *sample) marksFrom(first int) (total spell.Marks) {
 	for _, r := range s.records[first:] {
-		for j, m := range r.marks[:min(len(r.marks), s.width)] {
-			if s.kinds[j] == read.Number {
+		for j, m := range r.marks[:min(len(r.marks), s.width())] {
+			if s.shape[j] == read.Number {
 				total.Add(m)
 			}
 		}

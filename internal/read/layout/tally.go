@@ -37,27 +37,27 @@ func (t *Tail) tallyAbove(row int, labelled bool) []tally {
 	const mostColumns = 200 // which say as much as any more would
 	tallies := make([]tally, min(t.Records.Width(row), len(t.Layout.Names), mostColumns))
 	for j := range tallies {
-		guess := t.Notation.Guess(t.cells(j, row-sampledCells, row))
+		guess := t.Notation.Guess(cellsOf(t.Records, j, row-sampledCells, row))
 		c := &tallies[j]
 		*c = tally{reading: guess.Reading, labelled: labelled, own: t.Records.Cell(row, j), varied: guess.Distinct > 2, place: 1}
 		value, err := c.reading.Number(c.own)
 		c.value = value
 		c.isNumber = err == nil
 		c.isText = err != nil && t.kind(c.own) == read.Text
-		c.add(t.cells(j, 0, row))
+		c.add(cellsOf(t.Records, j, 0, row))
 		c.amongValues = c.isText && !c.repeated && guess.Kind.Numeric()
-		for cell := range t.cells(j, row-1, row) {
+		for cell := range cellsOf(t.Records, j, row-1, row) {
 			c.previous, _ = c.reading.Number(cell)
 		}
 	}
 	return tallies
 }
 
-// cells yields the cells that a range of records has in a column.
-func (t *Tail) cells(column, from, to int) iter.Seq[[]byte] {
+// cellsOf yields the cells that a range of records has in a column.
+func cellsOf(records Records, column, from, to int) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		for row := max(from, 0); row < to; row++ {
-			if column < t.Records.Width(row) && !yield(t.Records.Cell(row, column)) {
+			if column < records.Width(row) && !yield(records.Cell(row, column)) {
 				return
 			}
 		}
@@ -108,15 +108,20 @@ func (t *tally) isExactSum() bool { return t.within(t.sum, 1e-10*math.Abs(t.sum)
 
 // isSum allows for cells that were rounded after they were added, unless that would let nearly any number pass.
 func (t *tally) isSum() bool {
-	rounding := lastPlace(t.value)/2 + t.place*math.Sqrt(float64(t.numbers)) // 3.5 standard deviations
-	return t.isGreatest() && (t.isExactSum() || t.within(t.sum, min(rounding, 0.02*math.Abs(t.sum))))
+	near := t.within(t.sum, 0.02*math.Abs(t.sum)) && roundsTo(t.value, t.sum, t.place, t.numbers)
+	return t.isGreatest() && (t.isExactSum() || near)
+}
+
+// roundsTo reports whether rounding explains the gap between a total and the sum of so many numbers, whose last digit has a place.
+func roundsTo(total, sum, place float64, numbers int) bool {
+	return math.Abs(total-sum) <= lastPlace(total)/2+place*math.Sqrt(float64(numbers)) // 3.5 standard deviations
 }
 
 // doubles reports whether the cell above is about a sum too, as every cell is in 1, 2, 4, 8.
 func (t *tally) doubles() bool { return math.Abs(2*t.previous-t.sum) <= 0.1*math.Abs(t.sum) }
 
-func (t *tally) hasThreeDigits() bool {
-	digits, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(t.value), 'e', -1, 64), "e")
+func hasThreeDigits(x float64) bool {
+	digits, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(x), 'e', -1, 64), "e")
 	return len(digits) >= len("1.23")
 }
 

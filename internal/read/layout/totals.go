@@ -1,43 +1,8 @@
 package layout
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/regress/regress/internal/read"
 )
-
-// statistic is what the label of a row says that it holds.
-type statistic int
-
-const (
-	unlabelled statistic = iota
-	total
-	mean
-	otherStatistic
-)
-
-// statisticWords is the labels, in lower case and without spaces.
-var statisticWords = [...][]string{
-	total: strings.Fields(`total totals subtotal sum summe gesamt gesamtergebnis gesamtsumme insgesamt totale totaal
-		somme suma soma итого всего 합계 총계 소계 총합 계 合計 合计 总计 總計`),
-	mean:           strings.Fields("mean average avg mittelwert moyenne promedio среднее 평균 平均"),
-	otherStatistic: strings.Fields("all overall median count min max sd std stdev"),
-}
-
-func statisticOf(cell []byte) statistic {
-	words := strings.Fields(strings.Trim(strings.ToLower(string(cell)), ":*=. "))
-	if len(words) <= 3 && slices.Contains(words, "total") {
-		return total
-	}
-	word := strings.Join(words, "")
-	for s, labels := range statisticWords {
-		if slices.Contains(labels, word) {
-			return statistic(s)
-		}
-	}
-	return unlabelled
-}
 
 // label reads a record's first cell of text, and returns its column.
 func (t *Tail) label(row int) (statistic, int) {
@@ -131,7 +96,7 @@ func gatherSigns(tallies []tally) (s signs) {
 		if !t.doubles() {
 			s.sums++
 			s.exactSums += count(t.isExactSum())
-			s.longSums += count(t.hasThreeDigits())
+			s.longSums += count(hasThreeDigits(t.value))
 		}
 	}
 	return s

@@ -86,7 +86,7 @@ func (h *header) find(name string) (int, error) {
 	}
 	problem := fmt.Sprintf("there is no column %s; %s", read.Quote(name), read.Suggest(name, h.names, "columns"))
 	if len(h.notes) > 0 {
-		const remedy = "--skip moves the header down, and --header takes the first row for it"
+		const remedy = "--header-line gives the header's line, and --table picks another table"
 		problem += fmt.Sprintf(" (in reading it: %s; %s)", strings.Join(h.notes, "; "), remedy)
 	}
 	return 0, &read.Error{Place: place, Problem: problem, Cause: read.ErrNoColumn}

@@ -1,0 +1,258 @@
+package delimited
+
+import (
+	"errors"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/layout"
+	"github.com/regress/regress/internal/read/spell"
+)
+
+// findLabels lists the rows that are called Total or the like. It runs on every row, so most cells cost one look-up.
+func (p *piece) findLabels() {
+	if p.part.options.Totals == read.KeepTotals {
+		return
+	}
+	var known map[string]bool
+	columns := p.part.layout.LabelColumns()
+	for _, column := range columns {
+		text, ends := p.text, p.ends[column:]
+		for row, at := range p.rows {
+			to := ends[at+1]
+			last := text[to-1]
+			if last-'0' <= 9 && text[ends[at]+1] <= '9' { // a number or a date
+				continue
+			}
+			cell := text[ends[at]+1 : to]
+			if len(cell) > 0 && (last < 'A' || cell[0] < 'A') {
+				cell = trimLabel(cell)
+			}
+			if !layout.MayBeTotal(cell) {
+				continue
+			}
+			isTotal, found := known[string(cell)]
+			if !found {
+				if known == nil {
+					known = map[string]bool{}
+				}
+				// A label that --where names is a level that the user knows of.
+				isTotal = layout.IsTotal(cell) && !mentions(p.part.options.Where, string(cell))
+				known[string(cell)] = isTotal
+			}
+			if isTotal {
+				p.labels = append(p.labels, layout.Label{Row: row, Column: column})
+			}
+		}
+	}
+	slices.SortStableFunc(p.labels, func(a, b layout.Label) int { return a.Row - b.Row })
+	p.labels = slices.CompactFunc(p.labels, func(a, b layout.Label) bool { return a.Row == b.Row })
+}
+
+var aroundLabels = [256]bool{'"': true, ' ': true, ':': true, '*': true, '=': true, '.': true}
+
+func trimLabel(cell []byte) []byte {
+	for len(cell) > 0 && aroundLabels[cell[0]] {
+		cell = cell[1:]
+	}
+	for len(cell) > 0 && aroundLabels[cell[len(cell)-1]] {
+		cell = cell[:len(cell)-1]
+	}
+	return cell
+}
+
+func mentions(condition, level string) bool {
+	return strings.Contains(condition, `"`+level+`"`) || strings.Contains(condition, "'"+level+"'")
+}
+
+// findTotals takes the totals out of the rows above a line break, and returns the break at which the rest end.
+func (p *piece) findTotals(state *progress, end int) (int, error) {
+	if p.part.surveying {
+		return end, nil
+	}
+	final := p.last || state.border.End > 0
+	var all *records
+	among := len(p.labels) // the labelled rows that the tail does not judge
+	if final {
+		all = p.recordsAbove(end)
+		suspects := all.breakBefore(p.tail(state, all).FirstSuspect(), end)
+		for among > 0 && int(p.rows[p.labels[among-1].Row]) >= suspects {
+			among--
+		}
+	}
+	totals, err := p.labelledTotals(state, among, final)
+	if err != nil {
+		return 0, err
+	}
+	if final {
+		all.spans = slices.DeleteFunc(all.spans, func(s span) bool { return holds(totals, s.at) })
+		foot, err := p.tail(state, all).FindFoot()
+		if err != nil {
+			return 0, err
+		}
+		if foot.Doubt != nil && !p.sampling {
+			return 0, foot.Doubt
+		}
+		state.foot = foot.Notes
+		end = all.breakBefore(foot.Kept, end)
+		p.cutAt(end)
+		for i := foot.Body; i < foot.Kept; i++ {
+			totals = append(totals, all.spans[i].at)
+		}
+		slices.Sort(totals)
+	}
+	if p.everyRow {
+		p.unvalued = totals
+	} else if len(totals) > 0 {
+		p.rows = slices.DeleteFunc(p.rows, func(at uint32) bool { return holds(totals, at) })
+	}
+	return end, nil
+}
+
+func holds[T uint32 | int64](sorted []T, x T) bool {
+	_, found := slices.BinarySearch(sorted, x)
+	return found
+}
+
+// labelledTotals returns the labelled rows that are totals. The first so many lie among the rows, and the others at their end.
+func (p *piece) labelledTotals(state *progress, among int, final bool) (totals []uint32, err error) {
+	t := p.part
+	skipAll := t.options.Totals == read.SkipTotals
+	if among > 0 && !skipAll && !t.surveyed {
+		if err := p.survey(final); err != nil {
+			return nil, err
+		}
+	}
+	for i, label := range p.labels {
+		at := p.rows[label.Row]
+		line := p.lineAfter(int(at))
+		switch {
+		case holds(t.totals, line) || skipAll && (i < among || state.skipped.Count > 0):
+			totals = append(totals, at)
+			state.skipped.Add(line)
+		case line == t.doubt && !p.sampling && !p.everyRow:
+			return nil, t.fault(line, layout.ErrTotalsOrData)
+		case i < among:
+			state.kept.Add(line)
+		}
+	}
+	return totals, nil
+}
+
+var (
+	errLateTotals = errors.New("the row may hold totals, and the rows that it would sum have passed; " +
+		"say --totals skip or --totals keep, or read from a file")
+	errManyTotals = read.Errorf(read.ErrLimit,
+		"more rows are called Total than the limit of %s; say --totals skip or --totals keep", words.Whole(layout.MostTotals))
+)
+
+// survey judges all the labelled rows of the table, in a pass of its own unless the piece holds them all.
+func (p *piece) survey(final bool) error {
+	t := p.part
+	ledger := t.layout.NewLedger(&t.speller.Notation)
+	switch {
+	case p.first && final:
+		ledger.Add(p.rowRecords(), p.labels)
+	case p.canReread():
+		own := &Part{name: t.name, bytes: t.bytes, layout: t.layout, speller: t.speller, options: t.options, surveying: true}
+		for other, err := range own.counted() {
+			if err != nil {
+				return err
+			}
+			if ledger.Add(other.rowRecords(), other.labels); ledger.Full() {
+				return t.fault(0, errManyTotals)
+			}
+		}
+	case p.everyRow: // a prediction for totals does no harm
+		return nil
+	default:
+		return t.fault(p.Line(p.labels[0].Row), errLateTotals)
+	}
+	t.totals, t.doubt = ledger.Close()
+	t.surveyed = true
+	return nil
+}
+
+// canReread reports whether the text can be read again while the pass goes on. Threads may have
+// read a stream beyond what it keeps, so the last pass over one asks only once that has ended.
+func (p *piece) canReread() bool {
+	text := p.part.bytes
+	return !p.cutter.last || text.Size() >= 0 || p.last && !text.Spent()
+}
+
+// recordsAbove returns the records above a line break, whether they fit or not.
+func (p *piece) recordsAbove(end int) *records {
+	all := &records{piece: p, spans: make([]span, 0, len(p.rows))}
+	for at, width := range p.records() {
+		if at >= end {
+			break
+		}
+		if !p.isEmpty(at, at+width) && (width == p.part.layout.Width || !p.isComment(at)) {
+			all.spans = append(all.spans, span{uint32(at), uint32(width)})
+		}
+	}
+	return all
+}
+
+func (p *piece) tail(state *progress, all *records) *layout.Tail {
+	t := p.part
+	tail := &layout.Tail{
+		Name:     t.name,
+		Records:  all,
+		Layout:   &t.layout,
+		Notation: &t.speller.Notation,
+		Totals:   t.options.Totals,
+		Whole:    p.first,
+		EveryRow: p.everyRow,
+	}
+	if p.canReread() {
+		tail.Earlier = t.firstPieces(state.pieces)
+	}
+	return tail
+}
+
+// firstPieces yields the cells of so many pieces.
+func (t *Part) firstPieces(n int) iter.Seq2[spell.Batch, error] {
+	return func(yield func(spell.Batch, error) bool) {
+		left := n
+		for p, err := range t.counted() {
+			left--
+			if !yield(p.cells, err) || left == 0 {
+				return
+			}
+		}
+	}
+}
+
+// records is some records of a piece, as a [layout.Records].
+type records struct {
+	piece *piece
+	spans []span
+}
+
+// span is a record: the end that is the line break before it, and its number of cells.
+type span struct{ at, width uint32 }
+
+func (p *piece) rowRecords() *records {
+	r := &records{piece: p, spans: make([]span, len(p.rows))}
+	for i, at := range p.rows {
+		r.spans[i] = span{at, uint32(len(p.part.layout.Names))}
+	}
+	return r
+}
+
+func (r *records) Len() int             { return len(r.spans) }
+func (r *records) Width(i int) int      { return int(r.spans[i].width) }
+func (r *records) Cell(i, j int) []byte { return r.piece.cell(int(r.spans[i].at) + j) }
+func (r *records) Line(i int) int64     { return r.piece.lineAfter(int(r.spans[i].at)) }
+
+// breakBefore returns the line break before record i, or the end if there are only i records.
+func (r *records) breakBefore(i, end int) int {
+	if i == len(r.spans) {
+		return end
+	}
+	return int(r.spans[i].at)
+}

@@ -1,0 +1,126 @@
+package layout
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/read/spell"
+)
+
+// Border finds where the rows end. They end at a note that no row follows, or at another table.
+// It is given the records in turn, but those between two rows may be left out.
+type Border struct {
+	// End is the line of the first note since the last row, or 0.
+	End int64
+	// Next is the line on which another table starts, or 0. Once it is set, End is final.
+	Next int64
+
+	layout   *Layout
+	notation *spell.Notation
+	tables   divider
+}
+
+// NewBorder returns the border of a table, before its first row.
+func (l *Layout) NewBorder(notation *spell.Notation) Border {
+	row := &record{kinds: l.shape}
+	return Border{layout: l, notation: notation, tables: divider{above: row, header: l.header}}
+}
+
+// Take takes the next record.
+func (b *Border) Take(written Record) {
+	r := newRecord(written, b.notation)
+	if b.Next = b.tables.take(r); b.Next > 0 {
+		b.End = min(cmp.Or(b.End, b.Next), b.Next)
+		return
+	}
+	switch {
+	case b.isNote(r):
+		b.End = cmp.Or(b.End, r.Line)
+	case b.isRow(r) && len(b.tables.since) == 0:
+		b.End = 0
+	}
+}
+
+// Settled reports whether the records so far are all rows, or faults among them, whatever follows.
+func (b *Border) Settled() bool { return b.End == 0 && len(b.tables.since) == 0 }
+
+// IsRow reports whether a record is a row, wherever it stands.
+func (b *Border) IsRow(written Record) bool {
+	r := newRecord(written, b.notation)
+	return b.isRow(r) && !b.isNote(r) && !r.isRuler()
+}
+
+// isRow reports whether a record has the table's shape, but perhaps for a typo. A row of totals is none.
+func (b *Border) isRow(r *record) bool {
+	like, unlike := b.layout.shape.compare(r)
+	if !b.layout.shape.hasValues() {
+		like = r.filled - 1
+	}
+	return b.fits(r) && like > 0 && like >= unlike && !r.isStatistic()
+}
+
+func (b *Border) fits(r *record) bool {
+	named := len(b.layout.Names)
+	return len(r.Cells) >= named && (r.reach <= named || b.layout.TrailingWords() && !slices.ContainsFunc(r.kinds[named:], read.Kind.Numeric))
+}
+
+// isNote tells a note from a row that is faulty, or has few values.
+func (b *Border) isNote(r *record) bool {
+	first := slices.IndexFunc(r.Cells, func(cell string) bool { return cell != "" })
+	text := r.Cells[first]
+	if r.kinds[first] != read.Text || r.values > 0 && r.isStatistic() {
+		return false
+	}
+	shape := b.layout.shape
+	apart := r.AfterBlank || b.End > 0
+	marked := r.isMarked() && !b.layout.marked
+	misplaced := first < len(shape) && shape[first].Numeric() // text, where the rows have values
+	phrase := strings.Contains(text, " ") || !strings.ContainsFunc(text, unicode.IsLetter) || b.layout.IsAligned() && r.words > 1
+	fits := b.fits(r)
+	switch {
+	case r.filled == 1:
+		return apart || marked || strings.Contains(text, ":") && !b.layout.marked || misplaced && (first == 0 || phrase) || !fits && phrase
+	case fits && !shape.hasValues():
+		return false
+	case r.isWords():
+		return apart || marked || !fits && (misplaced || phrase)
+	}
+	like, unlike := shape.compare(r)
+	if apart {
+		return marked || misplaced || unlike > like
+	}
+	return marked && (misplaced || !fits) || misplaced && phrase && (!fits || r.filled < shape.reach())
+}
+
+// Note says what lies below the rows, or is "".
+func (b *Border) Note() string {
+	switch {
+	case b.Next > 0:
+		return fmt.Sprintf("skipped another table from line %d on (to read it, say --table %d)", b.End, b.layout.Table+1)
+	case b.End > 0:
+		return fmt.Sprintf("skipped the notes from line %d on", b.End)
+	}
+	return ""
+}
+
+// TrailingWords reports whether words may follow the last column, as "Provisional" does in aligned text.
+// They cannot be the rest of a cell there, since the last column holds values.
+func (l *Layout) TrailingWords() bool {
+	return l.IsAligned() && len(l.shape) == len(l.Names) && l.shape[len(l.shape)-1].Numeric()
+}
+
+// HoldsNames reports whether a record could be the header.
+func (l *Layout) HoldsNames(r Record, notation *spell.Notation) bool {
+	return len(r.Cells) > 1 && l.shape.isHeader(newRecord(r, notation))
+}
+
+// CountValues returns how many values a record has, or 0 unless it has the shape of the rows.
+func (l *Layout) CountValues(written Record, notation *spell.Notation) int {
+	r := newRecord(written, notation)
+	like, unlike := l.shape.compare(r)
+	return like * count(unlike == 0 && len(r.Cells) == l.Width)
+}
