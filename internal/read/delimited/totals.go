@@ -135,11 +135,15 @@ func (p *piece) labelledTotals(state *progress, among int, final bool) (totals [
 			state.skipped.Add(line)
 		case line == t.doubt && !p.sampling && !p.everyRow:
 			return nil, t.fault(line, layout.ErrTotalsOrData)
-		case i < among:
+		case i < among && (!t.surveyed || p.endsInLabel(label)):
 			state.kept.Add(line)
 		}
 	}
 	return totals, nil
+}
+
+func (p *piece) endsInLabel(label layout.Label) bool {
+	return layout.EndsInTotal(p.cell(int(p.rows[label.Row]) + label.Column))
 }
 
 var (
@@ -166,10 +170,13 @@ func (p *piece) survey(final bool) error {
 				return t.fault(0, errManyTotals)
 			}
 		}
-	case p.everyRow: // a prediction for totals does no harm
+	default: // the piece is all that there is to go by, and a prediction for totals does no harm
+		ledger.Add(p.rowRecords(), p.labels)
+		totals, _ := ledger.Close()
+		if !p.everyRow && (len(totals) > 0 || slices.ContainsFunc(p.labels, p.endsInLabel)) {
+			return t.fault(p.Line(p.labels[0].Row), errLateTotals)
+		}
 		return nil
-	default:
-		return t.fault(p.Line(p.labels[0].Row), errLateTotals)
 	}
 	t.totals, t.doubt = ledger.Close()
 	t.surveyed = true

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"unicode"
@@ -49,6 +50,9 @@ func (r *record) isStatistic() bool {
 
 // IsTotal reports whether a cell calls its row totals.
 func IsTotal(cell []byte) bool { return statisticOf(cell) == total }
+
+// EndsInTotal tells "North total" from "Total Recall", which only its numbers could make totals.
+func EndsInTotal(cell []byte) bool { return IsTotal(cell[bytes.LastIndexByte(cell, ' ')+1:]) }
 
 // LabelColumns returns the columns in which a label such as Total is looked for: the first, and any of text among the next two.
 func (l *Layout) LabelColumns() (columns []int) {
