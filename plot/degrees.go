@@ -15,7 +15,7 @@ import (
 )
 
 func (s *scene) canCompareDegrees() bool {
-	return s.history.Candidates == nil && s.family == nil && s.summary.Curve == nil &&
+	return s.history.Candidates == nil && s.family == nil && s.summary.Curve == nil && !s.ofQuantile() &&
 		len(s.inputs) == 1 && varies(s.inputs[0]) && s.Rows != nil && len(s.Rows.Points) >= 4
 }
 

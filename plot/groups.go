@@ -23,32 +23,41 @@ type multiples struct {
 	all    summary.Groups
 	scenes []*scene
 	labels []string
+	// by names the columns that tell the scenes apart, and groups counts all that they might be. The quantiles of a fan share a scene.
+	by     []string
+	groups int
 }
 
 // newMultiples shows the first groups that have rows or, with no rows, that have a model.
 func newMultiples(subject Subject) (*multiples, error) {
 	m := &multiples{Subject: subject, all: subject.Model.GroupSummary()}
+	quantiles := max(len(m.Model.Quantiles()), 1)
+	m.by, m.groups = m.all.By, len(m.all.Groups)/quantiles
+	if quantiles > 1 {
+		m.by = m.by[:len(m.by)-1]
+	}
 	for _, sample := range []*summary.Sample{m.Rows, m.Test, m.New} {
-		if sample != nil && sample.Groups == nil {
+		if sample != nil && (sample.Groups == nil) != (len(m.by) == 0) {
 			return nil, errOtherSample
 		}
 	}
 	lead := cmp.Or(m.Rows, m.New, m.Test)
-	for k, g := range m.Model.Groups() {
+	for k, group := range slices.Collect(slices.Chunk(m.Model.Groups(), quantiles)) {
+		g := central(group)
 		of := func(sample *summary.Sample) *summary.Sample {
-			if sample == nil {
-				return nil
+			if sample == nil || len(m.by) == 0 {
+				return sample
 			}
 			return sample.Groups[k]
 		}
 		if g.Model == nil || lead != nil && of(lead) == nil || len(m.scenes) == mostGroups {
 			continue
 		}
-		own, err := newScene(Subject{Model: g.Model, Rows: of(m.Rows), Test: of(m.Test), New: of(m.New), Along: m.Along})
+		own, err := newScene(Subject{Model: g.Model, Rows: of(m.Rows), Test: of(m.Test), New: of(m.New), Along: m.Along, fan: g.fan})
 		if err != nil {
 			return nil, err
 		}
-		m.scenes, m.labels = append(m.scenes, own), append(m.labels, m.all.Label(m.all.Groups[k]))
+		m.scenes, m.labels = append(m.scenes, own), append(m.labels, summary.Groups{By: m.by}.Label(m.all.Groups[k*quantiles]))
 	}
 	if m.scenes == nil {
 		return nil, errOtherSample
@@ -83,6 +92,9 @@ func drawGroups(ctx context.Context, subject Subject, kind Kind, style Style) (*
 		return nil, err
 	}
 	m.style = style
+	if kind == Coefficients && m.scenes[0].fan != nil && m.scenes[0].lacksCoefficients() == "" {
+		return m.coefficients(), nil
+	}
 	if len(m.scenes) == 1 {
 		return m.lone(ctx, kind)
 	}
@@ -109,7 +121,7 @@ func drawGroups(ctx context.Context, subject Subject, kind Kind, style Style) (*
 // lone draws the only group as a model of its own.
 func (m *multiples) lone(ctx context.Context, kind Kind) (*Picture, error) {
 	picture, err := draw(ctx, m.scenes[0].Subject, kind, m.style)
-	if err == nil {
+	if err == nil && len(m.by) > 0 {
 		picture.figure.Note = strings.TrimSpace("This is " + m.labels[0] + ". " + picture.figure.Note)
 	}
 	return picture, err
@@ -142,8 +154,8 @@ func (m *multiples) panels(ctx context.Context, kind Kind) (*Picture, error) {
 		panels, first = append(panels, panel), cmp.Or(first, picture)
 	}
 	note := ""
-	if len(panels) < len(m.all.Groups) {
-		note = fmt.Sprintf("These are %d of the %s groups; pick others with --where. ", len(panels), words.Whole(len(m.all.Groups)))
+	if len(panels) < m.groups {
+		note = fmt.Sprintf("These are %d of the %s groups; pick others with --where. ", len(panels), words.Whole(m.groups))
 	}
 	sharedX, sharedY := across.share(panels), upward.share(panels)
 	if !sharedX || !sharedY {
@@ -154,7 +166,7 @@ func (m *multiples) panels(ctx context.Context, kind Kind) (*Picture, error) {
 		caption = "Each panel moves " + along[0] + " and leaves the other predictors: the steeper a curve, the more it matters to that group."
 		note += "Name another predictor with --along. "
 	}
-	return newPicture(first.Title+", by "+words.List(m.all.By), caption, note, panels...), nil
+	return newPicture(first.Title+", by "+words.List(m.by), caption, note, panels...), nil
 }
 
 // heights returns those of a mark, unless it is a band, which may be far wider than the rows.

@@ -32,6 +32,11 @@ func (m *multiples) coefficients() *Picture {
 		note = fmt.Sprintf("These are the first %d of %s terms. ", mostTerms, words.Whole(len(terms)))
 		terms = terms[:mostTerms]
 	}
+	if len(m.by) == 0 {
+		panels := each(terms, func(term string) chart.Panel { return m.processPanel(estimates[term]) })
+		const caption = "A slope that rises with the quantile widens the response's spread as it raises it; a level one only shifts it."
+		return newPicture("Coefficients, by quantile", caption, note, panels...)
+	}
 	named := len(m.all.Groups) <= mostNames
 	if !named {
 		note += "Each panel ranks the groups by its own term."

@@ -26,6 +26,8 @@ type Subject struct {
 	Rows, Test, New *summary.Sample
 	// Along names the inputs to draw, in place of those that matter most.
 	Along []string
+
+	fan []*regress.Model // the quantiles that the Model is the central one of, if there are several
 }
 
 // Kind is a kind of picture.
@@ -70,7 +72,7 @@ func recipes() []recipe {
 		{Calibration, (*scene).lacksRates, (*scene).calibration},
 		{ROC, (*scene).lacksROC, (*scene).roc},
 		{Counts, (*scene).lacksCounts, (*scene).counts},
-		{Actual, (*scene).lacksSpread, (*scene).actual},
+		{Actual, (*scene).lacksMean, (*scene).actual},
 		{Effects, (*scene).lacksInputs, (*scene).effects},
 		{Surface, (*scene).lacksTwoNumbers, (*scene).surface},
 		{Coefficients, (*scene).lacksCoefficients, (*scene).coefficients},
@@ -83,7 +85,7 @@ func recipes() []recipe {
 		{Loss, (*scene).lacksEpochs, (*scene).loss},
 		{Descent, (*scene).lacksSteps, (*scene).descent},
 		{Residuals, (*scene).lacksRows, (*scene).residuals},
-		{QQ, (*scene).lacksSpread, (*scene).qq},
+		{QQ, (*scene).lacksMean, (*scene).qq},
 		{Leverage, (*scene).lacksLeverage, (*scene).leverage},
 	}
 }
@@ -183,6 +185,7 @@ func draw(ctx context.Context, subject Subject, kind Kind, style Style) (*Pictur
 	}
 	picture := r.draw(s)
 	s.writeEstimates(picture, r.kind)
+	s.explainQuantile(picture, r.kind)
 	return picture, nil
 }
 

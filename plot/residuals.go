@@ -95,7 +95,7 @@ func quartileLine(x, y []float64) chart.Mark {
 }
 
 func (s *scene) lacksLeverage() string {
-	if s.Rows == nil && s.family == nil && s.summary.Curve == nil && s.summary.Robust == nil {
+	if s.Rows == nil && s.family == nil && s.summary.Curve == nil && s.summary.Robust == nil && !s.ofQuantile() {
 		return s.lacksRows()
 	}
 	return needs(s.Rows != nil && slices.ContainsFunc(s.Rows.Points, isStudentised),

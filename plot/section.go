@@ -36,9 +36,15 @@ func (s *scene) section(input int, at []float64, space room) (panel chart.Panel,
 		if lone && s.predictsRows() {
 			note = s.addPredictionBand(&panel, x, curve.Prediction)
 		}
-		panel.Add(s.confidenceBand(x, curve.Confidence))
+		bands, lines := []chart.Mark{s.confidenceBand(x, curve.Confidence)}, []chart.Mark{fitLine(x, curve.Values)}
+		lines[0].Legend = s.fitLegend()
+		if s.fan != nil {
+			curves := s.fanCurves(input, at, x)
+			bands, lines = s.fanBands(x, curves), s.fanLines(x, curves, space)
+		}
+		panel.Add(bands...)
 		s.observe(&panel, input, place, response, space)
-		panel.Add(fitLine(x, curve.Values))
+		panel.Add(lines...)
 	} else {
 		if shown := extremeLevels(curve.Values, space); len(shown) < len(x) {
 			place, note = keepLevels(&axis, input, shown)
@@ -47,7 +53,11 @@ func (s *scene) section(input int, at []float64, space room) (panel chart.Panel,
 		}
 		panel = chart.Panel{X: axis, Y: s.meanAxis(column(s.Rows, actual), curve.Values)}
 		s.observe(&panel, input, place, response, space)
-		panel.Add(s.confidenceBars(x, curve.Confidence), fittedLevels(x, curve.Values))
+		bars := s.confidenceBars(x, curve.Confidence)
+		if s.fan != nil {
+			bars = s.fanBars(x, s.fanCurves(input, at, x))
+		}
+		panel.Add(bars, fittedLevels(x, curve.Values))
 		place = jittered(place)
 	}
 	if lone && s.New != nil {

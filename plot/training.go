@@ -25,6 +25,9 @@ func (s *scene) learning() *Picture {
 	if s.summary.Robust != nil {
 		label = "Robust " + label
 	}
+	if s.ofQuantile() {
+		label = "Pinball loss"
+	}
 	if s.family != nil { // the points hold its root
 		label = "Mean deviance"
 		floats.Mul(series.train, series.train)

@@ -31,7 +31,7 @@ func (p *page) groups(ctx context.Context, subject plot.Subject) error {
 }
 
 func testSamples(subject plot.Subject) map[int]*summary.Sample {
-	if subject.Test == nil {
+	if subject.Test == nil || len(subject.Model.Quantiles()) > 1 { // a fan's sample scores only its central quantile
 		return nil
 	}
 	return subject.Test.Groups

@@ -51,7 +51,7 @@ var variants = map[string][]variant{
 	},
 	"quantile": {
 		{"curved", regress.Spec{Formula: "log(y) ~ spline(a, 3) + b * g", Quantiles: []float64{0.8}}, 1e-12},
-		{"clustered", regress.Spec{Formula: "y ~ b + offset(a)", Quantiles: []float64{0.3}, StdErrors: "cluster:g"}, 1e-13},
+		{"clustered", regress.Spec{Formula: "y ~ a + b + offset(a / 2)", Quantiles: []float64{0.3}, StdErrors: "cluster:g"}, 1e-13},
 	},
 	"robust ridge": {{"auto", regress.Spec{Formula: "y ~ poly(a, b, 2) + g", Loss: regress.Huber, Ridge: regress.Auto()}, 1e-13}},
 	"additive": { // differences round the bends that start at the ends of a smooth
@@ -147,6 +147,14 @@ func TestUpdatesToTheExactFitOrSaysWhyNot(t *testing.T) {
 	})
 }
 
+// widestInterval returns that for a new row, but for a quantile, which has only a confidence interval.
+func widestInterval(spec regress.Spec) regress.Interval {
+	if spec.Quantiles != nil {
+		return regress.ConfidenceInterval
+	}
+	return regress.PredictionInterval
+}
+
 func TestReloadsToTheSameBits(t *testing.T) {
 	eachKind(t, func(t *testing.T, spec regress.Spec, _ float64) {
 		csv, path := mixed(300, 5), t.TempDir()+"/model.json"
@@ -158,7 +166,7 @@ func TestReloadsToTheSameBits(t *testing.T) {
 		if saved(t, loaded) != saved(t, m) || loaded.String() != m.String() {
 			t.Error("the model changed on reloading")
 		}
-		options := regress.PredictOptions{Interval: regress.PredictionInterval}
+		options := regress.PredictOptions{Interval: widestInterval(spec)}
 		before := must(m.Predict(t.Context(), text(csv), options))(t)
 		after := must(loaded.Predict(t.Context(), text(csv), options))(t)
 		near(t, "values", 0, after.Values, before.Values...)
@@ -208,8 +216,8 @@ func TestRowBatchAndScoreAgree(t *testing.T) {
 			}
 		}
 		predictor := must(m.Predictor(names...))(t)
-		bounded := must(m.IntervalPredictor(regress.PredictionInterval, 0.9, names...))(t)
-		limits := must(m.Predict(t.Context(), text(csv), regress.PredictOptions{Interval: regress.PredictionInterval, Level: 0.9}))(t)
+		bounded := must(m.IntervalPredictor(widestInterval(spec), 0.9, names...))(t)
+		limits := must(m.Predict(t.Context(), text(csv), regress.PredictOptions{Interval: widestInterval(spec), Level: 0.9}))(t)
 		var rows, squares, absolute float64
 		for i, line := range strings.Split(csv, "\n")[1:] {
 			cells := strings.Split(line, ",")
