@@ -105,6 +105,9 @@ func (s *scene) hasPartials(smooth *design.Smooth) bool {
 func (s *scene) curvesPanel(smooth *design.Smooth, shapes []summary.Shape, space room) chart.Panel {
 	axis := shapes[0].Axes[0]
 	panel := chart.Panel{Title: s.smoothTitle(smooth.Label), X: s.shapeAxis(axis), Y: chart.Axis{Label: "Effect on " + s.fittedName()}}
+	if s.fitted.Layout.Bases[smooth.Bases[0]].Spline.Period > 0 {
+		panel.X.Label += ", within its cycle"
+	}
 	if smooth.Scaled {
 		panel.Y.Label += ", per unit"
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/regress/regress"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
@@ -76,6 +78,36 @@ func TestANewLevelPredictsTheAverageWithAWiderInterval(t *testing.T) {
 	closed := fit(t, "y ~ s(x, by=shop) + (1 | shop)", visits(1, 300)[0])
 	_, err := closed.Predict(t.Context(), text("x,shop\n0,new\n"), regress.PredictOptions{})
 	fails(t, err, "never seen the level")
+}
+
+func TestPredictionIntervalsCoverRowsOfNewLevels(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 6))
+	draw := func(first, levels int) (csv string, skewed, counts []float64) {
+		heights := make([]float64, levels)
+		for k := range heights {
+			heights[k] = rng.NormFloat64()
+		}
+		csv = csvOf("x,g,skewed,count", 2000, func(i int) []float64 {
+			x, height := rng.Float64(), heights[i%levels]
+			skewed = append(skewed, 5*x+2*height+(rng.ExpFloat64()-1)*(0.2+x))
+			counts = append(counts, distuv.Poisson{Lambda: math.Exp(3 + x + height/2), Src: rng}.Rand())
+			return values(x, float64(first+i%levels), skewed[i], counts[i])
+		})
+		return csv, skewed, counts
+	}
+	training, _, _ := draw(0, 200)
+	later, skewed, counts := draw(1000, 2000)
+	for k, spec := range []regress.Spec{{Formula: "skewed ~ x + (1 | g)"}, {Formula: "count ~ x + (1 | g)", Family: regress.Poisson}} {
+		m := fitSpec(t, text(training), spec)
+		p := must(m.Predict(t.Context(), text(later), regress.PredictOptions{Interval: regress.PredictionInterval}))(t)
+		var covered float64
+		for r, y := range [][]float64{skewed, counts}[k] {
+			if p.Low[r] <= y && y <= p.High[r] {
+				covered++
+			}
+		}
+		near(t, spec.Formula, 0.03, values(covered/float64(len(p.Low))), 0.95)
+	}
 }
 
 func TestWhatTheRowsCannotTellGivesTheSimplerModel(t *testing.T) {

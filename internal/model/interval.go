@@ -122,6 +122,7 @@ func (e *Evaluator) hasWeight(r int) bool { return e.Weights != nil && e.Weights
 
 // bound sets the limits.
 func (e *Evaluator) bound() {
+	defer e.widenForNewcomers()
 	e.Low, e.High = resized(e.Low, e.rows.N), resized(e.High, e.rows.N)
 	if e.limits.forecast != nil {
 		e.boundByForecaster()

@@ -66,21 +66,3 @@ func equalCodes(levels []string, name string) []string {
 	}
 	return nil
 }
-
-// countNewcomers counts the rows that have a new level of some random intercept.
-func (m *Model) countNewcomers(rows *design.Rows) (n int64) {
-	var counted [read.BlockRows]bool
-	for c := range m.Layout.Categories {
-		if !m.Layout.Categories[c].Open {
-			continue
-		}
-		seen := int32(len(m.Layout.Levels[c].Seen()))
-		for r, level := range rows.Levels[c][:rows.N] {
-			if level == seen && !counted[r] {
-				counted[r] = true
-				n++
-			}
-		}
-	}
-	return n
-}
