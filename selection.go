@@ -103,7 +103,7 @@ func (s *selection) enterAsGiven(ctx context.Context, specs []Spec) (err error) 
 // survey makes the folds and, given one formula and no method, proposes the entries.
 func (s *selection) survey(ctx context.Context) (err error) {
 	c := &s.contest
-	c.Registry = kinds.All
+	c.Registry, c.Gaussian = kinds.All, s.spec.Family == Gaussian
 	proposed := proposes(len(c.Entries), c.Entries[0].Options)
 	request := s.spec.request()
 	request.Validate, request.Again = true, true
@@ -147,6 +147,10 @@ func (s *selection) refit(ctx context.Context) error {
 func (s *selection) fitWinner(ctx context.Context) (*Model, error) {
 	winner := s.contest.Winner()
 	f := finisher{options: winner.Options, selected: true, warnings: s.warnings, unchecked: s.unchecked}
+	if f.options.StdErrors != "" && (s.contest.Tuned() || !kinds.All.For(f.options).Takes(fit.StdErrors)) {
+		f.options.StdErrors = ""
+		f.warnings = append(slices.Clip(f.warnings), "the best model has no standard errors, so --se does not apply; use fit for one that has")
+	}
 	if s.contest.Tuned() {
 		final, err := s.contest.Final(ctx)
 		if err != nil {
@@ -154,9 +158,6 @@ func (s *selection) fitWinner(ctx context.Context) (*Model, error) {
 		}
 		f.trial = winner.Trial
 		return f.finish(ctx, final.Estimator, final.Data)
-	}
-	if !kinds.All.For(f.options).Takes(fit.StdErrors) {
-		f.options.StdErrors = ""
 	}
 	request := s.spec.request()
 	request.Validate = false // the comparison has validated it

@@ -24,6 +24,8 @@ type Contest struct {
 	Base *Entry
 	// Readable has the readable entry win, and not the one with the least error.
 	Readable bool
+	// Gaussian says that the user named that family, so no other is proposed.
+	Gaussian bool
 
 	// These are set by Run.
 	Table []summary.Candidate

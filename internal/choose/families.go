@@ -31,7 +31,7 @@ func (c *Contest) followUp(ctx context.Context) error {
 // multiplies the effects as a logged response does, but it predicts the mean, and takes zeros.
 func (c *Contest) enterFamily(ctx context.Context) error {
 	name := c.suitableFamily()
-	if name == "" {
+	if name == "" || c.Gaussian {
 		return nil
 	}
 	base := *c.Base

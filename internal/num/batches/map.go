@@ -11,10 +11,10 @@ const blockRows = 1024
 
 // Map returns a new store of the rows that a view keeps, each changed by a
 // function that may overwrite x and returns the new response. The copy is
-// spooled if the original is.
+// spooled if the original is, or if the two would pass its budget.
 func (s *Store[T]) Map(ctx context.Context, change func(x []float64, y float64) float64) (*Store[T], error) {
 	mapped := New[T](s.Columns(), s.weighted, math.MaxInt64)
-	if s.Spooled() {
+	if s.Spooled() || int64(s.count)*s.rowBytes() > s.budget/2 {
 		mapped.budget = 0
 	}
 	mapped.Expect(s.Rows())
