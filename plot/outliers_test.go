@@ -14,7 +14,8 @@ func TestPicturesMarkTheRowsThatLostTheirWeight(t *testing.T) {
 	for i := range 30 {
 		csv += fmt.Sprintf("%d,%c,%g\n", i, 'a'+i%2, float64(i+i*i%5)+map[int]float64{7: 60, 20: -70}[i])
 	}
-	for _, spec := range []regress.Spec{{Formula: "y ~ x", Loss: regress.MM}, {Formula: "y ~ x + g", Loss: regress.Huber}, {Formula: "y ~ x"}} {
+	specs := []regress.Spec{{Formula: "y ~ x", Loss: regress.MM}, {Formula: "y ~ x + g", Loss: regress.Huber}, {Formula: "y ~ x"}}
+	for _, spec := range specs {
 		subject := fitted(t, csv, spec)
 		for _, kind := range []Kind{Fit, Actual, Residuals, QQ} {
 			var lost []float64

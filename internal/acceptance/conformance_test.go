@@ -42,6 +42,7 @@ var variants = map[string][]variant{
 	},
 	"curve": {
 		{"own", regress.Spec{Formula: "y ~ p*a^k + q*b^2 + r*(b > 0)*exp(s*b)", Params: regress.Params("p", "k", "q", "r", "s")}, 1e-13},
+		{"Huber", regress.Spec{Formula: "y ~ p*a^k + q*b", Params: regress.Params("p", "k", "q"), Loss: regress.Huber}, 1e-12},
 		{"named", regress.Spec{Formula: "log(y) ~ power_law(a)", StdErrors: "hc1", Bounds: "exponent >= 0"}, 1e-13},
 	},
 	"robust": {

@@ -49,7 +49,8 @@ func TestRobustFitsAgreeWithR(t *testing.T) {
 			if want.File != "rows.csv" {
 				path = reference(t, want.File)
 			}
-			spec := regress.Spec{Formula: want.Formula, Weights: want.Weights, Loss: want.Loss, StdErrors: want.SE, Ridge: regress.Lambda(want.Ridge)}
+			spec := regress.Spec{Formula: want.Formula, Weights: want.Weights, Loss: want.Loss, StdErrors: want.SE}
+			spec.Ridge = regress.Lambda(want.Ridge)
 			m := fitSpec(t, table.File(path), spec)
 			got := m.Summary().Robust
 			near(t, "the estimates", 1e-7, estimatesOf(m), want.Estimates...)
@@ -253,7 +254,8 @@ func TestSelectUnderARobustLossSeesPastTheOutliers(t *testing.T) {
 		return values(x, 1+x-2*x*x+0.2*random.NormFloat64())
 	})
 	for loss, formula := range map[regress.Loss]string{regress.MM: "y ~ poly(x, 0..3)", regress.Huber: "y ~ x"} {
-		m, selection, err := regress.Select(t.Context(), text(csv), regress.Spec{Formula: formula, Loss: loss, Folds: 5, Test: text(csv)}, regress.Candidates{})
+		spec := regress.Spec{Formula: formula, Loss: loss, Folds: 5, Test: text(csv)}
+		m, selection, err := regress.Select(t.Context(), text(csv), spec, regress.Candidates{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -162,11 +162,12 @@ func (e *Errors) Score() summary.Score {
 	if e.Coverage.Rows > 0 {
 		score.Coverage, score.Level = new(e.Coverage.Share()), e.Coverage.Level
 	}
-	if e.OfQuantile() {
+	switch {
+	case e.OfQuantile():
 		score.Pinball = e.pinball()
-	} else if e.held.rows != nil {
+	case e.held.rows != nil:
 		score.Robust = e.held.score()
-	} else if e.loss != nil {
+	case e.loss != nil:
 		score.Deviance = &summary.Deviance{Mean: e.total / e.weight, Explained: e.Explained(), AUC: e.AUC()}
 	}
 	return score

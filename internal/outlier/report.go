@@ -74,7 +74,7 @@ func (l *lost) take(later *lost) {
 		}
 		clear(tallies)
 	}
-	later.count, later.indices, later.weights = 0, later.indices[:0], later.weights[:0]
+	*later = lost{indices: later.indices[:0], weights: later.weights[:0], levels: later.levels}
 }
 
 // Report puts the scale and the rows that lost their weight in a summary. The name is the loss's, as --loss has it.

@@ -35,7 +35,8 @@ func slopesOf(s *linear.Solution) (columns []int) {
 
 // noErrors is for a fit whose loss does not rise in every direction.
 var noErrors = inference.Errors{Warnings: []string{
-	"there are no standard errors, since the rows that kept their weight do not determine every coefficient; join the rare levels, or use fewer terms",
+	"there are no standard errors, since the rows that kept their weight do not determine every coefficient; " +
+		"join the rare levels, or use fewer terms",
 }}
 
 // sandwichErrors returns those of --se.

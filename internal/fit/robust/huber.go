@@ -29,7 +29,8 @@ func (r *run) huberFrom(ctx context.Context, start []float64) (at estimate, err 
 	return r.settle(ctx, at)
 }
 
-// rehearsal returns a rough run on a share of a long table's rows, which takes the long steps cheaply. For any other table, it is the run itself.
+// rehearsal returns a rough run on a share of a long table's rows, which takes the long steps cheaply.
+// For any other table, it is the run itself.
 func (r *run) rehearsal() *run {
 	const fewest = 4
 	every := min(int(r.rows)>>14, 32) // which leaves 16,000 rows or more

@@ -37,7 +37,7 @@ func (r *run) sEstimate(ctx context.Context) (best estimate, err error) {
 	}
 	e := thorough
 	switch {
-	case r.Job.Rough:
+	case r.Rough:
 		e = quick
 	case !r.Final && r.rows > subsetRows.rows: // a fold of so many rows has few minima
 		e = moderate

@@ -38,7 +38,9 @@ func weightedResiduals(data fittest.Table, b []float64) (residuals []float64) {
 }
 
 // reweigh is the textbook's iteration, from some coefficients. It returns where that ends, and the scale there.
-func reweigh(t *testing.T, data fittest.Table, b []float64, scaleOf func([]float64) float64, weight func(u float64) float64) ([]float64, float64) {
+func reweigh(
+	t *testing.T, data fittest.Table, b []float64, scaleOf func([]float64) float64, weight func(u float64) float64,
+) ([]float64, float64) {
 	for {
 		residuals := weightedResiduals(data, b)
 		scale := scaleOf(residuals)
@@ -153,7 +155,8 @@ func TestADependentColumnChangesNothing(t *testing.T) {
 	data := contaminated(200, 2)
 	for _, loss := range []string{fit.Huber, fit.MM} {
 		want := fittest.Setup{}.Fit(t, data.Source(), registry, fit.Options{Loss: loss}).Result.Summary.Coefficients
-		got := fittest.Setup{Formula: "y ~ x + I(2*x + 1) + z"}.Fit(t, data.Source(), registry, fit.Options{Loss: loss}).Result.Summary.Coefficients
+		setup := fittest.Setup{Formula: "y ~ x + I(2*x + 1) + z"}
+		got := setup.Fit(t, data.Source(), registry, fit.Options{Loss: loss}).Result.Summary.Coefficients
 		if !math.IsNaN(got[2].Estimate) {
 			t.Errorf("%s: the dependent column has the estimate %v", loss, got[2].Estimate)
 		}

@@ -132,7 +132,8 @@ func (r *run) draw(ctx context.Context, q quota) (*sample, error) {
 // fill sets the sample's rows, which were drawn from so many.
 func (s *sample) fill(d *drawn, rows float64) {
 	s.n, s.population = len(d.roots), rows
-	s.roots, s.levels, s.lots = d.roots, d.levels, d.lots
+	s.roots, s.lots = d.roots, d.lots
+	s.levels = d.levels
 	s.x = kernel.NewPanel(s.n, s.p+1)
 	copy(s.response(), d.columns[s.p])
 	for j, column := range d.columns[:s.p] {

@@ -150,7 +150,8 @@ func (w *worker) sureStarts() (starts []candidate) {
 
 // central returns 1 for the share of the rows that are nearest the medians of the columns, and a negligible weight for the others.
 func (w *worker) central(share float64) []float64 {
-	distances, deviations, scratch := make([]float64, w.n), make([]float64, w.n), make([]float64, w.n)
+	distances, deviations := make([]float64, w.n), make([]float64, w.n)
+	scratch := make([]float64, w.n)
 	for j := range w.p {
 		floats.DivTo(deviations, w.column(j), w.roots)
 		floats.AddConst(-order.Median(append(scratch[:0], deviations...)), deviations)

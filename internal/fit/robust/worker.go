@@ -145,7 +145,8 @@ func (w *worker) include(i int) {
 
 // recentre moves each level to the median of its rows, if that lowers their loss.
 //
-// A subset has few rows of a level, often only one. If that is an outlier, the level's other rows have no weight, and no step would mend it.
+// A subset has few rows of a level, often only one. If that is an outlier,
+// the level's other rows have no weight, and no step would mend it.
 func (w *worker) recentre(coefficients []float64, scale float64) {
 	var own []float64
 	for _, levels := range w.byLevel {
