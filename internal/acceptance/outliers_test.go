@@ -267,3 +267,9 @@ func TestSelectUnderARobustLossSeesPastTheOutliers(t *testing.T) {
 		near(t, "the robust RMSE", 1e-12, values(score.Robust.RMSE), m.Summary().Test.Robust.RMSE)
 	}
 }
+
+func TestMMRefusesTooManyColumns(t *testing.T) {
+	csv := csvOf("g,y", 1200, func(i int) []int { return []int{i % 501, i} })
+	_, err := regress.Fit(t.Context(), text(csv), regress.Spec{Formula: "y ~ C(g)", Loss: regress.MM})
+	fails(t, err, "501 columns, past the limit of 500", "Spec.Loss = Huber")
+}

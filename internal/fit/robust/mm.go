@@ -3,6 +3,8 @@ package robust
 import (
 	"context"
 
+	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/outlier"
 )
 
@@ -11,9 +13,9 @@ const mostColumns = 500
 
 // mm returns the MM-estimate, as robustbase::lmrob has it: the bisquare M-estimate that lies nearest the S-estimate, at that one's scale.
 func (r *run) mm(ctx context.Context) (estimate, error) {
-	if r.plain.Rank > mostColumns {
-		return estimate{}, r.PastLimit("the model has %d columns, past the limit of %d for --loss mm; use fewer terms or levels, or --loss huber",
-			r.plain.Rank, mostColumns)
+	if width := r.Layout.Width(); r.plain.Rank > mostColumns || r.Final && width > linear.MaxColumns {
+		return estimate{}, r.PastLimit("the model has %s columns, past the limit of %d for --loss mm; use fewer terms or levels, or --loss huber",
+			words.Whole(width), mostColumns)
 	}
 	at, err := r.sEstimate(ctx)
 	if err != nil {

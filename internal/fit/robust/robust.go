@@ -36,8 +36,9 @@ func newEstimator(o fit.Options) (fit.Estimator, error) {
 }
 
 // Needs asks for dense sums where the errors are a sandwich, whose bread is not that of the rows' own moments.
+// The MM-estimate has a lower limit of its own.
 func (e *estimator) Needs() rows.Needs {
-	dense := e.Options.Loss == fit.MM || e.method.Name != ""
+	dense := e.Options.Loss == fit.Huber && e.method.Name != ""
 	return rows.Needs{Solves: true, Reweights: rows.ManyPasses, Dense: dense, Because: "--loss " + e.Options.Loss}
 }
 
