@@ -18,7 +18,9 @@ dependencies:
   - r-data.table
   - r-fixest
   - r-glmnet
+  - r-mass
   - r-mgcv
+  - r-robustbase
   - r-sandwich
   - r-jsonlite
   - pyspark=4.*

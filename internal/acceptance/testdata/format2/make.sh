@@ -31,3 +31,6 @@ save forecast fit 'y ~ day + x + town' --trend drift --seasons week --weights w
 # No table this short makes select average, so average.json came from averageOf in the top-level average_test.go:
 # half log(y) ~ spline(x, 3) + town, and half a net of 2 units. It was given a ridge's held-out residuals, and an optimism of 1.05.
 regress predict average.json rows.csv --only --interval prediction -o average.csv
+save huber fit 'y ~ x + z + town' --loss huber --weights w
+save mm fit 'y ~ x + town' --loss mm
+save huber-ridge fit 'y ~ x + z + town' --loss huber --ridge 2
