@@ -335,3 +335,17 @@ func TestARowOutsideTheFittedDomainIsNamed(t *testing.T) {
 	_, err = must(m.Predictor("x"))(t).Predict(values(-5))
 	fails(t, err, "x = -5")
 }
+
+func TestSelectProposesANamedCurveOnlyWhereOneSuits(t *testing.T) {
+	spec := regress.Spec{Formula: "y ~ x"}
+	best, _, err := regress.Select(t.Context(), text(noisy(25, 1, decay)), spec, regress.Candidates{})
+	if formula := must(best, err)(t).Summary().Formula; formula != "y ~ exp_decay(x)" {
+		t.Errorf("the best is %s", formula)
+	}
+	_, selection, err := regress.Select(t.Context(), text(noisy(25, 1, func(x float64) float64 { return 3 + x })), spec, regress.Candidates{})
+	for _, c := range must(selection, err)(t).Candidates {
+		if strings.Contains(c.Formula, "_") || strings.Contains(c.Formula, "logistic") {
+			t.Errorf("a line has the candidate %s", c.Formula)
+		}
+	}
+}

@@ -15,10 +15,13 @@ import (
 
 // followUp adds the entries that the first ones show to be worth their time.
 func (c *Contest) followUp(ctx context.Context) error {
-	if c.Base.Options.Quantiles != nil { // no family, net or average fits one
+	if c.Base.Options.Quantiles != nil { // no family, curve, net or average fits one
 		return nil
 	}
-	if err := c.enterFamily(ctx); err != nil || c.Readable {
+	if err := c.enterFamily(ctx); err != nil {
+		return err
+	}
+	if err := c.enterCurves(ctx); err != nil || c.Readable {
 		return err
 	}
 	if err := c.enterNets(ctx); err != nil {

@@ -34,13 +34,13 @@ var all = map[string]*Shape{
 		Expression: "bottom + (top - bottom) / (1 + (half / x)^hill)",
 		Parameters: []string{"bottom", "top", "half", "hill"},
 		Derived:    []string{"span = top - bottom", "log10_half = log10(half)"},
-		Amount:     true, Proper: topAboveBottom, Starts: logistic4Starts,
+		Amount:     true, Proper: isLogistic, Starts: logistic4Starts,
 	},
 	"logistic5": { // written so that half is still the dose of the middle response
 		Expression: "bottom + (top - bottom) / (1 + (2^(1 / asymmetry) - 1) * (half / x)^hill)^asymmetry",
 		Parameters: []string{"bottom", "top", "half", "hill", "asymmetry"},
 		Derived:    []string{"span = top - bottom", "log10_half = log10(half)"},
-		Amount:     true, Proper: func(at []float64) bool { return topAboveBottom(at) && at[4] > 0 }, Starts: logistic5Starts,
+		Amount:     true, Proper: func(at []float64) bool { return isLogistic(at) && at[4] > 0 }, Starts: logistic5Starts,
 	},
 	"exp_decay": {
 		Expression: "amplitude * exp(-rate * x) + baseline",
@@ -100,12 +100,21 @@ func init() {
 	}
 }
 
-func topAboveBottom(at []float64) bool { return at[1] > at[0] }
+// isLogistic reports whether the top is above the bottom, and the middle dose is positive.
+func isLogistic(at []float64) bool { return at[1] > at[0] && at[2] > 0 }
 
 func positiveWidth(at []float64) bool { return at[2] > 0 }
 
 // Names returns those of all the shapes, in order.
 func Names() []string { return slices.Sorted(maps.Keys(all)) }
+
+// All returns the shapes, in the order of their names.
+func All() (shapes []*Shape) {
+	for _, name := range Names() {
+		shapes = append(shapes, all[name])
+	}
+	return shapes
+}
 
 // Of returns the shape that a node calls, or nil. A basis that has taken its name comes first.
 func Of(e *formula.Expr) *Shape {

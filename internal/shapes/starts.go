@@ -2,9 +2,11 @@ package shapes
 
 import (
 	"math"
+	"math/bits"
 	"math/cmplx"
 	"slices"
 
+	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
@@ -111,26 +113,26 @@ func growthStarts(r Rows, offer func(...float64)) {
 }
 
 // waveStarts offers the highest peak of the periodogram, among waves from a quarter of a turn in all to half a turn a row.
+// Each row is moved to the nearest point of a fine grid, so that one fast Fourier transform gives them all.
 func waveStarts(r Rows, offer func(...float64)) {
-	const perTurn = 4
+	const perTurn, perRow = 4, 8
 	distinct := len(slices.Compact(slices.Sorted(slices.Values(r.X))))
-	step := 2 * math.Pi / r.span() / perTurn
-	low, mean := floats.Min(r.X), stat.Mean(r.Y, nil)
-	sums := make([]complex128, max(perTurn*(distinct-1)/2-1, 1)) // Σ (y − mean)·exp(i·ω·(x − low)), at each multiple ω of the step
-	for i, x := range r.X {
-		sin, cos := math.Sincos(step * (x - low))
-		term := complex(r.Y[i]-mean, 0)
-		for k := range sums {
-			term *= complex(cos, sin)
-			sums[k] += term
-		}
+	if distinct < 2 {
+		return
 	}
-	best := 0
-	for k, sum := range sums {
-		if cmplx.Abs(sum) > cmplx.Abs(sums[best]) {
+	grid := make([]float64, 1<<bits.Len(uint(perTurn*perRow*distinct)))
+	low, span := floats.Min(r.X), r.span()
+	mean := stat.Mean(r.Y, nil)
+	for i, x := range r.X {
+		grid[int(math.Round((x-low)/span*float64(len(grid)/perTurn)))] += r.Y[i] - mean
+	}
+	sums := fourier.NewFFT(len(grid)).Coefficients(nil, grid)
+	best := 1
+	for k := range perTurn * (distinct - 1) / 2 {
+		if k > 0 && cmplx.Abs(sums[k]) > cmplx.Abs(sums[best]) {
 			best = k
 		}
 	}
-	speed := step * float64(best+1)
-	offer(0, 2*math.Pi/speed, math.Remainder(math.Pi/2-cmplx.Phase(sums[best])-speed*low, 2*math.Pi), 0)
+	period := perTurn * span / float64(best)
+	offer(0, period, math.Remainder(math.Pi/2+cmplx.Phase(sums[best])-2*math.Pi*low/period, 2*math.Pi), 0)
 }

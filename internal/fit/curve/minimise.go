@@ -115,17 +115,32 @@ func (f *fitting) minimise() error {
 	if err := f.searchSample(sampleRows); err != nil {
 		return err
 	}
-	if !f.hasAll() && (f.rival != nil || !f.sampled.isSound()) && f.start == nil {
+	if !f.hasAll() && f.isInDoubt() && f.start == nil && !f.job.Rough {
 		if err := f.searchSample(largeSample); err != nil {
 			return err
 		}
 	}
-	if !f.hasAll() {
+	if !f.hasAll() && (f.sampled.Settled || !f.job.Rough) {
 		return f.minimiseTable()
 	}
 	f.solver, f.best = f.search.Solver, f.sampled
 	return f.failure()
 }
+
+// isInDoubt reports whether more rows might show another minimum than the sample's.
+func (f *fitting) isInDoubt() bool {
+	return f.rival != nil || !f.sampled.isSound() || f.signal() < strongSignal
+}
+
+// signal returns what the sample's minimum explains, over the variance of a row's noise.
+func (f *fitting) signal() float64 {
+	return (f.sampledTotal()/f.sampled.SSE - 1) * float64(f.sample.N-f.sampled.Rank)
+}
+
+// strongSignal is far more than any curve could find in noise.
+const strongSignal = 200
+
+func (f *fitting) sampledTotal() float64 { return f.total() * float64(f.sample.N) / float64(f.rows) }
 
 func (f *fitting) hasAll() bool { return int64(f.sample.N) >= f.rows }
 
@@ -161,6 +176,7 @@ func (f *fitting) searchAgain() error {
 		return f.errNegative()
 	}
 	s := f.search
+	earlier := f.sampled.At
 	s.Reset()
 	f.rival, f.passedOver = nil, nil
 	first := nonlinear.Minimum{SSE: math.NaN()}
@@ -169,16 +185,19 @@ func (f *fitting) searchAgain() error {
 	}
 	if !math.IsNaN(first.SSE) {
 		f.sampled = f.newOptimum(first, s.Solver, int64(f.sample.N))
-		if f.start != nil || f.isClear() {
+		if f.start != nil || f.job.Rough || f.isClear() {
 			return nil
 		}
+	}
+	if earlier != nil {
+		s.Follow(earlier)
 	}
 	drawn := s.Explore(f.ctx, f.Steps.Seed)
 	if len(s.Minima) == 0 {
 		return cmp.Or(f.failure(), f.errUndefined(drawn))
 	}
 	lowest := f.newOptimum(s.Minima[0], s.Solver, int64(f.sample.N))
-	switch wanted := s.IsComplete() && !math.IsNaN(first.SSE); {
+	switch wanted := s.IsComplete() && first.Settled; {
 	case !wanted:
 	case first.SSE > lowest.SSE+lowest.rise()+lowest.Rounding:
 		f.passedOver = &first
@@ -237,9 +256,7 @@ func (f *fitting) isClear() bool {
 	if f.Shape == nil || f.search.IsComplete() || !o.isSound() || f.Shape.Proper != nil && !f.Shape.Proper(o.At) {
 		return false
 	}
-	total := f.total() * float64(f.sample.N) / float64(f.rows)
-	spare := float64(f.sample.N - o.Rank)
-	return o.SSE < total/5 && 200*o.SSE < total*spare
+	return o.SSE < f.sampledTotal()/5 && f.signal() > strongSignal
 }
 
 // minimiseTable goes on from the sample's minima, by passes over all the rows.

@@ -23,8 +23,11 @@ func (f *fitting) result(m *model) *fit.Result {
 		Settled:    &estimator{f.settings, o.At},
 		Traits:     fit.Traits{Restraint: "A curve with fewer parameters may do better."},
 	}
+	if f.rows > sampleRows { // so many rows leave no doubt that a part of them has the same basin
+		r.Nearby = r.Settled
+	}
 	r.Summary.Parameters, r.Summary.Rank = float64(o.Rank), o.Rank
-	r.Summary.Solver = summary.Run{Name: "levenberg-marquardt", Converged: o.Settled, Epochs: o.Steps}
+	r.Summary.Solver = summary.Run{Name: "levenberg-marquardt", Converged: o.Settled && (!f.job.Rough || o.isSound()), Epochs: o.Steps}
 	return r
 }
 
@@ -82,6 +85,12 @@ func (f *fitting) profile(table []summary.Coefficient) (profiled []string) {
 	for j := range table {
 		c := &table[j]
 		reach := o.critical * c.StdError
+		if !f.hasAll() && !o.Settled { // with no minimum to start from, a profile would take thousands of passes
+			if reach > math.Abs(c.Estimate) {
+				c.Low, c.High = math.Inf(-1), math.Inf(1)
+			}
+			continue
+		}
 		if !(reach > 0) || !f.hasAll() && f.isLinearOnSample(j, reach) {
 			continue
 		}

@@ -109,7 +109,7 @@ func (f *fitting) gather(size int64) error {
 		take := func(b nonlinear.Block, v *design.Values) {
 			r.scratch = slices.Grow(r.scratch[:0], v.N)[:v.N]
 			own.add(b, f.data.Layout.Target().Centre, r.scratch)
-			r.kept = v.Under(r.kept[:0], threshold)
+			r.kept = under(r.kept[:0], v, threshold)
 			r.picked.Append(b, r.kept)
 		}
 		commit := func() {
@@ -119,6 +119,18 @@ func (f *fitting) gather(size int64) error {
 		}
 		return take, commit
 	})
+}
+
+// under appends the rows whose position, times an irrational number and modulo 1, is under a threshold. They are
+// evenly spread, and keep step with no period. The number is not that of other samples, since the rows may be one of those.
+func under(rows []int32, v *design.Values, threshold uint64) []int32 {
+	const plastic = 0xc13fa9a902a6328f // 2⁶⁴ over the plastic number
+	for r := range v.N {
+		if uint64(v.Index(r))*plastic <= threshold {
+			rows = append(rows, int32(r))
+		}
+	}
+	return rows
 }
 
 // gatherUndefined adds to the sample some rows on which the curve is undefined at some parameters.

@@ -65,19 +65,8 @@ func (s *Search) IsComplete() bool {
 // A round screens many starts, and descends from the best. Some rounds draw all the parameters. Others keep
 // those of a good minimum but for one term, so a sum of peaks, decays or waves is put right a term at a time.
 func (s *Search) Explore(ctx context.Context, seed uint64) (drawn []float64) {
-	c := s.sample.Curve
 	s.drawer = newDrawer(s.sample, s.Box, rand.New(rand.NewPCG(seed, 1)))
-	draws := 8 << min(len(c.nonlinear), 4)
-	if c.angles != nil { // a wave must be right to within half a turn over all the rows
-		draws = max(draws, min(2*s.sample.N, 2000))
-	}
-	patience := (3 + 3*len(c.nonlinear)) * (1 + 2*min(len(c.terms), 2))
-	if c.terms != nil && c.angles == nil {
-		patience *= 2
-	}
-	if len(c.nonlinear) == 0 {
-		draws, patience = 1, 1
-	}
+	draws, patience := s.effort()
 	for round, idle := 0, 0; idle < patience && round < 8*patience && ctx.Err() == nil; round++ {
 		var sse float64
 		drawn, sse = s.bestDraw(round, draws)
@@ -90,6 +79,27 @@ func (s *Search) Explore(ctx context.Context, seed uint64) (drawn []float64) {
 		s.Follow(s.Minima[0].At)
 	}
 	return drawn
+}
+
+// effort returns how many starts a round screens, and how many rounds may go by with no gain.
+func (s *Search) effort() (draws, patience int) {
+	const screenedRows, manyRows = 1 << 22, 1 << 13
+	c := s.sample
+	if len(c.nonlinear) == 0 {
+		return 1, 1
+	}
+	draws = 8 << min(len(c.nonlinear), 4)
+	patience = (3 + 3*len(c.nonlinear)) * (1 + 2*min(len(c.terms), 2))
+	switch {
+	case c.angles != nil: // a wave must be right to within half a turn over all the rows
+		draws = max(draws, 2*c.N)
+	case c.terms != nil:
+		patience *= 2
+	}
+	if c.N > manyRows { // a smaller sample has been searched already
+		patience /= 4
+	}
+	return min(draws, max(screenedRows/c.N, 8)), patience
 }
 
 // bestDraw returns the best of a round's starts, and its SSE. If that is NaN, the start is undefined on the fewest rows.

@@ -99,10 +99,17 @@ func (s *Solver) Minimise(start []float64, steps int) Minimum {
 	clear(s.scales)
 	s.lambda = 1e-3
 	var m Minimum
-	lastGain := math.Inf(1)
+	const stride = 50 // the steps over which progress is judged
+	lastGain, lastSSE := math.Inf(1), math.Inf(1)
 	for ; m.Steps < steps && !math.IsNaN(s.here.sse); m.Steps++ {
 		if s.isLast(lastGain) {
 			return s.finish(m)
+		}
+		if m.Steps%stride == 0 {
+			if s.here.gain > 1e-7*s.here.sse && lastSSE-s.here.sse < 1e-3*min(s.here.gain, 1e-3*s.here.sse) {
+				break // the steps promise much and gain nothing, as parameters run off
+			}
+			lastSSE = s.here.sse
 		}
 		lastGain = s.here.gain
 		rounding := s.rounding()
