@@ -21,7 +21,7 @@ type member struct {
 
 // enterAverage adds the best weighted mean of the best few entries, if it clearly beats each of them.
 func (c *Contest) enterAverage(ctx context.Context) error {
-	given := slices.IndexFunc(c.Entries, func(e Entry) bool { return e.Design == c.Base.Design })
+	given := c.given()
 	if given < 0 || c.Entries[given].Trial.Moments == nil || c.stage.Folds.Ordered {
 		return nil
 	}
@@ -90,7 +90,8 @@ func (c *Contest) averageOf(ctx context.Context, base *rows.Data, members []memb
 	var results []*fit.Result
 	for _, m := range members {
 		own := m.entry.Trial.Candidate
-		estimator.Members = append(estimator.Members, average.Member{Name: m.entry.Name, Weight: m.weight, Estimator: own.Estimator, Data: own.Data})
+		part := average.Member{Name: m.entry.Name, Weight: m.weight, Estimator: own.Estimator, Data: own.Data}
+		estimator.Members = append(estimator.Members, part)
 		results = append(results, m.entry.Fit)
 	}
 	if e.Fit, err = estimator.Join(ctx, base, fit.Job{}, results); err != nil {

@@ -156,6 +156,11 @@ func (c *Contest) score(ctx context.Context, entries []Entry) error {
 	return nil
 }
 
+// given returns the position of the first entry that has the Base's own formula, or −1.
+func (c *Contest) given() int {
+	return slices.IndexFunc(c.Entries, func(e Entry) bool { return e.Design == c.Base.Design })
+}
+
 func anyEntry(*Entry) bool { return true }
 
 // ranked returns the positions of the entries that suit and are still in the contest, the best first.

@@ -113,7 +113,8 @@ func (c *Contest) Judge(ctx context.Context) (*validate.Outcome, Evidence, error
 	}
 	cv.Errors, cv.StdError = cv.Scaled(c.Optimism), cv.StdError*c.Optimism
 	e, err := Subject{Candidate: trial.Candidate, Result: winner.Fit, Model: winner.Model, CV: cv}.Gather(ctx)
-	e.Selected, e.Earned, e.Climbing = true, c.earned(), c.Base == nil && c.climbing()
+	e.Selected, e.Earned = true, c.earned()
+	e.Climbing = c.Base == nil && c.climbing()
 	return cv, e, err
 }
 

@@ -44,12 +44,10 @@ func (c *Contest) enterFamily(ctx context.Context) error {
 	plain := func(e *Entry) bool {
 		return !e.Design.Response.Transformed() && !e.Options.Ridge.Acts() && !e.Options.Lasso.Acts()
 	}
-	logged := func(e *Entry) bool { return e.Design.Response.Transformed() }
 	response, _, _ := strings.Cut(c.Entries[0].Design.Formula, " ~ ")
-	given := slices.IndexFunc(c.Entries, func(e Entry) bool { return e.Design == c.Base.Design })
-	for _, i := range []int{max(given, 0), c.leader(logged), c.leader(plain)} {
-		if e := c.Entries[i]; i > 0 {
-			l.addUnder(e, response)
+	for _, i := range []int{c.given(), c.leader(logsResponse), c.leader(plain)} {
+		if i > 0 { // the first is the constant
+			l.addUnder(c.Entries[i], response)
 		}
 	}
 	if l.entries == nil {

@@ -151,7 +151,9 @@ func (l *ladder) climb(response, prefix string, logged bool) {
 		}
 	}
 	smooth := l.smoother()
-	try("smooths", l.sum(smooth))
+	if smooth != nil {
+		try("smooths", l.sum(smooth))
+	}
 	if len(l.terms) < 2 {
 		return
 	}
@@ -177,11 +179,13 @@ func (l *ladder) climb(response, prefix string, logged bool) {
 	if !logged {
 		l.add("splines and interactions", lead+splines, autoRidge)
 		l.add("splines and interactions", lead+splines, autoLasso)
+	}
+	if !logged && smooth != nil {
 		try("smooths and interactions", withCurves(smooth))
 	}
 }
 
-// smoother returns how to spell a term as a smooth. The more there are, the smaller each is.
+// smoother returns how to spell a term as a smooth, or nil if none has values enough. The more there are, the smaller each is.
 func (l *ladder) smoother() func(term) string {
 	const fewestValues, columns, smallest = 8, 90, 6
 	count := 0
@@ -190,10 +194,13 @@ func (l *ladder) smoother() func(term) string {
 			count++
 		}
 	}
-	size := max(min(columns, int(l.Survey.Rows/2))/max(count, 1), smallest)
+	if count == 0 {
+		return nil
+	}
+	size := max(min(columns, int(l.Survey.Rows/2))/count, smallest)
 	return func(t term) string {
 		switch {
-		case t.distinct < fewestValues || count == 0:
+		case t.distinct < fewestValues:
 			return t.curve("poly", 2)
 		case size >= design.CurveSize:
 			return "s(" + t.text + ")"
@@ -278,9 +285,6 @@ func (l *ladder) addRecipe(name string, recipe design.Recipe, p penalties) {
 		return penalties{other.Options.Ridge, other.Options.Lasso} == p && d.Within(other.Design) != nil && other.Design.Within(d) != nil
 	}
 	if l.base.Options.Loss != "" && width > max(n/10, 1) { // with fewer rows, a variant can bend to an outlier
-		return
-	}
-	if strings.Contains(name, "smooths") && d.Smooths == nil { // no term has values enough
 		return
 	}
 	if p != (penalties{}) && n > 100*width { // the search would take long, and could gain under 0.5%

@@ -3,7 +3,6 @@ package choose
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/regress/regress/internal/num/neural"
 	"github.com/regress/regress/internal/rows"
@@ -12,7 +11,7 @@ import (
 
 // enterNets adds two self-tuned nets, one on ramps and one without, if a glance shows that nets have something to add.
 func (c *Contest) enterNets(ctx context.Context) error {
-	given := slices.IndexFunc(c.Entries, func(e Entry) bool { return e.Design == c.Base.Design })
+	given := c.given()
 	if given < 0 || !c.suitsNets(c.Entries[given].Trial.Data) {
 		return nil
 	}

@@ -150,7 +150,8 @@ func (s *search) tune(ctx context.Context, first Choices) {
 			s.best, s.lowest = plain, lowest
 		}
 	}
-	if other := (map[Activation]Activation{SiLU: ReLU, ReLU: SiLU})[s.best.Activation]; s.Activation == "" {
+	if s.Activation == "" {
+		other := map[Activation]Activation{SiLU: ReLU, ReLU: SiLU}[s.best.Activation]
 		s.try(ctx, func(c *Choices) { c.Activation = other })
 	}
 	if s.best.Ramps == 0 {

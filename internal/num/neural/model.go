@@ -59,21 +59,8 @@ func (m *Model) Validate() error {
 	if m.Inputs < 0 || m.Inputs+len(m.Levels) < 1 || len(m.Hidden) == 0 || slices.Min(m.Hidden) < 1 || len(m.Nets) == 0 {
 		return errors.New("the net lacks inputs, hidden units or weights")
 	}
-	if m.Line != nil && len(m.Line) != m.Inputs+1 {
-		return errors.New("the net's line does not fit its inputs")
-	}
-	for i, w := range m.Warps {
-		ascending := i == 0 || w.Input > m.Warps[i-1].Input
-		if w.Input < 0 || w.Input >= m.Inputs || !ascending || !(w.Width > 0 && w.Scale > 0) {
-			return errors.New("the net's warps do not fit its inputs")
-		}
-	}
-	if !m.limitsValid() || slices.ContainsFunc(m.Ramps, func(r Ramps) bool { return !r.valid(m.Inputs) }) {
-		return errors.New("the net's limits or ramps do not fit its inputs")
-	}
-	misfit := func(table []float64) bool { return len(table) != m.shape().tableSize() }
-	if m.Levels != nil && (len(m.Embeddings) != len(m.Nets) || slices.ContainsFunc(m.Embeddings, misfit)) {
-		return errors.New("the net's embeddings do not fit its levels")
+	if err := m.validateInputs(); err != nil {
+		return err
 	}
 	sizes := m.shape().sizes()
 	for _, layers := range m.Nets {
@@ -89,6 +76,27 @@ func (m *Model) Validate() error {
 				return fmt.Errorf("layer %d of a net has a weight that is not finite", l+1)
 			}
 		}
+	}
+	return nil
+}
+
+// validateInputs checks all that comes before the first layer, or goes round the nets.
+func (m *Model) validateInputs() error {
+	if m.Line != nil && len(m.Line) != m.Inputs+1 {
+		return errors.New("the net's line does not fit its inputs")
+	}
+	for i, w := range m.Warps {
+		ascending := i == 0 || w.Input > m.Warps[i-1].Input
+		if w.Input < 0 || w.Input >= m.Inputs || !ascending || !(w.Width > 0 && w.Scale > 0) {
+			return errors.New("the net's warps do not fit its inputs")
+		}
+	}
+	if !m.limitsValid() || slices.ContainsFunc(m.Ramps, func(r Ramps) bool { return !r.valid(m.Inputs) }) {
+		return errors.New("the net's limits or ramps do not fit its inputs")
+	}
+	misfit := func(table []float64) bool { return len(table) != m.shape().tableSize() }
+	if m.Levels != nil && (len(m.Embeddings) != len(m.Nets) || slices.ContainsFunc(m.Embeddings, misfit)) {
+		return errors.New("the net's embeddings do not fit its levels")
 	}
 	return nil
 }
