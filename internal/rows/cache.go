@@ -56,7 +56,10 @@ func (t *Training) newCache(all []*Data) *cache {
 		return nil
 	}
 	memory := cmp.Or(t.Memory, DefaultMemory)
-	if passes == ManyPasses { // they leave garbage, which may grow as large as the cache
+	// Many passes leave garbage, which may grow as large as the cache. A linear panel makes only a few.
+	first := all[0].Design
+	linearPanel := first.Response.Family == nil && (first.Absorbed != nil || first.Whole != nil)
+	if passes == ManyPasses && !linearPanel {
 		memory /= 2
 	}
 	if passes == OnePass {
