@@ -36,6 +36,9 @@ func (s Subject) unequalSpread(trends *smoother, sizes []float64, df float64, pa
 	case finding.Concern:
 		finding.Text += "the standard errors are off, which --se hc3 mends; "
 	}
+	if s.Model.Spread != nil {
+		finding.Text += "classic "
+	}
 	finding.Text += "prediction intervals are too narrow for some rows and too wide for others"
 	if rising && s.suitsLog() {
 		finding.Text += ", which the log of the response may mend"

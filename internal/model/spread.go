@@ -1,13 +1,10 @@
 package model
 
 import (
-	"math"
 	"slices"
 
-	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/rows"
-	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/spread"
 	"github.com/regress/regress/summary"
 )
@@ -139,98 +136,4 @@ func (m *Model) describeSpread() *summary.Intervals {
 		}
 	}
 	return described
-}
-
-// observer gathers the residuals of a sample's rows, and what their spread may follow.
-type observer struct {
-	*Evaluator
-	spread.Residuals
-	unseen      []float64 // as in a fit.Result, for the rows still to come
-	studentised bool
-	kept        []int32
-}
-
-// observe returns the residuals of the data's sample. If they are to be studentised, their noise allows for their leverage.
-func (m *Model) observe(data *rows.Data, result *fit.Result, studentised bool) (*spread.Residuals, error) {
-	room := func() []float64 { return make([]float64, 0, data.Sample.Len()) }
-	o := &observer{Evaluator: m.NewScorer(data.Rules.Inputs), unseen: result.Unseen, studentised: studentised}
-	defer o.Release()
-	o.Values, o.Noise = room(), room()
-	o.Axes = []spread.Axis{{ID: spread.Prediction, Numbers: room()}}
-	for i, in := range m.Layout.PredictorInputs() {
-		if in.Kind.Numeric() {
-			o.Axes = append(o.Axes, spread.Axis{ID: i, Numbers: room()})
-		} else if known := m.Layout.InputLevels(i); known != nil {
-			o.Axes = append(o.Axes, spread.Axis{ID: i, Names: known.Levels})
-		}
-	}
-	if data.Rules.Weighted() {
-		o.Axes = append(o.Axes, spread.Axis{ID: spread.Weight, Numbers: room()})
-	}
-	err := data.EachSampled(rows.Pass{Layouts: []*design.Layout{m.Layout}}, dataset.Worker{Take: o.take})
-	if err == nil && m.HeldOut != nil && result.Unseen == nil {
-		m.HeldOut.Stretch(o.Values, o.Noise)
-	}
-	return &o.Residuals, err
-}
-
-func (o *observer) take(v *design.Values) error {
-	if err := o.Predict(v); err != nil {
-		return err
-	}
-	fitted := o.Fitted
-	if o.unseen != nil {
-		fitted, o.unseen = o.unseen[:v.N], o.unseen[v.N:]
-	}
-	var leverages []float64
-	if o.studentised {
-		leverages = o.ownLeverages()
-	}
-	o.kept = o.kept[:0]
-	for r, y := range o.Target() {
-		free := 1.0 // the share of the noise's variance that is left in the residual
-		if leverages != nil {
-			free -= leverages[r] * v.Weight(r)
-		}
-		const least = 0.05
-		if residual := y - fitted[r]; free > least && math.Abs(residual) <= math.MaxFloat64 {
-			o.Values = append(o.Values, residual)
-			o.Noise = append(o.Noise, math.Sqrt(free/v.Weight(r)))
-			o.kept = append(o.kept, int32(r))
-		}
-	}
-	for a := range o.Axes {
-		switch axis := &o.Axes[a]; {
-		case axis.ID == spread.Prediction:
-			axis.Numbers = appendRows(axis.Numbers, fitted, o.kept)
-		case axis.ID == spread.Weight:
-			axis.Numbers = appendRows(axis.Numbers, v.Weights, o.kept)
-		case axis.Names != nil:
-			axis.Levels = appendRows(axis.Levels, v.Levels[o.positions()[axis.ID]], o.kept)
-		default:
-			axis.Numbers = appendRows(axis.Numbers, v.Numbers[o.positions()[axis.ID]], o.kept)
-		}
-	}
-	return nil
-}
-
-func appendRows[T any](dst, column []T, rows []int32) []T {
-	for _, r := range rows {
-		dst = append(dst, column[r])
-	}
-	return dst
-}
-
-// ownLeverages returns those of the rows last evaluated, for a weight of 1. Where the theory has none, the error of each mean gives it.
-func (e *Evaluator) ownLeverages() []float64 {
-	if t := e.Model.Theory(); t != nil && t.Leverage != nil && t.Absorbed == nil {
-		return e.Leverage(t.Leverage)
-	}
-	e.limits = e.Model.limits(Interval{Level: 0.95, NewRow: true, Even: true})
-	defer func() { e.limits = limits{} }()
-	leverages := e.meanReaches()
-	for r, reach := range leverages {
-		leverages[r] = (reach / e.limits.reach) * (reach / e.limits.reach)
-	}
-	return leverages
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/regress/regress/internal/design"
@@ -19,6 +20,15 @@ type Axis struct {
 	Names  []string
 }
 
+// Keep leaves only some rows. It does not write to the values that it had.
+func (a *Axis) Keep(rows []int32) {
+	if a.Names != nil {
+		a.Levels = design.Gather(nil, a.Levels, rows)
+	} else {
+		a.Numbers = design.Gather(nil, a.Numbers, rows)
+	}
+}
+
 // repeats reports whether an axis is another, or says the same, as the prediction of a straight line does of its predictor.
 func (a *Axis) repeats(other *Axis) bool {
 	return a == other || a.Levels == nil && other.Levels == nil && math.Abs(stat.Correlation(a.Numbers, other.Numbers, nil)) > 0.999
@@ -29,7 +39,7 @@ type bins struct {
 	*Axis
 	of     []uint8   // by row
 	counts []float64 // by bin
-	// A bin of numbers has their median. A bin of a category has its level, or −1 if it holds all the rare ones.
+	// A fine bin of numbers has their median. A bin of a category has its level, or −1 if it holds all the rare ones.
 	medians []float64
 	levels  []int32
 }
@@ -37,41 +47,61 @@ type bins struct {
 // fewestInBin keeps the mean of a bin close enough to normal.
 const fewestInBin = 6
 
-// coarse returns bins that are quick to find, and good enough for a test.
+// coarse returns bins that are quick to find, and good enough for a test. It splits the numbers at their mean, then each part
+// at its own, and so once more. That needs no sorting, and gives a rare value a bin of its own.
 func (a *Axis) coarse() *bins {
-	const count, fewestProbes, mostProbes = 8, 64, 256
+	const most = 8
 	if a.Levels != nil {
 		return a.byLevel()
 	}
-	n := len(a.Numbers)
-	if n <= fewestProbes {
-		return a.byQuantile(a.Numbers, count)
+	of := make([]uint8, len(a.Numbers))
+	for parts := 1; parts < most; parts *= 2 {
+		var means, counts [most]float64
+		for r, x := range a.Numbers {
+			if !math.IsNaN(x) {
+				means[of[r]] += x
+				counts[of[r]]++
+			}
+		}
+		floats.Div(means[:parts], counts[:parts])
+		for r, x := range a.Numbers {
+			var side uint8
+			if x > means[of[r]] {
+				side = 1
+			}
+			of[r] = 2*of[r] + side
+		}
 	}
-	probes := make([]float64, max(fewestProbes, min(n/8, mostProbes)))
-	for k := range probes {
-		probes[k] = a.Numbers[design.Mix(uint64(k))%uint64(n)]
+	var counts [most]float64
+	for _, bin := range of {
+		counts[bin]++
 	}
-	return a.byQuantile(probes, count)
+	b := &bins{Axis: a, of: of, counts: make([]float64, 0, most)}
+	var renumbered [most]uint8 // without the empty ones
+	for bin, count := range counts {
+		if count > 0 {
+			renumbered[bin] = uint8(len(b.counts))
+			b.counts = append(b.counts, count)
+		}
+	}
+	for r, bin := range of {
+		of[r] = renumbered[bin]
+	}
+	return b
 }
 
-// fine returns the bins that a curve is fitted to.
+// fine returns the bins that a curve is fitted to. They share the rows about evenly, and never part ties.
 func (a *Axis) fine() *bins {
 	const most = 40
 	if a.Levels != nil {
 		return a.byLevel()
 	}
-	return a.byQuantile(a.Numbers, min(most, len(a.Numbers)/fewestInBin))
-}
-
-// byQuantile cuts the numbers into at most so many bins, which share some of their values evenly. Ties are never parted.
-func (a *Axis) byQuantile(values []float64, most int) *bins {
-	sorted := design.SortedPresent(values)
+	sorted := design.SortedPresent(a.Numbers)
 	b := &bins{Axis: a, of: make([]uint8, len(a.Numbers))}
-	size := (len(sorted) + most - 1) / most
-	fewest := (fewestInBin*len(values) + len(a.Numbers) - 1) / len(a.Numbers) // of the values, where those are only some
+	size := max((len(sorted)+most-1)/most, fewestInBin)
 	starts := make([]float64, 0, most)
 	for from := 0; from < len(sorted); {
-		to := endOfBin(sorted, from, size, fewest)
+		to := endOfBin(sorted, from, size)
 		starts = append(starts, sorted[from])
 		b.medians = append(b.medians, sorted[(from+to)/2])
 		from = to
@@ -93,16 +123,16 @@ func (a *Axis) byQuantile(values []float64, most int) *bins {
 }
 
 // endOfBin returns where a bin of roughly some size ends. A value that would fill a bin is left to start the next.
-func endOfBin(sorted []float64, from, size, fewest int) int {
+func endOfBin(sorted []float64, from, size int) int {
 	to := min(from+size, len(sorted))
 	first, _ := slices.BinarySearch(sorted, sorted[to-1])
 	for to < len(sorted) && sorted[to] == sorted[first] {
 		to++
 	}
 	switch {
-	case to-first >= size && first-from >= fewest:
+	case to-first >= size && first-from >= fewestInBin:
 		return first
-	case len(sorted)-to < min(size, fewest):
+	case len(sorted)-to < fewestInBin:
 		return len(sorted)
 	}
 	return to
