@@ -110,7 +110,7 @@ func TestTweedieIntervalsHoldSimulatedAmounts(t *testing.T) {
 			}
 		}
 		slices.Sort(amounts)
-		low, high := f.Interval(0.5, mean, 1)
+		low, high := new(f.Predictive(mean, 0, 1)).Interval(0.5)
 		near(t, "the low end", low, amounts[5000], 0.04)
 		near(t, "the high end", high, amounts[15_000], 0.02)
 	}
@@ -120,7 +120,7 @@ func TestGammaIntervalsAreItsQuantiles(t *testing.T) {
 	f := named(t, Gamma, "")
 	for _, f.Dispersion = range []float64{1e-4, 0.1, 1, 30} {
 		want := distuv.Gamma{Alpha: 1 / f.Dispersion, Beta: 1 / (7 * f.Dispersion)}
-		low, high := f.Interval(0.99, 7, 1)
+		low, high := new(f.Predictive(7, 0, 1)).Interval(0.99)
 		near(t, "the chance below", want.CDF(low), 0.005, 1e-9)
 		near(t, "the chance above", want.Survival(high), 0.005, 1e-9)
 	}

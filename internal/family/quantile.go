@@ -6,25 +6,8 @@ import (
 	"gonum.org/v1/gonum/mathext"
 )
 
-// HasQuantiles reports whether Interval can be had. It cannot for a Tweedie power above 2.
+// HasQuantiles reports whether a Predictive has an Interval. It cannot for a Tweedie power above 2.
 func (f *Family) HasQuantiles() bool { return f.Power <= 2 }
-
-// Interval returns the central range that holds at least a share of the responses with some mean.
-// The weight is a binomial's trials. Otherwise it divides the dispersion, unless that is fixed.
-func (f *Family) Interval(level, mean, weight float64) (low, high float64) {
-	dispersion := f.Dispersion
-	if !f.FixedDispersion() {
-		dispersion /= weight
-	}
-	switch {
-	case mean == 0 || mean == 1 && f.Name == Binomial || dispersion == 0:
-		return mean, mean
-	case !f.Allows(mean) || math.IsInf(mean, 0) || math.IsNaN(dispersion):
-		return math.NaN(), math.NaN()
-	}
-	law := f.law()
-	return law.quantile((1-level)/2, mean, weight, dispersion), law.quantile((1+level)/2, mean, weight, dispersion)
-}
 
 func (binomial) below(count, mean, trials, _ float64) float64 {
 	if count >= trials {
@@ -33,8 +16,20 @@ func (binomial) below(count, mean, trials, _ float64) float64 {
 	return mathext.RegIncBeta(trials-count, count+1, 1-mean)
 }
 
-func (b binomial) quantile(p, mean, trials, _ float64) float64 {
-	return countQuantile(p, mean*trials, mean*trials*(1-mean), func(k float64) float64 { return b.below(k, mean, trials, 1) }) / trials
+func (b binomial) quantile(p, mean, trials, _ float64) float64 { return b.quantileAt(p, mean, trials, 1) }
+
+// quantileAt is for correlated trials, each of which is worth only a share of one.
+func (b binomial) quantileAt(p, mean, trials, worth float64) float64 {
+	below := func(count float64) float64 { return b.belowAt(count, mean, trials, worth) }
+	return countQuantile(p, mean*trials, mean*trials*(1-mean)/worth, below) / trials
+}
+
+// belowAt is the same for below. The halves keep each count at the middle of its step.
+func (b binomial) belowAt(count, mean, trials, worth float64) float64 {
+	if count >= trials {
+		return 1
+	}
+	return b.below((count+0.5)*worth-0.5, mean, trials*worth, 1)
 }
 
 func (poisson) below(count, mean, _, _ float64) float64 {

@@ -10,11 +10,10 @@ import (
 
 // coverer counts the rows whose response lies within their interval, for one thread.
 //
-// The error of a mean is slow to find, and can only widen an interval. So it is found only for rows that are missed without it.
+// Intervals are slow to find, so a quicker test passes most rows, and only the others are given theirs.
 type coverer struct {
 	*Evaluator
-	missed []int32
-	actual []float64 // of those rows
+	unsure []int32
 	values design.Values
 }
 
@@ -36,42 +35,58 @@ func (c *coverer) count(total *loss.Coverage, scored *Evaluator, v *design.Value
 	if err != nil {
 		return err
 	}
-	total.Level = c.limits.Level
-	c.missed, c.actual = c.missed[:0], c.actual[:0]
-	scored.limits, scored.Weights = c.limits.withKnownMean(), scored.rows.Weights
+	weights := scored.rows.Weights
 	if f := c.Model.Family(); f != nil && f.FixedDispersion() {
-		scored.Weights = scored.Trials()
+		weights = scored.Trials()
 	}
-	scored.bound()
-	scored.limits = limits{}
-	for r, y := range actual {
-		low, high := scored.Low[r], scored.High[r]
-		shifted := c.limits.spread != nil && (low == scored.Value[r] || high == scored.Value[r]) // and so it may move as it widens
-		if low <= y && y <= high && !shifted {
-			total.Rows++
-			total.Covered++
-		} else {
-			c.missed = append(c.missed, int32(r))
-			c.actual = append(c.actual, y)
-		}
-	}
-	if len(c.missed) == 0 {
+	c.findUnsure(scored, actual, weights)
+	total.Level = c.limits.Level
+	total.Rows += int64(v.N - len(c.unsure))
+	total.Covered += int64(v.N - len(c.unsure))
+	if len(c.unsure) == 0 {
 		return nil
 	}
-	c.values.Pick(v, c.missed)
-	if scored.Weights != nil {
-		c.Weights = design.Gather(c.Weights, scored.Weights, c.missed)
+	c.values.Pick(v, c.unsure)
+	if weights != nil {
+		c.Weights = design.Gather(c.Weights, weights, c.unsure)
 	}
 	if err := c.Predict(&c.values); err != nil {
 		return err
 	}
-	for r, y := range c.actual {
-		if !math.IsNaN(c.Low[r]) {
+	for k, r := range c.unsure {
+		if !math.IsNaN(c.Low[k]) {
 			total.Rows++
 		}
-		if c.Low[r] <= y && y <= c.High[r] {
+		if c.Low[k] <= actual[r] && actual[r] <= c.High[k] {
 			total.Covered++
 		}
 	}
 	return nil
+}
+
+// findUnsure lists the rows that the quick test does not pass. It borrows the evaluator that has scored them.
+func (c *coverer) findUnsure(e *Evaluator, actual, weights []float64) {
+	e.limits, e.Weights = c.limits, weights
+	defer func() { e.limits = limits{} }()
+	c.unsure = c.unsure[:0]
+	if e.limits.family != nil {
+		errors, level := e.meanErrors()
+		for r, y := range actual {
+			e.predictive = e.predictiveOf(r, errors[r])
+			if !e.predictive.WellWithin(level, y) {
+				c.unsure = append(c.unsure, int32(r))
+			}
+		}
+		return
+	}
+	// The error of the mean only widens an interval, unless that was shifted to hold its prediction.
+	e.limits.knownMean = true
+	e.bound()
+	for r, y := range actual {
+		low, high := e.Low[r], e.High[r]
+		shifted := e.limits.spread != nil && (low == e.Value[r] || high == e.Value[r])
+		if shifted || !(low <= y && y <= high) {
+			c.unsure = append(c.unsure, int32(r))
+		}
+	}
 }

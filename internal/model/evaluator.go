@@ -30,6 +30,7 @@ type Evaluator struct {
 	leverage []float64
 	scratch  []float64
 	working  family.Block
+	predictive family.Predictive // of one row, here so that it needs no allocation
 }
 
 // NewEvaluator returns an evaluator of Values that hold the inputs. The model can give the interval.

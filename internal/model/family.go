@@ -7,6 +7,7 @@ import (
 	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/loss"
+	"github.com/regress/regress/internal/num/linear"
 )
 
 // Family returns that of the response, with whatever the fit has learned of its spread, or nil if it has none.
@@ -62,22 +63,50 @@ func (m *Model) checkFamilyInterval() error {
 	return nil
 }
 
-// boundByFamily sets the limits to the family's quantiles at each row's mean.
+// boundByFamily sets the limits to the quantiles of each row's predictive distribution.
 func (e *Evaluator) boundByFamily() {
-	f := e.limits.family
-	for r, mean := range e.Value {
-		weight := e.Model.Weight
-		switch {
-		case e.hasWeight(r) && e.Model.weightName() != "":
-			weight = e.Weights[r]
-		case f.FixedDispersion():
-			weight = 1
-		}
-		if !f.FixedDispersion() {
-			weight /= e.widening() * e.widening()
-		}
-		e.Low[r], e.High[r] = f.Interval(e.limits.Level, mean, weight)
+	errors, level := e.meanErrors()
+	for r := range e.Value {
+		e.predictive = e.predictiveOf(r, errors[r])
+		e.Low[r], e.High[r] = e.predictive.Interval(level)
 	}
+}
+
+// predictiveOf returns a row's distribution, given the standard error of its mean.
+func (e *Evaluator) predictiveOf(r int, stdError float64) family.Predictive {
+	f, weight := e.limits.family, e.Model.Weight
+	switch {
+	case e.hasWeight(r) && e.Model.weightName() != "":
+		weight = e.Weights[r]
+	case f.FixedDispersion():
+		weight = 1
+	}
+	if !f.FixedDispersion() {
+		weight /= e.widening() * e.widening()
+	}
+	return f.Predictive(e.Value[r], stdError, weight)
+}
+
+// meanErrors returns the standard error of each row's mean, which is 0 or NaN where it is not known or not wanted.
+// It also returns the level to take quantiles at. An estimated dispersion raises that, as Student's t does a normal quantile.
+func (e *Evaluator) meanErrors() (errors []float64, level float64) {
+	m, l := e.Model, &e.limits
+	e.reaches = resized(e.reaches, e.rows.N)
+	p := m.Parameters()
+	if l.Even || p == nil || m.Layout.Absorbed != nil {
+		return e.reaches, l.Level
+	}
+	m.Gradient(&e.gradient, e.rows)
+	p.Covariance.StdErrors(e.reaches, &e.gradient)
+	e.withholdOpen(e.reaches)
+	for r, eta := range e.Fitted {
+		e.reaches[r] *= math.Abs(l.family.Link.Slope(eta)) / m.Layout.TargetFrame().Scale()
+	}
+	if df := p.Covariance.DF; !l.family.FixedDispersion() && df > 0 {
+		const most = 1 - 1e-9
+		return e.reaches, max(l.Level, min(math.Erf(linear.TCritical(l.Level, df)/math.Sqrt2), most))
+	}
+	return e.reaches, l.Level
 }
 
 // withholdOpen takes away the reaches of rows whose linear predictor the training rows leave open.
