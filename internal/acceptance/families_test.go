@@ -83,7 +83,7 @@ func TestFamilyPredictionsAgreeWithR(t *testing.T) {
 		near(t, "means", 1e-9, p.Values[:3], want.Means...)
 		near(t, "confidence", 1e-8, slices.Concat(p.Low[:3], p.High[:3]), want.Confidence...)
 		if len(want.Prediction) > 0 {
-			p = must(m.Predict(t.Context(), familyRows, regress.PredictOptions{Interval: regress.PredictionInterval}))(t)
+			p = must(m.Predict(t.Context(), familyRows, regress.PredictOptions{Interval: regress.ClassicInterval}))(t)
 			near(t, "prediction", 1e-8, slices.Concat(p.Low[:3], p.High[:3]), want.Prediction...)
 		}
 		score := must(m.Score(t.Context(), familyRows, regress.ScoreOptions{}))(t)

@@ -30,6 +30,9 @@ func TestReleasedModelsOpenWhole(t *testing.T) {
 				t.Error("saving it twice gives another file")
 			}
 			options, tolerance := regress.PredictOptions{Interval: regress.PredictionInterval}, 1e-12
+			if m.Summary().Family != nil { // these were saved before intervals allowed for the error of the mean
+				options.Interval = regress.ClassicInterval
+			}
 			if s := m.Summary(); s.Net != nil || s.Average != nil {
 				tolerance = 1e-5
 			}
