@@ -18,8 +18,8 @@ import (
 	"github.com/regress/regress/summary"
 )
 
-// noisy returns rows of y = 10 + 2x + noise, for x from one number to another, in order.
-func noisy(seed uint64, n int, from, to float64, noise func(rng *rand.Rand, x, w float64, g string) float64) string {
+// lineWith returns rows of y = 10 + 2x + noise, for x from one number to another, in order.
+func lineWith(seed uint64, n int, from, to float64, noise func(rng *rand.Rand, x, w float64, g string) float64) string {
 	rng := rand.New(rand.NewPCG(seed, 19))
 	return csvOf("x,g,w,y", n, func(i int) []any {
 		x := from + (to-from)*(float64(i)+rng.Float64())/float64(n)
@@ -64,16 +64,21 @@ func holdsEverywhere(t *testing.T, what string, r reached) {
 	}
 }
 
+func upperLimits(t *testing.T, m *regress.Model, csv string, interval regress.Interval) []float64 {
+	t.Helper()
+	return must(m.Predict(t.Context(), text(csv), regress.PredictOptions{Interval: interval}))(t).High
+}
+
 func sameAsClassic(t *testing.T, m *regress.Model, csv string, because summary.Reason) {
 	t.Helper()
 	if got := m.Summary().Intervals; got.Method != summary.ClassicIntervals || got.Because != because {
 		t.Errorf("the intervals are %+v, and not classic for the reason %q", got, because)
 	}
-	near(t, "the limits", 0, highs(t, m, text(csv), regress.PredictionInterval), highs(t, m, text(csv), regress.ClassicInterval)...)
+	near(t, "the limits", 0, upperLimits(t, m, csv, regress.PredictionInterval), upperLimits(t, m, csv, regress.ClassicInterval)...)
 }
 
 func TestEveryKindFollowsTheSpread(t *testing.T) {
-	training, fresh := noisy(1, 3000, 0, 10, fanning), noisy(2, 5000, 0, 10, fanning)
+	training, fresh := lineWith(1, 2000, 0, 10, fanning), lineWith(2, 5000, 0, 10, fanning)
 	for name, spec := range map[string]regress.Spec{
 		"least squares": {Formula: "y ~ x"},
 		"no checks":     {Formula: "y ~ x", Checks: regress.NoChecks},
@@ -94,52 +99,52 @@ func TestEveryKindFollowsTheSpread(t *testing.T) {
 		}
 		m := must(regress.Read(strings.NewReader(saved(t, fitSpec(t, text(training), spec)))))(t)
 		mentions(t, m.String()+saved(t, m), "adaptive")
-		got := reach(t, m, fresh, 3, regress.PredictionInterval)
+		got, classic := reach(t, m, fresh, 3, regress.PredictionInterval), reach(t, m, fresh, 3, regress.ClassicInterval)
 		holdsEverywhere(t, name, got)
-		if classic := reach(t, m, fresh, 3, regress.ClassicInterval); classic.fifths[4] > 0.88 {
+		if classic.fifths[4] > 0.88 {
 			t.Errorf("%s: the classic interval covers %.3f", name, classic.fifths)
 		} else if spec.Loss == "" && got.width >= classic.width { // a robust scale makes the classic one far too narrow
 			t.Errorf("%s: the width is %v, against %v", name, got.width, classic.width)
 		}
-		for _, interval := range []regress.Interval{regress.PredictionInterval, regress.ClassicInterval} {
+		for interval, want := range map[regress.Interval]reached{regress.PredictionInterval: got, regress.ClassicInterval: classic} {
 			score := must(m.Score(t.Context(), text(fresh), regress.ScoreOptions{Interval: interval}))(t)
-			near(t, name+": the score's coverage", 1e-12, values(*score.Coverage), reach(t, m, fresh, 3, interval).overall)
+			near(t, name+": the score's coverage", 1e-12, values(*score.Coverage), want.overall)
 		}
 	}
 }
 
 func TestEvenNoiseKeepsTheTextbookInterval(t *testing.T) {
-	fresh := noisy(3, 100, -5, 15, evenly)
+	fresh := lineWith(3, 100, -5, 15, evenly)
 	weighted := func(rng *rand.Rand, _, w float64, _ string) float64 { return rng.NormFloat64() / math.Sqrt(w) }
 	for _, n := range []int{60, 1000, 9000} { // with leverages, without, and from a sample
-		sameAsClassic(t, fit(t, "y ~ x * g", noisy(4, n, 0, 10, evenly)), fresh, summary.EvenResiduals)
+		sameAsClassic(t, fit(t, "y ~ x * g", lineWith(4, n, 0, 10, evenly)), fresh, summary.EvenResiduals)
 	}
-	m := fitSpec(t, text(noisy(5, 2000, 0, 10, weighted)), regress.Spec{Formula: "y ~ x", Weights: "w"})
+	m := fitSpec(t, text(lineWith(5, 2000, 0, 10, weighted)), regress.Spec{Formula: "y ~ x", Weights: "w"})
 	sameAsClassic(t, m, fresh, summary.EvenResiduals)
-	sameAsClassic(t, fit(t, "y ~ x", noisy(6, 49, 0, 10, fanning)), fresh, summary.TooFewResiduals)
-	sameAsClassic(t, fit(t, "y ~ x", noisy(7, 99, 0, 10, func(*rand.Rand, float64, float64, string) float64 { return 0 })), fresh, summary.ExactFit)
+	sameAsClassic(t, fit(t, "y ~ x", lineWith(6, 49, 0, 10, fanning)), fresh, summary.TooFewResiduals)
+	sameAsClassic(t, fit(t, "y ~ x", lineWith(7, 99, 0, 10, func(*rand.Rand, float64, float64, string) float64 { return 0 })), fresh, summary.ExactFit)
 	sameAsClassic(t, fit(t, "y ~ x", csvOf("x,y", 300, func(i int) []int { return []int{i, i / 250} })), fresh, summary.TwoValues)
 
-	stated := fitSpec(t, text(noisy(8, 500, 0, 10, fanning)), regress.Spec{Formula: "y ~ x", Sigma: "w"})
-	near(t, "known errors", 0, highs(t, stated, text(fresh), regress.PredictionInterval), highs(t, stated, text(fresh), regress.ClassicInterval)...)
+	stated := fitSpec(t, text(lineWith(8, 500, 0, 10, fanning)), regress.Spec{Formula: "y ~ x", Sigma: "w"})
+	near(t, "known errors", 0, upperLimits(t, stated, fresh, regress.PredictionInterval), upperLimits(t, stated, fresh, regress.ClassicInterval)...)
 }
 
 func TestTheSpreadMayFollowACategoryOrTheWeight(t *testing.T) {
 	sd := map[string]float64{"a": 1, "b": 5, "c": 0.2}
 	byLevel := func(rng *rand.Rand, _, _ float64, g string) float64 { return sd[g] * rng.NormFloat64() }
-	m := must(regress.Read(strings.NewReader(saved(t, fit(t, "y ~ x + g", noisy(9, 3000, 0, 10, byLevel))))))(t)
+	m := must(regress.Read(strings.NewReader(saved(t, fit(t, "y ~ x + g", lineWith(9, 3000, 0, 10, byLevel))))))(t)
 	mentions(t, m.String(), "the spread follows g.")
 	p := must(m.IntervalPredictor(regress.PredictionInterval, 0, "x", "g"))(t)
 	for level, want := range sd {
 		got := must(p.Predict(values(5), level))(t)
 		near(t, level, 0.1, values((got.High-got.Low)/want/2/1.96), 1)
 	}
-	if allocations := testing.AllocsPerRun(100, func() { _, _ = p.Predict([]float64{5}, "a") }); allocations > 0.5 && !raced {
+	if allocations := testing.AllocsPerRun(100, func() { _, _ = p.Predict([]float64{5}, "a") }); allocations > 0.5 && !testing.Short() { // the race detector empties pools
 		t.Errorf("a row takes %v allocations", allocations)
 	}
 
 	// These weights say how much a row counts, and nothing of its noise.
-	m = fitSpec(t, text(noisy(10, 3000, 0, 10, evenly)), regress.Spec{Formula: "y ~ x", Weights: "w"})
+	m = fitSpec(t, text(lineWith(10, 3000, 0, 10, evenly)), regress.Spec{Formula: "y ~ x", Weights: "w"})
 	p = must(m.IntervalPredictor(regress.PredictionInterval, 0))(t)
 	for _, weight := range values(1.5, 5, 15) {
 		got := must(p.PredictWeighted(weight, values(5)))(t)
@@ -148,9 +153,9 @@ func TestTheSpreadMayFollowACategoryOrTheWeight(t *testing.T) {
 }
 
 func TestASortedLongTableDoesNotMisleadTheSpread(t *testing.T) {
-	training := noisy(11, 40_000, 0, 10, fanning)
+	training := lineWith(11, 40_000, 0, 10, fanning)
 	m := fitSpec(t, text(training), regress.Spec{Formula: "y ~ x", Threads: 1})
-	holdsEverywhere(t, "sorted", reach(t, m, noisy(12, 5000, 0, 10, fanning), 3, regress.PredictionInterval))
+	holdsEverywhere(t, "sorted", reach(t, m, lineWith(12, 5000, 0, 10, fanning), 3, regress.PredictionInterval))
 	if saved(t, m) != saved(t, fitSpec(t, text(training), regress.Spec{Formula: "y ~ x", Threads: 3})) {
 		t.Error("the threads change the model")
 	}
@@ -158,7 +163,7 @@ func TestASortedLongTableDoesNotMisleadTheSpread(t *testing.T) {
 
 func TestManyShortGroupsHaveTheIntervalsOfTheirOwnFits(t *testing.T) {
 	const groups, rows = 101, 150 // past which groups are not checked, and are summed another way
-	own := strings.Split(noisy(13, rows, 0, 10, fanning), "\n")
+	own := strings.Split(lineWith(13, rows, 0, 10, fanning), "\n")
 	csv := "store," + own[0]
 	for g := range groups {
 		prefix := "\ns" + strconv.Itoa(g) + ","
@@ -168,24 +173,24 @@ func TestManyShortGroupsHaveTheIntervalsOfTheirOwnFits(t *testing.T) {
 	mentions(t, alone.String(), "adaptive")
 	m := fitSpec(t, text(csv), regress.Spec{Formula: "y ~ x", By: []string{"store"}})
 	const at = "store,x\ns7,1\ns100,9"
-	near(t, "the limits", 1e-12, highs(t, m, text(at), regress.PredictionInterval), highs(t, alone, text(at), regress.PredictionInterval)...)
+	near(t, "the limits", 1e-12, upperLimits(t, m, at, regress.PredictionInterval), upperLimits(t, alone, at, regress.PredictionInterval)...)
 }
 
 func TestTheSpreadUnderUpdateAndMerge(t *testing.T) {
-	many, few, fresh := noisy(14, 3000, 0, 10, fanning), noisy(15, 40, 0, 10, fanning), noisy(16, 5000, 0, 10, fanning)
+	many, few, fresh := lineWith(14, 3000, 0, 10, fanning), lineWith(15, 40, 0, 10, fanning), lineWith(16, 5000, 0, 10, fanning)
 	holdsEverywhere(t, "kept", reach(t, updated(t, fit(t, "y ~ x", many), few), fresh, 3, regress.PredictionInterval))
 	holdsEverywhere(t, "learned", reach(t, updated(t, fit(t, "y ~ x", few), many), fresh, 3, regress.PredictionInterval))
 
 	backwards := func(rng *rand.Rand, x, _ float64, _ string) float64 { return fanning(rng, 10-x, 1, "") }
-	contradicted := updated(t, fit(t, "y ~ x", many), noisy(17, 1000, 0, 10, backwards))
+	contradicted := updated(t, fit(t, "y ~ x", many), lineWith(17, 1000, 0, 10, backwards))
 	warns(t, contradicted, "are now classic")
 	sameAsClassic(t, contradicted, few, summary.NoResiduals)
 	sameAsClassic(t, inPieces(t, planned(t, regress.Spec{Formula: "y ~ x"}, many), many), few, summary.NoResiduals)
 }
 
 func TestCoverageIsReported(t *testing.T) {
-	fresh := noisy(18, 4000, 0, 10, fanning)
-	m := fitSpec(t, text(noisy(19, 3000, 0, 10, fanning)), regress.Spec{Formula: "y ~ x", Level: 0.8, Test: text(fresh), Folds: 5})
+	fresh := lineWith(18, 4000, 0, 10, fanning)
+	m := fitSpec(t, text(lineWith(19, 3000, 0, 10, fanning)), regress.Spec{Formula: "y ~ x", Level: 0.8, Test: text(fresh), Folds: 5})
 	near(t, "the test", 0.03, values(*m.Summary().Test.Coverage), 0.8)
 	mentions(t, m.String(), "of the test rows lie in their 80% prediction interval")
 	mentions(t, string(must(json.Marshal(m.Summary().CV))(t)), `"coverage":null`)

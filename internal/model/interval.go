@@ -80,11 +80,6 @@ type limits struct {
 	knownMean  bool               // leaves out the error of the mean
 }
 
-func (l limits) withKnownMean() limits {
-	l.knownMean = true
-	return l
-}
-
 func (m *Model) limits(i Interval) limits {
 	if i.Level == 0 {
 		return limits{}
@@ -165,7 +160,10 @@ func (e *Evaluator) residualLimits(r int, meanReach float64) (low, high float64)
 	if e.hasWeight(r) {
 		weight = e.Weights[r]
 	}
-	reach := math.Hypot(meanReach, l.reach/math.Sqrt(weight))
+	reach := l.reach / math.Sqrt(weight)
+	if meanReach != 0 { // Hypot is slow
+		reach = math.Hypot(meanReach, reach)
+	}
 	if l.spread == nil || !(l.reach > 0) || math.IsNaN(reach) {
 		return -reach, reach
 	}

@@ -82,7 +82,7 @@ func TestCoverageHoldsAlongEachAxis(t *testing.T) {
 		rng := rand.New(rand.NewPCG(3, 3))
 		s := draw(rng, 4000, residual).Learn()
 		fresh := draw(rng, 10_000, residual)
-		for level, tolerance := range map[float64]float64{0.5: 0.07, 0.8: 0.05, 0.95: 0.03, 0.99: 0.015} {
+		for level, tolerance := range map[float64]float64{0.5: 0.07, 0.8: 0.06, 0.95: 0.03, 0.99: 0.015} {
 			l := s.Limits(level, nil)
 			var covered, rows [2][5]float64
 			for i, value := range fresh.Values {

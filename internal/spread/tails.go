@@ -140,7 +140,9 @@ const (
 func tabulate(quantileAt func(p float64) float64, margin float64) []float64 {
 	grid := make([]float64, gridSize)
 	for k := range grid {
-		grid[k] = quantileAt(probability(float64(k-gridMiddle) * gridStep * margin))
+		const inFull = 3.5 // the log-odds from which the margin is whole
+		odds := float64(k-gridMiddle) * gridStep
+		grid[k] = quantileAt(probability(odds * between(1, margin, min(math.Abs(odds)/inFull, 1))))
 	}
 	slices.Sort(grid) // against rounding
 	return grid
