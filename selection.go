@@ -191,7 +191,11 @@ func (s *selection) test(ctx context.Context, data *dataset.Dataset) (record fun
 	scores := make([]summary.Score, len(s.contest.Entries))
 	failures := make([]error, len(s.contest.Entries))
 	for i, m := range s.models() {
-		errors, warnings, err := m.ScoreBy(ctx, s.best.core.Loss(), data, s.spec.SkipUnseen, false) // under one θ
+		job := model.Scoring{SkipUnknown: s.spec.SkipUnseen}
+		if m == s.best.core {
+			job.Interval = model.Interval{Level: s.best.summary.Level, NewRow: true}
+		}
+		errors, warnings, err := m.ScoreBy(ctx, s.best.core.Loss(), data, job) // under one θ
 		if err != nil && (!s.contest.Entries[i].Invented || ctx.Err() != nil) {
 			return nil, err
 		}

@@ -90,6 +90,20 @@ func (s *scene) addPredictionBand(panel *chart.Panel, x []float64, band summary.
 	return ""
 }
 
+// crossedBands returns a note if the prediction band is anywhere clearly narrower than the confidence band, as it may be at a quiet end.
+func (s *scene) crossedBands(panel *chart.Panel, curve summary.Curve) string {
+	const clearly = 0.8
+	if s.summary.StdErrors != "" || s.style.Bands == PredictionBand || !slices.ContainsFunc(panel.Marks, isPredictionBand) {
+		return ""
+	}
+	for i, low := range curve.Confidence.Low {
+		if curve.Prediction.High[i]-curve.Prediction.Low[i] < clearly*(curve.Confidence.High[i]-low) {
+			return "The confidence band takes the noise to be even; the prediction band follows it. "
+		}
+	}
+	return ""
+}
+
 func isPredictionBand(m chart.Mark) bool { return m.Shape == chart.Band && m.Opacity == paleBand }
 
 // isConfidenceBand counts the bars of a category's levels as one.

@@ -43,6 +43,7 @@ func (s *scene) section(input int, at []float64, space room) (panel chart.Panel,
 			bands, lines = s.fanBands(x, curves), s.fanLines(x, curves, space)
 		}
 		panel.Add(bands...)
+		note += s.crossedBands(&panel, curve)
 		s.observe(&panel, input, place, response, space)
 		panel.Add(lines...)
 	} else {

@@ -91,12 +91,9 @@ func TestEveryKindFollowsTheSpread(t *testing.T) {
 		"smooth":        {Formula: "y ~ s(x)"},
 		"huber":         {Formula: "y ~ x", Loss: regress.Huber},
 		"mm":            {Formula: "y ~ x", Loss: regress.MM},
-		"net":           {Formula: "y ~ x", Hidden: []int{2}},
+		"net":           {Formula: "y ~ x", Hidden: []int{2}, Descent: regress.Descent{Epochs: new(20)}},
 		"groups":        {Formula: "y ~ x", By: []string{"g"}},
 	} {
-		if testing.Short() && (name == "net" || name == "curve") {
-			continue
-		}
 		m := must(regress.Read(strings.NewReader(saved(t, fitSpec(t, text(training), spec)))))(t)
 		mentions(t, m.String()+saved(t, m), "adaptive")
 		got, classic := reach(t, m, fresh, 3, regress.PredictionInterval), reach(t, m, fresh, 3, regress.ClassicInterval)
@@ -155,7 +152,7 @@ func TestTheSpreadMayFollowACategoryOrTheWeight(t *testing.T) {
 func TestASortedLongTableDoesNotMisleadTheSpread(t *testing.T) {
 	training := lineWith(11, 40_000, 0, 10, fanning)
 	m := fitSpec(t, text(training), regress.Spec{Formula: "y ~ x", Threads: 1})
-	holdsEverywhere(t, "sorted", reach(t, m, lineWith(12, 5000, 0, 10, fanning), 3, regress.PredictionInterval))
+	holdsEverywhere(t, "sorted", reach(t, m, lineWith(12, 20_000, 0, 10, fanning), 3, regress.PredictionInterval))
 	if saved(t, m) != saved(t, fitSpec(t, text(training), regress.Spec{Formula: "y ~ x", Threads: 3})) {
 		t.Error("the threads change the model")
 	}

@@ -31,15 +31,11 @@ type Scoring struct {
 
 // Score returns the model's errors on a table, and any warnings.
 func (m *Model) Score(ctx context.Context, data *dataset.Dataset, job Scoring) (loss.Errors, []string, error) {
-	return m.score(ctx, m.Loss(), data, job)
+	return m.ScoreBy(ctx, m.Loss(), data, job)
 }
 
 // ScoreBy is Score under any loss.
-func (m *Model) ScoreBy(ctx context.Context, by loss.Loss, data *dataset.Dataset, skipUnknown, last bool) (loss.Errors, []string, error) {
-	return m.score(ctx, by, data, Scoring{SkipUnknown: skipUnknown, Last: last})
-}
-
-func (m *Model) score(ctx context.Context, by loss.Loss, data *dataset.Dataset, job Scoring) (loss.Errors, []string, error) {
+func (m *Model) ScoreBy(ctx context.Context, by loss.Loss, data *dataset.Dataset, job Scoring) (loss.Errors, []string, error) {
 	totals, warnings, err := m.scoreEach(ctx, data, job, 1, func(e *Evaluator) scoring {
 		coverer := m.newCoverer(e.inputs, job.Interval)
 		return func(totals []loss.Errors, v *design.Values) error {
