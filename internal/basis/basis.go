@@ -40,16 +40,16 @@ type Family struct {
 	slopes func(state []float64, values Func) Func // the exact derivatives of a built-in family
 }
 
-// Bound returns the function that a state describes, and its cubics if it has any. The function is nil if the state describes none.
-func (f *Family) Bound(state []float64, count int) (Func, *Spline) {
+// Bound returns the function that a state describes, and its cubics if it has any, or false if it describes none.
+func (f *Family) Bound(state []float64, count int) (Func, *Spline, bool) {
 	if f.Pieces == nil {
-		columns, _ := f.Bind(state, count)
-		return columns, nil
+		columns, ok := f.Bind(state, count)
+		return columns, nil, ok
 	}
 	if s := f.Pieces(state, count); s != nil {
-		return s.Eval, s
+		return s.Eval, s, true
 	}
-	return nil, nil
+	return nil, nil, false
 }
 
 var (

@@ -19,8 +19,8 @@ func columnsAt(t *testing.T, name string, sample []float64, call Call, x float64
 	if err != nil {
 		t.Fatal(err)
 	}
-	eval, _ := family.Bound(state, call.Count)
-	if eval == nil {
+	eval, _, ok := family.Bound(state, call.Count)
+	if !ok {
 		t.Fatalf("%s refuses the state that it learned, %v", name, state)
 	}
 	columns := make([]float64, call.Count)
@@ -118,7 +118,7 @@ func TestADamagedStateIsRefused(t *testing.T) {
 		"fourier": {nil, {-12}, {12, 12}},
 	} {
 		for _, state := range states {
-			if eval, _ := Find(name).Bound(state, 2); eval != nil {
+			if _, _, ok := Find(name).Bound(state, 2); ok {
 				t.Errorf("%s takes the state %v", name, state)
 			}
 		}

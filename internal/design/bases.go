@@ -135,14 +135,14 @@ func numbered(count int) (labels []string) {
 }
 
 // bind sets the state, and reports whether it makes sense.
-func (b *Basis) bind(state []float64) bool {
+func (b *Basis) bind(state []float64) (ok bool) {
 	_, bad := extentOf(state)
 	b.State = state
-	b.eval, b.Spline = b.family.Bound(state, b.Count)
+	b.eval, b.Spline, ok = b.family.Bound(state, b.Count)
 	if b.Spline != nil {
 		b.local = b.Spline.Local()
 	}
-	return b.eval != nil && bad < 0
+	return ok && bad < 0
 }
 
 // derivative returns that of the columns, given roughly the spread of their argument.
