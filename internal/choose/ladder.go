@@ -73,7 +73,7 @@ func (l *ladder) slow(width int, p penalties) bool {
 	most := 1e11
 	switch {
 	case l.ofQuantile():
-		most = 5e8 // each fold has passes of its own
+		most = 2.5e8 // each fold has passes of its own
 	case l.base.Options.Loss != "":
 		most = 1e8 // each fold has some twenty passes of its own, and perhaps a search
 	case !l.iterates():

@@ -45,9 +45,9 @@ const onePassMemory = 16 << 20
 //
 // One further pass over a file does without: a cache would save little, and need as much disk as the table.
 func (t *Training) newCache(all []*Data) *cache {
-	passes := NoPass
+	passes, kept := NoPass, int64(0)
 	for _, d := range all {
-		passes = max(passes, d.Needs.Reweights)
+		passes, kept = max(passes, d.Needs.Reweights), max(kept, d.Needs.Keeps)
 	}
 	if t.Table.Every > 1 { // a pass over the table would parse far more rows than it takes
 		passes = ManyPasses
@@ -60,7 +60,7 @@ func (t *Training) newCache(all []*Data) *cache {
 	first := all[0].Design
 	linearPanel := first.Response.Family == nil && (first.Absorbed != nil || first.Whole != nil)
 	if passes == ManyPasses && !linearPanel {
-		memory /= 2
+		memory = max(memory/2-kept, memory/4)
 	}
 	if passes == OnePass {
 		memory = min(memory, onePassMemory)

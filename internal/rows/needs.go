@@ -16,7 +16,9 @@ type Needs struct {
 	Batches bool
 	// Reweights says how many reweighting passes will be made.
 	Reweights Passes
-	Folds     FoldUse
+	// Keeps is the bytes of rows that those passes may keep. The cache leaves room for them.
+	Keeps int64
+	Folds FoldUse
 	// Leverage says that leave-one-out needs no folds, since each row's leverage gives its error.
 	Leverage bool
 	// Because is the option that asks for more than moments, such as "--se hc3". Refusals name it.

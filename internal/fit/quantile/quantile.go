@@ -34,6 +34,8 @@ const (
 	nearestEnd = 1e-9
 	// mostColumns bounds the time, which grows as their cube.
 	mostColumns = 2500
+	// longTable is the rows beyond which a pass keeps every thread busy.
+	longTable = 1 << 17
 	// worstCondition is the most that the columns' near dependence may magnify rounding.
 	worstCondition = 1e9
 )
@@ -44,6 +46,9 @@ type estimator struct {
 	// density is how the errors estimate it, or "" to have it chosen. The method says which rows are related, if any are.
 	density string
 	method  inference.Method
+
+	// turns lets only so many folds of a long table be fitted at once, since each keeps rows of its own.
+	turns chan struct{}
 
 	// position is that of the estimator's own quantile. Where there are several, shared holds the results of them all.
 	position int
@@ -64,7 +69,7 @@ func newEstimator(o fit.Options) (_ fit.Estimator, err error) {
 			return nil, fit.Refuse(fit.Quantile, "takes at most %d quantiles, but has %d", mostQuantiles, len(o.Quantiles))
 		}
 	}
-	e := &estimator{quantiles: o.Quantiles, level: o.Level}
+	e := &estimator{quantiles: o.Quantiles, level: o.Level, turns: make(chan struct{}, 2)}
 	switch kind, _, _ := strings.Cut(o.StdErrors, ":"); {
 	case o.StdErrors == "" || o.StdErrors == byNeighbours || o.StdErrors == byKernel:
 		e.density = o.StdErrors
@@ -79,7 +84,7 @@ func newEstimator(o fit.Options) (_ fit.Estimator, err error) {
 }
 
 func (e *estimator) Needs() rows.Needs {
-	return rows.Needs{Solves: true, Dense: true, Reweights: rows.ManyPasses, Because: string(fit.Quantile)}
+	return rows.Needs{Solves: true, Dense: true, Reweights: rows.ManyPasses, Keeps: keptBytes, Because: string(fit.Quantile)}
 }
 
 func (e *estimator) Loss() loss.Loss { return loss.Pinball(e.quantiles[e.position]) }
@@ -139,6 +144,10 @@ func (e *estimator) fitAll(ctx context.Context, data *rows.Data, job fit.Job) ([
 		return nil, data.PastLimit("the model has %s columns, past the limit of %s for --quantile; use fewer terms or levels, or --by",
 			words.Whole(width), words.Whole(mostColumns))
 	}
+	if job.Train != nil && data.Tally.Rows > longTable {
+		e.turns <- struct{}{}
+		defer func() { <-e.turns }()
+	}
 	r := newRun(data, job)
 	if job.Final && r.plain.Condition() > worstCondition {
 		return nil, data.Fault("the columns are so nearly dependent that the quantile cannot be found exactly; " +
@@ -148,7 +157,7 @@ func (e *estimator) fitAll(ctx context.Context, data *rows.Data, job fit.Job) ([
 	var searches []*search
 	for k, quantile := range e.quantiles {
 		plans[k] = e.plan(r, quantile)
-		searches = append(searches, plans[k].own, plans[k].null, plans[k].low, plans[k].high)
+		searches = append(searches, plans[k].null, plans[k].own, plans[k].low, plans[k].high)
 	}
 	if err := r.solve(ctx, slices.DeleteFunc(searches, func(s *search) bool { return s == nil })); err != nil {
 		return nil, err

@@ -19,7 +19,9 @@ const (
 	// fewRows are always solved at once, in memory.
 	fewRows = 4096
 	// keptBytes is about the most that the searches which share a pass keep of the rows.
-	keptBytes = 64 << 20
+	keptBytes = 40 << 20
+	// keptBands is about the most that a sieve keeps, in bands: one near the fit, and the rest in its rings.
+	keptBands = 3
 	// mostPasses is far more than any search has been seen to take.
 	mostPasses = 60
 )
@@ -73,16 +75,27 @@ func (r *run) solve(ctx context.Context, searches []*search) error {
 		return err
 	}
 	size := typicalSize(r.sample.y)
-	bytes := 3 * band * 8 * float64(len(r.Layout.Effects)+6)
-	room := make([]rowSet, min(max(int(keptBytes/bytes), 1), len(searches)))
-	for batch := range slices.Chunk(searches, len(room)) {
-		for k, s := range batch {
-			s.size, s.jitter = size, firstJitter*size
-			s.kept = &room[k]
+	bytes := keptBands * band * 8 * float64(len(r.Layout.Effects)+6)
+	// The sets of rows are used again by each batch. A search with only an intercept keeps too little to count.
+	sets := make([]rowSet, min(max(int(keptBytes/bytes), 1), len(searches)))
+	var batch []*search
+	used := 0
+	for k, s := range searches {
+		s.size, s.jitter = size, firstJitter*size
+		s.kept = new(rowSet)
+		if !s.constant {
+			s.kept = &sets[used]
+			used++
 		}
-		if err := r.solveTogether(ctx, slices.Clone(batch)); err != nil {
+		s.kept.room = int(min(keptBands*s.band, r.rows))
+		batch = append(batch, s)
+		if used < len(sets) && k < len(searches)-1 {
+			continue
+		}
+		if err := r.solveTogether(ctx, batch); err != nil {
 			return err
 		}
+		batch, used = nil, 0
 	}
 	return nil
 }
@@ -124,10 +137,10 @@ func (r *run) meanLeverage() float64 { return float64(max(r.plain.Rank, 1)) / r.
 // drawSample keeps about a band of the rows, or all of them if they are not many more.
 func (r *run) drawSample(ctx context.Context, band float64) error {
 	rate := band / r.rows
-	if r.rows <= max(3*band, fewRows) {
+	if r.rows <= max(keptBands*band, fewRows) {
 		rate = 1
 	}
-	sample := new(rowSet)
+	sample := &rowSet{room: int(min(1.25*rate, 1) * r.rows)} // the boosts add a little
 	err := r.each(ctx, true, func() (take func(*rowSet), commit func()) {
 		var own rowSet
 		var luck lottery

@@ -19,6 +19,8 @@ type rowSet struct {
 	errors []float64
 	// counts holds how many rows each stands for, which is 1 over its chance to be kept. A block has none.
 	counts []float64
+	// room is how many rows it is expected to take.
+	room int
 }
 
 // keep adds some rows of another set, but for their counts.
@@ -32,18 +34,18 @@ func (s *rowSet) keep(from *rowSet, rows []int32) {
 
 // take moves the rows of a later set into this one.
 func (s *rowSet) take(later *rowSet) {
-	s.x = s.x.Extend(later.x)
-	s.y = append(s.y, later.y...)
-	s.weights = append(s.weights, later.weights...)
-	s.indices = append(s.indices, later.indices...)
-	s.errors = append(s.errors, later.errors...)
-	s.counts = append(s.counts, later.counts...)
+	s.x = s.x.Extend(later.x, s.room)
+	s.y = simplex.Extended(s.y, later.y, s.room)
+	s.weights = simplex.Extended(s.weights, later.weights, s.room)
+	s.indices = simplex.Extended(s.indices, later.indices, s.room)
+	s.errors = simplex.Extended(s.errors, later.errors, s.room)
+	s.counts = simplex.Extended(s.counts, later.counts, s.room)
 	later.clear()
 }
 
 func (s *rowSet) clear() {
 	s.x.Clear()
-	*s = rowSet{s.x, s.y[:0], s.weights[:0], s.indices[:0], s.errors[:0], s.counts[:0]}
+	*s = rowSet{s.x, s.y[:0], s.weights[:0], s.indices[:0], s.errors[:0], s.counts[:0], s.room}
 }
 
 // uniform returns a number from 0 to 1 that depends only on a row's position, and on what it is drawn for.

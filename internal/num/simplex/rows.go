@@ -2,6 +2,7 @@ package simplex
 
 import (
 	"math"
+	"slices"
 
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/kernel"
@@ -66,14 +67,22 @@ func (c Columns) Append(from Columns, rows []int32) Columns {
 	return c
 }
 
-// Extend is Append for all the rows.
-func (c Columns) Extend(from Columns) Columns {
+// Extend is Append for all the rows. It makes room for so many at once, since growing would leave garbage.
+func (c Columns) Extend(from Columns, room int) Columns {
 	c = c.like(from)
 	for e, effect := range from {
-		c[e].Values = append(reserve(c[e].Values, len(effect.Values)), effect.Values...)
-		c[e].ByRow = append(reserve(c[e].ByRow, len(effect.ByRow)), effect.ByRow...)
+		c[e].Values = Extended(c[e].Values, effect.Values, room)
+		c[e].ByRow = Extended(c[e].ByRow, effect.ByRow, room)
 	}
 	return c
+}
+
+// Extended is append, with room for so many elements from the first.
+func Extended[T any](dst, more []T, room int) []T {
+	if cap(dst) == 0 && len(more) > 0 {
+		dst = make([]T, 0, room)
+	}
+	return append(dst, more...)
 }
 
 // like returns columns for the same effects as others, unless those have none.
@@ -98,18 +107,10 @@ func (c Columns) Clear() {
 // AppendRows appends the elements at some positions.
 func AppendRows[T any](dst, src []T, rows []int32) []T {
 	n := len(dst)
-	dst = reserve(dst, len(rows))[:n+len(rows)]
+	dst = slices.Grow(dst, len(rows))[:n+len(rows)]
 	added := dst[n:]
 	for i, r := range rows {
 		added[i] = src[r]
 	}
 	return dst
-}
-
-// reserve makes room for more elements. It doubles, since append's small steps would leave much garbage.
-func reserve[T any](s []T, more int) []T {
-	if cap(s)-len(s) >= more {
-		return s
-	}
-	return append(make([]T, 0, max(len(s)+more, 2*cap(s))), s...)
 }
