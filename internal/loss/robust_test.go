@@ -25,7 +25,8 @@ func cappedRMSE(misses []float64) float64 {
 func TestTheRobustMeasureIsExactUntilItSamples(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for rows, tolerance := range map[int]float64{1: 1e-15, 1000: 1e-13, mostHeld: 1e-12, 8 * mostHeld: 0.03} {
-		actual, predicted, misses := make([]float64, rows), make([]float64, rows), make([]float64, rows)
+		actual, predicted := make([]float64, rows), make([]float64, rows)
+		misses := make([]float64, rows)
 		for r := range actual {
 			misses[r] = random.NormFloat64() * math.Pow(1e9, float64(r%10/9))
 			actual[r] = float64(r % 7)

@@ -38,7 +38,8 @@ func (r Residuals) NewBlock() *Block { return &Block{of: r, space: make([]float6
 // Set computes the residuals of some rows.
 func (b *Block) Set(block rows.Block) {
 	n := block.N
-	b.Block, b.Fitted, b.Plain = block, b.space[:n], b.space[n:2*n]
+	b.Block = block
+	b.Fitted, b.Plain = b.space[:n], b.space[n:2*n]
 	b.of.Predict(b.Fitted, block.Rows)
 	copy(b.Plain, block.Response(b.of.Design))
 	kernel.AddScaled(b.Plain, b.Fitted, -1)

@@ -101,7 +101,8 @@ type lossSums struct{ rows, loss, fall float64 }
 
 // Expect starts from the guess.
 func (m *MScale) Expect(guess, _ float64) {
-	m.at, m.low, m.high = max(guess, m.Floor), 0, math.Inf(1)
+	m.at = max(guess, m.Floor)
+	m.low, m.high = 0, math.Inf(1)
 	m.stride = 1
 }
 
