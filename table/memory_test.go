@@ -131,8 +131,8 @@ func TestAnEnumIsACategory(t *testing.T) {
 		Wait time.Duration
 		Heat celsius
 	}
-	rows := []record{{inner{1}, 2, new(time.Friday), sql.Null[size]{V: 1, Valid: true}, time.Microsecond, 21.5}, {}}
-	got := tabletest.Expect(t, table.Structs(rows), "Grade,Size,Day,Null,Wait,Heat | B,large,Friday,small,1000,21.5 | A,·,·,·,0,0")
+	rows := []record{{inner{1}, 2, new(time.Friday), sql.Null[size]{V: 1, Valid: true}, 36 * time.Hour, 21.5}, {}}
+	got := tabletest.Expect(t, table.Structs(rows), "Grade,Size,Day,Null,Wait,Heat | B,large,Friday,small,1.5,21.5 | A,·,·,·,0,0")
 	want := []table.Kind{table.Text, table.Text, table.Text, table.Text, table.Number, table.Number}
 	if !slices.Equal(got.Kinds, want) {
 		t.Errorf("the kinds are %v, want %v", got.Kinds, want)

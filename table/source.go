@@ -40,6 +40,10 @@ func (s Source) Named(name string) Source { return Source(scan.Source(s).Named(n
 // File returns the rows of the files as one table, with their columns matched
 // by name. The path "-", or no path, is standard input. A file's first bytes
 // tell its format. For one that is missing, errors.Is finds [io/fs.ErrNotExist].
+//
+// A folder or a zip archive stands for the tables in it, and a path that does not
+// exist may be a pattern, such as "logs/**/*.csv" or "data.zip/sales*". A folder
+// such as year=2023 adds a column to the files below it.
 func File(paths ...string) Source {
 	if len(paths) == 0 {
 		paths = []string{"-"}

@@ -15,7 +15,7 @@ import (
 //
 // An integer type with a String method, an enum, is a category whose levels are
 // those strings. The method may be called from several goroutines at once.
-// A time.Duration is a number, in nanoseconds.
+// A time.Duration is a number of days, as the difference of two times is.
 //
 // The tag
 // `regress:"name"` renames a field's column, and `regress:"-"` leaves it out.
@@ -97,12 +97,16 @@ func fieldSeries(name string, t reflect.Type, length int, at func(row int) refle
 	if number == nil {
 		return Series{}, false
 	}
-	return numberSeries(name, kind, length, func(row int) float64 {
+	s := numberSeries(name, kind, length, func(row int) float64 {
 		if v := at(row); v.IsValid() {
 			return number(v)
 		}
 		return math.NaN()
-	}), true
+	})
+	if t == reflect.TypeFor[time.Duration]() {
+		s.column.Tick = time.Nanosecond
+	}
+	return s, true
 }
 
 // asText returns the function that gives the level of a value of the type, or nil if it is no category.

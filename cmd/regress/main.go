@@ -70,7 +70,7 @@ func run(args []string) int {
 		fmt.Fprintf(os.Stderr, "regress: %s (see '%s --help')\n", strings.Join(strings.Fields(err.Error()), " "), cmd.CommandPath())
 		return exitWrongCall
 	}
-	fmt.Fprintln(os.Stderr, "regress:", words.Printable(fields.ForCommand(err)))
+	fmt.Fprintln(os.Stderr, "regress:", words.Printable(fields.ForCommand(err))+columnsHint(cmd, err))
 	if fault, ok := errors.AsType[*regress.FormulaError](err); ok {
 		pointAt(fault)
 		return exitWrongCall
@@ -96,7 +96,7 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	cobra.EnableCommandSorting = false
-	root.AddCommand(newDemo(), newFit(), newSelect(), newPredict(), newScore(), newShow(), newTest(), newEffects(), newPlot(), newReport(),
+	root.AddCommand(newDemo(), newColumns(), newFit(), newSelect(), newPredict(), newScore(), newShow(), newTest(), newEffects(), newPlot(), newReport(),
 		newExport(), newUpdate(), newPlan(), newShard(), newMerge())
 	for _, cmd := range root.Commands() {
 		cmd.Flags().SortFlags = false

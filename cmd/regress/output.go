@@ -45,12 +45,23 @@ func checkOutput(path string, inputs ...string) error {
 	same := os.SameFile(old, stdin)
 	for _, input := range inputs {
 		info, _ := os.Stat(input)
-		same = same || os.SameFile(old, info)
+		same = same || os.SameFile(old, info) || liesIn(path, info)
 	}
 	if same {
 		return wrongCall(fmt.Sprintf("%s is also an input, and would be lost; write to another file", path))
 	}
 	return nil
+}
+
+// liesIn reports whether a path is below a folder, which may be nil.
+func liesIn(path string, folder os.FileInfo) bool {
+	path, _ = filepath.Abs(path)
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if parent, _ := os.Stat(filepath.Dir(path)); os.SameFile(parent, folder) {
+			return true
+		}
+	}
+	return false
 }
 
 // write sends a result to the file, or else to standard output.

@@ -1,53 +1,69 @@
-// Package compressed lets package table read files through gzip and zstd.
-// Import it for its effect.
+// Package compressed lets package table read files through gzip, zstd, bzip2
+// and xz, and the files of a zip archive as one table. Import it for its effect.
 package compressed
 
 import (
 	"bufio"
+	"compress/bzip2"
 	"errors"
 	"fmt"
 	"io"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/read/input"
 )
 
-func init() {
-	input.Register(input.Compressed, func(in input.File) (input.Part, error) {
-		return in.Filter(unpack).Open()
-	})
-}
+func init() { input.Register(input.Compressed, open) }
 
-// maxWindow is what the zstd command itself accepts unless told otherwise.
+// maxWindow is what the zstd command itself accepts unless told otherwise, and twice what xz -9 needs.
 const maxWindow = 128 << 20
 
-func unpack(r io.Reader) (_ io.Reader, err error) {
-	packed := bufio.NewReaderSize(r, 64<<10)
-	if first, _ := packed.Peek(1); string(first) == "\x1f" {
-		r, err = gzip.NewReader(packed)
-	} else {
-		// With one thread the decoder starts no goroutine, so it needs no closing.
-		r, err = zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+var errLargeWindow = read.Errorf(read.ErrLimit, "its window is larger than the limit of %d MiB; unpack it first", maxWindow>>20)
+
+func open(in input.File) (input.Part, error) {
+	head, err := io.ReadAll(io.LimitReader(in.Preview(), 10))
+	if err != nil {
+		return nil, read.InSource(in.Name, err)
 	}
-	return archive{r}, explain(err)
+	packing := input.PackingOf(head)
+	if packing == input.Zip {
+		return openZip(in)
+	}
+	return in.Unpack(func(packed io.Reader) (io.Reader, error) {
+		r, err := unpack(bufio.NewReaderSize(packed, 64<<10), packing)
+		return explained{r}, explain(unexpected(err))
+	}).Open()
 }
 
-type archive struct{ io.Reader }
+func unpack(packed *bufio.Reader, packing input.Packing) (io.Reader, error) {
+	switch packing {
+	case input.Gzip:
+		return newGzipReader(packed)
+	case input.Bzip2:
+		return bzip2.NewReader(packed), nil
+	case input.XZ:
+		return newXZReader(packed)
+	}
+	// With one thread the decoder starts no goroutine, so it needs no closing.
+	return zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+}
 
-func (a archive) Read(p []byte) (int, error) {
-	n, err := a.Reader.Read(p)
+// explained is a decompressor whose errors say what to do.
+type explained struct{ io.Reader }
+
+func (e explained) Read(p []byte) (int, error) {
+	n, err := e.Reader.Read(p)
 	return n, explain(err)
 }
 
 func explain(err error) error {
-	if err == nil || errors.Is(err, io.EOF) {
+	switch {
+	case err == nil, errors.Is(err, io.EOF), errors.Is(err, read.ErrLimit):
 		return err
-	}
-	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
-		return read.Errorf(read.ErrLimit, "its zstd window is larger than the limit of %d MiB; unpack it first", maxWindow>>20)
+	case errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
+		return errLargeWindow
 	}
 	return fmt.Errorf("the archive is cut off or damaged (%s); copy or compress it again", err.Error())
 }

@@ -1,9 +1,8 @@
-// Package jsonl lets package table read JSON Lines: one object a line, with a
-// column for each key. Import it for its effect.
+// Package jsonl lets package table read JSON Lines, which have one object a line,
+// and a JSON array of objects. Each key is a column. Import it for its effect.
 package jsonl
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"io"
@@ -16,19 +15,6 @@ func init() { input.Register(input.JSONLines, open) }
 
 // headBytes is how much of a file is searched for keys at first.
 const headBytes = 1 << 20
-
-type reader struct {
-	name   string
-	lines  *bufio.Scanner
-	line   int64
-	object []member
-}
-
-func newReader(name string, text io.Reader) *reader {
-	r := &reader{name: name, lines: bufio.NewScanner(text)}
-	r.lines.Buffer(make([]byte, 64<<10), read.MaxRecordBytes+len("\r\n"))
-	return r
-}
 
 // columns is the keys, in the order in which they first come.
 type columns struct {
@@ -47,9 +33,9 @@ func (c *columns) find(i int, key []byte) (column int, known bool) {
 }
 
 func findColumns(in input.File) (*columns, error) {
-	r := newReader(in.Name, in.Preview())
+	r := newReader(in.Name, in.Preview(), in.Job.Options.Skip)
 	c := &columns{positions: map[string]int{}}
-	for size := 0; (size < headBytes || in.Job.Thorough) && len(c.names) <= read.MaxColumns; size += len(r.lines.Bytes()) {
+	for size := 0; (size < headBytes || in.Job.Thorough) && len(c.names) <= read.MaxColumns; size += len(r.texts.Bytes()) {
 		object, err := r.next()
 		if errors.Is(err, io.EOF) {
 			break
@@ -76,7 +62,7 @@ func open(in input.File) (input.Part, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := newReader(in.Name, in.Reader())
+	r := newReader(in.Name, in.Reader(), in.Job.Options.Skip)
 	values := make([][]byte, len(c.names))
 	return input.Records(in.Name, c.names, in.Job, func(record *input.Record) error {
 		object, err := r.next()
@@ -109,34 +95,4 @@ func add(record *input.Record, value []byte) {
 	default:
 		record.Number(string(value))
 	}
-}
-
-var (
-	errLongLine = read.Errorf(read.ErrLimit, "the line is longer than the limit of %d MiB; write one object a line", read.MaxRecordBytes>>20)
-	errNoObject = errors.New("it is not one whole JSON object; write each row's object on one line, as jq -c does")
-)
-
-// next returns the members of the next line that is not blank, or io.EOF.
-// They are valid until the next call.
-func (r *reader) next() ([]member, error) {
-	fault := func(err error) error { return read.Fault(read.Place{Source: r.name, Line: r.line}, "", err) }
-	for r.line++; r.lines.Scan() && r.lines.Err() == nil; r.line++ {
-		if len(r.lines.Bytes()) > read.MaxRecordBytes {
-			return nil, fault(errLongLine)
-		}
-		if text := bytes.Trim(r.lines.Bytes(), "\ufeff \t\r"); len(text) > 0 {
-			var ok bool
-			if r.object, ok = split(r.object[:0], text); !ok {
-				return nil, fault(errNoObject)
-			}
-			return r.object, nil
-		}
-	}
-	switch err := r.lines.Err(); {
-	case errors.Is(err, bufio.ErrTooLong):
-		return nil, fault(errLongLine)
-	case err != nil:
-		return nil, fault(err)
-	}
-	return nil, io.EOF
 }

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 )
 
-const space = " \t\r"
+const space = " \t\r\n"
 
 // member is a key and its value, as a line spells them.
 type member struct{ key, value []byte }
@@ -30,7 +30,7 @@ func split(members []member, text []byte) (_ []member, ok bool) {
 // cutValue cuts text at the first punctuation outside strings and brackets, which it also returns.
 // That is 0 if the value is not valid. Package json checks all but the plainest.
 func cutValue(text []byte) (value []byte, end byte, rest []byte) {
-	if len(text) > 0 && text[0] == ' ' {
+	for len(text) > 0 && (text[0] == ' ' || text[0] == '\n') {
 		text = text[1:]
 	}
 	if n := plainLength(text); n > 0 && n < len(text) && isPunctuation(text[n]) {
@@ -45,7 +45,7 @@ func cutValue(text []byte) (value []byte, end byte, rest []byte) {
 			quoted = !quoted
 		case quoted:
 		case depth == 0 && isPunctuation(c):
-			if value = bytes.Trim(text[:i], space); !isWord(value) && !json.Valid(value) {
+			if value = bytes.Trim(text[:i], space); !isValid(value) {
 				return nil, 0, nil
 			}
 			return value, c, text[i+1:]
@@ -97,13 +97,19 @@ func skipDigits(text []byte, i int) int {
 	return i
 }
 
-// isWord reports JSON's words, and those that Python's json.dumps adds.
-func isWord(value []byte) bool {
+// isValid reports whether a value is JSON, or would be but for the words that Python's json.dumps adds.
+func isValid(value []byte) bool {
 	switch string(value) {
 	case "null", "true", "false", "NaN", "Infinity", "-Infinity":
 		return true
 	}
-	return false
+	if json.Valid(value) {
+		return true
+	}
+	for _, word := range []string{"NaN", "-Infinity", "Infinity"} {
+		value = bytes.ReplaceAll(value, []byte(word), []byte(" 0 "))
+	}
+	return len(value) > 0 && (value[0] == '{' || value[0] == '[') && json.Valid(value)
 }
 
 // unquote returns the text of a valid string. Bytes that are not UTF-8 stay, so that they are noticed.

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/encoding/charmap"
+
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/table/internal/fixed"
@@ -36,6 +38,14 @@ type field struct {
 	err    error // why it cannot be read
 }
 
+// durationTick returns the unit in which a field's durations are decoded, or 0 if it has none.
+func (f *field) durationTick() time.Duration {
+	if f.letter != 'm' {
+		return 0
+	}
+	return ticks["D"]
+}
+
 // unusable is an array that is sound, but holds no columns.
 type unusable struct{ error }
 
@@ -56,17 +66,29 @@ func readHeader(r io.Reader, size int64) (*header, error) {
 	}
 	length := int64(binary.LittleEndian.Uint32(lead[8:]))
 	text, err := io.ReadAll(io.LimitReader(r, min(length, read.MaxRecordBytes)))
-	dictionary := regexp.MustCompile(`'descr': *('[^']*'|\[.*\]), *'fortran_order': *(True|False), *'shape': *\(([\d, L]*)\)`)
-	match := dictionary.FindStringSubmatch(string(text))
 	h.start += length
-	if err != nil || match == nil {
+	if lead[6] < 3 { // UTF-8 came with version 3
+		text, _ = charmap.ISO8859_1.NewDecoder().Bytes(text)
+	}
+	// The keys may come in any order, and in either kind of quotes.
+	value := func(key, pattern string) string {
+		match := regexp.MustCompile(`['"]` + key + `['"]\s*:\s*(` + pattern + `)`).FindSubmatch(text)
+		if match == nil {
+			return ""
+		}
+		return string(match[1])
+	}
+	descr := value("descr", `'[^']*'|"[^"]*"|\[.*\]`)
+	order := value("fortran_order", `True|False`)
+	shape := value("shape", `\([\d, L]*\)`)
+	if err != nil || descr == "" || order == "" || shape == "" {
 		return nil, errDamaged
 	}
-	h.fortran = match[2] == "True"
-	if err := h.readFields(match[1]); err != nil {
+	h.fortran = order == "True"
+	if err := h.readFields(descr); err != nil {
 		return nil, err
 	}
-	if err := h.readShape(match[3]); err != nil {
+	if err := h.readShape(shape); err != nil {
 		return nil, err
 	}
 	if h.size == 0 || float64(h.rows)*float64(h.width)*float64(h.size) > float64(size-h.start) {
@@ -96,7 +118,7 @@ func (h *header) readShape(shape string) error {
 }
 
 func (h *header) readFields(descr string) error {
-	members := [][]string{{"", "", strings.Trim(descr, "'")}}
+	members := [][]string{{"", "", strings.Trim(descr, `'"`)}}
 	if descr[0] == '[' {
 		members = regexp.MustCompile(`\(['"](.*?)['"], *'([^']*)'\)`).FindAllStringSubmatch(descr, -1)
 		nested := strings.Contains(descr, "', (") || strings.Contains(descr, "', [")

@@ -119,6 +119,7 @@ func (f *file) add(name string, a *array) {
 			}
 			f.Names = append(f.Names, own)
 			f.Kinds = append(f.Kinds, field.kind)
+			f.Ticks = append(f.Ticks, field.durationTick())
 			f.columns = append(f.columns, column{a, field, index})
 		}
 	}

@@ -34,7 +34,7 @@ type cursor struct {
 	text []byte
 }
 
-func (c *cursor) Whole() bool { return c.kind == read.Number && c.number.Whole() }
+func (c *cursor) Whole() bool { return c.kind == read.Number && c.number.Whole() && !c.interval }
 
 func (c *cursor) Start(run int) {
 	c.start(&c.meta.RowGroups[run].Columns[c.leaf].MetaData)

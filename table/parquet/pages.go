@@ -1,18 +1,10 @@
 package parquet
 
 import (
-	"bytes"
-	"fmt"
 	"hash/crc32"
-	"io"
-	"sync"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/s2"
-	"github.com/klauspost/compress/zstd"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
-	"github.com/pierrec/lz4/v4"
 
 	"github.com/regress/regress/internal/read"
 )
@@ -32,7 +24,7 @@ type pages struct {
 	offset, end int64
 }
 
-func (p *pages) start(chunk *format.ColumnMetaData) {
+func (p *pages) start(chunk *chunkMetaData) {
 	p.codec, p.offset = chunk.Codec, chunk.DataPageOffset
 	if at := chunk.DictionaryPageOffset; at > 0 && at < p.offset {
 		p.offset = at
@@ -90,38 +82,4 @@ func isStored(h *format.PageHeader) bool {
 // levelBytes returns the length of the levels that start a page of version 2, and are never compressed.
 func levelBytes(h *format.PageHeader) int {
 	return int(h.DataPageHeaderV2.V.RepetitionLevelsByteLength) + int(h.DataPageHeaderV2.V.DefinitionLevelsByteLength)
-}
-
-var zstdDecoder = sync.OnceValues(func() (*zstd.Decoder, error) {
-	return zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecodeAllCapLimit(true))
-})
-
-// unpack fills dst, whose length is all that src may hold.
-func unpack(dst, src []byte, codec format.CompressionCodec) (err error) {
-	var n int
-	switch codec {
-	case format.Snappy:
-		if n, err = s2.DecodedLen(src); n == len(dst) {
-			_, err = s2.Decode(dst, src)
-		}
-	case format.Zstd:
-		var d *zstd.Decoder
-		if d, err = zstdDecoder(); err == nil {
-			src, err = d.DecodeAll(src, dst[:0])
-			n = copy(dst, src)
-		}
-	case format.Gzip:
-		var r *gzip.Reader
-		if r, err = gzip.NewReader(bytes.NewReader(src)); err == nil {
-			n, err = io.ReadFull(r, dst)
-		}
-	case format.Lz4Raw:
-		n, err = lz4.UncompressBlock(src, dst)
-	default:
-		return fmt.Errorf("its compression, %v, cannot be read; write the file with snappy or zstd", codec)
-	}
-	if err != nil || n != len(dst) {
-		return errDamaged
-	}
-	return nil
 }

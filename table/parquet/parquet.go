@@ -14,7 +14,6 @@ import (
 	"slices"
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
-	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/read/input"
@@ -39,7 +38,7 @@ func guard(err *error) {
 
 type file struct {
 	bytes *io.SectionReader
-	meta  format.FileMetaData
+	meta  footer
 	schema
 }
 
@@ -61,6 +60,7 @@ func open(in input.File) (input.Part, error) {
 	for _, column := range f.columns {
 		c.Names = append(c.Names, column.name)
 		c.Kinds = append(c.Kinds, column.kind)
+		c.Ticks = append(c.Ticks, column.tick)
 	}
 	if f.leftOut != nil {
 		c.Notes = []string{fmt.Sprintf("left out %s: a cell holds more than one value", words.List(slices.Compact(f.leftOut)))}
@@ -77,11 +77,11 @@ func (f *file) readFooter() (err error) {
 		return errDamaged
 	}
 	length := int64(binary.LittleEndian.Uint32(tail))
-	footer, err := f.read(nil, end-length, length)
-	if err != nil || thrift.NewDecoder(newMetadata(footer)).Decode(&f.meta) != nil {
+	stored, err := f.read(nil, end-length, length)
+	if err != nil || thrift.NewDecoder(newMetadata(stored)).Decode(&f.meta) != nil {
 		return errDamaged
 	}
-	f.schema = readSchema(f.meta.Schema)
+	f.schema = readSchema(f.meta.Schema, arrowDurations(f.meta.value(arrowKey), len(f.meta.Schema)))
 	rows := f.meta.NumRows
 	for _, group := range f.meta.RowGroups {
 		rows -= group.NumRows
@@ -111,6 +111,11 @@ func (m metadata) ReadList() (thrift.List, error) {
 		return list, errDamaged
 	}
 	return list, err
+}
+
+// Discard lets the decoder pass over a string. Without it, that would read a copy, and lose its place.
+func (m metadata) Discard(n int) (int, error) {
+	return m.BytesReader.(interface{ Discard(int) (int, error) }).Discard(n)
 }
 
 // read returns bytes of the file, in buffer if it has room.

@@ -21,6 +21,8 @@ type column struct {
 	physical format.Type
 	number   fixed.Type // of size 0 where each value has its own length
 	uuid     bool
+	tick     time.Duration // of a column of durations
+	interval bool          // it has months, days and milliseconds
 }
 
 type schema struct {
@@ -29,8 +31,8 @@ type schema struct {
 	leftOut []string
 }
 
-// readSchema walks the tree, which is stored in depth-first order.
-func readSchema(elements []format.SchemaElement) (s schema) {
+// readSchema walks the tree, which is stored in depth-first order. The durations are by name.
+func readSchema(elements []format.SchemaElement, durations map[string]time.Duration) (s schema) {
 	type group struct {
 		prefix   string
 		left     int32 // children
@@ -64,6 +66,9 @@ func readSchema(elements []format.SchemaElement) (s schema) {
 		default:
 			c := column{name: parent.prefix + e.Name, leaf: s.leaves, defined: own.defined}
 			c.interpret(e)
+			if c.kind == read.Number && c.physical == format.Int64 {
+				c.tick = durations[c.name]
+			}
 			if strings.HasPrefix(c.name, "__index_level_") {
 				c.name = "" // pandas's index, where it has no name
 			}
@@ -96,6 +101,10 @@ func (c *column) interpret(e format.SchemaElement) {
 		if c.physical == format.FixedLenByteArray {
 			c.number.Size = int(e.TypeLength.V)
 		}
+	}
+	if e.ConvertedType.Valid && e.ConvertedType.V == deprecated.Interval && c.number.Size == 12 {
+		c.interval = true
+		c.kind, c.tick = read.Number, time.Millisecond
 	}
 	switch t := logicalType(e).(type) {
 	case *format.DecimalType:

@@ -93,18 +93,27 @@ func (v *values) at(c *column, i int) []byte {
 
 // numbers fills dst with the values from one on.
 func (v *values) numbers(c *column, dst []float64, from int) {
-	if size := c.number.Size; size > 0 && c.physical != format.Int96 {
+	if size := c.number.Size; size > 0 && c.physical != format.Int96 && !c.interval {
 		c.number.Decode(dst, v.plain[from*size:], size)
 		return
 	}
 	for i := range dst {
 		value := v.at(c, from+i)
-		if c.physical == format.Int96 {
+		switch {
+		case c.physical == format.Int96:
 			dst[i] = julianTime(value)
-		} else {
+		case c.interval:
+			dst[i] = intervalMilliseconds(value)
+		default:
 			dst[i] = c.number.Value(value)
 		}
 	}
+}
+
+// intervalMilliseconds adds up months, days and milliseconds. A month has 30 days, as in DuckDB and PostgreSQL.
+func intervalMilliseconds(value []byte) float64 {
+	field := func(i int) float64 { return float64(int32(binary.LittleEndian.Uint32(value[4*i:]))) }
+	return (30*field(0)+field(1))*float64(day/time.Millisecond) + field(2)
 }
 
 // julianTime reads the timestamps of Spark and Impala: the nanoseconds of a day, then its Julian number.

@@ -21,17 +21,17 @@ type rewinder interface {
 // ErrChanged is a file that is not what it was earlier in the job.
 var ErrChanged = errors.New("the file changed while it was being read; try again once it is whole")
 
-func openFile(path string, j *Job) (rewinder, error) {
+func openFile(path string, j *Job) (owned, error) {
 	f, err := await(j.ctx, func() (*os.File, error) { return os.Open(path) }) // a named pipe waits for its writer
 	if err != nil {
 		if failure, ok := errors.AsType[*fs.PathError](err); ok {
 			err = fmt.Errorf("%s: %w", path, failure.Err)
 		}
-		return nil, err
+		return owned{}, err
 	}
 	in, err := bytesOf(f, j)
 	if err != nil {
-		return nil, errors.Join(err, f.Close())
+		return owned{}, errors.Join(err, f.Close())
 	}
 	return owned{in, f}, nil
 }

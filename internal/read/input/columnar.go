@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/num/kernel"
@@ -15,7 +16,9 @@ import (
 type Columnar struct {
 	Names []string
 	Kinds []read.Kind // Number, Time or Text
-	Rows  int64       // an estimate
+	// Ticks has, for each Number column that holds durations, the unit that they are counted in. It is 0 for the others.
+	Ticks []time.Duration
+	Rows  int64 // an estimate
 	Notes []string
 	// Runs returns the number of rows in each run of some columns.
 	Runs func(columns []int) ([]int, error)
@@ -66,25 +69,52 @@ func (p *columnarPart) Notes() []string {
 
 func (p *columnarPart) holdsText(column int) bool { return p.file.Kinds[column] == read.Text }
 
-// Profiles believes the file's types, but for dates that are stored as text.
+func (p *columnarPart) tick(column int) time.Duration { return p.file.Ticks[column] }
+
+// Profiles believes the file's types, but for dates that are stored as text or as integers.
 func (p *columnarPart) Profiles(ctx context.Context, columns []int) ([]spell.Profile, error) {
-	textColumns := slices.DeleteFunc(slices.Clone(columns), func(column int) bool { return !p.holdsText(column) })
-	texts, err := p.speller.Profiles(ctx, textColumns)
-	if err != nil {
-		return nil, err
-	}
 	profiles := make([]spell.Profile, len(columns))
+	var spelt, own []int // positions among the columns, and those columns
 	for i, column := range columns {
 		profiles[i].Kind = p.file.Kinds[column]
-		if p.holdsText(column) {
-			if texts[0].Kind != read.Number {
-				profiles[i] = texts[0]
-			}
-			profiles[i].Ballot = texts[0].Ballot.AsStored()
-			texts = texts[1:]
+		profiles[i].Spelling.Duration = p.tick(column) != 0
+		if p.holdsText(column) || p.mayHoldDates(column) {
+			spelt = append(spelt, i)
+			own = append(own, column)
 		}
 	}
-	return profiles, nil
+	found, err := p.speller.Profiles(ctx, own)
+	for k, profile := range found {
+		i := spelt[k]
+		if profile.Kind == read.Time || p.holdsText(own[k]) && profile.Kind != read.Number {
+			profiles[i] = profile
+		}
+		profiles[i].Ballot = nil
+		if p.holdsText(own[k]) {
+			profiles[i].Ballot = profile.Ballot.AsStored()
+		}
+	}
+	return profiles, err
+}
+
+// holdsIntegers reports whether a column has plain integers, whose digits might spell dates.
+func (p *columnarPart) holdsIntegers(column int) bool {
+	return p.file.Kinds[column] == read.Number && p.tick(column) == 0 && p.file.NewCursors([]int{column})[0].Whole()
+}
+
+// mayHoldDates reports whether a column's first rows have an integer such as 20240131. A fault in them is left for the pass to report.
+func (p *columnarPart) mayHoldDates(column int) bool {
+	if !p.holdsIntegers(column) {
+		return false
+	}
+	runs, err := p.file.Runs([]int{column})
+	if err != nil || len(runs) == 0 {
+		return false
+	}
+	cursor := p.file.NewCursors([]int{column})[0]
+	cursor.Start(0)
+	first := make([]float64, min(runs[0], read.BlockRows))
+	return cursor.Numbers(first) == nil && slices.ContainsFunc(first, p.speller.MayBePacked)
 }
 
 // cells is the part's sampler.
@@ -130,7 +160,17 @@ func (p *columnarPart) Pass(ctx context.Context, q read.Query, priors []spell.Pr
 	if len(runs) == 0 {
 		runs = []int{0}
 	}
-	w, err := p.speller.Watch(ctx, q, priors, p.holdsText)
+	dated := map[int]bool{} // the columns of integers that are read as dates
+	for _, field := range q.Fields {
+		if field.Kind == read.Time && p.file.Kinds[field.Column] == read.Number {
+			if !p.mayHoldDates(field.Column) && !(field.Usual.Packed && p.holdsIntegers(field.Column)) {
+				return nil, nil, p.fault(field.Column, errNotDates)
+			}
+			dated[field.Column] = true
+		}
+	}
+	w, err := p.speller.Watch(ctx, q, priors, func(column int) bool { return p.holdsText(column) || dated[column] })
+	p.speller.SettleDurations(w, p.tick)
 	next := new(int)
 	return func() read.Piece {
 		return &columnarPiece{part: p, fields: w.NewWitness().Fields, cursors: p.file.NewCursors(columns), runs: runs, next: next}
@@ -177,12 +217,14 @@ func (p *columnarPiece) Fill(b *read.Block, from int) error {
 			cursor.Start(p.run)
 		}
 		held := p.part.file.Kinds[field.Column]
-		if held == read.Number && field.Kind == read.Time {
-			return p.part.fault(field.Column, errNotDates)
-		}
-		if held.Numeric() && (field.Kind.Numeric() || !cursor.Whole()) {
+		tick := p.part.tick(field.Column)
+		inDays := tick != 0 && field.CountsDays()
+		if held.Numeric() && (field.Kind == read.Number || inDays || !cursor.Whole()) {
 			if err := cursor.Numbers(numbers); err != nil {
 				return p.part.fault(field.Column, err)
+			}
+			if inDays {
+				spell.ToDays(numbers, tick)
 			}
 			field.StoreNumbers(column, held, numbers, numbers)
 			continue

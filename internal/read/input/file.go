@@ -3,7 +3,6 @@ package input
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 
 	"golang.org/x/text/encoding"
@@ -23,9 +22,11 @@ type File struct {
 	bytes   rewinder
 	layers  int // of filters
 	decoded bool
+	outer   rewinder // the bytes as they are stored, under every filter and archive
+	wanted  string   // if it is an archive, a pattern for the entries to read
+	member  bool     // it lies in an archive of several files
 	spools  *closers
 	layout  *layout.Layout // of delimited text, kept from one opening to the next
-
 }
 
 // Fault returns an error about the input as a whole.
@@ -63,6 +64,12 @@ func (in File) Spool(r io.Reader) (*io.SectionReader, error) {
 	return io.NewSectionReader(s, 0, n), nil
 }
 
+// Over returns the input with the bytes that [File.Random] gave in place of its own, which may be spent.
+func (in File) Over(whole *io.SectionReader) File {
+	in.bytes = section{whole}
+	return in
+}
+
 // Filter returns the input as seen through a reader, such as a decompressor.
 func (in File) Filter(wrap func(io.Reader) (io.Reader, error)) File {
 	in.bytes = filtered{in.bytes, wrap}
@@ -77,15 +84,14 @@ var errManyLayers = read.Errorf(read.ErrLimit,
 
 // Open opens the input as the format that its first bytes show.
 func (in File) Open() (Part, error) {
-
 	if in.layers > mostLayers {
 		return nil, in.Fault(errManyLayers)
 	}
-	head, err := io.ReadAll(io.LimitReader(in.bytes.Rewind(false), 512))
+	head, err := io.ReadAll(io.LimitReader(in.bytes.Rewind(false), headBytes))
 	if err != nil {
 		return nil, read.InSource(in.Name, err)
 	}
-	format, problem := identify(head)
+	format, problem := identify(head, in.Job.Options.Skip)
 	given, _ := in.Job.Options.Charset()
 	marked := bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff"))
 	if !in.decoded && (format == "" || format == JSONLines) && (marked || given != nil) {
@@ -97,14 +103,11 @@ func (in File) Open() (Part, error) {
 			return transform.NewReader(r, unicode.BOMOverride(given.NewDecoder())), nil
 		}).Open()
 	}
-	open, registered := formats.Load(format)
 	switch {
 	case problem != "":
 		return nil, in.Fault(errors.New(problem))
 	case format == "":
 		return delimited.Open(in.Name, in.bytes, in.Job.Options, in.Job.Thorough, in.layout)
-	case !registered:
-		return nil, in.Fault(fmt.Errorf(`to read this format, import _ "github.com/regress/regress/table/%s"`, format))
 	}
-	return open.(OpenFunc)(in)
+	return in.OpenAs(format)
 }

@@ -1,11 +1,8 @@
 package input
 
 import (
-	"bytes"
-	"encoding/binary"
+	"fmt"
 	"sync"
-
-	"github.com/regress/regress/internal/read/layout"
 )
 
 // Format is a kind of file other than delimited text. It is named after the
@@ -31,44 +28,11 @@ var formats sync.Map // Format to OpenFunc
 // Register makes a format readable.
 func Register(format Format, open OpenFunc) { formats.Store(format, open) }
 
-// identify returns the format of a file, or else what is wrong with it. Delimited text has neither.
-func identify(head []byte) (_ Format, problem string) {
-	starts := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
-	const zipName = 30 // the offset of the first entry's name, whose length lies four bytes before
-	switch {
-	case starts("\x1f\x8b"), starts("\x28\xb5\x2f\xfd"), starts("\x50\x2a\x4d\x18"):
-		return Compressed, ""
-	case starts("PAR1\x15"), starts("PAR1\x00"):
-		return Parquet, ""
-	case starts("\x93NUMPY"):
-		return NumPy, ""
-	case starts("PK\x03\x04") && len(head) > zipName:
-		nameEnd := zipName + int(binary.LittleEndian.Uint16(head[zipName-4:]))
-		if bytes.HasSuffix(head[:min(nameEnd, len(head))], []byte(".npy")) {
-			return NumPy, ""
-		}
-		return Workbook, ""
-	case starts("\xd0\xcf\x11\xe0"):
-		return "", "it is an old or a password-protected workbook; save it as .xlsx with no password, or as CSV"
+// OpenAs opens the input as a format.
+func (in File) OpenAs(format Format) (Part, error) {
+	open, registered := formats.Load(format)
+	if !registered {
+		return nil, in.Fault(fmt.Errorf(`to read this format, import _ "github.com/regress/regress/table/%s"`, format))
 	}
-	return identifyText(bytes.TrimLeft(head, layout.ByteOrderMark+" \t\r\n"))
-}
-
-func identifyText(head []byte) (_ Format, problem string) {
-	line, _, _ := bytes.Cut(head, []byte("\n"))
-	opens := func(text []byte, first, second string) bool {
-		rest, found := bytes.CutPrefix(text, []byte(first))
-		return found && bytes.HasPrefix(bytes.TrimSpace(rest), []byte(second))
-	}
-	switch {
-	case opens(head, "{", `"`):
-		return JSONLines, ""
-	case opens(head, "[", "{"):
-		return "", "it is a JSON array; write one object a line, as jq -c '.[]' does"
-	case opens(bytes.ToLower(line), "<", "!doctype"), opens(line, "<", "html"), opens(line, "<", "?xml"):
-		return "", "it is a web page or XML, not a table; save the table itself, as CSV"
-	case bytes.Count(line, []byte{0}) > len(line)/50:
-		return "", "it is not UTF-8 text, nor a Parquet, NumPy or Excel file; if it is UTF-16, say --encoding utf-16le"
-	}
-	return "", ""
+	return open.(OpenFunc)(in)
 }

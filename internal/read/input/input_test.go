@@ -50,12 +50,12 @@ func TestTheFirstBytesTellTheFormat(t *testing.T) {
 		zipOf(t, "x.npy"):           NumPy,
 		zipOf(t, "xl/workbook.xml"): Workbook,
 	} {
-		if got, problem := identify([]byte(head)); got != want || problem != "" {
+		if got, problem := identify([]byte(head), 0); got != want || problem != "" {
 			t.Errorf("%q gave %q and the problem %q, want %q", head, got, problem, want)
 		}
 	}
-	for head, want := range map[string]string{`[{"x": 1}]`: "JSON array", "<!DOCTYPE html>": "web page", "x\x00,\x00": "utf-16le"} {
-		if _, problem := identify([]byte(head)); !strings.Contains(problem, want) {
+	for head, want := range map[string]string{`[[1, 2]]`: "array of arrays", "<!DOCTYPE html>": "web page", "x\x00,\x00": "utf-16le"} {
+		if _, problem := identify([]byte(head), 0); !strings.Contains(problem, want) {
 			t.Errorf("%q gave the problem %q, want %q", head, problem, want)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/read"
@@ -19,6 +20,8 @@ type Series struct {
 	Name   string
 	Kind   read.Kind
 	Length int
+	// Tick, unless 0, makes the numbers counts of that duration. Numbers must then return them in scratch.
+	Tick time.Duration
 	// Numbers returns the values of a numeric column from a row on, in scratch unless it has them at hand.
 	Numbers func(scratch []float64, from int) []float64
 	// Text returns a value of any other column.
@@ -70,12 +73,20 @@ func (p *memoryPart) kind(column int) read.Kind {
 	return p.series[column-len(p.matrix.Names)].Kind
 }
 
+func (p *memoryPart) tick(column int) time.Duration {
+	if column < len(p.matrix.Names) {
+		return 0
+	}
+	return p.series[column-len(p.matrix.Names)].Tick
+}
+
 func (p *memoryPart) Notes() []string { return p.speller.Notes(p.names) }
 
 func (p *memoryPart) Profiles(_ context.Context, columns []int) ([]spell.Profile, error) {
 	profiles := make([]spell.Profile, len(columns))
 	for i, column := range columns {
 		profiles[i].Kind = p.kind(column)
+		profiles[i].Spelling.Duration = p.tick(column) != 0
 	}
 	return profiles, nil
 }
@@ -98,6 +109,7 @@ func (p *memoryPart) cells(columns []int) iter.Seq2[spell.Batch, error] {
 
 func (p *memoryPart) Pass(ctx context.Context, q read.Query, priors []spell.Prior) (func() read.Piece, *spell.Watch, error) {
 	w, err := p.speller.Watch(ctx, q, priors, func(column int) bool { return p.kind(column) == read.Text })
+	p.speller.SettleDurations(w, p.tick)
 	next := new(int)
 	return func() read.Piece { return &memoryPiece{part: p, fields: w.NewWitness().Fields, next: next} }, w, err
 }
@@ -148,7 +160,11 @@ func (p *memoryPiece) Fill(b *read.Block, from int) error {
 		}
 		s := &p.part.series[field.Column-width]
 		if s.Kind.Numeric() {
-			field.StoreNumbers(column, s.Kind, s.Numbers(scratch, from), scratch)
+			numbers := s.Numbers(scratch, from)
+			if s.Tick != 0 && field.CountsDays() {
+				spell.ToDays(numbers, s.Tick)
+			}
+			field.StoreNumbers(column, s.Kind, numbers, scratch)
 			continue
 		}
 		for r := range b.Rows {

@@ -7,14 +7,26 @@ import (
 	"github.com/regress/regress/internal/read/layout"
 )
 
-// FromPath returns the opener of a file.
+// FromPath returns the opener of a file, or of what [List] finds that the path stands for.
 func FromPath(path string) Opener {
+	opener := fromFile(path, "")
+	opener.Path = path
+	return opener
+}
+
+// fromFile returns the opener of a file. If that is an archive, a pattern may pick some of its entries.
+func fromFile(path, wanted string) Opener {
 	return Opener{Name: path, Open: func(job *Job, known *layout.Layout) (Part, error) {
 		bytes, err := openFile(path, job)
 		if err != nil {
 			return nil, err
 		}
-		return openBytes(path, bytes, job, known)
+		in := File{Name: path, Job: job, bytes: bytes, outer: bytes.rewinder, layout: known, wanted: wanted}
+		part, err := in.openOwned()
+		if _, isArchive := part.(*Archive); err == nil && wanted != "" && !isArchive {
+			return nil, errors.Join(in.Fault(errors.New("it is neither a folder nor a zip archive, so it holds no files")), part.Close())
+		}
+		return part, err
 	}}
 }
 
@@ -25,16 +37,20 @@ func FromReader(name string, r io.Reader) Opener {
 		if err != nil {
 			return nil, err
 		}
-		return openBytes(name, bytes, job, &layout.Layout{})
+		return File{Name: name, Job: job, bytes: bytes, outer: bytes, layout: &layout.Layout{}}.openOwned()
 	}}
 }
 
-// openBytes opens bytes that belong to the part from then on.
-func openBytes(name string, bytes rewinder, job *Job, known *layout.Layout) (Part, error) {
-	in := File{Name: name, Job: job, bytes: bytes, spools: &closers{bytes}, layout: known}
+// openOwned opens an input whose bytes belong to the part from then on.
+func (in File) openOwned() (Part, error) {
+	in.spools = &closers{in.bytes}
 	part, err := in.Open()
 	if err != nil {
 		return nil, errors.Join(err, in.spools.Close())
+	}
+	if archive, ok := part.(*Archive); ok {
+		archive.file = in.spools
+		return archive, nil
 	}
 	return FilePart{part, in}, nil
 }

@@ -34,6 +34,12 @@ type Opener struct {
 	Name string // for messages
 	// Open opens the part. Known keeps the layout of delimited text from one opening to the next.
 	Open func(job *Job, known *layout.Layout) (Part, error)
+	// Path is what the caller named, if that was no reader: a file, a folder or a pattern.
+	Path string
+	// Keys are the folders such as year=2023 that the part lies in.
+	Keys []Key
+	// Group is the folder, pattern or archive that gave the part among others, or "".
+	Group string
 	// Once says that the rows cannot be had again.
 	Once bool
 }

@@ -3,6 +3,7 @@ package input
 import (
 	"context"
 	"io"
+	"sync/atomic"
 )
 
 // await returns the outcome of a call, unless the context ends first. The call then goes on alone.
@@ -40,11 +41,18 @@ func awaitRead(ctx context.Context, p, spare []byte, read func([]byte) (int, err
 type stalling struct {
 	r     io.Reader
 	job   *Job
+	taken atomic.Int64 // bytes
 	spare []byte
 	err   error // of a read that was left behind, and whose bytes are lost
 }
 
 func (s *stalling) Read(p []byte) (int, error) {
+	n, err := s.read(p)
+	s.taken.Add(int64(n))
+	return n, err
+}
+
+func (s *stalling) read(p []byte) (int, error) {
 	ctx := s.job.ctx
 	switch {
 	case s.err != nil:

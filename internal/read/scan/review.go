@@ -71,7 +71,7 @@ func (t *Table) covers(q read.Query) bool {
 	columns := q.Columns()
 	slices.Sort(columns)
 	for column, guess := range t.guesses {
-		if _, read := slices.BinarySearch(columns, column); !read && guess.Kind.Numeric() {
+		if _, read := slices.BinarySearch(columns, column); !read && guess.Kind.Numeric() && !t.isKey(column) {
 			return false
 		}
 	}

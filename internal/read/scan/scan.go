@@ -20,6 +20,10 @@ func (t *Table) Scan(ctx context.Context, q read.Query, newWorker func() read.Wo
 	q.Threads = parallel.Threads(q.Threads)
 	s := &pass{newWorker: newWorker, running: make(chan struct{}, q.Threads), fields: len(q.Fields)}
 	s.changed.L = &s.mu
+	q, keys, err := t.splitKeys(ctx, q)
+	if err != nil {
+		return err
+	}
 	ballots := map[int]*spell.Ballot{} // by column, over all the parts
 	units := make([]*string, len(q.Fields))
 	index := 0 // of the part
@@ -37,6 +41,9 @@ func (t *Table) Scan(ctx context.Context, q read.Query, newWorker func() read.Wo
 		}
 		newPiece, watch, err := part.Pass(ctx, local, priors)
 		if err != nil {
+			return err
+		}
+		if newPiece, err = t.withKeys(keys, t.source.parts[index], newPiece); err != nil {
 			return err
 		}
 		if err := s.readPart(ctx, name, newPiece); err != nil {

@@ -105,7 +105,7 @@ func TestSeveralFiles(t *testing.T) {
 	tabletest.Expect(t, files("r\n5%\n7%", "r\n0\n5"), "!1.csv: line 3!one unit")
 	tabletest.Expect(t, files("r\n5\n7", "r\n5%"), "!1.csv: line 2!one unit")
 	tabletest.Expect(t, files("r\nNA", "r\n5%", "r\n0", "r\n7%"), "r | · | 0.05 | 0 | 0.07")
-	tabletest.Expect(t, table.File(t.TempDir()), "!directory")
+	tabletest.Expect(t, table.File(t.TempDir()), "!no file in it")
 	tabletest.Expect(t, table.Reader("pipe", io.MultiReader(strings.NewReader("x\n1\n"), iotest.ErrReader(io.ErrClosedPipe))), "!pipe: io")
 }
 

@@ -20,6 +20,10 @@ type Table struct {
 	job    *input.Job
 	subset Subset // if set, it takes the place of the parts
 
+	archives []*input.Archive // which their members need
+	listed   []string         // notes on the files of folders and archives
+	keys     keys
+
 	guesses map[int]guess   // by column, of those whose kind was asked for
 	notes   [][]string      // by part
 	layouts []layout.Layout // by part; finding one costs more than reading a short file
@@ -44,11 +48,16 @@ func (s Source) Open(ctx context.Context) (_ *Table, err error) {
 	if err := s.options.Check(); err != nil {
 		return nil, err
 	}
-	t := &Table{source: s, parts: make([]input.Part, len(s.parts)), job: input.NewJob(ctx, s.options)}
+	t := &Table{source: s, job: input.NewJob(ctx, s.options)}
 	defer t.job.During(ctx)(&err)
-	if t.parts[0], err = s.parts[0].Open(t.job, &layout.Layout{}); err != nil {
+	if err := t.listParts(ctx); err != nil {
 		return nil, err
 	}
+	first, err := t.open(0, &layout.Layout{})
+	if err != nil {
+		return nil, errors.Join(err, t.Close())
+	}
+	t.parts[0] = first
 	t.forget()
 	return t, nil
 }
@@ -56,6 +65,7 @@ func (s Source) Open(ctx context.Context) (_ *Table, err error) {
 // forget leaves the table knowing only the names in its first part.
 func (t *Table) forget() {
 	t.header = newHeader(t.source.parts[0].Name, t.parts[0])
+	t.findKeys()
 	t.guesses = map[int]guess{}
 	t.notes = make([][]string, len(t.parts))
 	t.layouts = make([]layout.Layout, len(t.parts))
@@ -70,6 +80,9 @@ func (t *Table) Close() (err error) {
 			err = errors.Join(err, part.Close())
 		}
 	}
+	for _, archive := range t.archives {
+		err = errors.Join(err, archive.Close())
+	}
 	return err
 }
 
@@ -81,11 +94,17 @@ func (t *Table) Names() []string { return t.header.names }
 
 // Find returns the position of a column. Names match exactly, or else ignoring
 // case, outer spaces and Unicode normal form, where only one does.
-func (t *Table) Find(name string) (int, error) { return t.header.find(name) }
+func (t *Table) Find(name string) (int, error) {
+	t.needKey(name)
+	column, err := t.header.find(name)
+	return column, t.inGroup(0, err)
+}
 
 // FindBeside is Find for a name whose loose match must not be one that is taken, as T is when t is sought beside it.
 func (t *Table) FindBeside(name string, taken func(string) bool) (int, error) {
-	return t.header.findBeside(name, taken)
+	t.needKey(name)
+	column, err := t.header.findBeside(name, taken)
+	return column, t.inGroup(0, err)
 }
 
 // Rows estimates the number of rows. It is negative if the table includes a
@@ -116,6 +135,9 @@ func (t *Table) Kinds(ctx context.Context, columns []int) (_ []read.Kind, err er
 		if name := t.Names()[column]; !utf8.ValidString(name) {
 			return nil, t.header.misencoded(name)
 		}
+	}
+	if slices.ContainsFunc(columns, t.isKey) {
+		return t.kindsWithKeys(ctx, columns)
 	}
 	elected, err := t.electAcrossParts(ctx, columns)
 	if err != nil {
@@ -198,7 +220,7 @@ func (t *Table) NA() []string {
 
 // Notes says what the scans so far have skipped or assumed.
 func (t *Table) Notes() (notes []string) {
-	for _, note := range slices.Concat(t.notes...) {
+	for _, note := range slices.Concat(t.listed, t.keyNotes(), slices.Concat(t.notes...)) {
 		const most = 12
 		if !slices.Contains(notes, note) && len(notes) < most {
 			notes = append(notes, note)
@@ -213,7 +235,7 @@ func (t *Table) Notes() (notes []string) {
 // eachPart visits the parts in turn, each with its own positions for the
 // columns, until a visit returns an error or ErrEnough.
 func (t *Table) eachPart(columns []int, visit func(part input.Part, name string, own []int) error) error {
-	for i := range t.parts {
+	for i := 0; i < len(t.parts); i++ { // an archive adds its members on the way
 		if err := t.visitPart(i, columns, visit); errors.Is(err, read.ErrEnough) {
 			return nil
 		} else if err != nil {
@@ -224,7 +246,7 @@ func (t *Table) eachPart(columns []int, visit func(part input.Part, name string,
 }
 
 func (t *Table) visitPart(i int, columns []int, visit func(input.Part, string, []int) error) (err error) {
-	part, name := t.parts[i], t.source.parts[i].Name
+	part := t.parts[i]
 	if part == nil {
 		if part, err = t.openPart(i); err != nil {
 			return err
@@ -235,16 +257,16 @@ func (t *Table) visitPart(i int, columns []int, visit func(input.Part, string, [
 			defer part.Close() // thousands of files must not be open at once
 		}
 	}
-	if i > 0 && !slices.Equal(part.Names(), t.Names()) {
-		own := newHeader(name, part)
+	if i > 0 && !slices.Equal(part.Names(), t.storedNames()) {
+		own := newHeader(t.source.parts[i].Name, part)
 		columns = slices.Clone(columns)
 		for k, column := range columns {
 			if columns[k], err = own.findBeside(t.Names()[column], t.header.has); err != nil {
-				return err
+				return t.inGroup(i, err)
 			}
 		}
 	}
-	err = visit(part, name, columns)
+	err = visit(part, t.source.parts[i].Name, columns)
 	if notes := part.Notes(); len(notes) >= len(t.notes[i]) { // a part that was opened anew may have seen less
 		t.notes[i] = notes
 	}
@@ -252,12 +274,12 @@ func (t *Table) visitPart(i int, columns []int, visit func(input.Part, string, [
 }
 
 func (t *Table) openPart(i int) (input.Part, error) {
-	known := &t.layouts[i]
-	part, err := t.source.parts[i].Open(t.job, known)
-	if slices.Equal(known.Names, t.Names()) {
-		known.Names = t.Names()
-	} else {
-		*known = layout.Layout{} // the names of thousands of wide files would fill the memory
+	known := t.layouts[i]
+	part, err := t.open(i, &known)
+	t.layouts[i] = layout.Layout{} // the names of thousands of wide files would fill the memory
+	if slices.Equal(known.Names, t.storedNames()) {
+		known.Names = t.storedNames()
+		t.layouts[i] = known
 	}
 	return part, err
 }

@@ -72,7 +72,7 @@ func (e *dateEvidence) takeYear(s *stamp) {
 // years returns those that have two digits, under a spelling.
 func (e *dateEvidence) years(s read.Spelling) yearSet {
 	switch order := cmp.Or(s.Short, s.Date); {
-	case hasNoYear(s.Short):
+	case hasNoYear(s.Short), s.Short == "" && e.undecided():
 		return yearSet{}
 	case strings.HasPrefix(order, "y"):
 		return e.leading

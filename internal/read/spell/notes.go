@@ -27,6 +27,9 @@ func (s *Speller) Notes(names []string) (notes []string) {
 }
 
 func (s *Speller) assumptions(column int, name string) []string {
+	if note, found := s.durations[column]; found {
+		return []string{note}
+	}
 	assumed := describe(s.shown[column])
 	e := s.evidence[column]
 	if s.isRead(column) {

@@ -36,9 +36,10 @@ type Batch func(i int) iter.Seq[[]byte]
 // Speller works out how the columns of a part are written, each at most twice.
 type Speller struct {
 	Notation
-	sample   Sampler
-	evidence map[int]*evidence
-	shown    map[int]read.Spelling // by column, of those that the notes may mention
+	sample    Sampler
+	evidence  map[int]*evidence
+	shown     map[int]read.Spelling // by column, of those that the notes may mention
+	durations map[int]string        // by column, the note on how its durations are read
 
 	thorough      bool // every row counts as evidence, and not only the first ones
 	sharesMarks   bool // the marks of all the part's columns settle those of each
@@ -50,7 +51,7 @@ type Speller struct {
 func NewSpeller(options read.Options, thorough bool, sample Sampler) Speller {
 	return Speller{
 		Notation: newNotation(options), sample: sample, evidence: map[int]*evidence{}, shown: map[int]read.Spelling{},
-		thorough: thorough,
+		durations: map[int]string{}, thorough: thorough,
 	}
 }
 
