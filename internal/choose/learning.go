@@ -55,7 +55,7 @@ func quotient(a, b float64) float64 {
 
 // learningShape makes fewer fits if each is expensive.
 func (s Subject) learningShape(ctx context.Context, c validate.Candidate, expensive bool) (curve []summary.LearningPoint, err error) {
-	const enoughHeldOut = 1000
+	const enoughHeldOut = 200
 	splits := c.Splits(rows.DefaultFolds)
 	shares := []float64{0.1, 0.2, 0.3, 0.5, 0.75, 1}
 	if expensive {

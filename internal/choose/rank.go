@@ -65,6 +65,11 @@ func (c *Contest) pickReadable() int {
 		}
 	}
 	table := c.rows()
+	for i, entry := range c.Entries {
+		if entry.Options.Ridge.Acts() && !entry.Options.Lasso.Acts() { // a ridge leaves as many coefficients to read
+			table[i].Parameters = float64(entry.Model.Layout.Width())
+		}
+	}
 	bar := allBut*least(sizes) + rounding
 	// A small gain over the constant may be all that there is to find, so at least half of it is kept.
 	if constant := slices.IndexFunc(table, func(c summary.Candidate) bool { return c.Parameters <= 1 }); constant >= 0 {

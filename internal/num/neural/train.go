@@ -33,7 +33,7 @@ type Trained struct {
 const (
 	searchEffort = 6e9   // for each recipe tried
 	finalEffort  = 32e10 // at most, for the nets that are kept
-	briefEffort  = 16e9  // at most, for those of a fold
+	briefEffort  = 12e9  // at most, for those of a fold
 	singleEffort = 3e10  // for a net of a given shape, and again for its cross-fitting
 	leastEpochs  = 4     // in all, however many rows there are
 
