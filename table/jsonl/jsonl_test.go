@@ -3,6 +3,7 @@ package jsonl_test
 import (
 	"encoding/json"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,6 +59,53 @@ func FuzzObjects(f *testing.F) {
 		_, err := tabletest.ReadAs(tabletest.Bytes(`{"a": 1}`+"\n"+line), read.Raw, 1)
 		if (err == nil) != json.Valid([]byte(line)) {
 			t.Errorf("the error is %v", err)
+		}
+	})
+}
+
+func TestArraysAndComments(t *testing.T) {
+	const rows = "x,y | 1,a} | 2,·"
+	for text, want := range map[string]string{
+		`[{"x":1,"y":"a}"},{"x":2}]`: rows,
+		"\ufeff[\r\n  {\r\n    \"x\": 1,\r\n    \"y\": \"a}\"\r\n  },\r\n  {\"x\": 2}\r\n]\r\n": rows,
+		"// exported\n# today\n" + `{"x":1,"y":"a}"}` + "\n// more\n" + `{"x":2}`:               rows,
+		`{"a": {"b": [NaN, -Infinity]}}`:                                                        `a | {"b": [NaN, -Infinity]}`,
+		`{"a": {"b": NaNa}}`:                                                                    "!line 1",
+		"Export\n" + `{"x":1}`:                                                                  "!line 1!--skip",
+		"[{\"x\":1},\n\n3]":                                                                     "!line 3!item of the array",
+		`[{"x":1},]`:                                                                            "!item of the array",
+		`[{"x":1},{"x":2}`:                                                                      "!cut off",
+		`[{"x":1},{"x":`:                                                                        "!cut off",
+		`[{"x":1}] [{"x":2}]`:                                                                   "!more after",
+	} {
+		tabletest.Expect(t, tabletest.Bytes(text), want)
+	}
+	tabletest.Expect(t, tabletest.Bytes("Export\n"+`[{"x":1}]`).With(table.Options{Skip: 1}), "x | 1")
+}
+
+func TestAnArrayOnOneLineMayPassTheLimitOfALine(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is long")
+	}
+	item := `{"x":1,"pad":"` + strings.Repeat("a", 1<<20) + `"}`
+	tabletest.Expect(t, tabletest.Bytes("["+strings.Repeat(item+",", 17)+item+"]"), "x"+strings.Repeat(" | 1", 18), "x")
+	tabletest.Expect(t, tabletest.Bytes(`[{"x":"`+strings.Repeat("a", read.MaxRecordBytes)+`"}]`), "!object is longer")
+}
+
+// FuzzArrays wants an array to be taken if, and only if, package json takes it for one of objects.
+func FuzzArrays(f *testing.F) {
+	f.Add(`, {"a": [1, {"b": "\"]"}],` + "\n" + `"d": null}, {} ]`)
+	f.Fuzz(func(t *testing.T, rest string) {
+		if strings.ContainsAny(rest, "NI") {
+			t.Skip()
+		}
+		text := `[{"a": 1, "z": 2}` + rest
+		var items []map[string]json.RawMessage
+		valid := json.Unmarshal([]byte(text), &items) == nil
+		valid = valid && !slices.ContainsFunc(items, func(item map[string]json.RawMessage) bool { return item == nil })
+		got, err := tabletest.ReadAs(tabletest.Bytes(text), read.Raw, 1)
+		if (err == nil) != valid || valid && len(got.Rows) > len(items) {
+			t.Errorf("got %d rows, and the error %v", len(got.Rows), err)
 		}
 	})
 }

@@ -54,7 +54,7 @@ func TestEncodingsAndCodecs(t *testing.T) {
 		want = append(want, fmt.Sprintf("%d,%s,%s,%d", i, x, g, 1-min(i%3, 1)))
 	}
 	paths, _ := filepath.Glob("testdata/rows-*")
-	if len(paths) != 7 {
+	if len(paths) != 8 {
 		t.Fatalf("the samples are %v", paths)
 	}
 	for _, path := range paths {
@@ -88,7 +88,7 @@ func contents(t *testing.T, path string) []byte {
 }
 
 func TestDamage(t *testing.T) {
-	for _, name := range []string{"types", "rows-none", "rows-delta", "rows-lz4"} {
+	for _, name := range []string{"types", "rows-none", "rows-delta", "rows-lz4", "durations"} {
 		tabletest.Damage(t, contents(t, "testdata/"+name+".parquet"))
 	}
 	// This footer claims a schema of 2³¹ − 1 elements.
@@ -99,4 +99,23 @@ func TestDamage(t *testing.T) {
 	if _, err := tabletest.Read(tabletest.Bytes(file), "x"); err != nil {
 		t.Errorf("a column that was not asked for was read: %v", err)
 	}
+}
+
+func TestDurationsAreDaysAndIntegersMayBeDates(t *testing.T) {
+	const want = "s,ms,us,ns,trip.wait,day,id | 1.5,1.5,1.5,1.5,1.5,2024-02-29,20240229 | ·,·,·,·,·,·,·" +
+		" | -0.25,-0.25,-0.25,-0.25,-0.25,1969-12-31,20240299"
+	for _, name := range []string{"durations", "durations-polars"} {
+		if notes := tabletest.Expect(t, table.File("testdata/"+name+".parquet"), want).Notes; !strings.Contains(notes, "durations as days") {
+			t.Errorf("%s: the notes are %q", name, notes)
+		}
+	}
+	plain := table.File("testdata/durations.parquet").With(table.Options{DateFormat: "none"})
+	tabletest.Expect(t, plain, "day | 20240229 | · | 19691231", "day")
+}
+
+func FuzzFile(f *testing.F) {
+	for _, name := range []string{"durations", "durations-polars", "empty"} {
+		f.Add(tabletest.Must(os.ReadFile("testdata/" + name + ".parquet")))
+	}
+	f.Fuzz(func(t *testing.T, file []byte) { tabletest.Survive(t, tabletest.Bytes(file)) })
 }

@@ -44,7 +44,7 @@ func (s *Speller) assumptions(column int, name string) []string {
 	switch {
 	case votes.numbers > 0 && votes.serials >= votes.numbers && strings.Contains(strings.ToLower(name), "date"):
 		return []string{"plain numbers, not a spreadsheet's dates,"}
-	case votes.packed > 0 && 2*votes.packed > votes.numbers && e.Kind() == read.Number:
+	case votes.packed > 0 && 2*votes.packed >= votes.numbers && e.Kind() == read.Number:
 		return []string{"plain numbers, since some are not dates (else say --date-format yyyymmdd),"}
 	case e.disguised():
 		return []string{"categories, not numbers or dates,"}

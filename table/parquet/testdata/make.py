@@ -65,3 +65,14 @@ pl.from_arrow(rows).write_parquet("rows-polars.parquet")
 # Snappy cannot shorten these, so it leaves them as literals: two in a page of version 1.
 noise = pa.table({"x": [None if i == 999 else pow(3, i + 99, 2**61 - 1) * 8 - 2**63 for i in range(8300)]})
 pq.write_table(noise.cast(pa.schema([("x", pa.int64())])), "noise.parquet", store_schema=False, use_dictionary=False)
+
+pq.write_table(rows, "rows-brotli.parquet", compression="brotli", **options)
+
+waits = [dt.timedelta(hours=36), None, dt.timedelta(hours=-6)]
+durations = pa.table({unit: pa.array(waits, pa.duration(unit)) for unit in ("s", "ms", "us", "ns")} | {
+    "trip": [{"wait": wait} for wait in waits],
+    "day": [20240229, None, 19691231],
+    "id": [20240229, None, 20240299],
+})
+pq.write_table(durations, "durations.parquet", write_statistics=False)
+pl.from_arrow(durations).write_parquet("durations-polars.parquet")
