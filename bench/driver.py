@@ -14,6 +14,7 @@ import rows_curves  # noqa: F401
 import rows_descent  # noqa: F401
 import rows_families  # noqa: F401
 import rows_files  # noqa: F401
+import rows_forecasts  # noqa: F401
 import rows_go  # noqa: F401
 import rows_linear  # noqa: F401
 import rows_panels  # noqa: F401
