@@ -62,6 +62,10 @@ func demos() []demo {
 			spec: regress.Spec{Formula: "relief ~ dose", Family: regress.Binomial},
 			about: "Whether a dose brought relief to each of 600 simulated patients. Least squares draws a straight line, and so gives " +
 				"a chance of -0.14 at a dose of 0, and of 1.22 at 100. Logistic regression bends to stay between 0 and 1.",
+		}, {
+			name: "forecast", file: "sales.csv", command: "select 'sales ~ month' sales.csv",
+			spec: regress.Spec{Formula: "sales ~ month"}, selecting: true,
+			about: "Eight years of simulated monthly sales. Each candidate forecasts the later years from the earlier ones, and the best is kept.",
 		},
 	}
 }

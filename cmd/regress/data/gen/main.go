@@ -1,4 +1,4 @@
-// Gen writes the simulated drug-response tables into the folder that it is given.
+// Gen writes the simulated tables into the folder that it is given.
 package main
 
 import (
@@ -47,10 +47,25 @@ func trial(patients int, random *rand.Rand) []byte {
 	return text
 }
 
+// sales are by month. They grow by a share that wanders, and peak in summer and in December.
+func sales(months int, random *rand.Rand) []byte {
+	const growth, wander, noise = 0.008, 0.012, 0.025
+	season := [12]float64{-0.2, -0.22, -0.08, -0.02, 0.06, 0.16, 0.22, 0.15, -0.01, -0.07, -0.09, 0.1}
+	text := []byte("month,sales\n")
+	level := math.Log(400)
+	for m := range months {
+		level += growth + wander*random.NormFloat64()
+		text = fmt.Appendf(text, "%d-%02d,%.0f\n", 2017+m/12, m%12+1, math.Exp(level+season[m%12]+noise*random.NormFloat64()))
+	}
+	return text
+}
+
 func tables() map[string][]byte {
 	random := rand.New(rand.NewPCG(1, 0))
 	training := simulate(10, 0.6, random)
-	return map[string][]byte{"dose.csv": training, "dose-test.csv": simulate(100, 0, random), "relief.csv": trial(600, random)}
+	return map[string][]byte{
+		"dose.csv": training, "dose-test.csv": simulate(100, 0, random), "relief.csv": trial(600, random), "sales.csv": sales(96, random),
+	}
 }
 
 func main() {
