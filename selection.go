@@ -138,6 +138,9 @@ func (s *selection) refit(ctx context.Context) error {
 	if optimism := s.contest.Optimism; optimism > 1 {
 		s.best.core.Optimism, s.best.summary.Optimism = optimism, optimism
 	}
+	if err := s.contest.LookForward(s.best.core); err != nil {
+		return err
+	}
 	s.best.summary.Future = choose.Future(s.contest.Training)
 	s.best.addVerdict(cv, evidence)
 	return nil

@@ -171,6 +171,9 @@ func (m *Model) staleAfterUpdate() (stale []string) {
 	if held := m.core.HeldOut; held != nil && len(held.Sizes) > 0 {
 		stale = append(stale, "the prediction intervals")
 	}
+	if m.core.Forward != nil {
+		stale = append(stale, "the forward errors and any floor at 0")
+	}
 	if m.core.Smear != nil {
 		stale = append(stale, "the residuals for --mean")
 	}

@@ -8,7 +8,7 @@ import (
 
 // average draws an input's effect averaged over the rows, with a curve for each group of them in which it differs.
 func (s *scene) average(effects regress.Effects, input int, space room) (panel chart.Panel, note string) {
-	axis, x := s.inputAxis(input, probe.Resolution(s.summary.Formula, curveSteps/8))
+	axis, x := s.inputAxis(input, probe.Resolution(s.fitted, curveSteps/8))
 	trace := effects.Trace(input, x)
 	place := value(input)
 	markOf := fitLine

@@ -69,7 +69,7 @@ func (s *scene) newMark(x []float64) chart.Mark {
 // fitByLevel draws a number and a category, with a hue and a symbol for each level.
 func (s *scene) fitByLevel() chart.Panel {
 	number, category := probe.NumberAndLevels(s.fitted)
-	axis, x := s.inputAxis(number, probe.Resolution(s.summary.Formula, curveSteps))
+	axis, x := s.inputAxis(number, probe.Resolution(s.fitted, curveSteps))
 	panel := chart.Panel{X: axis, Y: s.meanAxis(column(s.Rows, actual))}
 	var lines []chart.Mark
 	for level, name := range s.inputs[category].Levels {

@@ -98,7 +98,7 @@ func (s *scene) fitLegend() string {
 // fanByLevel puts a band for each level, between its outer quantiles, in place of the confidence bands of fitByLevel.
 func (s *scene) fanByLevel(panel *chart.Panel) {
 	number, category := probe.NumberAndLevels(s.fitted)
-	_, x := s.inputAxis(number, probe.Resolution(s.summary.Formula, curveSteps))
+	_, x := s.inputAxis(number, probe.Resolution(s.fitted, curveSteps))
 	var bands []chart.Mark
 	for level := range s.inputs[category].Levels {
 		at := probe.TypicalRow(s.fitted, nil)

@@ -21,7 +21,7 @@ func (s *scene) section(input int, at []float64, space room) (panel chart.Panel,
 	if space == cramped {
 		steps /= 4
 	}
-	axis, x := s.inputAxis(input, probe.Resolution(s.summary.Formula, steps))
+	axis, x := s.inputAxis(input, probe.Resolution(s.fitted, steps))
 	section := s.Model.Section(input, at)
 	curve := section.Curve(x, s.summary.Level)
 	place := value(input)

@@ -74,7 +74,9 @@ func (f *fitting) sketches(m *regress.Model) []plot.Kind {
 		return nil
 	}
 	wanted := []plot.Kind{plot.Loss}
-	if len(m.History().Candidates) > 1 {
+	if m.Summary().Forecast != nil {
+		wanted = []plot.Kind{plot.Fit}
+	} else if len(m.History().Candidates) > 1 {
 		wanted = []plot.Kind{plot.Complexity}
 	} else if len(m.Inputs()) == 1 || m.By() == nil && m.Summary().Family != nil {
 		wanted = append(wanted, plot.Fit)

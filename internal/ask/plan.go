@@ -141,6 +141,9 @@ func (p *Plan) planSlope() error {
 
 func (p *Plan) checkSlope() error {
 	switch {
+	case p.Forecasts() && slices.Contains(p.inputs, p.DateInput()):
+		return fit.Refuse("--of", "names %s, along which a forecast has seasons and steps; "+
+			"the summary gives the slope of its trend, and --at compares some dates", p.Of)
 	case p.derivatives == nil:
 		return fit.Refuse("--of", "names %s, which has no slope, since it acts only through the steps of %s; "+
 			"compare some of its values with --at", p.Of, words.List(p.steps))

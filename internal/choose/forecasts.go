@@ -10,28 +10,31 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/formula"
+	"github.com/regress/regress/internal/model"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/validate"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )
 
-// dateTerm returns the position of the term whose future the folds hold out, or −1 if there is none.
+// dateTerm returns the position of the term that the folds follow, or −1 if there is none.
 func (l *ladder) dateTerm() int {
 	date, found := l.Timeline()
 	return slices.IndexFunc(l.terms, func(t term) bool { return found && t.text == formula.QuoteName(date.Name) })
 }
 
 // addForecasts adds each trend, with and without seasons, for the response and for its logarithm.
-// It reports whether those are all that is worth trying, as they are for a date alone.
+// It reports whether those are all that is worth trying, as they are for the future of a date alone.
 //
-// Other variants keep the date straight, since a curve would carry its last bend into the future.
+// On the future, other variants keep the date straight, since a curve would carry its last bend into the future.
 func (l *ladder) addForecasts(response term) (enough bool) {
 	at := l.dateTerm()
 	if at < 0 {
 		return false
 	}
-	l.terms[at].distinct = 2
+	if l.Future {
+		l.terms[at].distinct = 2
+	}
 	if !l.forecastable() {
 		return false
 	}
@@ -60,7 +63,7 @@ func (l *ladder) addForecasts(response term) (enough bool) {
 			}
 		}
 	}
-	return len(others) == 0 && len(l.entries) > before
+	return l.Future && len(others) == 0 && len(l.entries) > before
 }
 
 // forecastable reports whether a forecast goes with the rest of what was asked for.
@@ -130,12 +133,25 @@ func (e Evidence) weighForecast(s *summary.Fit) ruling {
 	return ruling{summary.Unproven, figures + " So little of it can be foreseen: go by the intervals, and not by the forecast alone.", true}
 }
 
-// Future describes folds that hold out the latest dates. It is nil for any others.
-func Future(t *rows.Training) *summary.Future {
-	date, found := t.Timeline()
-	if !found {
+// LookForward gives the winner's final model its forward errors, if the folds were the future.
+func (c *Contest) LookForward(final *model.Model) error {
+	trial := c.Winner().Trial
+	if !trial.Future {
 		return nil
 	}
+	unseen, err := trial.Unseen()
+	if err != nil {
+		return err
+	}
+	return final.LearnForward(trial.Training, unseen)
+}
+
+// Future describes folds that hold out the latest dates. It is nil for any others.
+func Future(t *rows.Training) *summary.Future {
+	if !t.Future {
+		return nil
+	}
+	date, _ := t.Timeline()
 	return &summary.Future{Date: date.Name, From: table.FormatDays(t.Folds.Starts[0])}
 }
 

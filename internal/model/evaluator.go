@@ -19,17 +19,17 @@ type Evaluator struct {
 	// Weights, if set, holds those of the rows to predict, for their intervals. One that is not positive stands for a typical one.
 	Weights []float64
 
-	values   *design.Values
-	inputs   []design.Input // of the values
-	source   []int          // for each predictor, its position among those
-	rows     *design.Rows
-	picked   design.Values
-	limits   limits
-	gradient linear.Gradient
-	reaches  []float64 // of the means
-	leverage []float64
-	scratch  []float64
-	working  family.Block
+	values     *design.Values
+	inputs     []design.Input // of the values
+	source     []int          // for each predictor, its position among those
+	rows       *design.Rows
+	picked     design.Values
+	limits     limits
+	gradient   linear.Gradient
+	reaches    []float64 // of the means
+	leverage   []float64
+	scratch    []float64
+	working    family.Block
 	predictive family.Predictive // of one row, here so that it needs no allocation
 }
 
@@ -70,6 +70,7 @@ func (e *Evaluator) PredictAgain() {
 	for r, offset := range e.Offsets() {
 		e.Fitted[r] += offset
 	}
+	e.Model.floor(e.Fitted)
 	e.Value = append(e.Value[:0], e.Fitted...)
 	if l.Response.Transformed() || l.Response.Family != nil {
 		for r, fitted := range e.Fitted {

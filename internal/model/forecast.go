@@ -21,6 +21,12 @@ func (m *Model) forecaster() fit.Forecaster {
 // Forecasts reports whether the model is made to predict past its last date.
 func (m *Model) Forecasts() bool { return m.forecaster() != nil }
 
+// DateInput returns the position among the predictors of the date of a model that Forecasts.
+func (m *Model) DateInput() int {
+	_, argument := m.Layout.TimeTerm()
+	return m.Layout.Arguments[argument].Input()
+}
+
 // Clock returns the last date of a model that Forecasts, and the mean length of its step.
 func (m *Model) Clock() (last, step float64) { return m.forecaster().Clock() }
 
@@ -79,10 +85,8 @@ func (m *Model) Ahead(n int) ([]time.Time, error) {
 
 // covered returns the values of a predictor that need no warning, given its training range. A forecast is meant for later dates.
 func (m *Model) covered(input int, known design.Extent) design.Extent {
-	if m.Forecasts() {
-		if _, date := m.Layout.TimeTerm(); m.Layout.Arguments[date].Input() == input {
-			known.High = math.Inf(1)
-		}
+	if m.Forecasts() && input == m.DateInput() {
+		known.High = math.Inf(1)
 	}
 	return known
 }

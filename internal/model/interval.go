@@ -137,8 +137,10 @@ func (e *Evaluator) bound() {
 			e.Low[r], e.High[r] = low, low
 			continue
 		}
-		_, e.Low[r], e.High[r] = e.Model.Layout.Response.RestoreInterval(fitted, fitted+widening*low, fitted+widening*high)
+		wider := widening * e.forwardWidening(r)
+		_, e.Low[r], e.High[r] = e.Model.Layout.Response.RestoreInterval(fitted, fitted+wider*low, fitted+wider*high)
 	}
+	e.Model.floor(e.Low)
 }
 
 // widening returns the allowance for the model's having been chosen. The textbook's intervals make none.

@@ -126,7 +126,11 @@ func (m *Model) lower(columns *lower.Columns) (*expr.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	return expr.Sum(own, columns.Offsets()), nil
+	fitted := expr.Sum(own, columns.Offsets())
+	if m.nonnegative() {
+		return expr.Apply(expr.Max, fitted, expr.Of(0)), nil
+	}
+	return fitted, nil
 }
 
 // meanWarnings returns what a user of the means should know, when so many rows had none.

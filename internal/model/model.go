@@ -31,6 +31,8 @@ type Model struct {
 	Weight float64
 	// Spacing is that of the training dates, for a model of a date alone.
 	Spacing *calendar.Spacing
+	// Forward is nil unless the model was chosen on the future, and is no forecast.
+	Forward *Forward
 	// Smear gives the mean of a curved response. It is nil for any other, and if no residuals were seen.
 	Smear *smear.Smear
 

@@ -53,7 +53,7 @@ func (m *Model) boundRow(b binding, interval Interval) *Row {
 			r.missing[i] = m.Layout.FillLevel(i)
 		}
 	}
-	if sum := fit.AsLinear(m.Fitted); sum != nil && interval.Level == 0 && m.Layout.Offset < 0 {
+	if sum := fit.AsLinear(m.Fitted); sum != nil && interval.Level == 0 && m.Layout.Offset < 0 && !m.nonnegative() {
 		r.findSlopes(sum.Stable)
 	}
 	return r

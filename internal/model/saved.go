@@ -24,6 +24,7 @@ type Saved struct {
 	HeldOut *inference.HeldOut `json:"held_out,omitempty"`
 	Spread  *spread.Spread     `json:"spread,omitempty"`
 	Spacing *calendar.Spacing  `json:"spacing,omitempty"`
+	Forward *Forward           `json:"forward,omitempty"`
 	Weight  float64            `json:"typical_weight,omitempty"`
 	Smear   *smear.Smear       `json:"smear,omitempty"`
 
@@ -39,7 +40,7 @@ type SavedRange struct {
 // Save returns the model's saved form.
 func (m *Model) Save() (s Saved, err error) {
 	s = Saved{Design: m.Layout.Save(), Ranges: []SavedRange{}, HeldOut: m.HeldOut, Spread: m.Spread, Smear: m.Smear, Spacing: m.Spacing}
-	s.Optimism = m.Optimism
+	s.Optimism, s.Forward = m.Optimism, m.Forward
 	if m.Layout.Weights != "" {
 		s.Weight = m.Weight
 	}
@@ -76,6 +77,12 @@ func (s *Saved) Load(registry fit.Registry) (m *Model, err error) {
 			return nil, err
 		}
 	}
+	if s.Forward != nil {
+		if err := s.Forward.check(m.Layout); err != nil {
+			return nil, err
+		}
+	}
+	m.Forward = s.Forward
 	if m.Extents, err = s.extents(m.Layout); err != nil {
 		return nil, err
 	}

@@ -43,11 +43,15 @@ func (c Contest) Curves() *summary.Curves {
 	in := c.Inputs[along]
 	points := curvePoints
 	for _, m := range c.Models {
-		points = max(points, Resolution(m.Layout.Formula, curvePoints))
+		points = max(points, Resolution(m, curvePoints))
 	}
 	curves := &summary.Curves{
 		Input: in.Label(), Time: in.Kind == table.Time, X: Steps(c.Extents[along].Low, c.Extents[along].High, points),
 		Values: make([][]float64, len(c.Models)),
+	}
+	if best := c.Models[c.Best]; best.Forecasts() && c.predictors(best)[best.DateInput()] == along { // forecasts differ most in the future
+		timeline := TimelineOf(best, nil, nil)
+		curves.X = slices.Concat(timeline.Past, timeline.Future)
 	}
 	if values := c.Sample.Numbers[along]; !curves.Time && c.Extents[along].Low >= 0 && SuitsLogAxis(c.Models[c.Best], values) {
 		curves.Log = true

@@ -158,10 +158,15 @@ func (l Line) Basis() []summary.BasisColumn {
 	return columns
 }
 
-// Resolution returns how many points trace a formula's curve: the usual number, or more if it has waves.
-func Resolution(formula string, usual int) int {
-	if strings.Contains(formula, "fourier(") {
-		return max(usual, 800)
+// Resolution returns how many points trace a model's curve: the usual number, or more if it has waves.
+// A forecast gets one for each step, since fewer would beat against its seasons.
+func Resolution(m *model.Model, usual int) int {
+	const forWaves, forSteps = 800, 2000
+	switch {
+	case m.Forecasts() && m.Extents != nil:
+		return max(usual, int(min(pastSteps(m)+1, forSteps)))
+	case strings.Contains(m.Layout.Formula, "fourier("):
+		return max(usual, forWaves)
 	}
 	return usual
 }

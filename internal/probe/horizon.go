@@ -10,8 +10,6 @@ import (
 
 // Timeline is the dates at which to draw a forecast.
 type Timeline struct {
-	// Input is the date's position among the predictors.
-	Input int
 	// Past ends at the last date, and Future starts a step after it.
 	Past, Future []float64
 	// Cut says that the past leaves out its earliest dates, since the seasons would be too close to see.
@@ -22,10 +20,9 @@ type Timeline struct {
 // if none lies ahead, two cycles of the longest season, but no more than seven of the shortest.
 func TimelineOf(m *model.Model, seasons []string, dates []float64) Timeline {
 	const usualSteps, pastCycles, mostPoints = 12.0, 20, 2000
-	_, argument := m.Layout.TimeTerm()
-	t := Timeline{Input: m.Layout.Arguments[argument].Input()}
+	var t Timeline
 	last, step := m.Clock()
-	past := math.Round((last - m.Extents[t.Input].Low) / step)
+	past := pastSteps(m)
 	ahead := max(usualSteps, past/10)
 	var cycles []float64 // in steps
 	for _, season := range calendar.Seasons {
@@ -50,4 +47,10 @@ func TimelineOf(m *model.Model, seasons []string, dates []float64) Timeline {
 	t.Past = Steps(last-past*step, last, int(min(max(past, 1)+1, mostPoints)))
 	t.Future = Steps(last+step, last+ahead*step, int(min(ahead, mostPoints)))
 	return t
+}
+
+// pastSteps returns those from a forecast's first date to its last.
+func pastSteps(m *model.Model) float64 {
+	last, step := m.Clock()
+	return math.Round((last - m.Extents[m.DateInput()].Low) / step)
 }

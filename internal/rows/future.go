@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -10,9 +11,12 @@ import (
 	"github.com/regress/regress/internal/rows/fold"
 )
 
-// Timeline returns the date whose future the folds hold out, if they do.
+// leastDates is the fewest that leave a past to learn from, and a future to judge by.
+const leastDates = 4
+
+// Timeline returns the date that the folds follow, if it is one of the inputs and has values enough.
 func (t *Training) Timeline() (date design.Input, found bool) {
-	if !t.Future {
+	if t.clock == nil || !slices.Contains(t.Rules.Inputs, t.clock.Input) || len(t.Dates()) < leastDates {
 		return date, false
 	}
 	return t.clock.Input, true
@@ -61,18 +65,20 @@ func (t *Training) findTimeline(ctx context.Context) (found *clock, _ error) {
 // Dates returns the distinct values of the Timeline in the survey's sample, in order.
 func (t *Training) Dates() []float64 {
 	sample := t.Survey.Sample.Numbers[t.Rules.Position(t.clock.Input)]
-	return slices.Compact(slices.Sorted(slices.Values(sample)))
+	dates := slices.DeleteFunc(slices.Sorted(slices.Values(sample)), math.IsNaN) // a missing one may be filled later
+	return slices.Compact(dates)
 }
 
-// Spacing returns how those dates are spaced. There must be two.
+// Spacing returns how those dates are spaced.
 func (t *Training) Spacing() calendar.Spacing {
-	return *calendar.Learn(t.Dates(), float64(t.Survey.Sample.Len())/float64(t.Survey.Rows))
+	spacing := calendar.Learn(t.Dates(), float64(t.Survey.Sample.Len())/float64(t.Survey.Rows))
+	return *cmp.Or(spacing, &calendar.Spacing{Days: 1}) // they may all lie within a millisecond
 }
 
 // schemeOfFuture holds out the latest stretches of time, and leaves half the dates or more to train on.
 // It returns nil if the dates are too few, or are only times of day.
 func (t *Training) schemeOfFuture() *fold.Scheme {
-	const leastDates, usualFolds, mostFolds = 4, 5, 10
+	const usualFolds, mostFolds = 5, 10
 	dates := t.Dates()
 	n := len(dates)
 	if n < leastDates || dates[0] >= 0 && dates[n-1] <= 1 {

@@ -137,7 +137,7 @@ func (r *run) result(ctx context.Context) (_ *fit.Result, err error) {
 	m := r.model
 	sse := r.fitPast()
 	settled := *r.estimator
-	settled.settled = &r.chosen
+	settled.settled = new(r.chosen)
 	result := &fit.Result{
 		Fitted: m, Settled: &settled,
 		Summary: summary.Fit{Parameters: r.parameters(), Solver: summary.Run{Name: "kalman", Converged: true}},

@@ -90,10 +90,11 @@ func (e *forwardErrors) calibrate(f *filter, likely float64, z [][]float64) (var
 	const (
 		leaning = 4    // the independent errors that the octave before is worth
 		modelDF = 10   // and that the model's own variance is
-		least   = 0.25 // share of the model's variance, however lucky the forecasts were
+		lucky = 500 // up to so many values, small errors may be luck, and do not narrow the model's variance
 		phases  = 12   // the latest times, over whose seasons the variance is averaged
 	)
 	latest := z[max(len(z)-phases, 0):]
+	least := likely * min(lucky/float64(len(z)), 1)
 	unit, variance := likely, 0.0
 	for octave := range Octaves {
 		ahead := math.Ldexp(1, octave)
@@ -105,7 +106,7 @@ func (e *forwardErrors) calibrate(f *filter, likely float64, z [][]float64) (var
 		for _, phase := range latest {
 			modelled += f.uncertainty(ahead, phase) / float64(len(latest))
 		}
-		variance = max(variance, max(unit, least*likely)*modelled)
+		variance = max(variance, max(unit, least)*modelled)
 		variances = append(variances, variance)
 		df = append(df, min(independent+modelDF, float64(max(len(z)-2, 1))))
 	}

@@ -2,6 +2,7 @@ package fold
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/regress/regress/internal/design"
 )
@@ -55,4 +56,10 @@ func byTime(starts []float64, timeOf func(v *design.Values, row int) float64) *S
 			folds[r] = int32(k)
 		}
 	}}
+}
+
+// Since returns how long after the start of its fold a time lies, in a scheme that has Starts. The first fold has none.
+func (s *Scheme) Since(time float64) float64 {
+	before := sort.Search(len(s.Starts), func(k int) bool { return s.Starts[k] > time })
+	return time - s.Starts[max(before-1, 0)]
 }
