@@ -162,6 +162,9 @@ func (s *selection) fitWinner(ctx context.Context) (*Model, error) {
 		f.trial = winner.Trial
 		return f.finish(ctx, final.Estimator, final.Data)
 	}
+	if err := s.contest.Close(); err != nil { // the fit keeps its own copy of the rows
+		return nil, err
+	}
 	request := s.spec.request()
 	request.Validate = false // the comparison has validated it
 	request.Future = s.contest.Training.Future

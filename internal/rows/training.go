@@ -113,8 +113,12 @@ func newTraining(ctx context.Context, data *dataset.Dataset, request Request) (t
 	return t, nil
 }
 
-// Close frees any temporary file.
-func (t *Training) Close() error { return t.cache.close() }
+// Close frees the cache, and any temporary file. A later pass reads the table again.
+func (t *Training) Close() error {
+	cache := t.cache
+	t.cache = nil
+	return cache.close()
+}
 
 func (t *Training) designs() (designs []*design.Design) {
 	for _, demand := range t.Demands {
