@@ -64,7 +64,7 @@ func (m *Model) ScoreGroups(ctx context.Context, source table.Source, options Sc
 		return s, cmp.Or(m.usable(), errNoGroups)
 	}
 	job, err := options.job()
-	if err != nil {
+	if err = cmp.Or(err, m.checkScoring(options)); err != nil {
 		return s, err
 	}
 	results, warnings, err := eachFit(ctx, m, source, options.Threads, model.Routing[[]loss.Errors]{

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/loss"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/summary"
@@ -30,6 +31,19 @@ func (m *Model) test(ctx context.Context, data *dataset.Dataset, options ScoreOp
 			m.warn("in the test: " + warning)
 		}
 	}, err
+}
+
+// checkScoring refuses the options of a prediction interval for a model of quantiles, which has none.
+func (m *Model) checkScoring(o ScoreOptions) error {
+	const problem = "is for the coverage of a prediction interval, and a model of quantiles has only its own; leave it out"
+	switch {
+	case m.Quantiles() == nil:
+	case o.Interval != NoInterval:
+		return fit.Refuse("--interval", problem)
+	case o.Level != 0 && o.Level != defaultLevel:
+		return fit.Refuse("--level", problem)
+	}
+	return nil
 }
 
 // partScore returns the score of one of the model's parts. The coverage of a fan belongs to the whole.

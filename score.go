@@ -45,7 +45,7 @@ func (m *Model) Score(ctx context.Context, source table.Source, options ScoreOpt
 		scores, err := m.ScoreGroups(ctx, source, options)
 		return scores.Score, err
 	}
-	if err := m.usable(); err != nil {
+	if err := cmp.Or(m.usable(), m.checkScoring(options)); err != nil {
 		return summary.Score{}, err
 	}
 	if _, err := options.job(); err != nil {

@@ -33,10 +33,17 @@ func TestReleasedModelsOpenWhole(t *testing.T) {
 			if m.Summary().Family != nil { // these were saved before intervals allowed for the error of the mean
 				options.Interval = regress.ClassicInterval
 			}
+			if m.Quantiles() != nil { // three of them take the place of a prediction and its limits
+				options.Interval = regress.NoInterval
+			}
 			if s := m.Summary(); s.Net != nil || s.Average != nil {
 				tolerance = 1e-5
 			}
 			got := must(m.Predict(t.Context(), rowsOfWeightOne(t, filepath.Dir(path), m.Summary().Weights+m.Summary().Sigma), options))(t)
+			if m.Quantiles() != nil {
+				got.Values, got.Low = got.Quantiles["q0.2"], got.Quantiles["q0.5"]
+				got.High = got.Quantiles["q0.8"]
+			}
 			lines := strings.Fields(string(must(os.ReadFile(strings.TrimSuffix(path, "json") + "csv"))(t)))[1:]
 			for r, line := range lines {
 				var want []float64

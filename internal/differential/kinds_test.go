@@ -27,6 +27,7 @@ var kinds = []kind{
 	{"auto-lasso", drawAutoLasso, judgeLasso},
 	{"bounded", drawBounded, judgeBounded},
 	{"outliers", drawRobustLoss, judgeRobustLoss},
+	{"quantile", drawQuantile, judgeQuantile},
 	{"descent", drawDescent, judgeDescent},
 }
 

@@ -44,15 +44,26 @@ type densities func(dst []float64, b rows.Block)
 func (r *run) betweenNeighbours(low, high *search) densities {
 	apart := slices.Clone(high.vertex)
 	kernel.AddScaled(apart, low.vertex, -1)
+	rounding := firstJitter * r.level(high)
 	return func(dst []float64, b rows.Block) {
 		r.Layout.Combine(dst, b.Rows, apart)
 		for i, distance := range dst {
 			dst[i] = 0
-			if distance > firstJitter*high.size {
+			if distance > rounding {
 				dst[i] = (high.quantile - low.quantile) / distance
 			}
 		}
 	}
+}
+
+// level returns the typical size of the responses that lie near a fit.
+func (r *run) level(s *search) float64 {
+	fitted := make([]float64, len(r.sample.y))
+	r.sample.x.Combine(fitted, s.vertex)
+	for i, value := range fitted {
+		fitted[i] = math.Abs(value)
+	}
+	return s.size + order.Median(fitted)
 }
 
 // residualsOf sets dst to those of a block.
@@ -60,7 +71,7 @@ func (r *run) residualsOf(dst []float64, b rows.Block, s *search) {
 	r.Layout.Combine(dst, b.Rows, s.vertex)
 	for i, y := range b.Response(r.Design) {
 		dst[i] = y - dst[i]
-		if math.Abs(dst[i]) <= tie*s.size {
+		if s.onFit(dst[i], y) {
 			dst[i] = 0
 		}
 	}
@@ -98,7 +109,7 @@ func (r *run) residualSpread(ctx context.Context, s *search) (float64, error) {
 			var weighted []float64
 			var ownSum, ownSquares float64
 			take = func(b *rowSet) {
-				weighted = residuals(weighted, b, s.vertex, 0)
+				weighted = s.residuals(weighted, b, s.vertex, 0)
 				ownSum += kernel.Dot(weighted, b.weights)
 				kernel.Multiply(weighted, weighted, b.weights)
 				ownSquares += kernel.Dot(weighted, weighted)
@@ -127,7 +138,7 @@ func (r *run) residualSpread(ctx context.Context, s *search) (float64, error) {
 		}
 	}
 	spread := math.Sqrt((squares - sum*sum/r.rows) / (r.rows - 1))
-	if implied := (quartiles[1] - quartiles[0]) / 1.34; implied > firstJitter*s.size*r.TypicalWeight() {
+	if implied := (quartiles[1] - quartiles[0]) / 1.34; implied > firstJitter*r.level(s)*r.TypicalWeight() {
 		spread = min(spread, implied)
 	}
 	return spread, nil
@@ -214,18 +225,21 @@ func (r *run) related(ctx context.Context, s *search, of densities, method infer
 	if b == nil {
 		return inference.Errors{}, nil, err
 	}
+	leastSquares := b.solution.Stable // which the sandwich takes its residuals from
 	working := r.Working(func() rows.Reweigher {
-		var weights, response []float64
+		var weights, residuals, response []float64
 		return rows.Reweigher{Weigh: func(b rows.Block) (_, _ []float64) {
-			weights, response = resized(weights, b.N), resized(response, b.N)
+			weights, residuals = resized(weights, b.N), resized(residuals, b.N)
+			response = resized(response, b.N)
 			of(weights, b)
-			r.residualsOf(response, b, s)
-			for i, y := range b.Response(r.Design) {
+			r.residualsOf(residuals, b, s)
+			r.Layout.Combine(response, b.Rows, leastSquares)
+			for i, residual := range residuals {
 				score := s.quantile
-				if response[i] <= 0 {
+				if residual <= 0 {
 					score--
 				}
-				response[i] = y - response[i] + score/weights[i]
+				response[i] += score / weights[i]
 				weights[i] *= b.Values.Weight(i)
 			}
 			return weights, response

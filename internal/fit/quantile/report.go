@@ -87,6 +87,7 @@ func (r *run) describe(ctx context.Context, result *fit.Result, p plan) error {
 	result.Summary.Quantile = described
 	if s.loss > 0 { // the likelihood is that of an asymmetric Laplace distribution, as in quantreg
 		deviance := -2 * r.rows * (math.Log(s.quantile*(1-s.quantile)) - 1 - math.Log(described.Objective/r.rows))
+		deviance -= 2 * r.Moments.Total.LogWeights // so that it does not depend on the units of the weights
 		result.AIC = deviance + 2*result.Summary.Parameters
 		result.BIC = deviance + math.Log(r.rows)*result.Summary.Parameters
 	}
@@ -143,7 +144,7 @@ func (r *run) whyNoErrors(p plan) string {
 		return "every row lies on the fit, so every quantile has this fit, and there are no standard errors"
 	case r.beyond(p.quantile) < 1:
 		return fmt.Sprintf("the quantile %v is too extreme for %s: the fit is only their edge, and has no standard errors; "+
-			"it needs well over %s rows, or a quantile nearer 0.5", p.quantile, count, words.Whole(int64(math.Round(r.rows/r.beyond(p.quantile)))))
+			"it needs well over %s rows, or a quantile nearer 0.5", p.quantile, count, words.Whole(int64(math.Round(1/min(p.quantile, 1-p.quantile)))))
 	}
 	return ""
 }

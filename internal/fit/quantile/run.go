@@ -81,7 +81,7 @@ func (r *run) solve(ctx context.Context, searches []*search) error {
 	var batch []*search
 	used := 0
 	for k, s := range searches {
-		s.size, s.jitter = size, firstJitter*size
+		s.size, s.jitter = size, firstJitter
 		s.kept = new(rowSet)
 		if !s.constant {
 			s.kept = &sets[used]

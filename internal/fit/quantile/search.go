@@ -10,7 +10,7 @@ import (
 	"github.com/regress/regress/internal/num/simplex"
 )
 
-// These are shares of the response's typical size.
+// These are shares of a row's size: that of its response, plus a typical one.
 const (
 	// firstJitter is how far each response is moved at random, to break ties. The vertex that is found is then taken through the true ones.
 	// If rows that differ were so close that it changed their order, it shrinks, and the search goes on.
@@ -42,7 +42,7 @@ type search struct {
 
 	stage        stage
 	centre       []float64 // the fit that a pass sees the rows from
-	size, jitter float64
+	size, jitter float64   // the first is the response's typical one
 	sieve        *sieve
 	kept         *rowSet
 	pull         dd.Vector
@@ -78,7 +78,7 @@ func (s *search) view(rows *rowSet) *rowSet {
 }
 
 // residuals sets dst to those of some rows at a fit, with some jitter.
-func residuals(dst []float64, rows *rowSet, fit []float64, jitter float64) []float64 {
+func (s *search) residuals(dst []float64, rows *rowSet, fit []float64, jitter float64) []float64 {
 	dst = resized(dst, len(rows.y))
 	rows.x.Combine(dst, fit)
 	for r, y := range rows.y {
@@ -86,7 +86,7 @@ func residuals(dst []float64, rows *rowSet, fit []float64, jitter float64) []flo
 	}
 	if jitter > 0 {
 		for r, index := range rows.indices {
-			dst[r] += float64(jitter * (uniform(index, 0) - 0.5))
+			dst[r] += float64(jitter * (s.size + math.Abs(rows.y[r])) * (uniform(index, 0) - 0.5))
 		}
 	}
 	return dst
@@ -109,13 +109,13 @@ func (s *search) start(ctx context.Context, sample *rowSet, rows float64) error 
 	sample = s.view(sample)
 	weights := slices.Clone(sample.weights)
 	kernel.Multiply(weights, weights, sample.counts)
-	s.addPull(s.pull, sample.x, residuals(nil, sample, s.centre, s.jitter), weights)
+	s.addPull(s.pull, sample.x, s.residuals(nil, sample, s.centre, s.jitter), weights)
 	return s.advance(ctx, sample, rows, float64(len(sample.y)) == rows)
 }
 
 // advance solves for some kept rows, and settles what the next pass is for. Exact says that the gradient is that of all the rows.
 func (s *search) advance(ctx context.Context, kept *rowSet, rows float64, exact bool) error {
-	start := residuals(nil, kept, s.centre, s.jitter)
+	start := s.residuals(nil, kept, s.centre, s.jitter)
 	problem := simplex.Problem{
 		X: kept.x, Residuals: slices.Clone(start), Weights: slices.Clone(kept.weights), Pull: slices.Clone(s.pull.Hi), Held: s.held,
 	}
@@ -139,7 +139,7 @@ func (s *search) advance(ctx context.Context, kept *rowSet, rows float64, exact 
 	switch {
 	case !exact || !solved.Optimal:
 		s.recentre()
-	case s.jitter > leastJitter*s.size && s.misled(kept, solved.Sides):
+	case s.jitter > leastJitter && s.misled(kept, solved.Sides):
 		s.recentre()
 		s.calm(kept, rows)
 	default:
@@ -163,7 +163,7 @@ func (s *search) calm(kept *rowSet, rows float64) {
 		s.centre[j] = exact + shrink*(s.centre[j]-exact)
 	}
 	var marks []mark
-	for r, residual := range residuals(nil, kept, s.centre, s.jitter) {
+	for r, residual := range s.residuals(nil, kept, s.centre, s.jitter) {
 		marks = append(marks, mark{residual / kept.errors[r], kept.counts[r]})
 	}
 	s.sieve = newSieve(marks, s.band, rows)
@@ -171,7 +171,7 @@ func (s *search) calm(kept *rowSet, rows float64) {
 
 // misled reports whether the jitter put any kept row on the wrong side of the vertex.
 func (s *search) misled(kept *rowSet, sides []int8) bool {
-	for r, residual := range residuals(nil, kept, s.vertex, 0) {
+	for r, residual := range s.residuals(nil, kept, s.vertex, 0) {
 		if residual*float64(sides[r]) < 0 && !s.isTie(kept, r, residual) {
 			return true
 		}
@@ -179,7 +179,12 @@ func (s *search) misled(kept *rowSet, sides []int8) bool {
 	return false
 }
 
-// isTie reports whether a row's residual at the vertex is only rounding.
+// onFit reports whether a residual is only the rounding of its response.
+func (s *search) onFit(residual, response float64) bool {
+	return math.Abs(residual) <= tie*(s.size+math.Abs(response))
+}
+
+// isTie is onFit for a row whose fitted value may be the small sum of large terms.
 func (s *search) isTie(rows *rowSet, r int, residual float64) bool {
 	return math.Abs(residual) <= tie*(s.size+rows.x.Size(r, s.vertex))
 }
@@ -197,7 +202,7 @@ type part struct {
 // take does with a block whatever the search's stage asks.
 func (p *part) take(b *rowSet, luck *lottery) {
 	b = p.view(b)
-	p.before = residuals(p.before, b, p.centre, p.jitter)
+	p.before = p.residuals(p.before, b, p.centre, p.jitter)
 	if p.stage == confirming {
 		p.confirm(b)
 		return
@@ -216,12 +221,12 @@ func (p *part) take(b *rowSet, luck *lottery) {
 
 // confirm adds a block to the totals.
 func (p *part) confirm(b *rowSet) {
-	p.after = residuals(p.after, b, p.vertex, 0)
+	p.after = p.residuals(p.after, b, p.vertex, 0)
 	t := p.ownTotals
 	for r, residual := range p.after {
 		weight := b.weights[r]
 		t.weight += weight
-		if math.Abs(residual) <= tie*p.size {
+		if p.onFit(residual, b.y[r]) {
 			t.on += weight
 			t.ties++
 			continue

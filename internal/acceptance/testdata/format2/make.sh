@@ -34,3 +34,6 @@ regress predict average.json rows.csv --only --interval prediction -o average.cs
 save huber fit 'y ~ x + z + town' --loss huber --weights w
 save mm fit 'y ~ x + town' --loss mm
 save huber-ridge fit 'y ~ x + z + town' --loss huber --ridge 2
+
+regress fit 'log(y) ~ x + town' --quantile 0.2,0.5,0.8 --weights w rows.csv -o quantiles.json >/dev/null
+regress predict quantiles.json rows.csv --only -o quantiles.csv
