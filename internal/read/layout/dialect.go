@@ -34,20 +34,22 @@ func aligned(gap int) Dialect { return Dialect{Separator: gapSeparator, Gap: gap
 // IsAligned reports whether runs of spaces separate the cells.
 func (d Dialect) IsAligned() bool { return d.Gap > 0 && d.Separator == gapSeparator }
 
-var remarkNames = regexp.MustCompile(`(?i)^(note|remark|comment|flag|status)s?$`)
+var remarkNames = regexp.MustCompile(`(?i)^(note|remark|comment)s?$`)
 
 // withRemarks samples aligned text again if its header ends in a column of remarks, which most rows leave out.
 // Spaces alone cannot show that: the last two words may as well be one name.
 func (f *finder) withRemarks(s *sample) *sample {
-	if !s.dialect.IsAligned() || !s.shape.hasValues() || !s.shape[s.width()-1].Numeric() {
+	if !s.dialect.IsAligned() || !s.shape.hasValues() {
 		return s
 	}
 	for _, r := range s.records[:s.firstRow()] {
 		names := strings.Fields(strings.Join(r.Cells, " "))
-		if !r.isWords() || len(names) != s.width()+1 || !remarkNames.MatchString(names[s.width()]) {
+		last := len(names) - 1
+		if last < 1 || last > s.width() || !s.shape[last-1].Numeric() || !r.isWords() || !remarkNames.MatchString(names[last]) ||
+			s.shape[last:].hasValues() {
 			continue
 		}
-		if again, err := f.sampleIn(Dialect{Separator: gapSeparator, Gap: 1, Remarks: s.width()}); err == nil {
+		if again, err := f.sampleIn(Dialect{Separator: gapSeparator, Gap: 1, Remarks: last}); err == nil {
 			return again
 		}
 	}

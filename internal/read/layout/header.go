@@ -52,6 +52,12 @@ func (s *sample) withUnits(h heading) heading {
 	for h.first < min(h.units+mostUnitRows, len(s.records)-1) && s.holdsUnits(h.first) {
 		h.first++
 	}
+	// Beside a first column of values, any number of rows may describe the columns, each under a key such as "Unit".
+	for i := h.first; i < len(s.records)-1 && s.hasKey(s.records[i]); i++ {
+		if like, _ := s.shape.compare(s.records[i]); like == 0 && i >= h.units+1 {
+			h.first = i + 1
+		}
+	}
 	// Below several rows of names, pandas gives the name of the first column a row of its own.
 	last := s.records[h.first-1]
 	if h.first > h.units && last.reach == 1 && len(h.names) > 1 && (h.names[0] == "" || h.first > h.top+2 && s.shape[0] == read.Time) {
@@ -61,6 +67,11 @@ func (s *sample) withUnits(h heading) heading {
 }
 
 const mostUnitRows = 3
+
+// hasKey reports whether a record starts with a word where the rows have a value.
+func (s *sample) hasKey(r *record) bool {
+	return s.width() > 1 && s.shape[0].Numeric() && r.kinds[0] == read.Text && !standsForValue(r.Cells[0]) && !startsWithDigit(r.Cells[0])
+}
 
 // firstRow returns the first record that is surely data. It lies above the longest run if a faulty row has cut the table in two.
 func (s *sample) firstRow() int {
@@ -83,14 +94,14 @@ func (s *sample) firstRow() int {
 func (s *sample) fullHeader(row int) int {
 	header, apart := -1, false
 	for i, r := range s.records[:row] {
-		apart = apart || r.AfterBlank
+		apart = apart || r.AfterBlank || i+1 == row && i > header+mostUnitRows && s.hasKey(r)
 		if s.shape.isHeader(r) && (header < 0 || r.isWords() && (apart || s.namesDates(r) && !s.namesDates(s.records[header]))) {
 			header = i
 			apart = false
 			continue
 		}
 		keyAndValue := r.kinds[0] == read.Text && r.values > 0 && (s.shape[0].Numeric() || r.reach < s.shape.reach())
-		apart = apart || r.isDetail() || keyAndValue
+		apart = apart || r.isMarked() && (r.filled == 1 || r.isDetail()) || keyAndValue || len(r.Cells) == 1 && s.width() > 1
 	}
 	return header
 }
@@ -223,7 +234,7 @@ func (s *sample) holdsUnits(i int) bool {
 		return false
 	}
 	last := r.Cells[r.reach-1]
-	loneUnit := labels == 0 && s.width() > 1 && !startsWithDigit(last)
+	loneUnit := labels == 0 && s.width() > 1 && (!startsWithDigit(last) || strings.HasSuffix(last, "=100"))
 	bracketed := last[0] == '(' || last[0] == '['
 	return unlike > 1 || loneUnit || bracketed
 }

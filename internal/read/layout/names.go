@@ -61,12 +61,17 @@ func (f *finder) arrange(s *sample, h heading, options read.Options) {
 	if h.units > h.top+1 {
 		f.Notes = append(f.Notes, fmt.Sprintf("made the names of lines %d to %d", top.Line, s.records[h.units-1].Line))
 	}
-	for _, r := range s.records[h.units:h.first] {
-		if r.reach == 1 && r.Cells[0] == h.names[0] {
-			f.Notes = append(f.Notes, fmt.Sprintf("took the first name from line %d", r.Line))
-		} else {
-			f.Notes = append(f.Notes, fmt.Sprintf("skipped line %d as units", r.Line))
+	units := s.records[h.units:h.first]
+	if n := len(units); n > 0 && units[n-1].reach == 1 && units[n-1].Cells[0] == h.names[0] {
+		f.Notes = append(f.Notes, fmt.Sprintf("took the first name from line %d", units[n-1].Line))
+		units = units[:n-1]
+	}
+	if n := len(units); n > 0 {
+		note := fmt.Sprintf("skipped line %d as units", units[0].Line)
+		if n > 1 {
+			note = fmt.Sprintf("skipped lines %d to %d as units", units[0].Line, units[n-1].Line)
 		}
+		f.Notes = append(f.Notes, note)
 	}
 	f.completeNames(s, h.first, options)
 	f.Start, f.Line = top.From, top.Line

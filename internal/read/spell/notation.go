@@ -28,7 +28,7 @@ type Notation struct {
 var (
 	usualMissingText   = []string{"NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A"}
 	usualMissingNumber = append([]string{
-		"na", "Na", "NAN", "-nan", "Null", "NaT", "<NA>", "?", "-", "***",
+		"na", "Na", "NAN", "-nan", "Null", "NaT", "<NA>", "?", "-", "***", ".", "..", "...", ":", "---",
 		"#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
 	}, usualMissingText...)
 )
