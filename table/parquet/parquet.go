@@ -65,6 +65,9 @@ func open(in input.File) (input.Part, error) {
 	if f.leftOut != nil {
 		c.Notes = []string{fmt.Sprintf("left out %s: a cell holds more than one value", words.List(slices.Compact(f.leftOut)))}
 	}
+	if c, err = c.WithoutTotals(in.Name, in.Job.Options); err != nil {
+		return nil, err
+	}
 	return c.Part(in.Name, in.Job)
 }
 

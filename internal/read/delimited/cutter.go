@@ -156,8 +156,8 @@ func (c *cutter) read(k *chunk, size int) (more bool, err error) {
 	case err == nil:
 		// The table may end at a blank line, and the piece that has that needs the rows above it.
 		cut := len(k.text) - size/64
-		if c.hasBlankLine(k.text[cut-size/256 : cut+size/256]) {
-			cut -= size / 64
+		if c.hasBlankLine(k.text[cut-size/256:]) {
+			cut -= size / 48
 		}
 		c.ahead = append(c.ahead[:0], k.text[cut:]...)
 		k.text = k.text[:cut]

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/read"
@@ -131,7 +132,7 @@ func (p *piece) endsInWords(at, width int) bool {
 			return false
 		}
 	}
-	return !isText(named - 1)
+	return !bytes.ContainsFunc(p.cell(at+named-1), unicode.IsLetter) || !isText(named-1)
 }
 
 // raggedRow returns the error for a record that has the wrong number of cells.

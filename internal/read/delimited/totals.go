@@ -4,7 +4,6 @@ import (
 	"errors"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/read"
@@ -39,8 +38,7 @@ func (p *piece) findLabels() {
 				if known == nil {
 					known = map[string]bool{}
 				}
-				// A label that --where names is a level that the user knows of.
-				isTotal = layout.IsTotal(cell) && !mentions(p.part.options.Where, string(cell))
+				isTotal = layout.IsTotal(cell, p.part.options.Where)
 				known[string(cell)] = isTotal
 			}
 			if isTotal {
@@ -62,10 +60,6 @@ func trimLabel(cell []byte) []byte {
 		cell = cell[:len(cell)-1]
 	}
 	return cell
-}
-
-func mentions(condition, level string) bool {
-	return strings.Contains(condition, `"`+level+`"`) || strings.Contains(condition, "'"+level+"'")
 }
 
 // findTotals takes the totals out of the rows above a line break, and returns the break at which the rest end.
@@ -121,7 +115,9 @@ func holds[T uint32 | int64](sorted []T, x T) bool {
 func (p *piece) labelledTotals(state *progress, among int, final bool) (totals []uint32, err error) {
 	t := p.part
 	skipAll := t.options.Totals == read.SkipTotals
-	if among > 0 && !skipAll && !t.surveyed {
+	// To skip all is to take the word of a label such as "North total". "Total Recall" still needs its sums, if they can be had.
+	inDoubt := !skipAll || p.canReread() && slices.ContainsFunc(p.labels[:among], func(label layout.Label) bool { return !p.endsInLabel(label) })
+	if among > 0 && inDoubt && !t.surveyed {
 		if err := p.survey(final); err != nil {
 			return nil, err
 		}
@@ -129,13 +125,14 @@ func (p *piece) labelledTotals(state *progress, among int, final bool) (totals [
 	for i, label := range p.labels {
 		at := p.rows[label.Row]
 		line := p.lineAfter(int(at))
+		plain := !t.surveyed || p.endsInLabel(label)
 		switch {
-		case holds(t.totals, line) || skipAll && (i < among || state.skipped.Count > 0):
+		case holds(t.totals, line) || skipAll && plain && (i < among || state.skipped.Count > 0):
 			totals = append(totals, at)
 			state.skipped.Add(line)
 		case line == t.doubt && !p.sampling && !p.everyRow:
 			return nil, t.fault(line, layout.ErrTotalsOrData)
-		case i < among && (!t.surveyed || p.endsInLabel(label)):
+		case i < among && plain:
 			state.kept.Add(line)
 		}
 	}
@@ -156,7 +153,7 @@ var (
 // survey judges all the labelled rows of the table, in a pass of its own unless the piece holds them all.
 func (p *piece) survey(final bool) error {
 	t := p.part
-	ledger := t.layout.NewLedger(&t.speller.Notation)
+	ledger := layout.NewLedger(t.layout.Kinds(), &t.speller.Notation)
 	switch {
 	case p.first && final:
 		ledger.Add(p.rowRecords(), p.labels)

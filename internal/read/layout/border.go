@@ -3,6 +3,7 @@ package layout
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -68,6 +69,9 @@ func (b *Border) fits(r *record) bool {
 	return len(r.Cells) >= named && (r.reach <= named || b.layout.TrailingWords() && !slices.ContainsFunc(r.kinds[named:], read.Kind.Numeric))
 }
 
+// credits start a note even where the rest of it fits the table, as in "Source: an office, 2020".
+var credits = regexp.MustCompile(`(?i)^((sources?|notes?|quelle|stand):|©|\(c\) )`)
+
 // isNote tells a note from a row that is faulty, or has few values.
 func (b *Border) isNote(r *record) bool {
 	first := slices.IndexFunc(r.Cells, func(cell string) bool { return cell != "" })
@@ -82,6 +86,8 @@ func (b *Border) isNote(r *record) bool {
 	phrase := strings.Contains(text, " ") || !strings.ContainsFunc(text, unicode.IsLetter) || b.layout.IsAligned() && r.words > 1
 	fits := b.fits(r)
 	switch {
+	case marked && (r.isDetail() || credits.MatchString(text)):
+		return true
 	case r.filled == 1:
 		return apart || marked || strings.Contains(text, ":") && !b.layout.marked || misplaced && (first == 0 || phrase) || !fits && phrase
 	case fits && !shape.hasValues():

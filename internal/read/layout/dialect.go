@@ -114,8 +114,11 @@ func (f *finder) chooseDialect(h head) (*sample, error) {
 	return c.best, nil
 }
 
-// clean reports whether the sample is a header and rows of its width, which no other dialect could better.
-func (s *sample) clean() bool { return s.regular() == len(s.records) && s.records[0].isNames() }
+// clean reports whether no other dialect could better the sample. It is a header and rows of its width,
+// or has other lines too but is not cut at commas, which prose and numbers also hold.
+func (s *sample) clean() bool {
+	return s.regular() == len(s.records) && s.records[0].isNames() || s.dialect.Separator != ',' && s.width() > 1 && s.isHeaded()
+}
 
 // isNames reports whether a record is nothing but words.
 func (r *record) isNames() bool {

@@ -97,7 +97,7 @@ func (s *sample) fullHeader(row int) int {
 		apart = apart || r.AfterBlank || i+1 == row && i > header+mostUnitRows && s.hasKey(r)
 		if s.shape.isHeader(r) && (header < 0 || r.isWords() && (apart || s.namesDates(r) && !s.namesDates(s.records[header]))) {
 			header = i
-			apart = false
+			apart = r.values > 0 && r.reach == 2 // a key and its value
 			continue
 		}
 		keyAndValue := r.kinds[0] == read.Text && r.values > 0 && (s.shape[0].Numeric() || r.reach < s.shape.reach())

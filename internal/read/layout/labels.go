@@ -48,19 +48,23 @@ func (r *record) isStatistic() bool {
 	return j >= 0 && statisticOf([]byte(r.Cells[j])) != unlabelled
 }
 
-// IsTotal reports whether a cell calls its row totals.
-func IsTotal(cell []byte) bool { return statisticOf(cell) == total }
+// IsTotal reports whether a cell calls its row totals. One that the condition of --where names is a level that the user knows of.
+func IsTotal(cell []byte, where string) bool {
+	return statisticOf(cell) == total && !strings.Contains(strings.ReplaceAll(where, "'", `"`), `"`+string(cell)+`"`)
+}
 
 // EndsInTotal tells "North total" from "Total Recall", which only its numbers could make totals.
-func EndsInTotal(cell []byte) bool { return IsTotal(cell[bytes.LastIndexByte(cell, ' ')+1:]) }
+func EndsInTotal(cell []byte) bool {
+	return statisticOf(cell[bytes.LastIndexByte(cell, ' ')+1:]) == total
+}
 
 // LabelColumns returns the columns in which a label such as Total is looked for: the first, and any of text among the next two.
 func (l *Layout) LabelColumns() (columns []int) {
 	if !slices.Contains(l.shape, read.Number) {
 		return nil
 	}
-	for j, kind := range l.shape[:min(len(l.shape), len(l.Names), 3)] {
-		if j == 0 || kind == read.Text {
+	for j, kind := range l.Kinds() {
+		if j == 0 || j < 3 && kind == read.Text {
 			columns = append(columns, j)
 		}
 	}

@@ -40,6 +40,9 @@ func Plain(names []string) Layout {
 	return Layout{Dialect: Dialect{Separator: ','}, Newline: '\n', Names: names, Width: len(names), Line: 1, LineBytes: 1}
 }
 
+// Kinds returns what the first rows hold in each column.
+func (l *Layout) Kinds() []read.Kind { return l.shape[:min(len(l.shape), len(l.Names))] }
+
 // ByteOrderMark may start a text, and is no part of it.
 const ByteOrderMark = "\ufeff"
 

@@ -14,7 +14,7 @@ import (
 // Ledger finds the totals among the rows: labelled rows that hold the sums of the rows
 // above or below them, as far as another labelled row or an end of the table.
 type Ledger struct {
-	layout   *Layout
+	kinds    []read.Kind
 	notation *spell.Notation
 	columns  []int           // of numbers
 	readings []spell.Reading // by those
@@ -38,12 +38,12 @@ type entry struct {
 // MostTotals is how many labelled rows a [Ledger] holds.
 const MostTotals = 200_000
 
-// NewLedger returns an empty ledger.
-func (l *Layout) NewLedger(notation *spell.Notation) *Ledger {
+// NewLedger returns the empty ledger of a table whose columns are of some kinds.
+func NewLedger(kinds []read.Kind, notation *spell.Notation) *Ledger {
 	const mostColumns = 8 // the last ones, which say as much as any more would
-	g := &Ledger{layout: l, notation: notation}
-	for j := min(len(l.shape), len(l.Names)) - 1; j >= 0 && len(g.columns) < mostColumns; j-- {
-		if l.shape[j] == read.Number {
+	g := &Ledger{kinds: kinds, notation: notation}
+	for j := len(kinds) - 1; j >= 0 && len(g.columns) < mostColumns; j-- {
+		if kinds[j] == read.Number {
 			g.columns = append(g.columns, j)
 		}
 	}
@@ -52,6 +52,9 @@ func (l *Layout) NewLedger(notation *spell.Notation) *Ledger {
 	g.entries = []entry{{sums: slices.Clone(g.sums)}} // the top of the table
 	return g
 }
+
+// Columns returns the columns whose numbers the ledger reads.
+func (g *Ledger) Columns() []int { return slices.Clone(g.columns) }
 
 // Label is a cell that calls its row totals.
 type Label struct{ Row, Column int }
@@ -82,7 +85,7 @@ func (g *Ledger) Add(rows Records, labels []Label) {
 
 func (g *Ledger) addEntry(rows Records, label Label) {
 	e := entry{line: rows.Line(label.Row), label: string(bytes.ToLower(rows.Cell(label.Row, label.Column))), rows: g.rows}
-	e.misfit = g.layout.shape[label.Column].Numeric()
+	e.misfit = g.kinds[label.Column].Numeric()
 	e.sums = slices.Clone(g.sums)
 	for k := range g.columns {
 		e.numbers = append(e.numbers, g.number(rows, label.Row, k))

@@ -78,11 +78,22 @@ func (s *sample) score() float64 {
 	}
 	score := float64(s.regular())/float64(len(s.records)) + float64(filled-text)/float64(2*filled)
 	// Among many rows, a header that does not fit them costs next to nothing. So one that fits outweighs any share of values.
-	top := slices.IndexFunc(s.records, func(r *record) bool { return len(r.Cells) == s.width() })
-	if s.shape.hasValues() && s.records[top].isNames() && (s.width() > 1 || top == 0) {
+	if s.isHeaded() {
 		score += 0.5
 	}
 	return score
+}
+
+// isHeaded reports whether the rows hold values, and a record of as many words lies above them.
+func (s *sample) isHeaded() bool {
+	if !s.shape.hasValues() {
+		return false
+	}
+	above := s.records[:s.firstRow()]
+	if s.width() == 1 {
+		above = s.records[:1]
+	}
+	return slices.ContainsFunc(above, func(r *record) bool { return len(r.Cells) == s.width() && r.isNames() })
 }
 
 // marksFrom adds up the marks in the number columns, from a record on.

@@ -50,7 +50,9 @@ func (s shape) admits(r *record) bool {
 // The later half of the full records vote.
 func (s shape) revised(records []*record) shape {
 	reach := s.reach()
-	partial := func(r *record) bool { return len(r.Cells) != len(s) || r.reach < reach || r.isDetail() }
+	partial := func(r *record) bool {
+		return len(r.Cells) != len(s) || r.reach < reach || r.isDetail() || r.isStatistic()
+	}
 	records = slices.DeleteFunc(slices.Clone(records), partial)
 	revised := slices.Clone(s)
 	for j := range s {

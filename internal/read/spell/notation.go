@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/regress/regress/internal/read"
 )
@@ -20,6 +21,8 @@ type Notation struct {
 	// findsPacked says that 20240131 is a date, though no option says so.
 	findsPacked bool
 
+	footnoted *atomic.Bool // a number has been read without the * or # after it
+
 	// These settle a column whose own cells do not.
 	Between byte  // the separator of cells
 	Marks   Marks // of all the columns
@@ -34,7 +37,7 @@ var (
 )
 
 func newNotation(options read.Options) Notation {
-	n := Notation{missingText: usualMissingText, given: options.Dates()}
+	n := Notation{footnoted: new(atomic.Bool), missingText: usualMissingText, given: options.Dates()}
 	n.setMissingNumber(usualMissingNumber)
 	n.given.Decimal = options.DecimalMark()
 	n.given.Thousands = options.ThousandsMark()

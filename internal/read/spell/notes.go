@@ -23,6 +23,9 @@ func (s *Speller) Notes(names []string) (notes []string) {
 	for _, assumption := range assumed {
 		notes = append(notes, assumption+" in "+words.List(columns[assumption]))
 	}
+	if s.footnoted.Load() {
+		notes = append(notes, "left out the * or # after some numbers")
+	}
 	return notes
 }
 

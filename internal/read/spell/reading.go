@@ -132,6 +132,11 @@ func (r *Reading) Number(cell []byte) (float64, error) {
 		return r.UnlessMissing(value), nil
 	}
 	f, ok := parseFigure(cell)
+	if bare := bytes.TrimRight(cell, "*#"); !ok && len(bare) == len(cell)-1 { // the mark of a footnote
+		if f, ok = parseFigure(bare); ok {
+			r.footnoted.Store(true)
+		}
+	}
 	g := f.grouping(r.decimal)
 	if r.seen != nil && ok {
 		r.watchFigure(cell, &f, g)

@@ -1,0 +1,166 @@
+package acceptance
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/regress/regress"
+	"github.com/regress/regress/table"
+	_ "github.com/regress/regress/table/parquet"
+	_ "github.com/regress/regress/table/xlsx"
+)
+
+var wrappings = flag.Int("wrappings", 300, "how many tables to wrap in titles, notes and totals")
+
+// author makes a random table, and what people put around one.
+type author struct {
+	*rand.Rand
+	names   []string
+	key     int // the first column: 0 for none, 1 for names, 2 for dates
+	numbers int // the columns of numbers, which come last
+}
+
+func newAuthor(seed int) *author {
+	r := &author{Rand: rand.New(rand.NewPCG(uint64(seed), 21))}
+	r.key = r.IntN(3)
+	r.numbers = 2 + r.IntN(3)
+	r.names = slices.Concat([][]string{nil, {"shop"}, {"day"}}[r.key], []string{"x", "y", "z", "w"}[:r.numbers])
+	return r
+}
+
+func (r *author) rows(n int) (rows grid) {
+	low := -5000 * r.IntN(2)
+	for i := range n {
+		row := [][]string{nil, {fmt.Sprintf("Shop %c%d", 'A'+r.IntN(26), i)}, {table.FormatDays(float64(19000 + i))}}[r.key]
+		for range r.numbers {
+			row = append(row, strconv.FormatFloat(float64(low+r.IntN(10000))/100, 'f', -1, 64))
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// sums returns a row of totals. With no key, the label takes the place of the first sum.
+func (r *author) sums(label string, rows grid) []string {
+	row := []string{label}
+	for j := 1; j < len(r.names); j++ {
+		var cents float64
+		for _, cells := range rows {
+			x, _ := strconv.ParseFloat(cells[j], 64)
+			cents += math.Round(100 * x)
+		}
+		row = append(row, strconv.FormatFloat(cents/100, 'f', -1, 64))
+	}
+	return row
+}
+
+// withTotals puts totals above, between or below the rows.
+func (r *author) withTotals(rows grid) (all grid) {
+	label := []string{"Total", "TOTAL", "Grand total", "Sum", "Summe", "합계"}[r.IntN(6)]
+	style := r.IntN(6)
+	if style == 0 {
+		all = append(all, r.sums(label, rows))
+	}
+	for section := range slices.Chunk(rows, 2+len(rows)/(2+r.IntN(3))) {
+		all = append(all, section...)
+		if style == 1 || style == 2 {
+			all = append(all, r.sums([]string{"Subtotal", fmt.Sprintf("Part%d total", len(all))}[style-1], section))
+		}
+	}
+	if style == 1 || style == 3 {
+		all = append(all, r.sums(label, rows))
+	}
+	return all
+}
+
+func (r *author) some(most int, lines grid) (chosen grid) {
+	for _, i := range r.Perm(len(lines))[:r.IntN(most+1)] {
+		chosen = append(chosen, lines[i])
+	}
+	return chosen
+}
+
+var (
+	titles  = grid{{"Sales"}, {"Sales by shop, 2023"}, {"Table 4; in thousands"}, {"Report of 2024-01-05"}, {}}
+	details = grid{
+		{"Unit:", "Percent"}, {"Multiplier:", "1"}, {"Source", "An office"}, {"Updated", "2024-01-05"},
+		{"Rate", "100"}, {"Currency:", "NA"}, {"Period", "2020", "2023"},
+	}
+	footnotes = grid{
+		{"Source: an office, 2020"}, {"(c) Somebody"}, {"* estimated"}, {"__________"}, {"Figures may not add up"},
+		{"Updated:", "2024-01-05"}, {"Note: rounded", "see page 3"},
+	}
+)
+
+// page puts titles and details above a table, and notes or a shorter table below.
+func (r *author) page(body grid) grid {
+	page := slices.Concat(r.some(3, titles), r.some(4, details), make(grid, r.IntN(2)), grid{r.names})
+	if r.IntN(4) == 0 {
+		page = append(page, slices.Concat(make([]string, len(r.names)-r.numbers), []string{"kg", "m/s", "°C", "%"}[:r.numbers]))
+	}
+	page = slices.Concat(page, body, make(grid, r.IntN(2)), r.some(3, footnotes))
+	if r.IntN(4) == 0 {
+		page = slices.Concat(page, grid{{}}, r.some(1, titles), grid{r.names}, r.rows(3))
+	}
+	return page
+}
+
+var namesCause = regexp.MustCompile(`(line|row)s? \d+.*table\.Options\.(Totals|HeaderLine|LastLine)`)
+
+// Whatever lies around a table, and in whatever format, the fit is the clean table's, or an error names the line and the option.
+func TestWrappedTablesGiveTheCleanFit(t *testing.T) {
+	trials := *wrappings
+	if testing.Short() {
+		trials /= 6
+	}
+	refused := 0
+	for seed := range trials {
+		r := newAuthor(seed)
+		rows := r.rows(5 + r.IntN(40))
+		body := r.withTotals(rows)
+		page := r.page(body)
+		want := must(fitBytes(t, slices.Concat(grid{r.names}, rows).asDelimited(',', false, false), false))(t)
+		files := map[string][]byte{
+			"text": page.asDelimited(rune(",;\t|"[r.IntN(4)]), r.IntN(2) == 0, r.IntN(2) == 0),
+			"xlsx": page.asWorkbook(),
+		}
+		if r.key > 0 { // Parquet has no place for titles, nor for a label among numbers
+			files["Parquet"] = slices.Concat(grid{r.names}, body).asParquet(3 + r.IntN(30))
+		}
+		for format, file := range files {
+			got, err := fitBytes(t, file, seed%2 == 0)
+			switch {
+			case err != nil && namesCause.MatchString(err.Error()):
+				refused++
+				t.Logf("seed %d, %s: %v", seed, format, err)
+			case err != nil || !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) <= 1e-11*math.Abs(b) }):
+				t.Errorf("seed %d, %s: got %v and the error %v; want %v, from\n%s", seed, format, got, err, want, page.asDelimited(',', false, false))
+			}
+		}
+	}
+	if refused > trials/20 {
+		t.Errorf("%d files of %d tables were refused", refused, trials)
+	}
+}
+
+// fitBytes returns the number of rows, and the coefficients.
+func fitBytes(t *testing.T, file []byte, piped bool) ([]float64, error) {
+	var r io.Reader = bytes.NewReader(file)
+	if piped {
+		r = io.MultiReader(r)
+	}
+	m, err := regress.Fit(t.Context(), table.Reader("t", r), regress.Spec{Formula: "y ~ x"})
+	if err != nil {
+		return nil, err
+	}
+	s := m.Summary()
+	return []float64{float64(s.Rows), s.Coefficients[0].Estimate, s.Coefficients[1].Estimate}, nil
+}
