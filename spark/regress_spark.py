@@ -35,12 +35,15 @@ from pyspark.sql.types import AtomicType, DoubleType, StringType, StructField, S
 cloudpickle.register_pickle_by_value(sys.modules[__name__])  # so that executors need no copy of this file
 
 # The flags that say how to read a file, with the number of values that each takes.
-READING = dict.fromkeys("--na --sep --decimal --thousands --date-format --first-year --encoding --skip --sheet --totals".split(), 1) | {"--header": 0, "--no-header": 0}
+READING = dict.fromkeys("--na --sep --decimal --thousands --date-format --first-year --encoding --skip --header-line --last-line --table --sheet --totals".split(), 1)
+READING |= {"--header": 0, "--no-header": 0}
 HEAD_ROWS, SAMPLE_ROWS = 10_000, 100_000  # of a DataFrame, for its plan
 MIB = 1 << 20
 ANOTHER_ROUND = 3  # an exit status
 SEPARATORS = ",\t;|"
-FILE_ONLY = ["--sep", "--encoding", "--skip", "--sheet", "--totals", "--header", "--no-header"]  # of those, the ones that no cell depends on
+BY_LINE = ("--skip", "--header-line", "--last-line", "--table", "--no-header")  # of those, the ones under which a file cannot be sliced
+FILE_ONLY = ["--sep", "--encoding", "--sheet", "--totals", "--header", *BY_LINE]  # and the ones that no cell depends on
+ONLY_ROWS = ["--totals=keep", f"--last-line={2**31 - 1}"]  # no line is taken for totals, a note or another table
 CUT_CELL = "a cell with a line break spans two slices; give --slice-mib 0"
 
 
@@ -146,8 +149,8 @@ class Slice:
         """Runs a command on the rows. An error names the place in the whole file."""
         if self.end is None:
             return binary.run(*args, self.path)
-        if self.end < Path(self.path).stat().st_size:  # only the file's last row can be its totals
-            args = (*args, "--totals=keep")
+        if self.end < Path(self.path).stat().st_size:  # only the file's last rows can be its totals or notes
+            args = (*args, *ONLY_ROWS)
         try:
             return binary.run(*args, chunks=self.lines())
         except RegressError as error:
@@ -207,7 +210,7 @@ class Spool:
     @property
     def flags(self):
         """Keeps regress from looking for a title, or for totals, at the ends of a partition."""
-        return [f"--sep={self.separator}", "--header", "--totals=keep"] if self.separator else []
+        return [f"--sep={self.separator}", "--header", *ONLY_ROWS] if self.separator else []
 
     def write(self, path, batches):
         """Writes Arrow batches, and reports whether there were any."""
@@ -339,7 +342,7 @@ class Cluster:
             return summaries.treeAggregate(None, self.binary.merge, self.binary.merge)
 
     def _slices(self, paths, reading, whole=False):
-        whole = whole or any(flag.startswith(("--skip", "--no-header")) for flag in reading)
+        whole = whole or any(flag.startswith(BY_LINE) for flag in reading)
         pieces = [piece for path in paths for piece in slices(path, 0 if whole else self.slice_bytes)]
         return self.context.parallelize(pieces, len(pieces))
 
