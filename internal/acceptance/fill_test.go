@@ -79,7 +79,7 @@ func TestASelectOnALongTableSharesItsMedians(t *testing.T) {
 	for n, tolerance := range map[int]float64{300: 1e-9, 40_000: 0.1} {
 		g := newGappy(n)
 		spec := regress.Spec{Formula: "y ~ x * z", FoldColumn: "fold"}
-		_, selection, err := regress.Select(t.Context(), g.source(), spec, regress.Candidates{})
+		_, selection, err := regress.Select(t.Context(), g.source(), spec, regress.Candidates{Readable: true})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -20,14 +20,18 @@ func (c *Contest) optimism() float64 {
 	if !(size > 0 && size < math.Inf(1)) {
 		return 1
 	}
+	// An entry that is further behind is no rival by chance. It may owe its error to one row, and would win the samples that lack it.
+	bar := size * (1 + 6/math.Sqrt(float64(winner.Trial.Pooled().Rows)))
 	losses := [][]float64{lossesOf(winner.Trial.Errors, size)}
 	for i := range c.Entries {
-		if e := &c.Entries[i]; e != winner && e.size() < math.Inf(1) && (!c.Readable || e.Readable()) {
+		if e := &c.Entries[i]; e != winner && e.size() < bar && (!c.Readable || e.Readable()) {
 			losses = append(losses, lossesOf(e.Trial.Errors, size))
 		}
 	}
 	for _, errors := range c.mixes {
-		losses = append(losses, lossesOf(errors, size))
+		if pooled(errors).RootMeanLoss() < bar {
+			losses = append(losses, lossesOf(errors, size))
+		}
 	}
 	const negligible = 1.005
 	if factor := math.Sqrt(regret(losses)); factor > negligible {
