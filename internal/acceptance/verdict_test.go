@@ -24,7 +24,7 @@ func TestTheVerdictHeedsTheTest(t *testing.T) {
 	for from, kind := range map[float64]string{0: summary.Sound, 6: summary.FailedTest} {
 		test := wave(rand.New(rand.NewPCG(3, 4)), 24, from)
 		fitted := fitSpec(t, rows, regress.Spec{Formula: "y ~ poly(x, 5)", Folds: 10, Test: test}).Summary()
-		_, selection := selectOf(t, rows, regress.Spec{Formula: "y ~ x", Test: test}, regress.Candidates{})
+		_, selection := selectOf(t, rows, regress.Spec{Formula: "y ~ poly(x, 3..6)", Test: test}, regress.Candidates{})
 		for _, s := range []summary.Fit{fitted, selection.Best} {
 			mentions(t, s.Verdict.Text, "24 test rows")
 			if s.Verdict.Kind != kind {
