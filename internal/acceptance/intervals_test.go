@@ -1,6 +1,7 @@
 package acceptance
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 	"math/rand/v2"
@@ -10,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -37,24 +37,38 @@ type reached struct {
 	fifths         []float64 // of the predictions
 }
 
-// reach predicts rows, and compares them with one of their columns.
-func reach(t *testing.T, m *regress.Model, csv string, column int, interval regress.Interval) (r reached) {
+// outcome is a row's prediction, the width of its interval, and 1 if that covered it.
+type outcome struct{ prediction, width, covered float64 }
+
+// outcomes predicts rows, and compares them with one of their columns.
+func outcomes(t *testing.T, m *regress.Model, csv string, column int, interval regress.Interval) (all []outcome) {
 	t.Helper()
 	p := must(m.Predict(t.Context(), text(csv), regress.PredictOptions{Interval: interval}))(t)
-	lines := strings.Split(strings.TrimSpace(csv), "\n")[1:]
-	order := make([]int, len(lines))
-	floats.Argsort(slices.Clone(p.Values), order)
-	covered := make([]float64, len(lines))
-	for rank, i := range order {
-		if y := must(strconv.ParseFloat(strings.Split(lines[i], ",")[column], 64))(t); p.Low[i] <= y && y <= p.High[i] {
-			covered[rank] = 1
+	for i, line := range strings.Split(csv, "\n")[1:][:len(p.Values)] {
+		all = append(all, outcome{prediction: p.Values[i], width: p.High[i] - p.Low[i]})
+		if y := must(strconv.ParseFloat(strings.Split(line, ",")[column], 64))(t); p.Low[i] <= y && y <= p.High[i] {
+			all[i].covered = 1
 		}
 	}
-	for k := range 5 {
-		r.fifths = append(r.fifths, stat.Mean(covered[k*len(lines)/5:(k+1)*len(lines)/5], nil))
+	return all
+}
+
+func tallied(all []outcome) (r reached) {
+	var covered []float64
+	for _, o := range slices.SortedStableFunc(slices.Values(all), func(a, b outcome) int { return cmp.Compare(a.prediction, b.prediction) }) {
+		covered = append(covered, o.covered)
+		r.width += o.width / float64(len(all))
 	}
-	r.overall, r.width = stat.Mean(covered, nil), stat.Mean(p.High, nil)-stat.Mean(p.Low, nil)
+	for k := range 5 {
+		r.fifths = append(r.fifths, stat.Mean(covered[k*len(all)/5:(k+1)*len(all)/5], nil))
+	}
+	r.overall = stat.Mean(covered, nil)
 	return r
+}
+
+func reach(t *testing.T, m *regress.Model, csv string, column int, interval regress.Interval) reached {
+	t.Helper()
+	return tallied(outcomes(t, m, csv, column, interval))
 }
 
 func holdsEverywhere(t *testing.T, what string, r reached) {
@@ -94,19 +108,21 @@ func TestEveryKindFollowsTheSpread(t *testing.T) {
 		"net":           {Formula: "y ~ x", Hidden: []int{2}, Descent: regress.Descent{Epochs: new(20)}},
 		"groups":        {Formula: "y ~ x", By: []string{"g"}},
 	} {
-		m := must(regress.Read(strings.NewReader(saved(t, fitSpec(t, text(training), spec)))))(t)
-		mentions(t, m.String()+saved(t, m), "adaptive")
-		got, classic := reach(t, m, fresh, 3, regress.PredictionInterval), reach(t, m, fresh, 3, regress.ClassicInterval)
-		holdsEverywhere(t, name, got)
-		if classic.fifths[4] > 0.88 {
-			t.Errorf("%s: the classic interval covers %.3f", name, classic.fifths)
-		} else if spec.Loss == "" && got.width >= classic.width { // a robust scale makes the classic one far too narrow
-			t.Errorf("%s: the width is %v, against %v", name, got.width, classic.width)
-		}
-		for interval, want := range map[regress.Interval]reached{regress.PredictionInterval: got, regress.ClassicInterval: classic} {
-			score := must(m.Score(t.Context(), text(fresh), regress.ScoreOptions{Interval: interval}))(t)
-			near(t, name+": the score's coverage", 1e-12, values(*score.Coverage), want.overall)
-		}
+		t.Run(name, func(t *testing.T) {
+			m := must(regress.Read(strings.NewReader(saved(t, fitSpec(t, text(training), spec)))))(t)
+			mentions(t, m.String()+saved(t, m), "adaptive")
+			got, classic := reach(t, m, fresh, 3, regress.PredictionInterval), reach(t, m, fresh, 3, regress.ClassicInterval)
+			holdsEverywhere(t, name, got)
+			if classic.fifths[4] > 0.88 {
+				t.Errorf("%s: the classic interval covers %.3f", name, classic.fifths)
+			} else if spec.Loss == "" && got.width >= classic.width { // a robust scale makes the classic one far too narrow
+				t.Errorf("%s: the width is %v, against %v", name, got.width, classic.width)
+			}
+			for interval, want := range map[regress.Interval]reached{regress.PredictionInterval: got, regress.ClassicInterval: classic} {
+				score := must(m.Score(t.Context(), text(fresh), regress.ScoreOptions{Interval: interval}))(t)
+				near(t, name+": the score's coverage", 1e-12, values(*score.Coverage), want.overall)
+			}
+		})
 	}
 }
 
@@ -218,22 +234,32 @@ func TestAFamilysIntervalsAllowForTheMeansError(t *testing.T) {
 	near(t, "coverage", 0.02, values(stat.Mean(adaptive, nil), stat.Mean(classic, nil)), 0.95, 0.89)
 }
 
+// Each fifth of the complete rows is predicted by a fit of the others. docs/intervals.md has the figures that this logs.
 func TestIntervalsHoldOnRealTables(t *testing.T) {
-	for name, response := range map[string]string{"diamonds": "price", "california_housing": "median_house_value", "abalone": "rings"} {
-		lines := strings.Split(strings.TrimSpace(string(must(os.ReadFile(reference(t, "real/"+name+".csv")))(t))), "\n")
-		lines = slices.DeleteFunc(lines, func(line string) bool { return strings.Contains(line, ",,") })
-		training, fresh := []string{lines[0]}, []string{lines[0]}
-		for i, line := range lines[1:] {
-			if i%5 == 4 {
-				fresh = append(fresh, line)
-			} else {
-				training = append(training, line)
+	if testing.Short() {
+		t.Skip("it makes 35 fits")
+	}
+	for name, formula := range map[string]string{
+		"diamonds": "price ~ .", "california_housing": "median_house_value ~ .", "abalone": "rings ~ .", "wage": "wage ~ . - logwage",
+		"airfoil": "sound_pressure ~ .", "insurance": "charges ~ .", "concrete": "strength ~ .",
+	} {
+		csv := strings.ReplaceAll(string(must(os.ReadFile(reference(t, "real/"+name+".csv")))(t)), "\r", "")
+		lines := slices.DeleteFunc(strings.Split(csv, "\n"), func(line string) bool { return line == "" || strings.Contains(line, ",,") })
+		column := slices.Index(strings.Split(strings.ReplaceAll(lines[0], `"`, ""), ","), strings.Fields(formula)[0])
+		var adaptive, even []outcome
+		for k := range 5 {
+			parts := map[bool][]string{false: {lines[0]}, true: {lines[0]}}
+			for i, line := range lines[1:] {
+				parts[i%5 == k] = append(parts[i%5 == k], line)
 			}
+			m := fitSpec(t, text(strings.Join(parts[false], "\n")), regress.Spec{Formula: formula, Checks: regress.NoChecks})
+			held := strings.Join(parts[true], "\n")
+			adaptive = append(adaptive, outcomes(t, m, held, column, regress.PredictionInterval)...)
+			even = append(even, outcomes(t, m, held, column, regress.ClassicInterval)...)
 		}
-		m, csv := fit(t, response+" ~ .", strings.Join(training, "\n")), strings.Join(fresh, "\n")
-		column := slices.Index(strings.Split(strings.ReplaceAll(lines[0], `"`, ""), ","), response)
-		got, classic := reach(t, m, csv, column, regress.PredictionInterval), reach(t, m, csv, column, regress.ClassicInterval)
-		t.Logf("%s: %.3f by fifths, %.3f in all; classic %.3f; widths as %.2f", name, got.fifths, got.overall, classic.fifths, got.width/classic.width)
+		got, classic := tallied(adaptive), tallied(even)
+		t.Logf("%s: classic %.3f and at worst %.3f; adaptive %.3f and %.3f; widths as %.2f",
+			name, classic.overall, slices.Min(classic.fifths), got.overall, slices.Min(got.fifths), got.width/classic.width)
 		holdsEverywhere(t, name, got)
 		if got.width >= classic.width {
 			t.Errorf("%s: the width is %v, against %v", name, got.width, classic.width)
