@@ -105,9 +105,12 @@ func TestEveryKindFollowsTheSpread(t *testing.T) {
 		"smooth":        {Formula: "y ~ s(x)"},
 		"huber":         {Formula: "y ~ x", Loss: regress.Huber},
 		"mm":            {Formula: "y ~ x", Loss: regress.MM},
-		"net":           {Formula: "y ~ x", Hidden: []int{2}, Descent: regress.Descent{Epochs: new(20)}},
+		"net":           {Formula: "y ~ x", Hidden: []int{2}, Ridge: regress.Lambda(0.01), Descent: regress.Descent{Epochs: new(20)}},
 		"groups":        {Formula: "y ~ x", By: []string{"g"}},
 	} {
+		if testing.Short() && spec.Hidden != nil {
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
 			m := must(regress.Read(strings.NewReader(saved(t, fitSpec(t, text(training), spec)))))(t)
 			mentions(t, m.String()+saved(t, m), "adaptive")
