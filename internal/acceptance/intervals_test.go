@@ -138,11 +138,13 @@ func TestEvenNoiseKeepsTheTextbookInterval(t *testing.T) {
 	m := fitSpec(t, text(lineWith(5, 2000, 0, 10, weighted)), regress.Spec{Formula: "y ~ x", Weights: "w"})
 	sameAsClassic(t, m, fresh, summary.EvenResiduals)
 	sameAsClassic(t, fit(t, "y ~ x", lineWith(6, 49, 0, 10, fanning)), fresh, summary.TooFewResiduals)
-	sameAsClassic(t, fit(t, "y ~ x", lineWith(7, 99, 0, 10, func(*rand.Rand, float64, float64, string) float64 { return 0 })), fresh, summary.ExactFit)
+	none := func(*rand.Rand, float64, float64, string) float64 { return 0 }
+	sameAsClassic(t, fit(t, "y ~ x", lineWith(7, 99, 0, 10, none)), fresh, summary.ExactFit)
 	sameAsClassic(t, fit(t, "y ~ x", csvOf("x,y", 300, func(i int) []int { return []int{i, i / 250} })), fresh, summary.TwoValues)
 
 	stated := fitSpec(t, text(lineWith(8, 500, 0, 10, fanning)), regress.Spec{Formula: "y ~ x", Sigma: "w"})
-	near(t, "known errors", 0, upperLimits(t, stated, fresh, regress.PredictionInterval), upperLimits(t, stated, fresh, regress.ClassicInterval)...)
+	want := upperLimits(t, stated, fresh, regress.ClassicInterval)
+	near(t, "known errors", 0, upperLimits(t, stated, fresh, regress.PredictionInterval), want...)
 }
 
 func TestTheSpreadMayFollowACategoryOrTheWeight(t *testing.T) {
@@ -155,7 +157,8 @@ func TestTheSpreadMayFollowACategoryOrTheWeight(t *testing.T) {
 		got := must(p.Predict(values(5), level))(t)
 		near(t, level, 0.1, values((got.High-got.Low)/want/2/1.96), 1)
 	}
-	if allocations := testing.AllocsPerRun(100, func() { _, _ = p.Predict([]float64{5}, "a") }); allocations > 0.5 && !testing.Short() { // the race detector empties pools
+	allocations := testing.AllocsPerRun(100, func() { _, _ = p.Predict([]float64{5}, "a") })
+	if allocations > 0.5 && !testing.Short() { // the race detector empties pools
 		t.Errorf("a row takes %v allocations", allocations)
 	}
 
@@ -213,7 +216,8 @@ func TestCoverageIsReported(t *testing.T) {
 	_, err := m.Score(t.Context(), text(fresh), regress.ScoreOptions{Interval: regress.ConfidenceInterval})
 	fails(t, err, "must be prediction or classic")
 
-	best, _, err := regress.Select(t.Context(), text(fresh), regress.Spec{Formula: "y ~ poly(x, 1..2)", Test: text(fresh)}, regress.Candidates{})
+	spec := regress.Spec{Formula: "y ~ poly(x, 1..2)", Test: text(fresh)}
+	best, _, err := regress.Select(t.Context(), text(fresh), spec, regress.Candidates{})
 	near(t, "a selection's test", 0.02, values(*must(best, err)(t).Summary().Test.Coverage), 0.95)
 }
 

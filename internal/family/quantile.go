@@ -16,7 +16,9 @@ func (binomial) below(count, mean, trials, _ float64) float64 {
 	return mathext.RegIncBeta(trials-count, count+1, 1-mean)
 }
 
-func (b binomial) quantile(p, mean, trials, _ float64) float64 { return b.quantileAt(p, mean, trials, 1) }
+func (b binomial) quantile(p, mean, trials, _ float64) float64 {
+	return b.quantileAt(p, mean, trials, 1)
+}
 
 // quantileAt is for correlated trials, each of which is worth only a share of one.
 func (b binomial) quantileAt(p, mean, trials, worth float64) float64 {

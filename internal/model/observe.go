@@ -68,9 +68,9 @@ func (o *observer) take(v *design.Values) error {
 		fitted = o.unseen[first:][:v.N]
 	}
 	o.fitted = append(o.fitted, fitted...)
-	for a, axis := range o.Axes {
-		if axis.Names != nil {
-			o.Axes[a].Levels = append(axis.Levels, v.Levels[o.positions()[axis.ID]][:v.N]...)
+	for a := range o.Axes {
+		if axis := &o.Axes[a]; axis.Names != nil {
+			axis.Levels = append(axis.Levels, v.Levels[o.positions()[axis.ID]][:v.N]...)
 		}
 	}
 	var leverages []float64

@@ -7,7 +7,11 @@ import "math"
 //
 // It is given each row's prediction and the product of its factors, and the residuals' SD as a multiple of the Scale.
 func (s *Spread) lean(predictions, factors []float64, sd float64) {
-	const level, textbook, margin, steps, most = 0.95, 2 * 1.96, 0.97, 8, 0.8
+	const (
+		level, textbook = 0.95, 2 * 1.96 // the textbook's width is in standard deviations
+		margin          = 0.97
+		most, steps     = 0.8, 8 // of the lean
+	)
 	centres := s.centres()
 	parts := make([]float64, len(s.Bands)) // of each band in the mean width
 	for i, prediction := range predictions {
@@ -32,7 +36,8 @@ func (s *Spread) lean(predictions, factors []float64, sd float64) {
 // longTail returns 1 if the upper tail is clearly the longer, −1 if the lower is, and otherwise 0.
 func (b *Band) longTail() float64 {
 	const odds, clearly = 3, 0.15 // Kelley's skewness, near the 5th and 95th percentiles
-	low, median, high := quantile(b.Quantiles, -odds), quantile(b.Quantiles, 0), quantile(b.Quantiles, odds)
+	low, high := quantile(b.Quantiles, -odds), quantile(b.Quantiles, odds)
+	median := quantile(b.Quantiles, 0)
 	if skew := (high + low - 2*median) / (high - low); math.Abs(skew) > clearly {
 		return math.Copysign(1, skew)
 	}

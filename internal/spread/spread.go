@@ -23,7 +23,7 @@ const (
 	Weight     = -2
 )
 
-// Spread is what some residuals have shown. It is on the fitted scale, and never changes.
+// Spread is what some residuals have shown. It is on the fitted scale.
 type Spread struct {
 	// Rows is the number of residuals that it was learned from.
 	Rows int `json:"rows"`
@@ -36,7 +36,7 @@ type Spread struct {
 	Factors []Factor `json:"factors,omitempty"`
 	// Bands are in order of their predictions. There is at least one.
 	Bands []Band `json:"bands"`
-	// NonNegative says that the response stops at 0.
+	// NonNegative says that the response stops at 0. It is for the caller to set.
 	NonNegative bool `json:"non_negative,omitempty"`
 }
 

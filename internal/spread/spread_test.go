@@ -17,9 +17,11 @@ import (
 // noise draws a residual, given a prediction and a predictor that are both even on 0 to 1.
 type noise func(rng *rand.Rand, prediction, x float64) float64
 
-func normal(rng *rand.Rand, _, _ float64) float64       { return rng.NormFloat64() }
-func fan(rng *rand.Rand, prediction, _ float64) float64 { return (0.2 + 5*prediction) * rng.NormFloat64() }
-func skewed(rng *rand.Rand, _, _ float64) float64       { return rng.ExpFloat64() - 1 }
+func normal(rng *rand.Rand, _, _ float64) float64 { return rng.NormFloat64() }
+func fan(rng *rand.Rand, prediction, _ float64) float64 {
+	return (0.2 + 5*prediction) * rng.NormFloat64()
+}
+func skewed(rng *rand.Rand, _, _ float64) float64 { return rng.ExpFloat64() - 1 }
 
 func curved(rng *rand.Rand, prediction, _ float64) float64 {
 	return 50*((prediction-0.5)*(prediction-0.5)-1.0/12) + rng.NormFloat64()
@@ -121,7 +123,9 @@ func TestLimitsAreTheTrueQuantiles(t *testing.T) {
 }
 
 func TestIntervalsNestAndHoldThePrediction(t *testing.T) {
-	rare := func(rng *rand.Rand, _, _ float64) float64 { return math.Floor(rng.Float64()+0.06)*20 + rng.NormFloat64() - 1.2 }
+	rare := func(rng *rand.Rand, _, _ float64) float64 {
+		return math.Floor(rng.Float64()+0.06)*20 + rng.NormFloat64() - 1.2
+	}
 	for _, residual := range []noise{fan, skewed, curved, rare} {
 		s := draw(rand.New(rand.NewPCG(5, 5)), 2000, residual).Learn()
 		for prediction := -1.0; prediction < 2; prediction += 0.01 {

@@ -37,3 +37,9 @@ save huber-ridge fit 'y ~ x + z + town' --loss huber --ridge 2
 
 regress fit 'log(y) ~ x + town' --quantile 0.2,0.5,0.8 --weights w rows.csv -o quantiles.json >/dev/null
 regress predict quantiles.json rows.csv --only -o quantiles.csv
+# Adaptive intervals need more rows. These miss a curve, and their skewed noise follows x and the town.
+awk 'BEGIN {
+  split("Bath 서울", towns); print "x,town,y"
+  for (i = 1; i <= 900; i++) { x = i / 100; print x "," towns[i % 2 + 1] "," x * x / 2 - x * (i % 2 + 1) * (1 + log(i * 377 % 1009 / 1009)) / 8 }
+}' | regress fit 'y ~ x + town' -o adaptive.json >/dev/null
+regress predict adaptive.json rows.csv --only --interval prediction -o adaptive.csv
