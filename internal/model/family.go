@@ -101,6 +101,9 @@ func (e *Evaluator) meanErrors() (errors []float64, level float64) {
 	e.withholdOpen(e.reaches)
 	for r, eta := range e.Fitted {
 		e.reaches[r] *= math.Abs(l.family.Link.Slope(eta)) / m.Layout.TargetFrame().Scale()
+		if m.isNewcomer(e.rows, r) { // its error is large and skewed, so widenForNewcomers adds it on the link's scale
+			e.reaches[r] = 0
+		}
 	}
 	if df := p.Covariance.DF; !l.family.FixedDispersion() && df > 0 {
 		const most = 1 - 1e-9

@@ -37,6 +37,7 @@ save huber-ridge fit 'y ~ x + z + town' --loss huber --ridge 2
 
 regress fit 'log(y) ~ x + town' --quantile 0.2,0.5,0.8 --weights w rows.csv -o quantiles.json >/dev/null
 regress predict quantiles.json rows.csv --only -o quantiles.csv
+
 # Adaptive intervals need more rows. These miss a curve, and their skewed noise follows x and the town.
 awk 'BEGIN {
   split("Bath 서울", towns); print "x,town,y"
