@@ -222,8 +222,8 @@ var fitted = sync.OnceValues(func() (subjects []subject, err error) {
 		{Formula: "y ~ x * city", Family: regress.Tweedie(1.5), Link: regress.Identity},
 		{Formula: "y ~ logistic4(code)", Bounds: "hill = 2, half = 3"}, // with doses of 0
 		{Formula: `log(y) ~ a*sin(b*x) + ifelse(z > c/9, c, 3)*z^d + e*(city == "seoul")`, Params: regress.Params("a", "b", "c", "d", "e")},
-		{Formula: "y ~ when + x + city", Trend: regress.DriftTrend},
-		{Formula: "log(y) ~ year", Trend: regress.DampedTrend},
+		{Formula: "I(y - 25) ~ when + x + city", Trend: regress.DriftTrend},
+		{Formula: "sqrt(y) ~ year", Trend: regress.DampedTrend},
 		{Formula: "y ~ sine_wave(x)", By: []string{"city"}},
 		{Formula: "y ~ x + z + C(code)", By: []string{"city"}},
 		{Formula: "log(y) ~ x * city + ifelse(z > 1, z, 0)", By: []string{"code"}, Missing: regress.FillMissing},

@@ -173,6 +173,25 @@ func TestForecastsOfAnyLengthFollowTheirSeasons(t *testing.T) {
 	}
 }
 
+func TestALongTableIsJudgedOnASampleAndForecastFromAll(t *testing.T) {
+	if testing.Short() {
+		t.Skip("skipped, since the table is long")
+	}
+	random := rand.New(rand.NewPCG(6, 6))
+	var dates []time.Time
+	var y []float64
+	for i := range 110_000 {
+		dates, y = append(dates, firstMonth.AddDate(0, i%48, 0)), append(y, growing(i%12)+float64(i%48)-200+10*random.NormFloat64())
+	}
+	m, s := selectOf(t, table.Columns(table.Times("date", dates), table.Numbers("y", y)), regress.Spec{}, regress.Candidates{})
+	if s.SampleRows == 0 || s.Best.Rows != 110_000 {
+		t.Errorf("it judged %d rows, and fitted %d", s.SampleRows, s.Best.Rows)
+	}
+	p := lookAhead(t, m, 1)
+	near(t, "the forecast", 0.02, values(p.Values[0]+200), growing(0)+48)
+	near(t, "the reach of one row", 0.1, values(p.High[0]-p.Values[0]), 19.6)
+}
+
 func TestEachGroupHasItsOwnDatesAhead(t *testing.T) {
 	csv := csvOf("shop,date,y", 22, func(i int) []any { return []any{[]string{"a", "b"}[i/12], monthOf(i % 12), 7 + i/12} })
 	m, _ := selectOf(t, text(csv), regress.Spec{Formula: "y ~ date", By: []string{"shop"}}, regress.Candidates{})

@@ -26,9 +26,11 @@ func sampleOf(t *rows.Training, base *Entry) *rows.Training {
 
 // conclude follows a contest on a sample. If a readable entry leads, the contenders meet again on all the rows.
 // A net's folds would cost too much there, and tell little: its work is bounded, however many rows there are.
+// So is a forecast's, which pools them by date.
 func (c *Contest) conclude(ctx context.Context) error {
-	if !c.Winner().Readable() {
+	if !c.Winner().Readable() || c.Winner().Model.Forecasts() {
 		c.SampleRows = c.stage.Tally.Rows
+		c.Training.Tally, c.Training.Sample = c.Training.Survey.Tally, c.Training.Survey.Sample // it may never be summed
 		return nil
 	}
 	contenders, leader := c.contenders(), c.Best
