@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -39,33 +40,63 @@ func (p *piece) Count() (int, error) {
 func (p *piece) findRegularRows() (breaks int) {
 	width := p.part.layout.Width
 	named := len(p.part.layout.Names)
-	separator := p.part.layout.Separator
-	text, ends, rows := p.text, p.ends, p.rows
-	for at := 0; at < len(ends)-1; breaks++ {
-		// Only a row that starts with a blank, a line break or a separator can be empty.
-		if c := text[ends[at]+1]; c <= ' ' || c == separator {
-			if c == '\n' && text[ends[at]] == '\r' || p.isBlank(at) && p.endsLine(at) {
-				at++
-				continue
-			}
-			if at+width >= len(ends) || named > 1 && p.isBare(at, at+width) {
-				return -1
+	last := len(p.ends) - 1
+	p.rows = slices.Grow(p.rows, last/width)
+	for at := 0; at < last; breaks++ {
+		if c := p.text[p.ends[at]+1]; named == width && c > ' ' {
+			var passed int
+			at, passed = p.takePlainRows(at)
+			breaks += passed
+			if at == last {
+				break
 			}
 		}
-		if at+width >= len(ends) {
+		if p.isBlank(at) && p.endsLine(at) {
+			at++
+			continue
+		}
+		if at+width > last || !p.isBreak(at+width) {
 			return -1
 		}
-		if c := text[ends[at+width]]; c != '\n' && c != '\r' {
+		if named > 1 && p.isBare(at, at+width) { // an empty row
 			return -1
 		}
 		if named < width && !p.isBare(at+named, at+width) { // text after the last column
 			return -1
 		}
-		rows = append(rows, uint32(at))
+		p.rows = append(p.rows, uint32(at))
 		at += width
 	}
-	p.rows = rows
 	return breaks
+}
+
+// takePlainRows is the quick part of findRegularRows. It goes on while rows start with something other
+// than a blank or a separator, and so are not empty. It returns where it stopped, and the line breaks that it passed.
+func (p *piece) takePlainRows(from int) (at, breaks int) {
+	width, separator := uint(p.part.layout.Width), p.part.layout.Separator
+	text, ends, rows := p.text, p.ends, p.rows[:cap(p.rows)]
+	i, n := uint(from), uint(len(p.rows))
+	for i < uint(len(ends)) && i+width < uint(len(ends)) && n < uint(len(rows)) {
+		if c := text[ends[i]+1]; c <= ' ' || c == separator {
+			break
+		}
+		end := ends[i+width]
+		next := i + width
+		if c := text[end]; c != '\n' {
+			if c != '\r' {
+				break
+			}
+			if int(end)+1 < len(text) && text[end+1] == '\n' {
+				next++
+			}
+		}
+		rows[n] = uint32(i)
+		n++
+		i = next
+	}
+	taken := int(n) - len(p.rows)
+	p.rows = rows[:n]
+	return int(i), int(i) - from - taken*int(width-1)
 }
 
 // findRows fills p.rows. It passes over empty rows, comments, and empty cells after the last column.

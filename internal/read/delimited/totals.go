@@ -1,6 +1,7 @@
 package delimited
 
 import (
+	"encoding/binary"
 	"errors"
 	"iter"
 	"slices"
@@ -11,33 +12,17 @@ import (
 	"github.com/regress/regress/internal/read/spell"
 )
 
-// findLabels lists the rows that are called Total or the like. It runs on every row, so most cells cost one look-up.
+// findLabels lists the rows that are called Total or the like.
 func (p *piece) findLabels() {
 	if p.part.options.Totals == read.KeepTotals {
 		return
 	}
-	var known map[string]bool
-	columns := p.part.layout.LabelColumns()
-	for _, column := range columns {
-		text, ends := p.text, p.ends[column:]
-		for row, at := range p.rows {
-			to := ends[at+1]
-			last := text[to-1]
-			if last-'0' <= 9 && text[ends[at]+1] <= '9' { // a number or a date
-				continue
-			}
-			cell := text[ends[at]+1 : to]
-			if len(cell) > 0 && (last < 'A' || cell[0] < 'A') {
-				cell = trimLabel(cell)
-			}
-			if !layout.MayBeTotal(cell) {
-				continue
-			}
+	known := map[string]bool{}
+	for _, column := range p.part.layout.LabelColumns() {
+		for row := p.nextSuspect(column, 0); row < len(p.rows); row = p.nextSuspect(column, row+1) {
+			cell := p.cell(int(p.rows[row]) + column)
 			isTotal, found := known[string(cell)]
 			if !found {
-				if known == nil {
-					known = map[string]bool{}
-				}
 				isTotal = layout.IsTotal(cell, p.part.options.Where)
 				known[string(cell)] = isTotal
 			}
@@ -50,16 +35,19 @@ func (p *piece) findLabels() {
 	p.labels = slices.CompactFunc(p.labels, func(a, b layout.Label) bool { return a.Row == b.Row })
 }
 
-var aroundLabels = [256]bool{'"': true, ' ': true, ':': true, '*': true, '=': true, '.': true}
-
-func trimLabel(cell []byte) []byte {
-	for len(cell) > 0 && aroundLabels[cell[0]] {
-		cell = cell[1:]
+// nextSuspect returns the first row, from one on, whose cell in a column passes the sieve. It runs on every row of every file.
+func (p *piece) nextSuspect(column, from int) int {
+	sieve := layout.TotalsSieve()
+	text := p.text[:cap(p.text)] // a word may be loaded from a short cell at the very end
+	ends := p.ends[min(column, len(p.ends)):]
+	for row, at := range p.rows[from:] {
+		last := uint(ends[uint(at)+1])
+		first := uint(ends[at])
+		if sieve.Passes(binary.LittleEndian.Uint32(text[first+1:first+5:first+5]), binary.LittleEndian.Uint32(text[last-4:last:last])) {
+			return from + row
+		}
 	}
-	for len(cell) > 0 && aroundLabels[cell[len(cell)-1]] {
-		cell = cell[:len(cell)-1]
-	}
-	return cell
+	return len(p.rows)
 }
 
 // findTotals takes the totals out of the rows above a line break, and returns the break at which the rest end.

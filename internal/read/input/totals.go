@@ -73,6 +73,7 @@ func (c Columnar) eachBlock(runs []int, column int, visit func(cursor Cursor, fi
 func (c Columnar) findLabels(runs []int, where string) (labels []layout.Label, plain map[int]bool) {
 	plain = map[int]bool{}
 	cells := make([][]byte, read.BlockRows)
+	sieve := layout.TotalsSieve()
 	searched := 0
 	for column, kind := range c.Kinds {
 		if kind != read.Text || searched == 3 {
@@ -85,7 +86,7 @@ func (c Columnar) findLabels(runs []int, where string) (labels []layout.Label, p
 				return err
 			}
 			for i, cell := range cells[:n] {
-				if _, seen := plain[first+i]; layout.MayBeTotal(cell) && !seen && layout.IsTotal(cell, where) {
+				if _, seen := plain[first+i]; sieve.PassesCell(cell) && !seen && layout.IsTotal(cell, where) {
 					labels = append(labels, layout.Label{Row: first + i, Column: column})
 					plain[first+i] = layout.EndsInTotal(cell)
 				}

@@ -3,7 +3,6 @@ package layout
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -70,7 +69,7 @@ func (b *Border) fits(r *record) bool {
 }
 
 // credits start a note even where the rest of it fits the table, as in "Source: an office, 2020".
-var credits = regexp.MustCompile(`(?i)^((sources?|notes?|quelle|stand):|©|\(c\) )`)
+const credits = "source: sources: note: notes: quelle: stand: ©"
 
 // isNote tells a note from a row that is faulty, or has few values.
 func (b *Border) isNote(r *record) bool {
@@ -86,7 +85,7 @@ func (b *Border) isNote(r *record) bool {
 	phrase := strings.Contains(text, " ") || !strings.ContainsFunc(text, unicode.IsLetter) || b.layout.IsAligned() && r.words > 1
 	fits := b.fits(r)
 	switch {
-	case marked && (r.isDetail() || credits.MatchString(text)):
+	case marked && (r.isDetail() || matchesAny(text, credits, strings.HasPrefix)):
 		return true
 	case r.filled == 1:
 		return apart || marked || strings.Contains(text, ":") && !b.layout.marked || misplaced && (first == 0 || phrase) || !fits && phrase

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -34,8 +33,6 @@ func aligned(gap int) Dialect { return Dialect{Separator: gapSeparator, Gap: gap
 // IsAligned reports whether runs of spaces separate the cells.
 func (d Dialect) IsAligned() bool { return d.Gap > 0 && d.Separator == gapSeparator }
 
-var remarkNames = regexp.MustCompile(`(?i)^(note|remark|comment)s?$`)
-
 // withRemarks samples aligned text again if its header ends in a column of remarks, which most rows leave out.
 // Spaces alone cannot show that: the last two words may as well be one name.
 func (f *finder) withRemarks(s *sample) *sample {
@@ -45,8 +42,8 @@ func (f *finder) withRemarks(s *sample) *sample {
 	for _, r := range s.records[:s.firstRow()] {
 		names := strings.Fields(strings.Join(r.Cells, " "))
 		last := len(names) - 1
-		if last < 1 || last > s.width() || !s.shape[last-1].Numeric() || !r.isWords() || !remarkNames.MatchString(names[last]) ||
-			s.shape[last:].hasValues() {
+		afterValues := 0 < last && last <= s.width() && s.shape[last-1].Numeric() && !s.shape[last:].hasValues()
+		if !afterValues || !r.isWords() || !matchesAny(names[last], "note remark comment", strings.HasPrefix) {
 			continue
 		}
 		if again, err := f.sampleIn(Dialect{Separator: gapSeparator, Gap: 1, Remarks: last}); err == nil {

@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -106,11 +105,9 @@ func (s *sample) fullHeader(row int) int {
 	return header
 }
 
-var dateWords = regexp.MustCompile(`(?i)dat[eu]|time|period|year|month`)
-
 func (s *sample) namesDates(r *record) bool {
 	j := slices.Index(s.shape, read.Time)
-	return j >= 0 && dateWords.MatchString(r.Cells[j])
+	return j >= 0 && matchesAny(r.Cells[j], "date datum time period year month", strings.Contains)
 }
 
 // stackedHeader joins rows of names that name the columns only together, as under a merged cell.

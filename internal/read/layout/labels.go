@@ -2,10 +2,10 @@ package layout
 
 import (
 	"bytes"
+	"encoding/binary"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+	"sync"
 
 	"github.com/regress/regress/internal/read"
 )
@@ -71,23 +71,42 @@ func (l *Layout) LabelColumns() (columns []int) {
 	return columns
 }
 
-// MayBeTotal is a quick test that few cells pass, but all that start as a label of totals does, or end in "total".
-func MayBeTotal(cell []byte) bool {
-	n := len(cell)
-	return n >= 3 && (totalStarts[trigram(cell)] || n > 5 && cell[n-3]|0x20 == 't' && cell[n-2]|0x20 == 'a' && cell[n-1]|0x20 == 'l')
+// Sieve is a quick test of the first and the last four bytes of a cell as it is written. Few cells pass it but the labels of totals.
+type Sieve [1 << 15]bool
+
+// slot hashes four bytes, ignoring the case of ASCII letters.
+func slot(word uint32) uint32 { return (word | 0x20202020) * 0x9e3779b1 >> 17 }
+
+// Passes takes the bytes in little-endian order. Those beyond a short cell are its separators.
+func (s *Sieve) Passes(first, last uint32) bool { return s[slot(first)] || s[slot(last)] }
+
+// PassesCell is Passes for a cell by itself.
+func (s *Sieve) PassesCell(cell []byte) bool {
+	first, last := [4]byte{3: ','}, [4]byte{','}
+	n := min(len(cell), 4)
+	copy(first[:], cell)
+	copy(last[4-n:], cell[len(cell)-n:])
+	return s.Passes(binary.LittleEndian.Uint32(first[:]), binary.LittleEndian.Uint32(last[:]))
 }
 
-// trigram hashes the first three bytes, ignoring the case of ASCII letters.
-func trigram(b []byte) uint16 {
-	return (uint16(b[0]&31)<<7 ^ uint16(b[1]&31)<<4 ^ uint16(b[2]&31)) & 4095
-}
-
-var totalStarts = func() (starts [4096]bool) {
+// TotalsSieve returns the sieve for the cells that start with "total", or end in any label of totals.
+var TotalsSieve = sync.OnceValue(func() *Sieve {
+	s := new(Sieve)
+	admit := func(text string) { s[slot(binary.LittleEndian.Uint32([]byte(text[len(text)-4:])))] = true }
+	for _, start := range []string{"tota", `"tot`, " tot", "subt", `"sub`} {
+		admit(start)
+	}
 	for _, word := range statisticWords[total] {
-		first, size := utf8.DecodeRuneInString(word)
-		for _, written := range []string{word, strings.ToUpper(word), string(unicode.ToUpper(first)) + word[size:]} {
-			starts[trigram([]byte(written))] = true
+		for _, end := range []string{"", `"`, ":", `:"`, " ", "*", "."} {
+			if len(word+end) >= 4 {
+				admit(word + end)
+				admit(strings.ToUpper(word) + end)
+				continue
+			}
+			for _, before := range separators + " \v\r\n" {
+				admit(string(before) + word)
+			}
 		}
 	}
-	return starts
-}()
+	return s
+})

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -86,14 +85,19 @@ func (f *finder) arrange(s *sample, h heading, options read.Options) {
 	})
 }
 
-var bracketed = regexp.MustCompile(`\(.*\)|\[.*\]`)
+// isProse reports whether a name has more than two words before any unit in brackets.
+func isProse(name string) bool {
+	if i := strings.IndexAny(name, "(["); i >= 0 {
+		name = name[:i]
+	}
+	return len(strings.Fields(name)) > 2
+}
 
 // commentNames returns the names in a header that is written as a comment, if they fit. It may have a separator of its own.
 func (f *finder) commentNames(comment []byte, s *sample) []string {
 	if !bytes.HasPrefix(comment, []byte("# of ")) { // as in "# of rooms"
 		comment = bytes.TrimLeft(comment, "# ")
 	}
-	isProse := func(name string) bool { return len(strings.Fields(bracketed.ReplaceAllString(name, ""))) > 2 }
 	for _, d := range []Dialect{{Separator: ','}, {Separator: ';'}, s.dialect, aligned(2)} {
 		own, err := f.sampleFrom(func(trial Layout) iter.Seq2[Record, error] {
 			trial.Preamble = 0
@@ -103,7 +107,8 @@ func (f *finder) commentNames(comment []byte, s *sample) []string {
 			continue
 		}
 		r := own.records[0]
-		if r.words > 0 && !r.isDetail() && s.shape.namedBy(r.Cells) && (d == s.dialect || r.filled > 1 && !slices.ContainsFunc(r.Cells, isProse)) {
+		plausible := d == s.dialect || r.filled > 1 && !r.isMarked() && !slices.ContainsFunc(r.Cells, isProse)
+		if plausible && r.words > 0 && !r.isDetail() && s.shape.namedBy(r.Cells) {
 			return r.names()
 		}
 	}

@@ -103,6 +103,12 @@ func standsForValue(cell string) bool {
 	return bound || slices.Contains(placeholders, strings.ToLower(strings.TrimPrefix(cell, "<")))
 }
 
+// matchesAny reports whether a cell, in lower case, matches any of some words.
+func matchesAny(cell, words string, matches func(cell, word string) bool) bool {
+	cell = strings.ToLower(cell)
+	return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return matches(cell, word) })
+}
+
 func startsWithDigit(cell string) bool { return cell != "" && '0' <= cell[0] && cell[0] <= '9' }
 
 // allDiffer reports whether no name but the empty one stands twice.
