@@ -132,6 +132,9 @@ func typed(t *testing.T) (all []trial, columns []*expr.Column, values [][]float6
 			if days, err := spell.ParseDays(cell, spelling); err == nil && column.Kind == expr.Time {
 				return days
 			}
+			if column.Kind == expr.Time {
+				return math.NaN()
+			}
 			if truth, err := strconv.ParseBool(cell); err == nil {
 				return map[bool]float64{true: 1}[truth]
 			}
