@@ -1,6 +1,8 @@
 package parquet
 
 import (
+	"math"
+
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 )
@@ -28,6 +30,12 @@ type chunkMetaData struct {
 	TotalCompressedSize  int64                   `thrift:"7,required"`
 	DataPageOffset       int64                   `thrift:"9,required"`
 	DictionaryPageOffset int64                   `thrift:"11,optional"`
+	Statistics           statistics              `thrift:"12,optional"`
+}
+
+type statistics struct {
+	MaxValue []byte `thrift:"5,optional"`
+	MinValue []byte `thrift:"6,optional"`
 }
 
 type keyValue struct {
@@ -43,4 +51,16 @@ func (f *footer) value(key string) string {
 		}
 	}
 	return ""
+}
+
+// bounds returns those that the writer has given for the first row group of a column of integers.
+func (f *file) bounds(column int) (low, high float64) {
+	c := &f.columns[column]
+	if len(f.meta.RowGroups) > 0 {
+		given := f.meta.RowGroups[0].Columns[c.leaf].MetaData.Statistics
+		if size := c.number.Size; size > 0 && len(given.MinValue) == size && len(given.MaxValue) == size {
+			return c.number.Value(given.MinValue), c.number.Value(given.MaxValue)
+		}
+	}
+	return math.Inf(-1), math.Inf(1)
 }

@@ -52,7 +52,7 @@ func open(in input.File) (input.Part, error) {
 		return nil, in.Fault(err)
 	}
 	var runs []int
-	c := input.Columnar{NewCursors: f.newCursors, Runs: func([]int) ([]int, error) { return runs, nil }}
+	c := input.Columnar{NewCursors: f.newCursors, Bounds: f.bounds, Runs: func([]int) ([]int, error) { return runs, nil }}
 	for _, group := range f.meta.RowGroups {
 		runs = append(runs, int(group.NumRows))
 		c.Rows += group.NumRows

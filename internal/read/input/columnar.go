@@ -3,6 +3,7 @@ package input
 import (
 	"context"
 	"iter"
+	"math"
 	"slices"
 	"time"
 
@@ -20,6 +21,8 @@ type Columnar struct {
 	Ticks []time.Duration
 	Rows  int64 // an estimate
 	Notes []string
+	// Bounds, unless nil, returns some within which the first run of a column of integers lies. They may be infinite.
+	Bounds func(column int) (low, high float64)
 	// Runs returns the number of rows in each run of some columns.
 	Runs func(columns []int) ([]int, error)
 	// NewCursors returns one thread's cursors on some columns.
@@ -102,9 +105,13 @@ func (p *columnarPart) holdsIntegers(column int) bool {
 	return p.file.Kinds[column] == read.Number && p.tick(column) == 0 && p.file.NewCursors([]int{column})[0].Whole()
 }
 
-// mayHoldDates reports whether a column's first rows have an integer such as 20240131. A fault in them is left for the pass to report.
+// mayHoldDates reports whether most of a column's first rows have an integer such as 20240131.
+// A fault in them is left for the pass to report.
 func (p *columnarPart) mayHoldDates(column int) bool {
 	if !p.holdsIntegers(column) {
+		return false
+	}
+	if p.file.Bounds != nil && !p.speller.MayBePacked(p.file.Bounds(column)) { // which spares unpacking a page
 		return false
 	}
 	runs, err := p.file.Runs([]int{column})
@@ -114,7 +121,13 @@ func (p *columnarPart) mayHoldDates(column int) bool {
 	cursor := p.file.NewCursors([]int{column})[0]
 	cursor.Start(0)
 	first := make([]float64, min(runs[0], read.BlockRows))
-	return cursor.Numbers(first) == nil && slices.ContainsFunc(first, p.speller.MayBePacked)
+	if cursor.Numbers(first) != nil {
+		return false
+	}
+	first = slices.DeleteFunc(first, math.IsNaN)
+	present := len(first)
+	first = slices.DeleteFunc(first, func(value float64) bool { return !p.speller.MayBePacked(value, value) })
+	return 2*len(first) > present
 }
 
 // cells is the part's sampler.

@@ -57,7 +57,7 @@ func (n *Notation) spell(e *evidence, usual read.Spelling) read.Spelling {
 // spellDates returns how to read a column's dates. The options come first. The dates can prove an order,
 // so they come before the usual spelling there; of the rest they give only a likelihood, and come after it.
 func (n *Notation) spellDates(e *evidence, usual read.Spelling) read.Spelling {
-	s := read.Spelling{Date: n.given.Date, Packed: e.packed || usual.Packed}
+	s := read.Spelling{Date: n.given.Date, Packed: n.given.Packed || e.packed || usual.Packed}
 	if s.Date == "" && e.open > 0 {
 		s.Date = e.order()
 	}

@@ -2,6 +2,7 @@ package spell
 
 import (
 	"bytes"
+	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -161,11 +162,9 @@ func (e *evidence) inspect(n *Notation, cell []byte) voter {
 		}
 		return voter{vote: forTruth}
 	}
-	if n.given.Packed {
-		if _, ok := parsePacked(cell, n.given); ok {
-			e.packed = true
-			return voter{vote: forTime}
-		}
+	if n.given.Packed && new(stamp).readPacked(cell, cmp.Or(n.given.Date, n.given.Short)) {
+		e.packed = true
+		return voter{vote: forTime}
 	}
 	f, ok := parseFigure(cell)
 	if m, valid := f.marks(); ok && valid {
@@ -182,8 +181,8 @@ func (e *evidence) inspect(n *Notation, cell []byte) voter {
 		}
 		return v
 	}
-	s, ok := parseDate(cell, n.given)
-	if !ok || !s.exists() || s.season() && n.given.Short == "" {
+	var s stamp
+	if !s.read(cell, &n.given) || !s.exists() || s.season() && n.given.Short == "" {
 		kind, m := n.Classify(bytes.TrimFunc(cell, func(r rune) bool { return r < '0' || r > '9' }))
 		return voter{vote: forText, lookalike: kind == read.Time && !s.season() || m != Marks{}}
 	}

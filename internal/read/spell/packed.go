@@ -1,17 +1,15 @@
 package spell
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/regress/regress/internal/read"
 )
 
-// parsePacked reads a date with no marks, such as 20240131 or 202401, in the order of a spelling. A year has four digits.
-func parsePacked(cell []byte, spelling read.Spelling) (s stamp, ok bool) {
-	order := cmp.Or(spelling.Date, spelling.Short)
-	if !strings.Contains(order, "y") || len(cell) != 2*len(order)+2 || countDigits(cell) < len(cell) {
-		return s, false
+// readPacked reads a date with no marks, such as 20240131 or 202401. A year has four digits. If it fails, the stamp is left empty.
+func (s *stamp) readPacked(cell []byte, order string) bool {
+	if len(cell) != 2*len(order)+2 || countDigits(cell) < len(cell) || !strings.Contains(order, "y") {
+		return false
 	}
 	for _, field := range order {
 		width := 2
@@ -25,8 +23,10 @@ func parsePacked(cell []byte, spelling read.Spelling) (s stamp, ok bool) {
 	if len(order) == 2 {
 		s.setMonth(s.fields[strings.IndexByte(order, 'y')], s.fields[strings.IndexByte(order, 'm')])
 	}
-	ok = s.exists()
-	return s, ok
+	if !s.exists() {
+		*s = stamp{}
+	}
+	return s.n > 0
 }
 
 // looksPacked reports whether a number is a date such as 20240131, from 1700 to 2199. Few numbers of eight digits are.
@@ -34,11 +34,10 @@ func looksPacked(cell []byte) bool {
 	if len(cell) != 8 || string(cell[:2]) < "17" || string(cell[:2]) > "21" {
 		return false
 	}
-	_, ok := parsePacked(cell, read.Spelling{Date: read.YearFirst})
-	return ok
+	return new(stamp).readPacked(cell, read.YearFirst)
 }
 
-// MayBePacked reports whether a stored integer may be a date with no marks.
-func (n *Notation) MayBePacked(value float64) bool {
-	return n.given.Packed || n.findsPacked && 17e6 <= value && value < 22e6
+// MayBePacked reports whether some stored integer within bounds may be a date with no marks.
+func (n *Notation) MayBePacked(low, high float64) bool {
+	return n.given.Packed || n.findsPacked && high >= 17e6 && low < 22e6
 }

@@ -2,6 +2,7 @@ package spell
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 	"time"
 	"unicode"
@@ -28,12 +29,19 @@ type stamp struct {
 // parseStamp reads numbers, names and a clock in any usual arrangement:
 // 2024-01-31T09:30Z, 1/31/24 9:30 PM, Wed 31 Jan 2024, 2024년 1월 31일.
 func parseStamp(cell []byte) (s stamp, ok bool) {
-	s, ok = parseFields(cell)
-	return s, ok && !(s.short && s.numbered())
+	ok = s.read(cell, &read.Spelling{})
+	return s, ok
 }
 
-// parseFields is parseStamp, but takes two small numbers for a short date too.
-func parseFields(cell []byte) (s stamp, ok bool) {
+// read is parseStamp, and also reads what only a spelling makes a date: 20240131, or 24-01.
+func (s *stamp) read(cell []byte, spelling *read.Spelling) bool {
+	if spelling.Packed && s.readPacked(cell, cmp.Or(spelling.Date, spelling.Short)) {
+		return true
+	}
+	return s.readFields(cell) && (!s.short || !s.numbered() || spelling.Short != "")
+}
+
+func (s *stamp) readFields(cell []byte) (ok bool) {
 	const longest = 64
 	for ok = len(cell) <= longest; ok && len(cell) > 0; {
 		c := cell[0]
@@ -58,8 +66,7 @@ func parseFields(cell []byte) (s stamp, ok bool) {
 			cell, ok = s.readWord(cell)
 		}
 	}
-	ok = ok && s.arrange()
-	return s, ok
+	return ok && s.arrange()
 }
 
 func atoi(digits []byte) (n int) {
@@ -225,14 +232,23 @@ func (s *stamp) arrangeClock() bool {
 	return true
 }
 
+// positions returns those of the year, the month and the day in an order of all three.
+func positions(order string) (y, m, d int) {
+	switch order[0] {
+	case 'y':
+		return 0, 1, 2
+	case 'm':
+		return 2, 0, 1
+	}
+	return 2, 1, 0
+}
+
 // days returns the time, if it exists. The order counts only where the spelling leaves it open.
 func (s *stamp) days(order string, firstYear int) (float64, bool) {
 	if s.order != "" {
 		order = s.order
 	}
-	y := strings.IndexByte(order, 'y')
-	m := strings.IndexByte(order, 'm')
-	d := strings.IndexByte(order, 'd')
+	y, m, d := positions(order)
 	year := s.fields[y]
 	month := time.Month(s.fields[m])
 	day := s.fields[d]
@@ -242,8 +258,8 @@ func (s *stamp) days(order string, firstYear int) (float64, bool) {
 		return 0, false
 	}
 	date := time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
-	_, realMonth, realDay := date.Date()
-	exists := realMonth == month && realDay == day && s.widths[m] <= 2 && s.widths[d] <= 2 && s.widths[d] > 0
+	inCalendar := time.January <= month && month <= time.December && day >= 1 && (day <= 28 || date.Day() == day)
+	exists := inCalendar && s.widths[m] <= 2 && s.widths[d] <= 2 && s.widths[d] > 0
 	return read.Days(date.Add(s.clock - s.zone)), exists
 }
 

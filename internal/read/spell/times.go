@@ -7,28 +7,10 @@ import (
 	"github.com/regress/regress/internal/read"
 )
 
-// parseDate is parseStamp, and also reads what only a spelling makes a date: 20240131, or 24-01.
-func parseDate(cell []byte, spelling read.Spelling) (s stamp, ok bool) {
-	if spelling.Packed {
-		if s, ok = parsePacked(cell, spelling); ok {
-			return s, true
-		}
-	}
-	if spelling.Short == "" {
-		return parseStamp(cell)
-	}
-	return parseFields(cell)
-}
-
 // time reads a trimmed cell that is not missing.
 func (r *Reading) time(cell []byte) (float64, error) {
-	spelling := r.Spelling
-	spelling.Packed = r.Packed || r.given.Packed
-	s, ok := parseDate(cell, spelling)
-	if !ok && !spelling.Packed && r.findsPacked && looksPacked(cell) {
-		s, ok = parsePacked(cell, read.Spelling{Date: read.YearFirst})
-	}
-	if !ok {
+	var s stamp
+	if !s.read(cell, &r.Spelling) && !r.readLatePacked(&s, cell) {
 		return 0, r.notADate(cell)
 	}
 	if r.seen != nil {
@@ -51,6 +33,12 @@ func (r *Reading) time(cell []byte) (float64, error) {
 		return 0, cellError(cell, "may be %s or %s; %s", formatDay(days), formatDay(likely), nameTheCentury)
 	}
 	return days, nil
+}
+
+// readLatePacked reads a date such as 20240131 in a column whose first rows had none.
+func (r *Reading) readLatePacked(s *stamp, cell []byte) bool {
+	*s = stamp{}
+	return !r.Packed && r.findsPacked && looksPacked(cell) && s.readPacked(cell, read.YearFirst)
 }
 
 const nameTheCentury = "give the earliest year that two digits may stand for, as in --first-year 1930"
