@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/regress/regress"
+	"github.com/regress/regress/internal/read/tabletest"
 	"github.com/regress/regress/table"
 	_ "github.com/regress/regress/table/parquet"
 	_ "github.com/regress/regress/table/xlsx"
@@ -163,4 +164,20 @@ func fitBytes(t *testing.T, file []byte, piped bool) ([]float64, error) {
 	}
 	s := m.Summary()
 	return []float64{float64(s.Rows), s.Coefficients[0].Estimate, s.Coefficients[1].Estimate}, nil
+}
+
+func TestTotalsOfLongParquetFiles(t *testing.T) {
+	for _, c := range []struct {
+		stored, want int
+		totals       string
+	}{{10_000, 9_999, ""}, {10_001, 10_001, ""}, {10_001, 10_000, "skip"}, {10_000, 10_000, "keep"}} {
+		r := newAuthor(1)
+		r.key, r.numbers, r.names = 1, 2, []string{"shop", "x", "y"}
+		rows := r.rows(c.stored - 1)
+		file := slices.Concat(grid{r.names}, rows, grid{r.sums("Total", rows)}).asParquet(3000)
+		got, err := tabletest.Read(tabletest.Bytes(file).With(table.Options{Totals: c.totals}))
+		if err != nil || len(got.Rows) != c.want {
+			t.Errorf("%+v gave %d rows, and the error %v", c, len(got.Rows), err)
+		}
+	}
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/width"
+
 	"github.com/regress/regress/internal/read"
 )
 
@@ -29,7 +31,7 @@ var statisticWords = [...][]string{
 }
 
 func statisticOf(cell []byte) statistic {
-	words := strings.Fields(strings.Trim(strings.ToLower(string(cell)), ":*=. "))
+	words := strings.Fields(strings.Trim(strings.ToLower(width.Fold.String(string(cell))), ":*=. "))
 	if len(words) <= 3 && (slices.Contains(words, "total") || slices.Contains(words, "subtotal")) {
 		return total
 	}
@@ -96,7 +98,7 @@ var TotalsSieve = sync.OnceValue(func() *Sieve {
 	for _, start := range []string{"tota", `"tot`, " tot", "subt", `"sub`} {
 		admit(start)
 	}
-	for _, word := range statisticWords[total] {
+	for _, word := range append([]string{"ｔｏｔａｌ", "ｓｕｍ"}, statisticWords[total]...) {
 		for _, end := range []string{"", `"`, ":", `:"`, " ", "*", "."} {
 			if len(word+end) >= 4 {
 				admit(word + end)

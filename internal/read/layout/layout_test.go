@@ -120,7 +120,7 @@ func TestHeaders(t *testing.T) {
 		{"\n \n", "!empty", ""},
 		{"x\x00,\x00y\x00", "!--encoding utf-16le", ""},
 		{"<!DOCTYPE html>\n<p>", "!web page", ""},
-		{`[{"x": 1}]`, "!JSON array", ""},
+		{`[{"x": 1}]`, "!import _!table/jsonl", ""},
 		{"PAR1\x15", "!import _!table/parquet", ""},
 		{"caf\xe9,y\n1,2", "!not UTF-8!--encoding", ""},
 		{"g,y\ncaf\xe9,2", "!line 2!not UTF-8!--encoding", ""},
