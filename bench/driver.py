@@ -20,6 +20,7 @@ import rows_linear  # noqa: F401
 import rows_panels  # noqa: F401
 import rows_paths  # noqa: F401
 import rows_prediction  # noqa: F401
+import rows_quantiles  # noqa: F401
 import rows_robust  # noqa: F401
 import rows_selection  # noqa: F401
 import rows_smooths  # noqa: F401

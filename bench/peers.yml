@@ -20,6 +20,7 @@ dependencies:
   - r-glmnet
   - r-mass
   - r-mgcv
+  - r-quantreg
   - r-robustbase
   - r-sandwich
   - r-jsonlite

@@ -36,12 +36,14 @@ func isRefusal(err error) bool {
 	return err != nil && strings.Contains(err.Error(), "so nearly dependent")
 }
 
-// mayRefuse reports whether the docs allow that: only for rows that drift, and a fit that makes no second pass.
+// mayRefuse reports whether the docs allow that: only for rows that drift, and a quantile or a fit that makes no second pass.
 func (t *trial) mayRefuse(route string, spec regress.Spec) bool {
 	longPipe := route == "pipe" && (len(t.records) > 1<<16 || len(t.records)*len(t.variables()) > 1<<19)
 	onePass := longPipe || route == "update" || route == "merge" || route == "accumulator"
-	return t.has(drifting) && (onePass || penalised(spec) || spec.Solver != "")
+	return t.has(drifting) && (onePass || penalised(spec) || spec.Solver != "" || spec.Quantiles != nil)
 }
+
+func squared(spec regress.Spec) bool { return spec.Loss == "" && spec.Quantiles == nil }
 
 func penalised(spec regress.Spec) bool {
 	return spec.Ridge != regress.Penalty{} || spec.Lasso != regress.Penalty{}
@@ -79,7 +81,7 @@ func reloaded[T interface{ Write(io.Writer) error }](saved T, err error, read fu
 }
 
 func byUpdate(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model, error) {
-	if spec.Loss != "" {
+	if !squared(spec) {
 		return nil, errNoRoute
 	}
 	chosen := spec.Ridge == regress.Auto() || spec.Lasso == regress.Auto()
@@ -98,7 +100,7 @@ func byUpdate(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model,
 }
 
 func byMerge(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model, error) {
-	if spec.Solver != "" || spec.Loss != "" {
+	if spec.Solver != "" || !squared(spec) {
 		return nil, errNoRoute
 	}
 	spec.Folds, spec.StdErrors = 0, ""
@@ -130,7 +132,7 @@ func byMerge(ctx context.Context, t *trial, spec regress.Spec) (*regress.Model, 
 // xy returns the rows as plain numbers, if the spec is least squares on those.
 func xy(t *trial, spec regress.Spec, records []record) (x [][]float64, y []float64, err error) {
 	count := len(t.blocks()) - 1
-	if t.formula != numbers(count) || t.has(weighted) || penalised(spec) || spec.Nonnegative || spec.Solver != "" || spec.Loss != "" {
+	if t.formula != numbers(count) || t.has(weighted) || penalised(spec) || spec.Nonnegative || spec.Solver != "" || !squared(spec) {
 		return nil, nil, errNoRoute
 	}
 	names := read.Numbered("x", count)

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/simplex"
@@ -43,7 +45,9 @@ type search struct {
 	stage        stage
 	centre       []float64 // the fit that a pass sees the rows from
 	size, jitter float64   // the first is the response's typical one
+	rounds       int
 	sieve        *sieve
+	stride       []float64 // if set, the last step, in the units of the rows' errors
 	kept         *rowSet
 	pull         dd.Vector
 
@@ -127,15 +131,12 @@ func (s *search) advance(ctx context.Context, kept *rowSet, rows float64, exact 
 	s.next = slices.Clone(s.centre)
 	kernel.AddScaled(s.next, solved.Shift, 1)
 	s.vertex = solved.Vertex(kept.y, s.next)
-	marks := make([]mark, 0, len(start))
 	for r, side := range solved.Sides {
 		crossed := side == simplex.On || (side == simplex.Below) != (start[r] < 0)
 		exact = exact && !(crossed && kept.counts[r] > 1)
-		if side != simplex.On {
-			marks = append(marks, mark{solved.Residuals[r] / kept.errors[r], kept.counts[r]})
-		}
 	}
-	s.sieve = newSieve(marks, s.band, rows)
+	s.rounds++
+	s.aim(kept, solved.Residuals, solved.Shift, rows)
 	switch {
 	case !exact || !solved.Optimal:
 		s.recentre()
@@ -162,11 +163,45 @@ func (s *search) calm(kept *rowSet, rows float64) {
 	for j, exact := range s.vertex {
 		s.centre[j] = exact + shrink*(s.centre[j]-exact)
 	}
-	var marks []mark
-	for r, residual := range s.residuals(nil, kept, s.centre, s.jitter) {
-		marks = append(marks, mark{residual / kept.errors[r], kept.counts[r]})
+	s.aim(kept, s.residuals(nil, kept, s.centre, s.jitter), nil, rows)
+}
+
+// aim sets the next pass's sieve, given the residuals of the kept rows at its centre, and the step that led there.
+//
+// Leverage alone misjudges a part of the table whose noise is far wider than the rest's: none of its rows seems near, so its
+// fit never settles. So after the rounds that are usually enough, a row's error includes how far the last step moved its fit.
+func (s *search) aim(kept *rowSet, residuals, step []float64, rows float64) {
+	const usualRounds = 3
+	measure := func() *sieve {
+		marks := make([]mark, 0, len(residuals))
+		for r, distance := range s.distances(nil, kept, residuals) {
+			if distance != 0 { // the rows of the vertex stand for no others
+				marks = append(marks, mark{distance, kept.counts[r]})
+			}
+		}
+		return newSieve(marks, s.band, rows)
 	}
-	s.sieve = newSieve(marks, s.band, rows)
+	s.stride = nil
+	s.sieve = measure()
+	if reach := min(-s.sieve.low[0], s.sieve.high[0]); step != nil && s.rounds >= usualRounds {
+		s.stride = make([]float64, len(step))
+		kernel.AddScaled(s.stride, step, 1/reach)
+		s.sieve = measure()
+	}
+}
+
+// distances sets dst to the residuals of some rows, each over the error of its fitted value.
+func (s *search) distances(dst []float64, rows *rowSet, residuals []float64) []float64 {
+	dst = resized(dst, len(residuals))
+	if s.stride == nil {
+		floats.DivTo(dst, residuals, rows.errors)
+		return dst
+	}
+	rows.x.Combine(dst, s.stride)
+	for r, moved := range dst {
+		dst[r] = residuals[r] / (rows.errors[r] + math.Abs(moved))
+	}
+	return dst
 }
 
 // misled reports whether the jitter put any kept row on the wrong side of the vertex.
@@ -187,71 +222,6 @@ func (s *search) onFit(residual, response float64) bool {
 // isTie is onFit for a row whose fitted value may be the small sum of large terms.
 func (s *search) isTie(rows *rowSet, r int, residual float64) bool {
 	return math.Abs(residual) <= tie*(s.size+rows.x.Size(r, s.vertex))
-}
-
-// part is one thread's part in a pass for a search.
-type part struct {
-	*search
-	own           rowSet
-	ownPull       dd.Vector
-	ownTotals     totals
-	before, after []float64
-	picked        []int32
-}
-
-// take does with a block whatever the search's stage asks.
-func (p *part) take(b *rowSet, luck *lottery) {
-	b = p.view(b)
-	p.before = p.residuals(p.before, b, p.centre, p.jitter)
-	if p.stage == confirming {
-		p.confirm(b)
-		return
-	}
-	p.picked = p.picked[:0]
-	for r, depth := range luck.depths {
-		distance := p.before[r] / b.errors[r]
-		if max(p.sieve.low[depth]-distance, distance-p.sieve.high[depth]) < 0 {
-			p.picked = append(p.picked, int32(r))
-			p.own.counts = append(p.own.counts, p.sieve.count(distance, luck.boosts[r]))
-		}
-	}
-	p.own.keep(b, p.picked)
-	p.addPull(p.ownPull, b.x, p.before, b.weights)
-}
-
-// confirm adds a block to the totals.
-func (p *part) confirm(b *rowSet) {
-	p.after = p.residuals(p.after, b, p.vertex, 0)
-	t := p.ownTotals
-	for r, residual := range p.after {
-		weight := b.weights[r]
-		t.weight += weight
-		if p.onFit(residual, b.y[r]) {
-			t.on += weight
-			t.ties++
-			continue
-		}
-		below := math.Float64bits(residual) >> 63
-		t.below += weight * float64(below)
-		t.loss += weight * residual * (p.quantile - float64(below))
-		if below == math.Float64bits(p.before[r]+0)>>63 {
-			continue
-		}
-		if _, kept := slices.BinarySearch(p.kept.indices, b.indices[r]); !kept && !p.isTie(b, r, residual) {
-			t.strays++
-		}
-	}
-	p.ownTotals = t
-}
-
-func (p *part) commit() {
-	if p.stage == confirming {
-		p.totals.take(&p.ownTotals)
-		return
-	}
-	p.kept.take(&p.own)
-	kernel.AddScaledDD(p.pull, p.ownPull, dd.Of(1))
-	p.ownPull.Clear()
 }
 
 // finishPass goes on from what a pass has found.

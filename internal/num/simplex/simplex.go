@@ -220,6 +220,11 @@ func (s *Solver) follow(slot int, direction, rise float64) bool {
 	s.reach = max(stop.step*length, s.reach/2)
 	kernel.AddScaled(s.Shift, s.change, stop.step)
 	kernel.AddScaled(s.Residuals, s.moves, -stop.step)
+	for _, row := range s.basis.rows {
+		if row != pin {
+			s.Residuals[row] = 0
+		}
+	}
 	s.Residuals[stop.row] = 0
 
 	clear(s.change)

@@ -52,6 +52,7 @@ for (n in c(401, 9001)) { # on each side of the rows that are solved at once
     answer(n, "count ~ g * h + step", 0.8, TRUE),
     answer(n, "zeros ~ x + g", 0.7),
     answer(n, "I(pmin(count, 3)^20 + x * (count < 3)) ~ x + h", 0.8),
+    answer(n, "I((y - x) * (1 + 1e7 * (step == 2))) ~ x * C(step)", 0.5, peer = "I((y - x) * (1 + 1e7 * (step == 2))) ~ x * factor(step)"),
     answer(n, "wild ~ x + far", 0.99),
     answer(n, "sorted ~ t + x", 0.1)
   ))
