@@ -12,9 +12,11 @@ import (
 
 func (f *fitting) registerForecast(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar((*string)(&f.spec.Trend), "trend", "", "forecast along the formula's date, with this `KIND` of trend: level, damped or drift")
+	flags.StringVar((*string)(&f.spec.Trend), "trend", "",
+		"forecast along the formula's date, with this `KIND` of trend: level, damped or drift")
 	complete(cmd, "trend", "level", "damped", "drift")
-	flags.Var((*seasons)(&f.spec.Seasons), "seasons", "the `CYCLES` of a forecast: none, or any of year,week,day (default: all that the dates allow)")
+	flags.Var((*seasons)(&f.spec.Seasons), "seasons",
+		"the `CYCLES` of a forecast: none, or any of year,week,day (default: all that the dates allow)")
 	complete(cmd, "seasons", "year", "week", "day", "none")
 }
 

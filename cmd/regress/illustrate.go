@@ -74,11 +74,12 @@ func (f *fitting) sketches(m *regress.Model) []plot.Kind {
 		return nil
 	}
 	wanted := []plot.Kind{plot.Loss}
-	if m.Summary().Forecast != nil {
+	switch {
+	case m.Summary().Forecast != nil:
 		wanted = []plot.Kind{plot.Fit}
-	} else if len(m.History().Candidates) > 1 {
+	case len(m.History().Candidates) > 1:
 		wanted = []plot.Kind{plot.Complexity}
-	} else if len(m.Inputs()) == 1 || m.By() == nil && m.Summary().Family != nil {
+	case len(m.Inputs()) == 1 || m.By() == nil && m.Summary().Family != nil:
 		wanted = append(wanted, plot.Fit)
 	}
 	return slices.DeleteFunc(plot.Subject{Model: m}.Kinds(), func(kind plot.Kind) bool { return !slices.Contains(wanted, kind) })

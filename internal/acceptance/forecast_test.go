@@ -159,7 +159,8 @@ func TestForecastsOfAnyLengthFollowTheirSeasons(t *testing.T) {
 		var dates []time.Time
 		var y []float64
 		for i := range c.rows {
-			if date := firstMonth.Add(time.Duration(i) * c.step); random.Float64() < 0.9 || i == c.rows-1 {
+			date := firstMonth.Add(time.Duration(i) * c.step)
+			if random.Float64() < 0.9 || i == c.rows-1 {
 				dates, y = append(dates, date), append(y, truth(table.Days(date))+random.NormFloat64()/5)
 			}
 		}

@@ -36,7 +36,8 @@ func (f *Forward) check(l *design.Layout) error {
 func (m *Model) LearnForward(t *rows.Training, unseen []float64) error {
 	interval := Interval{Level: 0.95, NewRow: true}
 	date, _ := t.Timeline()
-	if m.Forecasts() || m.Family() != nil || m.Layout.Sigma || m.CheckInterval(interval) != nil {
+	hasIntervals := m.CheckInterval(interval) == nil
+	if m.Forecasts() || m.Family() != nil || m.Layout.Sigma || !hasIntervals {
 		return nil
 	}
 	dates, step := t.Sample.Numbers[t.Rules.Position(date)], t.Spacing().Step()

@@ -37,7 +37,8 @@ func (r *run) settle() error {
 	dates := r.pooled.dates()
 	last := dates[len(dates)-1]
 	if r.job.Final && len(dates) < leastDates {
-		return r.data.Fault("a forecast needs rows of at least %d dates, but there are %d; leave out --trend and --seasons", leastDates, len(dates))
+		return r.data.Fault("a forecast needs rows of at least %d dates, but there are %d; leave out --trend and --seasons",
+			leastDates, len(dates))
 	}
 	if r.settled != nil {
 		r.chosen = *r.settled

@@ -148,12 +148,13 @@ func (f *filter) uncertainty(ahead float64, z []float64) float64 {
 	for k, change := range f.wander {
 		variance += change * ahead * z[atWaves+k] * z[atWaves+k]
 	}
-	weights := append(f.scratch[:0], z...) // the forecast is weights·state
-	weights[atSlope], weights[atDrift], weights[atTransient] = m.climb, ahead, m.transientKept
+	f.scratch = append(f.scratch[:0], z...)
+	weights := f.scratch // the forecast is weights·state
+	weights[atSlope], weights[atDrift] = m.climb, ahead
+	weights[atTransient] = m.transientKept
 	for i := range f.States() {
 		variance += weights[i] * kernel.Dot(f.row(i), weights)
 	}
-	f.scratch = weights
 	return max(variance, 0)
 }
 

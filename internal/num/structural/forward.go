@@ -88,10 +88,10 @@ func (e *forwardErrors) add(f *filter, state []float64, later Series, z [][]floa
 // Errors at a long horizon overlap, so few of them are independent. Each octave therefore leans on the one before.
 func (e *forwardErrors) calibrate(f *filter, likely float64, z [][]float64) (variances, df []float64) {
 	const (
-		leaning = 4    // the independent errors that the octave before is worth
-		modelDF = 10   // and that the model's own variance is
-		lucky = 500 // up to so many values, small errors may be luck, and do not narrow the model's variance
-		phases  = 12   // the latest times, over whose seasons the variance is averaged
+		leaning = 4   // the independent errors that the octave before is worth
+		modelDF = 10  // and that the model's own variance is
+		lucky   = 500 // up to so many values, small errors may be luck, and do not narrow the model's variance
+		phases  = 12  // the latest times, over whose seasons the variance is averaged
 	)
 	latest := z[max(len(z)-phases, 0):]
 	least := likely * min(lucky/float64(len(z)), 1)
