@@ -50,6 +50,8 @@ formula, the last column is fitted on the others. Formulas are in R's notation:
   regress fit 'price ~ .^2' homes.csv --lasso auto --cv 10
   regress fit 'price ~ .' homes.csv --hidden auto
   regress fit 'price ~ area + city' homes.csv --family gamma
+  regress fit 'y ~ A*exp(-k*t) + c' decay.csv --params A,k,c
+  regress fit 'signal ~ logistic4(dose)' plate.csv --by well --to csv
   regress fit 'y ~ x' dose.csv --solver gd --lr 0.1 --epochs 50 --trace steps.csv
   cat homes.csv | regress fit --json`,
 		RunE: func(cmd *cobra.Command, args []string) error {

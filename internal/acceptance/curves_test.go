@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/regress/regress"
+	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )
 
@@ -348,4 +349,35 @@ func TestSelectProposesANamedCurveOnlyWhereOneSuits(t *testing.T) {
 			t.Errorf("a line has the candidate %s", c.Formula)
 		}
 	}
+}
+
+// Only the last dose has any effect, so the bottom may be anywhere below it, though the best fit is a step whose bottom seems well known.
+func TestAPlateauThatWasNeverReachedIsOpen(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 4))
+	csv := csvOf("x,y", 24, func(i int) []float64 {
+		x := math.Pow(10, float64(i/3-9))
+		return values(x, 5+95/(1+math.Pow(x/0.03, 2))+2*rng.NormFloat64())
+	})
+	s := fit(t, "y ~ logistic4(x)", csv).Summary()
+	if bottom, half := s.Coefficients[0], s.Coefficients[2]; bottom.Low > 5 || half.Low < 0 || !slices.Contains(s.Curve.Undetermined, "bottom") {
+		t.Errorf("the summary is\n%s", s)
+	}
+	span := s.Curve.Derived[slices.IndexFunc(s.Curve.Derived, func(c summary.Coefficient) bool { return c.Term == "span" })]
+	if span.High < 95 {
+		t.Errorf("the span of 95 is outside %v to %v", span.Low, span.High)
+	}
+}
+
+func TestANamedCurveSaysWhatStandsInItsWay(t *testing.T) {
+	falling := noisy(30, 1, func(x float64) float64 { return 100 / (1 + x/3) })
+	_, err := regress.Fit(t.Context(), text(falling), regress.Spec{Formula: "y ~ logistic4(x)", Bounds: "hill = 1"})
+	fails(t, err, "negative hill")
+	_, err = regress.Fit(t.Context(), text(noisy(30, 1, decay)), regress.Spec{Formula: "y ~ exp_decay(x + 9000)"})
+	fails(t, err, "too far from the rows", "- 9000)")
+}
+
+func TestALogarithmMayPassThroughInfinity(t *testing.T) {
+	csv := noisy(30, 1, func(x float64) float64 { return 100 / (1 + x/3) })
+	own := fitSpec(t, text(csv), curveSpec("y ~ b + (t - b)/(1 + 10^((log10(x) - l)*h))", "b,t,l,h"))
+	near(t, "the predictions", 1e-9, predict(t, own, csv), predict(t, fit(t, "y ~ logistic4(x)", csv), csv)...)
 }

@@ -15,7 +15,7 @@ import (
 
 // Curve is a right side that is an expression with parameters.
 //
-// The design's variables are the columns that it reads, and the functions of them that have no parameter.
+// The design's variables are the columns that it reads, and such parts as conditions that have no parameter.
 // Each has an effect, after that of the constant, and none is centred.
 type Curve struct {
 	// Node has the Parameters for its first inputs, and then the variables.
@@ -70,7 +70,7 @@ func (b *builder) bindShape(shape *shapes.Shape, x *formula.Expr) (*expr.Node, e
 }
 
 func (b *builder) bindExpression(parameters []string) (*expr.Node, error) {
-	right, err := b.withVariables(b.formula.Right, false)
+	right, err := b.withVariables(b.formula.Right)
 	if err != nil {
 		return nil, err
 	}
@@ -84,14 +84,14 @@ func (b *builder) bindExpression(parameters []string) (*expr.Node, error) {
 // placeholder is a name for a variable that no formula can spell.
 func placeholder(variable int) string { return "\x00" + strconv.Itoa(variable) }
 
-// withVariables returns a copy of an expression in which each column, and each call or condition that has no parameter, is a variable.
-// A variable must be finite on every row, so within a branch of ifelse() a call is taken apart too.
-func (b *builder) withVariables(e *formula.Expr, inBranch bool) (*formula.Expr, error) {
+// withVariables returns a copy of an expression in which each column is a variable, and so is each condition or other call that
+// has no parameter. A plain function stays in the curve, since a variable must be finite on every row, and log(x) need not be.
+func (b *builder) withVariables(e *formula.Expr) (*formula.Expr, error) {
 	isColumn := func(name *formula.Expr) bool {
 		_, found := b.binder.Kinds[name.Name]
 		return found
 	}
-	call := e.Op == formula.Call && !(inBranch && arith.IsFunction(e.Name))
+	call := e.Op == formula.Call && !arith.IsFunction(e.Name)
 	whole := e.Op == formula.Name || call || e.Op.IsCondition()
 	if whole && !bind.Mentions(e, b.Parameters) && slices.ContainsFunc(bind.Names(e), isColumn) {
 		v, err := b.variable(e)
@@ -101,7 +101,7 @@ func (b *builder) withVariables(e *formula.Expr, inBranch bool) (*formula.Expr, 
 	own.Args = make([]*formula.Expr, len(e.Args))
 	for k, arg := range e.Args {
 		var err error
-		if own.Args[k], err = b.withVariables(arg, inBranch || bind.IsCall(e, "ifelse") && k > 0); err != nil {
+		if own.Args[k], err = b.withVariables(arg); err != nil {
 			return nil, err
 		}
 	}

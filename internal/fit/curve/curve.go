@@ -67,6 +67,9 @@ func newEstimator(o fit.Options) (_ fit.Estimator, err error) {
 		return nil, err
 	}
 	for j, start := range s.given {
+		if o.Shape != nil && slices.Contains(o.Shape.Positive, s.names[j]) {
+			s.box.Low[j] = s.box.Clamp(j, 0)
+		}
 		if start < s.box.Low[j] || start > s.box.High[j] {
 			return nil, fit.Refuse("--params", "starts %s at %v, which is outside its bounds; change one or the other", s.names[j], start)
 		}

@@ -64,6 +64,7 @@ func readFigure(text string, names []string) (figure, error) {
 
 // derive returns a figure's row of the table. Its error is by the delta method.
 // If it is a monotone function of one parameter, its interval is the image of that parameter's.
+// If one of several parameters has an open interval, nothing can cancel it, so the figure's takes in its image.
 func (f *fitting) derive(k int, parameters []summary.Coefficient) summary.Coefficient {
 	own, machine := f.derived[k], f.figures[k]
 	at := slices.Clone(f.best.At)
@@ -74,10 +75,14 @@ func (f *fitting) derive(k int, parameters []summary.Coefficient) summary.Coeffi
 		gradient[j] = machine.Scalar(1 + j)
 	}
 	row := f.coefficient(own.name, value, math.Sqrt(f.best.variance)*f.best.Spread(gradient))
-	if len(own.uses) != 1 || math.IsNaN(row.StdError) {
+	ruling := own.uses
+	if len(ruling) > 1 {
+		ruling = slices.DeleteFunc(slices.Clone(ruling), func(j int) bool { return !isOpen(parameters[j]) })
+	}
+	if len(ruling) != 1 || math.IsNaN(row.StdError) {
 		return row
 	}
-	j := own.uses[0]
+	j := ruling[0]
 	end := func(to float64) float64 {
 		at[j] = to
 		machine.SetParameters(at)
@@ -90,8 +95,13 @@ func (f *fitting) derive(k int, parameters []summary.Coefficient) summary.Coeffi
 		}
 		return math.NaN() // it has turned, as a square does
 	}
-	if low, high := end(parameters[j].Low), end(parameters[j].High); !math.IsNaN(low) && !math.IsNaN(high) {
+	low, high := end(parameters[j].Low), end(parameters[j].High)
+	switch {
+	case math.IsNaN(low) || math.IsNaN(high):
+	case len(own.uses) == 1:
 		row.Low, row.High = min(low, high), max(low, high)
+	default:
+		row.Low, row.High = min(low, high, row.Low), max(low, high, row.High)
 	}
 	return row
 }

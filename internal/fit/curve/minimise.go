@@ -65,6 +65,7 @@ type fitting struct {
 	rows int64
 	totals
 
+	begun      []float64         // the first start, if there was one
 	solver     *nonlinear.Solver // of all the job's rows
 	best       optimum
 	rival      *nonlinear.Minimum // a second minimum that fits about as well
@@ -119,6 +120,9 @@ func (f *fitting) minimise() error {
 		if err := f.searchSample(largeSample); err != nil {
 			return err
 		}
+	}
+	if err := f.checkShape(); err != nil {
+		return err
 	}
 	if !f.hasAll() && (f.sampled.Settled || !f.job.Rough) {
 		return f.minimiseTable()
@@ -181,7 +185,7 @@ func (f *fitting) searchAgain() error {
 	f.rival, f.passedOver = nil, nil
 	first := nonlinear.Minimum{SSE: math.NaN()}
 	if start := f.firstStart(); start != nil {
-		first = s.Follow(start)
+		f.begun, first = start, s.Follow(start)
 	}
 	if !math.IsNaN(first.SSE) {
 		f.sampled = f.newOptimum(first, s.Solver, int64(f.sample.N))

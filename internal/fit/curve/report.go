@@ -10,6 +10,7 @@ import (
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/num/nonlinear"
 	"github.com/regress/regress/summary"
 )
 
@@ -78,29 +79,58 @@ func (f *fitting) digits() int {
 // profile puts profile intervals in place of Wald's, where they differ by enough to matter. It returns the names of those parameters.
 func (f *fitting) profile(table []summary.Coefficient) (profiled []string) {
 	o := &f.best
-	if !(o.rise() > 1e4*o.Rounding) || f.method.Name != "" || f.huber != nil { // rounding would swamp the profile, or the SSE is no likelihood
+	switch {
+	case !(o.rise() > 1e4*o.Rounding): // rounding would swamp the profile
+		return nil
+	case !f.hasAll() && !o.Settled: // with no minimum to start from, a profile would take thousands of passes
+		open(table, 1)
+		return nil
+	case f.method.Name != "" || f.huber != nil: // the SSE is no likelihood
+		if !o.isSound() || slices.ContainsFunc(table, func(c summary.Coefficient) bool { return math.Abs(c.T) < 1e-6 }) {
+			open(table, 1000)
+		}
 		return nil
 	}
 	profiler := f.solver.NewProfiler(o.Minimum, o.triangle, o.rise())
+	var changed [nonlinear.MaxParameters]bool
 	for j := range table {
 		c := &table[j]
 		reach := o.critical * c.StdError
-		if !f.hasAll() && !o.Settled { // with no minimum to start from, a profile would take thousands of passes
-			if reach > math.Abs(c.Estimate) {
-				c.Low, c.High = math.Inf(-1), math.Inf(1)
-			}
-			continue
-		}
 		if !(reach > 0) || !f.hasAll() && f.isLinearOnSample(j, reach) {
 			continue
 		}
 		if low, high, linear := profiler.Interval(j, reach); !linear {
-			c.Low, c.High = low, high
+			c.Low, c.High, changed[j] = low, high, true
+		}
+	}
+	if f.hasAll() && (!o.isSound() || slices.ContainsFunc(table, isOpen)) {
+		profiler.Starts = f.search.Starts(f.begun)
+		for j := range table {
+			c := &table[j]
+			low, high := profiler.Widen(j, c.Low), profiler.Widen(j, c.High)
+			if low < c.Low || high > c.High {
+				c.Low, c.High, changed[j] = low, high, true
+			}
+		}
+	}
+	for j, c := range table {
+		if changed[j] {
 			profiled = append(slices.Grow(profiled, len(table)-j), c.Term)
 		}
 	}
 	return profiled
 }
+
+// open takes the ends from each interval that reaches further than so many times its estimate.
+func open(table []summary.Coefficient, times float64) {
+	for j := range table {
+		if c := &table[j]; c.High-c.Estimate > times*math.Abs(c.Estimate) {
+			c.Low, c.High = math.Inf(-1), math.Inf(1)
+		}
+	}
+}
+
+func isOpen(c summary.Coefficient) bool { return math.IsInf(c.Low, 0) || math.IsInf(c.High, 0) }
 
 // isLinearOnSample spares a long table its passes, if the curve is linear in a parameter for as far as its interval reaches.
 func (f *fitting) isLinearOnSample(j int, reach float64) bool {
@@ -113,13 +143,13 @@ func (f *fitting) isLinearOnSample(j int, reach float64) bool {
 // warn says what the data leave open.
 func (f *fitting) warn(r *fit.Result) {
 	o, s := &f.best, &r.Summary
-	var dependent, open []string
+	var dependent, endless []string
 	for j, c := range s.Coefficients {
 		switch {
 		case slices.Contains(o.Undetermined, j):
 			dependent = append(dependent, c.Term)
-		case math.IsInf(c.Low, 0) || math.IsInf(c.High, 0):
-			open = append(open, c.Term)
+		case isOpen(c):
+			endless = append(endless, c.Term)
 		default:
 			continue
 		}
@@ -130,12 +160,20 @@ func (f *fitting) warn(r *fit.Result) {
 	if dependent != nil {
 		add("the data cannot determine %s: other values fit just as well, so there is no standard error"+mend, words.List(dependent))
 	}
-	if open != nil {
-		add("the data cannot determine %s: values without limit fit about as well"+mend, words.List(open))
+	if endless != nil {
+		add("the data cannot determine %s: values without limit fit about as well"+mend, words.List(endless))
 	}
 	if !o.Settled {
 		add("the fit reached no minimum: it goes on improving, ever more slowly, as some parameters run off; " +
 			"its predictions hold among the rows, but not its estimates")
+	}
+	for v, x := range f.data.Layout.Variables {
+		if origin, far := f.farOrigin(v); far && !o.Settled && f.Shape == nil {
+			add("%s lies far from 0, which may be the cause; write (%[1]s - %s) in its place", x.Name, origin)
+		}
+	}
+	if f.Shape != nil && f.Shape.Rule != "" && !f.Shape.Proper(o.At) && dependent == nil {
+		add("%s() %s, but no such fit was found", f.Shape.Name, f.Shape.Rule)
 	}
 	if r.ResidualDF <= 0 && !f.Sigma {
 		add("the curve has as many parameters as there are rows, so its error cannot be judged; use more rows or a simpler curve")

@@ -16,6 +16,8 @@ type Profiler struct {
 	minimum  Minimum
 	triangle *Triangle // at the minimum
 	rise     float64   // from its SSE to the limit
+	// Starts, if set, are tried too before a value is taken to be past the limit.
+	Starts [][]float64
 }
 
 // NewProfiler returns a profiler of the solver's rows, which also takes over its memory.
@@ -87,7 +89,7 @@ func (p *Profiler) find(e *end) float64 {
 	if value := e.at[e.parameter]; e.left <= closeEnough && (value-p.minimum.At[e.parameter])*e.reach > 0 {
 		return value
 	}
-	return p.bracketedEnd(e.parameter, e.reach)
+	return p.bracketedEnd(e.parameter, e.reach, p.origin(e.parameter))
 }
 
 // freeAll frees the parameters that are not fixed.
@@ -135,13 +137,29 @@ func (p *Profiler) stepToEnd(e *end, t *Triangle) {
 	}
 }
 
-// bracketedEnd walks out from the estimate, fitting the other parameters at each value, and then closes in on the limit.
-func (p *Profiler) bracketedEnd(j int, reach float64) float64 {
+// Widen returns an end of a parameter's interval, further out if one of the Starts leads to a fit there that is well within the limit.
+// A minimum that is nearly flat in some direction may tell nothing of the rest of its valley.
+func (p *Profiler) Widen(j int, end float64) float64 {
+	reach := end - p.minimum.At[j]
+	if !isFinite(reach) || reach == 0 {
+		return end
+	}
+	if at := p.profileAt(j, end, p.minimum.At, -nearlyLinear); at.excess < -nearlyLinear {
+		return p.bracketedEnd(j, reach, at)
+	}
+	return end
+}
+
+func (p *Profiler) origin(j int) profilePoint { return profilePoint{p.minimum.At[j], -1, p.minimum.At} }
+
+// bracketedEnd walks out from a point within the limit, fitting the other parameters at each value, and then closes in on the limit.
+func (p *Profiler) bracketedEnd(j int, reach float64, inside profilePoint) float64 {
 	const farthest = 1 << 20 // reaches
 	estimate := p.minimum.At[j]
-	inside := profilePoint{estimate, -1, p.minimum.At}
 	var outside profilePoint
-	for step := reach / 2; ; step *= 2 {
+	// An error that dwarfs its estimate is no guide to the first step.
+	first := reach / 2 * max(min(math.Abs(estimate/reach), 1), 0x1p-30)
+	for step := first; ; step *= 2 {
 		value := p.Clamp(j, inside.value+step)
 		if value == inside.value {
 			return value
@@ -149,7 +167,7 @@ func (p *Profiler) bracketedEnd(j int, reach float64) float64 {
 		if math.Abs(step) > farthest*math.Abs(reach) || !isFinite(value) {
 			return math.Copysign(math.Inf(1), reach)
 		}
-		if outside = p.profileAt(j, value, inside.at); !(outside.excess < 0) {
+		if outside = p.profileAt(j, value, inside.at, 0); !(outside.excess < 0) {
 			break
 		}
 		if step/reach > 4 && outside.excess < inside.excess+1e-3*-inside.excess { // the profile has levelled off
@@ -162,7 +180,7 @@ func (p *Profiler) bracketedEnd(j int, reach float64) float64 {
 		if math.IsNaN(share) || k%3 == 2 { // false position can stick to one side
 			share = 0.5
 		}
-		next := p.profileAt(j, inside.value+share*(outside.value-inside.value), inside.at)
+		next := p.profileAt(j, inside.value+share*(outside.value-inside.value), inside.at, 0)
 		if math.Abs(next.excess) < closeEnough/10 {
 			return next.value
 		}
@@ -185,12 +203,23 @@ type profilePoint struct {
 	at     []float64
 }
 
-func (p *Profiler) profileAt(j int, value float64, start []float64) profilePoint {
+// profileAt fits the other parameters from a start, and then from each of the Starts for as long as the excess is not under a mark.
+func (p *Profiler) profileAt(j int, value float64, start []float64, mark float64) profilePoint {
 	box, tolerance := p.Box, p.Tolerance
+	defer func() { p.Box, p.Tolerance = box, tolerance }()
 	p.Box = bounds.Box{Low: slices.Clone(box.Low), High: slices.Clone(box.High)}
 	p.Low[j], p.High[j] = value, value
 	p.Tolerance = 1e-5
-	m := p.Minimise(start, trialSteps)
-	p.Box, p.Tolerance = box, tolerance
-	return profilePoint{value, math.Sqrt(max(m.SSE-p.minimum.SSE, 0)/p.rise) - 1, m.At}
+	best := profilePoint{value: value, excess: math.NaN()}
+	for _, start := range slices.Concat([][]float64{start}, p.Starts) {
+		m := p.Minimise(start, trialSteps)
+		excess := math.Sqrt(max(m.SSE-p.minimum.SSE, 0)/p.rise) - 1
+		if excess < best.excess || math.IsNaN(best.excess) {
+			best.excess, best.at = excess, m.At
+		}
+		if best.excess < mark {
+			break
+		}
+	}
+	return best
 }

@@ -218,3 +218,17 @@ func (s *Search) Rival(m Minimum, limit float64, resolutions []float64) (rival M
 func (s *Search) isIsolated(m Minimum) bool {
 	return NewCovariance(s.TriangleAt(m), m.At, s.Box).Undetermined == nil
 }
+
+// Starts returns a given one, unless it is nil, and the best few minima that differ in their SSE.
+func (s *Search) Starts(given []float64) (starts [][]float64) {
+	const most = 4
+	if given != nil {
+		starts = append(starts, given)
+	}
+	for k, m := range s.Minima {
+		if k > 0 && len(starts) < most && m.SSE > 1.0001*s.Minima[k-1].SSE && s.isProper(m.At) {
+			starts = append(starts, m.At)
+		}
+	}
+	return starts
+}

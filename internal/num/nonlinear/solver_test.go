@@ -88,7 +88,7 @@ func TestTheEndsOfAProfileReachItsLimit(t *testing.T) {
 		triangle := solver.TriangleAt(m)
 		reach := math.Sqrt(m.SSE) * NewCovariance(triangle, m.At, solver.Box).SpreadOf(1)
 		p := solver.NewProfiler(m, triangle, m.SSE)
-		ends := []float64{p.bracketedEnd(1, -reach), p.bracketedEnd(1, reach)}
+		ends := []float64{p.bracketedEnd(1, -reach, p.origin(1)), p.bracketedEnd(1, reach, p.origin(1))}
 		if low, high, linear := p.Interval(1, reach); !linear {
 			ends = append(ends, low, high)
 		}
