@@ -52,7 +52,7 @@ func openWorkbook(bytes *io.SectionReader) (*workbook, error) {
 	}
 	main := cmp.Or(roots["officeDocument"], "xl/workbook.xml")
 	if w.parts[main] == nil || path.Ext(main) == ".bin" || strings.HasPrefix(main, "word/") || strings.HasPrefix(main, "ppt/") {
-		return nil, errors.New("it is an office document, but no .xlsx workbook; save it as .xlsx or CSV")
+		return nil, errors.New("it is a zip archive, but no .xlsx workbook; save it as .xlsx or CSV")
 	}
 	if err := w.each(main, "workbook", w.readSheets); err != nil {
 		return nil, err

@@ -176,7 +176,8 @@ func (p *columnarPart) Pass(ctx context.Context, q read.Query, priors []spell.Pr
 	dated := map[int]bool{} // the columns of integers that are read as dates
 	for _, field := range q.Fields {
 		if field.Kind == read.Time && p.file.Kinds[field.Column] == read.Number {
-			if !p.mayHoldDates(field.Column) && !(field.Usual.Packed && p.holdsIntegers(field.Column)) {
+			expected := field.Usual.Packed && p.holdsIntegers(field.Column)
+			if !expected && !p.mayHoldDates(field.Column) {
 				return nil, nil, p.fault(field.Column, errNotDates)
 			}
 			dated[field.Column] = true

@@ -109,5 +109,10 @@ func (in File) Open() (Part, error) {
 	case format == "":
 		return delimited.Open(in.Name, in.bytes, in.Job.Options, in.Job.Thorough, in.layout)
 	}
+	if _, readsZips := formats.Load(Compressed); format == Compressed && PackingOf(head) == Zip && !readsZips {
+		if _, readsWorkbooks := formats.Load(Workbook); readsWorkbooks { // whose first entry may be any
+			format = Workbook
+		}
+	}
 	return in.OpenAs(format)
 }

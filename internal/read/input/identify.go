@@ -32,14 +32,14 @@ var signatures = []signature{
 	{magic: "\xd0\xcf\x11\xe0", problem: "it is an old or a password-protected workbook; save it as .xlsx with no password, or as CSV"},
 	{magic: "ARROW1\x00", problem: feather},
 	{magic: "FEA1\x00", problem: feather},
-	{magic: "\xff\xff\xff\xff", problem: "it is an Arrow stream; convert it, as in polars.read_ipc_stream(FILE).write_parquet(\"table.parquet\")"},
+	{magic: "\xff\xff\xff\xff", problem: arrowStream},
 	{magic: "Obj\x01", problem: "it is an Avro file; convert it, as in polars.read_avro(FILE).write_parquet(\"table.parquet\")"},
 	{magic: "<stata_dta>", problem: stata},
 	{magic: "$FL2@(#)", problem: spss},
 	{magic: "$FL3@(#)", problem: spss},
 	{offset: 12, magic: "\xc2\xea\x81\x60\xb3\x14\x11\xcf", problem: sas},
 	{magic: "HEADER RECORD*******LIB", problem: sas},
-	{magic: "SQLite format 3\x00", problem: "it is a SQLite database; export a table, as in sqlite3 -csv -header FILE 'SELECT * FROM t' > t.csv"},
+	{magic: "SQLite format 3\x00", problem: sqlite},
 	{offset: 8, magic: "DUCK\x40\x00", problem: "it is a DuckDB database; export a table, as in duckdb FILE \"COPY t TO 't.parquet'\""},
 	{magic: "X\n\x00\x00\x00", problem: "it is an R data file; convert it in R, as in write.csv(readRDS(FILE), \"table.csv\")"},
 	{offset: 4, magic: "\nX\n\x00\x00\x00", problem: "it is an R workspace; load(FILE) in R, and save a table with write.csv"},
@@ -53,13 +53,15 @@ var signatures = []signature{
 }
 
 const (
-	feather = "it is a Feather (Arrow) file; convert it, as in pandas.read_feather(FILE)" + toParquet
-	orc     = "it is an ORC file; convert it, as in pandas.read_orc(FILE)" + toParquet
-	stata   = "it is a Stata file; convert it with export delimited, or as in pandas.read_stata(FILE)" + toParquet
-	spss    = "it is an SPSS file; save it as CSV, or convert it as in pandas.read_spss(FILE)" + toParquet
-	sas     = "it is a SAS file; convert it, as in pandas.read_sas(FILE)" + toParquet
-	tar     = "it is a tar archive; unpack it with tar -xf, and name its file or folder"
-	pickle  = "it is a Python pickle, which could run code and is never read; " +
+	feather     = "it is a Feather (Arrow) file; convert it, as in pandas.read_feather(FILE)" + toParquet
+	arrowStream = `it is an Arrow stream; convert it, as in polars.read_ipc_stream(FILE).write_parquet("table.parquet")`
+	sqlite      = "it is a SQLite database; export a table, as in sqlite3 -csv -header FILE 'SELECT * FROM t' > t.csv"
+	orc         = "it is an ORC file; convert it, as in pandas.read_orc(FILE)" + toParquet
+	stata       = "it is a Stata file; convert it with export delimited, or as in pandas.read_stata(FILE)" + toParquet
+	spss        = "it is an SPSS file; save it as CSV, or convert it as in pandas.read_spss(FILE)" + toParquet
+	sas         = "it is a SAS file; convert it, as in pandas.read_sas(FILE)" + toParquet
+	tar         = "it is a tar archive; unpack it with tar -xf, and name its file or folder"
+	pickle      = "it is a Python pickle, which could run code and is never read; " +
 		"if you trust it, convert it, as in pandas.read_pickle(FILE)" + toParquet
 )
 
@@ -143,7 +145,8 @@ func identifyZip(head []byte) Format {
 // IsOfficePart reports whether the name of a zip's entry shows it to be a workbook, or another office document.
 func IsOfficePart(name string) bool {
 	name = strings.ToLower(strings.ReplaceAll(name, `\`, "/"))
-	inFolder := slices.ContainsFunc([]string{"xl/", "_rels/", "docprops/"}, func(folder string) bool { return strings.HasPrefix(name, folder) })
+	folder, _, _ := strings.Cut(name, "/")
+	inFolder := folder == "xl" || folder == "_rels" || folder == "docprops"
 	return name == "[content_types].xml" || name == "mimetype" || inFolder && (path.Ext(name) == ".xml" || path.Ext(name) == ".rels")
 }
 
@@ -168,6 +171,8 @@ func identifyText(head []byte, skip int) (_ Format, problem string) {
 		return JSONLines, ""
 	case opens(body, "[", "["):
 		return "", "it is a JSON array of arrays; write an object for each row, or save it as CSV, as jq -r '.[] | @csv' does"
+	case opens(line, "```", "json"):
+		return "", "it is JSON in a Markdown fence; delete the lines that start with ```"
 	case opens(bytes.ToLower(line), "<", "!doctype"), opens(line, "<", "html"), opens(line, "<", "?xml"):
 		return "", "it is a web page or XML, not a table; save the table itself, as CSV"
 	case bytes.Count(line, []byte{0}) > len(line)/50:

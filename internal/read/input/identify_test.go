@@ -13,6 +13,7 @@ import (
 func TestOtherFormatsAreNamed(t *testing.T) {
 	for head, want := range map[string]string{
 		"ARROW1\x00\x00\xff\xff":                              "read_feather",
+		"```json\n[{}]":                                       "Markdown",
 		"ORC\x0a\x06\x00":                                     "read_orc",
 		"<stata_dta><header>":                                 "read_stata",
 		"\x72\x02\x01\x00\x02\x00":                            "read_stata",
@@ -25,7 +26,9 @@ func TestOtherFormatsAreNamed(t *testing.T) {
 			t.Errorf("%q gave the problem %q, want %q", head, problem, want)
 		}
 	}
-	for _, head := range []string{"ORCID,x\n1,2", "BZh9,x\n1,2,3,4", "species,DUCK\n1,2", "[a],[b]\n1,2", "# x,y\n1,2", "x,y\n1,\"{\"\"a\"\":1}\""} {
+	for _, head := range []string{
+		"ORCID,x\n1,2", "BZh9,x\n1,2,3,4", "species,DUCK\n1,2", "[a],[b]\n1,2", "# x,y\n1,2", "x,y\n1,\"{\"\"a\"\":1}\"",
+	} {
 		if format, problem := identify([]byte(head), 0); format != "" || problem != "" {
 			t.Errorf("the text %q gave %q and the problem %q", head, format, problem)
 		}

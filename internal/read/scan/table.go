@@ -235,7 +235,7 @@ func (t *Table) Notes() (notes []string) {
 // eachPart visits the parts in turn, each with its own positions for the
 // columns, until a visit returns an error or ErrEnough.
 func (t *Table) eachPart(columns []int, visit func(part input.Part, name string, own []int) error) error {
-	for i := 0; i < len(t.parts); i++ { // an archive adds its members on the way
+	for i := 0; i < len(t.parts); i++ { //nolint:intrange // an archive adds its members on the way
 		if err := t.visitPart(i, columns, visit); errors.Is(err, read.ErrEnough) {
 			return nil
 		} else if err != nil {

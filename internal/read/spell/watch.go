@@ -179,18 +179,14 @@ func (w *Watch) review(used *Reading, e *evidence, whole *Notation) Finding {
 		return Finding{}
 	}
 	right := whole.reading(used.Field, used.Prior, e, used.Usual)
+	if used.Kind == read.Time {
+		return used.reviewDates(&right, e)
+	}
 	doubtful := e.doubtfulComma
 	if right.decimal == ',' {
 		doubtful = e.doubtfulPoint
 	}
 	switch {
-	case used.Kind == read.Time && used.misordered(right.Date, e):
-		return Finding{Doubt: "its later rows put the order of day, month and year in doubt; give it, as in --date-format dmy"}
-	case used.Kind == read.Time && e.short.any() && right.Short != used.Short:
-		return Finding{Doubt: "its later rows leave in doubt whether the dates have a day or a year; say which, as in --date-format my"}
-	case used.Kind == read.Time && !e.years(right.Spelling).readsAlike(used.FirstYear, cmp.Or(right.likelyFirstYear, right.FirstYear)):
-		return Finding{Doubt: "its later rows put the century of the first ones in doubt; " + nameTheCentury}
-	case used.Kind == read.Time:
 	case e.Marks != Marks{} && right.decimal != used.decimal, doubtful > 0 && right.Thousands != used.Thousands:
 		return Finding{Doubt: markInDoubt}
 	case used.Kind == read.Number && e.otherUnit != "":
@@ -201,8 +197,25 @@ func (w *Watch) review(used *Reading, e *evidence, whole *Notation) Finding {
 		// The other columns were not watched. Among commas, they have a say only from within quotes.
 		return Finding{Doubt: markInDoubt, Harmless: whole.Between == ','}
 	}
-	if used.Kind.Numeric() && (right.Unit != used.Unit || e.open > 0 && right.Date != used.Date || right.FirstYear != used.FirstYear) {
-		return Finding{Doubt: "its later rows are spelt otherwise", Harmless: true}
+	if used.Kind == read.Number && right.Unit != used.Unit {
+		return speltOtherwise
+	}
+	return Finding{}
+}
+
+var speltOtherwise = Finding{Doubt: "its later rows are spelt otherwise", Harmless: true}
+
+// reviewDates is [Watch.review] for a column of dates.
+func (r *Reading) reviewDates(right *Reading, e *evidence) Finding {
+	switch {
+	case r.misordered(right.Date, e):
+		return Finding{Doubt: "its later rows put the order of day, month and year in doubt; give it, as in --date-format dmy"}
+	case e.short.any() && right.Short != r.Short:
+		return Finding{Doubt: "its later rows leave in doubt whether the dates have a day or a year; say which, as in --date-format my"}
+	case !e.years(right.Spelling).readsAlike(r.FirstYear, cmp.Or(right.likelyFirstYear, right.FirstYear)):
+		return Finding{Doubt: "its later rows put the century of the first ones in doubt; " + nameTheCentury}
+	case e.open > 0 && right.Date != r.Date, right.FirstYear != r.FirstYear:
+		return speltOtherwise
 	}
 	return Finding{}
 }

@@ -73,7 +73,8 @@ func (d *Dataset) count(ctx context.Context, kinds []table.Kind, faults map[stri
 	}
 	result := summary.Columns{Rows: tally.Rows, Reading: append([]string{}, tally.Notes...), Warnings: append([]string{}, tally.Absences...)}
 	for column, name := range d.Names() {
-		described := summary.Column{Name: name, Kind: cmp.Or(string(kinds[column]), "empty"), Low: math.NaN(), High: math.NaN(), Error: faults[name]}
+		described := summary.Column{Name: name, Kind: cmp.Or(string(kinds[column]), "empty"), Error: faults[name]}
+		described.Low, described.High = math.NaN(), math.NaN()
 		if described.Error == "" {
 			totals[0].describe(&described, kinds[column])
 			totals = totals[1:]
