@@ -51,8 +51,9 @@ A family takes several such rounds; see merge.`,
 	f.register(cmd)
 	output := cmd.Flags().Lookup("output")
 	output.Usage = strings.Replace(output.Usage, "the model", "the plan", 1)
+	hidden := strings.Fields(notForPlans)
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		flag.Hidden = flag.Hidden || slices.Contains(strings.Fields(notForPlans), flag.Name)
+		flag.Hidden = flag.Hidden || slices.Contains(hidden, flag.Name)
 	})
 	return cmd
 }
