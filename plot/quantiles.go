@@ -108,7 +108,7 @@ func (s *scene) fanByLevel(panel *chart.Panel) {
 		band.Ink = chart.Hue(level)
 		bands = append(bands, band)
 	}
-	panel.Marks = append(bands, slices.DeleteFunc(panel.Marks, isConfidenceBand)...)
+	panel.Marks = slices.Concat(bands, slices.DeleteFunc(panel.Marks, isConfidenceBand))
 }
 
 // explainQuantile rewords a picture whose caption takes the fit for a mean, and says which quantile of a fan it is of.

@@ -156,7 +156,8 @@ func figures(fitted []Group, terms int) (all []figure, others int) {
 			nan := math.NaN()
 			values = []float64{nan, nan, nan, nan, f.MeanDeviance, g.Fit.CV.meanDeviance(), g.Fit.Test.meanDeviance()}
 		}
-		if q := cmp.Or(g.Fit.Quantile, &noQuantile); ofQuantiles {
+		if ofQuantiles {
+			q := cmp.Or(g.Fit.Quantile, &noQuantile)
 			values = []float64{q.PseudoRSquared, q.Pinball, g.Fit.CV.pinball(), g.Fit.Test.pinball()}
 		}
 		if r := g.Fit.Robust; r != nil {

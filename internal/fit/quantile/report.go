@@ -143,8 +143,9 @@ func (r *run) whyNoErrors(p plan) string {
 	case p.own.loss <= 0x1p-40*p.own.size*p.own.weight*min(p.quantile, 1-p.quantile):
 		return "every row lies on the fit, so every quantile has this fit, and there are no standard errors"
 	case r.beyond(p.quantile) < 1:
+		needed := int64(math.Round(1 / min(p.quantile, 1-p.quantile)))
 		return fmt.Sprintf("the quantile %v is too extreme for %s: the fit is only their edge, and has no standard errors; "+
-			"it needs well over %s rows, or a quantile nearer 0.5", p.quantile, count, words.Whole(int64(math.Round(1/min(p.quantile, 1-p.quantile)))))
+			"it needs well over %s rows, or a quantile nearer 0.5", p.quantile, count, words.Whole(needed))
 	}
 	return ""
 }

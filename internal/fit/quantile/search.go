@@ -183,7 +183,8 @@ func (s *search) aim(kept *rowSet, residuals, step []float64, rows float64) {
 	}
 	s.stride = nil
 	s.sieve = measure()
-	if reach := min(-s.sieve.low[0], s.sieve.high[0]); step != nil && s.rounds >= usualRounds {
+	if step != nil && s.rounds >= usualRounds {
+		reach := min(-s.sieve.low[0], s.sieve.high[0])
 		s.stride = make([]float64, len(step))
 		kernel.AddScaled(s.stride, step, 1/reach)
 		s.sieve = measure()

@@ -112,7 +112,8 @@ func (s *Solver) measure() (squares []float64) {
 			s.sizes[effect.Parameter], squares[effect.Parameter] = size, square
 		}
 		for r, j := range effect.ByRow {
-			if value := effect.Values[r]; j >= 0 {
+			if j >= 0 {
+				value := effect.Values[r]
 				s.sizes[j] += s.Weights[r] * math.Abs(value)
 				squares[j] += s.Weights[r] * value * value
 			}
