@@ -19,7 +19,7 @@ func mergedSheet(lines, ranges string) []byte {
 		sheet.WriteString("</row>")
 	}
 	sheet.WriteString("</sheetData><mergeCells>")
-	for _, cells := range strings.Fields(ranges) {
+	for cells := range strings.FieldsSeq(ranges) {
 		fmt.Fprintf(&sheet, `<mergeCell ref="%s"/>`, cells)
 	}
 	return workbook(sheet.String()+"</mergeCells></worksheet>", nil)

@@ -24,7 +24,9 @@ func FuzzText(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, flags uint16) {
 		options := table.Options{NoHeader: flags&1 > 0, Skip: int(flags >> 1 & 1), Separator: []string{"", "", ",", "space"}[flags>>2&3]}
-		options.HeaderLine, options.LastLine, options.Table = int(flags>>6&3), 3*int(flags>>8&3), int(flags>>10&3)
+		options.HeaderLine = int(flags >> 6 & 3)
+		options.LastLine = 3 * int(flags>>8&3)
+		options.Table = int(flags >> 10 & 3)
 		options.Totals = []string{"", "", "keep", "skip"}[flags>>12&3]
 		kind := []table.Kind{table.Empty, read.Raw, table.Code, table.Time}[flags>>4&3]
 		if _, err := tabletest.ReadAs(tabletest.Bytes(text).With(options), kind, 1); err != nil && strings.Contains(err.Error(), "\n") {
@@ -37,14 +39,14 @@ func FuzzText(f *testing.F) {
 func FuzzCells(f *testing.F) {
 	f.Add("a,\"b\"\"\n,c\"\r\n\n1,\n")
 	f.Fuzz(func(t *testing.T, body string) {
-		// The plain rows keep the body from being taken for the head or the foot.
+		// The plain rows keep the body from being taken for the head or the foot, and the last line from being taken for another table.
 		plain := strings.Repeat("p,q\n", 401)
 		text := plain + body + "\n" + plain[:8]
 		want, err := csv.NewReader(strings.NewReader(text)).ReadAll()
 		if err != nil || strings.Contains(strings.ReplaceAll(text, "\r\n", ""), "\r") { // to it, a lone CR ends no line
 			t.Skip()
 		}
-		got, err := tabletest.ReadAs(tabletest.Bytes(text), read.Raw, 1)
+		got, err := tabletest.ReadAs(tabletest.Bytes(text).With(table.Options{LastLine: len(text)}), read.Raw, 1)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -106,18 +106,17 @@ func (p *piece) findEnd(state *progress) (end int, err error) {
 		odd = append(odd, uint32(last))
 	}
 	afterBlank := false
+	sought := -1 // the odd record that the border is on its way to
 	for at := 0; at < last && border.Next == 0; {
-		for len(odd) > 0 && int(odd[0]) < at {
-			odd = odd[1:]
-		}
-		if border.Settled() {
-			if len(odd) == 0 {
+		if at > sought && border.Settled() {
+			i, _ := slices.BinarySearch(odd, uint32(at))
+			if i == len(odd) {
 				break
 			}
-			at = p.afterRow(border, at, int(odd[0]))
-		}
-		if at == last {
-			break
+			sought = int(odd[i])
+			if at = p.afterRow(border, at, sought); at == last {
+				break
+			}
 		}
 		width := p.width(at)
 		if p.isEmpty(at, at+width) {

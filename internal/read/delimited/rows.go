@@ -15,7 +15,8 @@ import (
 
 // Count finds the rows. All that a piece can tell alone comes first, and then it waits its turn to be placed in the table.
 func (p *piece) Count() (int, error) {
-	p.rows, p.odd, p.labels, p.unvalued = p.rows[:0], p.odd[:0], p.labels[:0], p.unvalued[:0]
+	p.rows, p.odd = p.rows[:0], p.odd[:0]
+	p.labels, p.unvalued = p.labels[:0], nil
 	p.ragged, p.trailing = -1, -1
 	p.ends = append(p.ends[:0], margin-1)
 	if len(p.text) > margin+1 { // more than the line break that ends the file
@@ -74,7 +75,8 @@ func (p *piece) findRegularRows() (breaks int) {
 // than a blank or a separator, and so are not empty. It returns where it stopped, and the line breaks that it passed.
 func (p *piece) takePlainRows(from int) (at, breaks int) {
 	width, separator := uint(p.part.layout.Width), p.part.layout.Separator
-	text, ends, rows := p.text, p.ends, p.rows[:cap(p.rows)]
+	text, ends := p.text, p.ends
+	rows := p.rows[:cap(p.rows)]
 	i, n := uint(from), uint(len(p.rows))
 	for i < uint(len(ends)) && i+width < uint(len(ends)) && n < uint(len(rows)) {
 		if c := text[ends[i]+1]; c <= ' ' || c == separator {

@@ -71,7 +71,9 @@ func (p *piece) findTotals(state *progress, end int) (int, error) {
 	}
 	if final {
 		all.spans = slices.DeleteFunc(all.spans, func(s span) bool { return holds(totals, s.at) })
-		foot, err := p.tail(state, all).FindFoot()
+		tail := p.tail(state, all)
+		tail.Summed = len(totals) > 0 && totals[len(totals)-1] == p.rows[len(p.rows)-1]
+		foot, err := tail.FindFoot()
 		if err != nil {
 			return 0, err
 		}
@@ -104,7 +106,8 @@ func (p *piece) labelledTotals(state *progress, among int, final bool) (totals [
 	t := p.part
 	skipAll := t.options.Totals == read.SkipTotals
 	// To skip all is to take the word of a label such as "North total". "Total Recall" still needs its sums, if they can be had.
-	inDoubt := !skipAll || p.canReread() && slices.ContainsFunc(p.labels[:among], func(label layout.Label) bool { return !p.endsInLabel(label) })
+	mayBeName := func(label layout.Label) bool { return !p.endsInLabel(label) }
+	inDoubt := !skipAll || p.canReread() && slices.ContainsFunc(p.labels[:among], mayBeName)
 	if among > 0 && inDoubt && !t.surveyed {
 		if err := p.survey(final); err != nil {
 			return nil, err
@@ -151,7 +154,8 @@ func (p *piece) survey(final bool) error {
 			if err != nil {
 				return err
 			}
-			if ledger.Add(other.rowRecords(), other.labels); ledger.Full() {
+			ledger.Add(other.rowRecords(), other.labels)
+			if ledger.Full() {
 				return t.fault(0, errManyTotals)
 			}
 		}

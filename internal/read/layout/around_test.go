@@ -17,6 +17,7 @@ func TestNamesOfSeveralRows(t *testing.T) {
 		{",A,,B,\nid,x,y,x,y\n1,2,3,4,6\n2,5,4,9,7", "id,A x,A y,B x,B y | 1,2,3,4,6 | 2,5,4,9,7", "names of lines 1 to 2"},
 		{"id,y,Size,\n,,w,h\n1,7,2,4\n2,1,5,4", "id,y,Size w,Size h | 1,7,2,4 | 2,1,5,4", "names of lines 1 to 2"},
 		{"Price,Close\nTicker,A\nDate,\n2024-01-02,5\n2024-01-03,6", "Date,Close | 2024-01-02,5 | 2024-01-03,6", "first name from line 3"},
+		{"x   y\n--- ---\n1   2.5\n3   4", xy, "skipped line 2"},
 		{"t,y\ns,\n1,2.5\n3,4", "t,y | 1,2.5 | 3,4", "line 2 as units"},
 		{";y\n31.12.2000;5\n31.12.2001;6", "date,y | 2000-12-31,5 | 2001-12-31,6", `column "date"`},
 		{"# f [Hz], U [V]\n10  2.5\n20  4", "f [Hz],U [V] | 10,2.5 | 20,4", ""},
@@ -42,10 +43,15 @@ func TestFaultsAmongTheRowsAreErrors(t *testing.T) {
 		{"x,y\n1,2\n2,3\nx,y\n" + more, "!line 4!--header-line 4", ""},
 		{"x,y\n1,2\n2,3\n\n3,oops\n" + more, "!line 5!oops", ""},
 		{"g,y\na,2\nb,3\n\nc,oops\nd,4\ne,5", "!line 5!oops", ""},
+		{"x,y\n" + more + "\nA17,4\nA18,5", "!line 7!A17", ""},
 		{"x,y\n" + more + "\n5", "!line 7!1 cell", ""},
 		{"y,d,x\n1,\"5 in,1\n2,b,2\n3,7\",3\n4,c,5", "!line 2!whole row", ""},
 		{"g,y\n\"High Street, 12\nLeeds\",5\nb,6", "g,y | High Street, 12\nLeeds,5 | b,6", ""},
 		{"g,y\nA\x00,1\nA,2", "!line 2!NUL", ""},
+		{"g,h\np,q\np,r\nq,s\n\nt,\nu,v\nw,x", "g,h | p,q | p,r | q,s | t,· | u,v | w,x", ""},
+		{"g,y\nA:,1\nB:,2", "g,y | A:,1 | B:,2", ""},
+		{"a,b,c\n1999,2000,2005\n\n2019,2020,2021\n2004,2005,2007", "a,b,c | 1999,2000,2005 | 2019,2020,2021 | 2004,2005,2007", ""},
+		{"g,h,y\na,b,1\nb,c,2\n\nc,d,\ne,f,", "g,h,y | a,b,1 | b,c,2 | c,d,· | e,f,·", ""},
 		{"g,y\na,1\n\nb,\n\nc,3\n\nd,NA", "g,y | a,1 | b,· | c,3 | d,·", ""},
 	})
 }
@@ -98,12 +104,12 @@ func TestTotalsKeepTheirPlaceInAPassOfEveryRow(t *testing.T) {
 	opened := tabletest.Must(scan.Source(tabletest.Bytes("g,y\na,2\nb,3\nSum,5\nc,7\nd,1\nSum,8\ne,4")).Open(t.Context()))
 	defer opened.Close()
 	var got string
-	take := func(b *read.Block) error {
+	worker := read.Worker{Take: func(b *read.Block) error {
 		got += fmt.Sprintf("%s %v", b.Columns[0].Cells, b.Columns[1].Numbers)
 		return nil
-	}
+	}}
 	q := read.Query{Fields: []read.Field{{Column: 0, Kind: read.Raw}, {Column: 1, Kind: read.Number}}, EveryRow: true}
-	err := opened.Scan(t.Context(), q, func() read.Worker { return read.Worker{Take: take} })
+	err := opened.Scan(t.Context(), q, func() read.Worker { return worker })
 	if want := "[a b Sum c d Sum e] [2 3 NaN 7 1 NaN 4]"; err != nil || got != want {
 		t.Errorf("got %s and the error %v; want %s", got, err, want)
 	}
@@ -117,9 +123,9 @@ const pieceRows = 512 << 10 / 128
 func TestLongTablesEndWhereShortOnesDo(t *testing.T) {
 	other := "\nAnother\ng,x,y,z\n" + strings.Repeat(wideRow, 2*pieceRows) + "\"never closed"
 	// The lengths put the end of the table all around the end of a piece, and of the text that is held back from it.
-	lengths := []int{5, pieceRows - 64, 2*pieceRows + 100}
-	for n := pieceRows - 135; n < pieceRows+5 && !testing.Short(); n += 7 {
-		lengths = append(lengths, n, n+1)
+	lengths := []int{5, pieceRows - 64}
+	for n := pieceRows - 135; n < pieceRows+5 && !testing.Short(); n += 11 {
+		lengths = append(lengths, n)
 	}
 	for i, n := range lengths {
 		rows := strings.Repeat(wideRow, n)

@@ -40,8 +40,11 @@ func (b *Border) Take(written Record) {
 	switch {
 	case b.isNote(r):
 		b.End = cmp.Or(b.End, r.Line)
-	case b.isRow(r) && len(b.tables.since) == 0:
+	case b.isRow(r) && (r.values == 0 || len(b.tables.since) == 0): // and so no header of years
 		b.End = 0
+		if len(b.tables.since) == mostKept { // nor one of words
+			b.tables.since = nil
+		}
 	}
 }
 
@@ -71,34 +74,58 @@ func (b *Border) fits(r *record) bool {
 // credits start a note even where the rest of it fits the table, as in "Source: an office, 2020".
 const credits = "source: sources: note: notes: quelle: stand: ©"
 
-// isNote tells a note from a row that is faulty, or has few values.
+// noteSigns is what sets a record that starts with text apart from the rows.
+type noteSigns struct {
+	apart     bool // a blank line or a note precedes it
+	marked    bool // it starts as notes do, and the rows do not
+	misplaced bool // its text stands where the rows have values
+	phrase    bool // that text is more than a word, or is no word
+	ragged    bool // it has too few cells, or too many
+}
+
+// isNote tells a note from a row that is faulty, or has few values. The more it is like a row, the more signs it needs.
 func (b *Border) isNote(r *record) bool {
 	first := slices.IndexFunc(r.Cells, func(cell string) bool { return cell != "" })
 	text := r.Cells[first]
 	if r.kinds[first] != read.Text || r.values > 0 && r.isStatistic() {
 		return false
 	}
-	shape := b.layout.shape
-	apart := r.AfterBlank || b.End > 0
-	marked := r.isMarked() && !b.layout.marked
-	misplaced := first < len(shape) && shape[first].Numeric() // text, where the rows have values
-	phrase := strings.Contains(text, " ") || !strings.ContainsFunc(text, unicode.IsLetter) || b.layout.IsAligned() && r.words > 1
-	fits := b.fits(r)
+	l := b.layout
+	signs := noteSigns{
+		apart:     r.AfterBlank || b.End > 0,
+		marked:    !l.marked && (r.isMarked() || r.filled == 1 && strings.Contains(text, ":")),
+		misplaced: first < len(l.shape) && l.shape[first].Numeric(),
+		phrase:    strings.Contains(text, " ") || !strings.ContainsFunc(text, unicode.IsLetter) || l.IsAligned() && r.words > 1,
+		ragged:    !b.fits(r),
+	}
+	like, unlike := l.shape.compare(r)
 	switch {
-	case marked && (r.isDetail() || matchesAny(text, credits, strings.HasPrefix)):
+	case signs.marked && (r.isDetail() || matchesAny(text, credits, strings.HasPrefix)):
 		return true
 	case r.filled == 1:
-		return apart || marked || strings.Contains(text, ":") && !b.layout.marked || misplaced && (first == 0 || phrase) || !fits && phrase
-	case fits && !shape.hasValues():
-		return false
+		return signs.ofOneCell(first == 0)
 	case r.isWords():
-		return apart || marked || !fits && (misplaced || phrase)
+		return signs.ofWords(unlike > 0)
 	}
-	like, unlike := shape.compare(r)
-	if apart {
-		return marked || misplaced || unlike > like
+	return signs.apart && unlike > like || signs.ofValues(signs.ragged || r.filled < l.shape.reach())
+}
+
+func (s noteSigns) ofOneCell(inFirstColumn bool) bool {
+	return s.apart || s.marked || s.misplaced && (inFirstColumn || s.phrase) || s.ragged && s.phrase
+}
+
+func (s noteSigns) ofWords(amongValues bool) bool {
+	if s.ragged {
+		return s.apart || s.marked || s.misplaced || s.phrase
 	}
-	return marked && (misplaced || !fits) || misplaced && phrase && (!fits || r.filled < shape.reach())
+	return amongValues && (s.apart || s.marked)
+}
+
+func (s noteSigns) ofValues(partial bool) bool {
+	if s.apart {
+		return s.marked || s.misplaced && (s.phrase || partial)
+	}
+	return s.marked && (s.misplaced || s.ragged) || s.misplaced && s.phrase && partial
 }
 
 // Note says what lies below the rows, or is "".

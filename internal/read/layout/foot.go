@@ -29,6 +29,8 @@ type Tail struct {
 	Totals   string // as in the options
 	// Whole says that the records are all that the text has.
 	Whole bool
+	// Summed says that the table's last row was totals, and has been taken out. The last record then needs a label to be any.
+	Summed bool
 	// EveryRow keeps the rows of totals, as in a query.
 	EveryRow bool
 	// Earlier yields all the columns of the rows before the records. It is nil if they cannot be read again.
@@ -105,7 +107,7 @@ func (t *Tail) FirstSuspect() int {
 		}
 		labelled = label != unlabelled
 	}
-	if !labelled && !t.EveryRow {
+	if !labelled && !t.EveryRow && !t.Summed {
 		return max(first-1, 0)
 	}
 	return first

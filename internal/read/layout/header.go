@@ -213,6 +213,9 @@ func (s *sample) recurs(i int) bool {
 // holdsUnits tells a row of units from a row with a typo in it.
 func (s *sample) holdsUnits(i int) bool {
 	r := s.records[i]
+	if line := strings.Join(r.Cells, ""); strings.Contains(line, "---") && strings.Trim(line, "-:") == "" { // a rule, as in Markdown
+		return true
+	}
 	like, unlike := s.shape.compare(r)
 	if like > 0 || unlike == 0 || s.recurs(i) {
 		return false
@@ -244,30 +247,35 @@ func (s *sample) namedByNumbers(i int) bool {
 	if len(numbers) < 2 || len(below) == 0 {
 		return false
 	}
-	alike := 0 // whole numbers below that are of the size of the one above them
+	alike := countAlike(r, below)
 	even := true
-	k := 0
-	for j, kind := range r.kinds {
-		if kind != read.Number {
-			continue
-		}
-		n := numbers[k]
+	for k, n := range numbers {
 		even = even && n == numbers[0]+k*(numbers[1]-numbers[0])
-		k++
-		for _, row := range below {
-			m, err := strconv.Atoi(row.Cells[min(j, len(row.Cells)-1)])
-			alike += count(err == nil && (n < 1000 || 10*max(m-n, n-m) < n))
-		}
 	}
 	counts := even && numbers[0] == 0 && numbers[1] == 1
 	large := even && numbers[0] >= 100 && (len(numbers) > 2 || r.words > 0)
 	switch {
 	case counts && r.Cells[0] == "": // as pandas writes a matrix
 		return true
-	case r.isRuler() && !slices.ContainsFunc(below, func(row *record) bool { return row.isRuler() }) && len(below) > 1:
+	case r.isRuler() && (i > 0 || r.AfterBlank || !areYears(numbers)) && len(below) > 1 && !slices.ContainsFunc(below, (*record).isRuler):
 		return true
 	case len(numbers) > 2 && areYears(numbers) && 2*alike < len(numbers)*len(below):
 		return true
 	}
 	return alike == 0 && (counts || large)
+}
+
+// countAlike counts the whole numbers below a record that are of the size of the one above them.
+func countAlike(r *record, below []*record) (alike int) {
+	for j, cell := range r.Cells {
+		n, err := strconv.Atoi(cell)
+		if err != nil {
+			continue
+		}
+		for _, row := range below {
+			m, err := strconv.Atoi(row.Cells[min(j, len(row.Cells)-1)])
+			alike += count(err == nil && (n < 1000 || 10*max(m-n, n-m) < n))
+		}
+	}
+	return alike
 }

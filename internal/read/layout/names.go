@@ -39,7 +39,8 @@ func (f *finder) chooseHeading(s *sample, comment []byte, options read.Options) 
 		}
 	}
 	h = s.findHeading()
-	if top := s.records[h.top]; h.names == nil && comment != nil {
+	top := s.records[h.top]
+	if h.names == nil && comment != nil {
 		h.names = f.commentNames(comment, s)
 	} else if len(h.names) == 2 && top.values == 2 && s.shape.isRow(top) {
 		const problem = "it may hold the columns' names or their first values; say --no-header for values, or --header for names"
@@ -80,7 +81,7 @@ func (f *finder) arrange(s *sample, h heading, options read.Options) {
 	f.Marks = s.marksFrom(h.first)
 	f.shape = s.shape
 	f.header = top.Cells
-	f.marked = slices.ContainsFunc(s.records[h.first:max(h.first, len(s.records)/2)], func(r *record) bool {
+	f.marked = slices.ContainsFunc(s.records[h.first:(h.first+len(s.records)+1)/2], func(r *record) bool {
 		return r.isMarked() && s.shape.isRow(r)
 	})
 }

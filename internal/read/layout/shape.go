@@ -30,7 +30,7 @@ func longestRun(records []*record) (longest run) {
 				current.shape[j] = kind
 			}
 		}
-		current.weight += r.filled
+		current.weight += r.filled + r.values
 		if !r.isDetail() {
 			current.weight += valueWeight * r.values
 		}
@@ -57,7 +57,7 @@ func (s shape) revised(records []*record) shape {
 	revised := slices.Clone(s)
 	for j := range s {
 		var numbers, times, text int
-		for _, r := range records[len(records)/2:] {
+		for _, r := range records[(len(records)+1)/2:] {
 			numbers += count(r.kinds[j] == read.Number)
 			times += count(r.kinds[j] == read.Time)
 			text += count(r.kinds[j] == read.Text)

@@ -15,9 +15,11 @@ type divider struct {
 	since  []*record // the records after the blank line that followed it; of many, the first and the last few
 }
 
+// mostKept leaves room for the first record, a header of several rows, and its units.
+const mostKept = 6
+
 // take is given each record in turn. If that is the first row of another table, it returns the line on which the table starts.
 func (d *divider) take(r *record) (line int64) {
-	const mostKept = 6 // the first, a header of several rows, and its units
 	apart := r.AfterBlank || len(d.since) > 0
 	if r.isWords() || apart && (r.isDetail() || r.isRuler() || slices.Equal(r.Cells, d.header)) {
 		if d.above == nil {
@@ -51,8 +53,9 @@ func (d *divider) heads(header, row *record) bool {
 		}
 		named += count(row.kinds[j].Numeric())
 	}
-	titled := header != d.since[0]
-	return named > 1 || titled || !shape(d.above.kinds).admits(row) || slices.Equal(header.Cells, d.header)
+	above := shape(d.above.kinds)
+	titled := d.since[0] != header && (d.since[0].filled == 1 || !above.admits(d.since[0]))
+	return titled || slices.Equal(header.Cells, d.header) || !above.admits(header) && (named > 1 || !above.admits(row))
 }
 
 // fewestRows is how many records with values make a table that --table counts. Fewer are the details of an export.

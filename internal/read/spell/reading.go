@@ -131,12 +131,7 @@ func (r *Reading) Number(cell []byte) (float64, error) {
 	if value, ok := parseWord(cell); ok {
 		return r.UnlessMissing(value), nil
 	}
-	f, ok := parseFigure(cell)
-	if bare := bytes.TrimRight(cell, "*#"); !ok && len(bare) == len(cell)-1 { // the mark of a footnote
-		if f, ok = parseFigure(bare); ok {
-			r.footnoted.Store(true)
-		}
-	}
+	f, ok := r.parseFootnoted(cell)
 	g := f.grouping(r.decimal)
 	if r.seen != nil && ok {
 		r.watchFigure(cell, &f, g)
@@ -161,6 +156,20 @@ func (r *Reading) Number(cell []byte) (float64, error) {
 		return 0, cellError(cell, "is not in the unit of %s; write them all in one unit", r.otherNumbers())
 	}
 	return r.UnlessMissing(value), nil
+}
+
+// parseFootnoted is parseFigure for a cell that may end in the mark of a footnote.
+func (n *Notation) parseFootnoted(cell []byte) (f figure, ok bool) {
+	if f, ok = parseFigure(cell); ok {
+		return f, true
+	}
+	if bare := bytes.TrimRight(cell, "*#"); len(bare) == len(cell)-1 {
+		f, ok = parseFigure(bare)
+	}
+	if ok {
+		n.footnoted.Store(true)
+	}
+	return f, ok
 }
 
 // otherNumbers names the numbers that set the unit, and says how they are written.
