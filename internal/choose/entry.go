@@ -72,6 +72,9 @@ func (e *Entry) row() summary.Candidate {
 		Parameters: s.Parameters, Formula: e.Design.Formula, Family: e.Design.Family, Ridge: s.Ridge, Lasso: s.Lasso, Hidden: s.Hidden(),
 	}
 	upper := held.RootMeanLoss() + scale*e.Trial.StdError()
+	if e.dropped != 0 && len(e.Trial.Splits) < 2 { // one split shows no spread
+		c.CVStdError = math.NaN()
+	}
 	if cv := held.Score().Pinball; cv != nil {
 		c.Pinballs = &summary.Pinballs{CV: cv.Mean, StdError: max(upper*upper-cv.Mean, 0), Train: e.own.Score().Pinball.Mean, Test: math.NaN()}
 	}

@@ -116,19 +116,6 @@ func (v *Values) Under(rows []int32, threshold uint64) []int32 {
 	return rows
 }
 
-// Thinner picks rows as a Sample does, for one thread.
-type Thinner struct {
-	rows   []int32
-	picked Values
-}
-
-// Thin returns one in so many of some rows. They are valid until the next call.
-func (t *Thinner) Thin(v *Values, every int64) *Values {
-	t.rows = v.Under(t.rows[:0], math.MaxUint64/uint64(every))
-	t.picked.Pick(v, t.rows)
-	return &t.picked
-}
-
 // reserve makes space for more numbers. It triples, since append's small steps would leave much garbage.
 func reserve(numbers []float64, more int) []float64 {
 	if cap(numbers)-len(numbers) >= more {

@@ -96,7 +96,15 @@ func (d *Dataset) query(pass *Pass, fields *design.Fields) (read.Query, error) {
 func filtering(filter *design.Filter, every int64, w Worker, tally *Tally, stopped *atomic.Bool) read.Worker {
 	extents := design.NoExtents(len(tally.Inputs))
 	rows := 0 // since the last commit
-	var thinner design.Thinner
+	take := func(values *design.Values) (err error) {
+		extents.Include(values.Extents)
+		rows += values.N
+		if err = w.Take(values); err != nil {
+			stopped.Store(true)
+		}
+		return err
+	}
+	thinner := design.Thinner{Every: every, Take: take}
 	return read.Worker{
 		Take: func(b *read.Block) error {
 			values, err := filter.Apply(b)
@@ -104,16 +112,14 @@ func filtering(filter *design.Filter, every int64, w Worker, tally *Tally, stopp
 				return err
 			}
 			if every > 1 {
-				values = thinner.Thin(values, every)
+				return thinner.Add(values)
 			}
-			extents.Include(values.Extents)
-			rows += values.N
-			if err = w.Take(values); err != nil {
-				stopped.Store(true)
-			}
-			return err
+			return take(values)
 		},
 		Commit: func() error {
+			if err := thinner.Flush(); err != nil {
+				return err
+			}
 			tally.Losses.Take(&filter.Losses)
 			tally.Extents.Include(extents)
 			tally.Rows += int64(rows)
