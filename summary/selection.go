@@ -181,7 +181,7 @@ func (s Selection) readableNote() []string {
 	case !(own <= nearly*least):
 		lead = "The readable choice"
 	}
-	text := fmt.Sprintf("%s: %s. Its error is %s%% higher, and --readable takes it.",
+	text := fmt.Sprintf("%s: %s (its error is %s%% higher). --readable takes it.",
 		lead, s.Candidates[readable].Name, words.Number(math.Round(1000*(own/least-1))/10, 3))
 	return strings.Split(strings.TrimSpace(words.Wrap(text)), "\n")
 }
