@@ -47,7 +47,9 @@ func TestColumnsOfALongPipeOnAnyThreads(t *testing.T) {
 	for _, threads := range []int{1, 3} {
 		pipe := table.Reader("pipe", io.MultiReader(bytes.NewReader(text)))
 		got := tabletest.Must(regress.Columns(t.Context(), pipe, regress.ColumnsOptions{Threads: threads})).String()
-		for _, want := range []string{"150,000 rows", `over 10,000 levels: "row0", "row1", "row2", …`, `3 levels: "g0", "g1", "g2"`, "0 to 149999"} {
+		for _, want := range []string{
+			"150,000 rows", `over 10,000 levels: "row0", "row1", "row2", …`, `3 levels: "g0", "g1", "g2"`, "0 to 149999",
+		} {
 			if !strings.Contains(got, want) {
 				t.Errorf("%d threads gave\n%s\nwhich lacks %s", threads, got, want)
 			}

@@ -96,8 +96,8 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	cobra.EnableCommandSorting = false
-	root.AddCommand(newDemo(), newColumns(), newFit(), newSelect(), newPredict(), newScore(), newShow(), newTest(), newEffects(), newPlot(), newReport(),
-		newExport(), newUpdate(), newPlan(), newShard(), newMerge())
+	root.AddCommand(newDemo(), newColumns(), newFit(), newSelect(), newPredict(), newScore(), newShow(), newTest(), newEffects(),
+		newPlot(), newReport(), newExport(), newUpdate(), newPlan(), newShard(), newMerge())
 	for _, cmd := range root.Commands() {
 		cmd.Flags().SortFlags = false
 		cmd.SetUsageFunc(usage)
