@@ -49,6 +49,7 @@ func TestFaultsAmongTheRowsAreErrors(t *testing.T) {
 		{"g,y\n\"High Street, 12\nLeeds\",5\nb,6", "g,y | High Street, 12\nLeeds,5 | b,6", ""},
 		{"g,y\nA\x00,1\nA,2", "!line 2!NUL", ""},
 		{"g,h\np,q\np,r\nq,s\n\nt,\nu,v\nw,x", "g,h | p,q | p,r | q,s | t,· | u,v | w,x", ""},
+		{"code,y\na,1.5\nb,\n7,4", "code,y | a,1.5 | b,· | 7,4", ""},
 		{"g,y\nA:,1\nB:,2", "g,y | A:,1 | B:,2", ""},
 		{"a,b,c\n1999,2000,2005\n\n2019,2020,2021\n2004,2005,2007", "a,b,c | 1999,2000,2005 | 2019,2020,2021 | 2004,2005,2007", ""},
 		{"g,h,y\na,b,1\nb,c,2\n\nc,d,\ne,f,", "g,h,y | a,b,1 | b,c,2 | c,d,· | e,f,·", ""},

@@ -52,8 +52,12 @@ func (s *sample) withUnits(h heading) heading {
 		h.first++
 	}
 	// Beside a first column of values, any number of rows may describe the columns, each under a key such as "Unit".
+	// Most must have text where the rows have values, or they may be rows whose first cell is a code.
+	lead := h.first - h.units // of those that do, over those that do not
 	for i := h.first; i < len(s.records)-1 && s.hasKey(s.records[i]); i++ {
-		if like, _ := s.shape.compare(s.records[i]); like == 0 && i >= h.units+1 {
+		like, unlike := s.shape.compare(s.records[i])
+		lead += count(like == 0 && unlike > 1) - count(like > 0)
+		if like == 0 && lead > 1 {
 			h.first = i + 1
 		}
 	}
