@@ -82,7 +82,7 @@ func (e *Evaluator) predictiveOf(r int, stdError float64) family.Predictive {
 		weight = 1
 	}
 	if !f.FixedDispersion() {
-		weight /= e.widening() * e.widening()
+		weight *= e.limits.readings() / (e.widening() * e.widening())
 	}
 	return f.Predictive(e.Value[r], stdError, weight)
 }

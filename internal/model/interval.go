@@ -78,7 +78,10 @@ type limits struct {
 	spread     *spread.Limits     // nil for the textbook interval
 	forecast   fit.Limiter        // nil unless the fitted part gives the limits
 	knownMean  bool               // leaves out the error of the mean
+	replicates int                // a new row's response is the mean of so many readings; 0 means 1
 }
+
+func (l *limits) readings() float64 { return float64(max(l.replicates, 1)) }
 
 func (m *Model) limits(i Interval) limits {
 	if i.Level == 0 {
@@ -162,7 +165,7 @@ func (e *Evaluator) residualLimits(r int, meanReach float64) (low, high float64)
 	if e.hasWeight(r) {
 		weight = e.Weights[r]
 	}
-	reach := l.reach / math.Sqrt(weight)
+	reach := l.reach / math.Sqrt(weight*l.readings())
 	if meanReach != 0 { // Hypot is slow
 		reach = math.Hypot(meanReach, reach)
 	}
@@ -170,7 +173,11 @@ func (e *Evaluator) residualLimits(r int, meanReach float64) (low, high float64)
 		return -reach, reach
 	}
 	row := spread.Row{Values: e.values, Source: e.positions(), Index: r, Fitted: e.Fitted[r], Weight: weight}
-	row.Noise, row.Textbook = reach/l.reach, reach
+	row.Noise, row.Textbook, row.Replicates = 1/math.Sqrt(weight), reach, l.readings()
+	row.FitError, row.FitReach = meanReach/l.reach, meanReach
+	if !e.Model.Resists { // a heavy row's outliers are not averaged away
+		row.Worth = weight / e.Model.Weight
+	}
 	return l.spread.Of(&row)
 }
 

@@ -35,10 +35,12 @@ type solver struct {
 }
 
 func (m *Model) newSolver(job Job, unknown int) *solver {
-	return &solver{
+	s := &solver{
 		Evaluator: m.NewEvaluator(m.Layout.PredictorInputs(), job.Interval), job: job, unknown: unknown,
 		subtractor: m.newSubtractor(), findings: newFindings(m), curves: map[string]*invert.Curve{},
 	}
+	s.limits.replicates = job.Solve.Replicates
+	return s
 }
 
 // solveBlock sets out to the solutions of a block's rows, given each one's goal, and its cell in the column of weights.
@@ -64,7 +66,6 @@ func (s *solver) solveBlock(out *Block, v *design.Values, goals, weightCells []f
 		if weight > 0 {
 			s.weight = weight
 		}
-		s.weight *= float64(max(s.job.Solve.Replicates, 1))
 		p, err := s.solveRow(goals[row])
 		if err != nil {
 			return err

@@ -3,6 +3,8 @@ package spread
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/mathext"
+
 	"github.com/regress/regress/internal/design"
 )
 
@@ -12,15 +14,20 @@ type Limits struct {
 	level       float64
 	centres     []float64   // by band
 	lows, highs []float64   // the quantiles at the level, by band
+	means       []float64   // by band
+	normals     []float64   // how far a normal interval of the same variance reaches, by band
 	byLevel     [][]float64 // by factor; nil for one of a number
 }
 
 // Limits prepares for a level, and for rows whose categories are numbered as in a layout.
 func (s *Spread) Limits(level float64, layout *design.Layout) *Limits {
 	l := &Limits{spread: s, level: level, centres: s.centres(), byLevel: make([][]float64, len(s.Factors))}
+	critical := mathext.NormalQuantile((1 + level) / 2)
 	for _, band := range s.Bands {
 		low, high := band.limits(level)
 		l.lows, l.highs = append(l.lows, low), append(l.highs, high)
+		mean, sd := band.moments()
+		l.means, l.normals = append(l.means, mean), append(l.normals, sd*critical)
 	}
 	for k, f := range s.Factors {
 		if f.Levels == nil {
@@ -47,6 +54,10 @@ type Row struct {
 	Fitted, Weight float64
 	// Noise is as in Residuals, and Textbook is how far the textbook interval reaches.
 	Noise, Textbook float64
+	// FitError is the standard error of the fitted value, in the unit of the Noise. FitReach is how far its confidence interval reaches.
+	FitError, FitReach float64
+	// Replicates is how many such rows the response is the mean of, and Worth how many usual readings each stands for. Under 1 means 1.
+	Replicates, Worth float64
 }
 
 // Of returns the least and the greatest residual of a row's interval. They lie on either side of 0.
@@ -58,7 +69,7 @@ func (l *Limits) Of(row *Row) (low, high float64) {
 		bias = s.Bias.At(row.Fitted)
 	}
 	low, high = l.quantiles(row.Fitted, -bias/scale)
-	low, high = min(bias+scale*low, 0), max(bias+scale*high, 0)
+	low, high = l.residuals(row, low, high, scale, bias)
 	if s.NonNegative {
 		low = max(low, min(-row.Fitted, 0))
 	}
