@@ -178,7 +178,7 @@ func (s *Spec) options() fit.Options {
 	}
 	o.Params, o.Derive = s.params(), s.Derive
 	o.Curve = o.Shape != nil || len(o.Params) > 0
-	if s.StdErrors == "classic" {
+	if s.StdErrors == "classic" && o.Quantiles == nil { // a quantile has none, and says so
 		o.StdErrors = ""
 	}
 	return o
@@ -215,5 +215,9 @@ func (s *Spec) design(ctx context.Context, data *dataset.Dataset) (*design.Desig
 		return nil, nil, fit.Refuse(fit.Family, "gaussian needs a response of numbers, but this one has two texts; leave it out")
 	}
 	d, err := data.Design(ctx, recipe)
+	if err == nil && d.Sigma && d.Response.Transformed() {
+		return nil, nil, fit.Refuse(fit.Sigma, "is in the units of %[1]s, but the fit is of %[2]s; fit %[1]s itself, as by a curve, "+
+			"or add columns of %[2]s and of its own standard deviation, which is σ/y for log(y)", d.Response.Quantity.Label, d.Target().Label)
+	}
 	return d, warnings, err
 }

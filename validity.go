@@ -54,6 +54,8 @@ func (s *Spec) checkValues() error {
 		return fit.Refuse(fit.Sigma, "contradicts --family, whose spread follows from its mean; give one of them")
 	case s.Sigma != "" && s.options().StdErrors != "":
 		return fit.Refuse(fit.Sigma, "contradicts --se, which takes the errors from the residuals; give one of them")
+	case s.Sigma != "" && s.options().Loss != "":
+		return fit.Refuse(fit.Sigma, "fixes the scale, which --loss %s estimates; give --weights a column of 1/σ² instead", s.Loss)
 	case !isWeight(s.Ridge):
 		return fit.Refuse(fit.Ridge, notWeight, s.Ridge.weight.Value)
 	case !isWeight(s.Lasso):

@@ -53,8 +53,8 @@ func (b Bands) keep(panels []chart.Panel) error {
 	return nil
 }
 
-// The opacities of the prediction band and the confidence band.
-const paleBand, darkBand = 0.11, 0.24
+// The opacities of the prediction band, the confidence band, and a forecast's prediction band, which stands alone.
+const paleBand, darkBand, forecastBand = 0.11, 0.24, 0.22
 
 // bandMark returns a band's mark. If the model gave no limits, it has no coordinates, and a panel leaves it out.
 func bandMark(x []float64, band summary.Band, legend string, opacity float64) chart.Mark {
@@ -104,7 +104,9 @@ func (s *scene) crossedBands(panel *chart.Panel, curve summary.Curve) string {
 	return ""
 }
 
-func isPredictionBand(m chart.Mark) bool { return m.Shape == chart.Band && m.Opacity == paleBand }
+func isPredictionBand(m chart.Mark) bool {
+	return m.Shape == chart.Band && (m.Opacity == paleBand || m.Opacity == forecastBand)
+}
 
 // isConfidenceBand counts the bars of a category's levels as one.
 func isConfidenceBand(m chart.Mark) bool {

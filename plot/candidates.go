@@ -12,7 +12,10 @@ import (
 )
 
 func (s *scene) selection() string {
-	if s.family != nil {
+	if s.summary.Forecast != nil {
+		return "a model from select, as of 'y ~ date'"
+	}
+	if s.family != nil || s.ofQuantile() {
 		return "a model from select, as of 'y ~ poly(x, 1..5)'"
 	}
 	if s.summary.Curve != nil {

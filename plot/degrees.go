@@ -14,8 +14,13 @@ import (
 	"github.com/regress/regress/table"
 )
 
+// likePolynomials reports whether polynomials by least squares are the model's rivals.
+func (s *scene) likePolynomials() bool {
+	return s.family == nil && s.summary.Curve == nil && s.summary.Forecast == nil && !s.ofQuantile()
+}
+
 func (s *scene) canCompareDegrees() bool {
-	return s.history.Candidates == nil && s.family == nil && s.summary.Curve == nil && !s.ofQuantile() &&
+	return s.history.Candidates == nil && s.likePolynomials() &&
 		len(s.inputs) == 1 && varies(s.inputs[0]) && s.Rows != nil && len(s.Rows.Points) >= 4
 }
 

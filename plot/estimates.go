@@ -34,8 +34,8 @@ func (s *scene) estimateLine(c summary.Coefficient) string {
 		value += " (fixed)"
 	case c.Bound != "":
 		value += " (at its bound)"
-	case s.summary.Curve != nil && slices.Contains(s.summary.Curve.Undetermined, c.Term):
-		value = chart.PlusMinus(c.Estimate, 0) + " (undetermined)"
+	case undetermined(&s.summary, c):
+		return c.Term + " is undetermined"
 	}
 	if s.summary.Curve == nil { // "x = 2" would misread a slope
 		return c.Term + ": " + value
@@ -43,11 +43,19 @@ func (s *scene) estimateLine(c summary.Coefficient) string {
 	return c.Term + " = " + value
 }
 
+// undetermined reports whether the data leave a curve's parameter open, so that its estimate means nothing.
+func undetermined(fit *summary.Fit, c summary.Coefficient) bool {
+	return fit.Curve != nil && slices.Contains(fit.Curve.Undetermined, c.Term)
+}
+
 // parameters draws those of a curve, each on an axis of its own, since their units differ.
 func (s *scene) parameters() *Picture {
 	terms := s.summary.Coefficients
 	panels := each(terms[:min(len(terms), mostNames)], func(c summary.Coefficient) chart.Panel {
 		panel := chart.Panel{X: chart.Axis{Label: c.Term}, Y: chart.Axis{Names: []string{""}}}
+		if undetermined(&s.summary, c) {
+			panel.X.Label += " (undetermined)"
+		}
 		row := []float64{0}
 		legend := s.percent() + " confidence interval"
 		panel.Add(

@@ -32,7 +32,7 @@ func (s *scene) forecast() *Picture {
 
 	axis, _ := s.inputAxis(date, 2)
 	panel := chart.Panel{X: axis, Y: s.responseAxis(column(rows, actual), past.Values, future.Values)}
-	band := bandMark(timeline.Future, future.Prediction, s.percent()+" prediction band"+s.atTypicalWeight(), darkBand)
+	band := bandMark(timeline.Future, future.Prediction, s.percent()+" prediction band"+s.atTypicalWeight(), forecastBand)
 	panel.Add(band, chart.Mark{Shape: chart.Rule, Ink: chart.Grey, X: timeline.Past[len(timeline.Past)-1:]})
 	scatter(&panel, rows, s.Test, value(date), response, ample)
 	panel.Add(

@@ -3,6 +3,7 @@ package plot
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 func (m *multiples) coefficients() *Picture {
 	const mostTerms = 9
 	var terms []string
+	var open bool // some value is undetermined
 	estimates := map[string][]groupEstimate{}
 	for _, g := range m.all.Groups {
 		if g.Fit == nil {
@@ -24,7 +26,13 @@ func (m *multiples) coefficients() *Picture {
 			if estimates[c.Term] == nil {
 				terms = append(terms, c.Term)
 			}
-			estimates[c.Term] = append(estimates[c.Term], groupEstimate{strings.Join(g.Levels, ", "), c})
+			e := groupEstimate{strings.Join(g.Levels, ", "), c}
+			if undetermined(g.Fit, c) {
+				e.group += " ?"
+				e.Estimate, e.Low, e.High = math.NaN(), math.NaN(), math.NaN()
+				open = true
+			}
+			estimates[c.Term] = append(estimates[c.Term], e)
 		}
 	}
 	note := ""
@@ -38,6 +46,12 @@ func (m *multiples) coefficients() *Picture {
 		return newPicture("Coefficients, by quantile", caption, note, panels...)
 	}
 	named := len(m.all.Groups) <= mostNames
+	switch {
+	case open && named:
+		note += "A ? marks a value that the data cannot determine, which is not drawn. "
+	case open:
+		note += "Values that the data cannot determine are left out. "
+	}
 	if !named {
 		note += "Each panel ranks the groups by its own term."
 	}
@@ -65,14 +79,34 @@ func (m *multiples) termPanel(estimates []groupEstimate, named bool) chart.Panel
 		panel.Add(chart.Mark{Shape: chart.Rule, Ink: chart.Grey, X: []float64{0}})
 	}
 	if slices.ContainsFunc(estimates, func(e groupEstimate) bool { return e.StdError > 0 }) {
-		low := each(estimates, func(e groupEstimate) float64 { return e.Low })
-		high := each(estimates, func(e groupEstimate) float64 { return e.High })
+		low, high := intervalEnds(estimates)
 		legend := m.scenes[0].percent() + " confidence interval"
 		panel.Add(chart.Mark{Shape: chart.Spans, Ink: chart.Blue, Size: size / 2, Legend: legend, Y: rows, X: low, To: high})
 	}
 	values := each(estimates, func(e groupEstimate) float64 { return e.Estimate })
 	panel.Add(chart.Mark{Shape: chart.Dots, Ink: chart.Blue, Size: size, Y: rows, X: values})
 	return panel
+}
+
+// intervalEnds returns those of some estimates. One so far out that it would flatten the others is made infinite, and runs off the axis.
+func intervalEnds(estimates []groupEstimate) (low, high []float64) {
+	const farthest = 10
+	reach := math.Inf(1)
+	if widths := filter(each(estimates, func(e groupEstimate) float64 { return e.High - e.Low }), finite); len(widths) > 2 {
+		slices.Sort(widths)
+		least, greatest := extent(each(estimates, func(e groupEstimate) float64 { return e.Estimate }))
+		reach = farthest * (greatest - least + widths[len(widths)/2])
+	}
+	for _, e := range estimates {
+		if e.Estimate-e.Low > reach {
+			e.Low = math.Inf(-1)
+		}
+		if e.High-e.Estimate > reach {
+			e.High = math.Inf(1)
+		}
+		low, high = append(low, e.Low), append(high, e.High)
+	}
+	return low, high
 }
 
 // ranked returns as many estimates as a panel has room for, from the least to the greatest, and the percentage that lies below each.

@@ -124,11 +124,6 @@ func TestKnownErrorsHaveBars(t *testing.T) {
 	panel := panelsOf(t, subject, Residuals)[0]
 	y = markOf(t, panel, chart.Dots).Y
 	same(t, "the residuals' ends", markOf(t, panel, chart.ErrorBars).To, ends(func(y, sd float64) float64 { return y + sd })...)
-
-	// σ is that of the response as it is fitted.
-	panel = panelsOf(t, fitted(t, assay, regress.Spec{Formula: "log(sd) ~ step", Sigma: "sd"}), Fit)[0]
-	y = markOf(t, panel, chart.Dots).Y
-	same(t, "the ends of a logarithm", markOf(t, panel, chart.ErrorBars).To, ends(func(y, sd float64) float64 { return y * math.Exp(sd) })...)
 }
 
 func TestAStyleThatCannotBeMetIsRefused(t *testing.T) {

@@ -27,8 +27,9 @@ type Effects struct {
 	Level   float64 `json:"level"` // of the intervals
 	// DF is the degrees of freedom of t. It is +Inf where the dispersion is fixed, and NaN if the model has no covariance.
 	DF float64 `json:"df"`
-	// StdErrors is as in [Fit].
+	// StdErrors and Sigma are as in [Fit].
 	StdErrors string `json:"std_errors,omitempty"`
+	Sigma     string `json:"sigma,omitempty"`
 	// Adjustment is "holm" if each p is adjusted for the number of pairs. The intervals never are.
 	Adjustment string   `json:"adjustment,omitempty"`
 	Warnings   []string `json:"warnings,omitempty"`
@@ -107,7 +108,7 @@ func (s Effects) meaningOver(rows string) string {
 	if math.IsNaN(s.DF) {
 		return text + " The model has no covariance, so there are no standard errors."
 	}
-	text += " The intervals use " + errorsUsed(s.StdErrors) + "."
+	text += " The intervals use " + errorsUsed(s.StdErrors, s.Sigma) + "."
 	if s.Adjustment != "" && len(s.Effects) > 1 {
 		text += " Each p is adjusted for the number of pairs, by Holm's method; the intervals are not."
 	}

@@ -148,7 +148,7 @@ func figures(fitted []Group, terms int) (all []figure, others int) {
 		statistics = []figure{{"Pseudo R²", none()}, {"Pinball", none()}, {"CV pinball", none()}, {"Test pinball", none()}}
 	}
 	if len(fitted) > 0 && fitted[0].Fit.Robust != nil {
-		statistics = []figure{{"Scale", none()}, {"Outliers", none()}, {"CV robust RMSE", none()}, {"Test robust RMSE", none()}}
+		statistics = []figure{{"Scale", none()}, {outliersFigure, none()}, {"CV robust RMSE", none()}, {"Test robust RMSE", none()}}
 	}
 	for i, g := range fitted {
 		values := []float64{g.Fit.RSquared, g.Fit.RMSE, rmseOf(g.Fit.CV), rmseOf(g.Fit.Test)}
@@ -175,6 +175,17 @@ func rmseOf(score *Score) float64 {
 		return math.NaN()
 	}
 	return score.RMSE
+}
+
+// outliersFigure names the one figure that is a count.
+const outliersFigure = "Outliers"
+
+// text writes the value of one fit.
+func (f figure) text(i int) string {
+	if value := f.values[i]; f.name == outliersFigure && value == math.Trunc(value) {
+		return words.Whole(int64(value))
+	}
+	return words.Padded(f.values[i], 4)
 }
 
 // defined returns the values that are not NaN, in ascending order.
@@ -219,7 +230,7 @@ func (s Groups) listed(fitted []Group, all []figure, ownFormulas bool) Table {
 	for i, g := range fitted {
 		row := slices.Concat(g.Levels, []string{words.Whole(g.Fit.Rows)})
 		for _, f := range all {
-			row = append(row, words.Padded(f.values[i], 4))
+			row = append(row, f.text(i))
 		}
 		rows = append(rows, append(row, g.Fit.Formula))
 	}

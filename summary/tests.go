@@ -21,8 +21,9 @@ type Tests struct {
 	Method string `json:"method,omitempty"`
 	// ResidualDF is the denominator's degrees of freedom. It is +Inf for χ².
 	ResidualDF float64 `json:"residual_df"`
-	// StdErrors is as in [Fit].
+	// StdErrors and Sigma are as in [Fit].
 	StdErrors string `json:"std_errors,omitempty"`
+	Sigma     string `json:"sigma,omitempty"`
 	// Smooths says that some of the tests are those of a [Smooth], with their degrees of freedom rounded.
 	Smooths  bool     `json:"smooths,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -102,10 +103,13 @@ func (s Tests) meaning() string {
 	if s.Smooths {
 		return text + " A smooth has Wood's test, whose df is rounded here, and a random intercept has the restricted likelihood ratio."
 	}
-	return text + " " + s.statistic() + " uses " + errorsUsed(s.StdErrors) + "."
+	return text + " " + s.statistic() + " uses " + errorsUsed(s.StdErrors, s.Sigma) + "."
 }
 
-func errorsUsed(stdErrors string) string {
+func errorsUsed(stdErrors, sigma string) string {
+	if sigma != "" {
+		return "the known errors, from " + words.Printable(sigma)
+	}
 	if columns, clustered := strings.CutPrefix(stdErrors, "cluster:"); clustered {
 		return "errors clustered by " + columns
 	}

@@ -17,7 +17,7 @@ func (c Comparison) NotInCSV() []string {
 	missing := c.failures()
 	for _, e := range c.entries() {
 		if len(e.Coefficients) == 0 {
-			return append(missing, "the CSV has no row for a model with no coefficients, such as the net "+e.Formula)
+			return append(missing, "the CSV has no row for a model with no coefficients, such as that of "+e.Formula)
 		}
 	}
 	return missing

@@ -117,8 +117,9 @@ func (f *fitting) register(cmd *cobra.Command) {
 	flags.StringVar(&f.spec.FoldColumn, "fold-column", "", "cross-validate with one fold for each value of `COLUMN`")
 	flags.BoolVar(&f.spec.TimeOrdered, "time-ordered", false, "cross-validate by training on earlier rows only")
 	flags.Uint64Var(&f.spec.Seed, "seed", 0, "the seed `N` of whatever is random")
-	flags.StringVar(&f.spec.StdErrors, "se", "classic",
-		"the `KIND` of standard errors: classic, hc1, hc3, cluster:COLUMN[,COLUMN] or hac[:LAGS]")
+	flags.StringVar(&f.spec.StdErrors, "se", "",
+		"the `KIND` of standard errors: classic (the default), hc1, hc3, cluster:COLUMN[,COLUMN] or hac[:LAGS]; "+
+			"a quantile has nid or ker in place of the first three")
 	complete(cmd, "se", "classic", "hc3", "cluster:")
 	flags.StringVar((*string)(&f.spec.Checks), "checks", "", "`WHICH` diagnostics to make: all, even on a large table, or none")
 	complete(cmd, "checks", "all", "none")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -52,6 +53,19 @@ func (a *ahead) or(other table.Source, m *regress.Model) (table.Source, error) {
 		return other, nil
 	}
 	return m.Ahead(a.dates)
+}
+
+// json returns the key "ahead" after a comma, or nothing if the flag was not given.
+func (a *ahead) json(m *regress.Model) (string, error) {
+	if !a.given() {
+		return "", nil
+	}
+	next, err := m.Upcoming(a.dates)
+	if err != nil {
+		return "", err
+	}
+	text, err := json.MarshalIndent(next, "  ", "  ")
+	return ",\n  \"ahead\": " + string(text), err
 }
 
 // rowsToPredict is sourceOrPoints, unless --ahead asks for rows that only the model can give.

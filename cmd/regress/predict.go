@@ -55,7 +55,11 @@ the value of that column at which the model predicts it.`,
 			options.Threads = in.threads
 			err = out.write(func(w io.Writer) error {
 				if out.json {
-					return predictJSON(cmd.Context(), w, m, source, options)
+					dates, err := next.json(m)
+					if err != nil {
+						return err
+					}
+					return predictJSON(cmd.Context(), w, m, source, options, dates)
 				}
 				warnings, err := m.PredictCSV(cmd.Context(), w, source, options)
 				warn(warnings)

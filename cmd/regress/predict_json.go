@@ -18,7 +18,8 @@ import (
 
 // predictJSON prints the JSON of [regress.Predictions] in constant memory.
 // That lists one array after another, so each is put aside until the last row has come.
-func predictJSON(ctx context.Context, w io.Writer, m *regress.Model, source table.Source, options regress.PredictOptions) error {
+// More is the text of any further keys.
+func predictJSON(ctx context.Context, w io.Writer, m *regress.Model, source table.Source, options regress.PredictOptions, more string) error {
 	var values, low, high, residuals jsonArray
 	defer values.close()
 	defer low.close()
@@ -45,7 +46,7 @@ func predictJSON(ctx context.Context, w io.Writer, m *regress.Model, source tabl
 		strings.NewReader("{\n  \"predictions\": "), values.readerOr("[]"),
 		strings.NewReader(",\n  \"low\": "), low.readerOr("null"),
 		strings.NewReader(",\n  \"high\": "), high.readerOr("null"),
-		strings.NewReader(",\n  \"residuals\": "), residuals.readerOr("null"), quantiles.reader(),
+		strings.NewReader(",\n  \"residuals\": "), residuals.readerOr("null"), quantiles.reader(), strings.NewReader(more),
 		strings.NewReader(fmt.Sprintf(",\n  \"estimand\": %q", m.Estimand(options))),
 		strings.NewReader(",\n  \"warnings\": "), &warningsJSON,
 		strings.NewReader("}\n"),

@@ -37,7 +37,7 @@ func TestPredictJSONAgreesWithEncodingJSON(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				err = errors.Join(printJSON(&want, predictions), predictJSON(t.Context(), &got, m, source, options))
+				err = errors.Join(printJSON(&want, predictions), predictJSON(t.Context(), &got, m, source, options, ""))
 				if err != nil || got.String() != want.String() {
 					t.Fatalf("%d rows gave the error %v, and\n%.300s\nwant\n%.300s", rows, err, &got, &want)
 				}

@@ -26,7 +26,7 @@ func (p *Plan) Effects(ctx context.Context, data *dataset.Dataset, last bool) (s
 	}
 	a := answer{Plan: p, Effects: summary.Effects{
 		Of: p.Of, Response: p.Layout.Response.Quantity.Label, Median: p.Median(), Rows: total.rows, Weights: p.Weights,
-		Level: p.Level, StdErrors: p.Fit.StdErrors, DF: math.NaN(), Means: []summary.Mean{}, Effects: []summary.Effect{},
+		Level: p.Level, StdErrors: p.Fit.StdErrors, Sigma: p.Fit.Sigma, DF: math.NaN(), Means: []summary.Mean{}, Effects: []summary.Effect{},
 	}}
 	a.Warnings = p.PassWarnings(data, tally, total.rows, "left out")
 	if p.parameters != nil {

@@ -69,8 +69,12 @@ func Nested(small, large Subject) (summary.Tests, error) {
 // checkAlike checks all that the summaries tell of two models' rows.
 func checkAlike(small, large Subject) error {
 	a, b := small.Fit, large.Fit
+	var kinds [2]string
+	if method(a) != method(b) {
+		kinds = [2]string{a.Title, b.Title}
+	}
 	for _, part := range [][3]string{
-		{"kinds", method(a), method(b)}, {"responses", a.Response, b.Response}, {"weights", a.Weights, b.Weights},
+		{"kinds", kinds[0], kinds[1]}, {"responses", a.Response, b.Response}, {"weights", a.Weights, b.Weights},
 		{"quantiles", quantileOf(small), quantileOf(large)},
 		{"known errors", a.Sigma, b.Sigma}, {"offsets", small.Layout.OffsetLabel(), large.Layout.OffsetLabel()},
 		{"absorbed effects", absorbedNames(small.Layout), absorbedNames(large.Layout)},

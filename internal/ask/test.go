@@ -37,6 +37,8 @@ func (s Subject) parameters() (*linear.Parameters, error) {
 	switch {
 	case p == nil && s.Quantile() > 0:
 		return nil, fmt.Errorf("%w, for the reason that its warnings give", ErrNoCovariance)
+	case p == nil && s.Forecasts():
+		return nil, fmt.Errorf("%w, which a forecast never has", ErrNoCovariance)
 	case p == nil:
 		return nil, fmt.Errorf("%w, which a penalty, a descent or a net never gives", ErrNoCovariance)
 	case !(p.Covariance.DF > 0):
@@ -71,7 +73,7 @@ func (s Subject) newTester(question summary.Question) (*tester, error) {
 	if err != nil {
 		return nil, err
 	}
-	tests := summary.Tests{Question: question, ResidualDF: p.Covariance.DF, StdErrors: s.Fit.StdErrors, Distribution: "F"}
+	tests := summary.Tests{Question: question, ResidualDF: p.Covariance.DF, StdErrors: s.Fit.StdErrors, Sigma: s.Fit.Sigma, Distribution: "F"}
 	if s.Fit.Family != nil {
 		tests.Method = summary.Wald
 	}

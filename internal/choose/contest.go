@@ -44,7 +44,7 @@ type Contest struct {
 
 // Run fits and cross-validates the entries, and ranks them.
 func (c *Contest) Run(ctx context.Context) error {
-	entries, waiting := setAside(c.Entries)
+	entries, waiting := setAside(c.allowed(c.Entries))
 	if c.Base != nil {
 		c.sampled = sampleOf(c.Training, c.Base)
 	}
@@ -55,7 +55,7 @@ func (c *Contest) Run(ctx context.Context) error {
 	if err := c.enterWaiting(ctx, waiting); err != nil {
 		return err
 	}
-	if c.Base != nil && !c.loss.IsRobust() { // families and averages go by squares and deviances
+	if c.Base != nil {
 		if err := c.followUp(ctx); err != nil {
 			return err
 		}
@@ -66,6 +66,14 @@ func (c *Contest) Run(ctx context.Context) error {
 		return c.conclude(ctx)
 	}
 	return nil
+}
+
+// allowed leaves out the proposals that the user's options refuse.
+func (c *Contest) allowed(entries []Entry) []Entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool {
+		_, _, refusal := e.Estimator(c.Registry)
+		return e.Invented && refusal != nil
+	})
 }
 
 // Winner returns the best entry.

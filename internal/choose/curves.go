@@ -9,6 +9,7 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/shapes"
+	"github.com/regress/regress/internal/validate"
 	"github.com/regress/regress/table"
 )
 
@@ -16,9 +17,9 @@ import (
 // A curve must be worth its parameters beside the line, and come near the leader.
 func (c *Contest) enterCurves(ctx context.Context) error {
 	const most, near = 3, 1.5
-	proposals := c.namedCurves()
+	proposals := c.allowed(c.namedCurves())
 	line := slices.IndexFunc(c.Entries, func(e Entry) bool { return e.Design == c.Base.Design })
-	if proposals == nil || line < 0 {
+	if len(proposals) == 0 || line < 0 {
 		return nil
 	}
 	candidates, err := c.sum(ctx, proposals)
@@ -26,20 +27,42 @@ func (c *Contest) enterCurves(ctx context.Context) error {
 		return err
 	}
 	rows := float64(c.stage.Tally.Rows)
-	schwarz := func(r *fit.Result) float64 { return 2*rows*math.Log(r.RMSE) + r.Summary.Parameters*math.Log(rows) }
+	schwarz := func(e Entry) float64 { return 2*rows*math.Log(c.ownSize(e)) + e.Fit.Summary.Parameters*math.Log(rows) }
 	reach := near * c.Entries[c.leader(anyEntry)].size()
 	var likely []Entry
 	for i, e := range proposals {
-		e.Fit, err = candidates[i].Fit(ctx, candidates[i].Data, fit.Job{Rough: true})
-		if err == nil && e.Fit.Summary.Solver.Converged && e.Fit.RMSE < reach && schwarz(e.Fit) < schwarz(c.Entries[line].Fit) {
+		e, err := c.sketch(ctx, e, candidates[i])
+		if err == nil && e.Fit.Summary.Solver.Converged && c.ownSize(e) < reach && schwarz(e) < schwarz(c.Entries[line]) {
 			likely = append(likely, e)
 		}
 	}
 	if likely == nil {
 		return ctx.Err()
 	}
-	slices.SortStableFunc(likely, func(a, b Entry) int { return cmp.Compare(schwarz(a.Fit), schwarz(b.Fit)) })
+	slices.SortStableFunc(likely, func(a, b Entry) int { return cmp.Compare(schwarz(a), schwarz(b)) })
 	return c.enter(ctx, likely[:min(len(likely), most)])
+}
+
+// sketch fits an entry well enough for its ownSize.
+func (c *Contest) sketch(ctx context.Context, e Entry, candidate validate.Candidate) (_ Entry, err error) {
+	if !c.loss.IsRobust() {
+		e.Fit, err = candidate.Fit(ctx, candidate.Data, fit.Job{Rough: true})
+		return e, err
+	}
+	if err := e.try(ctx, candidate, 1); err != nil {
+		return e, err
+	}
+	scored := []Entry{e}
+	err = c.score(ctx, scored)
+	return scored[0], err
+}
+
+// ownSize returns that of an entry's error on its own rows. Under a robust loss, the outliers are capped.
+func (c *Contest) ownSize(e Entry) float64 {
+	if c.loss.IsRobust() {
+		return e.own.RootMeanLoss()
+	}
+	return e.Fit.RMSE
 }
 
 // namedCurves returns an entry for each that the rows are enough for, if the formula is a line through one number that has no gaps.

@@ -18,6 +18,9 @@ func (c *Contest) followUp(ctx context.Context) error {
 	if c.Base.Options.Quantiles != nil { // no family, curve, net or average fits one
 		return nil
 	}
+	if c.loss.IsRobust() { // families, the glance at a net and averages go by squares and deviances
+		return c.enterCurves(ctx)
+	}
 	if err := c.enterFamily(ctx); err != nil {
 		return err
 	}

@@ -127,6 +127,10 @@ func (l *ladder) addForecast(name, text, trend string, seasons []string) {
 func (e Evidence) weighForecast(s *summary.Fit) ruling {
 	figures := fmt.Sprintf("Forecasting later dates from earlier ones, its RMSE%s is %s, where the series strays %s from its mean.",
 		units(s), words.Number(e.cvError, 3), words.Number(e.meanError, 3))
+	const fewestRows = 6
+	if s.CV != nil && s.CV.Rows < fewestRows {
+		return ruling{summary.Unproven, figures + " That rests on " + words.Count(s.CV.Rows, "held-out row") + ", too few to judge it by.", true}
+	}
 	if e.cvError+e.cvStdError < e.meanError {
 		return ruling{summary.Sound, figures + " That holds for as long as the series behaves as it has.", true}
 	}

@@ -53,7 +53,7 @@ func Ladder(training *rows.Training, base Entry) ([]Entry, error) {
 		return l.entries, nil
 	}
 	l.climb(response.text, "", false)
-	if response.skewed && !l.iterates() {
+	if response.skewed && !l.iterates() && !base.Design.Sigma { // error bars are in the response's own units
 		l.climb("log("+response.text+")", loggedPrefix, true)
 	}
 	return l.entries, nil
@@ -284,7 +284,8 @@ func (l *ladder) addRecipe(name string, recipe design.Recipe, p penalties) {
 	same := func(other Entry) bool {
 		return penalties{other.Options.Ridge, other.Options.Lasso} == p && d.Within(other.Design) != nil && other.Design.Within(d) != nil
 	}
-	if l.base.Options.Loss != "" && width > max(n/10, 1) { // with fewer rows, a variant can bend to an outlier
+	// With fewer rows to a column, a variant can bend to an outlier. One of a few columns is too stiff to, and so needs fewer.
+	if l.base.Options.Loss != "" && width > max(n/10, min(n/5, 5), 1) {
 		return
 	}
 	if p != (penalties{}) && n > 100*width { // the search would take long, and could gain under 0.5%

@@ -19,8 +19,6 @@ func (o *Options) CheckHuber(model string) error {
 		return Refuse(Loss, "%s does not go with %s; use --loss huber", o.Loss, model)
 	case o.Family != "":
 		return Refuse(Loss, "does not go with a family, whose deviance is its loss; leave out one of the two")
-	case o.Sigma:
-		return Refuse(Loss, "estimates the scale, which --sigma would fix; give --weights a column of 1/σ² instead")
 	}
 	return nil
 }

@@ -178,7 +178,7 @@ var options = []struct {
 	{Bounds, func(o *Options) bool { return o.Bounds != "" }, forBounds},
 	{Nonnegative, func(o *Options) bool { return o.Nonnegative }, forBounds},
 	{Sigma, func(o *Options) bool { return o.Sigma },
-		"does not go with the other options; give --weights a column of 1/σ² instead"},
+		"does not go with a descent or absorbed effects; leave out --solver or the effects, or give --weights a column of 1/σ² instead"},
 	{Curve, func(o *Options) bool { return o.Curve }, "does not go with the other options; leave them out"},
 	{Derive, func(o *Options) bool { return len(o.Derive) > 0 },
 		"is for the parameters of a curve; for a sum of a linear model's coefficients, use regress test"},

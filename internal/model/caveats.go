@@ -148,7 +148,11 @@ func (m *Model) outsideWarning(rows int64, seen design.Extents) string {
 		if in.Kind == table.Time {
 			show = table.FormatDays
 		}
-		ranges = append(ranges, fmt.Sprintf("%s (%s to %s)", in.Label(), show(known.Low), show(known.High)))
+		text := fmt.Sprintf("%s (%s to %s)", in.Label(), show(known.Low), show(known.High))
+		if horizon := m.covered(i, known).High; known.High < horizon && horizon < seen[i].High {
+			text += ", further ahead than the series is long"
+		}
+		ranges = append(ranges, text)
 	}
 	return fmt.Sprintf("extrapolated for %s outside the training range of %s", words.Count(rows, "row"), words.List(ranges))
 }

@@ -83,10 +83,23 @@ func (m *Model) Ahead(n int) ([]time.Time, error) {
 	return m.Spacing.After(last, n), nil
 }
 
-// covered returns the values of a predictor that need no warning, given its training range. A forecast is meant for later dates.
+// NumbersAhead is Ahead for a forecast along a plain number alone, such as a year. It is nil for any other model.
+func (m *Model) NumbersAhead(n int) (numbers []float64) {
+	if !m.Forecasts() || m.Layout.Predictors != 1 || m.Layout.DateAlone() {
+		return nil
+	}
+	last, step := m.Clock()
+	for k := range n {
+		numbers = append(numbers, last+float64(k+1)*step)
+	}
+	return numbers
+}
+
+// covered returns the values of a predictor that need no warning, given its training range.
+// A forecast is meant for later dates, but nothing has tested it further ahead than its series is long.
 func (m *Model) covered(input int, known design.Extent) design.Extent {
 	if m.Forecasts() && input == m.DateInput() {
-		known.High = math.Inf(1)
+		known.High += known.High - known.Low
 	}
 	return known
 }

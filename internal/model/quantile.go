@@ -34,8 +34,14 @@ func (m *Model) checkQuantileJob(job Job) error {
 func (m *Model) checkQuantileInterval(i Interval) error {
 	switch {
 	case i.NewRow:
-		return errors.New("prediction needs the whole spread of the response, and this model has only quantiles of it; " +
-			"fit the two ends, as with --quantile 0.025,0.975, or use --interval confidence")
+		kind, mend := "prediction", "fit the two ends, as with --quantile 0.025,0.975, or use --interval confidence"
+		if i.Even {
+			kind = "classic"
+		}
+		if m.Fan() != nil {
+			mend = "leave it out, and take the lowest quantile and the highest as the two ends"
+		}
+		return errors.New(kind + " needs the whole spread of the response, and this model has only quantiles of it; " + mend)
 	case m.Fan() != nil:
 		return errors.New("confidence is for one quantile, and this model has several; fit that one alone")
 	case m.Parameters() == nil:

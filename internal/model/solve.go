@@ -70,6 +70,9 @@ func (m *Model) unknown(column string) (int, error) {
 			return 0, fit.Refuse(solveFlag, "names %s, which is part of the response too; fit a response that is free of it", in.Name)
 		case in.Kind == table.Time:
 			return 0, fit.Refuse(solveFlag, "needs a number, and %s is a date; predict a run of dates instead", in.Name)
+		case m.Forecasts() && i == m.DateInput():
+			return 0, fit.Refuse(solveFlag, "names %s, along which a forecast has seasons and steps; "+
+				"predict a run of its values instead, as with --ahead", in.Name)
 		case in.Kind != table.Number:
 			return 0, fit.Refuse(solveFlag, "needs a number, and %s is a category; predict at each of its levels instead", in.Name)
 		case in.Lag > 0:
