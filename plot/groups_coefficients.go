@@ -29,7 +29,8 @@ func (m *multiples) coefficients() *Picture {
 			e := groupEstimate{strings.Join(g.Levels, ", "), c}
 			if undetermined(g.Fit, c) {
 				e.group += " ?"
-				e.Estimate, e.Low, e.High = math.NaN(), math.NaN(), math.NaN()
+				e.Estimate = math.NaN()
+				e.Low, e.High = math.NaN(), math.NaN()
 				open = true
 			}
 			estimates[c.Term] = append(estimates[c.Term], e)

@@ -19,7 +19,9 @@ import (
 // predictJSON prints the JSON of [regress.Predictions] in constant memory.
 // That lists one array after another, so each is put aside until the last row has come.
 // More is the text of any further keys.
-func predictJSON(ctx context.Context, w io.Writer, m *regress.Model, source table.Source, options regress.PredictOptions, more string) error {
+func predictJSON(
+	ctx context.Context, w io.Writer, m *regress.Model, source table.Source, options regress.PredictOptions, more string,
+) error {
 	var values, low, high, residuals jsonArray
 	defer values.close()
 	defer low.close()

@@ -26,7 +26,8 @@ func TestAMeanOfManyReadingsLosesTheirSkew(t *testing.T) {
 				covered++
 			}
 		}
-		if covered /= trials; covered < 0.92 || covered > 0.99 {
+		covered /= trials
+		if covered < 0.92 || covered > 0.99 {
 			t.Errorf("the intervals for a mean of %d cover %v", n, covered)
 		}
 		if lean := (p.Values[0] - p.Low[0]) / (p.High[0] - p.Values[0]); n == 1 && lean < 2 || n == 100 && math.Abs(lean-1) > 0.25 {

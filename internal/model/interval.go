@@ -173,7 +173,8 @@ func (e *Evaluator) residualLimits(r int, meanReach float64) (low, high float64)
 		return -reach, reach
 	}
 	row := spread.Row{Values: e.values, Source: e.positions(), Index: r, Fitted: e.Fitted[r], Weight: weight}
-	row.Noise, row.Textbook, row.Replicates = 1/math.Sqrt(weight), reach, l.readings()
+	row.Noise, row.Textbook = 1/math.Sqrt(weight), reach
+	row.Replicates = l.readings()
 	row.FitError, row.FitReach = meanReach/l.reach, meanReach
 	if !e.Model.Resists { // a heavy row's outliers are not averaged away
 		row.Worth = weight / e.Model.Weight
