@@ -94,7 +94,7 @@ func TestEveryKindThatSuitsIsDrawn(t *testing.T) {
 		{spec: formula("y ~ 평균 * kind")}, {spec: formula("y ~ w + C(w):x")},
 		{spec: formula("I(1 / y) ~ spline(x, 5)")}, {spec: formula("log(y) ~ log(skewed) + sqrt(x) + town")},
 		{spec: formula("I(y / x) ~ skewed")},
-		{spec: formula("y ~ michaelis_menten(skewed)")},
+		{spec: formula("y ~ michaelis_menten(skewed)")}, {spec: formula("y ~ s(x) + s(skewed) + (1 | town)")},
 		{spec: formula("kind ~ x")}, {spec: regress.Spec{Formula: "w ~ day + town", Family: regress.Poisson}},
 		{spec: regress.Spec{Formula: "y ~ rbf(x, 14)", Weights: "w", Folds: 5}},
 		{spec: regress.Spec{Formula: "y ~ x + skewed + town", Lasso: regress.Auto()}},
@@ -188,7 +188,7 @@ func TestAnUnsuitableKindListsTheOthers(t *testing.T) {
 	for kind, want := range map[plot.Kind]string{
 		plot.Surface: "surface needs two numeric predictors; as things are, choose from fit, actual, effects",
 		plot.Path:    "Spec.Lasso = Auto()",
-		"pie":        "must be one of fit, calibration, roc",
+		"pie":        "must be one of fit, smooths, calibration, roc",
 	} {
 		_, err := plot.Draw(t.Context(), subject, kind)
 		if _, ok := errors.AsType[*regress.OptionError](err); !ok || !strings.Contains(err.Error(), want) {

@@ -47,10 +47,12 @@ func (s Shapes) records(text func(string) string, number func(float64) string) [
 	records := [][]string{{"group", "term", "level", "x", "x2", "estimate", "std_error", "low", "high"}}
 	for _, shape := range s.Shapes {
 		for i, estimate := range shape.Estimates {
-			level, at, rest := shape.By, make([]string, 2), i
+			level := shape.By
 			if shape.Levels != nil {
 				level = shape.Levels[i]
 			}
+			var at [2]string
+			rest := i
 			for k, axis := range shape.Axes {
 				at[k] = number(axis.Values[rest%len(axis.Values)])
 				rest /= len(axis.Values)

@@ -101,7 +101,7 @@ func (f *fitting) register(cmd *cobra.Command) {
 	f.registerCurve(cmd)
 	f.registerForecast(cmd)
 	flags.StringVar(&f.spec.Weights, "weights", "", "weigh the rows by `COLUMN`")
-	flags.StringVar(&f.spec.Sigma, "sigma", "", "the `COLUMN` of the response's known standard deviations, for absolute standard errors and χ²")
+	flags.StringVar(&f.spec.Sigma, "sigma", "", "the `COLUMN` of the response's known standard deviations, for absolute errors and χ²")
 	flags.StringVar(&f.spec.Bounds, "bounds", "", "`LIMITS` on coefficients or parameters, as in 'k >= 0, 0 <= c <= 1, n = 2'")
 	flags.BoolVar(&f.spec.Nonnegative, "nonnegative", false, "keep every coefficient but the intercept at 0 or more")
 	flags.StringVar((*string)(&f.spec.Missing), "missing", "",

@@ -235,7 +235,8 @@ func TestNamedCurvesFindTheirParameters(t *testing.T) {
 			s := fitSpec(t, source, regress.Spec{Formula: "y ~ " + name + "(x)"}).Summary()
 			for j, c := range s.Coefficients {
 				if s.SSE > sse || !(math.Abs(c.Estimate-truth[j]) < 6*c.StdError) {
-					t.Errorf("%s, trial %d: %s is %v ± %v, want %v; the SSE is %v against %v", name, trial, c.Term, c.Estimate, c.StdError, truth[j], s.SSE, sse)
+					t.Errorf("%s, trial %d: %s is %v ± %v, want %v; the SSE is %v against %v",
+						name, trial, c.Term, c.Estimate, c.StdError, truth[j], s.SSE, sse)
 				}
 			}
 		}
@@ -280,7 +281,8 @@ func TestABoundOnTheBottomHoldsTheLowerEnd(t *testing.T) {
 func TestWhatTheDataLeaveOpenIsNamed(t *testing.T) {
 	product := fitSpec(t, text(noisy(40, 1, decay)), curveSpec("y ~ A*B*exp(-k*x) + c", "A,B,k,c"))
 	warns(t, product, "cannot determine A and B")
-	near(t, "the errors", 1e-7, stdErrors(product), slices.Insert(stdErrors(fit(t, "y ~ exp_decay(x)", noisy(40, 1, decay)))[1:], 0, nan, nan)...)
+	simpler := fit(t, "y ~ exp_decay(x)", noisy(40, 1, decay))
+	near(t, "the errors", 1e-7, stdErrors(product), slices.Insert(stdErrors(simpler)[1:], 0, nan, nan)...)
 	warns(t, fit(t, "y ~ michaelis_menten(x)", noisy(20, 0.3, func(x float64) float64 { return x })), "cannot determine", "km")
 	warns(t, fit(t, "y ~ logistic4(x)", noisy(20, 0, func(float64) float64 { return 5 })), "cannot determine half and hill")
 
@@ -356,10 +358,11 @@ func TestAPlateauThatWasNeverReachedIsOpen(t *testing.T) {
 	rng := rand.New(rand.NewPCG(4, 4))
 	csv := csvOf("x,y", 24, func(i int) []float64 {
 		x := math.Pow(10, float64(i/3-9))
-		return values(x, 5+95/(1+math.Pow(x/0.03, 2))+2*rng.NormFloat64())
+		return values(x, 5+95/(1+x*x/0.0009)+2*rng.NormFloat64())
 	})
 	s := fit(t, "y ~ logistic4(x)", csv).Summary()
-	if bottom, half := s.Coefficients[0], s.Coefficients[2]; bottom.Low > 5 || half.Low < 0 || !slices.Contains(s.Curve.Undetermined, "bottom") {
+	bottom, half := s.Coefficients[0], s.Coefficients[2]
+	if bottom.Low > 5 || half.Low < 0 || !slices.Contains(s.Curve.Undetermined, "bottom") {
 		t.Errorf("the summary is\n%s", s)
 	}
 	span := s.Curve.Derived[slices.IndexFunc(s.Curve.Derived, func(c summary.Coefficient) bool { return c.Term == "span" })]

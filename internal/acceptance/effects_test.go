@@ -65,6 +65,10 @@ func TestEveryKindHasEffects(t *testing.T) {
 		m := fitSpec(t, text(csv), spec)
 		for _, in := range m.Inputs() {
 			effects, err := m.AverageEffects(t.Context(), text(csv), regress.EffectOptions{Of: in.Name})
+			if err != nil && spec.Trend != "" {
+				fails(t, err, "a forecast has seasons and steps")
+				continue
+			}
 			if err != nil {
 				fails(t, err, "are absorbed")
 				continue
@@ -95,7 +99,10 @@ func TestEveryKindIsTestedOrSaysWhyNot(t *testing.T) {
 		}
 		mentions(t, must(tests, err)(t).String(), "A small p")
 		for _, c := range m.Summary().Coefficients {
-			if !math.IsNaN(c.Estimate) {
+			if c.Bound != "" {
+				_, err := m.Test(c.Term)
+				fails(t, err, "bound")
+			} else if !math.IsNaN(c.Estimate) {
 				test := must(m.Test(c.Term))(t).Tests[0]
 				near(t, c.Term, 1e-8, values(test.Estimate, test.StdError, test.P), c.Estimate, c.StdError, c.P)
 			}

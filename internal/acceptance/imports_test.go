@@ -12,9 +12,15 @@ import (
 // layers lists every package, lowest first. One may import only those on earlier lines.
 var layers = [][]string{
 	{"internal/base/atomicfile", "internal/base/nulljson", "internal/base/parallel", "internal/base/words", "internal/lint"},
-	{"export/expr", "internal/envelope", "internal/formula", "internal/num/dd", "internal/num/invert", "internal/num/order", "internal/runtimes"},
+	{
+		"export/expr", "internal/envelope", "internal/formula", "internal/num/dd",
+		"internal/num/invert", "internal/num/order", "internal/runtimes",
+	},
 	{"internal/chart", "internal/num/kernel", "summary", "internal/calendar"},
-	{"internal/arith", "internal/basis", "internal/family", "internal/read", "internal/num/anderson", "internal/num/batches", "internal/num/reml", "internal/num/spool", "internal/slider"},
+	{
+		"internal/arith", "internal/basis", "internal/family", "internal/read", "internal/num/anderson",
+		"internal/num/batches", "internal/num/reml", "internal/num/spool", "internal/slider",
+	},
 	{"internal/read/spell", "internal/bounds", "internal/fields", "internal/num/absorb", "internal/shapes", "internal/smear"},
 	{"internal/read/layout", "internal/bind", "internal/num/nonlinear"},
 	{"internal/read/delimited", "internal/num/structural"},
@@ -31,9 +37,15 @@ var layers = [][]string{
 	{"internal/within"},
 	{"internal/fit"},
 	{"internal/fit/fittest"},
-	{"internal/fit/forecast", "internal/fit/glm", "internal/fit/ols", "internal/fit/panel", "internal/fit/penalised", "internal/fit/quantile"},
+	{
+		"internal/fit/forecast", "internal/fit/glm", "internal/fit/ols",
+		"internal/fit/panel", "internal/fit/penalised", "internal/fit/quantile",
+	},
 	{"internal/fit/bounded", "internal/fit/curve", "internal/fit/smooth", "internal/model", "internal/pieces"},
-	{"internal/fit/average", "internal/fit/net", "internal/fit/penglm", "internal/fit/robust", "internal/fit/sgd", "internal/check", "internal/probe", "internal/validate"},
+	{
+		"internal/fit/average", "internal/fit/net", "internal/fit/penglm", "internal/fit/robust",
+		"internal/fit/sgd", "internal/check", "internal/probe", "internal/validate",
+	},
 	{"internal/ask", "internal/fit/kinds", "internal/choose"},
 	{"."},
 	{"export", "plot"},

@@ -110,7 +110,10 @@ func TestTheWinnersErrorAllowsForItsLuck(t *testing.T) {
 	slow(t)
 	const seeds = 100
 	response := func(rng *rand.Rand, a, _ float64) float64 { return a + rng.NormFloat64() }
-	formulas := []string{"y ~ 1", "y ~ a", "y ~ b", "y ~ a + b", "y ~ a * b", "y ~ a + abs(b)", "y ~ a + abs(a)", "y ~ tanh(a)", "y ~ a + sin(3*b)"}
+	formulas := []string{
+		"y ~ 1", "y ~ a", "y ~ b", "y ~ a + b", "y ~ a * b",
+		"y ~ a + abs(b)", "y ~ a + abs(a)", "y ~ tanh(a)", "y ~ a + sin(3*b)",
+	}
 	test := pairRows(0, 1000, response)
 	var raw, reported, covered float64 // the first two as the mean logarithm of their ratio to the truth
 	for seed := range uint64(seeds) {

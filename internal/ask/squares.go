@@ -35,6 +35,7 @@ func (t *tester) compareSquares(small, large Subject) (summary.Tests, error) {
 	test := summary.Test{Name: b.Formula, DF: b.Rank - a.Rank, Estimate: math.NaN(), StdError: math.NaN()}
 	t.conclude(&test, max(a.SSE-b.SSE, 0)/variance)
 	t.Smaller, t.Tests.Tests = a.Formula, []summary.Test{test}
-	t.Warnings = append(t.Warnings, "the test holds only if the smaller model is a special case of the larger, which cannot be checked for a curve")
+	t.Warnings = append(t.Warnings,
+		"the test holds only if the smaller model is a special case of the larger, which cannot be checked for a curve")
 	return t.Tests, nil
 }

@@ -79,7 +79,8 @@ func (e example) describe(what outcome, unknown, response string) string {
 	goal := response + " = " + words.Number(e.goal, 10)
 	switch what {
 	case unsolvable:
-		return fmt.Sprintf("there is no solution: the model does not reach %s in the range of %s, or beyond it before turning back", goal, unknown)
+		return fmt.Sprintf("there is no solution: the model does not reach %s in the range of %s, or beyond it before turning back",
+			goal, unknown)
 	case excluded:
 		return fmt.Sprintf("there is no solution within --between: %s only at %s = %s", goal, unknown, e.listRoots())
 	case ambiguous:
@@ -88,7 +89,8 @@ func (e example) describe(what outcome, unknown, response string) string {
 	case unbounded:
 		return fmt.Sprintf("the interval is unbounded: the band holds %s however far %s goes, on one side or both", goal, unknown)
 	case scattered:
-		return fmt.Sprintf("the interval is only the piece around the solution: the band holds %s elsewhere in the range of %s too", goal, unknown)
+		return fmt.Sprintf("the interval is only the piece around the solution: the band holds %s elsewhere in the range of %s too",
+			goal, unknown)
 	default:
 		return "there is no solution, since the response or a term has no value"
 	}

@@ -178,7 +178,8 @@ func (f *fitting) warn(r *fit.Result) {
 	if r.ResidualDF <= 0 && !f.Sigma {
 		add("the curve has as many parameters as there are rows, so its error cannot be judged; use more rows or a simpler curve")
 	}
-	if l := f.data.Layout; f.rival != nil && dependent == nil {
+	if f.rival != nil && dependent == nil {
+		l := f.data.Layout
 		s.Curve.Rival = &summary.Minimum{Parameters: f.rival.At, SSE: math.Ldexp(f.rival.SSE, -2*l.TargetFrame().Exponent-l.WeightExponent)}
 		add("a second minimum fits about as well, with an SSE of %s against %s, at %s; --bounds can rule one out",
 			words.Number(s.Curve.Rival.SSE, 6), words.Number(r.SSE, 6), f.spell(f.rival.At))

@@ -121,7 +121,9 @@ var problems = []struct {
 	{"a*exp(-b*x) + c*exp(-((x - d)/e)^2) + f*exp(-((x - g)/h)^2)", 0, func(u units) []float64 {
 		d := u.in(2, 5)
 		return []float64{
-			u.Y, u.in(0.2, 0.5) / u.X, u.in(0.5, 1) * u.Y, d * u.X, u.in(0.5, 1) * u.X, u.in(0.5, 1) * u.Y, (d + u.in(1.2, 4)) * u.X, u.in(0.5, 1) * u.X,
+			u.Y, u.in(0.2, 0.5) / u.X,
+			u.in(0.5, 1) * u.Y, d * u.X, u.in(0.5, 1) * u.X,
+			u.in(0.5, 1) * u.Y, (d + u.in(1.2, 4)) * u.X, u.in(0.5, 1) * u.X,
 		}
 	}},
 	{"a/(1 + ((x - b)/c)^2) + d/(1 + ((x - e)/f)^2) + g/(1 + ((x - h)/i)^2) + j", 20, func(u units) (truth []float64) {
