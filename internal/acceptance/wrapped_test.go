@@ -167,17 +167,23 @@ func fitBytes(t *testing.T, file []byte, piped bool) ([]float64, error) {
 }
 
 func TestTotalsOfLongParquetFiles(t *testing.T) {
-	for _, c := range []struct {
-		stored, want int
-		totals       string
-	}{{10_000, 9_999, ""}, {10_001, 10_001, ""}, {10_001, 10_000, "skip"}, {10_000, 10_000, "keep"}} {
-		r := newAuthor(1)
-		r.key, r.numbers, r.names = 1, 2, []string{"shop", "x", "y"}
-		rows := r.rows(c.stored - 1)
-		file := slices.Concat(grid{r.names}, rows, grid{r.sums("Total", rows)}).asParquet(3000)
-		got, err := tabletest.Read(tabletest.Bytes(file).With(table.Options{Totals: c.totals}))
-		if err != nil || len(got.Rows) != c.want {
-			t.Errorf("%+v gave %d rows, and the error %v", c, len(got.Rows), err)
+	r := newAuthor(1)
+	r.key, r.numbers, r.names = 1, 2, []string{"shop", "x", "y"}
+	for _, n := range []int{9_000, 31_000} {
+		rows := r.rows(n)
+		total := grid{r.sums("Total", rows)}
+		var sections grid
+		for section := range slices.Chunk(rows, n/2) {
+			sections = slices.Concat(sections, section, grid{r.sums("Subtotal", section)})
+		}
+		for _, stored := range []grid{rows, slices.Concat(rows, total), slices.Concat(total, rows), sections} {
+			file := slices.Concat(grid{r.names}, stored).asParquet(3000)
+			for totals, want := range map[string]int{"": n, "skip": n, "keep": len(stored)} {
+				got, err := tabletest.Read(tabletest.Bytes(file).With(table.Options{Totals: totals}))
+				if err != nil || len(got.Rows) != want {
+					t.Errorf("%d rows stored as %d, with totals %q, gave %d, and the error %v", n, len(stored), totals, len(got.Rows), err)
+				}
+			}
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/read/layout"
 	"github.com/regress/regress/internal/read/spell"
@@ -134,12 +133,8 @@ func (p *piece) endsInLabel(label layout.Label) bool {
 	return layout.EndsInTotal(p.cell(int(p.rows[label.Row]) + label.Column))
 }
 
-var (
-	errLateTotals = errors.New("the row may hold totals, and the rows that it would sum have passed; " +
-		"say --totals skip or --totals keep, or read from a file")
-	errManyTotals = read.Errorf(read.ErrLimit,
-		"more rows are called Total than the limit of %s; say --totals skip or --totals keep", words.Whole(layout.MostTotals))
-)
+var errLateTotals = errors.New("the row may hold totals, and the rows that it would sum have passed; " +
+	"say --totals skip or --totals keep, or read from a file")
 
 // survey judges all the labelled rows of the table, in a pass of its own unless the piece holds them all.
 func (p *piece) survey(final bool) error {
@@ -156,7 +151,7 @@ func (p *piece) survey(final bool) error {
 			}
 			ledger.Add(other.rowRecords(), other.labels)
 			if ledger.Full() {
-				return t.fault(0, errManyTotals)
+				return t.fault(0, layout.ErrManyTotals)
 			}
 		}
 	default: // the piece is all that there is to go by, and a prediction for totals does no harm

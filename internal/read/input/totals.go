@@ -11,38 +11,45 @@ import (
 	"github.com/regress/regress/internal/read/spell"
 )
 
-// MostReportRows is the length of the longest columnar file in which totals are looked for unasked.
-// That reads columns which the job may not need, and a longer file is seldom a report.
-const MostReportRows = 10_000
+// headRows is how many rows are searched for a first label, besides the last run. Totals leave one at either end of a table,
+// so a file without them is spared reading the whole of columns which the job may not need.
+const headRows = 10_000
 
 // WithoutTotals returns the file without its labelled rows of totals. All its columns have the same runs.
 func (c Columnar) WithoutTotals(name string, options read.Options) (Columnar, error) {
-	asked := options.Totals == read.SkipTotals
-	if options.Totals == read.KeepTotals || c.Rows > MostReportRows && !asked || !slices.Contains(c.Kinds, read.Number) {
+	if options.Totals == read.KeepTotals || !slices.Contains(c.Kinds, read.Number) {
 		return c, nil
 	}
 	runs, err := c.Runs(nil)
 	if err != nil {
 		return c, err
 	}
-	labels, plain := c.findLabels(runs, options.Where)
-	if len(labels) == 0 {
+	asked := options.Totals == read.SkipTotals
+	atEnds := func(run, row int) bool { return row < headRows || run == len(runs)-1 }
+	if labels, _ := c.findLabels(runs, atEnds, options.Where); len(labels) == 0 && !asked {
 		return c, nil
 	}
+	labels, plain := c.findLabels(runs, everywhere, options.Where)
 	var summed, totals []int64 // rows, counted from 1
-	if c.Rows <= MostReportRows {
-		var doubt int64
-		if summed, doubt, err = c.judge(name, runs, labels); err != nil {
-			return c, err
-		}
-		if doubt > 0 && !asked {
-			return c, read.Fault(read.Place{Source: name, Row: doubt}, "", layout.ErrTotalsOrData)
-		}
+	var doubt int64
+	switch {
+	case len(labels) == 0:
+		return c, nil
+	case len(labels) <= layout.MostTotals:
+		summed, doubt, err = c.judge(name, runs, labels)
+	case !asked:
+		err = read.Fault(read.Place{Source: name}, "", layout.ErrManyTotals)
+	}
+	if err != nil {
+		return c, err
+	}
+	if doubt > 0 && !asked {
+		return c, read.Fault(read.Place{Source: name, Row: doubt}, "", layout.ErrTotalsOrData)
 	}
 	var skipped, kept layout.Lines
 	for _, label := range labels {
 		row := int64(label.Row) + 1
-		if _, found := slices.BinarySearch(summed, row); found || asked && (plain[label.Row] || c.Rows > MostReportRows) {
+		if _, found := slices.BinarySearch(summed, row); found || asked && plain[label.Row] {
 			totals = append(totals, row)
 			skipped.Add(row)
 		} else if plain[label.Row] {
@@ -53,14 +60,22 @@ func (c Columnar) WithoutTotals(name string, options read.Options) (Columnar, er
 	return c.without(runs, totals), nil
 }
 
-// eachBlock moves a column's cursor through its rows, and stops at the first fault.
-func (c Columnar) eachBlock(runs []int, column int, visit func(cursor Cursor, first, n int) error) error {
-	cursor := c.NewCursors([]int{column})[0]
+// stretch says whether to read on in a run, from a row of the file.
+type stretch func(run, row int) bool
+
+func everywhere(int, int) bool { return true }
+
+// eachBlock moves some cursors through a stretch of their rows, and stops at the first fault.
+func eachBlock(runs []int, within stretch, cursors []Cursor, visit func(first, n int) error) error {
 	first := 0
 	for run, rows := range runs {
-		cursor.Start(run)
-		for from := 0; from < rows; from += read.BlockRows {
-			if err := visit(cursor, first+from, min(read.BlockRows, rows-from)); err != nil {
+		for from := 0; from < rows && within(run, first+from); from += read.BlockRows {
+			if from == 0 {
+				for _, cursor := range cursors {
+					cursor.Start(run)
+				}
+			}
+			if err := visit(first+from, min(read.BlockRows, rows-from)); err != nil {
 				return err
 			}
 		}
@@ -70,7 +85,7 @@ func (c Columnar) eachBlock(runs []int, column int, visit func(cursor Cursor, fi
 }
 
 // findLabels looks in the first three columns of text. Plain has the rows whose label could hardly be a name.
-func (c Columnar) findLabels(runs []int, where string) (labels []layout.Label, plain map[int]bool) {
+func (c Columnar) findLabels(runs []int, within stretch, where string) (labels []layout.Label, plain map[int]bool) {
 	plain = map[int]bool{}
 	cells := make([][]byte, read.BlockRows)
 	sieve := layout.TotalsSieve()
@@ -80,13 +95,17 @@ func (c Columnar) findLabels(runs []int, where string) (labels []layout.Label, p
 			continue
 		}
 		searched++
+		cursors := c.NewCursors([]int{column})
 		// A fault in the column is for a pass to meet, if it needs the column.
-		_ = c.eachBlock(runs, column, func(cursor Cursor, first, n int) error {
-			if err := cursor.Cells(cells[:n]); err != nil {
+		_ = eachBlock(runs, within, cursors, func(first, n int) error {
+			if err := cursors[0].Cells(cells[:n]); err != nil {
 				return err
 			}
 			for i, cell := range cells[:n] {
-				if _, seen := plain[first+i]; sieve.PassesCell(cell) && !seen && layout.IsTotal(cell, where) {
+				if !sieve.PassesCell(cell) {
+					continue
+				}
+				if _, seen := plain[first+i]; !seen && layout.IsTotal(cell, where) {
 					labels = append(labels, layout.Label{Row: first + i, Column: column})
 					plain[first+i] = layout.EndsInTotal(cell)
 				}
@@ -104,40 +123,47 @@ func (c Columnar) judge(name string, runs []int, labels []layout.Label) (totals 
 	ledger := layout.NewLedger(c.Kinds, &speller.Notation)
 	needed := ledger.Columns()
 	for _, label := range labels {
-		needed = append(needed, label.Column)
-	}
-	rows := printed{rows: int(c.Rows), columns: make([][][]byte, len(c.Kinds))}
-	for _, column := range needed {
-		if rows.columns[column] != nil {
-			continue
+		if !slices.Contains(needed, label.Column) {
+			needed = append(needed, label.Column)
 		}
-		cells, err := c.print(runs, column)
-		if err != nil {
-			return nil, 0, read.Fault(read.Place{Source: name}, c.Names[column], err)
-		}
-		rows.columns[column] = cells
 	}
-	ledger.Add(rows, labels)
+	cursors := c.NewCursors(needed)
+	block := printed{columns: make([][][]byte, len(c.Kinds))}
+	err = eachBlock(runs, everywhere, cursors, func(first, n int) (err error) {
+		block.first, block.rows = first, n
+		for k, column := range needed {
+			if block.columns[column], err = printCells(cursors[k], c.Kinds[column], n); err != nil {
+				return read.Fault(read.Place{Source: name}, c.Names[column], err)
+			}
+		}
+		var own []layout.Label
+		for ; len(labels) > 0 && labels[0].Row < first+n; labels = labels[1:] {
+			own = append(own, layout.Label{Row: labels[0].Row - first, Column: labels[0].Column})
+		}
+		ledger.Add(block, own)
+		return nil
+	})
+	if err != nil {
+		return nil, 0, err
+	}
 	totals, doubt = ledger.Close()
 	return totals, doubt, nil
 }
 
-// print returns a column as text.
-func (c Columnar) print(runs []int, column int) ([][]byte, error) {
-	cells := make([][]byte, c.Rows)
-	numbers := make([]float64, read.BlockRows)
-	return cells, c.eachBlock(runs, column, func(cursor Cursor, first, n int) error {
-		if c.Kinds[column] == read.Text {
-			return copyCells(cursor, cells[first:first+n])
+// printCells returns the next n values of a column as text.
+func printCells(cursor Cursor, kind read.Kind, n int) ([][]byte, error) {
+	cells := make([][]byte, n)
+	if kind == read.Text {
+		return cells, cursor.Cells(cells)
+	}
+	numbers := make([]float64, n)
+	err := cursor.Numbers(numbers)
+	for i, x := range numbers {
+		if !math.IsNaN(x) {
+			cells[i] = words.AppendNumber(nil, x)
 		}
-		err := cursor.Numbers(numbers[:n])
-		for i, x := range numbers[:n] {
-			if !math.IsNaN(x) {
-				cells[first+i] = words.AppendNumber(nil, x)
-			}
-		}
-		return err
-	})
+	}
+	return cells, err
 }
 
 // copyCells is [Cursor.Cells], for cells that outlast the next call.
@@ -149,8 +175,9 @@ func copyCells(cursor Cursor, dst [][]byte) error {
 	return err
 }
 
-// printed is some columns as text, as a [layout.Records].
+// printed is a block of some columns as text, as a [layout.Records].
 type printed struct {
+	first   int
 	rows    int
 	columns [][][]byte
 }
@@ -158,7 +185,7 @@ type printed struct {
 func (p printed) Len() int             { return p.rows }
 func (p printed) Width(int) int        { return len(p.columns) }
 func (p printed) Cell(i, j int) []byte { return p.columns[j][i] }
-func (p printed) Line(i int) int64     { return int64(i) + 1 }
+func (p printed) Line(i int) int64     { return int64(p.first+i) + 1 }
 
 // without returns the file without some rows, which are counted from 1.
 func (c Columnar) without(runs []int, rows []int64) Columnar {

@@ -38,6 +38,10 @@ type entry struct {
 // MostTotals is how many labelled rows a [Ledger] holds.
 const MostTotals = 200_000
 
+// ErrManyTotals is the error for a table with more.
+var ErrManyTotals = read.Errorf(read.ErrLimit,
+	"more rows are called Total than the limit of %s; say --totals skip or --totals keep", words.Whole(MostTotals))
+
 // NewLedger returns the empty ledger of a table whose columns are of some kinds.
 func NewLedger(kinds []read.Kind, notation *spell.Notation) *Ledger {
 	const mostColumns = 8 // the last ones, which say as much as any more would
