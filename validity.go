@@ -48,14 +48,6 @@ func (s *Spec) checkValues() error {
 		return fit.Refuse("--missing", "must be drop or fill, but is %q", s.Missing)
 	case s.Loss != "" && s.Loss != SquaredLoss && s.Loss != Huber && s.Loss != MM:
 		return fit.Refuse(fit.Loss, "must be squared, huber or mm, but is %q", s.Loss)
-	case s.Sigma != "" && s.Weights != "":
-		return fit.Refuse(fit.Sigma, "contradicts --weights, since it weighs each row by 1/σ²; give one of them")
-	case s.Sigma != "" && s.options().Family != "":
-		return fit.Refuse(fit.Sigma, "contradicts --family, whose spread follows from its mean; give one of them")
-	case s.Sigma != "" && s.options().StdErrors != "":
-		return fit.Refuse(fit.Sigma, "contradicts --se, which takes the errors from the residuals; give one of them")
-	case s.Sigma != "" && s.options().Loss != "":
-		return fit.Refuse(fit.Sigma, "fixes the scale, which --loss %s estimates; give --weights a column of 1/σ² instead", s.Loss)
 	case !isWeight(s.Ridge):
 		return fit.Refuse(fit.Ridge, notWeight, s.Ridge.weight.Value)
 	case !isWeight(s.Lasso):
@@ -64,6 +56,21 @@ func (s *Spec) checkValues() error {
 		return fit.Refuse("--by", "names a column called quantile, which is the name that several quantiles go by; rename the column")
 	case s.Descent.Memory < 0:
 		return fit.Refuse("--memory", "must be more than 0")
+	}
+	return s.checkSigma()
+}
+
+func (s *Spec) checkSigma() error {
+	switch {
+	case s.Sigma == "":
+	case s.Weights != "":
+		return fit.Refuse(fit.Sigma, "contradicts --weights, since it weighs each row by 1/σ²; give one of them")
+	case s.options().Family != "":
+		return fit.Refuse(fit.Sigma, "contradicts --family, whose spread follows from its mean; give one of them")
+	case s.options().StdErrors != "":
+		return fit.Refuse(fit.Sigma, "contradicts --se, which takes the errors from the residuals; give one of them")
+	case s.options().Loss != "":
+		return fit.Refuse(fit.Sigma, "fixes the scale, which --loss %s estimates; give --weights a column of 1/σ² instead", s.Loss)
 	}
 	return nil
 }

@@ -156,7 +156,8 @@ func TestASmoothDoesNotDependOnUnitsOrAWildValue(t *testing.T) {
 
 	rng := rand.New(rand.NewPCG(5, 5))
 	wild := csvOf("x,y", 400, func(i int) []float64 {
-		if x := rng.Float64(); i > 0 {
+		x := rng.Float64()
+		if i > 0 {
 			return values(x, math.Sin(6*x)+0.1*rng.NormFloat64())
 		}
 		return values(1e6, 0)

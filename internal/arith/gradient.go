@@ -35,7 +35,8 @@ func Gradient(n *expr.Node, inputs int) []*expr.Node {
 		case part.Op == expr.Input && part.Index < inputs:
 			gradient[part.Index] = plus(gradient[part.Index], adjoint)
 		case part.Op == expr.If:
-			test, yes, no := part.Args[0], part.Args[1], part.Args[2]
+			test := part.Args[0]
+			yes, no := part.Args[1], part.Args[2]
 			adjoints[yes] = plus(adjoints[yes], Apply(expr.If, test, adjoint, expr.Of(0)))
 			adjoints[no] = plus(adjoints[no], Apply(expr.If, test, expr.Of(0), adjoint))
 		default:

@@ -97,7 +97,7 @@ func fill(column []float64, value float64) {
 
 // scalar computes a step that depends on no column.
 func (m *Machine) scalar(s *instruction, parameters []float64) float64 {
-	first, second, third := s.args[0], s.args[1], s.args[2]
+	first, second := s.args[0], s.args[1]
 	var out [1]float64
 	switch {
 	case s.op == expr.Constant:
@@ -105,7 +105,7 @@ func (m *Machine) scalar(s *instruction, parameters []float64) float64 {
 	case s.op == expr.Input:
 		return parameters[s.value]
 	case s.op == expr.If:
-		choose(out[:], m.values[first:], m.values[second:], m.values[third:])
+		choose(out[:], m.values[first:], m.values[second:], m.values[s.args[2]:])
 	case s.table != nil:
 		search(out[:], s.table, m.values[first:])
 	case s.unary != nil:
@@ -118,7 +118,8 @@ func (m *Machine) scalar(s *instruction, parameters []float64) float64 {
 
 // run computes a step that depends on a column.
 func (m *Machine) run(out []float64, s *instruction) {
-	a, b, c := m.columns[s.args[0]], m.columns[s.args[1]], m.columns[s.args[2]]
+	a, b := m.columns[s.args[0]], m.columns[s.args[1]]
+	c := m.columns[s.args[2]]
 	switch {
 	case s.affine:
 		m.runAffine(out, s)
