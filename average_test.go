@@ -52,7 +52,9 @@ func gappyRows() table.Source {
 	rng := rand.New(rand.NewPCG(3, 3))
 	text := "x,z,g,t,y,k\n"
 	for i := range 200 {
-		x, z, g := 2000+rng.Float64(), rng.NormFloat64(), rng.IntN(3)
+		x := 2000+rng.Float64()
+		z := rng.NormFloat64()
+		g := rng.IntN(3)
 		cell := fmt.Sprint(z)
 		if i%17 == 0 {
 			cell = ""

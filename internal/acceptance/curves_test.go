@@ -102,7 +102,9 @@ func TestALinearCurveIsLeastSquares(t *testing.T) {
 		for _, se := range []string{"", "hc3", "cluster:g", "hac:3"} {
 			csv := mixed(n, 3)
 			spec := curveSpec(`y ~ p + q*a + r*b^2 + s*(g == "g2")`, "p,q,r,s")
-			spec.Weights, spec.StdErrors, spec.Folds = "w", se, 4
+			spec.Weights = "w"
+			spec.StdErrors = se
+			spec.Folds = 4
 			curve := fitSpec(t, text(csv), spec)
 			spec.Formula, spec.Params = `y ~ a + I(b^2) + I(g == "g2")`, nil
 			line := fitSpec(t, text(csv), spec)

@@ -121,7 +121,9 @@ func TestAnyWinnerOnTheFutureWidensItsIntervals(t *testing.T) {
 // The price trends as the level wanders, so least squares on a line gets its slope wrong.
 func TestAForecastEstimatesOtherTerms(t *testing.T) {
 	for _, stores := range []int{1, 3} {
-		random, level, price := rand.New(rand.NewPCG(4, 4)), 100.0, 0.0
+		random := rand.New(rand.NewPCG(4, 4))
+		level := 100.0
+		price := 0.0
 		csv := csvOf("date,store,price,y", 300*stores, func(i int) []any {
 			if i%stores == 0 {
 				level += random.NormFloat64()

@@ -428,7 +428,9 @@ func TestShortGroupsAreFitsOfTheirOwnRows(t *testing.T) {
 		{Formula: "I(y^2) ~ x + z", Family: regress.Gamma},
 		{Formula: "y ~ a + b*x + exp(c*z/9)", Params: regress.Params("a", "b", "c")},
 	} {
-		spec.Checks, spec.By, spec.Threads = regress.NoChecks, []string{"store"}, 1
+		spec.Checks = regress.NoChecks
+		spec.By = []string{"store"}
+		spec.Threads = 1
 		kept := fitSpec(t, rows.source(""), spec)
 		forgotten := must(regress.SummariseGroups(t.Context(), rows.source(""), spec))(t)
 		spec.By = nil

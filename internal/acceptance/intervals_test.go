@@ -196,7 +196,9 @@ func TestManyShortGroupsHaveTheIntervalsOfTheirOwnFits(t *testing.T) {
 }
 
 func TestTheSpreadUnderUpdateAndMerge(t *testing.T) {
-	many, few, fresh := lineWith(14, 3000, 0, 10, fanning), lineWith(15, 40, 0, 10, fanning), lineWith(16, 5000, 0, 10, fanning)
+	many := lineWith(14, 3000, 0, 10, fanning)
+	few := lineWith(15, 40, 0, 10, fanning)
+	fresh := lineWith(16, 5000, 0, 10, fanning)
 	holdsEverywhere(t, "kept", reach(t, updated(t, fit(t, "y ~ x", many), few), fresh, 3, regress.PredictionInterval))
 	holdsEverywhere(t, "learned", reach(t, updated(t, fit(t, "y ~ x", few), many), fresh, 3, regress.PredictionInterval))
 

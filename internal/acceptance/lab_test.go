@@ -120,7 +120,9 @@ func TestChosenPenaltiesAndTheirFoldsKeepTheBounds(t *testing.T) {
 		{Lasso: regress.Auto()}, {Ridge: regress.Auto()}, {Lasso: regress.Auto(), Bounds: "(Intercept) >= 20"},
 	} {
 		// Every slope wants to be negative, so each fold is left with its intercept.
-		spec.Formula, spec.Nonnegative, spec.FoldColumn = "I(10 - x) ~ y + v", true, "g"
+		spec.Formula = "I(10 - x) ~ y + v"
+		spec.Nonnegative = true
+		spec.FoldColumn = "g"
 		m := fitSpec(t, labRows, spec)
 		flat := fitSpec(t, labRows, regress.Spec{Formula: "I(10 - x) ~ 1", Bounds: spec.Bounds, FoldColumn: "g"})
 		near(t, "the coefficients", 1e-12, m.Coefficients(), flat.Coefficients()[0], 0, 0)

@@ -168,7 +168,9 @@ func fitBytes(t *testing.T, file []byte, piped bool) ([]float64, error) {
 
 func TestTotalsOfLongParquetFiles(t *testing.T) {
 	r := newAuthor(1)
-	r.key, r.numbers, r.names = 1, 2, []string{"shop", "x", "y"}
+	r.key = 1
+	r.numbers = 2
+	r.names = []string{"shop", "x", "y"}
 	for _, n := range []int{9_000, 31_000} {
 		rows := r.rows(n)
 		total := grid{r.sums("Total", rows)}

@@ -149,9 +149,12 @@ func (m *Machine) run(out []float64, s *instruction) {
 
 // runAffine computes x·scale − shift, which rounds just as the step's own operation does.
 func (m *Machine) runAffine(out []float64, s *instruction) {
-	column, scalar, sign := s.args[0], s.args[1], 1.0
+	column := s.args[0]
+	scalar := s.args[1]
+	sign := 1.0
 	if !m.steps[column].byRows {
-		column, scalar, sign = scalar, column, -1
+		column, scalar = scalar, column
+		sign = -1
 	}
 	x, value := m.columns[column], m.values[scalar]
 	switch s.op {

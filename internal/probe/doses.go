@@ -29,7 +29,9 @@ func SuitsLogAxis(m *model.Model, values []float64) bool {
 	if IsDoseResponse(m) {
 		leastRatio = 10
 	}
-	low, middle, high := doses[0], doses[(len(doses)-1)/2], doses[len(doses)-1]
+	low := doses[0]
+	middle := doses[(len(doses)-1)/2]
+	high := doses[len(doses)-1]
 	// The median's share of the way along each axis: it should be nearer to a half on the log one.
 	linear, log := (middle-low)/(high-low), math.Log(middle/low)/math.Log(high/low)
 	return high >= leastRatio*low && linear < 0.25 && math.Abs(log-0.5) < math.Abs(linear-0.5)

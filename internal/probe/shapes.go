@@ -91,7 +91,9 @@ func gridRows(l *design.Layout, s *design.Smooth, axes []summary.ShapeAxis) [][]
 
 // addValue appends a sum of the model's columns to a shape.
 func addValue(shape *summary.Shape, m *model.Model, columns linear.Combination, level float64) {
-	estimate, stdError, critical := math.NaN(), math.NaN(), math.NaN()
+	estimate := math.NaN()
+	stdError := math.NaN()
+	critical := math.NaN()
 	if p := m.Parameters(); p != nil {
 		scale := m.Layout.TargetFrame().Scale()
 		estimate = 0

@@ -62,7 +62,9 @@ func (t *Training) scheme(ctx context.Context, k int) (*fold.Scheme, error) {
 		if scheme := t.schemeOfFuture(); scheme != nil {
 			return scheme, nil
 		}
-		t.Future, t.InTime, t.clock = false, false, nil
+		t.Future = false
+		t.InTime = false
+		t.clock = nil
 	}
 	ranks, n := t.Survey.Ranks()
 	if !t.Survey.Whole {

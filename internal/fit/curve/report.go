@@ -100,7 +100,8 @@ func (f *fitting) profile(table []summary.Coefficient) (profiled []string) {
 			continue
 		}
 		if low, high, linear := profiler.Interval(j, reach); !linear {
-			c.Low, c.High, changed[j] = low, high, true
+			c.Low, c.High = low, high
+			changed[j] = true
 		}
 	}
 	if f.hasAll() && (!o.isSound() || slices.ContainsFunc(table, isOpen)) {
@@ -109,7 +110,8 @@ func (f *fitting) profile(table []summary.Coefficient) (profiled []string) {
 			c := &table[j]
 			low, high := profiler.Widen(j, c.Low), profiler.Widen(j, c.High)
 			if low < c.Low || high > c.High {
-				c.Low, c.High, changed[j] = low, high, true
+				c.Low, c.High = low, high
+				changed[j] = true
 			}
 		}
 	}

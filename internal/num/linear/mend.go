@@ -42,7 +42,9 @@ func (w *Sandwich) MendCorrelations() {
 			positive[k][a] *= stdErrors[j] / mended
 		}
 	}
-	w.scaled, w.products, w.sizes = nil, nil, nil
+	w.scaled = nil
+	w.products = nil
+	w.sizes = nil
 	w.addPlainSquares(columns, positive)
 }
 

@@ -17,7 +17,8 @@ type Huber struct {
 
 // work returns the loss of some rows, and sets what a family's block has for each: the unit deviance, the working weight and the residual.
 func (h *Huber) work(b *family.Block, rows Scored) (total float64) {
-	b.Deviances, b.Weights, b.Residuals = b.Deviances[:0], b.Weights[:0], b.Residuals[:0]
+	b.Deviances = b.Deviances[:0]
+	b.Weights, b.Residuals = b.Weights[:0], b.Residuals[:0]
 	for i, y := range rows.Y {
 		residual, weight := min(max(y, -h.Reach), h.Reach)-rows.Eta[i], rows.Weights[i]
 		deviance, share := residual*residual, 1.0

@@ -142,14 +142,18 @@ func (s *stepper) substitute(x []float64) {
 
 // advance moves the step towards the target, and reports whether it got there. If not, it holds the parameter that stopped it.
 func (s *stepper) advance() (arrived bool) {
-	share, blocked, bound := 1.0, -1, 0.0
+	share := 1.0
+	blocked := -1
+	bound := 0.0
 	for k, j := range s.free {
 		end := min(max(s.target[k], s.low[j]), s.high[j])
 		if end == s.target[k] {
 			continue
 		}
 		if own := (end - s.step[j]) / (s.target[k] - s.step[j]); own < share {
-			share, blocked, bound = own, j, end
+			share = own
+			blocked = j
+			bound = end
 		}
 	}
 	for k, j := range s.free {
