@@ -17,6 +17,8 @@ type Effects struct {
 
 	Of       string `json:"of"`
 	Response string `json:"response"`
+	// Event is as in [Family]: of a response of two texts, the one whose chance is predicted.
+	Event string `json:"event,omitempty"`
 	// Per is "unit" or "day" for a slope, and otherwise empty.
 	Per string `json:"per,omitempty"`
 	// Median is true if the predictions are medians, as they are when a transform such as log(y) is undone.
@@ -96,6 +98,9 @@ func (s Effects) meaningOver(rows string) string {
 	predicted := "predicted " + s.Response
 	if s.Median {
 		predicted = "predicted median of " + s.Response
+	}
+	if s.Event != "" {
+		predicted = fmt.Sprintf("predicted chance that %s is %q", s.Response, s.Event)
 	}
 	if s.Weights != "" {
 		rows += ", weighted by " + s.Weights

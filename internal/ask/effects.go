@@ -28,6 +28,9 @@ func (p *Plan) Effects(ctx context.Context, data *dataset.Dataset, last bool) (s
 		Of: p.Of, Response: p.Layout.Response.Quantity.Label, Median: p.Median(), Rows: total.rows, Weights: p.Weights,
 		Level: p.Level, StdErrors: p.Fit.StdErrors, Sigma: p.Fit.Sigma, DF: math.NaN(), Means: []summary.Mean{}, Effects: []summary.Effect{},
 	}}
+	if p.Fit.Family != nil {
+		a.Event = p.Fit.Family.Event
+	}
 	a.Warnings = p.PassWarnings(data, tally, total.rows, "left out")
 	if p.parameters != nil {
 		a.DF = p.parameters.Covariance.DF
