@@ -25,6 +25,7 @@ archives:
       - CHANGELOG.md
       - LICENSE
       - docs/*.md
+      - docs/guides/*.md
       - docs/images/*
       - spark/*.py
       - src: .release/**/*

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,7 +21,7 @@ import (
 
 //go:generate go run ./data/gen data
 
-//go:embed data/*.csv
+//go:embed data/*.csv data/guides/*.csv
 var embedded embed.FS
 
 // demo is a call of the library, and the command that makes the same call. A test holds them together.
@@ -74,6 +75,7 @@ func newDemo() *cobra.Command {
 	var (
 		f      fitting
 		folder string
+		file   string
 		names  []string
 	)
 	for _, d := range demos() {
@@ -84,12 +86,13 @@ func newDemo() *cobra.Command {
 		Short: "Run a fit on embedded data: " + words.List(names),
 		Example: `  regress demo
   regress demo overfitting --report overfitting.html
-  regress demo --data .`,
+  regress demo --data .
+  regress demo --save field.csv`,
 		ValidArgs: names,
 		Args:      cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if folder != "" {
-				if err := saveTables(folder); err != nil || len(args) == 0 {
+			if folder != "" || file != "" {
+				if err := saveTables(folder, file); err != nil || len(args) == 0 {
 					return err
 				}
 			}
@@ -107,13 +110,29 @@ func newDemo() *cobra.Command {
 	f.registerPath(cmd, "the model")
 	f.registerJSON(cmd)
 	f.registerReport(cmd)
-	cmd.Flags().StringVar(&folder, "data", "", "save the embedded tables as files in `FOLDER`")
+	cmd.Flags().StringVar(&folder, "data", "", "save the demos' tables as files in `FOLDER`")
+	cmd.Flags().StringVar(&file, "save", "", "save only the table called `NAME`, which may be a guide's: "+words.List(tableNames("data/guides")))
 	return cmd
 }
 
 func embeddedFile(name string) []byte {
-	text, _ := embedded.ReadFile("data/" + name)
+	text, err := embedded.ReadFile("data/" + name)
+	if err != nil {
+		text, _ = embedded.ReadFile("data/guides/" + name)
+	}
 	return text
+}
+
+// tableNames lists the tables in one embedded folder.
+func tableNames(folder string) []string {
+	var names []string
+	entries, _ := embedded.ReadDir(folder)
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
 }
 
 // embeddedTable can be opened once.
@@ -147,23 +166,29 @@ func (f *fitting) demonstrate(cmd *cobra.Command, d demo) (err error) {
 	return f.finish(cmd.Context(), m, result)
 }
 
-// saveTables never replaces a file of the user's that has the same name.
-func saveTables(folder string) error {
-	if err := os.MkdirAll(folder, 0o777); err != nil {
+// saveTables saves the table that is named, or else those of the demos. It never replaces a file of the user's that has the same name.
+func saveTables(folder, only string) error {
+	names := tableNames("data")
+	if only != "" {
+		all := append(names, tableNames("data/guides")...)
+		if !slices.Contains(all, only) {
+			return wrongCall(fmt.Sprintf("there is no table %q; the tables are %s", only, strings.Join(all, ", ")))
+		}
+		names = []string{only}
+	}
+	if err := os.MkdirAll(cmp.Or(folder, "."), 0o777); err != nil {
 		return err
 	}
-	entries, _ := embedded.ReadDir("data")
-	for _, entry := range entries {
-		path := filepath.Join(folder, entry.Name())
-		if old, err := os.ReadFile(path); err == nil && !bytes.Equal(old, embeddedFile(entry.Name())) {
-			return fmt.Errorf("%s is there already, and differs; move it, or name another folder", path)
+	for _, name := range names {
+		path := filepath.Join(folder, name)
+		if old, err := os.ReadFile(path); err == nil && !bytes.Equal(old, embeddedFile(name)) {
+			return fmt.Errorf("%s is there already, and differs; move it, or name another folder with --data", path)
 		}
 	}
-	for _, entry := range entries {
-		path := filepath.Join(folder, entry.Name())
-		text := embeddedFile(entry.Name())
+	for _, name := range names {
+		path := filepath.Join(folder, name)
 		err := atomicfile.Write(path, func(w io.Writer) error {
-			_, err := w.Write(text)
+			_, err := w.Write(embeddedFile(name))
 			return err
 		})
 		if err != nil {

@@ -18,6 +18,8 @@ const repository = "../.."
 // one folder. Each must print what follows it, where "..." stands for any lines, or for any part of one.
 func TestPages(t *testing.T) {
 	pages, _ := filepath.Glob(filepath.Join(repository, "docs", "*.md"))
+	guides, _ := filepath.Glob(filepath.Join(repository, "docs", "guides", "*.md"))
+	pages = append(pages, guides...)
 	for _, page := range append(pages, filepath.Join(repository, "README.md")) {
 		text := readFile(t, page)
 		if !strings.Contains(text, "```console\n") {

@@ -60,11 +60,19 @@ func sales(months int, random *rand.Rand) []byte {
 	return text
 }
 
+func seeded(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
+
 func tables() map[string][]byte {
-	random := rand.New(rand.NewPCG(1, 0))
+	random := seeded(1)
 	training := simulate(10, 0.6, random)
 	return map[string][]byte{
 		"dose.csv": training, "dose-test.csv": simulate(100, 0, random), "relief.csv": trial(600, random), "sales.csv": sales(96, random),
+
+		"guides/field.csv":     field(seeded(2)),
+		"guides/stores.csv":    stores(40, seeded(3)),
+		"guides/customers.csv": customers(800, seeded(4)),
+		"guides/plate.csv":     plate(seeded(5)),
+		"guides/requests.csv":  requests(seeded(6)),
 	}
 }
 
