@@ -111,7 +111,7 @@ func newDemo() *cobra.Command {
 	f.registerJSON(cmd)
 	f.registerReport(cmd)
 	cmd.Flags().StringVar(&folder, "data", "", "save the demos' tables as files in `FOLDER`")
-	cmd.Flags().StringVar(&file, "save", "", "save only the table called `NAME`, which may be a guide's: "+words.List(tableNames("data/guides")))
+	cmd.Flags().StringVar(&file, "save", "", "save only the table called `NAME`, of a demo or of a guide in the manual")
 	return cmd
 }
 
@@ -170,7 +170,7 @@ func (f *fitting) demonstrate(cmd *cobra.Command, d demo) (err error) {
 func saveTables(folder, only string) error {
 	names := tableNames("data")
 	if only != "" {
-		all := append(names, tableNames("data/guides")...)
+		all := slices.Concat(names, tableNames("data/guides"))
 		if !slices.Contains(all, only) {
 			return wrongCall(fmt.Sprintf("there is no table %q; the tables are %s", only, strings.Join(all, ", ")))
 		}
