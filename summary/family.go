@@ -159,7 +159,7 @@ func (s Fit) familyStatistics() (rows statistics) {
 	}
 	line := ""
 	if s.Net != nil && s.Net.LineDeviance > 0 {
-		line = "against " + words.Number(s.Net.LineDeviance, 6) + " for a linear model"
+		line = s.Net.against(s.Net.LineDeviance)
 	}
 	rows.add("Held-out mean deviance", s.HeldOutDeviance(), 6, line)
 	rows.addDeviance("CV mean deviance", s.CV)

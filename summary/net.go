@@ -24,11 +24,14 @@ type Net struct {
 	// Under a family, these mean deviances take their place. The line is then the generalised linear model. Each is 0 if it is not known.
 	HeldOutDeviance float64 `json:"held_out_mean_deviance,omitempty"`
 	LineDeviance    float64 `json:"line_mean_deviance,omitempty"`
+	// Undecided says that the net's held-out error is well above the line's, but that the gap is within chance.
+	Undecided bool `json:"undecided,omitempty"`
 	// Importance ranks the predictors, the most important first.
 	Importance []Importance `json:"importance,omitempty"`
 }
 
 // Importance is how much the RMSE, or the mean deviance of a family, rises when a predictor is shuffled among the rows.
+// It is 0 if the error does not rise.
 type Importance struct {
 	Input string  `json:"input"`
 	Rise  float64 `json:"rise"`
@@ -44,6 +47,15 @@ func (n *Net) Shape() string {
 		shape += fmt.Sprint("-", units)
 	}
 	return shape + "-1"
+}
+
+// against is the note that sets a held-out error beside that of a linear model.
+func (n *Net) against(ofLine float64) string {
+	note := "against " + words.Number(ofLine, 6) + " for a linear model"
+	if n.Undecided {
+		note += "; a few rows make the gap"
+	}
+	return note
 }
 
 func (s *Fit) importanceTable() string {

@@ -43,7 +43,7 @@ func (s Fit) StatisticsTable() Table {
 	if heldOut := s.HeldOutRMSE(); !math.IsNaN(heldOut) {
 		var line string
 		if !math.IsNaN(s.Net.LineRMSE) {
-			line = "against " + words.Number(s.Net.LineRMSE, 6) + " for a straight line"
+			line = s.Net.against(s.Net.LineRMSE)
 		}
 		rows.add("Held-out RMSE", heldOut, 6, line)
 	}

@@ -111,7 +111,22 @@ func TestAutoNetResolvesALongTail(t *testing.T) {
 
 func TestNetWorseThanALineWarns(t *testing.T) {
 	spec := regress.Spec{Hidden: []int{4}, Descent: regress.Descent{Rate: new(0.01), Epochs: new(5)}}
-	warns(t, fitSpec(t, steepLine(100), spec), "worse than a straight line")
+	warns(t, fitSpec(t, steepLine(100), spec), "worse than a linear model")
+}
+
+// A net with a weight for each row misses wildly where a fold leaves out an end of the range.
+func TestAFewWildHeldOutRowsNeitherCondemnANetNorRankItsInputs(t *testing.T) {
+	slow(t)
+	csv := curve(10, func(i int) float64 { return float64(i) }, func(x float64) float64 { return math.Sin(0.7*x) + math.Sin(40*x)/10 })
+	for seed := range uint64(4) {
+		spec := regress.Spec{Hidden: []int{3}, Activation: "sigmoid", Solver: regress.LBFGS, Ridge: regress.Lambda(0), Seed: seed}
+		s := fitSpec(t, text(csv), spec).Summary()
+		// Shuffling the only input of a perfect fit gives an RMSE of √2 standard deviations of the response, or about 0.95.
+		if rise := s.Net.Importance[0].Rise; len(s.Warnings) > 0 || rise < 0.7 || rise > 1.2 {
+			t.Errorf("seed %d:\n%v\n%v", seed, s, s.Warnings)
+		}
+		mentions(t, s.String(), "Solver lbfgs stopped")
+	}
 }
 
 func TestUnscaledNetFarFromZero(t *testing.T) {

@@ -86,10 +86,6 @@ func (w *Watcher) Finish(r *Result, run descent.Result) error {
 	solver.Stop = string(run.Stop)
 	solver.Converged = run.Converged()
 	solver.Epochs = run.Epochs
-	if run.Method == descent.Marquardt { // users know it as a method of the solver lbfgs
-		solver.Name = string(descent.LBFGS)
-		solver.Method = string(descent.Marquardt)
-	}
 	if run.Stop == descent.EpochsDone && run.Epochs > 0 && r.RMSE > 1.01*r.ResponseSD {
 		r.Summary.Warnings = append(r.Summary.Warnings, "the run ended far from the minimum, with a fit that is worse than a constant; "+
 			"leave out --lr and --epochs to run until it converges")

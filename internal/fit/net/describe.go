@@ -53,6 +53,9 @@ func (m *model) importance(ctx context.Context, trained *neural.Trained, unit fl
 		ranked = append(ranked, summary.Importance{Input: l.Inputs[input].Label(), Rise: rise * unit})
 	}
 	slices.SortStableFunc(ranked, func(a, b summary.Importance) int { return cmp.Compare(b.Rise, a.Rise) })
+	for i := range ranked { // an input that the net does better without is of no use to it
+		ranked[i].Rise = max(ranked[i].Rise, 0)
+	}
 	return ranked, err
 }
 
@@ -64,26 +67,30 @@ func symmetric(o neural.Options) bool {
 	return o.Init[0] == 0 || slices.ContainsFunc(o.Hidden, func(units int) bool { return units > 1 })
 }
 
-// advice returns the warnings about a net's training.
-func advice(o neural.Options, n *summary.Net) []string {
-	if symmetric(o) {
-		return []string{"--init starts every weight at the same value, so the units of a layer stay alike " +
-			"and the net learns little or nothing; leave it out for a random start"}
+// advise gives a summary the warnings about a net's training.
+func advise(s *summary.Fit, o neural.Options, held *neural.HeldOut) {
+	const beyondChance = 2.5 // standard errors
+	measure, own, ofLine := behindLine(s.Net)
+	s.Net.Undecided = measure != "" && held.Excess < beyondChance
+	switch {
+	case symmetric(o):
+		s.Warnings = append(s.Warnings, "--init starts every weight at the same value, so the units of a layer stay alike "+
+			"and the net learns little or nothing; leave it out for a random start")
+	case measure != "" && !s.Net.Undecided:
+		s.Warnings = append(s.Warnings, fmt.Sprintf("the net predicts held-out rows worse than a linear model does, "+
+			"with %s of %s against %s; try leaving out --hidden", measure, words.Number(own, 3), words.Number(ofLine, 3)))
 	}
-	return worseThanLine(n)
 }
 
-// worseThanLine returns the warning for a net that a linear model clearly beats, if it is one.
-func worseThanLine(n *summary.Net) []string {
+// behindLine returns the held-out errors of a net and of a linear model, if the net's is much the larger. Otherwise the measure is "".
+func behindLine(n *summary.Net) (measure string, own, ofLine float64) {
 	// A deviance of noisy rows is mostly their noise, so a smaller share of it is a clear difference.
-	const clearlyWorse, clearlyWorseDeviance = 1.2, 1.1
+	const muchWorse, muchWorseDeviance = 1.2, 1.1
 	switch {
-	case n.HeldOutRMSE > clearlyWorse*n.LineRMSE:
-		return []string{fmt.Sprintf("the net predicts held-out rows worse than a straight line does, "+
-			"with an RMSE of %s against %s; try leaving out --hidden", words.Number(n.HeldOutRMSE, 3), words.Number(n.LineRMSE, 3))}
-	case n.LineDeviance > 0 && n.HeldOutDeviance > clearlyWorseDeviance*n.LineDeviance:
-		return []string{fmt.Sprintf("the net predicts held-out rows worse than a linear model does, with a mean deviance "+
-			"of %s against %s; try leaving out --hidden", words.Number(n.HeldOutDeviance, 3), words.Number(n.LineDeviance, 3))}
+	case n.HeldOutRMSE > muchWorse*n.LineRMSE:
+		return "an RMSE", n.HeldOutRMSE, n.LineRMSE
+	case n.LineDeviance > 0 && n.HeldOutDeviance > muchWorseDeviance*n.LineDeviance:
+		return "a mean deviance", n.HeldOutDeviance, n.LineDeviance
 	}
-	return nil
+	return "", 0, 0
 }

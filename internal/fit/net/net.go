@@ -130,7 +130,7 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 			return nil, err
 		}
 	}
-	result.Summary.Warnings = append(result.Summary.Warnings, advice(options, result.Summary.Net)...)
+	advise(&result.Summary, options, trained.HeldOut)
 	err = watcher.Finish(result, trained.Result)
 	if symmetric(options) { // it stops at a saddle, not a minimum
 		result.Summary.Solver.Converged = false

@@ -13,9 +13,9 @@ import (
 // Curvature stores Σ weight·∇ŷ∇ŷᵀ at w in the square matrix dst.
 type Curvature func(dst, w []float64)
 
-// LevenbergMarquardt minimises by damped Gauss–Newton steps. It stands in for
-// L-BFGS, whose options it takes, where there are few enough parameters to
-// factorise the curvature at each step.
+// LevenbergMarquardt minimises by damped Gauss–Newton steps. It takes the options
+// of L-BFGS, and suits a model with few enough parameters to factorise the
+// curvature at each step.
 func LevenbergMarquardt(
 	ctx context.Context, objective *Objective[float64], curvature Curvature, w []float64, options Options,
 ) (Result, error) {

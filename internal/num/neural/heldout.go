@@ -5,6 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/regress/regress/internal/num/batches"
 	"github.com/regress/regress/internal/num/kernel"
 )
@@ -15,7 +18,19 @@ type HeldOut struct {
 	Residuals []float64 `json:"residuals"` // √weight·|y − ŷ|, ascending
 	RMSE      float64   `json:"rmse"`
 	LineRMSE  float64   `json:"line_rmse"` // of least squares on the same folds; 0 beyond mostLineInputs, or with embeddings
+	// Excess is the t statistic of the nets' loss less the line's, row by row. A gap that rests on k rows gives about √k.
+	Excess float64 `json:"excess"`
 }
+
+// effectiveRows is Kish's count of the rows that the error rests on:
+// a third of them if the residuals are normal, and 1 if one dwarfs the rest.
+func (h *HeldOut) effectiveRows() float64 {
+	losses := squares(h.Residuals)
+	total := floats.Sum(losses)
+	return total * total / sumOfSquares(losses)
+}
+
+func squares(x []float64) []float64 { return floats.MulTo(make([]float64, len(x)), x, x) }
 
 // outputsOn returns a function of a row's inputs as one of its position among some rows.
 func (s shape) outputsOn(rows batches.Block[float32], predict func(x []float64) float64) func(i int) float64 {
@@ -67,12 +82,20 @@ func (r recipe) assess(ctx context.Context, rows *batches.Store[float32], trials
 	for _, trial := range trials {
 		h.Residuals = append(h.Residuals, r.heldOutResiduals(trial)...)
 	}
+	excess := squares(h.Residuals)
 	slices.Sort(h.Residuals)
 	h.RMSE = math.Sqrt(sumOfSquares(h.Residuals) / weight)
 	if r.inputs > mostLineInputs || r.levels != nil {
 		return h, nil
 	}
-	sse, err := r.lineSSE(ctx, rows, trials)
-	h.LineRMSE = math.Sqrt(sse / weight)
-	return h, err
+	ofLine, err := r.lineResiduals(ctx, rows, trials)
+	if ofLine == nil {
+		return h, err
+	}
+	h.LineRMSE = math.Sqrt(sumOfSquares(ofLine) / weight)
+	floats.Sub(excess, squares(ofLine))
+	if mean, sd := stat.MeanStdDev(excess, nil); sd > 0 {
+		h.Excess = mean / stat.StdErr(sd, float64(len(excess)))
+	}
+	return h, nil
 }

@@ -11,11 +11,11 @@ import (
 )
 
 // Importance returns, for each group of input columns, how much the RMSE or the mean deviance rises
-// when the group is shuffled among the rows: held-out ones, if there are any.
+// when the group is shuffled among the rows: held-out ones, if enough of them carry the error.
 func (t *Trained) Importance(ctx context.Context, groups [][]int, seed uint64, threads int) ([]float64, error) {
 	const effort, fewestRows = 2e9, 128
 	var donors [][]float32
-	for _, w := range t.measured {
+	for _, w := range t.telling {
 		for i := range w.held.Len() {
 			donors = append(donors, w.held.Record(i))
 		}
@@ -23,10 +23,10 @@ func (t *Trained) Importance(ctx context.Context, groups [][]int, seed uint64, t
 	affordable := int(effort / t.recipe.layerSize() / float64(len(groups)+1))
 	rows := min(max(affordable, fewestRows), mostHeldOut, 32*len(donors))
 	withBaseline := append([][]int{nil}, groups...) // the first shuffles nothing
-	sse := make([][]float64, len(t.measured))
-	weights := make([]float64, len(t.measured))
-	err := parallel.For(threads, len(t.measured), func(k int) (err error) {
-		w := t.measured[k]
+	sse := make([][]float64, len(t.telling))
+	weights := make([]float64, len(t.telling))
+	err := parallel.For(threads, len(t.telling), func(k int) (err error) {
+		w := t.telling[k]
 		share := max(rows*w.held.Len()/len(donors), 1)
 		sse[k], weights[k], err = w.shuffled(ctx, t.recipe, withBaseline, donors, share, seed)
 		return err

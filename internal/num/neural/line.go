@@ -133,16 +133,16 @@ func (s shape) fitLine(ctx context.Context, rows *batches.Store[float32]) (_ lin
 	return best, max(math.Sqrt(sse/sums.all[0]), 1e-12), err
 }
 
-// lineSSE returns the held-out error of a line on the trials' folds. A family's is one step from the line of all the rows,
-// and 0 if there is none.
-func (s shape) lineSSE(ctx context.Context, rows *batches.Store[float32], trials []trial) (sse float64, err error) {
+// lineResiduals returns the held-out residuals of a line on the trials' folds. A family's line is one step from that of
+// all the rows, and there are no residuals if there is none.
+func (s shape) lineResiduals(ctx context.Context, rows *batches.Store[float32], trials []trial) (all []float64, err error) {
 	sums, err := s.sumForLine(ctx, rows)
 	if err != nil || sums == nil {
-		return 0, err
+		return nil, err
 	}
 	for _, trial := range trials {
 		best := sums.lineWithout(trial.held)
-		sse += sumOfSquares(s.residuals(trial.held, s.outputsOn(trial.held, best.at)))
+		all = append(all, s.residuals(trial.held, s.outputsOn(trial.held, best.at))...)
 	}
-	return sse, nil
+	return all, nil
 }

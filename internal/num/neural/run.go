@@ -93,7 +93,7 @@ func (r *run) train(ctx context.Context) (fitted, error) {
 // descend trains on the rows as they are.
 func (r *run) descend(ctx context.Context) (fitted, error) {
 	n := r.rows.Rows()
-	if r.Method == descent.LBFGS && r.secondOrder(n) {
+	if r.Method == descent.Marquardt || r.Method == descent.LBFGS && r.secondOrder(n) {
 		return r.trainFromSeveralStarts(ctx)
 	}
 	start := r.start(r.Seed)

@@ -17,8 +17,30 @@ func (s shape) iterationCost(rows int) float64 {
 	return float64(rows)*(p*p+500*p) + 8*p*p*p + 1e5
 }
 
-// scouting is the iterations that each of several starts gets.
-const scouting = 60
+// exactSolver minimises in float64, on all the rows at once.
+type exactSolver struct {
+	minimise func(w []float64, options descent.Options) (descent.Result, error)
+	cost     float64 // of an iteration, in multiply-adds
+	scouting int     // the iterations that each of several starts gets
+}
+
+// exactSolver returns L-BFGS if it was asked for, and otherwise Levenberg–Marquardt, which needs far fewer iterations.
+func (r *run) exactSolver(ctx context.Context, objective *descent.Objective[float64], rows batches.Block[float32]) exactSolver {
+	if r.Method == descent.LBFGS {
+		minimise := func(w []float64, options descent.Options) (descent.Result, error) {
+			options.Method = descent.LBFGS
+			return descent.Minimise(ctx, objective, w, options)
+		}
+		return exactSolver{minimise, r.rowCost()*float64(rows.Len()) + 1e5, 240}
+	}
+	curvature := r.curvatureOf(rows)
+	minimise := func(w []float64, options descent.Options) (descent.Result, error) {
+		return descent.LevenbergMarquardt(ctx, objective, curvature, w, options)
+	}
+	return exactSolver{minimise, r.iterationCost(rows.Len()), marquardtScouting}
+}
+
+const marquardtScouting = 60
 
 // trainFromSeveralStarts gives each start a short run, and finishes the lowest:
 // a small net often settles in a poor minimum.
@@ -29,13 +51,13 @@ func (r *run) trainFromSeveralStarts(ctx context.Context) (fitted, error) {
 		return fitted{}, err
 	}
 	objective := r.exactObjective(rows)
-	curvature := r.curvatureOf(rows)
-	iterations := int(r.effort / r.iterationCost(rows.Len()))
-	limit := scouting + min(max(iterations/2, 100), 5000)
+	solver := r.exactSolver(ctx, objective, rows)
+	iterations := int(r.effort / solver.cost)
+	limit := solver.scouting + min(max(iterations/2, 100), 5000)
 	if r.Epochs != nil {
 		limit = *r.Epochs
 	}
-	starts := min(max(iterations/2/scouting, 2), mostStarts)
+	starts := min(max(iterations/2/solver.scouting, 2), mostStarts)
 	if len(r.init) > 0 || limit == 0 {
 		starts = 0
 	}
@@ -49,11 +71,11 @@ func (r *run) trainFromSeveralStarts(ctx context.Context) (fitted, error) {
 			kernel.Blend(w, w, 4, 0)
 		}
 		var path []float64
-		scout := descent.Options{Epochs: new(min(scouting, limit)), Trace: func(_ int, sse float64, _ []float64) error {
+		scout := descent.Options{Epochs: new(min(solver.scouting, limit)), Trace: func(_ int, sse float64, _ []float64) error {
 			path = append(path, sse)
 			return nil
 		}}
-		if _, err := descent.LevenbergMarquardt(ctx, objective, curvature, w, scout); err != nil {
+		if _, err := solver.minimise(w, scout); err != nil {
 			return fitted{}, err
 		}
 		_, j, err := objective.Evaluate(ctx, nil, w)
@@ -70,7 +92,7 @@ func (r *run) trainFromSeveralStarts(ctx context.Context) (fitted, error) {
 	if err != nil {
 		return fitted{}, err
 	}
-	result, err := descent.LevenbergMarquardt(ctx, objective, curvature, best, options)
+	result, err := solver.minimise(best, options)
 	result.Epochs += len(before)
 	return fitted{w: best, result: result}, err
 }
@@ -84,7 +106,7 @@ func (r *run) scout(ctx context.Context) ([]float64, error) {
 	}
 	sample := run{
 		recipe:  r.recipe,
-		Options: descent.Options{Seed: r.Seed, Epochs: new(scouting)},
+		Options: descent.Options{Method: descent.Marquardt, Seed: r.Seed, Epochs: new(marquardtScouting)},
 		rows:    batches.Copy[float32](rows),
 		effort:  r.effort / 2,
 	}

@@ -25,7 +25,8 @@ type Trained struct {
 	HeldOut *HeldOut       // nil if switched off, too costly, or there are too few rows
 
 	recipe   recipe
-	measured []trial // what Importance measures on
+	measured []trial // the rows that were held out, or else some training rows
+	telling  []trial // what Importance measures on
 }
 
 // The work of training, in multiply-adds. It never depends on the clock, so a
@@ -203,13 +204,19 @@ func (t *trainer) single(ctx context.Context, r recipe) (*Trained, error) {
 }
 
 func (t *trainer) finish(ctx context.Context, r recipe, nets []fitted, trials []trial) (_ *Trained, err error) {
-	result := &Trained{Model: r.model(nets...), Result: nets[0].result, recipe: r, measured: trials}
+	const fewestTelling = 8 // on fewer rows, a shuffle may as well mend a wild miss as cause one
+	result := &Trained{Model: r.model(nets...), Result: nets[0].result, recipe: r, measured: trials, telling: trials}
 	if len(trials) > 0 {
 		result.HeldOut, err = r.assess(ctx, t.rows, trials)
-		return result, err
+		if err != nil || result.HeldOut.effectiveRows() >= fewestTelling {
+			return result, err
+		}
 	}
 	seen, err := t.rows.Pick(t.rows.Sample(mostHeldOut, t.Seed))
-	result.measured = []trial{{fitted: nets[0], held: seen}}
+	result.telling = []trial{{fitted: nets[0], held: seen}}
+	if len(trials) == 0 {
+		result.measured = result.telling
+	}
 	return result, err
 }
 
@@ -234,7 +241,7 @@ func (t *trainer) newRun(r recipe, effort float64, traced bool) run {
 	options.Trace = nil
 	automatic := t.Method == "" && t.Rate == nil && t.Batch == 0 && t.Betas == nil && t.Momentum == 0
 	if automatic && r.secondOrder(t.rows.Rows()) && t.rows.Rows() <= fewRows {
-		options.Method = descent.LBFGS
+		options.Method = descent.Marquardt
 	}
 	if traced && t.Trace != nil {
 		options.Trace = func(epoch int, sse float64, _ []float64) error { return t.Trace(epoch, sse, nil) }
