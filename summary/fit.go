@@ -135,8 +135,10 @@ type Run struct {
 	Name      string `json:"name"`
 	Converged bool   `json:"converged"`
 	Epochs    int    `json:"epochs"`
-	// Method is set if another took the place of the one named, as Levenberg–Marquardt does of L-BFGS for a small net.
+	// Method is set only in an older file, in which another solver took the place of the one named.
 	Method string `json:"method,omitempty"`
+	// Orthonormal says that the steps were on columns made orthonormal, where the way to the minimum is straight.
+	Orthonormal bool `json:"orthonormal,omitempty"`
 	// Stop says why an iterative solver stopped, in words that follow "because".
 	Stop          string         `json:"stop,omitempty"`
 	GradientCheck *GradientCheck `json:"gradient_check,omitempty"`

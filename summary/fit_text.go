@@ -102,6 +102,9 @@ func (r Run) report() (text string) {
 	if r.Stop != "" {
 		text = fmt.Sprintf("Solver %s stopped after %s, because %s.\n", cmp.Or(r.Method, r.Name), words.Count(r.Epochs, "epoch"), r.Stop)
 	}
+	if r.Orthonormal {
+		text += "It made the columns orthonormal first, which leaves the steps little to do.\n"
+	}
 	if r.GradientCheck != nil {
 		const format = "Gradient check: finite differences agree with the analytic gradient (relative difference %.1g).\n"
 		text += fmt.Sprintf(format, r.GradientCheck.Error)

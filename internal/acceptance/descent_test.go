@@ -208,3 +208,16 @@ func TestAnAutomaticRunSaysWhatItOverruled(t *testing.T) {
 func TestNoHiddenLayersIsALinearModel(t *testing.T) {
 	near(t, "coefficients", 1e-15, fitSpec(t, text(base), regress.Spec{Hidden: []int{}}).Coefficients(), 2.2, 0.6)
 }
+
+func TestLBFGSTakesTheColumnsAsTheyAreWhereItCan(t *testing.T) {
+	csv := curve(20, func(i int) float64 { return 10 + float64(i) }, math.Sqrt)
+	for formula, asGiven := range map[string]bool{"y ~ x": true, "y ~ poly(x, 8)": false} {
+		exact := fitSpec(t, text(csv), regress.Spec{Formula: formula})
+		m := fitSpec(t, text(csv), regress.Spec{Formula: formula, Solver: regress.LBFGS, NoScale: true, Checks: regress.NoChecks})
+		near(t, formula, 1e-6, m.Coefficients(), exact.Coefficients()...)
+		s := m.Summary()
+		if learnt := s.Solver.Epochs > 2 && len(s.Warnings) == 0; learnt != asGiven || s.Solver.Orthonormal == asGiven {
+			t.Errorf("%s:\n%v", formula, m)
+		}
+	}
+}

@@ -1,8 +1,11 @@
 package sgd
 
 import (
+	"context"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/dd"
@@ -21,19 +24,44 @@ type coordinates struct {
 	moments   *leastsq.Moments // if they can stand for the rows
 	start     []float64
 	meaning   func(w []float64) linear.Coefficients // the model's coefficients at some parameters
+
+	asGiven     bool // the columns are as --no-scale asks
+	orthonormal bool
 }
 
 // coordinates are, for a textbook run, the columns as the user has them, or standardised.
 // An automatic run goes on to orthogonal ones wherever standardising leaves the problem badly conditioned.
-func (r *run) coordinates() (coordinates, error) {
+// L-BFGS has no textbook run, and so follows --no-scale wherever it can still find the minimum.
+func (r *run) coordinates(ctx context.Context) (coordinates, error) {
 	init, err := descent.Start(r.Init, r.data.Layout.Width())
 	if err != nil {
 		return coordinates{}, err
 	}
-	if r.Steps.Textbook() || r.wellConditioned() {
-		return r.standardised(init), nil
+	if r.Steps.Textbook() {
+		return r.features(init, r.NoScale), nil
+	}
+	if r.Steps.Method == descent.LBFGS && r.NoScale && r.ridge == 0 && r.data.Layout.Width() <= rows.Narrow {
+		if plain := r.features(init, true); r.reachesMinimum(ctx, plain) {
+			return plain, nil
+		}
+	}
+	if r.wellConditioned() {
+		return r.features(init, false), nil
 	}
 	return r.orthogonal(init), nil
+}
+
+// reachesMinimum rehearses a run of L-BFGS on the moments, and reports whether it ends at the exact coefficients.
+func (r *run) reachesMinimum(ctx context.Context, c coordinates) bool {
+	const tolerance = 1e-7 // of the largest coefficient, in the stable basis
+	w := slices.Clone(c.start)
+	options := descent.Options{Method: descent.LBFGS, Epochs: new(1000)}
+	outcome, err := descent.Minimise(ctx, leastsq.OverMoments(*c.moments, c.penalty), w, options)
+	if err != nil || !outcome.Converged() {
+		return false
+	}
+	exact := r.exact.Stable
+	return floats.Distance(c.meaning(w).Stable, exact, math.Inf(1)) <= tolerance*floats.Norm(exact, math.Inf(1))
 }
 
 // wellConditioned reports whether steps on the standardised columns would converge quickly.
@@ -54,15 +82,16 @@ func (r *run) weight(scaledTotal float64) float64 {
 	return r.data.EvenWeight(r.job.Train, scaledTotal)
 }
 
-func (r *run) standardised(init []float64) coordinates {
+// features returns the coordinates of the layout's own columns: as the user has them, or else standardised.
+func (r *run) features(init []float64, asGiven bool) coordinates {
 	l, textbook := r.data.Layout, r.Steps.Textbook()
-	standardise := !r.NoScale || !textbook
+	standardise := !asGiven
 	shifted := r.system().Shift(standardise)
 	features, response := shifted.Features(standardise)
-	if textbook || response.Scale == 0 {
+	if textbook || asGiven || response.Scale == 0 {
 		response = shifted.Basis.PlainResponse()
 	}
-	c := coordinates{View: rows.FeatureView(l, features, response, r.weight(shifted.Weight())), intercept: l.Intercept}
+	c := coordinates{View: rows.FeatureView(l, features, response, r.weight(shifted.Weight())), intercept: l.Intercept, asGiven: asGiven}
 	if l.Intercept {
 		features = slices.Insert(slices.Clone(features), 0, linear.Feature{Scale: 1})
 	}
@@ -71,7 +100,7 @@ func (r *run) standardised(init []float64) coordinates {
 		return coefficients.LeavingOut(shifted.Scaling, l.Intercept)
 	}
 	c.start = make([]float64, len(features))
-	if textbook || r.Init != nil {
+	if textbook || asGiven || r.Init != nil {
 		c.start = standardiseStart(shifted.Basis.FromEstimates(init), features, response)
 	}
 	if r.ridge > 0 {
@@ -128,7 +157,7 @@ func (r *run) orthogonal(init []float64) coordinates {
 		shifted := r.system().InOrder().Shift(!r.NoScale)
 		o = shifted.Orthogonal(math.Ldexp(r.ridge, l.WeightExponent), r.data.Threads)
 	}
-	c := coordinates{start: make([]float64, len(o.Stable)), meaning: o.Coefficients}
+	c := coordinates{start: make([]float64, len(o.Stable)), meaning: o.Coefficients, orthonormal: true}
 	c.View = rows.View{Columns: len(o.Stable), Response: linear.Feature{Scale: 1}, Weight: r.weight(r.exact.Weight.Hi)}
 	c.Fill = func(dst kernel.Panel, block *design.Rows) {
 		l.Spread(dst, block)

@@ -23,7 +23,7 @@ type run struct {
 
 // descend takes the steps, and fills in the result's statistics, solver and warnings.
 func (r *run) descend(ctx context.Context, result *fit.Result) (linear.Coefficients, error) {
-	c, err := r.coordinates()
+	c, err := r.coordinates(ctx)
 	if err != nil {
 		return linear.Coefficients{}, err
 	}
@@ -66,7 +66,8 @@ func (r *run) minimise(
 	}
 	coefficients = c.meaning(c.start)
 	result.Statistics = r.system().Measure(coefficients.Stable, float64(r.exact.Rank))
-	result.Summary.Warnings = r.overruled()
+	result.Summary.Solver.Orthonormal = c.orthonormal
+	result.Summary.Warnings = r.overruled(c)
 	if outcome.Stop == descent.EpochLimit {
 		result.Summary.Warnings = append(result.Summary.Warnings,
 			"the solver reached its limit on epochs before it converged; raise --epochs, or use --solver exact")
@@ -78,7 +79,7 @@ func (r *run) minimise(
 func (r *run) system() *linear.System { return r.data.Moments.System(r.job.Train) }
 
 // overruled says what an automatic run did in place of the options that only a textbook run follows.
-func (r *run) overruled() []string {
+func (r *run) overruled(c coordinates) []string {
 	if r.Steps.Textbook() {
 		return nil
 	}
@@ -86,7 +87,7 @@ func (r *run) overruled() []string {
 	if r.Steps.Rate != nil {
 		instead = append(instead, fmt.Sprintf("--lr %v was only the first rate that it tried", *r.Steps.Rate))
 	}
-	if r.NoScale && r.ridge == 0 {
+	if r.NoScale && r.ridge == 0 && !c.asGiven {
 		instead = append(instead, "its steps were on scaled columns despite --no-scale")
 	}
 	if instead == nil {
