@@ -45,7 +45,8 @@ func (s Section) Partial(rows []summary.Point) []float64 {
 	return s.along(x).Plus(rows)
 }
 
-// Basis returns the columns of a linear model at each value of the input. A net has none.
+// Basis returns, at each value of the input, the columns of a linear model or the last hidden units of a net.
+// It is nil for a model that is no weighted sum of those, such as the mean of several nets.
 func (s Section) Basis(x []float64) []summary.BasisColumn {
 	return s.along(x).Basis()
 }

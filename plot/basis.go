@@ -13,9 +13,16 @@ import (
 const mostBasisColumns = 100
 
 func (s *scene) lacksBasis() string {
-	n := len(s.summary.Coefficients)
-	return needs(s.summary.Curve == nil && len(s.inputs) == 1 && numeric(s.inputs[0]) && n > 1 && n <= mostBasisColumns,
-		fmt.Sprintf("a linear model of one number, with up to %d terms", mostBasisColumns))
+	lacking := fmt.Sprintf("a linear model or a net of given sizes, of one number, with up to %d terms or units", mostBasisColumns)
+	if len(s.inputs) != 1 || !numeric(s.inputs[0]) {
+		return lacking
+	}
+	columns := s.Model.Section(0, nil).Basis(nil)
+	if len(columns) < 2 || len(columns) > mostBasisColumns {
+		return lacking
+	}
+	// A smooth's columns have no coefficients to show, and a picture of their own.
+	return needs(columns[0].Learned || len(s.summary.Coefficients) > 1, lacking)
 }
 
 // showsWaves reports whether a column is a first harmonic, with few enough periods to follow.
@@ -96,6 +103,10 @@ func (s *scene) basis() *Picture {
 		note += s.sampleNote()
 	}
 	weighted.Add(chart.Mark{Shape: chart.Line, Ink: chart.Black, Legend: "Sum", X: x, Y: sum, Size: 2.4})
-	return newPicture("The basis", "The fit is a sum of fixed shapes, and fitting only chooses how much of each to take.",
-		note, plain, weighted)
+	caption := "The fit is a sum of fixed shapes, and fitting only chooses how much of each to take."
+	if columns[0].Learned {
+		plain.Title = "Hidden units"
+		caption = "The fit is a sum of shapes that it learned: training chooses where each one bends, and how much of it to take."
+	}
+	return newPicture("The basis", caption, note, plain, weighted)
 }

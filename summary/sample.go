@@ -60,10 +60,13 @@ type Curve struct {
 // Band is limits around a [Curve].
 type Band struct{ Low, High []float64 }
 
-// BasisColumn is a column of a linear model along one input, as the solver saw it: powers are centred and scaled.
+// BasisColumn is a basis function along one input: a unit of a net's last hidden layer,
+// or a column of a linear model as the solver saw it, with powers centred and scaled.
 type BasisColumn struct {
-	Term   string
-	Values []float64
+	Term string
+	// Learned says that the fit chose the function's shape, and not only its weight.
+	Learned bool
+	Values  []float64
 	// Weighted holds its part of the fitted value. The parts add up to that.
 	Weighted []float64
 }

@@ -34,7 +34,7 @@ allows. Without --kind, it draws the first of these that suits the model:
   surface       the prediction over two inputs      residuals   against the fitted values
   coefficients  with their intervals                qq          their quantiles against the normal's
   importance    of a net's predictors               leverage    with the most influential rows
-  basis         the basis functions and their sum`,
+  basis         the basis functions, or a net's hidden units, and their sum`,
 		Example: `  regress plot model.json homes.csv
   regress plot model.json homes.csv --kind effects -o effects.svg
   regress plot model.json dose.csv --test dose-test.csv --at hours=7 -o fit.png

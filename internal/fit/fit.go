@@ -16,6 +16,7 @@ import (
 	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/loss"
 	"github.com/regress/regress/internal/lower"
+	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/fold"
@@ -75,6 +76,15 @@ type Sloped interface {
 	// Slopes sets dst to the rate of change of what Predict gives, as the columns change at the rates in tangent.
 	// The gradient is that of those slopes, with respect to the parameters.
 	Slopes(dst []float64, gradient *linear.Gradient, block, tangent *design.Rows)
+}
+
+// Expansion is a Fitted that may be a weighted sum of basis functions.
+type Expansion interface {
+	// Functions names them. It returns nil if this fit is no such sum.
+	Functions() (names []string, learned bool)
+	// Expand sets a column of values to each function, and the same column of parts to its share of what Predict gives.
+	// The first function is the constant, if there is one.
+	Expand(values, parts kernel.Panel, block *design.Rows)
 }
 
 // Absorbing is a Fitted that may have absorbed effects.

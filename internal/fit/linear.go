@@ -8,6 +8,7 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/inference"
 	"github.com/regress/regress/internal/lower"
+	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/rows"
 )
@@ -47,6 +48,17 @@ func (l *Linear) Predict(dst []float64, block *design.Rows) { l.Layout.Combine(d
 
 // Gradient sets dst to the rows' columns, which are the derivatives of the sum by its stable coefficients.
 func (l *Linear) Gradient(dst *linear.Gradient, block *design.Rows) { dst.SetColumns(l.Layout, block) }
+
+// Functions returns the names of the columns, which the formula has fixed.
+func (l *Linear) Functions() (names []string, learned bool) { return l.Layout.Names(), false }
+
+// Expand sets values to the columns, and parts to each times its coefficient.
+func (l *Linear) Expand(values, parts kernel.Panel, block *design.Rows) {
+	l.Layout.Spread(values, block)
+	for j, coefficient := range l.Stable {
+		kernel.Centre(parts.Column(j, block.N), values.Column(j, block.N), coefficient, 0)
+	}
+}
 
 // Lower returns the sum as an expression.
 func (l *Linear) Lower(columns *lower.Columns) (*expr.Node, error) {

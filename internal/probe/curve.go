@@ -126,29 +126,32 @@ func (l Line) Plus(rows []summary.Point) []float64 {
 	return sums
 }
 
-// Basis returns the columns of a model that is their sum, or else nil.
-func (l Line) Basis() []summary.BasisColumn {
+// Basis returns the functions of a model that is their weighted sum, or else nil.
+func (l Line) Basis() (columns []summary.BasisColumn) {
 	if l.Model == nil {
 		return nil
 	}
-	layout := l.Model.Layout
-	sum := fit.AsLinear(l.Model.Fitted)
-	if sum == nil {
+	expansion, ok := l.Model.Fitted.(fit.Expansion)
+	if !ok {
 		return nil
 	}
-	frame := layout.TargetFrame()
-	columns := make([]summary.BasisColumn, layout.Width())
-	for j, name := range layout.Names() {
-		columns[j] = summary.BasisColumn{Term: name, Values: l.undefined(), Weighted: l.undefined()}
+	names, learned := expansion.Functions()
+	if names == nil {
+		return nil
 	}
+	for _, name := range names {
+		columns = append(columns, summary.BasisColumn{Term: name, Learned: learned, Values: l.undefined(), Weighted: l.undefined()})
+	}
+	frame := l.Model.Layout.TargetFrame()
 	l.each(model.Interval{}, func(e *model.Evaluator, from int) {
 		rows := e.Rows()
-		panel := kernel.NewPanel(rows.N, layout.Width())
-		layout.Spread(panel, rows)
+		values := kernel.NewPanel(rows.N, len(columns))
+		parts := kernel.NewPanel(rows.N, len(columns))
+		expansion.Expand(values, parts, rows)
 		for j, column := range columns {
-			for r, value := range panel.Column(j, rows.N) {
-				column.Values[from+r] = value
-				column.Weighted[from+r] = value * sum.Stable[j] / frame.Scale()
+			copy(column.Values[from:], values.Column(j, rows.N))
+			for r, part := range parts.Column(j, rows.N) {
+				column.Weighted[from+r] = part / frame.Scale()
 				if j == 0 {
 					column.Weighted[from+r] += frame.Centre // which is 0 with no intercept
 				}
