@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -16,6 +17,7 @@ const repository = "../.."
 
 // TestPages runs the commands in each page's console blocks, in order and in
 // one folder. Each must print what follows it, where "..." stands for any lines, or for any part of one.
+// The page must show the start of every warning, and of the error of a command that fails.
 func TestPages(t *testing.T) {
 	pages, _ := filepath.Glob(filepath.Join(repository, "docs", "*.md"))
 	guides, _ := filepath.Glob(filepath.Join(repository, "docs", "guides", "*.md"))
@@ -33,13 +35,47 @@ func TestPages(t *testing.T) {
 			for _, block := range regexp.MustCompile("(?s)```console(\n.*?\n)```").FindAllStringSubmatch(text, -1) {
 				for _, step := range strings.Split(strings.TrimSuffix(block[1], "\n"), "\n$ ")[1:] {
 					command, want, _ := strings.Cut(step+"\n", "\n")
-					if got := shell(t, folder, command); !outputPattern(want).MatchString(got) {
-						t.Errorf("$ %s\nprinted:\n%s\nbut the page has:\n%s", command, got, want)
-					}
+					checkCommand(t, folder, command, want)
 				}
 			}
 			checkImages(t, page, text, folder)
 		})
+	}
+}
+
+func checkCommand(t *testing.T, folder, command, want string) {
+	t.Helper()
+	got, err := tryShell(t, folder, command)
+	if err != nil && !strings.Contains("\n"+want, "\nregress: ") {
+		t.Fatalf("$ %s\n%s%v", command, got, err)
+	}
+	if !outputPattern(want).MatchString(got) {
+		t.Errorf("$ %s\nprinted:\n%s\nbut the page has:\n%s", command, got, want)
+	}
+	for _, warning := range hiddenWarnings(got, want) {
+		t.Errorf("$ %s\nprinted this, which the page hides:\n%s", command, warning)
+	}
+}
+
+// hiddenWarnings returns the warnings in some output of which a page does not show even the first words.
+func hiddenWarnings(got, want string) []string {
+	hidden := regexp.MustCompile(`(?m)^warning: .*\n`).FindAllString(got, -1)
+	for _, shown := range regexp.MustCompile(`(?m)^warning: [^.\n].*\n`).FindAllString(want, -1) {
+		if i := slices.IndexFunc(hidden, outputPattern(shown).MatchString); i >= 0 {
+			hidden = slices.Delete(hidden, i, i+1)
+		}
+	}
+	return hidden
+}
+
+func TestHiddenWarningsAreFound(t *testing.T) {
+	const got = "RMSE 1\nwarning: the first\nwarning: the second\n"
+	for want, hidden := range map[string]int{
+		got: 0, "...\n": 2, "...\nwarning: ...\n": 2, "...\nwarning: the f...\n...\n": 1, "...\nwarning: the ...\nwarning: the ...\n": 0,
+	} {
+		if found := hiddenWarnings(got, want); len(found) != hidden {
+			t.Errorf("%q hides %q", want, found)
+		}
 	}
 }
 
@@ -77,8 +113,18 @@ func TestDemosPrintTheirCommands(t *testing.T) {
 	}
 }
 
-// shell returns all that a command prints. TestMain has put regress on the PATH.
+// shell returns all that a command prints, which must succeed.
 func shell(t *testing.T, folder, command string) string {
+	t.Helper()
+	output, err := tryShell(t, folder, command)
+	if err != nil {
+		t.Fatalf("$ %s\n%s%v", command, output, err)
+	}
+	return output
+}
+
+// tryShell runs a command. TestMain has put regress on the PATH.
+func tryShell(t *testing.T, folder, command string) (string, error) {
 	t.Helper()
 	sh, err := exec.LookPath("sh")
 	if err != nil {
@@ -88,10 +134,7 @@ func shell(t *testing.T, folder, command string) string {
 	cmd.Dir = folder
 	cmd.Env = append(os.Environ(), "COLUMNS=72", "LINES=20", "GORACE=atexit_sleep_ms=0")
 	output, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("$ %s\n%s%v", command, output, err)
-	}
-	return string(output)
+	return string(output), err
 }
 
 func readFile(t *testing.T, path string) string {
