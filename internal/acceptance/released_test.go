@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/regress/regress"
+	"github.com/regress/regress/internal/fit/kinds"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )
@@ -33,14 +34,17 @@ func TestReleasedModelsOpenWhole(t *testing.T) {
 			if m.Summary().Family != nil { // these were saved before intervals allowed for the error of the mean
 				options.Interval = regress.ClassicInterval
 			}
-			if m.Quantiles() != nil { // three of them take the place of a prediction and its limits
+			fan := len(m.Quantiles()) > 1
+			if fan { // three quantiles take the place of a prediction and its limits
 				options.Interval = regress.NoInterval
+			} else if m.Quantiles() != nil {
+				options.Interval = regress.ConfidenceInterval
 			}
 			if s := m.Summary(); s.Net != nil || s.Average != nil {
 				tolerance = 1e-5
 			}
 			got := must(m.Predict(t.Context(), rowsOfWeightOne(t, filepath.Dir(path), m.Summary().Weights+m.Summary().Sigma), options))(t)
-			if m.Quantiles() != nil {
+			if fan {
 				got.Values, got.Low = got.Quantiles["q0.2"], got.Quantiles["q0.5"]
 				got.High = got.Quantiles["q0.8"]
 			}
@@ -53,6 +57,36 @@ func TestReleasedModelsOpenWhole(t *testing.T) {
 				near(t, "a prediction and its limits", tolerance, values(got.Values[r], got.Low[r], got.High[r]), want...)
 			}
 		})
+	}
+}
+
+// A kind or a part that no saved model has could stop opening unnoticed.
+func TestFormat2HasASavedModelOfEveryKindAndPart(t *testing.T) {
+	savedKinds, savedParts := map[string]bool{}, map[string]bool{}
+	for _, path := range must(filepath.Glob("testdata/format2/*.json"))(t) {
+		file := leaves(t, must(os.ReadFile(path))(t), "", map[string]string{})
+		savedKinds[must(strconv.Unquote(file["/kind"]))(t)] = true
+		for part, value := range file {
+			savedParts[part] = savedParts[part] || value != "null"
+		}
+	}
+	names := []string{"groups", "quantiles"} // these hold models of the registry's kinds
+	for _, kind := range kinds.All {
+		names = append(names, kind.Name)
+	}
+	for _, name := range names {
+		if !savedKinds[name] {
+			t.Errorf("no model of the kind %q is saved; add one, and say how in make.sh", name)
+		}
+	}
+	for _, part := range []string{
+		"/design/outcomes", "/design/trials", "/held_out/sizes", "/optimism", "/smear/slope", "/spread/scale", "/spacing/days",
+		"/parameters/ramps", "/parameters/embeddings", "/parameters/warps", "/parameters/line", "/parameters/input_limits",
+		"/parameters/output_limit/low", "/parameters/null_vector", "/parameters/theta", "/forward/growth",
+	} {
+		if !savedParts[part] {
+			t.Errorf("no saved model has %s", part)
+		}
 	}
 }
 

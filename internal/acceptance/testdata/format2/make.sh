@@ -44,3 +44,57 @@ awk 'BEGIN {
   for (i = 1; i <= 900; i++) { x = i / 100; print x "," towns[i % 2 + 1] "," x * x / 2 - x * (i % 2 + 1) * (1 + log(i * 377 % 1009 / 1009)) / 8 }
 }' | regress fit 'y ~ x + town' -o adaptive.json >/dev/null
 regress predict adaptive.json rows.csv --only --interval prediction -o adaptive.csv
+
+# Some parts of a model need more rows. In these, y steps at x = 2 and z has a long tail.
+many() {
+  awk 'function u() { seed = seed * 16807 % 2147483647; return seed / 2147483647 }
+  BEGIN {
+    seed = 1; split("Bath 서울", towns); print "x,z,town,floor,y,sold"
+    for (i = 0; i < 600; i++) {
+      x = 4 * u(); z = 1 / sqrt(u()) - 2; town = towns[i % 2 + 1]; floor = i % 37 + 1
+      printf "%.2f,%.2f,%s,%d,%.2f,%s\n", x, z, town, floor, 5 + 8 * x + 3 * (x > 2) + x * (i % 2) + log(z + 2) + floor % 3 + u() / 2,
+        (i * 7 % 40 < 10 * x ? "yes" : "no")
+    }
+  }'
+}
+
+# keep saves a model of the rows on standard input, and its predictions with some kind of interval.
+keep() {
+  local name=$1 interval=$2
+  shift 2
+  regress "$@" -o "$name.json" >/dev/null
+  regress predict "$name.json" rows.csv --only --interval "$interval" -o "$name.csv"
+}
+
+many | keep smeared prediction fit 'log(y) ~ x + town'
+many | keep separated classic fit 'I((floor > 1) * round(y)) ~ x + I(floor == 1)' --family poisson
+many | keep selected prediction select 'y ~ poly(x, 1..3) + town' --ridge 0,1
+many | keep logistic classic fit 'sold ~ x + town'
+many | keep counts classic fit 'round(y) ~ z + town' --family negbin
+save forecast-alone select 'y ~ day'
+save forward select 'y ~ day + x' 'y ~ day + x + town'
+keep trials classic fit 'I(round(floor * x / 4)) ~ z' --trials floor --link probit <rows.csv
+keep quantile confidence fit 'y ~ x + town' --quantile 0.8 <rows.csv
+
+# The ten nets of --hidden auto take 2.4 MB. Two are kept, to three decimals, and the file is sealed as docs/model-file.md says.
+auto() {
+  many | regress fit "$2" --hidden auto -o - | python3 -c '
+import hashlib, json, re, sys
+def short(v):
+    if isinstance(v, dict): return {key: short(part) for key, part in v.items()}
+    if isinstance(v, list): return [short(part) for part in v]
+    v = round(float(str(v).lstrip("#")), 3)
+    return int(v) if v % 1 == 0 else v
+def text(model, sort):
+    return re.sub(r"\"#(.*?)\"", r"\1", json.dumps(model, separators=(",", ":"), sort_keys=sort, ensure_ascii=False))
+model = json.load(sys.stdin, parse_float=lambda spelling: "#" + spelling)
+for key in "nets", "embeddings": model["parameters"][key] = short(model["parameters"][key][:2])
+model["summary"]["title"] = model["summary"]["title"].replace("of 10", "of 2")
+model["checksum"] = ""
+model["checksum"] = hashlib.sha256(text(model, True).encode()).hexdigest()
+print(text(model, False))' >"$1.json"
+  regress predict "$1.json" rows.csv --only --interval prediction -o "$1.csv"
+}
+
+auto auto-net 'y ~ x + z + town + C(floor)'
+auto auto-net-clamped 'I(y - 8 * x) ~ x + z + town + C(floor)'
