@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -64,19 +65,13 @@ func (s *scene) errorPanel(candidates []summary.Candidate) (panel chart.Panel, n
 		series.train, series.cv = append(series.train, train), append(series.cv, cv)
 		series.test = append(series.test, test)
 	}
-	label := "RMSE of " + s.quantity()
-	if s.summary.Robust != nil {
-		label = "Robust " + label
-	}
-	if s.family != nil {
-		label = "Mean deviance"
-	}
-	axis, axisNote := series.axis(label)
-	panel = chart.Panel{X: chart.Axis{Label: what, Names: values}, Y: axis}
-	panel.Add(series.marks(positions(len(candidates)), isLadder)...)
 	best := bestOf(candidates)
-	panel.Add(chart.Mark{
-		Shape: chart.Rings, Ink: chart.Black, Legend: "Best", Size: 8,
+	axis, axisNote := series.axisFor(s.errorLabel(candidates[best]), contenders(candidates, isLadder))
+	x := positions(len(candidates))
+	panel = chart.Panel{X: chart.Axis{Label: what, Names: values}, Y: axis}
+	panel.Add(series.marks(x, isLadder)...)
+	panel.Add(series.beyond(x, axis), chart.Mark{
+		Shape: chart.Diamonds, Ink: chart.Green, Legend: "Best: least cross-validated", Brief: "Best", Size: 4.2,
 		X: []float64{float64(best)}, Y: []float64{series.cv[best]},
 	})
 	if !isLadder {
@@ -84,9 +79,37 @@ func (s *scene) errorPanel(candidates []summary.Candidate) (panel chart.Panel, n
 		panel.Y = chart.Axis{Names: shortNames(candidates)}
 		for i, m := range panel.Marks {
 			panel.Marks[i].X, panel.Marks[i].Y = m.Y, m.X
+			if m.Shape == chart.UpArrows {
+				panel.Marks[i].Shape = chart.RightArrows
+			}
 		}
 	}
 	return panel, axisNote + note
+}
+
+func (s *scene) errorLabel(c summary.Candidate) string {
+	if c.Deviances != nil {
+		return "Mean deviance"
+	}
+	return words.Capitalised(c.Measure()) + " of " + s.quantity()
+}
+
+// contenders returns the greatest error that the axis need reach. It leaves out the candidates that are far behind,
+// apart from the runner-up. A ladder also keeps its stiff end, from which the error falls.
+func contenders(candidates []summary.Candidate, isLadder bool) (limit float64) {
+	const near, farthest = 2.5, 100
+	best := cvError(candidates[bestOf(candidates)])
+	errors := slices.Sorted(slices.Values(filter(each(candidates, cvError), finite)))
+	limit = near * best
+	if len(errors) > 1 {
+		limit = max(limit, min(errors[1], farthest*best))
+	}
+	if isLadder {
+		stiffest := slices.MinFunc(candidates, func(a, b summary.Candidate) int { return cmp.Compare(a.Parameters, b.Parameters) })
+		train, _, _ := stiffest.Errors()
+		limit = max(limit, near*train)
+	}
+	return limit
 }
 
 // rowsPanel returns a panel with the rows that the candidates' curves run through.
@@ -160,39 +183,4 @@ func (s *scene) grid() *Picture {
 	const caption = "Too stiff a curve misses the pattern, and too flexible a one swings between the points."
 	note := "CV is the cross-validated " + s.measure() + ". " + s.degreesNote + s.heldNote(1) + s.pointsNote(s.showsBins())
 	return newPicture("From stiff to flexible", caption, note, panels...)
-}
-
-func (s *scene) lacksFrames() string {
-	return needs(slider.Frames(s.history) != nil, "a model that select chose from several")
-}
-
-// slider draws the report's picture of a selection. Each frame has one candidate's curve, and a cursor on its errors.
-func (s *scene) slider() *Picture {
-	frames := slider.Frames(s.history)
-	var panels []chart.Panel
-	if slider.WithCurves(s.history) != nil {
-		curves := s.rowsPanel(ample)
-		for i, k := range frames {
-			curve := s.candidateCurve(k)
-			curve.Frame = i + 1
-			curves.Add(curve)
-		}
-		panels = append(panels, curves)
-	}
-	candidates := each(frames, func(k int) summary.Candidate { return s.history.Candidates[k] })
-	errors, note := s.errorPanel(candidates)
-	for i := range frames {
-		cursor := chart.Mark{Shape: chart.Rule, Ink: chart.Black, Frame: i + 1, Size: 1.3}
-		if errors.Y.Names != nil {
-			cursor.Y = []float64{float64(i)}
-		} else {
-			cursor.X = []float64{float64(i)}
-		}
-		errors.Add(cursor)
-	}
-	panels = append(panels, errors)
-	const caption = "Move the slider: the best is the one that errs least on rows it has not seen, however it fits its own."
-	picture := newPicture("The candidates", caption, note+s.heldNote(1)+s.pointsNote(s.showsBins()), panels...)
-	picture.figure.Frame = bestOf(candidates) + 1
-	return picture
 }

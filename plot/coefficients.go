@@ -23,7 +23,7 @@ func (s *scene) lacksCoefficients() string {
 	if bounded, _ := s.boundedTerms(terms); len(bounded) < len(terms) {
 		return needs(len(bounded) > 0, "a term with a finite estimate, and the rows are separated")
 	}
-	return needs(len(terms) > 0, "a linear model")
+	return needs(slices.ContainsFunc(terms, estimated), "a linear model")
 }
 
 func (s *scene) coefficients() *Picture {
@@ -33,15 +33,18 @@ func (s *scene) coefficients() *Picture {
 	if s.summary.Curve != nil {
 		return s.parameters()
 	}
-	terms, label := s.comparableTerms()
+	terms, label, scalingNote := s.comparableTerms()
 	if s.summary.ShowsIntercept() && len(terms) > 1 {
 		terms = terms[1:]
 	}
 	terms, note := s.boundedTerms(terms)
+	terms = filter(terms, estimated)
 	if all := len(terms); all > mostNames {
 		terms = largestTerms(terms)
-		note += fmt.Sprintf("These are the %d largest of %s terms.", len(terms), words.Whole(all))
+		note += fmt.Sprintf("These are the %d largest of %s terms. ", len(terms), words.Whole(all))
 	}
+	slices.SortStableFunc(terms, func(a, b summary.Coefficient) int { return cmp.Compare(b.Estimate, a.Estimate) })
+	note += scalingNote
 	rows := positions(len(terms))
 	names := each(terms, func(c summary.Coefficient) string { return c.Term })
 	panel := chart.Panel{X: chart.Axis{Label: label}, Y: chart.Axis{Names: names}}
@@ -72,26 +75,34 @@ func hasStdErrors(terms []summary.Coefficient) bool {
 	return slices.ContainsFunc(terms, func(c summary.Coefficient) bool { return c.StdError > 0 })
 }
 
-// comparableTerms returns the coefficients, and the label of their axis. Estimates in unlike units cannot share an axis,
-// so each is multiplied by its column's standard deviation if those differ more than tenfold.
-func (s *scene) comparableTerms() (terms []summary.Coefficient, label string) {
+func estimated(c summary.Coefficient) bool { return !math.IsNaN(c.Estimate) }
+
+// comparableTerms returns the coefficients, the label of their axis and a note. Estimates in unlike units cannot share an axis,
+// so each is multiplied by a typical change in its column, if those differ more than tenfold.
+func (s *scene) comparableTerms() (terms []summary.Coefficient, label, note string) {
 	terms = slices.Clone(s.summary.Coefficients)
-	if s.family != nil {
-		return terms, "Estimate, in " + s.fittedName()
+	changes, switches := probe.Changes(s.fitted)
+	if len(changes) != len(terms) || !spansRatio(10, filter(changes, func(change float64) bool { return change > 0 })) {
+		for j := range terms {
+			terms[j].Term = probe.WithUnit(s.fitted, terms[j].Term)
+		}
+		if s.family != nil {
+			return terms, "Estimate, in " + s.fittedName(), ""
+		}
+		return terms, "Estimate", ""
 	}
-	spreads := probe.Spreads(s.fitted)
-	if !spansRatio(10, filter(spreads, func(spread float64) bool { return spread > 0 })) {
-		return terms, "Estimate"
+	for j, change := range changes {
+		terms[j].Estimate *= change
+		terms[j].Low *= change
+		terms[j].High *= change
 	}
-	for j, spread := range spreads {
-		terms[j].Estimate *= spread
-		terms[j].Low *= spread
-		terms[j].High *= spread
+	if switches {
+		return terms, "Change in " + s.fittedName(), "A number rises by its standard deviation, and a level or a 0/1 column from 0 to 1."
 	}
-	return terms, "Estimate × the term's standard deviation"
+	return terms, "Estimate × the term's standard deviation", ""
 }
 
-// largestTerms sorts more than mostNames terms by size, and keeps the largest, apart from those that are 0 or undefined.
+// largestTerms sorts more than mostNames terms by size, and keeps the largest, apart from those that are 0.
 func largestTerms(terms []summary.Coefficient) []summary.Coefficient {
 	size := func(c summary.Coefficient) float64 { return math.Abs(c.Estimate) }
 	slices.SortStableFunc(terms, func(a, b summary.Coefficient) int { return cmp.Compare(size(b), size(a)) })

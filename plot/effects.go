@@ -6,24 +6,23 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/regress/regress"
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/chart"
 	"github.com/regress/regress/internal/probe"
 )
 
-func (s *scene) lacksInputs() string { return needs(len(s.predictors) > 0, "a predictor") }
+func (s *scene) lacksInputs() string {
+	return cmp.Or(needs(len(s.predictors) > 0, "a predictor"), needs(s.Along != nil || s.moves(1, anyInput), "a predictor that the fit kept"))
+}
 
 func (s *scene) effects() *Picture {
 	const mostPanels = 12
-	inputs := s.strongest(mostPanels, func(regress.Input) bool { return true })
+	inputs := s.strongest(mostPanels, anyInput)
 	typical := probe.TypicalRow(s.fitted, s.Rows)
 	effects := s.Model.Effects(s.Rows)
 	averaged := filter(inputs, effects.Interacts)
 	note := s.effectsNote(len(averaged), len(inputs))
-	if s.Along == nil && len(inputs) < len(s.predictors) {
-		note += fmt.Sprintf("These are the %d strongest of %s predictors. ", len(inputs), words.Whole(len(s.predictors)))
-	}
+	note += s.unshownNote(inputs, mostPanels)
 	space := cramped
 	if len(inputs) == 1 {
 		space = ample
@@ -48,6 +47,18 @@ func (s *scene) effects() *Picture {
 	}
 	const caption = "Each panel moves one predictor and leaves the rest: the steeper a curve, the more that predictor matters."
 	return newPicture("Each predictor's effect", caption, note+axisNote+s.pointsNote(s.showsBins()), panels...)
+}
+
+// unshownNote accounts for the predictors that have no panel, where there was room for so many.
+func (s *scene) unshownNote(shown []int, room int) string {
+	switch {
+	case s.Along != nil || len(shown) == len(s.predictors):
+		return ""
+	case len(shown) == room || len(s.predictors) > probe.Shortlist:
+		return fmt.Sprintf("These are the %d strongest of %s predictors. ", len(shown), words.Whole(len(s.predictors)))
+	}
+	idle := filter(s.predictors, func(i int) bool { return !slices.Contains(shown, i) })
+	return "The model makes no use of " + words.List(each(idle, func(i int) string { return s.inputs[i].Name })) + ". "
 }
 
 // sharedAxis returns one response axis for all the panels, so that the effects can be compared by eye.

@@ -207,7 +207,11 @@ func TestCoefficientsAreTheEstimatesWithTheirIntervals(t *testing.T) {
 		for j, scale := range scales {
 			estimate := scale * want.beta[j+1]
 			half := scale * t17 * math.Sqrt(want.variance*want.inverse.At(j+1, j+1))
-			same(t, formula, []float64{spans.X[j], dots.X[j], spans.To[j]}, estimate-half, estimate, estimate+half)
+			k := slices.IndexFunc(panel.Y.Names, func(name string) bool { return (name == "x") == (j == 0) })
+			same(t, formula, []float64{spans.X[k], dots.X[k], spans.To[k]}, estimate-half, estimate, estimate+half)
+		}
+		if dots.X[0] < dots.X[1] {
+			t.Errorf("%s: the estimates are not in order: %v", formula, dots.X)
 		}
 	}
 }
@@ -271,16 +275,16 @@ func TestComplexityIsTheErrorOfEachDegree(t *testing.T) {
 		t.Errorf("the axis is %s, with %q", panel.X.Label, panel.X.Names)
 	}
 	same(t, "cross-validated", markOf(t, panel, chart.Dots).Y, cv...)
-	rings := marksOf(t, panel, chart.Rings, 2)
-	same(t, "training", rings[0].Y, train...)
-	same(t, "the best", slices.Concat(rings[1].X, rings[1].Y), float64(floats.MinIdx(cv)), floats.Min(cv))
+	same(t, "training", markOf(t, panel, chart.Rings).Y, train...)
+	best := markOf(t, panel, chart.Diamonds)
+	same(t, "the best", slices.Concat(best.X, best.Y), float64(floats.MinIdx(cv)), floats.Min(cv))
 }
 
 func TestGridAndSliderHaveTheCurveOfEachDegree(t *testing.T) {
 	d := newRows()
 	subject, _, _ := selection(t, d)
 	grid := panelsOf(t, subject, Grid)
-	framed := panelsOf(t, subject, slider.Kind)
+	framed := slices.Concat(panelsOf(t, subject, slider.Curves), panelsOf(t, subject, slider.Errors))
 	cursors := marksOf(t, framed[1], chart.Rule, 4)
 	for degree, frame := range marksOf(t, framed[0], chart.Line, 4) {
 		for _, curve := range []chart.Mark{frame, markOf(t, grid[degree], chart.Line)} {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/regress/regress"
 	"github.com/regress/regress/internal/base/atomicfile"
@@ -34,6 +35,13 @@ func (p *Picture) Note() string {
 		return ""
 	}
 	return p.note
+}
+
+// Wide reports whether the picture wants the width of a page, for its several panels or its long names.
+func (p *Picture) Wide() bool {
+	const longName = 24
+	isLong := func(name string) bool { return utf8.RuneCountInString(name) > longName }
+	return !p.empty() && (len(p.figure.Panels) > 1 || slices.ContainsFunc(p.figure.Panels[0].Y.Names, isLong))
 }
 
 // Warnings says what a file of some size leaves out of the picture.

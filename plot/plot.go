@@ -191,8 +191,11 @@ func draw(ctx context.Context, subject Subject, kind Kind, style Style) (*Pictur
 
 // recipe returns a kind's recipe. For the empty kind, that is the first that suits, or else the first of all.
 func (s *scene) recipe(kind Kind) (recipe, error) {
-	if kind == slider.Kind {
-		return recipe{kind, (*scene).lacksFrames, (*scene).slider}, nil
+	switch kind {
+	case slider.Curves:
+		return recipe{kind, (*scene).lacksFramedCurves, (*scene).framedCurves}, nil
+	case slider.Errors:
+		return recipe{kind, (*scene).lacksFrames, (*scene).framedErrors}, nil
 	}
 	all := recipes()
 	for _, r := range all {

@@ -120,8 +120,8 @@ func TestEveryKindThatSuitsIsDrawn(t *testing.T) {
 		full.Test, full.New = full.Rows, full.Rows
 		t.Run(full.Model.Summary().Formula, func(t *testing.T) {
 			for _, subject := range []plot.Subject{full, {Model: full.Model}} {
-				if slider.Frames(subject.Model.History()) != nil {
-					picture, err := plot.Draw(t.Context(), subject, slider.Kind)
+				for _, kind := range slider.Kinds(subject.Model.History()) {
+					picture, err := plot.Draw(t.Context(), subject, plot.Kind(kind))
 					check(t, err)
 					checkMedia(t, picture, false)
 				}

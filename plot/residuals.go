@@ -29,9 +29,13 @@ func (s *scene) actual() *Picture {
 	panel.X.Label = "Predicted " + panel.X.Label
 	panel.Y.Label = "Actual " + panel.Y.Label
 	s.scatter(&panel, predicted, actual, ample)
+	heldOut := s.addHeldOutError(&panel, func(fitted, miss float64) (x, y float64) {
+		response := &s.fitted.Layout.Response
+		return response.Restore(fitted), response.Restore(fitted + miss)
+	})
 	panel.Add(diagonal("Perfect prediction", ends))
 	const caption = "The closer the points lie to the line, the better the model; a bend shows where it is biased."
-	return newPicture("Predicted against actual", caption, s.sampleNote(), panel)
+	return newPicture("Predicted against actual", caption, heldOut+s.sampleNote(), panel)
 }
 
 func (s *scene) residuals() *Picture {
@@ -45,6 +49,7 @@ func (s *scene) residuals() *Picture {
 	fitted := by(func(p summary.Point) float64 { return p.Fitted })
 	residual := by(func(p summary.Point) float64 { return p.Residual })
 	s.scatter(&panel, fitted, residual, ample)
+	heldOut := s.addHeldOutError(&panel, func(fitted, miss float64) (x, y float64) { return fitted, miss })
 	panel.Add(chart.Mark{Shape: chart.Rule, Ink: chart.Blue, Y: []float64{0}, Size: 1.5})
 	caption := "Look for an even, level band: a curve means that a term is missing, and a fan that the variance is unequal."
 	if s.summary.Robust != nil {
@@ -52,7 +57,7 @@ func (s *scene) residuals() *Picture {
 	} else if s.summary.Curve != nil {
 		caption = "Look for an even, level band: a wave means that the curve has the wrong shape, and a fan that the variance is unequal."
 	}
-	return newPicture("Residuals", caption, s.sampleNote(), panel)
+	return newPicture("Residuals", caption, heldOut+s.sampleNote(), panel)
 }
 
 func (s *scene) qq() *Picture {

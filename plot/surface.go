@@ -14,7 +14,7 @@ func (s *scene) lacksTwoNumbers() string {
 	if s.Along != nil {
 		return needs(len(s.Along) == 2 && len(slices.Compact(s.strongest(2, varies))) == 2, "--along to name two numeric predictors")
 	}
-	return needs(len(filter(s.predictors, func(i int) bool { return varies(s.inputs[i]) })) >= 2, "two numeric predictors")
+	return needs(s.moves(2, varies), "two numeric predictors")
 }
 
 // surfaceOf returns the prediction, plus a row's residual, along a line of the surface, and says what became of the other inputs.

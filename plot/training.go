@@ -7,6 +7,7 @@ import (
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/chart"
+	"github.com/regress/regress/internal/num/descent"
 	"github.com/regress/regress/summary"
 )
 
@@ -99,6 +100,9 @@ func (s *scene) loss() *Picture {
 		line.Shape = chart.Dots
 		panel.Add(line)
 	}
-	const caption = "The loss should fall and level off; if it is still falling at the end, the fit needs more epochs."
+	caption := "The loss falls as the fit learns. The fit chose for itself when to stop."
+	if s.summary.Solver.Stop == string(descent.EpochsDone) {
+		caption = "The loss should fall and level off; if it is still falling at the end, the fit needs more epochs."
+	}
 	return newPicture("The loss", caption, "", panel)
 }

@@ -108,13 +108,13 @@ func (p *page) slider(ctx context.Context, subject plot.Subject, history summary
 	if frames == nil {
 		return nil
 	}
-	picture, err := plot.Draw(ctx, subject, slider.Kind)
+	picture, err := plot.Draw(ctx, subject, slider.Errors)
 	if err != nil {
 		return err
 	}
 	start := max(slices.IndexFunc(frames, func(k int) bool { return history.Candidates[k].Best }), 0)
 	p.add(`<section id="selection"><h2>How it was chosen</h2>`)
-	p.figure(slider.Kind, picture, true)
+	p.figure(slider.Errors, picture, true)
 	p.add(`<div id="control"><input type="range" aria-label="Candidate" autocomplete="off" min="1" max="%s" value="%s">`,
 		strconv.Itoa(len(frames)), strconv.Itoa(start+1))
 	for i, k := range frames {

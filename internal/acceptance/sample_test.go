@@ -116,7 +116,8 @@ func TestLossAndSpreads(t *testing.T) {
 	}
 	near(t, "the least coefficients", 1e-12, least, -57.8, 0.6)
 	near(t, "the loss", 1e-9, values(sse(least...), sse(-100, 1), sse(1)), 2.4, 9, math.NaN())
-	near(t, "the spread of x", 1e-12, probe.Spreads(probe.ModelOf(m))[1:], math.Sqrt2)
+	changes, _ := probe.Changes(probe.ModelOf(m))
+	near(t, "the spread of x", 1e-12, changes[1:], math.Sqrt2)
 }
 
 func TestASelectionKeepsItsCurves(t *testing.T) {

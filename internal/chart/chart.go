@@ -47,6 +47,8 @@ const (
 	Dots Shape = iota
 	Rings
 	Crosses
+	UpArrows
+	RightArrows
 	Diamonds
 	Line      // broken wherever a coordinate is not finite
 	Dashes    // a dashed Line

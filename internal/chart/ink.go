@@ -42,7 +42,7 @@ var inks = [...]struct {
 	Purple:    {0xcc79a7, 0xe29bc3, "38;5;175"},
 	Orange:    {0xe69f00, 0xf0d442, "38;5;178"},
 	Sky:       {0x56b4e9, 0xb5e0f7, "38;5;74"},
-	faint:     {0xe7eaed, 0x2b3138, "2"},
+	faint:     {0xe7eaed, 0x363d46, "2"},
 	paper:     {0xffffff, 0x14171b, ""},
 }
 

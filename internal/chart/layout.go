@@ -139,6 +139,9 @@ func (s *sheet) leastPanel() float64 {
 	if s.inColumn() && len(s.Panels) > 3 && !slices.ContainsFunc(s.Panels, needsRoom) {
 		return 195
 	}
+	if len(s.Panels) > 6 && s.width > 700 { // three abreast, they fit a printed page
+		return 235
+	}
 	return 270
 }
 

@@ -52,10 +52,14 @@ func (s *sheet) placeKeys(top float64) (bottom float64) {
 
 func (s *sheet) keyTable() table {
 	room := s.width - 2*edge
-	widths := make([]float64, len(s.keys))
+	names := make([]string, len(s.keys))
 	for i, key := range s.keys {
-		s.keys[i].Legend = shorten(key.Legend, room-keyWidth, smallWidth)
-		widths[i] = keyWidth + smallWidth(s.keys[i].Legend)
+		names[i] = key.Legend
+	}
+	widths := make([]float64, len(s.keys))
+	for i, name := range shortenAll(names, room-keyWidth, smallWidth) {
+		s.keys[i].Legend = name
+		widths[i] = keyWidth + smallWidth(name)
 	}
 	return tabulate(widths, room, leading)
 }

@@ -26,8 +26,15 @@ func (f *placed) drawMark(c canvas, m *Mark) {
 	case m.Shape == Band:
 		c.fill(f.band(m), m.paint())
 	default:
+		if (m.Shape == Dashes || m.Shape == Rule) && f.crowded() { // dashes would be lost among the points
+			c.stroke(f.lines(m), paper.paint().faded(0.8), cmp.Or(m.Size, 1)+2, solid)
+		}
 		drawLines(c, m, f.lines(m))
 	}
+}
+
+func (p *Panel) crowded() bool {
+	return slices.ContainsFunc(p.Marks, func(m Mark) bool { return m.Shape.Symbol() && len(m.X) > crowd })
 }
 
 func drawLines(c canvas, m *Mark, lines [][]point) {
@@ -56,6 +63,16 @@ func drawSymbols(c canvas, m *Mark, centres []point) {
 		r *= 1.5
 		for _, at := range centres {
 			parts = append(parts, []point{at.plus(0, -r), at.plus(r, 0), at.plus(0, r), at.plus(-r, 0)})
+		}
+		c.fill(parts, m.paint())
+	case UpArrows, RightArrows:
+		along := point{0, -1.4 * r}
+		if m.Shape == RightArrows {
+			along = point{1.4 * r, 0}
+		}
+		for _, at := range centres {
+			back := at.plus(-0.7*along.x, -0.7*along.y)
+			parts = append(parts, []point{at.plus(along.x, along.y), back.plus(along.y, -along.x), back.plus(-along.y, along.x)})
 		}
 		c.fill(parts, m.paint())
 	case Rings:
@@ -114,10 +131,11 @@ func (f *placed) drawTags(c canvas) {
 		}
 	}
 	limit := f.bottom
+	texts := f.tagTexts(tagged)
 	for i, m := range slices.Backward(tagged) {
 		y := min(ys[i], limit)
 		c.stroke([][]point{{{f.right - 0.03*f.width(), end(m)}, {f.right + 7, y}}}, m.Ink.paint(), 0.7, solid)
-		c.text(point{f.right + 10, y}, f.tag(m), lettering{size: smallType})
+		c.text(point{f.right + 10, y}, texts[i], lettering{size: smallType})
 		limit = y - gap
 	}
 }

@@ -3,6 +3,7 @@ package chart
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // placed is a panel laid out: its plane, and the margins around that.
@@ -36,16 +37,16 @@ func place(p *Panel, cell box, strip float64) placed {
 	}
 	f.yTicks = f.y.ticks(int(f.height()/42) + 2)
 	var widest, beside float64
-	for i, t := range f.yTicks {
-		f.yTicks[i].label = shorten(t.label, 0.45*cell.width(), smallWidth)
-		widest = max(widest, smallWidth(f.yTicks[i].label))
+	shortenTicks(f.yTicks, 0.52*cell.width(), smallWidth)
+	for _, t := range f.yTicks {
+		widest = max(widest, smallWidth(t.label))
 	}
 	f.left += widest + 2*tickLength
 	if p.Y.Label != "" {
 		f.left += leading + 2
 	}
-	for _, m := range p.tags() {
-		beside = max(beside, smallWidth(f.tag(m))+12)
+	for _, text := range f.tagTexts(p.tags()) {
+		beside = max(beside, smallWidth(text)+12)
 	}
 	if p.Field != nil {
 		for _, label := range p.Field.Labels {
@@ -54,21 +55,34 @@ func place(p *Panel, cell box, strip float64) placed {
 	}
 	f.right -= max(beside, edge)
 	if names := f.x.ticks(0); p.X.Names != nil && f.x.crowded(names, f.width(), 6, smallWidth) {
-		for _, t := range names {
-			f.slant = max(f.slant, smallWidth(f.slanted(t))*math.Sin(slantAngle*math.Pi/180)-2)
+		for _, t := range f.slanted(names) {
+			f.slant = max(f.slant, smallWidth(t.label)*math.Sin(slantAngle*math.Pi/180)-2)
 		}
 	}
 	return f
 }
 
-// slanted returns a name as short as it must be to stay in the cell.
-func (f *placed) slanted(t tick) string {
-	room := (f.at(t.value, 1).x - f.cell.left) / math.Cos(slantAngle*math.Pi/180)
-	return shorten(t.label, min(100, room), smallWidth)
+// slanted returns the names along x, as short as they must be to stay in the cell.
+func (f *placed) slanted(names []tick) []tick {
+	const longest = 100.0
+	names = slices.Clone(names)
+	room := longest
+	for _, t := range names {
+		if own := (f.at(t.value, 1).x - f.cell.left) / math.Cos(slantAngle*math.Pi/180); smallWidth(t.label) > own {
+			room = min(room, own)
+		}
+	}
+	shortenTicks(names, room, smallWidth)
+	return names
 }
 
-func (f *placed) tag(m *Mark) string {
-	return shorten(m.Tag, min(longestTag, f.cell.width()/4), smallWidth)
+// tagTexts returns those of some marks, as short as the margin needs them.
+func (f *placed) tagTexts(tagged []*Mark) []string {
+	texts := make([]string, len(tagged))
+	for i, m := range tagged {
+		texts[i] = m.Tag
+	}
+	return shortenAll(texts, min(longestTag, f.cell.width()/4), smallWidth)
 }
 
 func (p *Panel) tags() (tagged []*Mark) {

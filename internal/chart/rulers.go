@@ -55,7 +55,7 @@ func (f *placed) ruleX(c canvas, r *ruling) {
 		r.axes = append(r.axes, []point{place(x), place(x).plus(0, tickLength/2)})
 	}
 	if f.slant > 0 {
-		f.drawSlanted(c, ticks)
+		f.drawSlanted(c, f.slanted(ticks))
 	} else {
 		f.drawLevel(c, ticks)
 	}
@@ -79,6 +79,6 @@ func (f *placed) drawSlanted(c canvas, ticks []tick) {
 	every := int(math.Ceil(1.5 * smallType * float64(len(ticks)) / f.width()))
 	for i := 0; i < len(ticks); i += max(every, 1) {
 		at := point{f.at(ticks[i].value, 1).x + 2, f.bottom + tickLength + 6}
-		c.text(at, f.slanted(ticks[i]), lettering{size: smallType, anchor: 1, angle: slantAngle})
+		c.text(at, ticks[i].label, lettering{size: smallType, anchor: 1, angle: slantAngle})
 	}
 }

@@ -105,6 +105,10 @@ func (c *svg) text(at point, text string, style lettering) {
 	case 1:
 		c.WriteString(` text-anchor="end"`)
 	}
+	if width := textWidth(text) * style.size; width > 4*style.size && measuredExactly(text) {
+		// A viewer that lacks the font may take a wider one, which would run out of the figure.
+		fmt.Fprintf(c, ` textLength="%s" lengthAdjust="spacingAndGlyphs"`, tenths(width))
+	}
 	if style.angle != 0 {
 		fmt.Fprintf(c, ` transform="rotate(%g %s %s)"`, -style.angle, tenths(at.x), tenths(at.y))
 	}

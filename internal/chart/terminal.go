@@ -100,6 +100,10 @@ func (m *Mark) sign() string {
 		return "o"
 	case m.Shape == Crosses:
 		return "×"
+	case m.Shape == UpArrows:
+		return "↑"
+	case m.Shape == RightArrows:
+		return "→"
 	case m.Shape == Diamonds:
 		return "◆"
 	case m.Shape == Dashes || m.Shape == Rule:
@@ -137,9 +141,9 @@ func newGrid(figure *Figure, p *Panel, width, height int) *grid {
 	}
 	yTicks := g.y.ticks(rows/3 + 2)
 	left, right := 0, width
-	for i, t := range yTicks {
-		yTicks[i].label = shorten(t.label, float64(width/2), cellWidth)
-		left = max(left, int(cellWidth(yTicks[i].label))+1)
+	shortenTicks(yTicks, float64(width/2), cellWidth)
+	for _, t := range yTicks {
+		left = max(left, int(cellWidth(t.label))+1)
 	}
 	for _, m := range p.tags() {
 		right = min(right, width-1-min(int(cellWidth(legible(m.Tag))), width/5))
@@ -189,10 +193,10 @@ func (g *grid) drawAxes(p *Panel, yTicks []tick, left, right int) {
 	if g.x.Reversed {
 		slices.Reverse(xTicks)
 	}
+	if n := len(p.X.Names); n > 0 {
+		shortenTicks(xTicks, max(length/float64(n)-1, 5), cellWidth)
+	}
 	for _, t := range xTicks {
-		if n := len(p.X.Names); n > 0 {
-			t.label = shorten(t.label, max(length/float64(n)-1, 5), cellWidth)
-		}
 		column := int(g.at(t.value, 1).x / 2)
 		size := int(cellWidth(t.label))
 		g.write(floor, column, "┬", Grey)

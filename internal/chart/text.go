@@ -76,22 +76,11 @@ func textWidth(text string) (width float64) {
 	return width
 }
 
-// shorten takes the middle out of a text that is too wide, since names often differ only at their ends.
-func shorten(text string, room float64, width func(string) float64) string {
-	if text = legible(text); width(text) <= room {
-		return text
-	}
-	var letters []string
-	for g := uniseg.NewGraphemes(text); g.Next(); {
-		letters = append(letters, g.Str())
-	}
-	fitting := ""
-	for kept := range letters {
-		longer := strings.Join(letters[:kept-kept/3], "") + "…" + strings.Join(letters[len(letters)-kept/3:], "")
-		if width(longer) > room {
-			break
-		}
-		fitting = longer
-	}
-	return fitting
+// measuredExactly reports whether the built-in font has all of a text as it stands, so that its width is no guess.
+func measuredExactly(text string) bool {
+	var buffer sfnt.Buffer
+	return !strings.ContainsFunc(legible(text), func(letter rune) bool {
+		index, _ := builtIn().GlyphIndex(&buffer, letter)
+		return index == 0
+	})
 }

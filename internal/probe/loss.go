@@ -16,16 +16,3 @@ func Loss(m *model.Model) (sse func(estimates []float64) float64, least []float6
 	// Solve overwrites its system, and so gets one of its own.
 	return sse, linear.Solve(m.Moments().System(m.Layout), 0).Estimates
 }
-
-// Spreads returns the standard deviation of each column in the user's units, or nil if the model keeps no moments.
-func Spreads(m *model.Model) []float64 {
-	if m.Moments() == nil {
-		return nil
-	}
-	shifted := m.Moments().System(m.Layout).Shift(true)
-	spreads := make([]float64, m.Layout.Parametric().Width())
-	for j := range spreads {
-		spreads[j] = shifted.Scales[j] / shifted.Basis.Unit(j)
-	}
-	return spreads
-}

@@ -68,5 +68,6 @@ func TestLoss(t *testing.T) {
 	sse, least := probe.Loss(m)
 	near(t, "the least coefficients", least, 1, 2, 0, 3)
 	near(t, "the loss with the intercept 1 too high", []float64{sse([]float64{2, 2, 0, 3})}, 10)
-	near(t, "the spreads of a and b", probe.Spreads(m)[1:3], math.Sqrt2, 0.5)
+	changes, _ := probe.Changes(m)
+	near(t, "the spread of a, and the step of b", changes[1:3], math.Sqrt2, 1)
 }

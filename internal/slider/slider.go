@@ -8,9 +8,20 @@ import (
 	"github.com/regress/regress/summary"
 )
 
-// Kind is the kind of picture that report asks plot for. It is not listed with the others, since it needs the report's script.
-// In its SVG, the marks of frame k are in groups with data-frame="k+1", and only the best candidate's are displayed.
-const Kind = "candidates"
+// These are the kinds of picture that report asks plot for. They are not listed with the others, since they need the report's script.
+// In their SVG, the marks of frame k are in groups with data-frame="k+1", and only the best candidate's are displayed.
+const Curves, Errors = "candidate-curves", "candidate-errors"
+
+// Kinds returns those that a model has.
+func Kinds(history summary.History) []string {
+	switch {
+	case Frames(history) == nil:
+		return nil
+	case WithCurves(history) == nil:
+		return []string{Errors}
+	}
+	return []string{Curves, Errors}
+}
 
 // mostFrames limits the frames of candidates that have no curves.
 const mostFrames = 40
