@@ -52,7 +52,7 @@ func gappyRows() table.Source {
 	rng := rand.New(rand.NewPCG(3, 3))
 	text := "x,z,g,t,y,k\n"
 	for i := range 200 {
-		x := 2000+rng.Float64()
+		x := 2000 + rng.Float64()
 		z := rng.NormFloat64()
 		g := rng.IntN(3)
 		cell := fmt.Sprint(z)
