@@ -88,6 +88,19 @@ func (c Candidate) Errors() (train, cv, test float64) {
 	return c.TrainRMSE, c.CVRMSE, c.TestRMSE
 }
 
+// StdError returns the standard error of that measure on the rows held out.
+func (c Candidate) StdError() float64 {
+	switch {
+	case c.Pinballs != nil:
+		return c.Pinballs.StdError
+	case c.Deviances != nil:
+		return c.Deviances.StdError
+	case c.Robust != nil:
+		return c.Robust.StdError
+	}
+	return c.CVStdError
+}
+
 // The kinds of [Verdict].
 const (
 	NothingFound = "nothing found"
@@ -194,17 +207,15 @@ func (s Selection) Table() Table {
 	filled := map[int]bool{}
 	for _, c := range s.Candidates {
 		train, cv, test := c.Errors()
-		stdError, auc := c.CVStdError, math.NaN()
+		auc := math.NaN()
 		if d := c.Deviances; d != nil {
-			stdError, auc = d.StdError, d.AUC
+			auc = d.AUC
 			rows[0] = []string{"Candidate", "Parameters", "Train dev.", "CV dev.", "± s.e.", "CV AUC", "Test dev.", ""}
 		}
-		if p := c.Pinballs; p != nil {
-			stdError = p.StdError
+		if c.Pinballs != nil {
 			rows[0] = []string{"Candidate", "Parameters", "Train loss", "CV loss", "± s.e.", "CV AUC", "Test loss", ""}
 		}
 		if c.Robust != nil {
-			stdError = c.Robust.StdError
 			rows[0] = []string{"Candidate", "Parameters", "Train error", "CV error", "± s.e.", "CV AUC", "Test error", ""}
 		}
 		var mark string // short, to keep the row within 80 columns
@@ -219,7 +230,7 @@ func (s Selection) Table() Table {
 		}
 		rows = append(rows, []string{
 			c.Name, words.Number(math.Round(10*c.Parameters)/10, 6), words.Padded(train, 5), words.Padded(cv, 5),
-			words.Padded(stdError, 2), share(auc), words.Padded(test, 5), mark,
+			words.Padded(c.StdError(), 2), share(auc), words.Padded(test, 5), mark,
 		})
 		filled[aucColumn] = filled[aucColumn] || !math.IsNaN(auc)
 		filled[testColumn] = filled[testColumn] || !math.IsNaN(test)
