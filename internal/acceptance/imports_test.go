@@ -48,7 +48,7 @@ var layers = [][]string{
 	},
 	{"internal/ask", "internal/fit/kinds", "internal/choose"},
 	{"."},
-	{"export", "plot"},
+	{"export", "plot", "internal/gist"},
 	{"report", "cmd/regress/data/gen"},
 	{"cmd/regress", "bench/timer", "internal/acceptance", "internal/differential"},
 }

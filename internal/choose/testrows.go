@@ -121,6 +121,15 @@ func FailsTest(s *summary.Fit) bool {
 	return x.worse || x.losesToMean
 }
 
+// WithTest returns a fit's summary with the score of some test rows, if there are any, and the verdict that follows.
+func WithTest(s summary.Fit, test *summary.Sample) summary.Fit {
+	if test != nil && test.Score != nil {
+		s.Test = test.Score
+		s.Verdict = HeedTest(&s)
+	}
+	return s
+}
+
 // HeedTest returns a fit's verdict in the light of its test, in place of any earlier test.
 func HeedTest(s *summary.Fit) *summary.Verdict {
 	if s.Verdict == nil || s.CV == nil {

@@ -88,6 +88,24 @@ func (c Cohort) Interacts(input int) bool {
 	return false
 }
 
+// Usual returns, in order, the values that an input usually takes: all its levels, or else its distinct values
+// from the 5th percentile to the 95th. Of a number that is nearly always the same, it returns the two ends.
+func (c Cohort) Usual(input int) []float64 {
+	const steps = 90
+	if levels := c.levelPositions(input); levels != nil {
+		return levels
+	}
+	sorted := sortedOrNaN(c.columns[input])
+	var usual []float64
+	for _, share := range Steps(0.05, 0.95, steps+1) {
+		usual = append(usual, sorted[int(share*float64(len(sorted)))])
+	}
+	if usual = slices.Compact(usual); len(usual) > 1 || input >= len(c.model.Extents) {
+		return usual
+	}
+	return []float64{c.model.Extents[input].Low, c.model.Extents[input].High}
+}
+
 // fitted returns the fitted values of the first so many rows, with an input, if any, set to
 // each x in turn. They are NaN where a term has no value.
 func (c Cohort) fitted(input int, x []float64, rows int) [][]float64 {

@@ -75,7 +75,7 @@ func (c Cohort) guessStrengths(s *summary.Fit) []float64 {
 // idle reports whether no value of an input moves a prediction, as when the fit left its column out.
 func (c Cohort) idle(input int) bool {
 	const steps = 33
-	x := c.Levels(input)
+	x := c.levelPositions(input)
 	if x == nil && input < len(c.model.Extents) {
 		x = Steps(c.model.Extents[input].Low, c.model.Extents[input].High, steps)
 		own := c.columns[input]
@@ -92,8 +92,8 @@ func (c Cohort) idle(input int) bool {
 	return !moves(1) && (!c.Interacts(input) || !moves(len(c.columns[input])))
 }
 
-// Levels returns the positions of all a category's levels, or nil for a number.
-func (c Cohort) Levels(input int) (positions []float64) {
+// levelPositions returns those of all a category's levels, or nil for a number.
+func (c Cohort) levelPositions(input int) (positions []float64) {
 	for level := range c.levels(input) {
 		positions = append(positions, float64(level))
 	}

@@ -31,6 +31,14 @@ func TypicalRow(m *model.Model, sample *summary.Sample) []float64 {
 	return at
 }
 
+// TypicalFitted returns the fitted value of the typical row.
+func TypicalFitted(m *model.Model, sample *summary.Sample) float64 {
+	fitted := math.NaN()
+	line := Line{Model: m, At: TypicalRow(m, sample), Input: -1, X: []float64{0}}
+	line.each(model.Interval{}, func(e *model.Evaluator, _ int) { fitted = e.Fitted[0] })
+	return fitted
+}
+
 // fairPoints returns the points of a sample, if there is one, apart from those that were kept for being extreme.
 func fairPoints(sample *summary.Sample) []summary.Point {
 	if sample == nil {
