@@ -33,11 +33,6 @@ func (s *scene) lacksCurves() string {
 	return needs(s.history.Curves != nil || s.canCompareDegrees(), s.selection())
 }
 
-// bestOf returns the position of the best candidate.
-func bestOf(candidates []summary.Candidate) int {
-	return max(slices.IndexFunc(candidates, func(c summary.Candidate) bool { return c.Best }), 0)
-}
-
 func cvError(c summary.Candidate) float64 {
 	_, cv, _ := c.Errors()
 	return cv
@@ -65,7 +60,7 @@ func (s *scene) errorPanel(candidates []summary.Candidate) (panel chart.Panel, n
 		series.train, series.cv = append(series.train, train), append(series.cv, cv)
 		series.test = append(series.test, test)
 	}
-	best := bestOf(candidates)
+	best := slider.Best(candidates)
 	axis, axisNote := series.axisFor(s.errorLabel(candidates[best]), contenders(candidates, isLadder))
 	x := positions(len(candidates))
 	panel = chart.Panel{X: chart.Axis{Label: what, Names: values}, Y: axis}
@@ -98,7 +93,7 @@ func (s *scene) errorLabel(c summary.Candidate) string {
 // apart from the runner-up. A ladder also keeps its stiff end, from which the error falls.
 func contenders(candidates []summary.Candidate, isLadder bool) (limit float64) {
 	const near, farthest = 2.5, 100
-	best := cvError(candidates[bestOf(candidates)])
+	best := cvError(candidates[slider.Best(candidates)])
 	errors := slices.Sorted(slices.Values(filter(each(candidates, cvError), finite)))
 	limit = near * best
 	if len(errors) > 1 {
@@ -115,7 +110,7 @@ func contenders(candidates []summary.Candidate, isLadder bool) (limit float64) {
 // rowsPanel returns a panel with the rows that the candidates' curves run through.
 func (s *scene) rowsPanel(space room) chart.Panel {
 	curves := s.history.Curves
-	best := curves.Values[bestOf(s.history.Candidates)]
+	best := curves.Values[slider.Best(s.history.Candidates)]
 	panel := chart.Panel{X: chart.Axis{Label: curves.Input}, Y: s.meanAxis(column(s.Rows, actual), best)}
 	input := s.input(curves.Input) // −1 if the best candidate does not use it
 	if curves.Time || input >= 0 && s.inputs[input].Kind == table.Time {

@@ -3,6 +3,7 @@ package plot
 import (
 	"math"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/regress/regress"
 	"github.com/regress/regress/internal/chart"
+	"github.com/regress/regress/internal/slider"
 	"github.com/regress/regress/summary"
 	"github.com/regress/regress/table"
 )
@@ -115,4 +117,61 @@ func TestOnlyAFitWithGivenEpochsIsToldToAddSome(t *testing.T) {
 			t.Errorf("%+v, %v", picture, err)
 		}
 	}
+}
+
+func TestNoLegendUsesASymbolTwice(t *testing.T) {
+	const folder = "../internal/acceptance/testdata/format2"
+	paths, _ := filepath.Glob(folder + "/*.json")
+	if paths == nil {
+		t.Fatal("there are no saved models")
+	}
+	for _, path := range paths {
+		m, err := regress.Load(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		rows, _ := m.Sample(t.Context(), table.File(folder+"/rows.csv"), regress.SampleOptions{}) // a few have another response
+		subject := Subject{Model: m, Rows: rows, Test: rows}
+		kinds := subject.Kinds()
+		for _, kind := range slider.Kinds(m.History()) {
+			kinds = append(kinds, Kind(kind))
+		}
+		for _, kind := range kinds {
+			picture, err := Draw(t.Context(), subject, kind)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if first, second := sameSymbol(picture.figure); first != "" {
+				t.Errorf("%s, %s: %q looks like %q", filepath.Base(path), kind, first, second)
+			}
+		}
+	}
+}
+
+// sameSymbol returns two names in a legend whose keys look alike, if there are any.
+func sameSymbol(figure chart.Figure) (first, second string) {
+	type symbol struct {
+		shape chart.Shape
+		ink   chart.Ink
+		shade float64
+	}
+	names := map[symbol]string{}
+	for _, panel := range figure.Panels {
+		for _, m := range filter(panel.Marks, func(m chart.Mark) bool { return m.Legend != "" }) {
+			key := symbol{shape: m.Shape, ink: m.Ink}
+			switch m.Shape {
+			case chart.Band:
+				key.shade = m.Opacity
+			case chart.Rule:
+				key.shape = chart.Dashes
+			case chart.Spans:
+				key.shape = chart.Line
+			}
+			if name := names[key]; name != "" && name != m.Legend {
+				return name, m.Legend
+			}
+			names[key] = m.Legend
+		}
+	}
+	return "", ""
 }

@@ -31,7 +31,7 @@ func (s *scene) framedCurves() *Picture {
 	}
 	const caption = "Too stiff a curve misses the pattern, and an over-fitted one chases single points."
 	picture := newPicture("The candidate's curve", caption, s.heldNote(1)+s.pointsNote(s.showsBins()), panel)
-	picture.figure.Frame = bestOf(s.framed()) + 1
+	picture.figure.Frame = slider.Best(s.framed()) + 1
 	return picture
 }
 
@@ -51,6 +51,6 @@ func (s *scene) framedErrors() *Picture {
 	panel.Marks = append(cursors, panel.Marks...)
 	const caption = "Rings are errors on the rows that a candidate learned from, and dots on rows held out. Only the dots count."
 	picture := newPicture("The candidates' errors", caption, note, panel)
-	picture.figure.Frame = bestOf(candidates) + 1
+	picture.figure.Frame = slider.Best(candidates) + 1
 	return picture
 }

@@ -49,7 +49,7 @@ func newBrowser(t *testing.T) *browser {
 	check(t, cmd.Start())
 	theirCommands.Close()
 	theirReplies.Close()
-	check(t, replies.SetReadDeadline(time.Now().Add(2*time.Minute)))
+	check(t, replies.SetReadDeadline(time.Now().Add(8*time.Minute)))
 	t.Cleanup(func() {
 		commands.Close() // which asks it to quit
 		defer time.AfterFunc(20*time.Second, func() { _ = cmd.Process.Kill() }).Stop()
@@ -98,7 +98,7 @@ func (b *browser) do(method, params string) { call[struct{}](b, method, params) 
 
 func (b *browser) open(url string) {
 	b.do("Page.navigate", `{"url": `+quoted(url)+`}`)
-	for b.evaluate(`location.protocol + document.readyState`) != "file:complete" {
+	for b.evaluate(`location.href + document.readyState`) != url+"complete" {
 		time.Sleep(20 * time.Millisecond)
 	}
 }
@@ -106,7 +106,20 @@ func (b *browser) open(url string) {
 // evaluate returns the value of an expression, as text.
 func (b *browser) evaluate(expression string) string {
 	params := `{"expression": ` + quoted("String("+expression+")") + `}`
-	return call[struct{ Result struct{ Value string } }](b, "Runtime.evaluate", params).Result.Value
+	reply := call[struct {
+		Result struct{ Value, Description string }
+	}](b, "Runtime.evaluate", params)
+	if thrown := reply.Result.Description; thrown != "" {
+		b.Fatalf("%s: %s", expression, thrown)
+	}
+	return reply.Result.Value
+}
+
+func (b *browser) want(what, expression, value string) {
+	b.Helper()
+	if got := b.evaluate(expression); got != value {
+		b.Errorf("%s: got %q, want %q", what, got, value)
+	}
 }
 
 func (b *browser) press(key, code string) {

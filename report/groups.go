@@ -2,32 +2,39 @@ package report
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"strings"
 
-	"github.com/regress/regress/internal/base/words"
+	"github.com/regress/regress/internal/choose"
+	"github.com/regress/regress/internal/gist"
 	"github.com/regress/regress/plot"
 	"github.com/regress/regress/summary"
 )
 
 // groups adds the body of the page about a model that has groups.
-func (p *page) groups(ctx context.Context, subject plot.Subject) error {
+func (p *page) groups(ctx context.Context, subject plot.Subject, g gist.Gist) error {
 	s := subject.Model.GroupSummary()
 	for k, sample := range testSamples(subject) {
 		if k < len(s.Groups) && s.Groups[k].Fit != nil {
-			heedTest(s.Groups[k].Fit, sample)
+			s.Groups[k].Fit = new(choose.WithTest(*s.Groups[k].Fit, sample))
 		}
 	}
-	p.header(s.Formula(), s.Method(), s.RowNotes())
-	p.groupVerdicts(s)
-	p.add(`<section id="model"><h2>The models</h2>`)
-	p.table("Groups", s.Table(), true)
-	for _, line := range s.Failures() {
-		p.add(`<p class="note">%s</p>`, line)
+	p.opening(g, len(s.Warnings))
+	if g.Groups != nil {
+		p.add(`<section id="groups"><h2>Group by group</h2>`)
+		p.table(advice(g.Groups))
+		p.add("</section>\n")
 	}
+	p.method(s.Formula(), s.Method(), s.RowNotes())
+	p.notes(s.Failures()...)
+	p.warnings(s.Warnings)
 	p.add("</section>\n")
-	return p.pictures(ctx, subject)
+	if err := p.pictures(ctx, subject, g.Miss); err != nil {
+		return err
+	}
+	p.add(`<section id="model"><h2>The models</h2>`)
+	p.table(listing{Table: s.Table(), heading: "Coefficients and errors", noun: "row"})
+	p.add("</section>\n")
+	return nil
 }
 
 func testSamples(subject plot.Subject) map[int]*summary.Sample {
@@ -37,36 +44,11 @@ func testSamples(subject plot.Subject) map[int]*summary.Sample {
 	return subject.Test.Groups
 }
 
-// groupVerdicts counts the groups under each headline that one of them would have on a page of its own.
-func (p *page) groupVerdicts(s summary.Groups) {
-	counts := map[string]int{}
-	classes := map[string]bool{}
-	for _, g := range s.Groups {
-		headline, class := "Failed", "doubtful"
-		if g.Fit != nil {
-			headline, class = headlineOf(*g.Fit)
-		}
-		if strings.HasSuffix(headline, "warning") || strings.HasSuffix(headline, "warnings") {
-			headline = "Fitted, with warnings"
-		}
-		counts[headline]++
-		classes[class] = true
+// advice returns the table of what the first screen would say of each group.
+func advice(groups []gist.Group) listing {
+	rows := [][]string{{"Group", "How far off", "Advice", "Why"}}
+	for _, g := range groups {
+		rows = append(rows, []string{g.Name, strings.TrimSpace(g.Miss.Figure), g.Trust.Advice, g.Trust.Reason})
 	}
-	headlines := slices.Sorted(maps.Keys(counts))
-	slices.SortStableFunc(headlines, func(a, b string) int { return counts[b] - counts[a] })
-	var text string
-	for _, headline := range headlines {
-		text += headline + ": " + words.Count(counts[headline], "group") + ". "
-	}
-	headline, class := headlines[0], "unknown"
-	if len(headlines) > 1 {
-		headline = "The groups differ"
-	}
-	switch {
-	case classes["doubtful"]:
-		class = "doubtful"
-	case !classes["unknown"]:
-		class = "sound"
-	}
-	p.verdictSection(class, headline, text, s.Warnings)
+	return listing{Table: summary.Table{Rows: rows}, heading: "Whether to rely on each", noun: "group", order: "the least reliable first"}
 }

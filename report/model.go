@@ -1,133 +1,30 @@
 package report
 
 import (
-	"math"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/regress/regress/internal/base/words"
-	"github.com/regress/regress/internal/choose"
+	"github.com/regress/regress/internal/probe"
+	"github.com/regress/regress/plot"
 	"github.com/regress/regress/summary"
 )
 
-func capitalised(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + text[size:]
-}
-
-// headlineOf returns the verdict in a few words, and the class that colours it.
-func headlineOf(s summary.Fit) (headline, class string) {
-	switch {
-	case s.Verdict != nil && s.Verdict.Kind == summary.Sound:
-		return capitalised(summary.Sound), "sound"
-	case s.Verdict != nil:
-		return capitalised(s.Verdict.Kind), "doubtful"
-	case choose.FailsTest(&s):
-		return capitalised(summary.FailedTest), "doubtful"
-	case s.Checks.Concerned(summary.Curvature):
-		return capitalised(summary.UnderFitted), "doubtful"
-	case len(s.Warnings) > 0:
-		return "Fitted, with " + words.Count(len(s.Warnings), "warning"), "doubtful"
-	case s.Checks != nil && len(s.Checks.Findings) > 0:
-		return "No check raised a concern", "sound"
-	}
-	return "Not yet judged", "unknown"
-}
-
-func (p *page) verdict(s summary.Fit) {
-	headline, class := headlineOf(s)
-	text := unjudged(s)
-	if s.Verdict != nil {
-		_, text, _ = strings.Cut(s.Verdict.Text, ". ") // its first sentence is the headline
-	}
-	p.verdictSection(class, headline, text, s.Warnings)
-}
-
-func (p *page) verdictSection(class, headline, text string, warnings []string) {
-	p.add(`<section id="verdict" class="%s"><h2><small>Verdict</small> %s</h2><p>%s</p>`, class, headline, text)
-	if len(warnings) > 0 {
-		p.add(`<ul aria-label="Warnings">`)
-		for _, warning := range warnings {
-			p.add("<li><b>Warning:</b> %s.</li>", warning)
-		}
-		p.add("</ul>")
-	}
-	p.add("</section>\n")
-}
-
-// unjudged says what is known of a model that has no verdict.
-func unjudged(s summary.Fit) string {
-	errors := squaredErrors
-	if s.Family != nil {
-		errors = deviances
-	}
-	if s.Quantile != nil {
-		errors = pinballs
-	}
-	return errors(s) + ". It was not cross-validated: for a verdict from held-out rows, fit it with --cv 10, or use select."
-}
-
-// percent is rounded down, so that only a perfect fit has 100.
-func percent(share float64) string { return words.Number(math.Floor(1e4*share)/100, 4) + "%" }
-
-func deviances(s summary.Fit) string {
-	text := "It has a mean deviance of " + words.Number(s.Family.MeanDeviance, 4) + " on its own rows"
-	if explained := 1 - s.Family.Deviance/s.Family.NullDeviance; explained >= 0 {
-		text += ", where it explains " + percent(explained) + " of the deviance of " + s.Response
-	}
-	if s.Test != nil && s.Test.Deviance != nil {
-		text += ". On the " + words.Count(s.Test.Rows, "test row") + ", the mean deviance is " + words.Number(s.Test.Deviance.Mean, 4)
-		if auc := s.Test.Deviance.AUC; !math.IsNaN(auc) {
-			text += ", and the AUC is " + words.Number(auc, 3)
-		}
-	} else if held := s.HeldOutDeviance(); !math.IsNaN(held) {
-		text += ". On rows held out of training, the mean deviance is " + words.Number(held, 4)
-	}
-	return text
-}
-
-func pinballs(s summary.Fit) string {
-	text := "It has a pinball loss of " + words.Number(s.Quantile.Pinball, 4) + " on its own rows"
-	if removed := s.Quantile.PseudoRSquared; removed >= 0 {
-		text += ", where its terms remove " + percent(removed) + " of a constant's loss"
-	}
-	if s.Test != nil && s.Test.Pinball != nil {
-		text += ". On the " + words.Count(s.Test.Rows, "test row") + ", the loss is " + words.Number(s.Test.Pinball.Mean, 4) +
-			", and " + percent(s.Test.Pinball.Below) + " lie at or below their predictions"
-	}
-	return text
-}
-
-func squaredErrors(s summary.Fit) string {
-	text := "It has an RMSE of " + words.Number(s.RMSE, 4) + " on its own rows"
-	if s.Intercept && s.RSquared >= 0 {
-		text += ", where it explains " + percent(s.RSquared) + " of the variance of " + s.Response
-	}
-	switch {
-	case s.Test != nil:
-		text += ". On the " + words.Count(s.Test.Rows, "test row") + ", the RMSE"
-		if s.Quantity != "" {
-			text += " of " + s.Quantity
-		}
-		text += " is " + words.Number(s.Test.RMSE, 4) + ", and R² is " + words.Number(s.Test.RSquared, 4)
-	case !math.IsNaN(s.HeldOutRMSE()):
-		text += ". On rows held out of training, the RMSE is " + words.Number(s.HeldOutRMSE(), 4)
-	}
-	return text
-}
-
-func hasCoefficients(s summary.Fit) bool { return len(s.Coefficients) > 0 }
-
 // layers describes a model that has hidden layers in place of an equation.
-func (p *page) layers(s summary.Fit) {
-	_, predictors, _ := strings.Cut(s.Formula, "~")
+func (p *page) layers(subject plot.Subject, s summary.Fit) {
+	const fewInputs = 12
+	var inputs []string
+	for _, in := range subject.Model.Inputs() {
+		inputs = append(inputs, in.Name)
+	}
+	if len(inputs) > fewInputs {
+		inputs = append(inputs[:fewInputs], "…")
+	}
 	response := s.Response
 	if s.Family != nil {
 		response = s.Family.Link + " E(" + response + ")"
 	}
 	p.add(`<p id="equation">%s = net(%s), with layers of %s units and %s activation</p>`,
-		response, strings.TrimSpace(predictors), s.Net.Shape(), s.Net.Activation)
+		response, strings.Join(inputs, ", "), s.Net.Shape(), s.Net.Activation)
 }
 
 // equation adds each term in a span of its own, so that a line breaks only between terms.
@@ -141,34 +38,48 @@ func (p *page) equation(text string) {
 	p.add("</p>\n")
 }
 
-func (p *page) model(s summary.Fit, history summary.History) {
+// model adds the equation and the tables of what was fitted.
+func (p *page) model(subject plot.Subject, s summary.Fit) {
 	const mostTerms = 60
+	if s.Equation() == "" && s.Net == nil && s.Average == nil && len(s.Coefficients)+len(s.Smooths) == 0 {
+		return
+	}
 	p.add(`<section id="model"><h2>The model</h2>`)
 	if equation := s.Equation(); equation != "" && s.Rank <= mostTerms {
 		p.equation(equation)
 	}
 	if len(s.Hidden()) > 0 {
-		p.layers(s)
+		p.layers(subject, s)
 	}
 	if s.Average != nil {
-		p.table("Members", s.Average.Table(), true)
+		p.table(listing{Table: s.Average.Table(), heading: "Members", noun: "member", order: "the heaviest first"})
 	}
-	if hasCoefficients(s) {
-		p.table("Coefficients", s.CoefficientTable(), true)
+	if len(s.Coefficients) > 0 {
+		p.table(coefficients(subject, s))
 	}
 	if derived := s.DerivedTable(); derived.Rows != nil {
-		p.table("Derived figures", derived, true)
+		p.table(listing{Table: derived, heading: "Derived figures", noun: "figure"})
 	}
 	if len(s.Smooths) > 0 {
-		p.table("Smooths", s.SmoothTable(), true)
+		p.table(listing{Table: s.SmoothTable(), heading: "Smooths", noun: "term"})
 	}
 	for _, first := range s.FirstStageTables() {
-		p.table("First stage", first, true)
-	}
-	p.table("Statistics", s.StatisticsTable(), false)
-	if len(history.Candidates) > 1 {
-		p.add("<h3>The models that it was chosen from</h3>")
-		p.table("Candidates", summary.Selection{Candidates: history.Candidates}.Table(), true)
+		p.table(listing{Table: first, heading: "First stage", noun: "instrument"})
 	}
 	p.add("</section>\n")
+}
+
+// coefficients returns their table, with the unit of any date.
+func coefficients(subject plot.Subject, s summary.Fit) listing {
+	t := s.CoefficientTable()
+	core := probe.ModelOf(subject.Model)
+	var dates []string
+	for _, row := range t.Rows[1:] {
+		dates = append(dates, probe.Dates(core, row[0])...)
+		row[0] = probe.WithUnit(core, row[0])
+	}
+	if dates != nil {
+		t.Notes = append(t.Notes, "A date counts the days since 1 January 1970.")
+	}
+	return listing{Table: t, heading: "Coefficients", noun: "term"}
 }

@@ -1,5 +1,5 @@
-// Package report writes one HTML page about a model: its verdict, its
-// equation and tables, and the pictures that suit it. The page needs no network.
+// Package report writes one HTML page about a model: what it means in plain words,
+// its statistics, the pictures that suit it, and its tables. The page needs no network.
 //
 //	rows, err := m.Sample(ctx, table.File("homes.csv"), regress.SampleOptions{})
 //	err = report.Save(ctx, "homes.html", plot.Subject{Model: m, Rows: rows})
@@ -17,9 +17,9 @@ import (
 	"github.com/regress/regress/internal/base/atomicfile"
 	"github.com/regress/regress/internal/chart"
 	"github.com/regress/regress/internal/choose"
+	"github.com/regress/regress/internal/gist"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/plot"
-	"github.com/regress/regress/summary"
 )
 
 var (
@@ -50,7 +50,7 @@ func Write(ctx context.Context, w io.Writer, subject plot.Subject) error {
 	if subject.Model.By() != nil {
 		body = p.groups
 	}
-	if err := body(ctx, subject); err != nil {
+	if err := body(ctx, subject, gist.Of(subject.Model, subject.Rows, subject.Test)); err != nil {
 		return err
 	}
 	fmt.Fprintf(&p, "</main>\n<script>%s</script>\n</html>\n", script)
@@ -59,31 +59,18 @@ func Write(ctx context.Context, w io.Writer, subject plot.Subject) error {
 }
 
 // single adds the body of the page about one fit.
-func (p *page) single(ctx context.Context, subject plot.Subject) error {
-	s, history := subject.Model.Summary(), subject.Model.History()
-	heedTest(&s, subject.Test)
-	p.header(s.Formula, s.Method(), s.RowNotes())
-	p.verdict(s)
-	p.model(s, history)
-	if err := p.slider(ctx, subject, history); err != nil {
+func (p *page) single(ctx context.Context, subject plot.Subject, g gist.Gist) error {
+	s := choose.WithTest(subject.Model.Summary(), subject.Test)
+	p.opening(g, len(s.Warnings))
+	if err := p.selection(ctx, subject, s); err != nil {
 		return err
 	}
-	return p.pictures(ctx, subject)
-}
-
-func heedTest(s *summary.Fit, test *summary.Sample) {
-	if test != nil && test.Score != nil {
-		s.Test = test.Score
-		s.Verdict = choose.HeedTest(s)
+	p.statistics(s, g.Miss.Source)
+	if err := p.pictures(ctx, subject, g.Miss); err != nil {
+		return err
 	}
-}
-
-func (p *page) header(title, method string, notes []string) {
-	p.add("<title>%s</title>\n<main>\n<header><h1>%[1]s</h1><p>%s</p>", title, method)
-	for _, line := range notes {
-		p.add("<p>%s</p>", line)
-	}
-	p.add("</header>\n")
+	p.model(subject, s)
+	return nil
 }
 
 // Save writes the page to a file, atomically.

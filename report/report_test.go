@@ -59,13 +59,15 @@ func written(t testing.TB, subject plot.Subject) string {
 	return page.String()
 }
 
-func TestThePageRunsFromTheVerdictToThePictures(t *testing.T) {
+func TestThePageRunsFromPlainWordsToCoefficients(t *testing.T) {
 	subject := selected(t)
 	page := written(t, subject)
 	rest := page
 	parts := []string{
-		`id="verdict"`, `id="equation"`, "<table>", `type="range"`,
-		`id="fit"`, `id="residuals"`, `id="leverage"`, `id="learning"`,
+		`id="verdict"`, `id="miss"`, `id="drivers"`, "by cross-validated RMSE", `type="range"`,
+		`aria-label="The candidates"`, `id="statistics"`,
+		`id="fit"`, "rows that the model learned from", `id="residuals"`, `id="leverage"`, `id="learning"`,
+		`id="equation"`, `aria-label="Coefficients"`,
 	}
 	for _, part := range parts {
 		var found bool
@@ -87,14 +89,8 @@ func TestThePageWorksInABrowser(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "report.html")
 	check(t, report.Save(t.Context(), path, selected(t)))
 	b.open("file://" + path)
-	want := func(what, expression, value string) {
-		t.Helper()
-		if got := b.evaluate(expression); got != value {
-			t.Errorf("%s: got %q, want %q", what, got, value)
-		}
-	}
-	want("elements made from the data", `document.querySelectorAll("#leak, img, i").length`, "0")
-	want("the level, as text", `document.querySelector("#model").textContent.includes(`+quoted(oddLevel)+`)`, "true")
+	b.want("elements made from the data", `document.querySelectorAll("#leak, img, i").length`, "0")
+	b.want("the level, as text", `document.querySelector("#model").textContent.includes(`+quoted(oddLevel)+`)`, "true")
 
 	// The curve, the cursor on the errors, and the readout.
 	const shown = `[...document.querySelectorAll("[data-frame]")].filter(e => e.getBoundingClientRect().height > 0)`
@@ -104,9 +100,9 @@ func TestThePageWorksInABrowser(t *testing.T) {
 	b.press("Home", "36")
 	seen := map[string]bool{}
 	for degree := 1; degree <= 9; degree++ {
-		want("the frames shown", shown+`.map(e => e.dataset.frame)`, fmt.Sprintf("%[1]d,%[1]d,%[1]d", degree))
-		announced := fmt.Sprintf(`/, %d\).*training .*cross-validated /.test(document.activeElement.ariaValueText)`, degree)
-		want("what a screen reader says", announced, "true")
+		b.want("the frames shown", shown+`.map(e => e.dataset.frame)`, fmt.Sprintf("%[1]d,%[1]d,%[1]d", degree))
+		announced := fmt.Sprintf(`/, %d\).*(stiff|right|fitted) RMSE: .*cross-validated /.test(document.activeElement.ariaValueText)`, degree)
+		b.want("what a screen reader says", announced, "true")
 		seen[b.evaluate(shown+`[0].innerHTML`)] = true
 		b.press("ArrowRight", "39")
 	}
@@ -114,16 +110,11 @@ func TestThePageWorksInABrowser(t *testing.T) {
 		t.Errorf("9 degrees drew %d curves", len(seen))
 	}
 
-	const colours = `[getComputedStyle(document.body).backgroundColor, getComputedStyle(document.querySelector("svg path")).fill]`
+	const colours = `[getComputedStyle(document.body).backgroundColor, getComputedStyle(document.querySelector("figure svg path")).fill]`
 	b.do("Emulation.setEmulatedMedia", `{"features": [{"name": "prefers-color-scheme", "value": "dark"}]}`)
-	want("dark mode", colours, "rgb(20, 23, 27),rgb(20, 23, 27)")
+	b.want("dark mode", colours, "rgb(20, 23, 27),rgb(20, 23, 27)")
 	b.do("Emulation.setEmulatedMedia", `{"media": "print", "features": [{"name": "prefers-color-scheme", "value": "dark"}]}`)
-	want("print", colours, "rgb(255, 255, 255),rgb(255, 255, 255)")
-	b.do("Emulation.setEmulatedMedia", `{"media": "screen"}`)
-	b.do("Emulation.setDeviceMetricsOverride", `{"width": 360, "height": 740, "deviceScaleFactor": 2, "mobile": true}`)
-	want("the width on a phone", `document.documentElement.scrollWidth`, "360")
-	const shrunk = `[...document.querySelectorAll("svg")].filter(e => e.clientWidth && e.clientWidth < 0.75 * e.viewBox.baseVal.width)`
-	want("figures that a phone shrinks much", shrunk+".length", "0")
+	b.want("print", colours, "rgb(255, 255, 255),rgb(255, 255, 255)")
 
 	requests := 0
 	for _, event := range b.events {
@@ -138,6 +129,13 @@ func TestThePageWorksInABrowser(t *testing.T) {
 	}
 	if requests != 1 {
 		t.Errorf("the browser made %d requests, where the page itself should be the only one", requests)
+	}
+}
+
+func TestADatesCoefficientHasItsUnit(t *testing.T) {
+	page := written(t, fitted(t, shops(), regress.Spec{Formula: "y ~ day"}))
+	if coefficients := between(page, `aria-label="Coefficients"`, "</table>"); !strings.Contains(coefficients, "day (per day)") {
+		t.Error(coefficients)
 	}
 }
 

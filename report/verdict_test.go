@@ -41,9 +41,8 @@ func TestThePagesVerdictHeedsItsOwnTestRows(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			_, verdict, _ := strings.Cut(page.String(), `<section id="verdict"`)
-			verdict, _, _ = strings.Cut(verdict, "</section>")
-			if strings.Contains(verdict, "Failed the test") != c.fails || strings.Contains(verdict, `class="sound"`) == c.fails {
+			verdict := between(page.String(), `id="verdict"`, "</div>")
+			if strings.Contains(verdict, "failed the test") != c.fails || strings.Contains(verdict, `class="card sound"`) == c.fails {
 				t.Errorf("%d folds: %s", folds, verdict)
 			}
 		}

@@ -16,8 +16,8 @@ func newReport() *cobra.Command {
 	var d drawing
 	cmd := &cobra.Command{
 		Use:   "report MODEL [FILE...]",
-		Short: "Write one HTML page, with the verdict, the tables and the pictures",
-		Long: `Write one HTML page, with the verdict, the tables and the pictures.
+		Short: "Write one HTML page, in plain words, statistics and pictures",
+		Long: `Write one HTML page, in plain words, statistics and pictures.
 
 The files are the training rows. Without any, the page shows what the model
 alone allows. It needs no network. fit and select write it with --report.`,

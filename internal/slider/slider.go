@@ -10,7 +10,10 @@ import (
 
 // These are the kinds of picture that report asks plot for. They are not listed with the others, since they need the report's script.
 // In their SVG, the marks of frame k are in groups with data-frame="k+1", and only the best candidate's are displayed.
-const Curves, Errors = "candidate-curves", "candidate-errors"
+const (
+	Curves = "candidate-curves"
+	Errors = "candidate-errors"
+)
 
 // Kinds returns those that a model has.
 func Kinds(history summary.History) []string {
