@@ -3,6 +3,7 @@ package summary
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/regress/regress/internal/base/words"
 )
@@ -23,6 +24,7 @@ func (s Fit) CoefficientTable() Table {
 	zeros := 0
 	ratios := map[int]string{0: ratio} // by row
 	marks := map[int]string{0: "Bound"}
+	freedoms := map[int]string{0: "df"}
 	terms, folded := foldsOf(s.Coefficients), map[string]bool{}
 	for _, c := range s.Coefficients {
 		if terms.hides(c) {
@@ -43,6 +45,9 @@ func (s Fit) CoefficientTable() Table {
 		if c.Bound != "" {
 			marks[len(rows)] = c.Bound
 		}
+		if c.DF > 0 {
+			freedoms[len(rows)] = ownDF(c.DF)
+		}
 		if c.StdError > 0 {
 			columns = max(columns, withErrors)
 		}
@@ -62,6 +67,9 @@ func (s Fit) CoefficientTable() Table {
 	t.Notes = append(s.boundNotes(), s.Curve.notes()...)
 	if ratio != "" {
 		t.insertColumn(min(columns, withErrors), words.Point, ratios)
+	}
+	if len(freedoms) > 1 {
+		t.insertColumn(slices.Index(t.Rows[0], s.statisticName()), words.Right, freedoms)
 	}
 	if len(marks) > 1 {
 		t.insertColumn(len(t.aligns), words.Left, marks)
@@ -120,3 +128,6 @@ func pValue(p float64) string {
 	}
 	return fmt.Sprintf("%.4f", p)
 }
+
+// ownDF writes degrees of freedom that need not be whole.
+func ownDF(df float64) string { return fmt.Sprintf("%.1f", df) }

@@ -28,6 +28,7 @@ type Effects struct {
 	Weights string  `json:"weights,omitempty"`
 	Level   float64 `json:"level"` // of the intervals
 	// DF is the degrees of freedom of t. It is +Inf where the dispersion is fixed, and NaN if the model has no covariance.
+	// With a random intercept it is Satterthwaite's for the slope, or the least for a difference from the baseline.
 	DF float64 `json:"df"`
 	// StdErrors and Sigma are as in [Fit].
 	StdErrors string `json:"std_errors,omitempty"`

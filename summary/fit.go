@@ -113,6 +113,8 @@ type Coefficient struct {
 	P        float64 `json:"p"`
 	Low      float64 `json:"low"`
 	High     float64 `json:"high"`
+	// DF is Satterthwaite's degrees of freedom for T, in a model of least squares with a random intercept. Otherwise it is 0.
+	DF float64 `json:"df,omitzero"`
 	// Bound is "lower", "upper" or "fixed" if the estimate lies on a bound. It then has no error, and no p.
 	Bound string `json:"bound,omitempty"`
 	// Robust holds another error where the checks found that the classic one above does not hold.

@@ -3,6 +3,7 @@ package summary
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/regress/regress/internal/base/nulljson"
@@ -53,8 +54,10 @@ type Test struct {
 	Name      string  `json:"name"`
 	Statistic float64 `json:"statistic"`
 	// DF is the number of independent equations that are tested.
-	DF int     `json:"df"`
-	P  float64 `json:"p"`
+	DF int `json:"df"`
+	// ResidualDF is Satterthwaite's, where it takes the place of that of the [Tests]. Otherwise it is 0.
+	ResidualDF float64 `json:"residual_df,omitzero"`
+	P          float64 `json:"p"`
 	// Estimate is the left side less the right, for a hypothesis of one equation. Otherwise it and its StdError are NaN.
 	Estimate float64 `json:"estimate"`
 	StdError float64 `json:"std_error"`
@@ -70,7 +73,11 @@ func (s Tests) tables() []Table {
 	title := map[Question]string{AboutTerms: "Term", AboutHypotheses: "Hypothesis", AboutModels: "Model"}[s.Question]
 	rows := [][]string{{title, "df", s.statistic(), "p", "Estimate", "Std. error"}}
 	aligns := []words.Align{words.Left, words.Right, words.Point, words.Right, words.Point, words.Point}
+	freedoms := map[int]string{0: "Residual df"}
 	for _, t := range s.Tests {
+		if t.ResidualDF > 0 {
+			freedoms[len(rows)] = ownDF(t.ResidualDF)
+		}
 		rows = append(rows, []string{
 			t.Name, words.Whole(t.DF), words.Padded(t.Statistic, 5), pValue(t.P), words.Number(t.Estimate, 6), words.Padded(t.StdError, 4),
 		})
@@ -78,7 +85,11 @@ func (s Tests) tables() []Table {
 	if s.Question != AboutHypotheses {
 		aligns = aligns[:4]
 	}
-	return []Table{newTable(aligns, rows)}
+	table := newTable(aligns, rows)
+	if len(freedoms) > 1 {
+		table.insertColumn(slices.Index(rows[0], s.statistic()), words.Right, freedoms)
+	}
+	return []Table{table}
 }
 
 func (s Tests) statistic() string {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/regress/regress"
 	"github.com/regress/regress/table"
 )
@@ -16,6 +18,7 @@ type smoothAnswers struct {
 	Mixed []struct {
 		Formula, Weights               string
 		Estimates, Errors, SDs, Fitted []float64
+		DF, Denominators               []float64
 	}
 	Recoveries []struct {
 		Term, Truth string
@@ -56,6 +59,52 @@ func TestRandomInterceptsAgreeWithLme4(t *testing.T) {
 		test := must(reloaded(t, m).Test("x = 0"))(t).Tests[0]
 		near(t, want.Formula+": the error of x", 1e-5, values(test.StdError), want.Errors[slices.Index(terms(m), "x")])
 	}
+}
+
+func TestRandomInterceptsHaveTheDegreesOfFreedomOfLmerTest(t *testing.T) {
+	for _, want := range readJSON[smoothAnswers](t, "testdata/smooths/answers.json").Mixed {
+		m := fitSpec(t, smoothRows(), regress.Spec{Formula: want.Formula, Weights: want.Weights})
+		for j, c := range m.Summary().Coefficients {
+			reach := distuv.StudentsT{Sigma: want.Errors[j], Nu: want.DF[j]}.Quantile(0.975)
+			near(t, want.Formula+": "+c.Term, 1e-4, values(c.DF, c.High-c.Estimate), want.DF[j], reach)
+		}
+		// lmerTest makes a term's coefficients uncorrelated in another way.
+		tests := must(reloaded(t, m).Test())(t).Tests
+		for k, denominator := range want.Denominators {
+			near(t, want.Formula+": the F of "+tests[k].Name, 1e-3, values(tests[k].ResidualDF), denominator)
+		}
+	}
+}
+
+// In a balanced split plot, a treatment of whole plots is tested exactly by the analysis of their means.
+func TestATreatmentOfWholeLevelsIsTestedAsOnTheirMeans(t *testing.T) {
+	const plots, rows = 9, 8
+	rng := rand.New(rand.NewPCG(3, 3))
+	own, means := make([]float64, plots), make([]float64, plots)
+	for k := range own {
+		own[k] = 2 * rng.NormFloat64()
+	}
+	split := csvOf("plot,feed,side,y", plots*rows, func(i int) []any {
+		plot := i / rows
+		y := own[plot] + float64(plot%3+i%2) + rng.NormFloat64()
+		means[plot] += y / rows
+		return []any{plot, fmt.Sprint("f", plot%3), fmt.Sprint("s", i%2), y}
+	})
+	whole := csvOf("feed,y", plots, func(plot int) []any { return []any{fmt.Sprint("f", plot%3), means[plot]} })
+	mixed, plain := quickFit(t, text(split), "y ~ feed * side + (1 | plot)"), quickFit(t, text(whole), "y ~ feed")
+
+	tests := must(mixed.Test())(t).Tests
+	near(t, "the p of feed", 1e-5, values(tests[0].P), must(plain.Test())(t).Tests[0].P)
+	near(t, "the denominators", 1e-5, values(tests[0].ResidualDF, tests[1].ResidualDF), plots-3, plots*rows-plots-3)
+
+	options := regress.EffectOptions{Of: "feed"}
+	got := must(mixed.AverageEffects(t.Context(), text(split), options))(t).Effects[0]
+	want := must(plain.AverageEffects(t.Context(), text(whole), options))(t).Effects[0]
+	near(t, "a difference", 1e-5, values(got.Low, got.High, got.P), want.Low, want.High, want.P)
+
+	copies := csvOf("plot,feed,y", plots*rows, func(i int) []any { return []any{i / rows, fmt.Sprint("f", i/rows%3), means[i/rows]} })
+	noiseless := quickFit(t, text(copies), "y ~ feed + (1 | plot)").Summary().Coefficients[1]
+	near(t, "with no noise within a plot", 1e-4, values(noiseless.DF, noiseless.P), plots-3, plain.Summary().Coefficients[1].P)
 }
 
 func TestSmoothsRecoverKnownFunctionsAsMgcvDoes(t *testing.T) {

@@ -100,9 +100,12 @@ type answer struct {
 // compare adds the means, and the differences between them.
 func (a *answer) compare(means []quantity) {
 	changes := make([]linear.Combination, len(means))
-	for k, e := range a.infer(a.levels, func(k int) (quantity, func() float64) { return a.alone(means[k]) }) {
+	for k, mean := range means {
+		changes[k] = mean.plus(means[0], minusOne).gradient
+	}
+	a.takeDF(changes)
+	for _, e := range a.infer(a.levels, func(k int) (quantity, func() float64) { return a.alone(means[k]) }) {
 		a.Means = append(a.Means, summary.Mean{Level: e.Name, Estimate: e.Estimate, StdError: e.StdError, Low: e.Low, High: e.High})
-		changes[k] = means[k].plus(means[0], minusOne).gradient
 	}
 	var names []string
 	var pairs [][2]int
@@ -126,6 +129,17 @@ func (a *answer) compare(means []quantity) {
 	}
 }
 
+// takeDF gives the answer the least degrees of freedom of some gradients, where each has its own.
+func (a *answer) takeDF(gradients []linear.Combination) {
+	if a.parameters == nil || a.parameters.Covariance.OwnDF == nil {
+		return
+	}
+	a.DF = math.Inf(1)
+	for _, gradient := range gradients {
+		a.DF = min(a.DF, a.parameters.Covariance.OwnDF(gradient))
+	}
+}
+
 // alone returns a quantity with the plain way to its standard error.
 func (a *answer) alone(q quantity) (quantity, func() float64) {
 	return q, func() float64 { return a.parameters.Covariance.StdError(q.gradient) }
@@ -136,6 +150,7 @@ func (a *answer) describeSlope(slope quantity) {
 	if a.Layout.Inputs[a.inputs[0]].Kind == table.Time {
 		a.Per = "day"
 	}
+	a.takeDF([]linear.Combination{slope.gradient})
 	a.Effects.Effects = a.infer([]string{a.Plan.Of}, func(int) (quantity, func() float64) { return a.alone(slope) })
 	if a.steps != nil {
 		a.Warnings = append(a.Warnings, fmt.Sprintf("the slope leaves out the jumps of %s; to include them, compare some values with --at",

@@ -4,6 +4,7 @@
 package ask
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -90,6 +91,9 @@ func (t *tester) add(name string, equations, given []linear.Combination) *summar
 	if chiSquared, err := t.chiSquared(equations, given); err != nil {
 		t.Warnings = append(t.Warnings, fmt.Sprintf("there is no test of %s: %v", name, err))
 	} else {
+		if t.Covariance.OwnDF != nil {
+			test.ResidualDF = t.DenominatorDF(equations, given)
+		}
 		t.conclude(&test, chiSquared)
 	}
 	t.Tests.Tests = append(t.Tests.Tests, test)
@@ -99,7 +103,7 @@ func (t *tester) add(name string, equations, given []linear.Combination) *summar
 // conclude sets a test's statistic and its p.
 func (t *tester) conclude(test *summary.Test, chiSquared float64) {
 	test.Statistic = chiSquared / float64(test.DF)
-	test.P = linear.FTail(test.Statistic, float64(test.DF), t.ResidualDF)
+	test.P = linear.FTail(test.Statistic, float64(test.DF), cmp.Or(test.ResidualDF, t.ResidualDF))
 	if t.Distribution == summary.ChiSquared {
 		test.Statistic = chiSquared
 	}

@@ -16,6 +16,8 @@ import (
 type Errors struct {
 	StdErrors []float64
 	DF        float64 // of their t
+	// OwnDF, if set, takes the place of DF for each estimate.
+	OwnDF []float64
 	// Kind is as --se spells it, such as "cluster:firm" or "hac:4", or "" for the classic ones.
 	Kind string
 	// Along is set for hac.
@@ -38,13 +40,17 @@ func Classic(s *linear.Solution) Errors {
 // Tests returns, for each estimate, its standard error and what follows from that.
 func (e *Errors) Tests(estimates []float64, level float64) []summary.Uncertainty {
 	tests := make([]summary.Uncertainty, len(estimates))
-	critical := linear.TCritical(level, e.DF)
+	df, critical := e.DF, linear.TCritical(level, e.DF)
 	for j, estimate := range estimates {
+		if e.OwnDF != nil {
+			df = e.OwnDF[j]
+			critical = linear.TCritical(level, df)
+		}
 		stdError := math.NaN()
 		if e.StdErrors != nil {
 			stdError = e.StdErrors[j]
 		}
-		tests[j] = NewUncertainty(estimate, stdError, critical, e.DF)
+		tests[j] = NewUncertainty(estimate, stdError, critical, df)
 	}
 	return tests
 }
@@ -65,6 +71,9 @@ func (e *Errors) Table(l *design.Layout, estimates []float64, level float64) []s
 	names := l.Names()
 	for j, u := range e.Tests(estimates, level) {
 		table[j] = summary.Coefficient{Term: names[j], Estimate: estimates[j], StdError: u.StdError, T: u.T, P: u.P, Low: u.Low, High: u.High}
+		if e.OwnDF != nil && u.StdError > 0 {
+			table[j].DF = e.OwnDF[j]
+		}
 	}
 	return table
 }

@@ -111,7 +111,9 @@ func (m *model) derive() {
 		m.parameters = q.ordinary.Parameters(m.Stable[:len(q.positions)], nil)
 	}
 	m.parameters.Values = m.Stable
-	m.parameters.Covariance = (&solution{Posterior: solved.Posterior(), q: q}).covariance(m.Variance, m.df())
+	s := &solution{Posterior: solved.Posterior(), q: q}
+	m.parameters.Covariance = s.covariance(m.Variance, m.df())
+	m.parameters.Covariance.OwnDF = s.ownDF(m)
 }
 
 func (m *model) Resume() (*linear.Moments, fit.Options, error) {

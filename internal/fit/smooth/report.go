@@ -91,6 +91,7 @@ func (s *solution) report(ctx context.Context, data *rows.Data, result *fit.Resu
 func (s *solution) estimates(m *model) fit.Estimates {
 	q := s.q
 	e := fit.Estimates{Errors: inference.Errors{DF: m.df()}, Dependence: q.ordinary}
+	ownDF := s.ownDF(m)
 	for _, c := range q.ordinary.Parameters(m.Stable[:len(q.positions)], nil).Coefficients {
 		value, variance := math.NaN(), math.NaN()
 		if c.Combination != nil {
@@ -110,6 +111,9 @@ func (s *solution) estimates(m *model) fit.Estimates {
 		}
 		e.Values = append(e.Values, value)
 		e.Errors.StdErrors = append(e.Errors.StdErrors, scale*math.Sqrt(variance*m.knownVariance()))
+		if ownDF != nil {
+			e.Errors.OwnDF = append(e.Errors.OwnDF, ownDF(c.Combination))
+		}
 	}
 	return e
 }

@@ -29,7 +29,7 @@ func (q *equations) choose(ctx context.Context, search reml.Search, final bool) 
 		}
 		s := &solution{Posterior: chosen.Posterior(), q: q}
 		for _, t := range q.terms {
-			if final && t.Random() && t.weight >= 0 && s.edf(t) < 1e-6*float64(t.groups) {
+			if final && t.Random() && t.weight >= 0 && s.gone(t) {
 				s.vanished = append(s.vanished, t.weight)
 			}
 		}
@@ -39,6 +39,9 @@ func (q *equations) choose(ctx context.Context, search reml.Search, final bool) 
 		search.Start, search.Without = s.LogWeights, s.vanished
 	}
 }
+
+// gone reports whether the variance of a random intercept is all but 0.
+func (s *solution) gone(t *term) bool { return s.edf(t) < 1e-6*float64(t.groups) }
 
 // fault words an error of the search.
 func fault(data *rows.Data, err error) error {

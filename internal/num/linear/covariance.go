@@ -17,6 +17,8 @@ import (
 type Covariance struct {
 	// DF is the degrees of freedom of its t. It is +Inf where the dispersion is fixed, which gives z and χ².
 	DF float64
+	// OwnDF, if set, gives each combination of the parameters its own degrees of freedom, as a mixed model does.
+	OwnDF func(Combination) float64
 	// Unknown lists, in order, the parameters that have no standard error. Whatever uses one has none either.
 	Unknown []int
 

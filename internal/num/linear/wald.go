@@ -14,19 +14,22 @@ func (c *Covariance) StdError(x Combination) float64 {
 	}
 	scale := x.unitScale()
 	x = x.Times(scale)
-	var variance dd.Float
-	if c.countInBlock(x) > 1 {
-		variance = x.Dot(c.Times(x))
-	} else {
-		for _, a := range x {
-			var sum dd.Float
-			for _, b := range x {
-				sum = sum.Add(c.matrix.at(a.Index, b.Index).Mul(b.Weight))
-			}
-			variance = variance.Add(sum.Mul(a.Weight))
-		}
+	return math.Sqrt(max(c.between(x, x).Hi, 0)) / scale.Hi
+}
+
+// between returns the covariance of two combinations of the parameters. If each has one column of the block, it must be the same.
+func (c *Covariance) between(x, y Combination) (covariance dd.Float) {
+	if c.countInBlock(x) > 1 || c.countInBlock(y) > 1 {
+		return x.Dot(c.Times(y))
 	}
-	return math.Sqrt(max(variance.Hi, 0)) / scale.Hi
+	for _, a := range x {
+		var sum dd.Float
+		for _, b := range y {
+			sum = sum.Add(c.matrix.at(a.Index, b.Index).Mul(b.Weight))
+		}
+		covariance = covariance.Add(sum.Mul(a.Weight))
+	}
+	return covariance
 }
 
 // Contrasts returns the standard error of the difference between any two of some combinations, which it takes by position.

@@ -89,7 +89,7 @@ func (p *Posterior) derivatives() (gradient []float64, hessian Matrix) {
 	gradient, hessian = p.determinantDerivatives()
 	pulls, costs := make([]pull, p.Size()), make([]float64, p.Size())
 	for j := range pulls {
-		pulls[j] = p.pull(j)
+		pulls[j] = p.pull(j, p.Coefficients, p.Effects)
 		costs[j] = pulls[j].dot(pull{p.Coefficients, p.Effects}) // βᵀPⱼβ, the derivative of R
 	}
 	precision := p.precision()
@@ -108,21 +108,27 @@ func (p *Posterior) derivatives() (gradient []float64, hessian Matrix) {
 	return gradient, hessian.mirrored()
 }
 
-func (p *Posterior) pull(j int) pull {
-	own := pull{make([]float64, len(p.Cross)), make([]float64, len(p.Levels))}
-	if j == len(p.Penalties) {
-		kernel.AddScaled(own.levels, p.Effects, p.ridge)
+// pull returns Pⱼ times a vector.
+func (s *Solution) pull(j int, columns, levels []float64) pull {
+	own := pull{make([]float64, len(s.Cross)), make([]float64, len(s.Levels))}
+	if j == len(s.Penalties) {
+		kernel.AddScaled(own.levels, levels, s.ridge)
 		return own
 	}
-	penalty := p.Penalties[j]
-	kernel.Multiply(penalty.of(own.columns), p.scaled(j), penalty.of(p.Coefficients))
+	penalty := s.Penalties[j]
+	kernel.Multiply(penalty.of(own.columns), s.scaled(j), penalty.of(columns))
 	return own
 }
 
+// cost returns xᵀPⱼx for such a vector.
+func (s *Solution) cost(j int, columns, levels []float64) float64 {
+	return s.pull(j, columns, levels).dot(pull{columns, levels})
+}
+
 // scaled returns the diagonal of Pⱼ, on its own columns.
-func (p *Posterior) scaled(j int) []float64 {
-	scaled := make([]float64, len(p.Penalties[j].Weights))
-	kernel.AddScaled(scaled, p.Penalties[j].Weights, math.Exp(p.LogWeights[j]))
+func (s *Solution) scaled(j int) []float64 {
+	scaled := make([]float64, len(s.Penalties[j].Weights))
+	kernel.AddScaled(scaled, s.Penalties[j].Weights, math.Exp(s.LogWeights[j]))
 	return scaled
 }
 

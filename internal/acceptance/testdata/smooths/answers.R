@@ -1,5 +1,5 @@
-# Writes rows.csv, and what lme4 and mgcv make of it in answers.json. Run it in this folder.
-library(lme4)
+# Writes rows.csv, and what lme4, lmerTest and mgcv make of it in answers.json. Run it in this folder.
+library(lmerTest)
 library(mgcv)
 set.seed(20)
 n <- 400
@@ -21,6 +21,7 @@ mixed <- function(formula, weights = "") {
   fit <- lmer(as.formula(formula), d, weights = prior, control = tight)
   list(
     formula = formula, weights = weights, estimates = I(unname(fixef(fit))), errors = I(unname(coef(summary(fit))[, 2])),
+    df = I(unname(coef(summary(fit))[, "df"])), denominators = I(anova(fit)$DenDF),
     sds = sort(as.data.frame(VarCorr(fit))$sdcor), fitted = unname(head(fitted(fit), 5))
   )
 }
@@ -43,7 +44,8 @@ counts <- gam(count ~ z + s(x), poisson, d, method = "REML")
 answers <- list(
   mixed = list(
     mixed("y ~ x + (1 | school)"), mixed("y ~ x + (1 | rater)", "w"), mixed("y ~ x + (1 | school) + (1 | rater)"),
-    mixed("y ~ x + z + (1 | school/class) + (1 | rater)", "w"), mixed("y ~ 0 + x + (1 | school:class)")
+    mixed("y ~ x + z + (1 | school/class) + (1 | rater)", "w"), mixed("y ~ 0 + x + (1 | school:class)"),
+    mixed("y ~ x + factor(school %% 3) + (1 | school) + (1 | rater)")
   ),
   recoveries = list(
     recovery("s(x)", "sin(6 * x)", 0.5), recovery("s(x)", "exp(2 * x)", 1), recovery("s(x)", "sin(30 * x)", 0.5),
