@@ -50,7 +50,10 @@ func (r *author) rows(n int) (rows grid) {
 }
 
 // sums returns a row of totals. With no key, the label takes the place of the first sum.
-func (r *author) sums(label string, rows grid) []string {
+func (r *author) sums(label string, rows grid) []string { return r.quotients(label, rows, 1) }
+
+// quotients returns a row of sums, divided by a number and rounded to cents.
+func (r *author) quotients(label string, rows grid, divisor int) []string {
 	row := []string{label}
 	for j := 1; j < len(r.names); j++ {
 		var cents float64
@@ -58,25 +61,35 @@ func (r *author) sums(label string, rows grid) []string {
 			x, _ := strconv.ParseFloat(cells[j], 64)
 			cents += math.Round(100 * x)
 		}
-		row = append(row, strconv.FormatFloat(cents/100, 'f', -1, 64))
+		row = append(row, strconv.FormatFloat(math.Round(cents/float64(divisor))/100, 'f', -1, 64))
 	}
 	return row
 }
 
 // withTotals puts totals above, between or below the rows.
 func (r *author) withTotals(rows grid) (all grid) {
+	const above, between, named, below, means, blanks, unlabelled = 0, 1, 2, 3, 4, 5, 6
 	label := []string{"Total", "TOTAL", "Grand total", "Sum", "Summe", "합계"}[r.IntN(6)]
-	style := r.IntN(6)
-	if style == 0 {
+	style := r.IntN(9)
+	if style == above {
 		all = append(all, r.sums(label, rows))
 	}
 	for section := range slices.Chunk(rows, 2+len(rows)/(2+r.IntN(3))) {
 		all = append(all, section...)
-		if style == 1 || style == 2 {
-			all = append(all, r.sums([]string{"Subtotal", fmt.Sprintf("Part%d total", len(all))}[style-1], section))
+		switch {
+		case style == between:
+			all = append(all, r.sums("Subtotal", section))
+		case style == named:
+			all = append(all, r.sums(fmt.Sprintf("Part%d total", len(all)), section))
+		case style == means:
+			all = append(all, r.quotients("Average", section, len(section)))
+		case style == blanks && r.key == 1:
+			all = append(all, r.sums("", section))
+		case style == unlabelled && r.key == 1 && r.numbers > 2 && len(rows) > 20 && len(section) > 4:
+			all = append(all, r.sums(fmt.Sprint("Region ", len(all)), section))
 		}
 	}
-	if style == 1 || style == 3 {
+	if style == between || style == below {
 		all = append(all, r.sums(label, rows))
 	}
 	return all
@@ -149,6 +162,50 @@ func TestWrappedTablesGiveTheCleanFit(t *testing.T) {
 	}
 	if refused > trials/20 {
 		t.Errorf("%d files of %d tables were refused", refused, trials)
+	}
+}
+
+// Small whole numbers often add up by chance, and a level may be blank or called Average. No such row is taken for totals.
+func TestCleanTablesLoseNoRow(t *testing.T) {
+	trials := 3 * *wrappings
+	if testing.Short() {
+		trials /= 6
+	}
+	for seed := range trials {
+		r := newAuthor(seed)
+		levels := [][]string{{"a", "b", "c"}, {"Good", "Average", "Poor"}, {"a", "b", "c", "d", "e", ""}, {"min", "max", "all"}}[r.IntN(4)]
+		greatest := []int{2, 5, 10, 100}[r.IntN(4)]
+		clean := grid{[]string{"level", "x", "y", "z", "w"}[:1+r.numbers]}
+		for i := range 8 + r.IntN(200) {
+			row := []string{levels[r.IntN(len(levels))], strconv.Itoa([]int{i + 1, r.IntN(greatest)}[seed%2])}
+			for range r.numbers - 1 {
+				row = append(row, strconv.Itoa(r.IntN(greatest)))
+			}
+			clean = append(clean, row)
+		}
+		file := clean.asDelimited(',', false, false)
+		got, err := tabletest.Read(tabletest.Bytes(file))
+		if err != nil || len(got.Rows) != len(clean)-1 {
+			t.Errorf("seed %d: got %d rows of %d, and the error %v, from\n%s", seed, len(got.Rows), len(clean)-1, err, file)
+		}
+	}
+}
+
+func TestSeriesAreNotTotals(t *testing.T) {
+	for name, next := range map[string]func(a, b int) int{
+		"Fibonacci": func(a, b int) int { return a + b },
+		"doubling":  func(_, b int) int { return 2 * b },
+	} {
+		clean := grid{{"n", "y"}}
+		a, b := 1, 1
+		for n := range 36 {
+			clean = append(clean, []string{strconv.Itoa(n), strconv.Itoa(a)})
+			a, b = b, next(a, b)
+			got, err := tabletest.Read(tabletest.Bytes(clean.asDelimited(',', false, false)))
+			if err != nil || len(got.Rows) != n+1 {
+				t.Errorf("%s: got %d rows of %d, and the error %v", name, len(got.Rows), n+1, err)
+			}
+		}
 	}
 }
 

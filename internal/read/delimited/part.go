@@ -36,10 +36,9 @@ type Part struct {
 	options  read.Options
 	found    findings // of the pass that got furthest
 
-	// A survey judges the labelled rows, once a pass has met one among the others.
+	// A survey judges all the rows, once a piece has shown a sign of totals.
 	surveying, surveyed bool
-	totals              []int64 // their lines
-	doubt               int64   // a line that may be totals or data
+	totals              layout.Totals
 }
 
 func newPart(name string, text Bytes, options read.Options, thorough bool) *Part {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/read"
-	"github.com/regress/regress/internal/read/layout"
 	"github.com/regress/regress/internal/read/spell"
 )
 
@@ -33,7 +32,7 @@ type piece struct {
 	ragged   int      // before the first record that does not fit, or −1
 	trailing int      // before the first row with words after its last column, or −1
 
-	labels     []layout.Label
+	labelled   bool          // a row is called Total
 	turn, done chan struct{} // closed once the piece before is placed, and once this one is
 
 	numbers kernel.Panel

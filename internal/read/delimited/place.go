@@ -75,7 +75,7 @@ func (p *piece) place(state *progress) (err error) {
 		}
 		p.cutAt(end)
 		if !wasBelow {
-			if end, err = p.findTotals(state, end); err != nil {
+			if err = p.takeOutTotals(state); err != nil {
 				return err
 			}
 		}
@@ -93,7 +93,6 @@ func (p *piece) place(state *progress) (err error) {
 func (p *piece) cutAt(end int) {
 	n, _ := slices.BinarySearch(p.rows, uint32(end))
 	p.rows = p.rows[:n]
-	p.labels = slices.DeleteFunc(p.labels, func(label layout.Label) bool { return label.Row >= n })
 }
 
 // findEnd returns the line break at which the table's records end in the piece.

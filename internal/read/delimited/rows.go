@@ -16,14 +16,14 @@ import (
 // Count finds the rows. All that a piece can tell alone comes first, and then it waits its turn to be placed in the table.
 func (p *piece) Count() (int, error) {
 	p.rows, p.odd = p.rows[:0], p.odd[:0]
-	p.labels, p.unvalued = p.labels[:0], nil
+	p.labelled, p.unvalued = false, nil
 	p.ragged, p.trailing = -1, -1
 	p.ends = append(p.ends[:0], margin-1)
 	if len(p.text) > margin+1 { // more than the line break that ends the file
 		if breaks := p.findEnds(); p.findRegularRows() != breaks {
 			p.findRows()
 		}
-		p.findLabels()
+		p.labelled = p.hasLabel()
 	}
 	if err := p.inTurn(p.place); err != nil {
 		return 0, err

@@ -2,41 +2,34 @@ package delimited
 
 import (
 	"encoding/binary"
-	"errors"
-	"iter"
+	"fmt"
+	"math"
 	"slices"
 
+	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/read/layout"
-	"github.com/regress/regress/internal/read/spell"
 )
 
-// findLabels lists the rows that are called Total or the like.
-func (p *piece) findLabels() {
+// hasLabel reports whether a row is called Total or the like, in one of the first three columns.
+func (p *piece) hasLabel() bool {
 	if p.part.options.Totals == read.KeepTotals {
-		return
+		return false
 	}
-	known := map[string]bool{}
-	for _, column := range p.part.layout.LabelColumns() {
+	labeller := layout.NewLabeller(p.part.options.Where)
+	for _, column := range layout.LabelColumns(p.part.layout.Kinds(), 3) {
 		for row := p.nextSuspect(column, 0); row < len(p.rows); row = p.nextSuspect(column, row+1) {
-			cell := p.cell(int(p.rows[row]) + column)
-			isTotal, found := known[string(cell)]
-			if !found {
-				isTotal = layout.IsTotal(cell, p.part.options.Where)
-				known[string(cell)] = isTotal
-			}
-			if isTotal {
-				p.labels = append(p.labels, layout.Label{Row: row, Column: column})
+			if labeller.IsTotal(p.cell(int(p.rows[row]) + column)) {
+				return true
 			}
 		}
 	}
-	slices.SortStableFunc(p.labels, func(a, b layout.Label) int { return a.Row - b.Row })
-	p.labels = slices.CompactFunc(p.labels, func(a, b layout.Label) bool { return a.Row == b.Row })
+	return false
 }
 
 // nextSuspect returns the first row, from one on, whose cell in a column passes the sieve. It runs on every row of every file.
 func (p *piece) nextSuspect(column, from int) int {
-	sieve := layout.TotalsSieve()
+	sieve := layout.LabelSieve()
 	text := p.text[:cap(p.text)] // a word may be loaded from a short cell at the very end
 	ends := p.ends[min(column, len(p.ends)):]
 	for row, at := range p.rows[from:] {
@@ -49,121 +42,90 @@ func (p *piece) nextSuspect(column, from int) int {
 	return len(p.rows)
 }
 
-// findTotals takes the totals out of the rows above a line break, and returns the break at which the rest end.
-func (p *piece) findTotals(state *progress, end int) (int, error) {
-	if p.part.surveying {
-		return end, nil
-	}
-	final := p.last || state.border.End > 0
-	var all *records
-	among := len(p.labels) // the labelled rows that the tail does not judge
-	if final {
-		all = p.recordsAbove(end)
-		suspects := all.breakBefore(p.tail(state, all).FirstSuspect(), end)
-		for among > 0 && int(p.rows[p.labels[among-1].Row]) >= suspects {
-			among--
-		}
-	}
-	totals, err := p.labelledTotals(state, among, final)
-	if err != nil {
-		return 0, err
-	}
-	if final {
-		all.spans = slices.DeleteFunc(all.spans, func(s span) bool { return holds(totals, s.at) })
-		tail := p.tail(state, all)
-		tail.Summed = len(totals) > 0 && totals[len(totals)-1] == p.rows[len(p.rows)-1]
-		foot, err := tail.FindFoot()
-		if err != nil {
-			return 0, err
-		}
-		if foot.Doubt != nil && !p.sampling {
-			return 0, foot.Doubt
-		}
-		state.foot = foot.Notes
-		end = all.breakBefore(foot.Kept, end)
-		p.cutAt(end)
-		for i := foot.Body; i < foot.Kept; i++ {
-			totals = append(totals, all.spans[i].at)
-		}
-		slices.Sort(totals)
-	}
-	if p.everyRow {
-		p.unvalued = totals
-	} else if len(totals) > 0 {
-		p.rows = slices.DeleteFunc(p.rows, func(at uint32) bool { return holds(totals, at) })
-	}
-	return end, nil
-}
-
-func holds[T uint32 | int64](sorted []T, x T) bool {
-	_, found := slices.BinarySearch(sorted, x)
-	return found
-}
-
-// labelledTotals returns the labelled rows that are totals. The first so many lie among the rows, and the others at their end.
-func (p *piece) labelledTotals(state *progress, among int, final bool) (totals []uint32, err error) {
+// takeOutTotals takes the totals out of the piece's rows. In a pass of every row they stay, with no values.
+func (p *piece) takeOutTotals(state *progress) error {
 	t := p.part
-	skipAll := t.options.Totals == read.SkipTotals
-	// To skip all is to take the word of a label such as "North total". "Total Recall" still needs its sums, if they can be had.
-	mayBeName := func(label layout.Label) bool { return !p.endsInLabel(label) }
-	inDoubt := !skipAll || p.canReread() && slices.ContainsFunc(p.labels[:among], mayBeName)
-	if among > 0 && inDoubt && !t.surveyed {
-		if err := p.survey(final); err != nil {
-			return nil, err
+	if t.surveying || t.options.Totals == read.KeepTotals || len(p.rows) == 0 {
+		return nil
+	}
+	totals, err := p.findTotals(p.last || state.border.End > 0)
+	if err != nil || len(totals) == 0 {
+		return err
+	}
+	totals = totals.Between(p.lineAt(margin), p.lineAt(len(p.text)))
+	kept := p.rows[:0]
+	for _, at := range p.rows {
+		skip := false
+		if len(totals) > 0 && totals[0].Line == p.lineAfter(int(at)) {
+			if skip, err = state.totals.Settle(totals[0], t.options.Totals, p.everyRow); err != nil && !p.sampling {
+				return p.inDoubt(totals[0].Line, err)
+			}
+			totals = totals[1:]
+		}
+		if skip && p.everyRow {
+			p.unvalued = append(p.unvalued, at)
+		}
+		if !skip || p.everyRow {
+			kept = append(kept, at)
 		}
 	}
-	for i, label := range p.labels {
-		at := p.rows[label.Row]
-		line := p.lineAfter(int(at))
-		plain := !t.surveyed || p.endsInLabel(label)
-		switch {
-		case holds(t.totals, line) || skipAll && plain && (i < among || state.skipped.Count > 0):
-			totals = append(totals, at)
-			state.skipped.Add(line)
-		case line == t.doubt && !p.sampling && !p.everyRow:
-			return nil, t.fault(line, layout.ErrTotalsOrData)
-		case i < among && plain:
-			state.kept.Add(line)
-		}
+	p.rows = kept
+	return nil
+}
+
+func (p *piece) inDoubt(line int64, err error) error {
+	if !p.part.surveyed {
+		err = fmt.Errorf("%w, or read from a file", err)
+	}
+	return p.part.fault(line, err)
+}
+
+// glancedRows is how many rows at each end of a long table are searched for totals that are not called Total.
+const glancedRows = 1024
+
+// findTotals judges the piece's rows alone. If that leaves a sign of totals elsewhere, it surveys the whole table.
+func (p *piece) findTotals(final bool) (layout.Totals, error) {
+	t := p.part
+	rows := p.rows
+	switch {
+	case t.surveyed:
+		return t.totals, nil
+	case p.labelled || p.first && final:
+	case p.first:
+		rows = rows[:min(glancedRows, len(rows))]
+	case final:
+		rows = rows[max(len(rows)-glancedRows, 0):]
+	default:
+		return nil, nil
+	}
+	ledger := layout.NewLedger(t.layout.Kinds(), t.options)
+	if err := ledger.Add(someRows{p, rows}); err != nil {
+		return nil, t.fault(0, err)
+	}
+	totals := ledger.Close(layout.Ends{Top: p.first, Foot: final})
+	switch {
+	case p.first && final:
+		t.totals, t.surveyed = totals, true
+	case !totals.Settled(t.options.Totals) && p.canReread():
+		err := t.survey()
+		return t.totals, err
 	}
 	return totals, nil
 }
 
-func (p *piece) endsInLabel(label layout.Label) bool {
-	return layout.EndsInTotal(p.cell(int(p.rows[label.Row]) + label.Column))
-}
-
-var errLateTotals = errors.New("the row may hold totals, and the rows that it would sum have passed; " +
-	"say --totals skip or --totals keep, or read from a file")
-
-// survey judges all the labelled rows of the table, in a pass of its own unless the piece holds them all.
-func (p *piece) survey(final bool) error {
-	t := p.part
-	ledger := layout.NewLedger(t.layout.Kinds(), &t.speller.Notation)
-	switch {
-	case p.first && final:
-		ledger.Add(p.rowRecords(), p.labels)
-	case p.canReread():
-		own := &Part{name: t.name, bytes: t.bytes, layout: t.layout, speller: t.speller, options: t.options, surveying: true}
-		for other, err := range own.counted() {
-			if err != nil {
-				return err
-			}
-			ledger.Add(other.rowRecords(), other.labels)
-			if ledger.Full() {
-				return t.fault(0, layout.ErrManyTotals)
-			}
+// survey judges all the rows, in a pass of its own.
+func (t *Part) survey() error {
+	ledger := layout.NewLedger(t.layout.Kinds(), t.options)
+	own := &Part{name: t.name, bytes: t.bytes, layout: t.layout, speller: t.speller, options: t.options, surveying: true}
+	for p, err := range own.counted() {
+		if err != nil {
+			return err
 		}
-	default: // the piece is all that there is to go by, and a prediction for totals does no harm
-		ledger.Add(p.rowRecords(), p.labels)
-		totals, _ := ledger.Close()
-		if !p.everyRow && (len(totals) > 0 || slices.ContainsFunc(p.labels, p.endsInLabel)) {
-			return t.fault(p.Line(p.labels[0].Row), errLateTotals)
+		if err := ledger.Add(someRows{p, p.rows}); err != nil {
+			return t.fault(0, err)
 		}
-		return nil
 	}
-	t.totals, t.doubt = ledger.Close()
-	t.surveyed = true
+	t.totals, t.surveyed = ledger.Close(layout.Ends{Top: true, Foot: true}), true
 	return nil
 }
 
@@ -174,76 +136,39 @@ func (p *piece) canReread() bool {
 	return !p.cutter.last || text.Size() >= 0 || p.last && !text.Spent()
 }
 
-// recordsAbove returns the records above a line break, whether they fit or not.
-func (p *piece) recordsAbove(end int) *records {
-	all := &records{piece: p, spans: make([]span, 0, len(p.rows))}
-	for at, width := range p.records() {
-		if at >= end {
-			break
-		}
-		if !p.isEmpty(at, at+width) && (width == p.part.layout.Width || !p.isComment(at)) {
-			all.spans = append(all.spans, span{uint32(at), uint32(width)})
-		}
-	}
-	return all
+// someRows is rows of a piece, as a [layout.Rows].
+type someRows struct {
+	piece *piece
+	rows  []uint32
 }
 
-func (p *piece) tail(state *progress, all *records) *layout.Tail {
-	t := p.part
-	tail := &layout.Tail{
-		Name:     t.name,
-		Records:  all,
-		Layout:   &t.layout,
-		Notation: &t.speller.Notation,
-		Totals:   t.options.Totals,
-		Whole:    p.first,
-		EveryRow: p.everyRow,
-	}
-	if p.canReread() {
-		tail.Earlier = t.firstPieces(state.pieces)
-	}
-	return tail
-}
+func (r someRows) Len() int             { return len(r.rows) }
+func (r someRows) Cell(i, j int) []byte { return r.piece.cell(int(r.rows[i]) + j) }
+func (r someRows) Line(i int) int64     { return r.piece.lineAfter(int(r.rows[i])) }
 
-// firstPieces yields the cells of so many pieces.
-func (t *Part) firstPieces(n int) iter.Seq2[spell.Batch, error] {
-	return func(yield func(spell.Batch, error) bool) {
-		left := n
-		for p, err := range t.counted() {
-			left--
-			if !yield(p.cells, err) || left == 0 {
+// Numbers reads a column as its first cells are spelt.
+func (r someRows) Numbers(j int, dst []float64) {
+	const sampled = 32
+	reading := r.piece.part.speller.Guess(func(yield func([]byte) bool) {
+		for i := range min(sampled, r.Len()) {
+			if !yield(r.Cell(i, j)) {
 				return
 			}
 		}
+	})
+	reading.Column = j
+	first := 0
+	for run := range slices.Chunk(r.rows, kernel.DecimalsRun) {
+		r.piece.parseRun(dst[first:first+len(run)], &reading, run, reading.DecimalMark())
+		first += len(run)
 	}
-}
-
-// records is some records of a piece, as a [layout.Records].
-type records struct {
-	piece *piece
-	spans []span
-}
-
-// span is a record: the end that is the line break before it, and its number of cells.
-type span struct{ at, width uint32 }
-
-func (p *piece) rowRecords() *records {
-	r := &records{piece: p, spans: make([]span, len(p.rows))}
-	for i, at := range p.rows {
-		r.spans[i] = span{at, uint32(len(p.part.layout.Names))}
+	for i, x := range dst {
+		dst[i] = reading.UnlessMissing(x)
+		if !math.IsNaN(x) {
+			continue
+		}
+		if x, err := reading.Number(r.Cell(i, j)); err == nil {
+			dst[i] = x
+		}
 	}
-	return r
-}
-
-func (r *records) Len() int             { return len(r.spans) }
-func (r *records) Width(i int) int      { return int(r.spans[i].width) }
-func (r *records) Cell(i, j int) []byte { return r.piece.cell(int(r.spans[i].at) + j) }
-func (r *records) Line(i int) int64     { return r.piece.lineAfter(int(r.spans[i].at)) }
-
-// breakBefore returns the line break before record i, or the end if there are only i records.
-func (r *records) breakBefore(i, end int) int {
-	if i == len(r.spans) {
-		return end
-	}
-	return int(r.spans[i].at)
 }

@@ -22,6 +22,7 @@ type Border struct {
 	layout   *Layout
 	notation *spell.Notation
 	tables   divider
+	totalled bool // the last record with values is called Total
 }
 
 // NewBorder returns the border of a table, before its first row.
@@ -46,6 +47,9 @@ func (b *Border) Take(written Record) {
 			b.tables.since = nil
 		}
 	}
+	if r.values > 0 {
+		b.totalled = r.statistic() == total
+	}
 }
 
 // Settled reports whether the records so far are all rows, or faults among them, whatever follows.
@@ -63,7 +67,7 @@ func (b *Border) isRow(r *record) bool {
 	if !b.layout.shape.hasValues() {
 		like = r.filled - 1
 	}
-	return b.fits(r) && like > 0 && like >= unlike && !r.isStatistic()
+	return b.fits(r) && like > 0 && like >= unlike && r.statistic() == unlabelled
 }
 
 func (b *Border) fits(r *record) bool {
@@ -76,7 +80,7 @@ const credits = "source: sources: note: notes: quelle: stand: ©"
 
 // noteSigns is what sets a record that starts with text apart from the rows.
 type noteSigns struct {
-	apart     bool // a blank line or a note precedes it
+	apart     bool // a blank line, a note or a row of totals precedes it
 	marked    bool // it starts as notes do, and the rows do not
 	misplaced bool // its text stands where the rows have values
 	phrase    bool // that text is more than a word, or is no word
@@ -87,12 +91,15 @@ type noteSigns struct {
 func (b *Border) isNote(r *record) bool {
 	first := slices.IndexFunc(r.Cells, func(cell string) bool { return cell != "" })
 	text := r.Cells[first]
-	if r.kinds[first] != read.Text || r.values > 0 && r.isStatistic() {
+	if r.kinds[first] != read.Text {
 		return false
+	}
+	if r.values > 0 && r.statistic() != unlabelled { // the ledger judges it, if it fits
+		return !b.fits(r)
 	}
 	l := b.layout
 	signs := noteSigns{
-		apart:     r.AfterBlank || b.End > 0,
+		apart:     r.AfterBlank || b.End > 0 || b.totalled && r.values == 0,
 		marked:    !l.marked && (r.isMarked() || r.filled == 1 && strings.Contains(text, ":")),
 		misplaced: first < len(l.shape) && l.shape[first].Numeric(),
 		phrase:    strings.Contains(text, " ") || !strings.ContainsFunc(text, unicode.IsLetter) || l.IsAligned() && r.words > 1,

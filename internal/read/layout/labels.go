@@ -17,6 +17,7 @@ type statistic int
 
 const (
 	unlabelled statistic = iota
+	blank                // a cell that would name the row is empty
 	total
 	mean
 	otherStatistic
@@ -44,36 +45,89 @@ func statisticOf(cell []byte) statistic {
 	return unlabelled
 }
 
-// isStatistic reports whether a record's first cell of text is a label such as Total or Mean.
-func (r *record) isStatistic() bool {
-	j := slices.Index(r.kinds, read.Text)
-	return j >= 0 && statisticOf([]byte(r.Cells[j])) != unlabelled
+// statistic reads a record's first cell of text as a label.
+func (r *record) statistic() statistic {
+	if j := slices.Index(r.kinds, read.Text); j >= 0 {
+		return statisticOf([]byte(r.Cells[j]))
+	}
+	return unlabelled
 }
 
-// IsTotal reports whether a cell calls its row totals. One that the condition of --where names is a level that the user knows of.
-func IsTotal(cell []byte, where string) bool {
-	return statisticOf(cell) == total && !strings.Contains(strings.ReplaceAll(where, "'", `"`), `"`+string(cell)+`"`)
+// label is what sets a row apart from the data. The rows that share one share their fate, so a level called Total stays whole.
+type label struct {
+	statistic statistic
+	column    int
+	text      string // in lower case
 }
 
-// EndsInTotal tells "North total" from "Total Recall", which only its numbers could make totals.
-func EndsInTotal(cell []byte) bool {
-	return statisticOf(cell[bytes.LastIndexByte(cell, ' ')+1:]) == total
+func (l label) isWord() bool { return l.statistic > blank }
+
+func (l label) isSumOrMean() bool { return l.statistic == total || l.statistic == mean }
+
+// isPlain tells "North total" from "Total Recall", which only its numbers could make totals.
+func (l label) isPlain() bool {
+	return statisticOf([]byte(l.text[strings.LastIndexByte(l.text, ' ')+1:])) == total
 }
 
-// LabelColumns returns the columns in which a label such as Total is looked for: the first, and any of text among the next two.
-func (l *Layout) LabelColumns() (columns []int) {
-	if !slices.Contains(l.shape, read.Number) {
+// labelOf returns a row's first label, or else its last blank where one could stand.
+func (g *Ledger) labelOf(rows Rows, row int) (found label) {
+	for _, j := range g.labelled {
+		cell := rows.Cell(row, j)
+		if len(cell) == 0 {
+			found = label{statistic: blank, column: j}
+		} else if s := g.labeller.statistic(cell); s != unlabelled {
+			return label{statistic: s, column: j, text: string(bytes.ToLower(cell))}
+		}
+	}
+	return found
+}
+
+// Labeller reads labels quickly, as it must on every row of a file.
+type Labeller struct {
+	where string
+	sieve *Sieve
+	known map[string]statistic
+}
+
+// NewLabeller returns one that passes over the cells which a condition of --where names: they are levels that the user knows of.
+func NewLabeller(where string) *Labeller {
+	return &Labeller{where: strings.ReplaceAll(where, "'", `"`), sieve: LabelSieve(), known: map[string]statistic{}}
+}
+
+// IsTotal reports whether a cell calls its row totals.
+func (l *Labeller) IsTotal(cell []byte) bool { return l.statistic(cell) == total }
+
+func (l *Labeller) statistic(cell []byte) statistic {
+	if !l.sieve.passesCell(cell) {
+		return unlabelled
+	}
+	s, found := l.known[string(cell)]
+	if !found {
+		if !strings.Contains(l.where, `"`+string(cell)+`"`) {
+			s = statisticOf(cell)
+		}
+		l.known[string(cell)] = s
+	}
+	return s
+}
+
+// LabelColumns returns where labels are looked for: in the first column, and in the first three of text among so many.
+// A table without numbers has no totals.
+func LabelColumns(kinds []read.Kind, among int) (columns []int) {
+	if !slices.Contains(kinds, read.Number) {
 		return nil
 	}
-	for j, kind := range l.Kinds() {
-		if j == 0 || j < 3 && kind == read.Text {
+	texts := 0
+	for j, kind := range kinds[:min(among, len(kinds))] {
+		texts += count(kind == read.Text)
+		if j == 0 || kind == read.Text && texts <= 3 {
 			columns = append(columns, j)
 		}
 	}
 	return columns
 }
 
-// Sieve is a quick test of the first and the last four bytes of a cell as it is written. Few cells pass it but the labels of totals.
+// Sieve is a quick test of the first and the last four bytes of a cell as it is written. Few cells pass it but labels.
 type Sieve [1 << 15]bool
 
 // slot hashes four bytes, ignoring the case of ASCII letters.
@@ -82,31 +136,31 @@ func slot(word uint32) uint32 { return (word | 0x20202020) * 0x9e3779b1 >> 17 }
 // Passes takes the bytes in little-endian order. Those beyond a short cell are its separators.
 func (s *Sieve) Passes(first, last uint32) bool { return s[slot(first)] || s[slot(last)] }
 
-// PassesCell is Passes for a cell by itself.
-func (s *Sieve) PassesCell(cell []byte) bool {
-	first, last := [4]byte{3: ','}, [4]byte{','}
+// passesCell is Passes for a cell by itself.
+func (s *Sieve) passesCell(cell []byte) bool {
+	first, last := [4]byte{3: ','}, [4]byte{',', ','}
 	n := min(len(cell), 4)
 	copy(first[:], cell)
 	copy(last[4-n:], cell[len(cell)-n:])
 	return s.Passes(binary.LittleEndian.Uint32(first[:]), binary.LittleEndian.Uint32(last[:]))
 }
 
-// TotalsSieve returns the sieve for the cells that start with "total", or end in any label of totals.
-var TotalsSieve = sync.OnceValue(func() *Sieve {
+// LabelSieve returns the sieve for the cells that start with "total", or end in any label.
+var LabelSieve = sync.OnceValue(func() *Sieve {
 	s := new(Sieve)
 	admit := func(text string) { s[slot(binary.LittleEndian.Uint32([]byte(text[len(text)-4:])))] = true }
 	for _, start := range []string{"tota", `"tot`, " tot", "subt", `"sub`} {
 		admit(start)
 	}
-	for _, word := range append([]string{"ｔｏｔａｌ", "ｓｕｍ"}, statisticWords[total]...) {
+	for _, word := range append(slices.Concat(statisticWords[:]...), "ｔｏｔａｌ", "ｓｕｍ") {
 		for _, end := range []string{"", `"`, ":", `:"`, " ", "*", "."} {
 			if len(word+end) >= 4 {
 				admit(word + end)
 				admit(strings.ToUpper(word) + end)
 				continue
 			}
-			for _, before := range separators + " \v\r\n" {
-				admit(string(before) + word)
+			for _, before := range separators + " \"\v\r\n" {
+				admit("," + string(before) + word + end)
 			}
 		}
 	}

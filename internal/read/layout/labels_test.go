@@ -1,14 +1,16 @@
 package layout
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
 
-func TestEveryLabelOfTotalsPassesTheSieve(t *testing.T) {
-	for _, word := range append([]string{"Total North", "North Total", "Subtotal 2023", "Grand total", "Ｔｏｔａｌ"}, statisticWords[total]...) {
+func TestEveryLabelPassesTheSieve(t *testing.T) {
+	phrases := []string{"Total North", "North Total", "Subtotal 2023", "Grand total", "Ｔｏｔａｌ"}
+	for _, word := range append(phrases, slices.Concat(statisticWords[:]...)...) {
 		for _, cell := range []string{word, strings.ToUpper(word), word + ":", `"` + word + `"`} {
-			if !TotalsSieve().PassesCell([]byte(cell)) {
+			if !LabelSieve().passesCell([]byte(cell)) {
 				t.Errorf("%s does not pass", cell)
 			}
 		}

@@ -1,8 +1,7 @@
 // Package layout finds the table in delimited text.
 //
 // [Find] takes the longest run of records of one shape among the first ones for the rows, and the records just above
-// for their names. As the rows are read, a [Border] finds where they end, a [Ledger] the totals among them, and
-// [Tail.FindFoot] the totals at their end.
+// for their names. As the rows are read, a [Border] finds where they end, and a [Ledger] the totals among them.
 package layout
 
 import (

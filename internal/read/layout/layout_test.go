@@ -132,7 +132,7 @@ func TestFoot(t *testing.T) {
 	check(t, []textCase{
 		{rows + "Total,11,15.5\n", read, "skipped line 5 as totals"},
 		{rows + ",,\nGrand Total:,,15.5\n,,\n", read, "line 6 as totals"},
-		{rows + "합계,11,15.5\nMean,3.67,5.17\n", read, "line 5 as totals"},
+		{rows + "합계,11,15.5\nMean,3.67,5.17\n", read, "lines 5 and 6 as totals"},
 		{rows + "Average,3.67,5.17", read, "line 5 as totals"},
 		{rows + ",11,15.5", read, "line 5 as totals"},
 		{"x,y\n1,2.5\n3,4\nTotal,6.5", xy, "line 4 as totals"},
@@ -140,7 +140,7 @@ func TestFoot(t *testing.T) {
 		{rows + "\nSource: a survey\nof three", read, "notes from line 6"},
 		{rows + "(3 rows)", read, "notes from line 5"},
 		{"```csv\n" + rows + "```\n", read, "notes from line 6"},
-		{rows + "Total,11,15.5\nMade by Kim,,", read, "the rest from line 6"},
+		{rows + "Total,11,15.5\nMade by Kim,,", read, "line 5 as totals (else say --totals keep); skipped the notes from line 6"},
 		{rows + "d,1,1\ne,2,1\nEverywhere,2.8,17.5", read + " | d,1,1 | e,2,1", "line 7 as totals"},
 		{rows + "d", "!line 5!1 cell", ""},
 		// Rows that only look like totals stay.

@@ -1,205 +1,188 @@
 package layout
 
 import (
-	"bytes"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/read"
-	"github.com/regress/regress/internal/read/spell"
 )
 
-// Ledger finds the totals among the rows: labelled rows that hold the sums of the rows
-// above or below them, as far as another labelled row or an end of the table.
+// Rows is consecutive rows of a table.
+type Rows interface {
+	Len() int
+	// Cell returns cell j of row i, trimmed and without its quotes.
+	Cell(i, j int) []byte
+	// Numbers fills dst from column j, with NaN where a cell holds no number.
+	Numbers(j int, dst []float64)
+	// Line returns the line on which row i starts.
+	Line(i int) int64
+}
+
+// Ledger finds totals: rows that hold the sums, or the means, of a section of the other rows.
+// It keeps running sums, and an entry for each row that may be totals. [Ledger.Close] judges the entries.
 type Ledger struct {
 	kinds    []read.Kind
-	notation *spell.Notation
-	columns  []int           // of numbers
-	readings []spell.Reading // by those
-	places   []float64       // the value of the last digit of each, such as 0.01
+	options  read.Options
+	labeller *Labeller
+	labelled []int    // the columns in which labels are looked for
+	columns  []column // of numbers
 
-	rows    int       // without a label, so far
-	sums    []float64 // of those
-	entries []entry
+	running  tally         // of all the rows
+	section  tally         // of those above the present section
+	greatest []float64     // by column, the greatest size in the present section
+	entries  []entry       // the first stands for the top of the table
+	last     entry         // the last row that has a number
+	leads    map[label]int // the entries that seemed to add up, less those that did not
 }
 
-// entry is a labelled row.
+// entry is a row that may be totals.
 type entry struct {
-	line    int64
-	label   string
-	misfit  bool // the label stands in a column of values
-	numbers []float64
-	rows    int       // without a label, above it
-	sums    []float64 // of those
+	label
+	line     int64
+	row      int // counted from 0
+	numbers  []float64
+	above    tally     // the rows above it, less those that are known to be totals
+	greatest []float64 // by column, the greatest size in its section
+	atFoot   bool      // no row of data follows it
+	counted  bool      // the tallies below it include it
+	verdict  verdict
 }
 
-// MostTotals is how many labelled rows a [Ledger] holds.
-const MostTotals = 200_000
+// mostEntries bounds the memory of a ledger.
+const mostEntries = 200_000
 
-// ErrManyTotals is the error for a table with more.
-var ErrManyTotals = read.Errorf(read.ErrLimit,
-	"more rows are called Total than the limit of %s; say --totals skip or --totals keep", words.Whole(MostTotals))
+var errManyTotals = read.Errorf(read.ErrLimit,
+	"more rows look like totals than the limit of %s; say --totals skip or --totals keep", words.Whole(mostEntries))
 
 // NewLedger returns the empty ledger of a table whose columns are of some kinds.
-func NewLedger(kinds []read.Kind, notation *spell.Notation) *Ledger {
-	const mostColumns = 8 // the last ones, which say as much as any more would
-	g := &Ledger{kinds: kinds, notation: notation}
-	for j := len(kinds) - 1; j >= 0 && len(g.columns) < mostColumns; j-- {
-		if kinds[j] == read.Number {
-			g.columns = append(g.columns, j)
+func NewLedger(kinds []read.Kind, options read.Options) *Ledger {
+	const atEachEnd = 8 // columns, which say as much as any more would
+	g := &Ledger{kinds: kinds, options: options, labeller: NewLabeller(options.Where), leads: map[label]int{}}
+	g.labelled = LabelColumns(kinds, len(kinds))
+	for j, kind := range kinds {
+		if kind == read.Number {
+			g.columns = append(g.columns, column{index: j})
 		}
 	}
-	g.sums = make([]float64, len(g.columns))
-	g.places = slices.Repeat([]float64{1}, len(g.columns))
-	g.entries = []entry{{sums: slices.Clone(g.sums)}} // the top of the table
+	if n := len(g.columns); n > 2*atEachEnd {
+		g.columns = slices.Delete(g.columns, atEachEnd, n-atEachEnd)
+	}
+	g.running.columns = make([]sum, len(g.columns))
+	g.section = g.running.clone()
+	g.greatest = make([]float64, len(g.columns))
+	g.entries = []entry{g.boundary()}
 	return g
 }
 
-// Columns returns the columns whose numbers the ledger reads.
-func (g *Ledger) Columns() []int { return slices.Clone(g.columns) }
+// boundary returns an entry for an end of the table.
+func (g *Ledger) boundary() entry { return entry{above: g.running.clone(), verdict: summed} }
 
-// Label is a cell that calls its row totals.
-type Label struct{ Row, Column int }
+// Columns returns the columns that the ledger reads.
+func (g *Ledger) Columns() []int {
+	all := slices.Clone(g.labelled)
+	for _, c := range g.columns {
+		all = append(all, c.index)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
 
-// Add takes in the next rows, and their labels.
-func (g *Ledger) Add(rows Records, labels []Label) {
-	if g.readings == nil && rows.Len() > 0 {
-		for _, j := range g.columns {
-			g.readings = append(g.readings, g.notation.Guess(cellsOf(rows, j, 0, min(rows.Len(), sampledCells))).Reading)
-		}
+// Add takes in the next rows.
+func (g *Ledger) Add(rows Rows) error {
+	for k := range g.columns {
+		g.columns[k].read(rows)
+	}
+	numbers := make([]float64, len(g.columns))
+	last := rows.Len() - 1
+	for last >= 0 && !g.gather(numbers, last) {
+		last--
 	}
 	for i := range rows.Len() {
-		if len(labels) > 0 && labels[0].Row == i {
-			g.addEntry(rows, labels[0])
-			labels = labels[1:]
+		label := g.labelOf(rows, i)
+		if !g.gather(numbers, i) && !label.isWord() {
 			continue
 		}
-		for k := range g.columns {
-			x := g.number(rows, i, k)
-			g.sums[k] += x
-			if g.rows < sampledCells {
-				g.places[k] = min(g.places[k], lastPlace(x))
-			}
+		if i == last {
+			g.last = g.newEntry(label, rows.Line(i), numbers)
 		}
-		g.rows++
-	}
-}
-
-func (g *Ledger) addEntry(rows Records, label Label) {
-	e := entry{line: rows.Line(label.Row), label: string(bytes.ToLower(rows.Cell(label.Row, label.Column))), rows: g.rows}
-	e.misfit = g.kinds[label.Column].Numeric()
-	e.sums = slices.Clone(g.sums)
-	for k := range g.columns {
-		e.numbers = append(e.numbers, g.number(rows, label.Row, k))
-	}
-	g.entries = append(g.entries, e)
-}
-
-// number returns 0 for a cell that holds none.
-func (g *Ledger) number(rows Records, row, k int) float64 {
-	x, err := g.readings[k].Number(rows.Cell(row, g.columns[k]))
-	if err != nil || math.IsNaN(x) {
-		return 0
-	}
-	return x
-}
-
-// Full reports whether the ledger has more than [MostTotals] labelled rows.
-func (g *Ledger) Full() bool { return len(g.entries) > MostTotals+1 }
-
-// Close returns the lines of the totals, in order, and the first line that may be totals or data, or 0.
-// The rows that share a label share their fate, so that a level called Total stays whole.
-func (g *Ledger) Close() (totals []int64, doubt int64) {
-	g.entries = append(g.entries, entry{rows: g.rows, sums: g.sums}) // the end of the table
-	labelled := g.entries[1 : len(g.entries)-1]
-	votes := map[string]int{}
-	for i, e := range labelled {
-		if e.misfit || g.addsUp(i+1) {
-			votes[e.label]++
+		if g.isSuspect(label, numbers) {
+			g.enter(g.newEntry(label, rows.Line(i), numbers))
 		} else {
-			votes[e.label]--
+			g.raiseGreatest(numbers)
+		}
+		g.running.add(numbers)
+	}
+	if len(g.entries) > mostEntries+1 && g.options.Totals == "" {
+		return errManyTotals
+	}
+	return nil
+}
+
+// gather copies the numbers of a row, and reports whether it has any.
+func (g *Ledger) gather(numbers []float64, row int) (found bool) {
+	for k := range g.columns {
+		numbers[k] = g.columns[k].values[row]
+		found = found || !math.IsNaN(numbers[k])
+	}
+	return found
+}
+
+func (g *Ledger) raiseGreatest(numbers []float64) {
+	for k, x := range numbers {
+		if math.Abs(x) > g.greatest[k] {
+			g.greatest[k] = math.Abs(x)
 		}
 	}
-	for _, e := range labelled {
-		if votes[e.label] > 0 {
-			totals = append(totals, e.line)
-		} else if votes[e.label] == 0 && doubt == 0 {
-			doubt = e.line
-		}
-	}
-	return totals, doubt
 }
 
-// addsUp reports whether an entry holds the sums of the rows between it and another: a near one, or an end of the table.
-func (g *Ledger) addsUp(i int) bool {
-	const near = 64
-	last := len(g.entries) - 1
-	holds := func(other entry) bool { return g.holdsSums(&g.entries[i], &other) }
-	return holds(g.entries[0]) || holds(g.entries[last]) || slices.ContainsFunc(g.entries[max(i-near, 0):min(i+near, last)], holds)
+// isSuspect reports whether a row has a label, or else is near the sums of its section in half of its numbers.
+// Any label but Total is given up once it has failed often, since it is then a level, or a missing value.
+func (g *Ledger) isSuspect(l label, numbers []float64) bool {
+	const patience = 32
+	if g.leads[l] < -patience {
+		return false
+	}
+	if l.statistic != unlabelled {
+		return true
+	}
+	var near, all int
+	for k, x := range numbers {
+		sum := g.running.columns[k].total - g.section.columns[k].total
+		near += count(x != 0 && math.Abs(x-sum) <= mostRounding*math.Abs(sum))
+		all += count(math.Abs(x) > 0)
+	}
+	return near > 0 && 2*near >= all && g.running.rows-g.section.rows > 1
 }
 
-// holdsSums asks for half of an entry's numbers, since the others may be rates or keys, or for one that is too long to be chance.
-func (g *Ledger) holdsSums(e, other *entry) bool {
-	rows := e.rows - other.rows
-	sign := math.Copysign(1, float64(rows))
-	rows = max(rows, -rows)
-	var numbers, sums, long int
-	for k, x := range e.numbers {
-		if x == 0 {
-			continue
-		}
-		numbers++
-		sum := sign * (e.sums[k] - other.sums[k])
-		exact := math.Abs(x-sum) <= 1e-10*math.Abs(sum)+1e-13*math.Abs(e.sums[k])
-		if exact || rows > 1 && math.Abs(x-sum) <= 0.02*math.Abs(sum) && roundsTo(x, sum, g.places[k], rows) {
-			sums++
-			long += count(exact && hasThreeDigits(x))
-		}
+func (g *Ledger) newEntry(l label, line int64, numbers []float64) entry {
+	return entry{
+		label: l, line: line, row: g.running.rows, counted: true,
+		numbers: slices.Clone(numbers), above: g.running.clone(), greatest: slices.Clone(g.greatest),
 	}
-	if rows < 2 { // a section of one row repeats it
-		return sums == numbers && sums > 0
-	}
-	return sums > 0 && 2*sums >= numbers || long > 0
 }
 
-// Lines counts lines, and remembers the first few.
-type Lines struct {
-	Count int
-	first [5]int64
+// enter adds an entry. If that may well be totals, the next section starts below it.
+func (g *Ledger) enter(e entry) {
+	g.entries = append(g.entries, e)
+	m := g.findSection(len(g.entries) - 1)
+	likely := e.statistic == total || m.holds
+	g.leads[e.label] += vote(likely)
+	if likely && (e.statistic != unlabelled || m.digits > 0) {
+		g.section = e.above.clone()
+		g.section.add(e.numbers)
+		clear(g.greatest)
+	} else {
+		g.raiseGreatest(e.numbers)
+	}
 }
 
-// Add takes in a line.
-func (l *Lines) Add(line int64) {
-	if l.Count < len(l.first) {
-		l.first[l.Count] = line
+// below returns the sum of a column as far as the row after the entry.
+func (e *entry) below(k int) sum {
+	if !e.counted {
+		return e.above.columns[k]
 	}
-	l.Count++
+	return e.above.columns[k].plus(e.numbers[k])
 }
 
-// list returns words such as "lines 5, 9 and 10".
-func (l Lines) list(noun string) string {
-	var items []string
-	for _, line := range l.first[:min(l.Count, len(l.first))] {
-		items = append(items, strconv.FormatInt(line, 10))
-	}
-	if l.Count > len(items) {
-		items = append(items, words.Whole(l.Count-len(items))+" more")
-	}
-	if l.Count > 1 {
-		noun += "s"
-	}
-	return noun + " " + words.List(items)
-}
-
-// TotalsNotes says which labelled rows were skipped, and which were kept. The noun is "line" or "row".
-func TotalsNotes(noun string, skipped, kept Lines) (notes []string) {
-	if skipped.Count > 0 {
-		notes = append(notes, "skipped "+skipped.list(noun)+" as totals (else say --totals keep)")
-	}
-	if kept.Count > 0 {
-		notes = append(notes, "kept "+kept.list(noun)+", though labelled as totals (else say --totals skip)")
-	}
-	return notes
-}
+func vote(yes bool) int { return 2*count(yes) - 1 }

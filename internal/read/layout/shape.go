@@ -51,7 +51,7 @@ func (s shape) admits(r *record) bool {
 func (s shape) revised(records []*record) shape {
 	reach := s.reach()
 	partial := func(r *record) bool {
-		return len(r.Cells) != len(s) || r.reach < reach || r.isDetail() || r.isStatistic()
+		return len(r.Cells) != len(s) || r.reach < reach || r.isDetail() || r.statistic() != unlabelled
 	}
 	records = slices.DeleteFunc(slices.Clone(records), partial)
 	revised := slices.Clone(s)

@@ -1,141 +1,116 @@
 package layout
 
 import (
+	"cmp"
+	"errors"
+	"slices"
+	"strconv"
+
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/read"
 )
 
-// label reads a record's first cell of text, and returns its column.
-func (t *Tail) label(row int) (statistic, int) {
-	for j := range min(t.Records.Width(row), len(t.Layout.Names)) {
-		if cell := t.Records.Cell(row, j); t.kind(cell) == read.Text {
-			return statisticOf(cell), j
-		}
-	}
-	return unlabelled, -1
-}
-
-// verdict is what a record at the foot is taken for.
+// verdict is what a row is taken for. Each has one more sign of totals than the one before.
 type verdict int
 
 const (
-	surelyData verdict = iota
-	likelyData
-	undecided
-	surelyTotals
+	data       verdict = iota
+	suspicious         // it is kept, with a note
+	doubtful           // the user must say
+	summed
 )
 
-// judge tells whether a record sums up those above it. A label alone is not
-// enough, since Total and Average are also names and grades.
-func (t *Tail) judge(row int) (verdict, error) {
-	if row < 2 && t.Whole {
-		return surelyData, nil
-	}
-	label, column := t.label(row)
-	tallies := t.tallyAbove(row, label != unlabelled)
-	if label != unlabelled && column < len(tallies) && tallies[column].amongValues {
-		return surelyTotals, nil
-	}
-	weigh := func(whole bool) verdict {
-		s := gatherSigns(tallies)
-		switch {
-		case label != unlabelled && column < len(tallies) && tallies[column].repeated:
-			return surelyData
-		case label != total && label != mean:
-			return s.judgeSums(label != unlabelled, whole)
-		case s.numbers == 0 || t.Records.Width(row) < len(t.Layout.Names):
-			return surelyTotals
-		default:
-			return s.judgeLabelled(label, whole)
-		}
-	}
-	// Of a long text only the last rows are at hand. If they leave a doubt, it is read again, unless it is a stream that was not kept.
-	if v := weigh(t.Whole); t.Whole || v == surelyData || v == surelyTotals || t.Earlier == nil {
-		return v, nil
-	}
-	for earlier, err := range t.Earlier {
-		if err != nil {
-			return surelyData, err
-		}
-		for j := range tallies {
-			tallies[j].add(earlier(j))
-		}
-	}
-	return weigh(true), nil
+// Suspect is a row that is called Total, or that has any other sign of totals.
+type Suspect struct {
+	Line    int64
+	verdict verdict
+	label   label
+	atFoot  bool
 }
 
-// signs counts the cells of a record that give totals away.
-type signs struct {
-	numbers   int
-	blanks    int // where no cell above is
-	strangers int // text that no cell above has
+// Totals is the suspects of a table, in order.
+type Totals []Suspect
 
-	nearSums, nearMeans  int // enough to bear a label out
-	sums                 int // that need no label
-	exactSums, longSums  int // of those; the long have three digits or more
-	terms                int // in the longest sum, even one that doubling explains
-	towering, outweighed int // far above each cell, and above all of them together
+// Between returns those from one line to another.
+func (t Totals) Between(first, last int64) Totals {
+	byLine := func(s Suspect, line int64) int { return cmp.Compare(s.Line, line) }
+	from, _ := slices.BinarySearchFunc(t, first, byLine)
+	to, _ := slices.BinarySearchFunc(t, last+1, byLine)
+	return t[from:to]
 }
 
-func gatherSigns(tallies []tally) (s signs) {
-	for i := range tallies {
-		t := &tallies[i]
-		s.blanks += count(len(t.own) == 0 && !t.gaps)
-		s.strangers += count(t.isText && !t.repeated)
-		s.numbers += count(t.isNumber)
-		if t.terms == 0 {
-			continue
-		}
-		s.nearSums += count(t.nearSum())
-		s.nearMeans += count(t.nearMean())
-		s.towering += count(t.towers())
-		s.outweighed += count(t.outweighs())
-		if !t.isSum() {
-			continue
-		}
-		s.terms = max(s.terms, t.terms)
-		if !t.doubles() {
-			s.sums++
-			s.exactSums += count(t.isExactSum())
-			s.longSums += count(hasThreeDigits(t.value))
-		}
+// Settled reports whether the suspects of a part of a table need no look at the rest of it.
+func (t Totals) Settled(option string) bool {
+	open := func(s Suspect) bool {
+		sure := s.atFoot && s.verdict == summed && s.label.isWord()
+		ordered := option == read.SkipTotals && s.label.isPlain()
+		return !sure && !ordered
 	}
-	return s
+	return !slices.ContainsFunc(t, open)
 }
 
-// judgeLabelled is for a row that is called Total or Mean. Whole says that every row above was seen.
-func (s signs) judgeLabelled(label statistic, whole bool) verdict {
-	looksSummed := s.nearSums > 0 || s.outweighed > 0 && (s.blanks > 0 || !whole)
+var errTotalsOrData = errors.New("the row may hold totals or data; say --totals skip or --totals keep")
+
+// Account is the suspects that a pass has skipped, and those that it has kept.
+type Account struct{ skipped, kept lines }
+
+// Settle reports whether a suspect is skipped, under the option --totals. One in doubt is, with an error.
+// A pass of every row skips only what is surely totals, since a prediction for totals does no harm.
+func (a *Account) Settle(s Suspect, option string, everyRow bool) (skip bool, err error) {
 	switch {
-	case label == total && looksSummed, label == mean && s.nearMeans > 0:
-		return surelyTotals
-	case s.blanks > 0, label == total && s.outweighed > 0, label == mean && !whole:
-		return undecided
+	case s.verdict == data || everyRow && !s.label.isWord():
+		return false, nil
+	case s.verdict == summed || option == read.SkipTotals:
+		a.skipped.add(s.Line)
+		return true, nil
+	case everyRow:
+		return false, nil
+	case s.verdict == doubtful:
+		return true, errTotalsOrData
 	}
-	return likelyData
+	a.kept.add(s.Line)
+	return false, nil
 }
 
-// judgeSums is for any other row. A label such as All only hints at totals.
-func (s signs) judgeSums(hinted, whole bool) verdict {
-	if !whole {
-		switch {
-		case s.towering == 0 || 2*s.towering < s.numbers && s.outweighed < 2:
-			return surelyData
-		case s.outweighed > 1 && s.blanks > 0:
-			return surelyTotals
-		case s.outweighed > 1 || s.outweighed > 0 && s.blanks > 0:
-			return undecided
+// Notes lists the rows. The noun is "line" or "row".
+func (a *Account) Notes(noun string) (notes []string) {
+	if a.skipped.count > 0 {
+		notes = append(notes, "skipped "+a.skipped.list(noun)+" as totals (else say --totals keep)")
+	}
+	if a.kept.count > 0 {
+		looks := "it looks"
+		if a.kept.count > 1 {
+			looks = "they look"
 		}
-		return likelyData // it may only be an outlier
+		notes = append(notes, "kept "+a.kept.list(noun)+", though "+looks+" like totals (else say --totals skip)")
 	}
-	// By chance, 1, 2, 3 ends in its sum. The more terms and digits a sum has, the fewer other signs it needs.
-	firm := s.sums > 1 || s.exactSums > 0
-	switch {
-	case s.terms < 3:
-		return surelyData
-	case firm && (hinted || s.blanks > 0 || s.terms >= 30), s.longSums > 1:
-		return surelyTotals
-	case s.terms >= 5 && (s.sums > 1 || firm && s.strangers > 0):
-		return surelyTotals
+	return notes
+}
+
+// lines counts lines, and remembers the first few.
+type lines struct {
+	count int
+	first [5]int64
+}
+
+func (l *lines) add(line int64) {
+	if l.count < len(l.first) {
+		l.first[l.count] = line
 	}
-	return likelyData
+	l.count++
+}
+
+// list returns words such as "lines 5, 9 and 10".
+func (l *lines) list(noun string) string {
+	var items []string
+	for _, line := range l.first[:min(l.count, len(l.first))] {
+		items = append(items, strconv.FormatInt(line, 10))
+	}
+	if l.count > len(items) {
+		items = append(items, words.Whole(l.count-len(items))+" more")
+	}
+	if l.count > 1 {
+		noun += "s"
+	}
+	return noun + " " + words.List(items)
 }

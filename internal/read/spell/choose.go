@@ -135,16 +135,9 @@ func (e *evidence) shownOfDates(s read.Spelling) read.Spelling {
 	return shown
 }
 
-// Guess is what a few cells suggest of their column.
-type Guess struct {
-	Kind     read.Kind
-	Distinct int     // values among the cells
-	Reading  Reading // of the cells as numbers
-}
-
-// Guess judges a column by some of its cells.
-func (n *Notation) Guess(cells iter.Seq[[]byte]) Guess {
+// Guess returns the reading of a column as numbers, going by some of its cells.
+func (n *Notation) Guess(cells iter.Seq[[]byte]) Reading {
 	var e evidence
 	e.glance(n, cells)
-	return Guess{Kind: e.Kind(), Distinct: len(e.voters), Reading: n.reading(read.Field{Kind: read.Number}, Prior{}, &e, read.Spelling{})}
+	return n.reading(read.Field{Kind: read.Number}, Prior{}, &e, read.Spelling{})
 }
