@@ -223,6 +223,25 @@ func fitBytes(t *testing.T, file []byte, piped bool) ([]float64, error) {
 	return []float64{float64(s.Rows), s.Coefficients[0].Estimate, s.Coefficients[1].Estimate}, nil
 }
 
+func TestSubtotalsOfLongText(t *testing.T) {
+	r := newAuthor(1)
+	r.key = 1
+	r.numbers = 3
+	r.names = []string{"shop", "x", "y", "z"}
+	for _, n := range []int{1_000, 60_000} {
+		for _, label := range []string{"Subtotal", "", "Region"} {
+			stored := grid{r.names}
+			for section := range slices.Chunk(r.rows(n), 200) {
+				stored = append(append(stored, section...), r.sums(label, section))
+			}
+			got, err := tabletest.Read(tabletest.Bytes(stored.asDelimited(',', false, false)))
+			if err != nil || len(got.Rows) != n {
+				t.Errorf("%d rows with subtotals called %q gave %d, and the error %v", n, label, len(got.Rows), err)
+			}
+		}
+	}
+}
+
 func TestTotalsOfLongParquetFiles(t *testing.T) {
 	r := newAuthor(1)
 	r.key = 1
