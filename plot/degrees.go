@@ -20,8 +20,12 @@ func (s *scene) likePolynomials() bool {
 }
 
 func (s *scene) canCompareDegrees() bool {
-	return s.history.Candidates == nil && s.likePolynomials() &&
-		len(s.inputs) == 1 && varies(s.inputs[0]) && s.Rows != nil && len(s.Rows.Points) >= 4
+	return s.hasDegrees() && s.Rows != nil && len(s.Rows.Points) >= 4
+}
+
+// hasDegrees reports whether polynomials could stand for the model's candidates, given some rows.
+func (s *scene) hasDegrees() bool {
+	return s.history.Candidates == nil && s.likePolynomials() && len(s.inputs) == 1 && varies(s.inputs[0])
 }
 
 // compareDegrees gives a model that was not chosen by select some candidates: polynomials of each degree, fitted to the fair rows.

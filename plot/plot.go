@@ -169,11 +169,7 @@ func draw(ctx context.Context, subject Subject, kind Kind, style Style) (*Pictur
 		return nil, err
 	}
 	if lack := r.lacks(s); lack != "" {
-		problem := fmt.Sprintf("%s needs %s", r.kind, lack)
-		if suitable := s.kinds(); suitable != nil {
-			problem += "; as things are, choose from " + join(suitable)
-		}
-		return nil, badOption("--kind", "%s", problem)
+		return nil, unsuited(r.kind, lack, s.kinds())
 	}
 	if (r.kind == Grid || r.kind == Complexity) && s.history.Candidates == nil {
 		if err := s.compareDegrees(ctx); err != nil {

@@ -100,7 +100,8 @@ func quartileLine(x, y []float64) chart.Mark {
 }
 
 func (s *scene) lacksLeverage() string {
-	if s.Rows == nil && s.family == nil && s.summary.Curve == nil && s.summary.Robust == nil && !s.ofQuantile() {
+	theory := s.fitted.Theory()
+	if s.Rows == nil && theory != nil && theory.Leverage != nil {
 		return s.lacksRows()
 	}
 	return needs(s.Rows != nil && slices.ContainsFunc(s.Rows.Points, isStudentised),

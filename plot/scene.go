@@ -93,7 +93,7 @@ func needs(holds bool, lacking string) string {
 }
 
 func (s *scene) lacksRows() string {
-	return needs(s.Rows != nil, "rows: name their file after the model")
+	return needs(s.Rows != nil, someRows)
 }
 
 func numeric(in regress.Input) bool { return in.Levels == nil }

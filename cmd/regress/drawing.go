@@ -36,13 +36,14 @@ func (d *drawing) register(cmd *cobra.Command, what string) {
 	d.input.register(cmd)
 }
 
-// subject reads the model and the tables that the arguments and the flags name. It waits on standard input only if the rows are of use.
-func (d *drawing) subject(ctx context.Context, args []string, usesRows bool) (plot.Subject, error) {
+// subject reads the model and the tables that the arguments and the flags name.
+// It waits on standard input only if the kind of picture uses rows.
+func (d *drawing) subject(ctx context.Context, args []string, kind plot.Kind) (plot.Subject, error) {
 	s := plot.Subject{Along: d.along}
 	if err := checkOutput(d.path, append([]string{d.test, d.fresh}, args...)...); err != nil {
 		return s, err
 	}
-	rows, err := d.trainingRows(args[1:], usesRows)
+	rows, err := d.trainingRows(args[1:], kind.UsesRows())
 	if err != nil {
 		return s, err
 	}
@@ -52,6 +53,11 @@ func (d *drawing) subject(ctx context.Context, args []string, usesRows bool) (pl
 	}
 	if s.Model, err = regress.Load(args[0]); err != nil {
 		return s, err
+	}
+	if !rows.IsZero() {
+		if err := s.CheckAhead(kind); err != nil {
+			return s, err
+		}
 	}
 	if fresh, err = d.ahead.or(fresh, s.Model); err != nil {
 		return s, err

@@ -52,7 +52,7 @@ allows. Without --kind, it draws the first of these that suits the model:
 			} else if g.size != (plot.Size{}) {
 				return wrongCall("--width and --height are for a file; add -o, or set COLUMNS and LINES")
 			}
-			subject, err := d.subject(cmd.Context(), args, g.kind.UsesRows())
+			subject, err := d.subject(cmd.Context(), args, g.kind)
 			if err != nil {
 				return err
 			}

@@ -30,7 +30,7 @@ alone allows. It needs no network. fit and select write it with --report.`,
 			if err := checkPage("-o", d.path); err != nil {
 				return err
 			}
-			subject, err := d.subject(cmd.Context(), args, true)
+			subject, err := d.subject(cmd.Context(), args, "")
 			if err != nil {
 				return err
 			}
