@@ -88,6 +88,11 @@ func (m *Model) planEffects(o EffectOptions) (*ask.Plan, error) {
 	if o.Of == "" {
 		return nil, fit.Refuse("--of", "must name a column")
 	}
+	if m.core.Parameters() == nil {
+		if err := checkLevelOfNothing(level, "this model has no standard errors to make one from; leave it out"); err != nil {
+			return nil, err
+		}
+	}
 	if len(o.At) == 0 {
 		o.At = nil
 	}

@@ -63,11 +63,8 @@ func shareParams(specs []Spec) {
 
 // checkCurve refuses what the kind of a curve cannot see.
 func (s *Spec) checkCurve() error {
-	switch {
-	case len(s.Params) > 0 && s.Formula == "":
+	if len(s.Params) > 0 && s.Formula == "" {
 		return fit.Refuse("--params", "needs a formula that has them, as in 'y ~ A*exp(-k*t) + c'")
-	case s.Missing == FillMissing && s.options().Curve:
-		return fit.Refuse("--missing", "fill needs a column for the gaps, which a curve has no place for; leave it out")
 	}
 	return nil
 }

@@ -198,6 +198,11 @@ func (m *Model) start(ctx context.Context, source table.Source, o PredictOptions
 	if job.Interval, err = m.interval(o.Interval, o.Level); err != nil {
 		return nil, job, err
 	}
+	if o.Interval == NoInterval {
+		if err := checkLevelOfNothing(o.Level, "none was asked for; add --interval"); err != nil {
+			return nil, job, err
+		}
+	}
 	if job.Solve, err = m.solving(o, job.Interval); err != nil {
 		return nil, job, err
 	}

@@ -33,10 +33,13 @@ func (m *Model) test(ctx context.Context, data *dataset.Dataset, options ScoreOp
 	}, err
 }
 
-// checkScoring refuses the options of a prediction interval for a model of quantiles, which has none.
+// checkScoring refuses the options of a prediction interval that the model cannot give. A model of quantiles has none.
 func (m *Model) checkScoring(o ScoreOptions) error {
 	const problem = "is for the coverage of a prediction interval, and a model of quantiles has only its own; leave it out"
 	switch {
+	case m.Quantiles() == nil && o.Interval == ClassicInterval && m.present() == nil:
+		_, err := m.interval(o.Interval, o.Level)
+		return err
 	case m.Quantiles() == nil:
 	case o.Interval != NoInterval:
 		return fit.Refuse("--interval", problem)

@@ -86,7 +86,7 @@ func (s *selection) enterAsGiven(ctx context.Context, specs []Spec) (err error) 
 	var d *design.Design
 	for i, spec := range specs {
 		if i == 0 || spec.Formula != specs[i-1].Formula {
-			if d, s.warnings, err = spec.design(ctx, s.data); err != nil {
+			if d, s.warnings, err = spec.shared(len(specs)).design(ctx, s.data); err != nil {
 				return err
 			}
 		}
@@ -98,6 +98,13 @@ func (s *selection) enterAsGiven(ctx context.Context, specs []Spec) (err error) 
 		}
 	}
 	return nil
+}
+
+// shared returns the spec of one of so many candidates, less what is only for the penalties that will be proposed.
+func (s *Spec) shared(candidates int) *Spec {
+	own := *s
+	own.NoScale = s.NoScale && !proposes(candidates, s.options())
+	return &own
 }
 
 // survey makes the folds and, given one formula and no method, proposes the entries.

@@ -90,7 +90,7 @@ type Spec struct {
 	// StdErrors is "classic" (the default), "hc1", "hc3", "cluster:firm", "cluster:firm,year",
 	// or Newey and West's "hac", which may name its lags and columns, as in "hac:4,time=year,unit=firm".
 	StdErrors string
-	// Level is the coverage of the coefficients' intervals; 0 means 0.95.
+	// Level is the coverage of the coefficients' intervals, and of those in the test and in pictures; 0 means 0.95.
 	Level float64
 	// Checks says which diagnostics to make.
 	Checks Checks
@@ -196,7 +196,7 @@ func (s *Spec) request() rows.Request {
 	}
 }
 
-// design matches the spec's formula with a table's columns, and returns any warnings about them.
+// design matches the spec's formula with a table's columns, and returns any warnings about either.
 func (s *Spec) design(ctx context.Context, data *dataset.Dataset) (*design.Design, []string, error) {
 	reserved := slices.Concat([]string{s.FoldColumn}, s.request().Columns(), s.By)
 	request := dataset.Request{Formula: s.Formula, Weights: s.Weights, FoldCase: s.FoldCase, Fill: s.fills(), Reserved: reserved}
@@ -219,5 +219,5 @@ func (s *Spec) design(ctx context.Context, data *dataset.Dataset) (*design.Desig
 		return nil, nil, fit.Refuse(fit.Sigma, "is in the units of %[1]s, but the fit is of %[2]s; fit %[1]s itself, as by a curve, "+
 			"or add columns of %[2]s and of its own standard deviation, which is σ/y for log(y)", d.Response.Quantity.Label, d.Target().Label)
 	}
-	return d, warnings, err
+	return d, append(s.idle(), warnings...), err
 }

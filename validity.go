@@ -23,7 +23,7 @@ func (s *Spec) check() error {
 	_, refusal := kinds.All.New(options)
 	return cmp.Or(
 		s.checkFormula(), s.checkCurve(), s.checkValues(), checkLevel(options.Level), checkThreads(s.Threads),
-		s.checkFolds(), s.checkBy(), refusal,
+		s.checkFill(), s.checkFolds(), s.checkBy(), refusal,
 	)
 }
 
@@ -75,6 +75,27 @@ func (s *Spec) checkSigma() error {
 	return nil
 }
 
+func (s *Spec) checkFill() error {
+	switch {
+	case s.Missing != FillMissing:
+	case s.options().Curve:
+		return fit.Refuse("--missing", "fill needs a column for the gaps, which a curve has no place for; leave it out")
+	case s.options().Instruments:
+		return fit.Refuse("--missing", "fill does not go with instruments, which a filled value would make invalid; leave it out")
+	}
+	return nil
+}
+
+// idle returns a warning for each part of the spec that does no harm, but has nothing to act on.
+func (s *Spec) idle() []string {
+	options := s.options()
+	warnings := options.Idle()
+	if s.SkipUnseen && s.Test.IsZero() {
+		warnings = append(warnings, "--unseen changes nothing: it is for the rows of --test, and predict has its own")
+	}
+	return warnings
+}
+
 func (s *Spec) checkFolds() error {
 	switch {
 	case s.Folds < LeaveOneOut || s.Folds == 1 || s.Folds > rows.MaxFolds:
@@ -123,6 +144,14 @@ func checkLevel(level float64) error {
 		return nil
 	}
 	return fit.Refuse("--level", "must lie between 0 and 1, as in 0.95, but is %v", level)
+}
+
+// checkLevelOfNothing refuses a level other than the default, where no interval will have it.
+func checkLevelOfNothing(level float64, advice string) error {
+	if cmp.Or(level, defaultLevel) == defaultLevel {
+		return nil
+	}
+	return fit.Refuse("--level", "is the coverage of an interval, and %s", advice)
 }
 
 func checkThreads(threads int) error {

@@ -58,7 +58,11 @@ func newExport() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return out.write(func(w io.Writer) error { return export.Write(w, m, format, options) })
+			err = out.write(func(w io.Writer) error { return export.Write(w, m, format, options) })
+			if err == nil {
+				noteIdleMean(m, options.Mean)
+			}
+			return err
 		},
 	}
 	f := cmd.Flags()

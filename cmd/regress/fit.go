@@ -123,7 +123,7 @@ func (f *fitting) register(cmd *cobra.Command) {
 	complete(cmd, "se", "classic", "hc3", "cluster:")
 	flags.StringVar((*string)(&f.spec.Checks), "checks", "", "`WHICH` diagnostics to make: all, even on a large table, or none")
 	complete(cmd, "checks", "all", "none")
-	flags.Float64Var(&f.spec.Level, "level", 0.95, "the coverage `P` of the coefficients' intervals")
+	flags.Float64Var(&f.spec.Level, "level", 0.95, "the coverage `P` of the coefficients' intervals, and of those in --test and in pictures")
 	flags.BoolVar(&f.spec.FoldCase, "fold-case", false, "join levels that differ only in case")
 	(*unseen)(&f.spec.SkipUnseen).register(cmd)
 	f.registerDescent(cmd)

@@ -14,6 +14,9 @@ import (
 const notForPlans = "plot json to all-levels test report se unseen " +
 	"hidden activation solver lr epochs batch momentum betas init no-shuffle trace check-gradient memory"
 
+// notInPlans lists those that the library never hears of, or has no reason to refuse.
+const notInPlans = "json trace unseen memory"
+
 func newPlan() *cobra.Command {
 	var f fitting
 	cmd := &cobra.Command{
@@ -35,6 +38,11 @@ A family takes several such rounds; see merge.`,
 			}
 			if f.tabulating != (tabulating{}) {
 				return wrongCall("--to and --all-levels are not part of a plan; give them to merge")
+			}
+			for name := range strings.FieldsSeq(notInPlans) {
+				if cmd.Flags().Changed(name) {
+					return wrongCall("--" + name + " is not part of a plan; leave it out")
+				}
 			}
 			source, err := f.prepareOne(cmd, args)
 			if err != nil {

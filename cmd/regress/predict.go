@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/regress/regress"
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/table"
 )
 
@@ -92,6 +93,7 @@ the value of that column at which the model predicts it.`,
 
 // noteEstimand says whether the predictions were means or medians, where those differ.
 func noteEstimand(m *regress.Model, options regress.PredictOptions) {
+	noteIdleMean(m, options.Mean)
 	if m.Estimand(regress.PredictOptions{}) != regress.Median || options.SolveFor != "" {
 		return
 	}
@@ -100,6 +102,13 @@ func noteEstimand(m *regress.Model, options regress.PredictOptions) {
 		note = "the predictions are means, which add up to totals"
 	}
 	fmt.Fprintln(os.Stderr, "note:", note)
+}
+
+// noteIdleMean says so if --mean was given for a model that predicts means anyway.
+func noteIdleMean(m *regress.Model, given bool) {
+	if given && m.Estimand(regress.PredictOptions{}) == regress.Mean {
+		fmt.Fprintln(os.Stderr, "note: --mean changes nothing: the model already predicts the mean of", words.Printable(m.Summary().Response))
+	}
 }
 
 // sourceOrPoints returns the rows of --at if there are any, and otherwise those of the files.

@@ -41,7 +41,7 @@ func (s Subject) parameters() (*linear.Parameters, error) {
 	case p == nil && s.Forecasts():
 		return nil, fmt.Errorf("%w, which a forecast never has", ErrNoCovariance)
 	case p == nil:
-		return nil, fmt.Errorf("%w, which a penalty, a descent or a net never gives", ErrNoCovariance)
+		return nil, fmt.Errorf("%w, which a penalty, a descent, a net or an average never gives", ErrNoCovariance)
 	case !(p.Covariance.DF > 0):
 		return nil, fmt.Errorf("%w, since it passes through every row", ErrNoCovariance)
 	case s.Fit.StdErrors != "" && s.Classic(), p.Covariance.Partial():

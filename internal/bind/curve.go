@@ -41,6 +41,8 @@ func Mentions(e *formula.Expr, names []string) bool {
 func CheckCurve(f *formula.Formula, parameters []string) error {
 	for e := range f.Nodes() {
 		switch shape := shapes.Of(e); {
+		case len(parameters) > 0 && IsCall(e, "offset"):
+			return f.Errorf(e, "offset() is for a formula of terms; a curve is arithmetic, so add the column as it is")
 		case shape == nil:
 		case e != f.Right:
 			return f.Errorf(e, "%s() must be the whole right side; to add to it, write it out as %s, with --params %s",

@@ -81,9 +81,6 @@ func (b *builder) addPart(part *formula.Expr, problem string) error {
 	if part == nil {
 		return nil
 	}
-	if b.Fill {
-		return b.formula.Errorf(part, "--missing fill does not go with instruments, which a filled value would make invalid; leave it out")
-	}
 	terms, err := b.formula.ExpandPart(part)
 	if err != nil {
 		return err

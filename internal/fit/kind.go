@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -31,8 +32,9 @@ type Kind struct {
 type Registry []Kind
 
 // For returns the kind that some options ask for.
-func (r Registry) For(o Options) Kind {
-	given := o.Given()
+func (r Registry) For(o Options) Kind { return r.chosenBy(o.Given()) }
+
+func (r Registry) chosenBy(given []Option) Kind {
 	isGiven := func(option Option) bool { return slices.Contains(given, option) }
 	for _, kind := range r {
 		if slices.ContainsFunc(kind.ChosenBy, isGiven) && (kind.Under == "" || isGiven(kind.Under)) {
@@ -51,15 +53,39 @@ func (k Kind) Takes(option Option) bool {
 func (r Registry) New(o Options) (Estimator, error) {
 	kind := r.For(o)
 	for _, option := range options {
-		switch {
-		case !option.given(&o) || kind.Takes(option.name):
-		case kind.Because != "":
-			return nil, Refuse(option.name, "does not go with %s", kind.Because)
-		default:
-			return nil, Refuse(option.name, "%s", option.refusal)
+		if option.given(&o) && !kind.Takes(option.name) {
+			return nil, Refuse(option.name, "%s", r.problem(option, o.Given()))
 		}
 	}
 	return kind.New(o)
+}
+
+// problem says why one of the given options is refused, and what to do.
+func (r Registry) problem(option rule, given []Option) string {
+	kind := r.chosenBy(given)
+	switch {
+	case option.needs != "" && r.combine(append(given, option.needs)):
+		return option.advice
+	case kind.Because != "":
+		return "does not go with " + kind.Because
+	}
+	return cmp.Or(option.advice, "does not go with "+kind.askedBy(given)+"; leave out one or the other")
+}
+
+// combine reports whether some kind takes all of the options.
+func (r Registry) combine(given []Option) bool {
+	kind := r.chosenBy(given)
+	return !slices.ContainsFunc(given, func(option Option) bool { return !kind.Takes(option) })
+}
+
+// askedBy names the given option that chose the kind.
+func (k Kind) askedBy(given []Option) string {
+	for _, option := range k.ChosenBy {
+		if slices.Contains(given, option) {
+			return string(option)
+		}
+	}
+	return k.Name
 }
 
 // Load returns the Fitted that a file holds.

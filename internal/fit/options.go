@@ -147,46 +147,67 @@ const forSteps = "is for a solver that takes steps; add --solver gd, sgd, adam o
 
 const forBounds = "is for least squares, ridge, lasso and curves, by the exact solver; leave it out, or what asks for another model"
 
-// options says when each option counts as given, and what to tell someone whose kind of model does not accept it.
-var options = []struct {
-	name    Option
-	given   func(*Options) bool
-	refusal string
-}{
-	{Family, func(o *Options) bool { return o.Family != "" }, "does not go with the other options; leave it out"},
-	{Link, func(o *Options) bool { return o.Link != "" }, "is for a family other than gaussian; add --family"},
-	{Trials, func(o *Options) bool { return o.Trials != "" }, "is for --family binomial"},
-	{Loss, func(o *Options) bool { return o.Loss != "" }, "does not go with the other options; leave it out"},
-	{Quantile, func(o *Options) bool { return o.Quantiles != nil }, "does not go with the other options; leave it out"},
-	{Trend, func(o *Options) bool { return o.Trend != "" }, "does not go with the other options; leave it out"},
-	{Seasons, func(o *Options) bool { return len(o.Seasons) > 0 }, "does not go with the other options; leave it out"},
-	{Activation, func(o *Options) bool { return o.Activation != "" }, "is for a net; add --hidden"},
-	{Hidden, func(o *Options) bool { return o.AutoHidden || len(o.Hidden) > 0 }, "does not go with the other options; leave it out"},
-	{Solver, func(o *Options) bool { return o.Solver != "" && o.Solver != "exact" }, "must be exact here; leave it out"},
-	{Ridge, func(o *Options) bool { return o.Ridge.Acts() }, "does not go with the other options; leave it out"},
-	{Lasso, func(o *Options) bool { return o.Lasso.Acts() },
-		"has no gradient at 0, so it needs a linear model and the exact solver; use --ridge, or leave out --solver and --hidden"},
-	{Rate, func(o *Options) bool { return o.Steps.Rate != nil }, forSteps},
-	{Epochs, func(o *Options) bool { return o.Steps.Epochs != nil }, forSteps},
-	{Batch, func(o *Options) bool { return o.Steps.Batch != 0 }, forSteps},
-	{Momentum, func(o *Options) bool { return o.Steps.Momentum != 0 }, forSteps},
-	{Betas, func(o *Options) bool { return o.Steps.Betas != nil }, forSteps},
-	{Init, func(o *Options) bool { return o.Init != nil }, forSteps},
-	{NoShuffle, func(o *Options) bool { return o.Steps.NoShuffle }, forSteps},
-	{Trace, func(o *Options) bool { return o.Trace != nil }, forSteps},
-	{CheckGradient, func(o *Options) bool { return o.CheckGradient }, forSteps},
-	{Bounds, func(o *Options) bool { return o.Bounds != "" }, forBounds},
-	{Nonnegative, func(o *Options) bool { return o.Nonnegative }, forBounds},
-	{Sigma, func(o *Options) bool { return o.Sigma },
-		"does not go with a descent or absorbed effects; leave out --solver or the effects, or give --weights a column of 1/σ² instead"},
-	{Curve, func(o *Options) bool { return o.Curve }, "does not go with the other options; leave them out"},
-	{Derive, func(o *Options) bool { return len(o.Derive) > 0 },
+// rule says when an option counts as given, and how it is refused.
+type rule struct {
+	name  Option
+	given func(*Options) bool
+	// needs, if set, is the option that this one adjusts.
+	needs Option
+	// advice, if set, is for someone who lacks that option, or whose kind of model gives no reason of its own.
+	advice string
+}
+
+var options = []rule{
+	{name: Family, given: func(o *Options) bool { return o.Family != "" }},
+	{Link, func(o *Options) bool { return o.Link != "" }, Family, "is for a family other than gaussian; add --family"},
+	{Trials, func(o *Options) bool { return o.Trials != "" }, Family, "is for --family binomial; add that, or leave it out"},
+	{name: Loss, given: func(o *Options) bool { return o.Loss != "" }},
+	{name: Quantile, given: func(o *Options) bool { return o.Quantiles != nil }},
+	{name: Trend, given: func(o *Options) bool { return o.Trend != "" }},
+	{name: Seasons, given: func(o *Options) bool { return len(o.Seasons) > 0 }},
+	{Activation, func(o *Options) bool { return o.Activation != "" }, Hidden, "is for a net; add --hidden"},
+	{name: Hidden, given: (*Options).isNet},
+	{name: Solver, given: (*Options).namesSteps},
+	{name: Ridge, given: func(o *Options) bool { return o.Ridge.Acts() }},
+	{name: Lasso, given: func(o *Options) bool { return o.Lasso.Acts() },
+		advice: "has no gradient at 0, so it needs a linear model and the exact solver; use --ridge, or leave out --solver and --hidden"},
+	{Rate, func(o *Options) bool { return o.Steps.Rate != nil }, Solver, forSteps},
+	{Epochs, func(o *Options) bool { return o.Steps.Epochs != nil }, Solver, forSteps},
+	{Batch, func(o *Options) bool { return o.Steps.Batch != 0 }, Solver, forSteps},
+	{Momentum, func(o *Options) bool { return o.Steps.Momentum != 0 }, Solver, forSteps},
+	{Betas, func(o *Options) bool { return o.Steps.Betas != nil }, Solver, forSteps},
+	{Init, func(o *Options) bool { return o.Init != nil }, Solver, forSteps},
+	{NoShuffle, func(o *Options) bool { return o.Steps.NoShuffle }, Solver, forSteps},
+	{Trace, func(o *Options) bool { return o.Trace != nil }, Solver, forSteps},
+	{CheckGradient, func(o *Options) bool { return o.CheckGradient }, Solver, forSteps},
+	{name: Bounds, given: func(o *Options) bool { return o.Bounds != "" }, advice: forBounds},
+	{name: Nonnegative, given: func(o *Options) bool { return o.Nonnegative }, advice: forBounds},
+	{name: Sigma, given: func(o *Options) bool { return o.Sigma },
+		advice: "does not go with a descent; leave out --solver, or give --weights a column of 1/σ² instead"},
+	{name: Curve, given: func(o *Options) bool { return o.Curve }},
+	{Derive, func(o *Options) bool { return len(o.Derive) > 0 }, Curve,
 		"is for the parameters of a curve; for a sum of a linear model's coefficients, use regress test"},
-	{Absorbed, func(o *Options) bool { return o.Absorbed }, "does not go with the other options; leave it out"},
-	{Smooths, func(o *Options) bool { return o.Smooths }, "does not go with the other options; leave it out"},
-	{Instruments, func(o *Options) bool { return o.Instruments }, "does not go with the other options; leave it out"},
-	{StdErrors, func(o *Options) bool { return o.StdErrors != "" },
-		"needs exact least squares, since no other fit has standard errors; leave out the penalty, the solver or --se"},
+	{name: Absorbed, given: func(o *Options) bool { return o.Absorbed }},
+	{name: Smooths, given: func(o *Options) bool { return o.Smooths }},
+	{name: Instruments, given: func(o *Options) bool { return o.Instruments }},
+	{name: StdErrors, given: func(o *Options) bool { return o.StdErrors != "" },
+		advice: "needs standard errors, which a penalty, a descent or a net never gives; leave out one or the other"},
+}
+
+func (o *Options) isNet() bool { return o.AutoHidden || len(o.Hidden) > 0 }
+
+// namesSteps reports whether a solver is named that takes steps.
+func (o *Options) namesSteps() bool { return o.Solver != "" && o.Solver != "exact" }
+
+// Idle returns a warning for each option that asks for what the fit does anyway.
+func (o *Options) Idle() (warnings []string) {
+	if o.NoScale && !o.Ridge.Given && !o.Lasso.Given && !o.namesSteps() && !o.isNet() {
+		warnings = append(warnings, "--no-scale changes nothing: it is for --ridge, --lasso, --solver and --hidden")
+	}
+	if o.Steps.NoShuffle && o.namesSteps() && !descent.Method(o.Solver).NeedsRows() {
+		warnings = append(warnings, "--no-shuffle changes nothing: "+o.Solver+" uses all rows at each step")
+	}
+	return warnings
 }
 
 // Given lists the options that the user gave.

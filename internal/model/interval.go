@@ -48,8 +48,8 @@ func (m *Model) CheckInterval(i Interval) error {
 		return errors.New("confidence needs standard errors, and absorbed effects have none; " +
 			"use --interval prediction, or write the effects as C(g) before the |")
 	case p == nil && !m.Classic():
-		return errors.New("confidence needs standard errors, which only exact least squares has; " +
-			"a penalised model, a descent or a net has --interval prediction")
+		return errors.New("confidence needs standard errors, which a penalty, a descent, a net or an average never gives; " +
+			"use --interval prediction")
 	case p != nil && m.Layout.Intercept && slices.Contains(p.Covariance.Unknown, 0):
 		return errors.New("confidence needs standard errors, and the levels that lie within one cluster have none; use --interval prediction")
 	}

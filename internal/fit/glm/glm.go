@@ -14,7 +14,7 @@ import (
 // Kind is a family's fit by maximum likelihood.
 var Kind = fit.Kind{
 	Name: name, ChosenBy: []fit.Option{fit.Family}, Accepts: []fit.Option{fit.Link, fit.Trials, fit.StdErrors, fit.Absorbed},
-	Because: "a family, whose model is fitted exactly; leave it out",
+	Because: "a family, which is fitted by exact maximum likelihood; leave out one or the other",
 	New:     newEstimator, Load: load,
 }
 

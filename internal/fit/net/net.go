@@ -37,6 +37,10 @@ func newEstimator(o fit.Options) (fit.Estimator, error) {
 	if o.Solver == "exact" {
 		return nil, fit.Refuse(fit.Solver, "exact is for linear models; leave it out, or leave out --hidden")
 	}
+	if o.Ridge.Auto && o.Steps.Textbook() {
+		return nil, fit.Refuse(fit.Ridge, "auto needs a search, which a net's textbook run never makes; "+
+			"give a number, or leave out --lr or --epochs")
+	}
 	if err := o.CheckHuber("a net"); err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ import (
 // which is that of least squares if no residual is large.
 var Ridge = fit.Kind{
 	Name: ridgeName, ChosenBy: []fit.Option{fit.Ridge}, Under: fit.Loss,
-	Because: "a robust loss beside a ridge; leave out one of the three", New: newRidgeEstimator, Load: loadRidge,
+	Because: "--loss and --ridge together; leave out one of the three", New: newRidgeEstimator, Load: loadRidge,
 }
 
 const ridgeName = "robust ridge"
