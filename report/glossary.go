@@ -105,6 +105,8 @@ func explainTitles(titles []string) []string {
 		}
 		if sentence := titleMeanings[title]; sentence != "" {
 			sentences = append(sentences, sentence)
+		} else if meaning := meanings[title]; meaning != "" {
+			sentences = append(sentences, title+" is "+meaning+".")
 		}
 	}
 	if sentences == nil {

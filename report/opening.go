@@ -33,6 +33,9 @@ func (p *page) opening(g gist.Gist, warnings int) {
 // sketch draws a driver at the size of a word: a line along a number, or a bar for each of some levels.
 func (p *page) sketch(d gist.Driver) {
 	const width, height, stub, mostBars = 40.0, 24.0, 3.0, 8
+	if d.Y == nil {
+		return
+	}
 	var path strings.Builder
 	for k, x := range d.X {
 		command := "L"

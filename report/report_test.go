@@ -139,6 +139,13 @@ func TestADatesCoefficientHasItsUnit(t *testing.T) {
 	}
 }
 
+func TestNoiseIsNotGreen(t *testing.T) {
+	page := written(t, fitted(t, shops(), regress.Spec{Formula: "y ~ shop"}))
+	if opening := between(page, "<header>", "</header>"); !strings.Contains(opening, `class="card useless"><h2>Do not rely on it`) {
+		t.Error(opening)
+	}
+}
+
 func long(rows int) table.Source {
 	random := rand.New(rand.NewPCG(3, 4))
 	y := make([]float64, rows)

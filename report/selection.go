@@ -27,7 +27,8 @@ func (p *page) selection(ctx context.Context, subject plot.Subject, s summary.Fi
 	if s.Future != nil {
 		heldOut = "later dates than it had seen"
 	}
-	p.add(`<section id="selection"><h2>How it was chosen</h2><p>Of %s, the best is the one that missed least on %s, by cross-validated %s. `+
+	p.add(`<section id="selection"><h2>How it was chosen</h2>`+
+		`<p class="lead">Of %s, the best is the one that missed least on %s, by cross-validated %s. `+
 		`One that is too stiff misses the pattern; one that is over-fitted learns accidents of its own rows.</p>`,
 		words.Count(len(history.Candidates), "candidate"), heldOut, best.Measure())
 	p.add("<div>") // within which the control stays in view

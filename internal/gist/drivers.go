@@ -8,6 +8,7 @@ import (
 	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/probe"
+	"github.com/regress/regress/summary"
 )
 
 // Driver is an input that moves the predictions.
@@ -29,7 +30,7 @@ const mostDrivers, slight = 3, 0.1
 // It describes only as many as the groups of a model might need.
 func (s *subject) drivers() (drivers []Driver, others string) {
 	if s.foundNothing() {
-		return nil, "No input has an effect that stands out from chance."
+		return nil, "It found no input whose effect stands out from chance."
 	}
 	inputs := s.model.Inputs()
 	cohort := probe.NewCohort(s.core, s.rows)
@@ -56,7 +57,10 @@ func (s *subject) drivers() (drivers []Driver, others string) {
 	if blurred != nil {
 		others = "No clear effect of their own: " + few(blurred) + "."
 	}
-	return drivers, others
+	if s.fit.Checks.Concerned(summary.Collinearity) {
+		others += " Some inputs move together, so their effects are hard to tell apart."
+	}
+	return drivers, strings.TrimSpace(others)
 }
 
 // leading keeps the drivers that are worth a place, and adds the rest to the account of the others.
@@ -79,11 +83,11 @@ func leading(drivers []Driver, others string) ([]Driver, string) {
 	return kept, others
 }
 
-// few lists some names, and counts the rest.
+// few lists some names, and cuts a long list short.
 func few(names []string) string {
 	const most = 5
 	if len(names) > most {
-		names = append(slices.Clip(names[:most-1]), words.Whole(len(names)-most+1)+" more")
+		names = append(slices.Clip(names[:most-1]), "others")
 	}
 	return words.List(names)
 }

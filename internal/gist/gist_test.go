@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -130,14 +131,39 @@ func TestAMissIsInTheTablesOwnUnits(t *testing.T) {
 	for r := range 200 { // the price is 10% over or under a line, in a pattern that has no runs
 		text += fmt.Sprintf("%d,$%.0f\n", 100+r%50, 1e4*float64(100+r%50)*math.Exp(0.1*float64(1-(r+r/50)%2*2)))
 	}
-	for formula, want := range map[string]string{"price ~ area": "± $12", "log(price) ~ log(area)": "± 10%"} {
-		path := t.TempDir() + "/homes.csv"
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
+	path := filepath.Join(t.TempDir(), "homes.csv")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, formula := range []string{"price ~ area", "log(price) ~ log(area)", "sqrt(price) ~ area"} {
+		if g := account(t, table.File(path), regress.Spec{Formula: formula}); !strings.HasPrefix(g.Miss.Figure, "±$12") {
+			t.Errorf("%s: got %s, where a tenth of a price is about $125,000", formula, g.Miss.Figure)
 		}
-		if g := account(t, table.File(path), regress.Spec{Formula: formula}); !strings.HasPrefix(g.Miss.Figure, want) {
-			t.Errorf("%s: got %s, want %s", formula, g.Miss.Figure, want)
-		}
+	}
+	m, err := regress.Fit(t.Context(), table.File(path), regress.Spec{Formula: "log(price) ~ log(area)"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := Of(m, nil, nil).Miss.Figure; got != "±10%" {
+		t.Errorf("without its rows, a logarithm misses by %s", got)
+	}
+}
+
+func TestALineThroughTwoRowsHasNoKnownMiss(t *testing.T) {
+	two := table.Columns(table.Numbers("x", []float64{1, 2}), table.Numbers("y", []float64{2, 5}))
+	if g := account(t, two, regress.Spec{Formula: "y ~ x"}); g.Miss.Figure != unknown || g.Trust.Grade > Doubtful {
+		t.Errorf("%+v, with %+v", g.Trust, g.Miss)
+	}
+}
+
+func TestOnlyAnUnfinishedFitIsSaidToHaveStoppedEarly(t *testing.T) {
+	const early = "stopped too early"
+	brief := regress.Spec{Formula: "y" + terms, Solver: regress.SGD, Descent: regress.Descent{Rate: new(1e-6), Epochs: new(2)}}
+	if g := account(t, simulate(1, 100, plane), brief); g.Trust.Grade != Useless || !strings.Contains(g.Trust.Reason, early) {
+		t.Errorf("after two small steps: %+v", g.Trust)
+	}
+	if g := account(t, simulate(1, 100, noise), kinds["least squares"]); strings.Contains(g.Trust.Reason, early) {
+		t.Errorf("least squares: %+v", g.Trust)
 	}
 }
 

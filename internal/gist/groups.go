@@ -35,7 +35,7 @@ func ofGroups(m *regress.Model, rows, test *summary.Sample) Gist {
 			return s.gist()
 		}
 	}
-	g := Gist{Title: "Predicting by " + words.List(m.By())}
+	g := Gist{Title: "Predicting by " + words.List(m.By()), Miss: Miss{Figure: unknown}}
 	var fitted []*subject
 	var total int64
 	for k, members := range slices.Collect(slices.Chunk(m.Groups(), quantiles)) {
@@ -119,15 +119,18 @@ func trustOfGroups(groups []Group) Trust {
 func missOfGroups(groups []Group) Miss {
 	var misses []Miss
 	for _, g := range groups {
-		if g.Miss.Figure != "" {
+		if g.Miss.Figure != "" && g.Miss.Figure != unknown {
 			misses = append(misses, g.Miss)
 		}
+	}
+	if misses == nil {
+		return Miss{Figure: unknown}
 	}
 	slices.SortStableFunc(misses, func(a, b Miss) int { return cmp.Compare(a.size, b.size) })
 	miss := misses[len(misses)/2]
 	if len(misses) > 1 {
 		miss.Text += fmt.Sprintf(" This is the middle group; the best has %s, and the worst %s.",
-			strings.ToLower(misses[0].Figure), strings.ToLower(misses[len(misses)-1].Figure))
+			misses[0].Figure, misses[len(misses)-1].Figure)
 	}
 	return miss
 }
@@ -150,7 +153,7 @@ func driversOfGroups(fitted []*subject) (drivers []Driver, others string) {
 		drivers = append(drivers, pooled(own[name], len(described), fitted[0].prediction()))
 	}
 	if drivers == nil {
-		return nil, "No input has an effect that stands out from chance."
+		return nil, "It found no input whose effect stands out from chance."
 	}
 	slices.SortStableFunc(drivers, func(a, b Driver) int { return cmp.Compare(b.Share, a.Share) })
 	for k := range slices.Backward(drivers) {

@@ -22,6 +22,9 @@ type Miss struct {
 	size float64 // for putting groups in order
 }
 
+// unknown is the Figure of a miss that cannot be measured.
+const unknown = "Not known"
+
 // measure is an RMSE, beside that of a constant. What is unknown is NaN.
 type measure struct {
 	size, guess float64
@@ -39,7 +42,13 @@ func (s *subject) measure() measure {
 		return measureOf(score, from)
 	}
 	f := &s.fit
-	if held, from := s.heldOutRMSE(); !math.IsNaN(held) {
+	held, from := s.heldOutRMSE()
+	if own := s.ownScore(); own != nil && f.Quantity != "" && !math.IsNaN(held) { // which is in the quantity's own units
+		m := measureOf(own, from)
+		m.size *= held / f.RMSE
+		return m
+	}
+	if !math.IsNaN(held) {
 		return s.restored(measure{size: held, guess: f.ResponseSD, auc: math.NaN(), source: from})
 	}
 	if ahead := s.ahead(); ahead != nil { // its own fit has seen each row, and says nothing of a forecast
@@ -111,15 +120,15 @@ func (s *subject) restored(m measure) measure {
 
 func (s *subject) miss() Miss {
 	m := s.measure()
-	miss := Miss{Figure: "± " + s.sizeText(m, m.size), Unit: "in " + s.quantity(), size: m.size}
+	miss := Miss{Figure: "±" + s.sizeText(m, m.size), Unit: "in " + s.quantity(), size: m.size}
 	miss.HeldOut, miss.Source = m.source != ownRows, sources[m.source].technical
 	where := sources[m.source].plain
 	if s.isShare() {
-		miss.Figure, miss.Unit = "± "+number(100*m.size, 2), "percentage points"
+		miss.Figure, miss.Unit = "±"+number(100*m.size, 2), "percentage points"
 	}
 	switch {
-	case math.IsNaN(m.size) || math.IsInf(m.size, 0):
-		return Miss{Figure: "Not known", Text: "Its error could not be measured.", Source: miss.Source, size: math.Inf(1)}
+	case math.IsNaN(m.size) || math.IsInf(m.size, 0) || !miss.HeldOut && float64(s.fit.Rows) <= s.fit.Parameters:
+		return Miss{Figure: unknown, Text: "These rows cannot show how far off it would be on others.", Source: miss.Source}
 	case s.isYesOrNo() && !math.IsNaN(m.auc):
 		miss.size = 1 - m.auc
 		miss.Figure, miss.Unit = percent(miss.size), "of pairs the wrong way round"
@@ -127,8 +136,8 @@ func (s *subject) miss() Miss {
 			"A coin toss gets 50%% wrong. This is %s.", s.event(), where)
 	case s.fan != nil:
 		low, high := s.fan[0].fit.Quantile.Quantile, s.fan[len(s.fan)-1].fit.Quantile.Quantile
-		miss.Text = fmt.Sprintf("How far a row typically lies from the middle prediction, %s. The whole range is meant to hold %s of the rows.",
-			where, percent(high-low))
+		miss.Text = fmt.Sprintf("How far a row typically lies from its predicted %s level, %s. The whole range is meant to hold %s of the rows.",
+			percent(s.fit.Quantile.Quantile), where, percent(high-low))
 	case s.fit.Quantile != nil:
 		miss.Text = fmt.Sprintf("How far a row typically lies from that level, %s. %s were at or under it, where %s should be.",
 			where, percent(m.below), percent(s.fit.Quantile.Quantile))

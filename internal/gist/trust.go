@@ -57,11 +57,15 @@ func (s *subject) trust() Trust {
 }
 
 func (s *subject) ownTrust() Trust {
+	var unfinished string // which may be why it is weak, whatever the data hold
+	if !s.fit.Solver.Converged && s.ownSkill() < fairSkill {
+		unfinished = " Its learning may have stopped too early."
+	}
 	if reason := s.whyUseless(); reason != "" {
-		return graded(Useless, reason)
+		return graded(Useless, reason+unfinished)
 	}
 	if reason := s.whyDoubtful(); reason != "" {
-		return graded(Doubtful, reason)
+		return graded(Doubtful, reason+unfinished)
 	}
 	if math.IsNaN(s.heldOutSkill()) {
 		return graded(Untested, "It fits the rows that it learned from, but has not been tried on any others.")
