@@ -95,6 +95,8 @@ func worksWith(byCell map[cell][]string) string {
 	switch idle := byCell[isIdle]; {
 	case idle != nil && byCell[isRefused] == nil:
 		text += "; idle with the rest"
+	case len(idle) > len(byCell[isRefused]):
+		text += "; refused by " + strings.Join(byCell[isRefused], ", ") + ", and idle with the rest"
 	case idle != nil:
 		text += "; idle with " + strings.Join(idle, ", ")
 	}
