@@ -209,10 +209,10 @@ func (s *Spec) design(ctx context.Context, data *dataset.Dataset) (*design.Desig
 		return nil, nil, err
 	}
 	if len(s.Quantiles) > 0 && recipe.Outcomes != nil {
-		return nil, nil, fit.Refuse(fit.Quantile, "needs a response of numbers, but this one has two texts; leave it out")
+		return nil, nil, fit.Refuse(fit.Quantile, "needs a response of numbers, but this one is text; leave it out")
 	}
 	if s.Family == Gaussian && recipe.Outcomes != nil {
-		return nil, nil, fit.Refuse(fit.Family, "gaussian needs a response of numbers, but this one has two texts; leave it out")
+		return nil, nil, fit.Refuse(fit.Family, "gaussian needs a response of numbers, but this one is text; leave it out")
 	}
 	d, err := data.Design(ctx, recipe)
 	if err == nil && d.Sigma && d.Response.Transformed() {

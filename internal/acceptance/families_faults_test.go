@@ -56,6 +56,11 @@ func TestAResponseOutsideItsFamilyNamesTheLineAndTheCell(t *testing.T) {
 	}
 }
 
+func TestAResponseOfThreeClassesIsToldToNameAnEvent(t *testing.T) {
+	_, err := regress.Fit(t.Context(), text("x,kind\n1,cat\n2,dog\n3,hen\n4,cat\n"), regress.Spec{Formula: "kind ~ x"})
+	fails(t, err, "line 4", `"hen" is a third outcome`, `I(kind == "dog")`)
+}
+
 func TestFamilyOptionsAreRefusedBeforeAnyRow(t *testing.T) {
 	for want, spec := range map[string]regress.Spec{
 		"tweedie:POWER":  {Family: "normal"},

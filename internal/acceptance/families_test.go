@@ -155,7 +155,7 @@ func TestGaussianTakesItsOwnLinkAndNoTexts(t *testing.T) {
 	named := fitSpec(t, familyRows, regress.Spec{Formula: "amount ~ x", Family: regress.Gaussian, Link: regress.Identity})
 	near(t, "the SSE", 0, values(named.Summary().SSE), plain.Summary().SSE)
 	_, err := regress.Fit(t.Context(), familyRows, regress.Spec{Formula: "answer ~ x", Family: regress.Gaussian})
-	fails(t, err, "gaussian", "two texts")
+	fails(t, err, "gaussian", "is text")
 }
 
 func TestAVerdictGivesTheTermsNoCreditForAnOffset(t *testing.T) {

@@ -364,3 +364,16 @@ func TestPanelsThatAreRefused(t *testing.T) {
 	_, err := regress.Fit(t.Context(), text(scatteredPanel(12_000, 9000, 5)), dummies)
 	fails(t, err, "absorb it, as in 'y ~ x | worker'")
 }
+
+func TestAFitThatCannotAbsorbIsNotToldTo(t *testing.T) {
+	rows := scatteredPanel(12_000, 9000, 5)
+	for want, spec := range map[string]regress.Spec{
+		"5,000 for Spec.Lasso; group its levels":    {Lasso: regress.Lambda(1)},
+		"5,000 for Spec.Hidden; group its levels":   {Hidden: []int{2}},
+		"2,500 for Spec.Quantiles; use fewer terms": {Quantiles: []float64{0.5}},
+	} {
+		spec.Formula = "y ~ x + C(worker)"
+		_, err := regress.Fit(t.Context(), text(rows), spec)
+		fails(t, err, want)
+	}
+}

@@ -197,6 +197,8 @@ func TestFormulaErrorsGiveTheEquivalent(t *testing.T) {
 		`y ~ I(arm == "Contorl")`:          `did you mean "Control"?`,
 		`y ~ I(arm == Control)`:            `put it in quotes`,
 		`y ~ Q("a b")`:                     "backticks",
+		`cbind(y, x - y) ~ arm`:            "out of some trials",
+		`Surv(y, x) ~ arm`:                 "censored times",
 		`y ~ bs(x, df=5)`:                  "write spline(",
 		`y ~ log(x, 2)`:                    "log2(x)",
 		`y ~ lgo(x)`:                       `did you mean "log"?`,

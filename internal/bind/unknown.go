@@ -48,7 +48,8 @@ var equivalents = []struct{ names, advice string }{
 	{"quarter quarters", "write C(ceiling(month(d) / 3))"},
 	{"seq range", "list the values, as in c(0, 10, 20), or write 1:12"},
 	{"qcut digitize findInterval", "write cut(x, c(0, 18, 65))"},
-	{"cbind", "fit one response at a time"},
+	{"cbind", "fit one response at a time; for successes out of some trials, name the column of trials with --trials"},
+	{"Surv", "regress has no models of censored times"},
 	{"Error strata", "write C(g) for a column for each level"},
 }
 

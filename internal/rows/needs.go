@@ -10,6 +10,8 @@ type Needs struct {
 	Solves bool
 	// Dense says that every level counts towards the limit on columns.
 	Dense bool
+	// Absorbs says that the same options go with absorbed effects, so that a refusal may advise them.
+	Absorbs bool
 	// RowsIfWide takes the rows in memory in place of their moments, where there are more columns than rows.
 	RowsIfWide bool
 	// Batches says that the rows will be stored, for steps on a few at a time.

@@ -189,7 +189,7 @@ func (t *Training) checkSize(all []*Data, moments *linear.Folded) error {
 	}
 	for _, d := range all {
 		if d.Design == l.Design && d.Needs.Dense && l.Width() > linear.MaxColumns {
-			return t.TooDense(l, d.Needs.Because)
+			return t.TooDense(l, d.Needs)
 		}
 	}
 	if weight := moments.Total.Weight(); math.IsNaN(weight) || weight > 0x1p300 {
@@ -198,9 +198,12 @@ func (t *Training) checkSize(all []*Data, moments *linear.Folded) error {
 	return nil
 }
 
-// TooDense returns the error for a layout that has more columns than an option can take.
-func (t *Training) TooDense(l *design.Layout, option string) error {
+// TooDense returns the error for a layout that has more columns than an estimator can take.
+func (t *Training) TooDense(l *design.Layout, needs Needs) error {
 	name, remedy := dataset.Largest(l.Design, l.Levels)
+	if !needs.Absorbs {
+		remedy = "group its levels, or leave it out of the formula"
+	}
 	return t.PastLimit("with the levels of %s the model has %s columns, past the limit of %s for %s; %s",
-		name, words.Whole(l.Width()), words.Whole(linear.MaxColumns), option, remedy)
+		name, words.Whole(l.Width()), words.Whole(linear.MaxColumns), needs.Because, remedy)
 }

@@ -43,7 +43,7 @@ func newEstimator(o fit.Options) (_ fit.Estimator, err error) {
 
 func (e *estimator) Needs() rows.Needs {
 	dense := e.method.Clusters != nil || e.method.Serial || e.Absorbed
-	return rows.Needs{Reweights: rows.ManyPasses, Because: string(fit.Family), Dense: dense}
+	return rows.Needs{Reweights: rows.ManyPasses, Because: string(fit.Family), Dense: dense, Absorbs: true}
 }
 
 // Loss is the family's deviance. That of a negative binomial is Poisson's, which needs no θ.

@@ -175,7 +175,7 @@ func (e *estimator) standardise(data *rows.Data, train fold.Set) (*model, rows.V
 	case features == nil:
 		return nil, rows.View{}, data.Fault("a net needs a predictor that varies, and the formula has none")
 	case m.narrow.Width() > linear.MaxColumns:
-		return nil, rows.View{}, data.TooDense(m.narrow, string(fit.Hidden))
+		return nil, rows.View{}, data.TooDense(m.narrow, data.Needs)
 	case response.Scale == 0:
 		return nil, rows.View{}, data.Fault("the response is constant, so a net has nothing to learn; leave out --hidden")
 	case e.NoScale:

@@ -29,7 +29,7 @@ func newEstimator(o fit.Options) (fit.Estimator, error) {
 }
 
 func (e *estimator) Needs() rows.Needs {
-	needs := rows.Needs{Solves: true, Leverage: true}
+	needs := rows.Needs{Solves: true, Leverage: true, Absorbs: true}
 	if e.method.Name != "" {
 		needs.Reweights, needs.Because = rows.OnePass, "--se "+e.method.Name
 		needs.Dense = e.method.Clusters != nil || e.method.Serial

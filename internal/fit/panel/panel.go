@@ -48,7 +48,7 @@ func newEstimator(o fit.Options) (fit.Estimator, error) {
 }
 
 func (e *estimator) Needs() rows.Needs {
-	return rows.Needs{Dense: true, Reweights: rows.ManyPasses, Because: "a formula with |"}
+	return rows.Needs{Dense: true, Absorbs: true, Reweights: rows.ManyPasses, Because: "a formula with |"}
 }
 
 func (e *estimator) Loss() loss.Loss { return loss.Squared }

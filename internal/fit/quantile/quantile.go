@@ -84,7 +84,7 @@ func newEstimator(o fit.Options) (_ fit.Estimator, err error) {
 }
 
 func (e *estimator) Needs() rows.Needs {
-	return rows.Needs{Solves: true, Dense: true, Reweights: rows.ManyPasses, Keeps: keptBytes, Because: string(fit.Quantile)}
+	return rows.Needs{Solves: true, Reweights: rows.ManyPasses, Keeps: keptBytes, Because: string(fit.Quantile)}
 }
 
 func (e *estimator) Loss() loss.Loss { return loss.Pinball(e.quantiles[e.position]) }

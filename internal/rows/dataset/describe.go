@@ -79,7 +79,7 @@ func (d *Dataset) Describe(ctx context.Context, request Request) (recipe design.
 	if recipe.Spellings, err = d.spellings(ctx, f, &recipe); err != nil {
 		return recipe, nil, err
 	}
-	if err := d.findOutcomes(ctx, f, &recipe); err != nil {
+	if err := d.findOutcomes(ctx, f, &recipe, request.Formula != ""); err != nil {
 		return recipe, nil, err
 	}
 	if request.Formula == "" {

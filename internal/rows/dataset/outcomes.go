@@ -11,8 +11,9 @@ import (
 	"github.com/regress/regress/table"
 )
 
-// findOutcomes makes a response of two texts binomial. Any other text is left for the reader to refuse, as no number.
-func (d *Dataset) findOutcomes(ctx context.Context, f *formula.Formula, recipe *design.Recipe) error {
+// findOutcomes makes a response of two texts binomial. So it does one of more, if the user named it, and the fit then
+// refuses the third on its line. Any other text is left for the reader to refuse, as no number.
+func (d *Dataset) findOutcomes(ctx context.Context, f *formula.Formula, recipe *design.Recipe, named bool) error {
 	response := design.Input{Name: f.Response.Name, Kind: table.Text}
 	isText := f.Response.Op == formula.Name && slices.Contains(recipe.Columns, response)
 	if !isText || recipe.Trials != "" || recipe.Family != "" && recipe.Family != family.Binomial {
@@ -29,7 +30,7 @@ func (d *Dataset) findOutcomes(ctx context.Context, f *formula.Formula, recipe *
 	case len(levels) == 1 && recipe.Family != "":
 		return d.Fault("the response %s is %s on every row, so there is nothing to fit; it needs both outcomes",
 			read.Quote(response.Name), read.Quote(levels[0]))
-	case len(levels) < 2, slices.ContainsFunc(levels, isNumber), more && recipe.Family == "":
+	case len(levels) < 2, slices.ContainsFunc(levels, isNumber), more && !named && recipe.Family == "":
 		return nil
 	}
 	recipe.Family = family.Binomial
