@@ -25,7 +25,7 @@ archives:
       - CHANGELOG.md
       - LICENSE
       - docs/*.md
-      - docs/guides/*.md
+      - docs/guides/*
       - docs/images/*
       - spark/*.py
       - src: .release/**/*
