@@ -49,6 +49,9 @@ func TestReleasedModelsOpenWhole(t *testing.T) {
 				got.High = got.Quantiles["q0.8"]
 			}
 			lines := strings.Fields(string(must(os.ReadFile(strings.TrimSuffix(path, "json") + "csv"))(t)))[1:]
+			if len(lines) != len(got.Values) {
+				t.Fatalf("%d predictions are saved, of %d rows", len(lines), len(got.Values))
+			}
 			for r, line := range lines {
 				var want []float64
 				for cell := range strings.SplitSeq(line, ",") {
@@ -83,6 +86,7 @@ func TestFormat2HasASavedModelOfEveryKindAndPart(t *testing.T) {
 		"/design/outcomes", "/design/trials", "/held_out/sizes", "/optimism", "/smear/slope", "/spread/scale", "/spacing/days",
 		"/parameters/ramps", "/parameters/embeddings", "/parameters/warps", "/parameters/line", "/parameters/input_limits",
 		"/parameters/output_limit/low", "/parameters/null_vector", "/parameters/theta", "/forward/growth",
+		"/design/dot", "/design/learned", "/design/gaps", "/spacing/months", "/spacing/closed_days", "/parameters/covariance/shared",
 	} {
 		if !savedParts[part] {
 			t.Errorf("no saved model has %s", part)
@@ -154,7 +158,12 @@ func TestReleasedModelsTakeMoreRowsUnderTheirPenalty(t *testing.T) {
 }
 
 func TestReleasedPlansAndShardsMergeWithNewOnes(t *testing.T) {
-	const folder = "testdata/format1-more/pieces/"
+	for _, folder := range []string{"testdata/format1-more/pieces/", "testdata/format2/pieces/"} {
+		mergesAsItDid(t, folder)
+	}
+}
+
+func mergesAsItDid(t *testing.T, folder string) {
 	plan, first := must(regress.LoadPlan(folder+"plan.json"))(t), must(regress.LoadShard(folder+"first.json"))(t)
 	want := readJSON[summary.Fit](t, folder+"merged.json")
 	for _, rest := range []*regress.Shard{
@@ -162,7 +171,7 @@ func TestReleasedPlansAndShardsMergeWithNewOnes(t *testing.T) {
 		must(plan.Shard(t.Context(), table.File(folder+"rest.csv"), regress.ShardOptions{}))(t),
 	} {
 		got := must(must(plan.Merge(first, rest))(t).Solve(t.Context(), 0))(t).Summary()
-		near(t, "the slope and the errors", 1e-13, values(got.Coefficients[1].Estimate, got.SSE, got.CV.RMSE),
+		near(t, folder+": the slope and the errors", 1e-13, values(got.Coefficients[1].Estimate, got.SSE, got.CV.RMSE),
 			want.Coefficients[1].Estimate, want.SSE, want.CV.RMSE)
 	}
 }

@@ -98,3 +98,21 @@ print(text(model, False))' >"$1.json"
 
 auto auto-net 'y ~ x + z + town + C(floor)'
 auto auto-net-clamped 'I(y - 8 * x) ~ x + z + town + C(floor)'
+
+# These hold what a design learns, how a file was spelt, other spacings of dates, and the covariance of a large category.
+many | awk -F, -v OFS=, 'NR % 9 == 0 { $2 = "" } NR % 11 == 0 { $3 = "" } 1' |
+  keep filled prediction fit 'y ~ . - x - sold + scale(x) + cut(x, c(-Inf, 2, Inf))' --missing fill --where 'floor < 30'
+awk -F, -v OFS=';' 'NR > 1 { $1 = $1 " kg"; split($3, d, "-"); $3 = d[3] "/" d[2] "/" d[1] - 2000 } { print $1, $3, $7 }' rows.csv |
+  tr . , | keep spelt prediction fit 'y ~ x + day' --first-year 1990
+awk 'BEGIN { print "day,y"; for (i = 1; i <= 12; i++) printf "2023-%02d-15,%d\n", i, i * i % 7 + i }' | keep monthly prediction fit 'y ~ day'
+awk 'BEGIN { print "day,y"; for (i = 1; i <= 31; i++) if (i % 7 % 6) printf "2024-01-%02d,%d\n", i, i * i % 5 + i }' |
+  keep weekdays prediction fit 'y ~ day'
+many | awk -F, -v OFS=, 'NR > 1 { $4 = NR % 66 + 1; $6 = NR % 5 } 1' | keep clustered prediction fit 'y ~ x + C(floor)' --se cluster:sold
+
+mkdir -p pieces
+head -n 21 rows.csv >pieces/first.csv
+(head -n 1 rows.csv && tail -n +22 rows.csv) >pieces/rest.csv
+regress plan 'y ~ x + town' rows.csv --ridge auto --cv 4 --seed 7 --where 'z < 1.5' -o pieces/plan.json
+regress shard pieces/plan.json pieces/first.csv -o pieces/first.json
+regress shard pieces/plan.json pieces/rest.csv -o pieces/rest.json
+regress merge pieces/first.json pieces/rest.json --json >pieces/merged.json
