@@ -66,10 +66,10 @@ func (t *Table) needKey(name string) {
 	}
 }
 
-// storedNames returns the names of the columns that the files hold.
-func (t *Table) storedNames() []string { return t.Names()[:len(t.Names())-len(t.keys.names)] }
+// StoredNames returns the names of the columns that the files hold.
+func (t *Table) StoredNames() []string { return t.Names()[:len(t.Names())-len(t.keys.names)] }
 
-func (t *Table) isKey(column int) bool { return column >= len(t.storedNames()) }
+func (t *Table) isKey(column int) bool { return column >= len(t.StoredNames()) }
 
 // keyCells is the sampler of the keys, which have one cell for each part.
 func (t *Table) keyCells(columns []int) iter.Seq2[spell.Batch, error] {

@@ -257,7 +257,7 @@ func (t *Table) visitPart(i int, columns []int, visit func(input.Part, string, [
 			defer part.Close() // thousands of files must not be open at once
 		}
 	}
-	if i > 0 && !slices.Equal(part.Names(), t.storedNames()) {
+	if i > 0 && !slices.Equal(part.Names(), t.StoredNames()) {
 		own := newHeader(t.source.parts[i].Name, part)
 		columns = slices.Clone(columns)
 		for k, column := range columns {
@@ -277,8 +277,8 @@ func (t *Table) openPart(i int) (input.Part, error) {
 	known := t.layouts[i]
 	part, err := t.open(i, &known)
 	t.layouts[i] = layout.Layout{} // the names of thousands of wide files would fill the memory
-	if slices.Equal(known.Names, t.storedNames()) {
-		known.Names = t.storedNames()
+	if slices.Equal(known.Names, t.StoredNames()) {
+		known.Names = t.StoredNames()
 		t.layouts[i] = known
 	}
 	return part, err

@@ -101,7 +101,7 @@ func (d *Dataset) unreserved(reserved []string) ([]string, error) {
 	return slices.DeleteFunc(slices.Clone(d.Names()), func(name string) bool { return leftOut[name] }), nil
 }
 
-// defaultFormula fits the last of some columns on the others.
+// defaultFormula fits the last of some columns on the others. The key of a folder is seldom a response, so it is passed over.
 func (d *Dataset) defaultFormula(columns []string) (string, error) {
 	switch {
 	case len(columns) == 1 && len(d.Names()) > 1:
@@ -111,7 +111,11 @@ func (d *Dataset) defaultFormula(columns []string) (string, error) {
 		return "", d.Fault("it needs two columns or more, but has only %s; if it has more, name their separator with --sep",
 			read.Quote(strings.Join(d.Names(), ",")))
 	}
-	return formula.QuoteName(columns[len(columns)-1]) + " ~ .", nil
+	last := len(columns) - 1
+	for last > 0 && !slices.Contains(d.StoredNames(), columns[last]) {
+		last--
+	}
+	return formula.QuoteName(columns[last]) + " ~ .", nil
 }
 
 // spellings returns, by name, the spellings that are not the plain one.
