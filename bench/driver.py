@@ -10,6 +10,7 @@ import threadpoolctl
 
 import data
 import rows_bounds  # noqa: F401
+import rows_cliffs  # noqa: F401
 import rows_curves  # noqa: F401
 import rows_descent  # noqa: F401
 import rows_families  # noqa: F401
@@ -37,7 +38,7 @@ def measure(contest, runs):
             time.sleep(0.25)  # a peer's threads spin for a while after their work
             results[name].append(run())
     ours = np.asarray(results["regress"][0].answer, dtype=float)
-    for name in contest.peers:
+    for name in {} if contest.harder else contest.peers:
         miss = np.max(np.abs(ours - np.asarray(results[name][0].answer))) / np.max(np.abs(ours))
         if not miss <= contest.tolerance:
             sys.exit(f"regress and {name} differ by {miss:.1e}")
@@ -47,6 +48,10 @@ def measure(contest, runs):
 def duration(seconds):
     unit, scale = next((u, s) for u, s in [("s", 1), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9)] if seconds >= s or u == "ns")
     return f"{seconds / scale:.3g} {unit}"
+
+
+def times(ratio):
+    return f"{ratio:,.{0 if ratio >= 20 else 1 if ratio >= 1 else 2}f}×"
 
 
 def main():
@@ -81,8 +86,8 @@ def time_rows(names, runs):
         floor = max((size / limits[kind] for kind, size in contest.floor.items()), default=0)
         lead = f"| `{name}` | {work} | {duration(ours)} | {f'{peak:.0f} MB' if peak else ''} | {duration(floor) if floor else ''} |"
         for peer, seconds in sorted(median.items(), key=lambda item: item[1]):
-            ratio = seconds / ours
-            print(f"{lead} {peer} | {duration(seconds)} | {ratio:,.{0 if ratio >= 20 else 1 if ratio >= 1 else 2}f}× |", flush=True)
+            figure = f"{times(ours / seconds)} as long" if contest.harder else times(seconds / ours)
+            print(f"{lead} {peer} | {duration(seconds)} | {figure} |", flush=True)
             lead = "| | | | | |"
         if not median:
             print(f"{lead} | | |", flush=True)

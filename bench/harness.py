@@ -29,6 +29,7 @@ class Contest:
     tolerance: float = 1e-7  # on the answers, relative to the largest of them
     # The least that the work needs: "flops" in float64, bytes of "memory", and bytes of a "file".
     floor: dict[str, float] = field(default_factory=dict)
+    harder: bool = False  # the peer is regress on an easier job, whose answer is another
 
 
 def row(name, work):

@@ -11,6 +11,7 @@ dependencies:
   - pandas
   - pyarrow
   - threadpoolctl
+  - xlsxwriter
   - jax
   - jaxlib=*=cpu*
   - pytorch-cpu

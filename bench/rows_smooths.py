@@ -1,4 +1,4 @@
-"""Smooths against mgcv's bam, and splines against a plain fit of the same file."""
+"""Smooths, against mgcv's bam."""
 
 import json
 import os
@@ -52,16 +52,3 @@ def smooths():
 
     ours = command("fit", formula("s({}, k=20)"), path, "--json", answer=answer)
     return Contest(ours, {"fread + bam": peer}, 2e-5, floor=data.reading(path))
-
-
-@row("splines", "Four spline(x, 20), 1M rows, against a plain fit of the same file")
-def splines():
-    path = curves_csv()
-
-    def answer(output):
-        """The models differ, and share only their rows."""
-        fit = json.loads(output)
-        return [fit["response_sd"]]
-
-    plain = command("fit", formula("{}"), path, "--json", answer=answer)
-    return Contest(command("fit", formula("spline({}, 20)"), path, "--json", answer=answer), {"a plain fit": plain})
