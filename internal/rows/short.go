@@ -42,9 +42,8 @@ type loan struct {
 // NewShort prepares for a request that has one demand, given any of the groups. It returns nil if it cannot serve the request.
 func NewShort(ctx context.Context, group *dataset.Dataset, request Request) *Short {
 	d, needs := request.Demands[0].Design.Clone(), request.Demands[0].Needs
-	plain := len(d.Categories) == 0 && len(d.Bases) == 0 && d.Learned == nil && !d.NeedsSurvey() && len(d.Effects) < Narrow
-	served := Needs{Solves: needs.Solves, Leverage: needs.Leverage, Reweights: needs.Reweights, Because: needs.Because}
-	if !plain || needs != served || request.Validate || request.Census || request.Clusters != nil || request.Serial {
+	served := !needs.Batches && !needs.RowsIfWide && !needs.Dense && needs.Keeps == 0 && needs.Folds == NoFolds
+	if !Plain(d) || len(d.Effects) >= Narrow || !served || !request.Plain() {
 		return nil
 	}
 	t, err := newTraining(ctx, group, request)
@@ -65,6 +64,14 @@ func NewShort(ctx context.Context, group *dataset.Dataset, request Request) *Sho
 		encoder: d.NewEncoder(t.Rules.Inputs, design.FittingExtended), moments: linear.NewMoments(d, nil),
 	}
 }
+
+// Plain reports whether a design's columns are products of numbers, and learn nothing from the rows but their frames.
+func Plain(d *design.Design) bool {
+	return len(d.Categories) == 0 && len(d.Bases) == 0 && d.Learned == nil && !d.NeedsSurvey()
+}
+
+// Plain reports whether the request needs no folds, and no relations among the rows.
+func (r *Request) Plain() bool { return !r.Validate && !r.Census && r.Clusters == nil && !r.Serial }
 
 // Serves reports whether a group is short enough.
 func (s *Short) Serves(group *dataset.Dataset) bool {
