@@ -11,7 +11,10 @@ import (
 
 // layers lists every package, lowest first. One may import only those on earlier lines.
 var layers = [][]string{
-	{"internal/base/atomicfile", "internal/base/nulljson", "internal/base/parallel", "internal/base/words", "internal/lint"},
+	{
+		"internal/base/atomicfile", "internal/base/inflate", "internal/base/nulljson",
+		"internal/base/parallel", "internal/base/words", "internal/lint",
+	},
 	{
 		"export/expr", "internal/envelope", "internal/formula", "internal/num/dd",
 		"internal/num/invert", "internal/num/order", "internal/runtimes",

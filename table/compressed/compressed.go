@@ -11,6 +11,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/regress/regress/internal/base/inflate"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/read/input"
 )
@@ -32,15 +33,17 @@ func open(in input.File) (input.Part, error) {
 		return openZip(in)
 	}
 	return in.Unpack(func(packed io.Reader) (io.Reader, error) {
-		r, err := unpack(bufio.NewReaderSize(packed, 64<<10), packing)
+		r, err := unpack(packed, packing)
 		return explained{r}, explain(unexpected(err))
 	}).Open()
 }
 
-func unpack(packed *bufio.Reader, packing input.Packing) (io.Reader, error) {
+func unpack(r io.Reader, packing input.Packing) (io.Reader, error) {
+	if packing == input.Gzip {
+		return inflate.NewGzipReader(r)
+	}
+	packed := bufio.NewReaderSize(r, 64<<10)
 	switch packing {
-	case input.Gzip:
-		return newGzipReader(packed)
 	case input.Bzip2:
 		return bzip2.NewReader(packed), nil
 	case input.XZ:

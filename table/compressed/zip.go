@@ -7,8 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/klauspost/compress/flate"
-
+	"github.com/regress/regress/internal/base/inflate"
 	"github.com/regress/regress/internal/read/input"
 )
 
@@ -21,7 +20,7 @@ func openZip(in input.File) (input.Part, error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // no entry is ever written out
 		return nil, in.Fault(explain(unexpected(err)))
 	}
-	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
+	archive.RegisterDecompressor(zip.Deflate, inflate.NewReader)
 	var entries []input.Entry
 	for _, f := range archive.File {
 		if input.IsOfficePart(f.Name) {

@@ -8,11 +8,12 @@ import (
 	"sync"
 
 	"github.com/andybalholm/brotli"
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
+
+	"github.com/regress/regress/internal/base/inflate"
 )
 
 var zstdDecoder = sync.OnceValues(func() (*zstd.Decoder, error) {
@@ -34,8 +35,8 @@ func unpack(dst, src []byte, codec format.CompressionCodec) (err error) {
 			n = copy(dst, src)
 		}
 	case format.Gzip:
-		var r *gzip.Reader
-		if r, err = gzip.NewReader(bytes.NewReader(src)); err == nil {
+		var r io.Reader
+		if r, err = inflate.NewGzipReader(bytes.NewReader(src)); err == nil {
 			n, err = io.ReadFull(r, dst)
 		}
 	case format.Lz4Raw:
