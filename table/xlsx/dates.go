@@ -1,7 +1,6 @@
 package xlsx
 
 import (
-	"encoding/xml"
 	"math"
 	"regexp"
 	"strings"
@@ -30,7 +29,7 @@ func builtInDisplay(id int) display {
 
 // readStyles finds the styles that show a number as a date or a time of day,
 // which is all that tells a date from a number.
-func (w *workbook) readStyles(d *xml.Decoder, e *xml.StartElement) error {
+func (w *workbook) readStyles(s *scanner) error {
 	type numberFormat struct {
 		ID   int    `xml:"numFmtId,attr"`
 		Code string `xml:"formatCode,attr"`
@@ -39,7 +38,7 @@ func (w *workbook) readStyles(d *xml.Decoder, e *xml.StartElement) error {
 		Custom []numberFormat `xml:"numFmts>numFmt"`
 		Cells  []numberFormat `xml:"cellXfs>xf"`
 	}
-	err := d.DecodeElement(&styles, e)
+	err := s.decoder().Decode(&styles)
 	literal := regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
 	elapsed := regexp.MustCompile(`\[(h+|m+|s+)\]`)
 	custom := map[int]display{}

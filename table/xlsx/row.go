@@ -1,13 +1,11 @@
 package xlsx
 
 import (
-	"cmp"
-	"encoding/xml"
 	"strconv"
 	"strings"
 )
 
-// storedRow is a row as the XML has it. It is decoded without reflection, which is slow.
+// storedRow is a row as the XML has it.
 type storedRow struct {
 	number int
 	cells  []storedCell
@@ -20,66 +18,75 @@ type storedCell struct {
 	Inline             richText
 }
 
-func (r *storedRow) decode(d *xml.Decoder, start *xml.StartElement) error {
-	number, err := strconv.ParseInt(numberIn(start, "r"), 10, 0)
-	r.number = int(number)
+func (r *storedRow) decode(s *scanner) (err error) {
+	r.number = 0
 	r.cells = r.cells[:0]
-	if err != nil {
-		return err
+	if number := s.attribute("r"); number != "" {
+		if r.number, err = strconv.Atoi(strings.TrimSpace(number)); err != nil {
+			return err
+		}
 	}
-	_, err = content(d, func(child xml.StartElement) error {
-		if child.Name.Local != "c" {
-			return d.Skip()
+	return s.children(func() error {
+		if s.local != "c" {
+			return s.skip()
 		}
 		r.cells = append(r.cells, storedCell{})
-		return r.cells[len(r.cells)-1].decode(d, &child)
+		return r.cells[len(r.cells)-1].decode(s)
 	})
-	return err
 }
 
-func (c *storedCell) decode(d *xml.Decoder, start *xml.StartElement) error {
-	style, err := strconv.ParseUint(numberIn(start, "s"), 10, 0)
-	if err != nil {
-		return err
+func (c *storedCell) decode(s *scanner) error {
+	if number := s.attribute("s"); number != "" {
+		style, err := strconv.ParseUint(strings.TrimSpace(number), 10, 0)
+		if err != nil {
+			return err
+		}
+		c.Style = uint(style)
 	}
-	c.Place = attribute(start, "r")
-	c.Type = attribute(start, "t")
-	c.Style = uint(style)
-	_, err = content(d, func(child xml.StartElement) (err error) {
-		switch child.Name.Local {
+	c.Place = s.attribute("r")
+	c.Type = s.attribute("t")
+	return s.children(func() (err error) {
+		switch s.local {
 		case "v":
-			c.Value, err = content(d, func(xml.StartElement) error { return d.Skip() })
+			c.Value, err = s.content()
 			return err
 		case "is":
-			own := child // so that only this case puts it on the heap
-			return d.DecodeElement(&c.Inline, &own)
+			return c.Inline.decode(s)
 		case "f":
 			c.Formula = true
 		}
-		return d.Skip()
+		return s.skip()
 	})
-	return err
 }
 
-func numberIn(e *xml.StartElement, name string) string {
-	return strings.TrimSpace(cmp.Or(attribute(e, name), "0"))
+// richText is a string, whole or in runs. Its phonetic guides are no part of it.
+type richText struct {
+	whole string
+	runs  []string
 }
 
-// content reads to the end of an element, and returns its own text. Visit reads each child.
-func content(d *xml.Decoder, visit func(child xml.StartElement) error) (string, error) {
-	var text []byte
-	for {
-		token, err := d.Token()
-		switch token := token.(type) {
-		case xml.StartElement:
-			err = visit(token)
-		case xml.CharData:
-			text = append(text, token...)
-		case xml.EndElement:
-			return string(text), nil
+func (t *richText) String() string { return t.whole + strings.Join(t.runs, "") }
+
+func (t *richText) decode(s *scanner) error {
+	return s.children(func() (err error) {
+		switch s.local {
+		case "t":
+			t.whole, err = s.content()
+			return err
+		case "r":
+			return t.decodeRun(s)
 		}
-		if err != nil {
-			return "", err
+		return s.skip()
+	})
+}
+
+func (t *richText) decodeRun(s *scanner) error {
+	return s.children(func() error {
+		if s.local != "t" {
+			return s.skip()
 		}
-	}
+		run, err := s.content()
+		t.runs = append(t.runs, run)
+		return err
+	})
 }

@@ -2,6 +2,7 @@ package xlsx
 
 import (
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -136,17 +137,17 @@ func (s *sheet) next(record *input.Record) error {
 // readRow returns the next row that is not empty, or one with no cells at the end.
 func (s *sheet) readRow() (r row, err error) {
 	for r.cells == nil {
-		start, err := s.rows.next()
-		if start == nil {
+		if found, err := s.rows.find(); !found {
 			return row{}, err
 		}
-		if err := s.rows.check(s.stored.decode(s.rows.Decoder, start)); err != nil {
+		if err := s.rows.check(s.stored.decode(s.rows.scanner)); err != nil {
 			return row{}, err
 		}
 		s.read = max(s.stored.number, s.read+1)
 		r.number = s.read
 		column := -1
-		for _, c := range s.stored.cells {
+		for i := range s.stored.cells {
+			c := &s.stored.cells[i]
 			column = max(columnOf(c.Place), column+1)
 			value, ok := s.book.valueOf(c)
 			if !ok || column >= maxColumns || s.read > maxRows {
@@ -158,6 +159,7 @@ func (s *sheet) readRow() (r row, err error) {
 				s.calculated[column] = s.calculated[column] || c.Value != "0" && c.Value != ""
 			}
 			if value.text != "" {
+				r.cells = slices.Grow(r.cells, len(s.stored.cells)-i)
 				r.cells = append(r.cells, value)
 			}
 		}
@@ -176,7 +178,7 @@ func columnOf(place string) (column int) {
 	return column - 1
 }
 
-func (w *workbook) valueOf(c storedCell) (value cell, ok bool) {
+func (w *workbook) valueOf(c *storedCell) (value cell, ok bool) {
 	text := c.Value
 	switch {
 	case c.Type == "inlineStr":

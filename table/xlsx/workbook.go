@@ -2,14 +2,13 @@ package xlsx
 
 import (
 	"archive/zip"
-	"bufio"
 	"cmp"
-	"encoding/xml"
 	"errors"
 	"io"
 	"path"
 	"strings"
 
+	"github.com/regress/regress/internal/base/inflate"
 	"github.com/regress/regress/internal/read"
 )
 
@@ -36,6 +35,7 @@ func openWorkbook(bytes *io.SectionReader) (*workbook, error) {
 	if err != nil {
 		return nil, errDamaged
 	}
+	archive.RegisterDecompressor(zip.Deflate, inflate.NewReader)
 	w := &workbook{parts: map[string]*zip.File{}}
 	var size uint64
 	for _, f := range archive.File {
@@ -68,7 +68,7 @@ func openWorkbook(bytes *io.SectionReader) (*workbook, error) {
 	return w, err
 }
 
-func (w *workbook) readSheets(d *xml.Decoder, e *xml.StartElement) error {
+func (w *workbook) readSheets(s *scanner) error {
 	var book struct {
 		Properties struct {
 			Since04 bool `xml:"date1904,attr"`
@@ -78,7 +78,7 @@ func (w *workbook) readSheets(d *xml.Decoder, e *xml.StartElement) error {
 		} `xml:"calcPr"`
 		Sheets []sheetEntry `xml:"sheets>sheet"`
 	}
-	err := d.DecodeElement(&book, e)
+	err := s.decoder().Decode(&book)
 	w.sheets = book.Sheets
 	w.since04 = book.Properties.Since04
 	w.stale = book.Calculation.OnLoad
@@ -89,99 +89,21 @@ func (w *workbook) readSheets(d *xml.Decoder, e *xml.StartElement) error {
 func (w *workbook) relationships(part string) (byID, byType map[string]string, err error) {
 	byID, byType = map[string]string{}, map[string]string{}
 	folder, name := path.Split(part)
-	err = w.each(folder+"_rels/"+name+".rels", "Relationship", func(_ *xml.Decoder, e *xml.StartElement) error {
-		target, absolute := strings.CutPrefix(strings.ToLower(attribute(e, "Target")), "/")
+	err = w.each(folder+"_rels/"+name+".rels", "Relationship", func(s *scanner) error {
+		target, absolute := strings.CutPrefix(strings.ToLower(s.attribute("Target")), "/")
 		if !absolute {
 			target = path.Join(folder, target)
 		}
-		byID[attribute(e, "Id")] = target
-		byType[path.Base(attribute(e, "Type"))] = target
+		byID[s.attribute("Id")] = target
+		byType[path.Base(s.attribute("Type"))] = target
 		return nil
 	})
 	return byID, byType, err
 }
 
-func attribute(e *xml.StartElement, name string) string {
-	for _, a := range e.Attr {
-		if a.Name.Local == name {
-			return a.Value
-		}
-	}
-	return ""
-}
-
-// elements streams a part's elements of one name.
-type elements struct {
-	*xml.Decoder
-	limit *io.LimitedReader
-	name  string
-	start int64 // the offset of the last token that next read
-}
-
-func (w *workbook) elements(part, name string) (*elements, error) {
-	f := w.parts[part]
-	if f == nil {
-		return nil, errDamaged
-	}
-	r, err := f.Open()
-	limit := &io.LimitedReader{R: r}
-	return &elements{Decoder: xml.NewDecoder(bufio.NewReader(limit)), limit: limit, name: name}, damaged(err)
-}
-
-// next starts the next element, which may be as long as a line of text. It
-// returns nil at the end, which is where the archive's checksum is verified.
-func (e *elements) next() (*xml.StartElement, error) {
-	for {
-		e.start = e.InputOffset()
-		e.limit.N = read.MaxRecordBytes + 1
-		token, err := e.Token()
-		if errors.Is(err, io.EOF) && e.limit.N > 0 {
-			return nil, nil
-		} else if err != nil {
-			return nil, e.check(err)
-		}
-		if start, ok := token.(xml.StartElement); ok && start.Name.Local == e.name {
-			return &start, nil
-		}
-	}
-}
-
-// check explains the outcome of reading an element.
-func (e *elements) check(err error) error {
-	if e.InputOffset()-e.start > read.MaxRecordBytes {
-		const problem = "as XML, a row or a string is longer than the limit of %d MiB; save the sheet as CSV"
-		return read.Errorf(read.ErrLimit, problem, read.MaxRecordBytes>>20)
-	}
-	return damaged(err)
-}
-
-// each visits the elements of one name in a part, if there is one.
-func (w *workbook) each(part, name string, visit func(*xml.Decoder, *xml.StartElement) error) error {
-	if w.parts[part] == nil {
-		return nil
-	}
-	all, err := w.elements(part, name)
-	for err == nil {
-		var start *xml.StartElement
-		if start, err = all.next(); start == nil {
-			break
-		}
-		err = all.check(visit(all.Decoder, start))
-	}
-	return err
-}
-
-// richText is a string, whole or in runs. Its phonetic guides are no part of it.
-type richText struct {
-	Text string   `xml:"t"`
-	Runs []string `xml:"r>t"`
-}
-
-func (t richText) String() string { return t.Text + strings.Join(t.Runs, "") }
-
-func (w *workbook) addString(d *xml.Decoder, e *xml.StartElement) error {
+func (w *workbook) addString(s *scanner) error {
 	var text richText
-	err := d.DecodeElement(&text, e)
-	w.strings = append(w.strings, text.String())
+	err := text.decode(s)
+	w.strings = append(w.strings, strings.Clone(text.String())) // or it would keep the scanner's window
 	return err
 }

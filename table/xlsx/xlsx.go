@@ -84,8 +84,8 @@ func (w *workbook) hasAnother(chosen *sheet) bool {
 		if err != nil {
 			return false
 		}
-		first, _ := cells.next()
-		return first != nil
+		found, _ := cells.find()
+		return found
 	})
 }
 
