@@ -26,7 +26,7 @@ func (c CSV) Write(ctx context.Context, w io.Writer, m Predictor, data *dataset.
 		copied = data.Names()
 	}
 	for column := range copied {
-		job.Extra = append(job.Extra, read.Field{Column: column, Kind: read.Raw})
+		job.Extra = append(job.Extra, read.Field{Column: column, Kind: read.Raw, Joins: true})
 	}
 	header := c.header(copied, job)
 	return m.Predict(ctx, data, job, func() Sink {
@@ -78,8 +78,15 @@ func (c CSV) appendRows(text []byte, b *Batch) []byte {
 	}
 	for r := range b.Values {
 		start := len(text)
-		for i := range b.Extra {
-			text = append(c.appendCell(text, b.Extra[i].Cells[r]), ',')
+		for i := 0; i < len(b.Extra); {
+			copied := &b.Extra[i]
+			if copied.Joined > 0 {
+				text = append(text, copied.Cells[r]...)
+			} else {
+				text = c.appendCell(text, copied.Cells[r])
+			}
+			text = append(text, ',')
+			i += max(copied.Joined, 1)
 		}
 		for _, column := range columns {
 			if !math.IsNaN(column[r]) {

@@ -57,6 +57,7 @@ func (b *Batch) keep(rows []int32) {
 	}
 	b.picked = slices.Grow(b.picked[:0], len(b.Extra))[:len(b.Extra)]
 	for i, column := range b.Extra {
+		b.picked[i].Joined = column.Joined
 		if len(column.Cells) > 0 {
 			b.picked[i].Cells = design.Gather(b.picked[i].Cells, column.Cells, rows)
 		} else {

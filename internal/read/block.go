@@ -34,6 +34,9 @@ type Column struct {
 	Cells   [][]byte  // nil where missing
 	// Marker is a word, such as NA, that made a Text cell of this block missing.
 	Marker string
+	// Joined, unless it is 0, says that each cell is those of so many fields, from this one on, as
+	// CSV that needs no quotes and that no spreadsheet would run. The others' columns are not filled.
+	Joined int
 }
 
 // Place returns where a row of the block came from.
@@ -47,7 +50,7 @@ func (b *Block) Place(row int) Place {
 
 // Reset prepares a column for as many rows as there is room for numbers.
 func (c *Column) Reset(kind Kind, numbers []float64) {
-	c.Marker = ""
+	c.Marker, c.Joined = "", 0
 	if kind.Numeric() {
 		c.Numbers = numbers
 	} else {

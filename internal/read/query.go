@@ -36,6 +36,8 @@ type Field struct {
 
 	// Fitted says that Usual is from the rows of a model, whose unit the column must then have.
 	Fitted bool
+	// Joins lets a Raw field come with its neighbours, as in [Column.Joined].
+	Joins bool
 }
 
 // Worker is one thread's share of a scan.

@@ -13,7 +13,7 @@ func AppendCell(text, cell []byte, verbatim bool) []byte {
 	if isPlainNumber(cell) {
 		return append(text, cell...)
 	}
-	quoted := slices.ContainsFunc(cell, func(b byte) bool { return needsQuotes[b] })
+	quoted := wantsQuotes(cell)
 	if quoted {
 		text = append(text, '"')
 		cell = bytes.ReplaceAll(cell, []byte(`"`), []byte(`""`))
@@ -26,6 +26,13 @@ func AppendCell(text, cell []byte, verbatim bool) []byte {
 		text = append(text, '"')
 	}
 	return text
+}
+
+// IsPlainCell reports whether [AppendCell] would leave a cell as it is, verbatim or not.
+func IsPlainCell(cell []byte) bool { return !wantsQuotes(cell) && !IsFormula(cell) }
+
+func wantsQuotes(cell []byte) bool {
+	return slices.ContainsFunc(cell, func(b byte) bool { return needsQuotes[b] })
 }
 
 // isPlainNumber reports whether a cell is only digits and points, after any minus sign.

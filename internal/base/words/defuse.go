@@ -21,7 +21,7 @@ func IsFormula(cell []byte) bool {
 		return true
 	case '+', '-':
 		for i := 1; i < len(cell); i++ {
-			if !continuesNumber(cell[i-1], cell[i]) {
+			if !continuesNumber(cell[:i], cell[i]) {
 				return true
 			}
 		}
@@ -29,12 +29,16 @@ func IsFormula(cell []byte) bool {
 	return false
 }
 
-// continuesNumber reports whether a byte may follow another in a number.
-func continuesNumber(last, b byte) bool {
+// continuesNumber reports whether a byte may follow the start of a signed number.
+func continuesNumber(start []byte, b byte) bool {
+	last := start[len(start)-1]
 	switch b {
 	case '.', ',', '%', ' ':
 		return true
 	case 'e', 'E':
+		if last == '.' { // as in -1.e5
+			last = start[len(start)-2]
+		}
 		return '0' <= last && last <= '9'
 	case '+', '-':
 		return last == 'e' || last == 'E'

@@ -21,13 +21,18 @@ func (p *piece) Fill(b *read.Block, from int) error {
 	for i := range p.Fields {
 		b.Columns[i].Reset(p.Fields[i].Kind, p.numbers.Column(i, b.Rows))
 	}
+	block := p.rows[from:][:b.Rows]
+	p.startAudits(block)
 	// A short run of rows stays in the level-1 cache while its columns are read.
 	for start := 0; start < b.Rows; {
-		rows := p.rows[from+start : from+min(start+kernel.DecimalsRun, b.Rows)]
+		rows := block[start:min(start+kernel.DecimalsRun, b.Rows)]
 		valued := p.countValued(rows)
 		rows = rows[:min(valued+1, len(rows))]
 		for i := range p.Fields {
 			field := &p.Fields[i]
+			if field.Joins {
+				continue
+			}
 			filled := rows
 			if field.Kind != read.Raw {
 				filled = rows[:valued]
@@ -40,6 +45,9 @@ func (p *piece) Fill(b *read.Block, from int) error {
 			}
 		}
 		start += len(rows)
+	}
+	if p.audits != nil {
+		p.fillJoined(b.Columns, block)
 	}
 	return nil
 }

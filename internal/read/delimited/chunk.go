@@ -18,6 +18,7 @@ type chunk struct {
 	line    int64          // on which the text starts
 	first   bool           // the text starts with the line break that ends the header
 	last    bool
+	quoted  bool // the text holds a quote
 	wrapped bool // a cell holds a line break
 
 	// The first counted bytes after the margin hold so many line breaks.

@@ -173,7 +173,7 @@ func (c *cutter) read(k *chunk, size int) (more bool, err error) {
 func (c *cutter) findEnd(k *chunk) (end, opened int, err error) {
 	k.marks = k.marks[:0]
 	opened = -1
-	if bytes.IndexByte(k.text[margin:], '"') < 0 {
+	if k.quoted = bytes.IndexByte(k.text[margin:], '"') >= 0; !k.quoted {
 		end = margin + bytes.LastIndexAny(k.text[margin:], "\r\n") + 1
 	} else {
 		k.classify(c.part.layout.Separator)

@@ -27,7 +27,16 @@ func (p *piece) parseRun(numbers []float64, field *spell.Reading, rows []uint32,
 	if field.Unit != "" || padded {
 		return p.parseBare(numbers, field, rows, decimal)
 	}
-	return kernel.ParseDecimals(numbers, p.text, p.ends[field.Column:], rows, decimal)
+	return p.parseWritten(numbers, field.Column, rows, decimal)
+}
+
+// parseWritten gives the kernel the cells as the text has them.
+func (p *piece) parseWritten(numbers []float64, column int, rows []uint32, decimal byte) bool {
+	all := kernel.ParseDecimals(numbers, p.text, p.ends[column:], rows, decimal)
+	if p.audits != nil && decimal == '.' {
+		p.auditRun(column, rows, numbers, all)
+	}
+	return all
 }
 
 // parseBare gives the kernel a copy of the cells, without their blanks and units.

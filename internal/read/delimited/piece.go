@@ -19,6 +19,7 @@ type piece struct {
 	part     *Part
 	everyRow bool
 	memos    []*read.Memo // by field of text
+	audits   []audit      // by column; nil if no field may be joined
 	sampling bool
 
 	spell.Witness

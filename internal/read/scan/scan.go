@@ -64,7 +64,7 @@ func (t *Table) Scan(ctx context.Context, q read.Query, newWorker func() read.Wo
 // localField returns a field as a part reads it, in which it has its own position, and what is known of it.
 func (t *Table) localField(field read.Field, part, position int, unit *string) (read.Field, spell.Prior) {
 	guess, guessed := t.guesses[field.Column]
-	local := read.Field{Column: position, Kind: field.Kind, Usual: field.Usual, Fitted: field.Fitted && !guessed}
+	local := read.Field{Column: position, Kind: field.Kind, Usual: field.Usual, Fitted: field.Fitted && !guessed, Joins: field.Joins}
 	if guess.part != part { // a part must not bear out its own guess
 		local.Usual = cmp.Or(field.Usual, guess.Spelling)
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"unicode/utf8"
 
+	"github.com/regress/regress/internal/base/words"
 	"github.com/regress/regress/internal/read"
 )
 
@@ -185,6 +186,11 @@ func (r *Reading) otherNumbers() string {
 		return others + ", which are written as 4% for 0.04"
 	}
 	return others + ", " + read.Quote(r.Unit)
+}
+
+// KeepsAsWritten reports whether a Raw cell goes unchanged from delimited text to CSV.
+func (r *Reading) KeepsAsWritten(written []byte) bool {
+	return words.IsPlainCell(written) && bytes.Equal(r.raw(written), written)
 }
 
 // raw leaves a cell as it is, but for a decimal comma: out of its file, it could be misread.
