@@ -10,6 +10,7 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/fit"
 	"github.com/regress/regress/internal/fit/kinds"
+	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/rows"
 	"github.com/regress/regress/internal/rows/dataset"
 	"github.com/regress/regress/internal/rows/groups"
@@ -71,7 +72,7 @@ func fitGroups(ctx context.Context, source table.Source, spec Spec, forget bool)
 			return nil, err
 		}
 		fitter.forgets = forget
-		return spec.eachGroup(ctx, data, warnings, func(data *dataset.Dataset, checked bool) (*Model, error) {
+		return spec.eachGroup(ctx, data, warnings, fitter.summariser(), func(data *dataset.Dataset, checked bool) (*Model, error) {
 			m, err := fitter.fit(ctx, data, checked)
 			if err == nil && forget {
 				m.forget()
@@ -114,13 +115,14 @@ func (s *Spec) forGroup() Spec {
 }
 
 // eachGroup divides a table, and fits each group. The warnings are about the table.
-func (s *Spec) eachGroup(ctx context.Context, data *dataset.Dataset, warnings []string, fitOne groupFitter) (*Model, error) {
+// A summariser, unless nil, takes the groups that it can.
+func (s *Spec) eachGroup(ctx context.Context, data *dataset.Dataset, warnings []string, quick *summariser, fitOne groupFitter) (*Model, error) {
 	key, err := groups.NewKey(ctx, data, s.By, s.FoldCase)
 	if err != nil {
 		return nil, err
 	}
 	memory := cmp.Or(s.Descent.Memory, rows.DefaultMemory)
-	split, err := key.Split(ctx, data, memory, func(none *dataset.Dataset) error {
+	split, err := key.Sum(ctx, data, memory, quick.summing(), func(none *dataset.Dataset) error {
 		_, err := fitOne(none, false)
 		return err
 	})
@@ -130,7 +132,17 @@ func (s *Spec) eachGroup(ctx context.Context, data *dataset.Dataset, warnings []
 	defer split.Close()
 	checked := s.Checks == AllChecks || len(split.Groups) <= checkedGroups
 	progress := s.groupProgress(len(split.Groups))
-	all, err := fitSplit(ctx, split, s.groupsAtOnce(split, memory), func(_ []string, data *dataset.Dataset) (*Model, error) {
+	all := make([]Group, len(split.Groups))
+	err = split.Settle(ctx, func(moments *linear.Many) groups.Settler {
+		return quick.settler(moments, func(g int, m *Model) {
+			all[g] = Group{Levels: split.Groups[g].Levels, Model: m}
+			progress(m)
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	all, err = fitSplit(ctx, split, all, s.groupsAtOnce(split, memory), func(_ []string, data *dataset.Dataset) (*Model, error) {
 		m, err := fitOne(data, checked)
 		progress(m)
 		return m, err
@@ -154,11 +166,10 @@ func (s *Spec) eachGroup(ctx context.Context, data *dataset.Dataset, warnings []
 	return m, s.Sampling.deliverGroups(ctx, m, split)
 }
 
-// fitSplit gives each group a model or an error. It leaves out a group none of whose rows were chosen.
+// fitSplit gives a model or an error to each of all the groups that the split has not settled. It leaves out a group none of whose rows were chosen.
 func fitSplit(
-	ctx context.Context, split *groups.Split, atOnce int, fitOne func(levels []string, data *dataset.Dataset) (*Model, error),
+	ctx context.Context, split *groups.Split, all []Group, atOnce int, fitOne func(levels []string, data *dataset.Dataset) (*Model, error),
 ) ([]Group, error) {
-	all := make([]Group, len(split.Groups))
 	err := split.Each(ctx, atOnce, func(k int, data *dataset.Dataset) error {
 		levels := split.Groups[k].Levels
 		m, failure := fitOne(levels, data)

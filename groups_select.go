@@ -22,7 +22,7 @@ func selectGroups(ctx context.Context, source table.Source, specs []Spec, readab
 		if err := shared.enter(ctx, specs); err != nil {
 			return nil, err
 		}
-		return spec.eachGroup(ctx, data, shared.warnings, func(data *dataset.Dataset, checked bool) (*Model, error) {
+		return spec.eachGroup(ctx, data, shared.warnings, nil, func(data *dataset.Dataset, checked bool) (*Model, error) {
 			entries, err := entriesForGroup(ctx, data, shared.contest.Entries)
 			if err != nil {
 				return nil, err

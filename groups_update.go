@@ -39,7 +39,8 @@ func (m *Model) updateGroups(ctx context.Context, source table.Source, options U
 
 func (m *Model) updateSplit(ctx context.Context, data *dataset.Dataset, split *groups.Split) (*Model, error) {
 	template := m.fits()[0]
-	changed, err := fitSplit(ctx, split, 0, func(levels []string, data *dataset.Dataset) (*Model, error) {
+	changed := make([]Group, len(split.Groups))
+	changed, err := fitSplit(ctx, split, changed, 0, func(levels []string, data *dataset.Dataset) (*Model, error) {
 		k, found := m.grouping.Index().Exact(levels)
 		switch {
 		case !found:

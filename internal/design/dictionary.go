@@ -160,6 +160,17 @@ func (d *Dictionary) Include(other *Dictionary, ids []int32) []int32 {
 	return ids
 }
 
+// FindWholes appends the number of each cell of a block that is a level and a plain whole number, and −1 for any other.
+func (d *Dictionary) FindWholes(ids []int32, cells [][]byte) []int32 {
+	var keys [read.BlockRows]uint32
+	for r, cell := range cells {
+		keys[r] = read.WholeKey(cell)
+	}
+	ids = slices.Grow(ids, len(cells))[:len(ids)+len(cells)]
+	d.wholes.findAll(ids[len(ids)-len(cells):], keys[:])
+	return ids
+}
+
 // FindAll appends the number of each of some levels, or −1.
 func (d *Dictionary) FindAll(ids []int32, levels []string) []int32 {
 	var keys [128]uint32

@@ -82,6 +82,9 @@ func (r Rules) Unguarded() Rules {
 	return r
 }
 
+// Guarded reports whether it takes more than its missing inputs to tell why a row was left out.
+func (r *Rules) Guarded() bool { return r.guards != nil || r.Optional != nil }
+
 // mayLack reports whether a row may lack an input. It never may one that has a role.
 func (r *Rules) mayLack(in Input) bool {
 	return r.Optional[in] && in != r.Roles.Weights && !slices.Contains(r.Roles.others(), in)

@@ -22,8 +22,6 @@ func equations(l *design.Layout, stable []float64, s *summary.Fit) (e summary.Eq
 	if len(s.Coefficients) != l.Width() || !(spread > 0) {
 		return e
 	}
-	// A term of size T that is rounded to d digits moves a prediction by T·10⁻ᵈ.
-	digitsFor := func(size float64) int { return int(min(5+math.Log10(max(size/spread, 1)), 99)) }
 	centred := make([]float64, l.Width())
 	var plainSize, centredSize float64 // of the largest term, in each form
 	for j, effect := range l.Columns() {
@@ -37,7 +35,7 @@ func equations(l *design.Layout, stable []float64, s *summary.Fit) (e summary.Eq
 		}
 		centredSize = max(centredSize, math.Abs(centred[j])*centredReach)
 	}
-	e.Digits, e.CentredDigits = digitsFor(plainSize), digitsFor(centredSize)
+	e.Digits, e.CentredDigits = EquationDigits(plainSize, spread), EquationDigits(centredSize, spread)
 	const worthCentring = 3 // digits saved
 	if e.Digits < e.CentredDigits+worthCentring || l.Degree() < 2 && e.Digits <= 12 {
 		return e
@@ -47,6 +45,10 @@ func equations(l *design.Layout, stable []float64, s *summary.Fit) (e summary.Eq
 	}
 	return e
 }
+
+// EquationDigits returns how many an equation needs, given the size of its largest term and the spread of the response.
+// A term of size T that is rounded to d digits moves a prediction by T·10⁻ᵈ.
+func EquationDigits(size, spread float64) int { return int(min(5+math.Log10(max(size/spread, 1)), 99)) }
 
 // columnScale returns roughly how large an effect's columns get, plain and centred,
 // and the power of two that takes a stable coefficient to the user's units.

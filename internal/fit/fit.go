@@ -34,6 +34,13 @@ type Estimator interface {
 	Fit(ctx context.Context, data *rows.Data, job Job) (*Result, error)
 }
 
+// Terse is an Estimator that, if its needs merge, can summarise most of many groups from their float64 moments alone.
+type Terse interface {
+	// Summariser returns one thread's way to a group's final result, which is nil if the group needs a fit of its own.
+	// The result is valid until the next call, but for its coefficients. Its Fitted can only Describe.
+	Summariser(l *design.Layout, moments *linear.Many) func(group int32) *Result
+}
+
 // Job is one fit of an estimator.
 type Job struct {
 	// Train is the folds to fit; nil is all of them.

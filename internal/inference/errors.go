@@ -65,12 +65,17 @@ func NewUncertainty(estimate, stdError, critical, df float64) summary.Uncertaint
 	return summary.Uncertainty{StdError: stdError, T: t, P: linear.TTails(t, df), Low: estimate - reach, High: estimate + reach}
 }
 
+// NewCoefficient returns a row of the coefficient table.
+func NewCoefficient(term string, estimate float64, u summary.Uncertainty) summary.Coefficient {
+	return summary.Coefficient{Term: term, Estimate: estimate, StdError: u.StdError, T: u.T, P: u.P, Low: u.Low, High: u.High}
+}
+
 // Table returns the coefficients of a layout, with their errors.
 func (e *Errors) Table(l *design.Layout, estimates []float64, level float64) []summary.Coefficient {
 	table := make([]summary.Coefficient, len(estimates))
 	names := l.Names()
 	for j, u := range e.Tests(estimates, level) {
-		table[j] = summary.Coefficient{Term: names[j], Estimate: estimates[j], StdError: u.StdError, T: u.T, P: u.P, Low: u.Low, High: u.High}
+		table[j] = NewCoefficient(names[j], estimates[j], u)
 		if e.OwnDF != nil && u.StdError > 0 {
 			table[j].DF = e.OwnDF[j]
 		}

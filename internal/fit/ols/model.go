@@ -54,7 +54,7 @@ func (m *model) Resume() (*linear.Moments, fit.Options, error) { return m.Moment
 
 func (m *model) Describe(s *summary.Fit) {
 	m.Linear.Describe(s)
-	s.Title = "Least squares"
+	s.Title = title
 }
 
 type parameters struct {

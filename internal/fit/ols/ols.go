@@ -16,7 +16,9 @@ import (
 // Kind is least squares, the default.
 var Kind = fit.Kind{Name: name, Accepts: []fit.Option{fit.StdErrors, fit.Sigma}, New: newEstimator, Load: load}
 
-const name = "least squares"
+const name, title = "least squares", "Least squares"
+
+var exact = summary.Run{Name: "exact", Converged: true}
 
 type estimator struct {
 	fit.Options
@@ -47,7 +49,7 @@ func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit
 	fitted := &model{Linear: fit.NewLinear(data, job, solution.Stable)}
 	result := &fit.Result{
 		Fitted: fitted, Statistics: solution.Statistics(), Settled: e,
-		Summary: summary.Fit{Parameters: float64(solution.Rank), Solver: summary.Run{Name: "exact", Converged: true}},
+		Summary: summary.Fit{Parameters: float64(solution.Rank), Solver: exact},
 		Traits:  fit.Traits{Restraint: "Fewer terms or a penalty may do better."},
 	}
 	if !job.Final {

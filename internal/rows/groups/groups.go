@@ -43,6 +43,10 @@ type Split struct {
 	all   []Group // by bin; one with no levels has the rows that lack any
 	sizes []int64 // by bin, in rows
 
+	sums    *sums  // from the summing until the settling
+	settled []bool // by bin: its rows are not kept
+	keyless int64  // the chosen rows that lack a level, if their bin is settled
+
 	mu         sync.Mutex // guards the table, and what follows
 	stores     []*store
 	knownKinds map[int]read.Kind // by column
@@ -55,7 +59,12 @@ type Work func(*dataset.Dataset) error
 //
 // It must know which fields to keep, and so has the work rehearse on a group of no rows.
 // A field that the rehearsal did not ask for costs another pass, when a group first needs it.
-func (k Key) Split(ctx context.Context, data *dataset.Dataset, memory int64, rehearse Work) (_ *Split, err error) {
+func (k Key) Split(ctx context.Context, data *dataset.Dataset, memory int64, rehearse Work) (*Split, error) {
+	return k.Sum(ctx, data, memory, Summing{}, rehearse)
+}
+
+// Sum is [Key.Split] that first tries to sum the rows, and keep none. [Split.Settle] must follow.
+func (k Key) Sum(ctx context.Context, data *dataset.Dataset, memory int64, summing Summing, rehearse Work) (_ *Split, err error) {
 	s := &Split{Key: k, data: data, names: design.NewDictionary(), knownKinds: map[int]read.Kind{}}
 	s.room, s.leastRoom = memory/4*3, memory/8 // the rest is for the work
 	if s.keyFields, err = k.fields(data); err != nil {
@@ -65,9 +74,11 @@ func (k Key) Split(ctx context.Context, data *dataset.Dataset, memory int64, reh
 	if err := rehearse(data.Within(rehearsal{s}, 1)); Refusal(err) {
 		return nil, err
 	}
-	if _, err := s.storeOf(ctx, s.pass.Extra); err != nil {
-		_ = s.Close() // the pass's error is the one to report
-		return nil, err
+	if summing.Design == nil || !s.sum(ctx, summing) {
+		if _, err := s.storeOf(ctx, s.pass.Extra); err != nil {
+			_ = s.Close() // the pass's error is the one to report
+			return nil, err
+		}
 	}
 	s.Groups = slices.DeleteFunc(slices.Clone(s.all), func(g Group) bool { return g.Levels == nil })
 	Sort(s.Groups, func(g Group) []string { return g.Levels })
@@ -167,6 +178,9 @@ func (s *Split) Each(ctx context.Context, atOnce int, work func(g int, data *dat
 	}
 	atOnce = max(min(atOnce, threads, len(s.Groups)), 1)
 	return parallel.For(atOnce, len(s.Groups), func(g int) error {
+		if s.isSettled(s.Groups[g].bin) {
+			return nil
+		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -193,8 +207,8 @@ func (s *Split) AtOnce(memory int64) int {
 // Keyless returns the number of rows that lack a level, and so are in no group.
 func (s *Split) Keyless(ctx context.Context) (rows int64, err error) {
 	bin, found := s.names.Find(Name(nil))
-	if !found {
-		return 0, nil
+	if !found || s.isSettled(int(bin)) {
+		return s.keyless, nil
 	}
 	err = s.with(int(bin), 1, func(data *dataset.Dataset) error {
 		rows, _, err = data.Census(ctx)

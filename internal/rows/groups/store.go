@@ -6,10 +6,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
-	"strings"
 
-	"github.com/regress/regress/internal/base/words"
-	"github.com/regress/regress/internal/bind"
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/dataset"
@@ -64,7 +61,7 @@ func (s *store) has(fields []read.Field) bool {
 // fill makes the pass. The first one also finds the groups, and counts their rows.
 func (s *store) fill(ctx context.Context, split *Split) error {
 	tally, err := split.Run(ctx, slices.Concat(s.numbers, s.cells, split.keyFields), func() dataset.Worker {
-		f := &filler{store: s, split: split, spellings: spellings{Dictionary: design.NewDictionary()}}
+		f := &filler{store: s, numberer: newNumberer(split)}
 		return dataset.Worker{Take: f.take, Commit: f.commit}
 	})
 	if err != nil {
@@ -79,16 +76,11 @@ func (s *store) fill(ctx context.Context, split *Split) error {
 // filler is one thread's part in filling a store.
 type filler struct {
 	*store
-	split *Split
+	numberer
 
-	// The thread numbers the groups by itself, as they are spelt, and learns the table's numbers when it commits.
-	spellings spellings
-	shared    []int32
-
-	// These are the rows since the last commit: their records, and for each its end and its group.
+	// These are the rows since the last commit: their records, and the end of each.
 	records []byte
 	ends    []int
-	ids     []int32
 	part    part
 }
 
@@ -98,7 +90,8 @@ func (f *filler) take(v *design.Values) error {
 	f.part = part{b.Origin.Source, b.Origin.Base}
 	numbers, rest := b.Columns[:len(f.numbers)], b.Columns[len(f.numbers):]
 	cells, keys := rest[:len(f.cells)], rest[len(f.cells):]
-	f.ids = f.spellings.number(f.ids, keys)
+	f.number(keys)
+	ids := f.ids[len(f.ids)-b.Rows:]
 
 	line := b.Place(0).Line
 	regular := b.Place(b.Rows-1).Line == line+int64(b.Rows-1)
@@ -108,6 +101,10 @@ func (f *filler) take(v *design.Values) error {
 			line++
 		} else if line > 0 {
 			line = b.Place(r).Line
+		}
+		if id := int(ids[r]); id < len(f.binOf) && f.split.isSettled(int(f.binOf[id])) {
+			f.ends = append(f.ends, len(records))
+			continue
 		}
 		start := len(records)
 		records = slices.Grow(records, fixed)[:start+fixed]
@@ -147,21 +144,11 @@ func appendCell(record []byte, column *read.Column, row int) []byte {
 }
 
 func (f *filler) commit() error {
-	for _, spelling := range f.spellings.Levels[len(f.shared):] {
-		f.shared = append(f.shared, f.split.number(spelling))
-	}
-	if len(f.split.all) > MaxGroups {
-		return f.split.data.PastLimit("--by finds more than the limit of %s groups; name columns with fewer values", words.Whole(MaxGroups))
+	if err := f.share(); err != nil {
+		return err
 	}
 	if len(f.ids) > 0 && !slices.Contains(f.parts[max(len(f.parts)-1, 0):], f.part) {
 		f.parts = append(f.parts, f.part)
-	}
-	first := f.split.stores[0] == f.store
-	for r, id := range f.ids {
-		f.ids[r] = f.shared[id]
-		if first {
-			f.split.sizes[f.ids[r]]++
-		}
 	}
 	f.grow(len(f.split.all))
 	start := 0
@@ -170,29 +157,14 @@ func (f *filler) commit() error {
 		if r%ahead == 0 {
 			f.expect(f.ids[r:min(r+ahead, len(f.ids))])
 		}
-		f.add(k, f.records[start:f.ends[r]])
+		if !f.split.isSettled(int(k)) {
+			f.add(k, f.records[start:f.ends[r]])
+		}
 		start = f.ends[r]
 	}
 	f.records = f.records[:0]
 	f.ends, f.ids = f.ends[:0], f.ids[:0]
 	return f.makeRoom()
-}
-
-// number returns that of a group, which it takes in if it is new. All the rows that lack a level share one.
-func (s *Split) number(spelling string) int32 {
-	levels := strings.Split(spelling, separator)
-	for c, level := range levels {
-		levels[c] = bind.Normalise(level, s.FoldCase)
-	}
-	if slices.Contains(levels, "") {
-		levels = nil
-	}
-	id := s.names.Add(Name(levels))
-	if int(id) == len(s.all) {
-		s.all = append(s.all, Group{Levels: levels, bin: int(id)})
-		s.sizes = append(s.sizes, 0)
-	}
-	return id
 }
 
 // place returns where the row at a position in the table came from.
