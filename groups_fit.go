@@ -43,7 +43,8 @@ type groupFitter func(data *dataset.Dataset, checked bool) (*Model, error)
 
 // SummariseGroups returns the [Model.GroupSummary] of a fit with [Spec.By].
 // It keeps no models, and so is quicker and smaller than [Fit] where the groups are many.
-// Beyond 100 groups it does not learn or describe their prediction intervals, unless all the checks are asked for.
+// Beyond 100 groups it does not learn or describe their prediction intervals, unless all the checks
+// are asked for, and its least squares may differ from those of [Fit] past the tenth digit.
 func SummariseGroups(ctx context.Context, source table.Source, spec Spec) (_ summary.Groups, err error) {
 	defer publish(&err)
 	if len(spec.By) == 0 {

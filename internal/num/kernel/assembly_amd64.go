@@ -101,6 +101,9 @@ func matVecAVX512(dst *float32, a *float32, x *float32, rows int, n int, stride 
 func flipSIMD(dst *float32, src *float32, rows int, n int, strideDst int, stride int)
 
 //go:noescape
+func outerSIMD(cells *[]float64, next *[]float64, size int, rows *float64, weights *float64, n int, width int, padded int)
+
+//go:noescape
 func transposeSIMD(dst *[]float64, columns int, rows *[]float64, n int)
 
 //go:noescape

@@ -100,6 +100,10 @@ func flipSIMD(dst *float32, src *float32, rows int, n int, strideDst int, stride
 	panic("unreachable")
 }
 
+func outerSIMD(cells *[]float64, next *[]float64, size int, rows *float64, weights *float64, n int, width int, padded int) {
+	panic("unreachable")
+}
+
 func transposeSIMD(dst *[]float64, columns int, rows *[]float64, n int) { panic("unreachable") }
 
 func productsSIMD(sumsHi *float64, sumsLo *float64, sumsStride int, x *float64, y *float64, stride int, n int) {

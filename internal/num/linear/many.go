@@ -6,7 +6,6 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/kernel"
-	"github.com/regress/regress/internal/read"
 )
 
 // Many holds the moments of one small design for each of many groups, in float64, so that their rows need not be kept.
@@ -14,155 +13,123 @@ import (
 // The design has no categories, and no frames. With an intercept, each group's
 // plain columns are shifted by their values on its first row.
 type Many struct {
-	width             int // the constant, the other columns and the response
-	shifted, weighted bool
-	stride            int
-	pages             [][]float64 // of manyPage groups each
-	// carried holds what a long group has summed before its present run.
-	carried [][]float64
+	outer   kernel.Outer // the constant, the other columns and the response
+	size    int          // of a group's cell
+	shifted bool
+	pages   [][]float64 // of manyPage cells each
 
-	row     []float64
-	touched float64
+	// These are by group.
+	rows       []int64
+	logWeights []float64
+	carried    [][]float64 // the sums before the present run, if there were any
 }
 
-// MaxManyWidth is the most columns that Many takes, with the constant and the response. Kernels sum more of them sooner.
+// MaxManyWidth is the most columns that Many takes, with the constant and the response. More are summed sooner a block at a time.
 const MaxManyWidth = 32
 
 const (
 	manyPage = 256
-	// manyRun is the most rows that are summed before the sums are carried, so that rounding does not grow with a group.
+	// manyRun is about how many rows are summed before the sums are carried, so that their rounding does not grow with a group.
 	manyRun = 128
 )
 
-// A group's numbers are its count of rows, Σ log weight, the shift of each column but the constant, and the lower triangle of its sums.
-const atCount, atLogWeights, atShifts = 0, 1, 2
+var manyOnes = slices.Repeat([]float64{1}, manyRun)
 
 // NewMany returns the moments of no groups.
 func NewMany(d *design.Design) *Many {
-	width := d.Groups[0].Width
-	return &Many{
-		width: width, shifted: d.Intercept, weighted: d.Weights != "",
-		stride: atShifts + width - 1 + triangular(width), row: make([]float64, width),
-	}
+	outer := kernel.Outer(d.Groups[0].Width)
+	return &Many{outer: outer, size: outer.Size(), shifted: d.Intercept}
 }
-
-// triangular returns the size of a triangle of n rows, which is also where row n starts.
-func triangular(n int) int { return n * (n + 1) / 2 }
 
 // Grow makes sure that there are so many groups.
 func (m *Many) Grow(groups int) {
-	for len(m.pages)*manyPage < groups {
-		m.pages = append(m.pages, make([]float64, manyPage*m.stride))
+	for len(m.rows) < groups {
+		m.pages = append(m.pages, kernel.Aligned[float64](manyPage*m.size))
+		m.rows = append(m.rows, make([]int64, manyPage)...)
+		m.logWeights = append(m.logWeights, make([]float64, manyPage)...)
 		m.carried = append(m.carried, make([][]float64, manyPage)...)
 	}
 }
 
-func (m *Many) of(group int32) []float64 {
-	return m.pages[uint32(group)/manyPage][int(uint32(group)%manyPage)*m.stride:][:m.stride]
+func (m *Many) cell(group int32) []float64 {
+	return m.pages[uint32(group)/manyPage][int(uint32(group)%manyPage)*m.size:][:m.size]
 }
 
 // Rows returns the number of a group's rows.
-func (m *Many) Rows(group int32) int64 { return int64(m.of(group)[atCount]) }
+func (m *Many) Rows(group int32) int64 { return m.rows[group] }
 
-// A record is a row's columns but the constant, and then any weight and its logarithm.
-func (m *Many) recordWidth() int {
-	if m.weighted {
-		return m.width + 1
-	}
-	return m.width - 1
+// Records is some rows on their way to a [Many]. The zero value has none.
+type Records struct {
+	values              []float64 // by row, padded
+	weights, logWeights []float64 // empty if the rows have none
 }
 
-// AppendRecords appends some rows in the form that Add takes. It is safe for concurrent use.
-func (m *Many) AppendRecords(records []float64, rows *design.Rows) []float64 {
-	start, step := len(records), m.recordWidth()
-	records = slices.Grow(records, rows.N*step)[:start+rows.N*step]
-	put := func(j int, column []float64) {
-		for r, x := range column {
-			records[start+r*step+j] = x
+// Clear keeps the memory.
+func (r *Records) Clear() { *r = Records{r.values[:0], r.weights[:0], r.logWeights[:0]} }
+
+// Append adds some rows to the records. It is safe for concurrent use.
+func (m *Many) Append(r *Records, rows *design.Rows) {
+	step, start := m.outer.Padded(), len(r.values)
+	r.values = slices.Grow(r.values, rows.N*step)[:start+rows.N*step]
+	values := r.values[start:]
+	for j := range int(m.outer) {
+		for row, x := range rows.Hi.Column(j, rows.N) {
+			values[row*step+j] = x
 		}
 	}
-	for j := 1; j < m.width; j++ {
-		put(j-1, rows.Hi.Column(j, rows.N))
-	}
-	if m.weighted {
-		var logs [read.BlockRows]float64
-		kernel.LogEach(logs[:rows.N], rows.Weights)
-		put(m.width-1, rows.Weights)
-		put(m.width, logs[:rows.N])
-	}
-	return records
+	r.weights = append(r.weights, rows.Weights...)
+	r.logWeights = append(r.logWeights, rows.Weights...)
+	logs := r.logWeights[len(r.logWeights)-len(rows.Weights):]
+	kernel.LogEach(logs, rows.Weights)
 }
 
 // Add adds each record to its group.
-func (m *Many) Add(groups []int32, records []float64) {
-	const ahead = 32
-	step := m.recordWidth()
-	for some := range slices.Chunk(groups, ahead) {
-		m.expect(some)
-		for _, group := range some {
-			m.add(group, records[:step])
-			records = records[step:]
+func (m *Many) Add(groups []int32, r *Records) {
+	for row, log := range r.logWeights {
+		m.logWeights[groups[row]] += log
+	}
+	var cells [manyRun][]float64
+	step := m.outer.Padded()
+	for from := 0; from < len(groups); from += manyRun {
+		some, values, weights := groups[from:min(from+manyRun, len(groups))], r.values[from*step:], manyOnes
+		if len(r.weights) > 0 {
+			weights = r.weights[from:]
 		}
-	}
-}
-
-// expect brings some groups into the cache. Waiting for many at once is several times quicker.
-func (m *Many) expect(groups []int32) {
-	const cacheLine = 8
-	var sum float64
-	for _, group := range groups {
-		own := m.of(group)
-		part := own[len(own)-1]
-		for j := 0; j < len(own); j += cacheLine {
-			part += own[j]
+		for row, group := range some {
+			cells[row] = m.cell(group)
+			if m.rows[group]%manyRun == 0 {
+				m.startRun(group, values[row*step:][:m.outer])
+			}
+			m.rows[group]++
 		}
-		sum += part
-	}
-	m.touched = sum // so that the compiler keeps the loop
-}
-
-func (m *Many) add(group int32, record []float64) {
-	own, row := m.of(group), m.row
-	shifts, sums := own[atShifts:][:m.width-1], own[atShifts+m.width-1:]
-	if own[atCount] == 0 && m.shifted {
-		copy(shifts, record)
-	}
-	weight := 1.0
-	if m.weighted {
-		weight = record[m.width-1]
-		own[atLogWeights] += record[m.width]
-	}
-	row[0] = 1
-	for j, shift := range shifts {
-		row[1+j] = record[j] - shift
-	}
-	addOuter(sums, row, weight)
-	own[atCount]++
-	if int64(own[atCount])%manyRun == 0 {
-		m.carry(group, sums)
+		m.outer.Add(cells[:len(some)], values, weights)
 	}
 }
 
-// addOuter adds the lower triangle of weight·row·rowᵀ.
-func addOuter(sums, row []float64, weight float64) {
-	for i, x := range row {
-		x *= weight
-		own := sums[:i+1]
-		for j, y := range row[:i+1] {
-			own[j] += float64(x * y)
+// startRun takes the shifts from a group's first row. At a later one, it carries the sums, and leaves them what that rounds away.
+func (m *Many) startRun(group int32, row []float64) {
+	cell := m.cell(group)
+	if m.rows[group] == 0 {
+		if m.shifted {
+			copy(cell[1:], row[1:])
 		}
-		sums = sums[i+1:]
+		return
 	}
-}
-
-// carry moves a run's sums to those before it, and leaves them what that rounds away.
-func (m *Many) carry(group int32, sums []float64) {
 	if m.carried[group] == nil {
-		m.carried[group] = make([]float64, len(sums))
+		m.carried[group] = make([]float64, m.size)
 	}
 	carried := m.carried[group]
-	for k := range sums {
-		total := dd.Sum(carried[k], sums[k])
-		carried[k], sums[k] = total.Hi, total.Lo
+	for k := m.outer.Padded(); k < m.size; k++ {
+		total := dd.Sum(carried[k], cell[k])
+		carried[k], cell[k] = total.Hi, total.Lo
 	}
+}
+
+// sum returns that of the products of a group's shifted columns i and j ≤ i.
+func (m *Many) sum(group int32, i, j int) float64 {
+	at := m.outer.At(i, j)
+	if carried := m.carried[group]; carried != nil {
+		return carried[at] + m.cell(group)[at]
+	}
+	return m.cell(group)[at]
 }

@@ -36,7 +36,7 @@ func (m *Many) NewSolver(l *design.Layout) *ManySolver {
 	s := &ManySolver{
 		Estimates: make([]float64, p), StdErrors: make([]float64, p), Sizes: make([]float64, p),
 		many: m, solution: Solution{System: &System{Layout: l}, Rank: p, basis: NewBasis(l)},
-		products: l.Degree() > 1, first: m.width - 1 - p,
+		products: l.Degree() > 1, first: int(m.outer) - 1 - p,
 		shifts: make([]float64, p+1), norms: make([]float64, p+1), plainNorms: make([]float64, p+1),
 		variances: make([]float64, p),
 	}
@@ -67,28 +67,20 @@ func (s *ManySolver) Solve(group int32, tolerance float64) bool {
 // load takes a group's sums. It refuses too few rows, and sizes whose squares might overflow or underflow.
 func (s *ManySolver) load(group int32) bool {
 	m, system := s.many, s.solution.System
-	own, carried := m.of(group), m.carried[group]
-	sums := own[atShifts+m.width-1:]
-	at := func(i, j int) float64 {
-		if carried != nil {
-			return carried[triangular(i)+j] + sums[triangular(i)+j]
-		}
-		return sums[triangular(i)+j]
-	}
-	system.Rows, system.LogWeights = m.Rows(group), own[atLogWeights]
-	system.Weight = dd.Of(at(0, 0))
-	copy(s.shifts[1-s.first:], own[atShifts:])
+	system.Rows, system.LogWeights = m.rows[group], m.logWeights[group]
+	system.Weight = dd.Of(m.sum(group, 0, 0))
+	copy(s.shifts, m.cell(group)[s.first:])
 	moderate := func(x float64) bool { return 0x1p-200 < x && x < 0x1p200 }
 	for i, row := range s.factor {
 		for j := range row {
-			row[j] = at(s.first+i, s.first+j)
+			row[j] = m.sum(group, s.first+i, s.first+j)
 		}
 		if !moderate(row[i]) {
 			return false
 		}
 		shift := s.shifts[i]
 		s.norms[i] = math.Sqrt(row[i])
-		s.plainNorms[i] = math.Sqrt(max(row[i]+shift*(2*at(s.first+i, 0)+shift*system.Weight.Hi), 0))
+		s.plainNorms[i] = math.Sqrt(max(row[i]+shift*(2*m.sum(group, s.first+i, 0)+shift*system.Weight.Hi), 0))
 	}
 	return system.Rows > int64(len(s.Estimates)) && moderate(system.Weight.Hi)
 }

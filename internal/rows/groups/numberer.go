@@ -65,7 +65,7 @@ func newNumberer(split *Split) numberer {
 // number adds the ids of a block's rows.
 func (n *numberer) number(keys []read.Column) { n.ids = n.spellings.number(n.ids, keys) }
 
-// share turns the ids into bins. The first pass also counts their rows.
+// share turns the ids into bins.
 func (n *numberer) share() error {
 	s := n.split
 	for _, spelling := range n.spellings.Levels[len(n.binOf):] {
@@ -76,9 +76,6 @@ func (n *numberer) share() error {
 	}
 	for r, id := range n.ids {
 		n.ids[r] = n.binOf[id]
-		if s.Tally == nil {
-			s.sizes[n.ids[r]]++
-		}
 	}
 	return nil
 }

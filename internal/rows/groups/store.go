@@ -150,6 +150,11 @@ func (f *filler) commit() error {
 	if len(f.ids) > 0 && !slices.Contains(f.parts[max(len(f.parts)-1, 0):], f.part) {
 		f.parts = append(f.parts, f.part)
 	}
+	if first := f.split.Tally == nil; first {
+		for _, k := range f.ids {
+			f.split.sizes[k]++
+		}
+	}
 	f.grow(len(f.split.all))
 	start := 0
 	for r, k := range f.ids {

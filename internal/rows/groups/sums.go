@@ -60,6 +60,9 @@ func (s *Split) sum(ctx context.Context, summing Summing) bool {
 		s.names, s.all, s.sizes = design.NewDictionary(), nil, nil
 		return false
 	}
+	for bin := range s.sizes {
+		s.sizes[bin] += all.moments.Rows(int32(bin))
+	}
 	s.Tally, s.sums = tally, all
 	return true
 }
@@ -71,7 +74,7 @@ type summer struct {
 	encoder *design.Encoder
 
 	// These are since the last commit. The rows are counted among all those that have ids.
-	records []float64
+	records linear.Records
 	kept    []int32 // the rows that have records
 	lost    []loss
 }
@@ -100,7 +103,7 @@ func (w *summer) take(v *design.Values) error {
 		}
 		return nil
 	}
-	w.records = w.moments.AppendRecords(w.records, rows)
+	w.moments.Append(&w.records, rows)
 	for _, r := range v.Kept {
 		w.kept = append(w.kept, first+r)
 	}
@@ -148,13 +151,27 @@ func (w *summer) commit() error {
 	for _, own := range w.lost {
 		w.countLoss(w.ids[own.row], own)
 	}
-	for k, row := range w.kept {
-		w.kept[k] = w.ids[row]
-	}
-	w.moments.Add(w.kept, w.records)
+	w.moments.Add(w.keptBins(), &w.records)
 	w.ids, w.kept = w.ids[:0], w.kept[:0]
-	w.records, w.lost = w.records[:0], w.lost[:0]
+	w.lost = w.lost[:0]
+	w.records.Clear()
 	return nil
+}
+
+// keptBins returns the bin of each record, and counts the other rows. The moments count these.
+func (w *summer) keptBins() []int32 {
+	if len(w.kept) == len(w.ids) {
+		return w.ids
+	}
+	bins := w.ids[:0]
+	for row, bin := range w.ids {
+		if k := len(bins); k < len(w.kept) && int(w.kept[k]) == row {
+			bins = append(bins, bin)
+		} else {
+			w.split.sizes[bin]++
+		}
+	}
+	return bins
 }
 
 func (s *sums) countLoss(bin int32, row loss) {
