@@ -117,7 +117,9 @@ func (s *Spec) forGroup() Spec {
 
 // eachGroup divides a table, and fits each group. The warnings are about the table.
 // A summariser, unless nil, takes the groups that it can.
-func (s *Spec) eachGroup(ctx context.Context, data *dataset.Dataset, warnings []string, quick *summariser, fitOne groupFitter) (*Model, error) {
+func (s *Spec) eachGroup(
+	ctx context.Context, data *dataset.Dataset, warnings []string, quick *summariser, fitOne groupFitter,
+) (*Model, error) {
 	key, err := groups.NewKey(ctx, data, s.By, s.FoldCase)
 	if err != nil {
 		return nil, err
@@ -167,7 +169,8 @@ func (s *Spec) eachGroup(ctx context.Context, data *dataset.Dataset, warnings []
 	return m, s.Sampling.deliverGroups(ctx, m, split)
 }
 
-// fitSplit gives a model or an error to each of all the groups that the split has not settled. It leaves out a group none of whose rows were chosen.
+// fitSplit gives a model or an error to each of all the groups that the split has not settled.
+// It leaves out a group none of whose rows were chosen.
 func fitSplit(
 	ctx context.Context, split *groups.Split, all []Group, atOnce int, fitOne func(levels []string, data *dataset.Dataset) (*Model, error),
 ) ([]Group, error) {

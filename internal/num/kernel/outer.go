@@ -23,7 +23,8 @@ func (o Outer) At(i, j int) int {
 
 // Add adds weights[r]·zzᵀ to cells[r], where z is row r less that cell's shifts. The rows are padded, and lie one after another.
 func (o Outer) Add(cells [][]float64, rows, weights []float64) {
-	n, size, padded := len(cells), o.Size(), o.Padded()
+	n := len(cells)
+	size, padded := o.Size(), o.Padded()
 	if n == 0 {
 		return
 	}

@@ -91,7 +91,8 @@ func (m *Many) Add(groups []int32, r *Records) {
 	var cells [manyRun][]float64
 	step := m.outer.Padded()
 	for from := 0; from < len(groups); from += manyRun {
-		some, values, weights := groups[from:min(from+manyRun, len(groups))], r.values[from*step:], manyOnes
+		some := groups[from:min(from+manyRun, len(groups))]
+		values, weights := r.values[from*step:], manyOnes
 		if len(r.weights) > 0 {
 			weights = r.weights[from:]
 		}

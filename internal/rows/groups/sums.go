@@ -57,7 +57,8 @@ func (s *Split) sum(ctx context.Context, summing Summing) bool {
 		return dataset.Worker{Take: w.take, Commit: w.commit}
 	})
 	if err != nil || s.groupCount() <= summing.Few {
-		s.names, s.all, s.sizes = design.NewDictionary(), nil, nil
+		s.names = design.NewDictionary()
+		s.all, s.sizes = nil, nil
 		return false
 	}
 	for bin := range s.sizes {
