@@ -38,7 +38,7 @@ func LeastSquares(ctx context.Context, data *rows.Data, job Job) (*linear.Soluti
 		return nil, err
 	}
 	s.Refine(total, data.Threads)
-	return s, nil
+	return s, CheckDigits(data, s.ErrorBound)
 }
 
 // CheckDigits refuses a fit whose error may be more than ten digits allow.

@@ -14,8 +14,8 @@ import (
 
 // Bounds on the relative error that the moments may leave in a solution.
 const (
-	TenDigits   = 2e-11 // with a margin
-	SevenDigits = 1e-7  // enough to rank candidates
+	TenDigits   = linear.TenDigits
+	SevenDigits = 1e-7 // enough to rank candidates
 )
 
 const (

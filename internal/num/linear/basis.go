@@ -15,7 +15,7 @@ type Basis struct {
 	exponents []int            // a scaled plain column is 2^exponent times the plain one
 	response  design.Frame
 	intercept bool
-	// relations holds one for each column that was left out, and yet has a share in another.
+	// relations holds one for each column that was left out, and yet has a share in one that was kept.
 	relations []relation
 }
 
@@ -50,14 +50,13 @@ func (b *Basis) noise(norms []float64) []float64 {
 // leaveOut makes toPlain avoid the columns that a solution left out.
 func (b *Basis) leaveOut(s *Solution) {
 	shared := make([]bool, len(b.shares))
-	for _, shares := range b.shares {
+	for j, shares := range b.shares {
 		for _, share := range shares {
-			shared[share.Column] = true
+			shared[share.Column] = shared[share.Column] || s.elimination.kept(j)
 		}
 	}
 	for j := range shared {
-		// A block's column is left out only if it is 0, and then its coefficient does not matter.
-		if shared[j] && !s.elimination.kept(j) && !s.elimination.has(j) {
+		if shared[j] && !s.elimination.kept(j) {
 			zero := s.nullVector(j)
 			b.toPlain(zero)
 			b.relations = append(b.relations, relation{j, zero})

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"iter"
 	"math"
-	"slices"
 
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/kernel"
@@ -12,71 +11,104 @@ import (
 
 // coupling gives the covariances between the columns of a block, which are too many to keep.
 //
-// The block's coefficients are u − Bβ, where u is each level's mean response, B holds its means of
-// the other columns, and β is their coefficients. So their covariance is Cov(u) − BH − (BH)ᵀ, where
-// H = Cov(β, block) + ½·Cov(β)·Bᵀ. Cov(u) is diagonal, unless a cluster holds several levels.
+// The block's coefficients are u − Bβ, where u is each cell's own fit to the response, B holds its fits
+// to the other columns, and β is their coefficients. So their covariance is Cov(u) − BH − (BH)ᵀ, where
+// H = Cov(β, block) + ½·Cov(β)·Bᵀ. Cov(u) keeps to the cells, unless a cluster holds several.
 type coupling struct {
-	means, halves []dd.Vector // the columns of B, and the rows of H
-	shared        []square    // Cov(u), but for its diagonal
-	// own is what those leave of each variance.
-	own dd.Vector
+	block
+	fits, halves []dd.Vector // the columns of B, and the rows of H; they are 0 outside the block
+	shared       []square    // Cov(u) between cells, over the columns
+	// own has what those leave of each column's covariances within its cell, by its place.
+	own []Combination
 }
 
-// square is the matrix weight·v·vᵀ, for a vector over the levels of a block.
+// square is the matrix weight·v·vᵀ, for a vector over a block. A Covariance numbers it by place.
 type square struct {
 	weight dd.Float
 	vector Combination
 }
 
 func newCoupling(c *Covariance, gram Gram) *coupling {
-	b := c.matrix.block
-	k := &coupling{own: dd.NewVector(b.size())}
-	inverses := dd.NewVector(b.size()) // of each level's weight
-	for i := range b.size() {
-		k.own.Set(i, c.matrix.at(b.from+i, b.from+i))
-		if weight := gram.at(b.from+i, b.from+i); weight.Hi > 0 {
-			inverses.Set(i, dd.Of(1).Div(weight))
-		}
+	b, p := c.matrix.block, c.matrix.n
+	gram = gram.withBlock(b)
+	cells := cellsOf(c, gram)
+	k := &coupling{block: b}
+	for j := range c.matrix.outside {
+		fit := dd.NewVector(p)
+		cells.addCellSolve(fit, gram.Row(j))
+		k.fits = append(k.fits, fit)
 	}
 	for j := range c.matrix.outside {
-		means := dd.NewVector(b.size())
-		kernel.MultiplyDD(means, gram.Row(j).Slice(b.from, b.to), inverses)
-		k.means = append(k.means, means)
-	}
-	product := dd.NewVector(b.size())
-	for j := range c.matrix.outside {
-		half := c.matrix.Row(j).Slice(b.from, b.to).Clone()
-		for position, means := range k.means {
-			kernel.AddScaledDD(half, means, c.matrix.at(j, b.column(position)).Ldexp(-1))
+		half := c.matrix.Row(j).Clone()
+		for position, fit := range k.fits {
+			i := b.column(position)
+			kernel.AddScaledDD(half, fit, c.matrix.at(j, i).Ldexp(-1))
+			half.Set(i, dd.Float{})
 		}
 		k.halves = append(k.halves, half)
-		kernel.MultiplyDD(product, half, k.means[b.position(j)])
-		kernel.AddScaledDD(k.own, product, dd.Of(2))
 	}
+	layerSums := cells.layerSums(nil)
+	score := dd.NewVector(p)
 	for _, s := range c.shared {
-		s.vector = slices.Clone(s.vector)
-		for n, e := range s.vector {
-			mean := e.Weight.Mul(inverses.At(e.Index))
-			s.vector[n].Weight = mean
-			k.own.Add(e.Index, mean.Mul(mean).Mul(s.weight).Neg())
+		score.Clear()
+		for _, e := range s.vector {
+			cells.cellInverse(b.columnAt(e.Index), layerSums).addTo(score, e.Weight)
 		}
-		k.shared = append(k.shared, s)
+		k.shared = append(k.shared, square{s.weight, Sparse(score)})
 	}
+	k.setOwn(&c.matrix)
 	return k
 }
 
-// addTimes adds to dst the block's covariance times x. Both are over its levels.
-func (k *coupling) addTimes(dst, x dd.Vector) {
-	sparse := Sparse(x)
-	for _, e := range sparse {
-		dst.Add(e.Index, e.Weight.Mul(k.own.At(e.Index)))
+// cellsOf returns the elimination of a covariance's block, from the sums. A column with no variance was left out.
+func cellsOf(c *Covariance, gram Gram) *elimination {
+	floors := make([]float64, gram.n)
+	for _, j := range gram.inside {
+		if c.matrix.at(j, j).Hi == 0 {
+			floors[j] = math.MaxFloat64
+		}
 	}
-	for j, means := range k.means {
-		kernel.AddScaledDD(dst, means, sparse.Dot(k.halves[j]).Neg())
-		kernel.AddScaledDD(dst, k.halves[j], sparse.Dot(means).Neg())
+	return eliminateCells(gram, floors, math.MaxInt64)
+}
+
+// setOwn takes all that couples the cells from the covariances within them.
+func (k *coupling) setOwn(covariance *Gram) {
+	k.own = make([]Combination, k.size())
+	for place, i := range k.inside {
+		for j := range k.cellOf(i) {
+			own := covariance.at(i, j)
+			for n, fit := range k.fits {
+				own = own.Add(fit.At(i).Mul(k.halves[n].At(j))).Add(fit.At(j).Mul(k.halves[n].At(i)))
+			}
+			k.own[place] = append(k.own[place], Entry{j, own})
+		}
 	}
 	for _, s := range k.shared {
-		if along := s.vector.Dot(x); along.Hi != 0 {
+		for _, e := range s.vector {
+			row := k.own[k.place(e.Index)]
+			for n, own := range row {
+				row[n].Weight = own.Weight.Sub(e.Weight.Mul(s.vector.At(own.Index)).Mul(s.weight))
+			}
+		}
+	}
+}
+
+// addTimes adds to dst the block's covariance times x, which lies within it.
+func (k *coupling) addTimes(dst dd.Vector, x Combination) {
+	for _, e := range x {
+		k.own[k.place(e.Index)].addTo(dst, e.Weight)
+	}
+	for j, fit := range k.fits {
+		kernel.AddScaledDD(dst, fit, x.Dot(k.halves[j]).Neg())
+		kernel.AddScaledDD(dst, k.halves[j], x.Dot(fit).Neg())
+	}
+	if k.shared == nil {
+		return
+	}
+	whole := dd.NewVector(dst.Len())
+	x.addTo(whole, dd.Of(1))
+	for _, s := range k.shared {
+		if along := s.vector.Dot(whole); along.Hi != 0 {
 			s.vector.addTo(dst, along.Mul(s.weight))
 		}
 	}
@@ -87,10 +119,10 @@ func (k *coupling) addTimes(dst, x dd.Vector) {
 func (c *Covariance) ShareClusters(scores iter.Seq[[]float64], factor float64) {
 	b := c.matrix.block
 	entries := 0
-	zeros := make([]float64, b.size())
+	levels := dd.NewVector(b.size())
 	var sum dd.Matrix // takes the place of the scores once they outgrow it
 	for score := range scores {
-		levels := dd.Vector{Hi: score[b.from:b.to], Lo: zeros}
+		b.gather(levels.Hi, score)
 		vector := Sparse(levels)
 		if len(vector) < 2 {
 			continue
@@ -114,10 +146,10 @@ func (c *Covariance) ShareClusters(scores iter.Seq[[]float64], factor float64) {
 func (c *Covariance) ShareMeat(meat Gram) {
 	b := c.matrix.block
 	between := dd.NewMatrix(b.size(), b.size())
-	for i := range b.size() {
-		for j := 0; j < b.size() && !c.unknown(b.from+i); j++ {
-			if i != j && !c.unknown(b.from+j) {
-				element := meat.at(b.from+i, b.from+j)
+	for i, one := range b.inside {
+		for j, other := range b.inside {
+			if i != j && !c.unknown(one) && !c.unknown(other) {
+				element := meat.at(one, other)
 				between.Row(i).Set(j, element)
 				between.Row(i).Hi[i] += 2 * math.Abs(element.Hi) // any diagonal will do, and this one makes it positive definite
 			}

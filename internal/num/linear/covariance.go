@@ -13,7 +13,7 @@ import (
 )
 
 // Covariance is that of some [Parameters]. It is safe for concurrent use.
-// No row is in two of a block's columns, so it holds only their diagonal, and derives the rest on demand.
+// Among a block's columns it holds only what lies within a cell, and derives the rest on demand.
 type Covariance struct {
 	// DF is the degrees of freedom of its t. It is +Inf where the dispersion is fixed, which gives z and χ².
 	DF float64
@@ -37,7 +37,11 @@ func (w *Sandwich) Covariance(df float64, unknown []int) *Covariance {
 	c := &Covariance{DF: df, Unknown: unknown, matrix: newGram(p, b)}
 	_ = parallel.For(w.threads, p, func(j int) error {
 		if b.has(j) {
-			c.matrix.set(j, j, w.variance(j, w.scaled))
+			for i := range b.cellOf(j) {
+				if i <= j {
+					c.matrix.set(i, j, w.covariance(i, j, w.stable))
+				}
+			}
 		} else {
 			kernel.AddScaledDD(c.matrix.Row(j), w.column(j), dd.Of(1))
 		}
@@ -50,8 +54,11 @@ func (w *Sandwich) Covariance(df float64, unknown []int) *Covariance {
 func (s *Solution) Covariance(variance, df float64) *Covariance {
 	e := s.elimination
 	c := &Covariance{DF: df, matrix: newGram(s.Layout.Width(), e.block)}
-	for j := e.from; j < e.to; j++ {
-		c.matrix.set(j, j, e.inverses.At(j).Mul(dd.Of(variance)))
+	layerSums := e.layerSums(nil)
+	for _, j := range e.inside {
+		for _, entry := range e.cellInverse(j, layerSums) {
+			c.matrix.set(j, entry.Index, entry.Weight.Mul(dd.Of(variance)))
+		}
 	}
 	for k, combination := range e.combinations {
 		c.addSquare(combination, e.inverses.At(k).Mul(dd.Of(variance)))
@@ -63,10 +70,12 @@ func (s *Solution) Covariance(variance, df float64) *Covariance {
 func (c *Covariance) addSquare(v dd.Vector, weight dd.Float) {
 	for _, entry := range Sparse(v) {
 		j, multiple := entry.Index, entry.Weight.Mul(weight)
-		if c.matrix.has(j) {
-			c.matrix.rows.Add(c.matrix.index(j, j), multiple.Mul(entry.Weight))
-		} else {
+		if !c.matrix.has(j) {
 			kernel.AddScaledDD(c.matrix.Row(j).Slice(0, v.Len()), v, multiple)
+			continue
+		}
+		for i := range c.matrix.cellOf(j) {
+			c.matrix.rows.Add(c.matrix.index(j, i), multiple.Mul(v.At(i)))
 		}
 	}
 }
@@ -96,22 +105,20 @@ func (c *Covariance) Partial() bool { return c.partial }
 
 // Times returns the covariances of a combination of the parameters with each of them.
 func (c *Covariance) Times(x Combination) dd.Vector {
-	b := c.matrix.block
-	product, levels := dd.NewVector(c.matrix.n), dd.NewVector(b.size())
-	inBlock := false
+	product := dd.NewVector(c.matrix.n)
+	var inBlock Combination
 	for _, e := range x {
-		if !b.has(e.Index) {
+		if !c.matrix.has(e.Index) {
 			kernel.AddScaledDD(product, c.matrix.Row(e.Index), e.Weight)
 			continue
 		}
-		inBlock = true
-		levels.Set(e.Index-b.from, e.Weight)
+		inBlock = append(inBlock, e)
 		for j := range c.matrix.outside {
 			product.Add(j, c.matrix.at(j, e.Index).Mul(e.Weight))
 		}
 	}
-	if inBlock {
-		c.coupling().addTimes(product.Slice(b.from, b.to), levels)
+	if inBlock != nil {
+		c.coupling().addTimes(product, inBlock)
 	}
 	return product
 }
@@ -179,17 +186,23 @@ type SavedCovariance struct {
 	// Normal stands for an infinite DF.
 	Normal  bool  `json:"normal,omitempty"`
 	Unknown []int `json:"unknown,omitempty"`
-	// Diagonal is the range of the columns among which only the diagonal is kept.
+	// Diagonal is the range of the columns among which only the diagonal is kept: the block's first layer.
 	Diagonal [2]int `json:"diagonal,omitzero"`
-	// Rows holds the rows of the other columns, and then that diagonal, as the moments are held.
+	// Layers holds the first column of each further layer.
+	Layers []int `json:"layers,omitempty"`
+	// Rows holds the rows of the other columns, and then those of the layers, as the moments are held.
 	Rows []byte `json:"rows"`
-	// Shared holds what clusters add between the columns of that range. It is empty, but not absent, if they add nothing.
+	// Shared holds what clusters add between the columns of the block. It is empty, but not absent, if they add nothing.
 	Shared []byte `json:"shared,omitzero"`
 }
 
 // Save returns the saved form.
 func (c *Covariance) Save() SavedCovariance {
-	s := SavedCovariance{DF: c.DF, Unknown: c.Unknown, Diagonal: [2]int{c.matrix.from, c.matrix.to}}
+	s := SavedCovariance{DF: c.DF, Unknown: c.Unknown}
+	if b := c.matrix.block; b.depth() > 0 {
+		s.Diagonal = [2]int{b.first(), b.first() + b.cells}
+		s.Layers = b.starts[1:]
+	}
 	s.Rows = appendSums(nil, c.matrix.rows.Vector)
 	if math.IsInf(c.DF, 1) {
 		s.DF, s.Normal = 0, true
@@ -202,15 +215,23 @@ func (c *Covariance) Save() SavedCovariance {
 
 // Load is the inverse of Save, for a covariance of a layout's columns.
 func (s *SavedCovariance) Load(l *design.Layout) (*Covariance, error) {
-	if b := (block{s.Diagonal[0], s.Diagonal[1]}); b == blockOf(l) {
-		return s.load(l.Width(), b)
+	b := block{append([]int{s.Diagonal[0]}, s.Layers...), s.Diagonal[1] - s.Diagonal[0]}
+	if b.cells <= 0 {
+		return s.LoadDense(l.Width())
 	}
-	return s.LoadDense(l.Width())
+	end := 0
+	for _, start := range b.starts {
+		if start < end || start > l.Width()-b.cells {
+			return nil, errMisfit
+		}
+		end = start + b.cells
+	}
+	return s.load(l.Width(), b)
 }
 
 // LoadDense is Load for a covariance of so many parameters that has no block.
 func (s *SavedCovariance) LoadDense(parameters int) (*Covariance, error) {
-	if s.Diagonal != [2]int{} {
+	if s.Diagonal != [2]int{} || s.Layers != nil {
 		return nil, errMisfit
 	}
 	return s.load(parameters, block{})

@@ -18,10 +18,10 @@ func (s *Solution) nullVector(j int) dd.Vector {
 		return v.Clone()
 	}
 	v := dd.NewVector(s.Layout.Width())
-	if s.elimination.has(j) { // a block's column is left out only if it is 0
-		v.Set(j, dd.Of(1))
+	if e := s.elimination; e.has(j) {
+		e.within[e.place(j)].addTo(v, dd.Of(1))
 	} else {
-		s.elimination.combination(v, j)
+		e.combination(v, j)
 	}
 	return v
 }
@@ -57,13 +57,14 @@ func Absorbs(l *design.Layout, effect, other int) bool {
 	return !l.IsMargin(other, effect)
 }
 
-// exchange looks for levels that were left out for a column that they absorb. If there
-// are any, it returns the null vectors of the columns that should be left out in all.
+// exchange looks for columns that were left out in place of others: of later ones, since the block came first, or
+// of those that their levels absorb. If there are any, it returns the null vectors of the columns that should be left out.
+// Those that depend on their own cell alone are not among them, unless that cell lost another.
 func (s *Solution) exchange() map[int]dd.Vector {
 	e, l := s.elimination, s.Layout
 	var dependent []int
 	for j := range l.Width() {
-		if !e.kept(j) && e.norms[j] > 0 {
+		if !e.has(j) && !e.kept(j) && e.norms[j] > 0 {
 			dependent = append(dependent, j)
 		}
 	}
@@ -77,6 +78,14 @@ func (s *Solution) exchange() map[int]dd.Vector {
 	exchanged := map[int]dd.Vector{}
 	for k, j := range dependent {
 		out := s.toLeaveOut(vectors[k], j)
+		if e.has(out) {
+			for mate := range e.cellOf(out) {
+				if _, found := exchanged[mate]; !found && !e.kept(mate) {
+					exchanged[mate] = s.nullVector(mate)
+					vectors = append(vectors, exchanged[mate])
+				}
+			}
+		}
 		if out != j {
 			pivotOn(vectors, k, out)
 		}
@@ -85,15 +94,20 @@ func (s *Solution) exchange() map[int]dd.Vector {
 	return exchanged
 }
 
-// toLeaveOut returns the column to leave out for the null vector of column j: the
-// last, in the narrowest effect, of those that j's effect absorbs, or else j.
+// toLeaveOut returns the column to leave out for the null vector of column j. That is its last, as in R, unless
+// the effect of that one absorbs others in it. Then it is the last of those, in the narrowest effect.
 func (s *Solution) toLeaveOut(v dd.Vector, j int) int {
 	l := s.Layout
-	own := l.EffectOf(j)
 	column := j
+	for i := j + 1; i < l.Width(); i++ {
+		if s.involved(v, i, j) {
+			column = i
+		}
+	}
+	own := l.EffectOf(column)
 	narrowest := l.EffectWidth(own)
 	for i, effect := range l.Columns() {
-		if l.EffectWidth(effect) <= narrowest && s.involved(v, i, j) && Absorbs(l, own, effect) {
+		if l.EffectWidth(effect) <= narrowest && (i == j || s.involved(v, i, j)) && Absorbs(l, own, effect) {
 			column = i
 			narrowest = l.EffectWidth(effect)
 		}
@@ -127,8 +141,11 @@ func (s *Solution) NullVector() (null []float64) {
 			null = make([]float64, s.Layout.Width())
 		}
 		share := 2 + math.Sin(float64(j)) // unequal, so that two directions do not cancel
-		if s.elimination.has(j) {
-			null[j] += share
+		if _, found := s.exchanged[j]; s.elimination.has(j) && !found {
+			direction := s.elimination.within[s.elimination.place(j)]
+			for _, entry := range direction.Times(direction.unitScale()) {
+				null[entry.Index] += share * entry.Weight.Hi
+			}
 			continue
 		}
 		direction := s.nullVector(j).Hi

@@ -2,7 +2,6 @@ package linear
 
 import (
 	"math"
-	"slices"
 
 	"github.com/regress/regress/internal/base/parallel"
 	"github.com/regress/regress/internal/num/dd"
@@ -17,38 +16,33 @@ import (
 // the last column, the response, those are the fit and its SSE. In matrix terms, the
 // combinations are the rows of L⁻¹ and the pivots are D, where the Gram matrix is LDLᵀ.
 //
-// A block's columns count as the earliest. They are orthogonal already, so they
-// need no elimination among themselves, which would take the cube of their number.
+// A block's columns count as the earliest. Its cells are orthogonal already, so each is
+// eliminated alone, where all of them together would take the cube of their number.
 type elimination struct {
 	block
 	// rows has one for each column outside the block, with the block's elements
 	// moved to its front. It ends up with the multiples before its diagonal.
-	rows  dd.Matrix
-	norms []float64 // of the columns
+	rows dd.Matrix
+	// within holds the combinations of the block's columns, by their places. Each keeps to its cell.
+	within []Combination
+	norms  []float64 // of the columns
 	// inverses holds 1/pivot, or 0 for a column that depends on earlier ones.
 	inverses dd.Vector
 	rank     int
+	maxRank  int64
 }
 
 // eliminate consumes a Gram matrix. A column is dependent if rounding alone,
 // which may move each column by its floor, could account for its remainder.
 // The rank cannot pass maxRank.
 func eliminate(g Gram, norms, floors []float64, maxRank int64, threads int) *elimination {
-	e := &elimination{block: g.block, rows: g.rows, norms: norms, inverses: dd.NewVector(g.n)}
-	keep := func(j int, pivot dd.Float, floor float64) {
-		if pivot.Hi > floor*floor && int64(e.rank) < maxRank {
-			e.inverses.Set(j, dd.Of(1).Div(pivot))
-			if j < g.n-1 {
-				e.rank++
-			}
-		}
-	}
-	for j := e.from; j < e.to; j++ {
-		keep(j, g.at(j, j), floors[j])
-	}
+	e := eliminateCells(g, floors, maxRank)
+	e.norms = norms
 	count := g.n - e.size()
 	e.applyBlock(count)
-	floors = slices.Concat(floors[e.from:e.to], floors[:e.from], floors[e.to:]) // in the order of a row
+	if e.size() > 0 {
+		floors = e.gathered(floors)
+	}
 	// The earlier rows are applied to a whole batch at once, on threads.
 	const batch = 64
 	for from := 0; from < count; from += batch {
@@ -62,46 +56,26 @@ func eliminate(g Gram, norms, floors []float64, maxRank int64, threads int) *eli
 			for i, multiple := range e.rows.Row(j).Hi[:e.size()+j] {
 				floor += math.Abs(multiple) * floors[i]
 			}
-			keep(e.column(j), e.pivot(e.column(j)), floor)
+			e.keep(e.column(j), e.pivot(e.column(j)), floor)
 		}
 	}
 	return e
+}
+
+// keep counts a column in, if its remainder is above its floor.
+func (e *elimination) keep(j int, pivot dd.Float, floor float64) {
+	if pivot.Hi > floor*floor && int64(e.rank) < e.maxRank {
+		e.inverses.Set(j, dd.Of(1).Div(pivot))
+		if j < e.rows.Columns-1 {
+			e.rank++
+		}
+	}
 }
 
 // eliminateAll is eliminate with no allowance for rounding: it keeps every column whose pivot is positive.
 func eliminateAll(g Gram, threads int) *elimination {
 	zeros := make([]float64, g.n)
 	return eliminate(g, zeros, zeros, math.MaxInt64, threads)
-}
-
-// applyBlock removes from each of the other columns its part along the block's.
-func (e *elimination) applyBlock(count int) {
-	size := e.size()
-	if size == 0 {
-		return
-	}
-	for j := range count {
-		row := e.rows.Row(j)
-		e.moveToFront(row.Hi)
-		e.moveToFront(row.Lo)
-	}
-	cross := dd.NewVector(count)
-	for k := range size {
-		for j := range count {
-			cross.Set(j, e.rows.At(j*e.rows.Columns+k))
-		}
-		inverse := e.inverses.At(e.from + k).Neg()
-		for j, hi := range cross.Hi {
-			row := j * e.rows.Columns
-			factor := dd.Float{Hi: hi, Lo: cross.Lo[j]}.Mul(inverse)
-			e.rows.Hi[row+k], e.rows.Lo[row+k] = factor.Hi, factor.Lo
-			if factor.Hi != 0 {
-				// Only the elements from j on are needed, but whole vectors are quicker.
-				from := max(count-kernel.RoundUp(count-j, kernel.Lanes), 0)
-				kernel.AddScaledDD(e.rows.Slice(row+size+from, row+size+count), cross.Slice(from, count), factor)
-			}
-		}
-	}
 }
 
 // applyEarlier applies every row before from to the rows from to to−1. A few
@@ -152,21 +126,21 @@ func (e *elimination) kept(j int) bool { return e.inverses.Hi[j] != 0 }
 // combination returns the multiples of a column outside the block, and its own
 // 1, in the order of the columns. It uses the start of dst, or allocates if that is empty.
 func (e *elimination) combination(dst dd.Vector, j int) dd.Vector {
-	n := max(j+1, e.to)
+	n := max(j+1, e.end())
 	if dst.Len() == 0 {
 		dst = dd.NewVector(n)
 	}
 	dst = dst.Slice(0, n)
 	row := e.rows.Row(e.position(j))
 	multiples := row.Slice(0, e.size()+e.position(j))
-	e.restoreOrder(dst.Hi, multiples.Hi)
-	e.restoreOrder(dst.Lo, multiples.Lo)
+	e.scatter(dst.Hi, multiples.Hi)
+	e.scatter(dst.Lo, multiples.Lo)
 	dst.Set(j, dd.Of(1))
 	return dst
 }
 
 // combinations yields the combination of each kept column outside the block, but not
-// the response's. Each is valid until the next. A column in the block is its own combination.
+// the response's. Each is valid until the next.
 func (e *elimination) combinations(yield func(j int, c dd.Vector) bool) {
 	scratch := dd.NewVector(e.rows.Columns)
 	for position := range e.rows.Columns - e.size() - 1 {
@@ -185,10 +159,9 @@ func (e *elimination) coefficients() dd.Vector {
 }
 
 // inverseDiagonal returns the diagonal of the inverse of the Gram matrix, Σ
-// combination²/pivot, after a change of basis that leaves the block alone.
+// combination²/pivot, after a change of basis that keeps to the block's cells.
 func (e *elimination) inverseDiagonal(change func(dd.Vector)) []float64 {
-	diagonal := make([]float64, e.rows.Columns-1)
-	copy(diagonal[e.from:e.to], e.inverses.Hi[e.from:])
+	diagonal := e.cellDiagonal(change)
 	var whole dd.Vector
 	if change != nil {
 		whole = dd.NewVector(len(diagonal))

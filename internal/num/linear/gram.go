@@ -5,11 +5,13 @@ import (
 	"github.com/regress/regress/internal/num/kernel"
 )
 
-// Gram is a symmetric matrix, of which a block's rows are kept only as their diagonal.
+// Gram is a symmetric matrix, of which a block's rows are kept only within their cells.
 type Gram struct {
 	block
 	n    int
-	rows dd.Matrix // those outside the block, and then the diagonal if there is a block
+	// rows has those outside the block, and then one for each layer. That holds, at each of the
+	// block's columns, its product with the layer's column in the same cell.
+	rows dd.Matrix
 }
 
 // NewGram returns n × n zeros, with no block.
@@ -22,13 +24,15 @@ func (g *Gram) Row(i int) dd.Vector { return g.rows.Row(g.position(i)) }
 
 // index returns where an element is kept, or −1 if it is always 0.
 func (g *Gram) index(i, j int) int {
-	switch {
-	case !g.has(i):
+	layer, cell := g.locate(i)
+	if layer < 0 {
 		return g.position(i)*g.n + j
-	case !g.has(j):
+	}
+	switch _, other := g.locate(j); other {
+	case -1:
 		return g.position(j)*g.n + i
-	case i == j:
-		return (g.n-g.size())*g.n + j
+	case cell:
+		return (g.n-g.size()+layer)*g.n + j
 	}
 	return -1
 }
@@ -56,17 +60,45 @@ func (g *Gram) outside(yield func(int) bool) {
 	}
 }
 
+// meeting yields the columns that may share a row with one of the block's: those outside, and then those of its cell.
+func (g *Gram) meeting(i int) func(yield func(int) bool) {
+	return func(yield func(int) bool) {
+		for j := range g.outside {
+			if !yield(j) {
+				return
+			}
+		}
+		g.cellOf(i)(yield)
+	}
+}
+
 // addRow adds a multiple of any row to dst.
 func (g *Gram) addRow(dst dd.Vector, i int, factor dd.Float) {
 	if !g.has(i) {
 		kernel.AddScaledDD(dst, g.Row(i), factor)
 		return
 	}
-	for j := range g.outside {
-		dst.Add(j, g.Row(j).At(i).Mul(factor))
+	for j := range g.meeting(i) {
+		dst.Add(j, g.at(j, i).Mul(factor))
 	}
-	// This comes last, since dst may be one of the rows that the loop reads column i from.
-	dst.Add(i, g.at(i, i).Mul(factor))
+}
+
+// addToColumn rewrites the matrix as if a multiple of another column had been
+// added to column j. If j is in the block, the other is in its cell.
+func (g *Gram) addToColumn(j, other int, factor dd.Float) {
+	if !g.has(j) {
+		g.addRow(g.Row(j), other, factor)
+		for i := range g.outside {
+			row := g.Row(i)
+			row.Add(j, row.At(other).Mul(factor))
+		}
+		return
+	}
+	square := g.at(j, j).Add(g.at(j, other).Mul(factor))
+	for i := range g.meeting(j) {
+		g.set(i, j, g.at(i, j).Add(g.at(i, other).Mul(factor)))
+	}
+	g.set(j, j, square.Add(g.at(j, other).Mul(factor)))
 }
 
 // times returns the matrix times a vector. A short vector is taken to end in zeros.
@@ -80,7 +112,27 @@ func (g *Gram) times(x dd.Vector) dd.Vector {
 	return product
 }
 
-// pick returns the matrix of some columns, among which those of b must be orthogonal.
+// halfProduct returns, in float64, a part of row j times x. Over all the rows, the parts take each pair of distinct columns once.
+func (g *Gram) halfProduct(j int, x []float64) (sum float64) {
+	if g.has(j) {
+		for i := range g.cellOf(j) {
+			if i < j {
+				sum += g.at(i, j).Hi * x[i]
+			}
+		}
+		return sum
+	}
+	row := g.Row(j).Hi
+	sum = kernel.Dot(x[:j], row)
+	for _, start := range g.starts {
+		if start > j { // the block's columns have no rows of their own to count these products
+			sum += kernel.Dot(x[start:start+g.cells], row[start:])
+		}
+	}
+	return sum
+}
+
+// pick returns the matrix of some columns, among which the cells of b must be orthogonal.
 func (g *Gram) pick(columns []int, b block) Gram {
 	picked := newGram(len(columns), b)
 	for i := range picked.outside {
@@ -89,10 +141,24 @@ func (g *Gram) pick(columns []int, b block) Gram {
 			row.Set(j, g.at(columns[i], column))
 		}
 	}
-	for j := b.from; j < b.to; j++ {
-		picked.set(j, j, g.at(columns[j], columns[j]))
+	for _, i := range b.inside {
+		for j := range b.cellOf(i) {
+			picked.set(i, j, g.at(columns[i], columns[j]))
+		}
 	}
 	return picked
+}
+
+// withBlock returns a copy of the matrix that has another block.
+func (g *Gram) withBlock(b block) Gram { return g.pick(firstColumns(g.n), b) }
+
+// firstColumns returns 0, 1, …, n − 1.
+func firstColumns(n int) []int {
+	columns := make([]int, n)
+	for j := range columns {
+		columns[j] = j
+	}
+	return columns
 }
 
 // dot returns Σ x·y, over the length of the shorter.

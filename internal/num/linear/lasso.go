@@ -190,9 +190,10 @@ func (a *activeSet) solve(columns []int, slopes dd.Vector) dd.Vector {
 // gramOf returns the Gram matrix of some ascending columns, and then the response.
 func (s *Shifted) gramOf(columns []int) Gram {
 	all := &s.sums.Gram
-	from, _ := slices.BinarySearch(columns, all.from)
-	to, _ := slices.BinarySearch(columns, all.to)
-	return all.pick(append(slices.Clip(columns), all.n-1), block{from, to})
+	first, end := s.Levels()
+	from, _ := slices.BinarySearch(columns, first)
+	to, _ := slices.BinarySearch(columns, end)
+	return all.pick(append(slices.Clip(columns), all.n-1), oneLayer(from, to))
 }
 
 // stationary reports whether the slopes of the free columns are negligible beside the lasso or, with none, are only rounding.

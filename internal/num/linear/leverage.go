@@ -11,26 +11,29 @@ import (
 // is the variance of the fitted value. It is safe for concurrent use.
 type Leverage struct {
 	layout *design.Layout
-	block
-	count int // of the columns outside the block
-	// Row j of parts holds column j's multiple in the normalised remainder of each
-	// of those. A sum of squares of such parts loses half as many digits as a
-	// quadratic form in the inverse would.
+	// Row j of parts holds column j's multiple in each normalised remainder. A sum of squares
+	// of such parts loses half as many digits as a quadratic form in the inverse would.
+	// A row is in one cell, so a layer's remainders share one part.
 	parts []float64
-	own   []float64 // 1/pivot for a block's column, and otherwise 0
+	count int // of the parts
 }
 
 // Leverage returns the leverage of rows under the fit.
 func (s *Solution) Leverage() *Leverage {
 	e := s.elimination
 	p := s.Layout.Width()
-	l := &Leverage{layout: s.Layout, block: e.block, count: p - e.size(), own: make([]float64, p)}
+	l := &Leverage{layout: s.Layout, count: e.rowsKept(p)}
 	l.parts = make([]float64, p*l.count)
-	kernel.Centre(l.own[e.from:], e.inverses.Hi[e.from:e.to], math.Ldexp(1, s.Layout.WeightExponent), 0)
+	scale := func(j int) float64 { return math.Sqrt(math.Ldexp(e.inverses.Hi[j], s.Layout.WeightExponent)) }
+	for place, k := range e.inside {
+		for _, entry := range e.within[place] {
+			l.parts[entry.Index*l.count+place/e.cells] = entry.Weight.Hi * scale(k)
+		}
+	}
 	for k, combination := range e.combinations {
-		scale := math.Sqrt(math.Ldexp(e.inverses.Hi[k], s.Layout.WeightExponent))
+		part, own := e.depth()+e.position(k), scale(k)
 		for j, multiple := range combination.Hi {
-			l.parts[j*l.count+e.position(k)] = multiple * scale
+			l.parts[j*l.count+part] = multiple * own
 		}
 	}
 	return l
@@ -54,23 +57,17 @@ func (l *Leverage) byColumn(out []float64, rows *design.Rows, part []float64) {
 			continue
 		}
 		for r := range rows.N {
-			j := l.layout.Column(e, rows.Levels, r)
-			columns[e] = append(columns[e], j)
-			if j >= 0 {
-				out[r] += l.own[j]
-			}
+			columns[e] = append(columns[e], l.layout.Column(e, rows.Levels, r))
 		}
 	}
 	for k := range l.count {
 		clear(part)
 		for e, effect := range l.layout.Effects {
-			first := l.layout.Starts[e]
 			values := rows.Hi.Column(effect.Column, rows.N)
-			if first > l.column(k) && !l.has(first) { // a later column has no part in this remainder
-				continue
-			}
 			if effect.Group == 0 {
-				kernel.AddScaled(part, values, l.parts[first*l.count+k])
+				if multiple := l.parts[l.layout.Starts[e]*l.count+k]; multiple != 0 { // as it is for a later column
+					kernel.AddScaled(part, values, multiple)
+				}
 			}
 			for r, j := range columns[e] {
 				if j >= 0 {
@@ -91,7 +88,6 @@ func (l *Leverage) byRow(out []float64, rows *design.Rows, parts []float64) {
 			if j := l.layout.Column(e, rows.Levels, r); j >= 0 {
 				value := rows.Hi.Column(l.layout.Effects[e].Column, rows.N)[r]
 				kernel.AddScaled(parts, l.parts[j*l.count:][:l.count], value)
-				out[r] += l.own[j]
 			}
 		}
 		out[r] += kernel.Dot(parts, parts)

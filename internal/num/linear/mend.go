@@ -42,7 +42,7 @@ func (w *Sandwich) MendCorrelations() {
 			positive[k][a] *= stdErrors[j] / mended
 		}
 	}
-	w.scaled = nil
+	w.stable.scaled = nil
 	w.products = nil
 	w.sizes = nil
 	w.addPlainSquares(columns, positive)
@@ -125,7 +125,7 @@ func indefinite(m *mat.SymDense) bool {
 
 // addSquares adds u·uᵀ to the covariance for some vectors u of stable coefficients. Each is a combination that has 1 for its own meat.
 func (w *Sandwich) addSquares(vectors [][]float64) {
-	old, n := len(w.scaled), len(w.scaled)+len(vectors)
+	old, n := len(w.stable.scaled), len(w.stable.scaled)+len(vectors)
 	between := dd.NewMatrix(n, n)
 	for k := range old {
 		copy(between.Row(k).Hi, w.between.Row(k).Hi)
@@ -133,7 +133,7 @@ func (w *Sandwich) addSquares(vectors [][]float64) {
 	}
 	for k, u := range vectors {
 		between.Row(old + k).Hi[old+k] = 1
-		w.scaled = append(w.scaled, dd.Vector{Hi: u, Lo: make([]float64, len(u))})
+		w.stable.scaled = append(w.stable.scaled, dd.Vector{Hi: u, Lo: make([]float64, len(u))})
 		w.products = append(w.products, dd.NewVector(len(u)))
 		w.sizes = append(w.sizes, 1)
 	}

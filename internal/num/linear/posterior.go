@@ -20,26 +20,20 @@ func (s *System) AddRow(dst []float64, i int, multiple float64) {
 		kernel.AddScaled(dst, g.Row(i).Hi, multiple)
 		return
 	}
-	for j := range g.outside {
-		dst[j] += multiple * g.Row(j).Hi[i]
+	for j := range g.meeting(i) {
+		dst[j] += multiple * s.At(j, i)
 	}
-	dst[i] += multiple * s.At(i, i)
 }
 
 // Leading returns a copy of the sums of the first columns, which are those of a layout.
 func (s *System) Leading(l *design.Layout) *System {
-	columns := make([]int, l.Width()+1)
-	for j := range columns {
-		columns[j] = j
-	}
-	columns[l.Width()] = s.Layout.Width()
-	return s.pick(l, columns, blockOf(l))
+	return s.pick(l, append(firstColumns(l.Width()), s.Layout.Width()), blockOf(l))
 }
 
 // Posterior returns the covariance of a penalised fit to the sums. The columns from one on, as many as there are pivots,
 // share no row, and the pivots are their sums of squares with the penalty. Inverse is H⁻¹ among all the other columns, in order.
 func (s *System) Posterior(inverse [][]float64, from int, pivots []float64, variance, df float64) *Covariance {
-	b, p := block{from, from + len(pivots)}, s.Layout.Width()
+	b, p := oneLayer(from, from+len(pivots)), s.Layout.Width()
 	c := &Covariance{DF: df, matrix: newGram(p, b)}
 	sums := newGram(p, b) // only what the coupling needs
 	for i := range c.matrix.outside {
@@ -47,7 +41,7 @@ func (s *System) Posterior(inverse [][]float64, from int, pivots []float64, vari
 		for position, value := range inverse[b.position(i)] {
 			row[b.column(position)] = variance * value
 		}
-		for j := b.from; j < b.to; j++ {
+		for _, j := range b.inside {
 			sums.Row(i).Hi[j] = s.At(i, j)
 		}
 	}

@@ -105,7 +105,7 @@ func (s *Solution) Refine(r *Refiner, threads int) {
 		}
 	}
 	s.conclude()
-	s.ErrorBound = 0
+	s.ErrorBound = s.cellErrorBound()
 	s.SSEErrorBound = 0
 	s.rounding = roughUnit
 }

@@ -76,18 +76,25 @@ func (s *Solution) freeExactly(rows *design.Rows, row int, weight float64) float
 	var leverage dd.Float
 	var places []int // of the row's columns, in the rows of the elimination
 	var values []dd.Float
+	var inCell Combination // the row's values in the block
 	for effect := range l.Effects {
 		j := l.Column(effect, rows.Levels, row)
 		if j < 0 {
 			continue
 		}
-		place := e.size() + e.position(j)
+		value := rows.Column(l.Effects[effect].Column).At(row)
+		places = append(places, e.place(j))
+		values = append(values, value)
 		if e.has(j) {
-			place = j - e.from
-			leverage = e.inverses.At(j)
+			inCell = append(inCell, Entry{j, value})
 		}
-		places = append(places, place)
-		values = append(values, rows.Column(l.Effects[effect].Column).At(row))
+	}
+	for _, own := range inCell {
+		var part dd.Float // of the row, in the remainder of that column
+		for _, entry := range e.within[e.place(own.Index)] {
+			part = part.Add(entry.Weight.Mul(inCell.At(entry.Index)))
+		}
+		leverage = leverage.Add(part.Mul(part).Mul(e.inverses.At(own.Index)))
 	}
 	for k := range l.Width() - e.size() {
 		var part dd.Float // of the row, in the remainder of column k

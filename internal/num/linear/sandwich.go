@@ -11,26 +11,33 @@ import (
 // Sandwich is the covariance A·meat·A, where A is the inverse of the Gram matrix,
 // and the meat is the sum of the outer products of the scores: stable columns times framed residuals.
 //
-// A is the block's own diagonal, plus Σ c·cᵀ/pivot over the combinations c of
+// A is the inverse within the block's cells, plus Σ c·cᵀ/pivot over the combinations c of
 // the other columns. So the meat is needed mostly as cᵀ·meat·c′.
 type Sandwich struct {
 	solution *Solution
 	meat     Gram
 	threads  int
-	scaled   []dd.Vector // each c/pivot
+	stable   inverse
 	products []dd.Vector // each meat·c
 	between  dd.Matrix   // each cᵀ·meat·c′
 	sizes    []float64   // each Σ|cᵢ|·√meatᵢᵢ: the square root of cᵀ·meat·c if nothing cancelled
 }
 
+// inverse is A, with its rows in some basis.
+type inverse struct {
+	layerSums []dd.Vector // of the block
+	scaled    []dd.Vector // each c/pivot
+}
+
 // Sandwich returns the covariance for a meat.
 func (s *Solution) Sandwich(meat Gram, threads int) *Sandwich {
 	w := &Sandwich{solution: s, meat: meat, threads: threads}
+	w.stable.layerSums = s.elimination.layerSums(nil)
 	var combinations []dd.Vector
 	for k, combination := range s.elimination.combinations {
 		scaled := dd.NewVector(s.Layout.Width())
 		kernel.AddScaledDD(scaled, combination, s.elimination.inverses.At(k))
-		w.scaled = append(w.scaled, scaled)
+		w.stable.scaled = append(w.stable.scaled, scaled)
 		combinations = append(combinations, combination.Clone())
 	}
 	n := len(combinations)
@@ -56,48 +63,62 @@ func (s *Solution) Sandwich(meat Gram, threads int) *Sandwich {
 	return w
 }
 
-// own returns the weight of a block's column on itself in A, or 0 for another column.
-func (w *Sandwich) own(j int) dd.Float {
-	if e := w.solution.elimination; e.has(j) {
-		return e.inverses.At(j)
+// covariance returns that of two coefficients, in the basis of some inverse.
+func (w *Sandwich) covariance(i, j int, a inverse) (sum dd.Float) {
+	e := w.solution.elimination
+	left, right := e.cellInverse(i, a.layerSums), e.cellInverse(j, a.layerSums)
+	for _, one := range left {
+		for _, other := range right {
+			sum = sum.Add(one.Weight.Mul(other.Weight).Mul(w.meat.at(one.Index, other.Index)))
+		}
 	}
-	return dd.Float{}
+	along := w.along(j, right, a)
+	for k, scaled := range a.scaled {
+		sum = sum.Add(scaled.At(i).Mul(along.At(k)))
+		sum = sum.Add(scaled.At(j).Mul(left.Dot(w.products[k])))
+	}
+	return sum
 }
 
-// variance returns the variance of coefficient j, in the basis in which the scaled combinations are given.
-func (w *Sandwich) variance(j int, scaled []dd.Vector) dd.Float {
-	n := len(scaled)
-	own := w.own(j)
-	weights, product := dd.NewVector(n), dd.NewVector(n)
-	for k := range n {
-		weights.Set(k, scaled[k].At(j))
-		kernel.AddScaledDD(product, w.between.Row(k), weights.At(k))
-		product.Add(k, w.products[k].At(j).Mul(own.Add(own)))
+// along returns cᵀ·meat·A·eⱼ for each c, given the part of A·eⱼ that is the block's own.
+func (w *Sandwich) along(j int, own Combination, a inverse) dd.Vector {
+	along := dd.NewVector(len(a.scaled))
+	for k, scaled := range a.scaled {
+		kernel.AddScaledDD(along, w.between.Row(k), scaled.At(j))
+		along.Add(k, own.Dot(w.products[k]))
 	}
-	return own.Mul(own).Mul(w.meat.at(j, j)).Add(dot(weights, product))
+	return along
 }
 
 // column returns the covariances of stable coefficient j with all of them.
 func (w *Sandwich) column(j int) dd.Vector {
 	e := w.solution.elimination
-	n := len(w.scaled)
-	own := w.own(j)
-	// With u = meat·A·eⱼ, these are cᵀu for each c, and u within the block.
-	along, inBlock := dd.NewVector(n), dd.NewVector(e.size())
-	for k := range n {
-		kernel.AddScaledDD(along, w.between.Row(k), w.scaled[k].At(j))
-		along.Add(k, w.products[k].At(j).Mul(own))
-		kernel.AddScaledDD(inBlock, w.products[k].Slice(e.from, e.to), w.scaled[k].At(j))
-	}
+	own := e.cellInverse(j, w.stable.layerSums)
+	along := w.along(j, own, w.stable)
 	covariances := dd.NewVector(w.solution.Layout.Width())
-	for k := range n {
-		kernel.AddScaledDD(covariances, w.scaled[k], along.At(k))
+	product := dd.NewVector(w.meat.n) // meat·A·eⱼ, which is needed only within the block
+	from, to := e.first(), e.end()
+	for k, scaled := range w.stable.scaled {
+		kernel.AddScaledDD(covariances, scaled, along.At(k))
+		kernel.AddScaledDD(product.Slice(from, to), w.products[k].Slice(from, to), scaled.At(j))
 	}
-	for i := e.from; i < e.to; i++ {
-		u := inBlock.At(i - e.from).Add(w.meat.at(i, j).Mul(own))
-		covariances.Add(i, u.Mul(w.own(i)))
+	for _, entry := range own {
+		w.meat.addRow(product, entry.Index, entry.Weight)
 	}
+	e.addCellSolve(covariances, product)
 	return covariances
+}
+
+// plain returns A with its rows in the scaled plain columns.
+func (w *Sandwich) plain() inverse {
+	s := w.solution
+	a := inverse{layerSums: s.elimination.layerSums(s.basis.toPlain)}
+	for _, stable := range w.stable.scaled {
+		scaled := stable.Clone()
+		s.basis.toPlain(scaled)
+		a.scaled = append(a.scaled, scaled)
+	}
+	return a
 }
 
 // mostCancelled is how many times smaller than its terms a standard error may be. That leaves
@@ -107,21 +128,17 @@ const mostCancelled = 1e13
 // StdErrors returns the standard errors of the estimates. One that is lost in the rounding of the meat is NaN.
 func (w *Sandwich) StdErrors() []float64 {
 	s := w.solution
-	plain := make([]dd.Vector, len(w.scaled))
-	for k, scaled := range w.scaled {
-		plain[k] = scaled.Clone()
-		s.basis.toPlain(plain[k])
-	}
+	plain := w.plain()
 	errors, classic := make([]float64, s.Layout.Width()), s.StdErrors()
 	_ = parallel.For(w.threads, len(errors), func(j int) error {
 		errors[j] = math.NaN()
 		if !s.elimination.kept(j) {
 			return nil
 		}
-		stdError := s.basis.toUnits(j, math.Sqrt(max(w.variance(j, plain).Hi, 0)))
+		stdError := s.basis.toUnits(j, math.Sqrt(max(w.covariance(j, j, plain).Hi, 0)))
 		var size float64
-		for k := range plain {
-			size += math.Abs(plain[k].Hi[j]) * w.sizes[k]
+		for k, scaled := range plain.scaled {
+			size += math.Abs(scaled.Hi[j]) * w.sizes[k]
 		}
 		// An error may truly be 0, as for a level that is fitted perfectly.
 		lost := s.basis.toUnits(j, size) > mostCancelled*max(stdError, 1e-6*classic[j])

@@ -52,11 +52,7 @@ func (s *System) Shift(standardise bool) *Shifted {
 
 // addToColumn rewrites the sums as if a multiple of another column had been added to column j.
 func (s *System) addToColumn(j, other int, factor dd.Float) {
-	s.Gram.addRow(s.Gram.Row(j), other, factor)
-	for i := range s.Gram.outside {
-		row := s.Gram.Row(i)
-		row.Add(j, row.At(other).Mul(factor))
-	}
+	s.Gram.addToColumn(j, other, factor)
 	s.Totals.Add(j, s.Totals.At(other).Mul(factor))
 }
 
@@ -94,14 +90,7 @@ func (s *Shifted) SSE(c []float64) float64 {
 			continue
 		}
 		sse += value * (value*g.at(j, j).Hi - 2*g.at(p, j).Hi)
-		if g.has(j) {
-			continue
-		}
-		row := g.Row(j).Hi
-		sse += 2 * value * kernel.Dot(c[:j], row)
-		if j < g.from { // the block's columns have no rows of their own to count these products
-			sse += 2 * value * kernel.Dot(c[g.from:g.to], row[g.from:])
-		}
+		sse += 2 * value * g.halfProduct(j, c)
 	}
 	if sse < 1e-8*g.at(p, p).Hi { // float64 has kept too few of its digits
 		return s.sums.SSE(c)
@@ -110,7 +99,16 @@ func (s *Shifted) SSE(c []float64) float64 {
 }
 
 // Levels returns the range of the columns that are levels of the largest category, if it is large. No row is in two.
-func (s *Shifted) Levels() (from, to int) { return s.sums.Gram.from, s.sums.Gram.to }
+func (s *Shifted) Levels() (from, to int) {
+	levels := s.sums.Gram.levels(s.sums.Layout)
+	return levels.first(), levels.end()
+}
 
-// Sparse reports whether most columns are levels of one category, which makes a Ridge cheap beside a dense matrix.
-func (s *Shifted) Sparse() bool { return 4*s.sums.Gram.size() > 3*s.sums.Gram.n }
+// Sparse reports whether most columns are levels of one category.
+func (s *Shifted) Sparse() bool {
+	from, to := s.Levels()
+	return 4*(to-from) > 3*s.sums.Gram.n
+}
+
+// DenseColumns returns how many columns a Ridge solves together.
+func (s *Shifted) DenseColumns() int { return s.sums.Gram.n - 1 - s.sums.Gram.size() }

@@ -2,9 +2,14 @@ package linear
 
 import (
 	"math"
+	"slices"
 
+	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/dd"
 )
+
+// TenDigits is the error bound that gives ten digits, with a margin.
+const TenDigits = 2e-11
 
 // Solution is the least-squares fit to some moments.
 type Solution struct {
@@ -37,36 +42,61 @@ func Solve(sums *System, threads int) *Solution {
 	}
 	s.elimination = eliminate(sums.Gram, norms, floors, sums.Rows, threads)
 	sums.Gram = Gram{}
-	if s.outOfOrder() && l.Width() <= MaxColumns {
-		return Solve(copied.InOrder(), threads)
-	}
+	small := l.Width() <= MaxColumns // enough to do without its block
 	if copied != nil && !s.saturated() {
 		s.exchanged = s.exchange()
+	}
+	if s.outOfOrder() {
+		if small {
+			return Solve(copied.InOrder(), threads)
+		}
+		s.exchanged = nil
 	}
 	if s.exchanged != nil {
 		for j := range s.exchanged {
 			floors[j] = math.MaxFloat64 // leaves it out
 		}
-		s.elimination = eliminate(copied.Gram, norms, floors, sums.Rows, threads)
+		s.elimination = eliminate(copied.clone().Gram, norms, floors, sums.Rows, threads)
 	}
 	s.Rank = s.elimination.rank
 	s.basis.leaveOut(s)
 	s.conclude()
+	if small && !s.Rough && max(s.ErrorBound, s.SSEErrorBound) > TenDigits && s.cellErrorBound() > 0 {
+		return Solve(copied.InOrder(), threads) // which a Refiner can mend
+	}
 	return s
 }
 
 // saturated reports whether the rows are so few that any further column depends on all the others.
 func (s *Solution) saturated() bool { return int64(s.elimination.rank) == s.Rows }
 
-// outOfOrder reports whether taking the block first cost an earlier column that should have been kept.
+// outOfOrder reports whether taking the block first left out the wrong columns, and no exchange will mend that.
 func (s *Solution) outOfOrder() bool {
 	e, l := s.elimination, s.Layout
-	for j := range e.from {
-		if !e.kept(j) && e.norms[j] > 0 && (s.saturated() || !Absorbs(l, l.EffectOf(e.from), l.EffectOf(j))) {
+	if e.depth() == 0 {
+		return false
+	}
+	for j := range l.Width() {
+		_, leftOut := s.exchanged[j]
+		if s.saturated() && !e.has(j) && j < e.end() && !e.kept(j) && e.norms[j] > 0 {
+			return true
+		}
+		// A plain coefficient would then draw on other cells than its own.
+		sharesExchanged := func(share design.Share) bool { return s.exchanged[share.Column].Len() > 0 }
+		if e.has(j) && e.kept(j) && !leftOut && slices.ContainsFunc(s.basis.shares[j], sharesExchanged) {
 			return true
 		}
 	}
 	return false
+}
+
+// cellErrorBound returns the error that a Refiner would leave: that of nearly dependent columns within a cell of the block.
+func (s *Solution) cellErrorBound() float64 {
+	const negligible = 1e16
+	if inflation := s.elimination.cellInflation(); inflation > negligible {
+		return extendedUnit * inflation
+	}
+	return 0
 }
 
 // conclude derives the results from the elimination.

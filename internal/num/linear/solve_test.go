@@ -23,6 +23,9 @@ func eachModel(t *testing.T, test func(t *testing.T, m numtest.Model)) {
 		{"y ~ x*z + g*x + h", ""},
 		{"y ~ z + id", ""},
 		{"y ~ z + id + g + poly(x, 2)", "w"}, // a block with columns on both sides
+		{"y ~ x*id + z", "w"},                // two layers, with a column between them
+		{"y ~ id + id:x", ""},                // the baseline's slope stays outside
+		{"y ~ x + z:id", ""},                 // slopes without their levels
 	} {
 		t.Run(c.formula, func(t *testing.T) { test(t, numtest.NewModel(t, numtest.Random(2, 530), c.formula, c.weights)) })
 	}

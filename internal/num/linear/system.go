@@ -145,13 +145,7 @@ func (s *System) pick(l *design.Layout, columns []int, b block) *System {
 }
 
 // InOrder returns a copy of the sums with no block, so that their columns are eliminated strictly in order.
-func (s *System) InOrder() *System {
-	columns := make([]int, s.Gram.n)
-	for j := range columns {
-		columns[j] = j
-	}
-	return s.pick(s.Layout, columns, block{})
-}
+func (s *System) InOrder() *System { return s.pick(s.Layout, firstColumns(s.Gram.n), block{}) }
 
 // centred returns the sum of the products of two columns about their means.
 func (s *System) centred(i, j int) dd.Float {

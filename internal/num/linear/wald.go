@@ -135,7 +135,7 @@ func (c *Covariance) ownVariance(x Combination) (variance float64) {
 	for _, e := range x {
 		own := c.matrix.at(e.Index, e.Index).Hi
 		if c.matrix.has(e.Index) && c.shared == nil {
-			own = max(c.coupling().own.Hi[e.Index-c.matrix.from], 1e-9*own)
+			own = max(c.coupling().own[c.matrix.place(e.Index)].At(e.Index).Hi, 1e-9*own)
 		}
 		variance += e.Weight.Hi * e.Weight.Hi * own
 	}
