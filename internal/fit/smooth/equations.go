@@ -37,6 +37,9 @@ func newEquations(sums *linear.System, means []float64, variance float64) (*equa
 	q := &equations{sums: sums, layout: l, means: means}
 	if own := l.Parametric(); own.Width() > 0 {
 		q.ordinary = linear.Solve(sums.Leading(own), 1)
+		if err := checkColumns(q.ordinary.Rank); err != nil {
+			return nil, err
+		}
 	}
 	var curves []*term
 	for k := range l.Smooths {
@@ -48,11 +51,19 @@ func newEquations(sums *linear.System, means []float64, variance float64) (*equa
 		}
 	}
 	q.place(q.dropDependent(curves))
-	if len(q.coordinates) > linear.MaxColumns {
-		return nil, fmt.Errorf("beside its largest random intercept the model has %s columns, past the limit of %s; "+
-			"write a large category as (1 | g), or lower k", words.Whole(len(q.coordinates)), words.Whole(linear.MaxColumns))
+	if err := checkColumns(len(q.coordinates)); err != nil {
+		return nil, err
 	}
 	return q.with(sums, variance), nil
+}
+
+// checkColumns refuses more columns than can be solved together.
+func checkColumns(count int) error {
+	if count <= linear.MaxColumns {
+		return nil
+	}
+	return fmt.Errorf("beside its largest random intercept the model has %s columns, past the limit of %s; "+
+		"write a large category as (1 | g), or lower k", words.Whole(count), words.Whole(linear.MaxColumns))
 }
 
 // with returns the same coordinates and penalties with the sums of the same rows, perhaps under other weights.

@@ -67,11 +67,6 @@ func Solvable(l *design.Layout) bool {
 // DenseColumns returns the number of columns that are solved together.
 func DenseColumns(l *design.Layout) int { return l.Width() - blockOf(l).size() }
 
-// SolvableByLevels is Solvable for a method that spares only the levels themselves, and not their slopes.
-func SolvableByLevels(l *design.Layout) bool {
-	return (l.Width()-blockOf(l).levels(l).size())*l.Width() <= MaxColumns*MaxColumns
-}
-
 // levels returns the layer that holds the levels themselves, if there is one.
 func (b block) levels(l *design.Layout) block {
 	if b.depth() == 0 || l.Effects[l.EffectOf(b.starts[0])].Powers != nil {

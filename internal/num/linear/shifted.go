@@ -110,5 +110,5 @@ func (s *Shifted) Sparse() bool {
 	return 4*(to-from) > 3*s.sums.Gram.n
 }
 
-// DenseColumns returns how many columns a Ridge solves together.
-func (s *Shifted) DenseColumns() int { return s.sums.Gram.n - 1 - s.sums.Gram.size() }
+// DenseColumns returns how many columns a Ridge solves together, with each level's own.
+func (s *Shifted) DenseColumns() int { return s.sums.Gram.rowsKept(s.sums.Gram.n - 1) }

@@ -39,7 +39,7 @@ func (f *rows) outer(extended bool) dd.Matrix {
 }
 
 // ridge solves in float64, which serves the penalties of a path.
-func (f *rows) ridge() func([]float64, float64) float64 {
+func (f *rows) ridge() ridgeSolver {
 	n := len(f.residuals)
 	sums := f.outer(false)
 	a, dual := make([]float64, n*n), make([]float64, n)

@@ -44,6 +44,6 @@ func (g *gram) newFactor(diagonal []float64, ridge float64) factor {
 	return &cholesky{cross: func(i, j int) float64 { return g.row(i)[j] }, crossCost: 1, diagonal: diagonal, ridge: ridge}
 }
 
-func (g *gram) ridge() func([]float64, float64) float64 {
+func (g *gram) ridge() ridgeSolver {
 	return newTridiagonal(slices.Clone(g.a), g.slopes).solve
 }

@@ -87,21 +87,6 @@ func (l *levels) move(j int, by float64) {
 	kernel.AddScaled(l.drift, l.links[j-l.from], -by)
 }
 
-// ridge solves each penalty exactly, unless one reduction of the whole matrix is quicker than a path of those.
-func (l *levels) ridge() func([]float64, float64) float64 {
-	n, others := float64(len(l.live)), float64(len(l.rows))
-	if n*n < 250*(others*others+200) {
-		return newGram(l.problem, l.sums).ridge()
-	}
-	return func(w []float64, penalty float64) float64 {
-		c, trace := l.sums.Ridge(penalty, l.moments.threads)
-		for i, j := range l.live {
-			w[i] = c.Hi[j] * l.Scales[j]
-		}
-		return l.withoutIntercept(trace)
-	}
-}
-
 func (l *levels) newFactor(_ []float64, ridge float64) factor {
 	size := len(l.drift)
 	s := &schur{levels: l, ridge: ridge, rest: kernel.NewGrid[float64](size, size)}

@@ -60,7 +60,7 @@ func (s Search) paths(p *problem, rows int64, depth float64) (paths [][]Step) {
 // The lasso penalty is multiplied by a share.
 func (p *problem) follow(ctx context.Context, path []Step, share float64, visit func(w []float64, slopes float64)) {
 	if path[0].Lasso == 0 && p.bounded == nil {
-		solve := p.newForm().ridge()
+		solve := p.ridge()
 		w := make([]float64, len(p.live))
 		for _, step := range path {
 			visit(w, solve(w, step.Ridge))

@@ -77,8 +77,28 @@ type form interface {
 	// cost returns the operations that a slope and a move usually take.
 	cost() int
 	newFactor(diagonal []float64, ridge float64) factor
-	// ridge returns a solver of (A + λI)w = b, which also gives the trace of A(A + λI)⁻¹.
-	ridge() func(w []float64, penalty float64) (trace float64)
+}
+
+// ridgeSolver solves (A + λI)w = b, and also gives the trace of A(A + λI)⁻¹.
+type ridgeSolver func(w []float64, penalty float64) (trace float64)
+
+// ridge solves each penalty exactly where most columns are of a large category, and otherwise reduces the whole matrix once.
+func (p *problem) ridge() ridgeSolver {
+	if p.moments == nil {
+		return p.rows.ridge()
+	}
+	sums := p.moments.Shifted
+	n, dense := float64(len(p.live)), float64(sums.DenseColumns())
+	if n*n < 250*(dense*dense+200) {
+		return newGram(p, sums).ridge()
+	}
+	return func(w []float64, penalty float64) float64 {
+		c, trace := sums.Ridge(penalty, p.moments.threads)
+		for i, j := range p.live {
+			w[i] = c.Hi[j] * p.Scales[j]
+		}
+		return p.withoutIntercept(trace)
+	}
 }
 
 func newProblem(l *design.Layout, basis *linear.Basis, scaling linear.Scaling, weight float64) *problem {

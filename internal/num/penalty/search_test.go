@@ -98,7 +98,7 @@ func TestRidgePathOnManyLevels(t *testing.T) {
 	m := numtest.NewModel(t, table, "y ~ z + id", "")
 	p := momentsOf(t, m, true).problem(nil)
 	w := make([]float64, len(p.live))
-	slopes := p.newForm().ridge()(w, 40)
+	slopes := p.ridge()(w, 40)
 	plain := m.Plain()
 	want := plain.Ridge(40, plain.SDs())
 	numtest.AllNear(t, "estimates", p.fitOf(w, slopes).Estimates, want.Coefficients.Floats(), 1e-11)
