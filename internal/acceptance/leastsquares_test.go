@@ -211,7 +211,7 @@ func TestBadInput(t *testing.T) {
 		{"y ~ x", "w", "x,y,w\n1,2,1\n3,4,-1", []string{"line 3", `"w"`, "negative"}},
 		{"y ~ x", "w", "x,y,w\n1,2,0", []string{"weight of 0"}},
 		{"price ~ aera", "", "area,price\n1,2", []string{`"aera"`, `did you mean "area"?`}},
-		{"g ~ x", "", "x,g\n1,a\n2,b\n3,c", []string{"line 2", `"g"`, "not a number"}},
+		{"g ~ x", "", "x,g\n1,a\n2,b\n3,c", []string{"line 4", `"g"`, "a third outcome"}},
 		{"y ~ x + y", "", base, []string{"both sides"}},
 		{"y ~ 0", "", base, []string{"no terms"}},
 		{"y ~ lgo(x)", "", base, []string{"character 5", `did you mean "log"?`}},

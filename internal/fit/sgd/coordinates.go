@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/descent"
 	"github.com/regress/regress/internal/num/kernel"
@@ -20,6 +19,7 @@ import (
 type coordinates struct {
 	rows.View
 	intercept bool // the first parameter is for a column of ones that the view leaves out
+	inCells   int  // how many of the view's columns, at its end, stand for those of a large category
 	penalty   descent.Penalty[float64]
 	moments   *leastsq.Moments // if they can stand for the rows
 	start     []float64
@@ -144,28 +144,24 @@ func standardiseStart(shifted dd.Vector, features []linear.Feature, response lin
 // momentsOf splits the cross-products of n features and the response.
 func (r *run) momentsOf(cross []float64, n int, weight float64) *leastsq.Moments {
 	kernel.Centre(cross, cross, math.Ldexp(weight, -r.data.Layout.WeightExponent), 0)
-	m := &leastsq.Moments{B: cross[n*(n+1):][:n], YY: cross[len(cross)-1], Rows: int(r.data.Rows(r.job.Train))}
+	var square []float64
 	for i := range n {
-		m.A = append(m.A, cross[i*(n+1):][:n]...)
+		square = append(square, cross[i*(n+1):][:n]...)
 	}
-	return m
+	return &leastsq.Moments{A: leastsq.Times(square), B: cross[n*(n+1):][:n], YY: cross[len(cross)-1], Rows: int(r.data.Rows(r.job.Train))}
 }
 
 func (r *run) orthogonal(init []float64) coordinates {
 	l, o := r.data.Layout, r.exact.Orthogonal()
 	if r.ridge > 0 {
-		shifted := r.system().InOrder().Shift(!r.NoScale)
-		o = shifted.Orthogonal(math.Ldexp(r.ridge, l.WeightExponent), r.data.Threads)
+		o = r.system().Shift(!r.NoScale).Orthogonal(math.Ldexp(r.ridge, l.WeightExponent), r.data.Threads)
 	}
-	c := coordinates{start: make([]float64, len(o.Stable)), meaning: o.Coefficients, orthonormal: true}
-	c.View = rows.View{Columns: len(o.Stable), Response: linear.Feature{Scale: 1}, Weight: r.weight(r.exact.Weight.Hi)}
-	c.Fill = func(dst kernel.Panel, block *design.Rows) {
-		l.Spread(dst, block)
-		combine(dst, block.N, o.Stable)
-	}
+	c := coordinates{start: make([]float64, len(o.Response)), meaning: o.Coefficients, orthonormal: true}
+	c.View = rows.View{Columns: o.Stored(), Room: o.Stored(), Fill: o.Fill, Response: linear.Feature{Scale: 1}}
+	c.Weight = r.weight(r.exact.Weight.Hi)
+	c.inCells = o.Stored() - o.Shared()
 	unit := math.Ldexp(c.Weight, -l.WeightExponent) // from the weights of the moments to those of the view
-	c.penalty.Dense = o.Penalty
-	kernel.Centre(o.Penalty, o.Penalty, unit, 0)
+	c.penalty.Times = o.Penalty(unit)
 	if !r.Steps.Method.NeedsRows() {
 		c.moments = r.orthogonalMoments(o, unit)
 	}
@@ -176,31 +172,17 @@ func (r *run) orthogonal(init []float64) coordinates {
 	return c
 }
 
-// combine replaces the first columns of a panel by combinations of its columns.
-func combine(panel kernel.Panel, n int, combinations [][]float64) {
-	// In place, from the last: a combination uses only columns up to its own.
-	for _, combination := range slices.Backward(combinations) {
-		own := len(combination) - 1
-		column := panel.Column(own, n)
-		kernel.Centre(column, column, combination[own], 0)
-		for j, multiple := range combination[:own] {
-			kernel.AddScaled(column, panel.Column(j, n), multiple)
-		}
-	}
-	for k, combination := range combinations {
-		copy(panel.Column(k, n), panel.Column(len(combination)-1, n))
-	}
-}
-
 // orthogonalMoments needs no pass, since XᵀWX + penalty = (Σ weight)·I in these coordinates.
-// The penalty is in the view's units already.
 func (r *run) orthogonalMoments(o *linear.Orthogonal, unit float64) *leastsq.Moments {
-	n := len(o.Stable)
-	kernel.Centre(o.Response, o.Response, unit, 0)
-	m := &leastsq.Moments{A: make([]float64, n*n), B: o.Response[:n], YY: o.Response[n], Rows: int(r.data.Rows(r.job.Train))}
-	kernel.AddScaled(m.A, o.Penalty, -1)
-	for i := range n {
-		m.A[i*n+i] += r.exact.Weight.Hi * unit
+	m := &leastsq.Moments{B: make([]float64, len(o.Response)), YY: o.Squares * unit, Rows: int(r.data.Rows(r.job.Train))}
+	kernel.Centre(m.B, o.Response, unit, 0)
+	product, negatedPenalty := make([]float64, len(m.B)), o.Penalty(-unit)
+	m.A = func(w []float64) []float64 {
+		kernel.Centre(product, w, r.exact.Weight.Hi*unit, 0)
+		if negatedPenalty != nil {
+			kernel.AddScaled(product, negatedPenalty(w), 1)
+		}
+		return product
 	}
 	return m
 }

@@ -18,7 +18,7 @@ type run struct {
 	data  *rows.Data
 	job   fit.Job
 	ridge float64
-	exact *linear.Solution // with no ridge, and with the columns strictly in order
+	exact *linear.Solution // with no ridge
 }
 
 // descend takes the steps, and fills in the result's statistics, solver and warnings.
@@ -35,6 +35,9 @@ func (r *run) descend(ctx context.Context, result *fit.Result) (linear.Coefficie
 		return linear.Coefficients{}, err
 	}
 	defer store.Close()
+	if c.inCells > 0 {
+		return r.minimise(ctx, leastsq.OverCells(store, c.Columns-c.inCells, c.penalty), c, result)
+	}
 	return r.minimise(ctx, leastsq.OverRows(store, c.intercept, c.penalty), c, result)
 }
 

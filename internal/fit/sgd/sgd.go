@@ -39,14 +39,14 @@ func newEstimator(o fit.Options) (_ fit.Estimator, err error) {
 }
 
 func (e *estimator) Needs() rows.Needs {
-	return rows.Needs{Solves: true, Dense: true, Batches: true, Folds: e.exact.Needs().Folds, Because: "--solver " + e.Solver}
+	return rows.Needs{Solves: true, Dense: e.Steps.Textbook(), Batches: true, Folds: e.exact.Needs().Folds, Because: "--solver " + e.Solver}
 }
 
 func (e *estimator) Loss() loss.Loss { return loss.Squared }
 
 func (e *estimator) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit.Result, error) {
 	r := &run{Options: &e.Options, data: data, job: job}
-	r.exact = linear.Solve(r.system().InOrder(), data.Threads)
+	r.exact = linear.Solve(r.system(), data.Threads)
 	result := &fit.Result{
 		Settled: e.exact, Summary: summary.Fit{Parameters: float64(r.exact.Rank)},
 		Traits: fit.Traits{Restraint: "Fewer terms or a penalty may do better."},

@@ -29,7 +29,8 @@ func newAnchored[T kernel.Float](r *run[T], size int) *anchored[T] {
 		sum: kernel.Aligned[T](size), sumAtAnchor: kernel.Aligned[T](size), full: kernel.Aligned[T](size),
 	}
 	if r.Method.NeedsRows() {
-		automatic := min(max(r.rows/256, 1), 256)
+		// A step costs as much as all the weights, and a row of many levels touches few of them.
+		automatic := max(min(r.rows/256, 256), size/16, 1)
 		a.batcher = r.newBatcher(cmp.Or(r.Batch, automatic))
 		// On orthonormal columns, steps whose rates add up to τ leave e^(−2τ) of
 		// the excess loss, and add about τ·size/n of it as noise.
@@ -86,10 +87,14 @@ func (a *anchored[T]) pass(ctx context.Context, anchor *point[T], w []T) error {
 		return nil
 	}
 	if a.stepper.adam {
-		// Adam's steps do not shrink with the gradient, so its rate must.
-		typical := math.Sqrt(dot(anchor.gradient, anchor.gradient)/float64(len(w))) / n
-		rate *= typical
-		a.stepper.epsilon = 1e-8 * typical
+		// Adam's steps do not shrink with the gradient, so its rate must. An ε as large keeps the
+		// weights that are nearly right from stepping as far as the one that is most wrong.
+		var steepest float64
+		for _, g := range anchor.gradient {
+			steepest = max(steepest, math.Abs(float64(g))/n)
+		}
+		rate *= steepest
+		a.stepper.epsilon = steepest
 		a.stepper.forget()
 	}
 	copy(a.full, anchor.gradient)

@@ -51,7 +51,6 @@ func (m *marquardt) advance(ctx context.Context, at, next *point[float64]) (bool
 	}
 	size := len(at.w)
 	m.curvature(m.matrix, at.w)
-	kernel.AddScaled(m.matrix, m.penalty.Dense, 1)
 	for i, d := range m.penalty.Diagonal {
 		m.matrix[i*size+i] += d
 	}

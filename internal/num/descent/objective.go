@@ -27,7 +27,7 @@ type Holder[T kernel.Float] interface {
 }
 
 // Sharer is Terms with threads, each of which can take a step on the part of
-// the gradient that it has just summed. Its penalty must not be dense.
+// the gradient that it has just summed.
 type Sharer[T kernel.Float] interface {
 	// SumAndStep is Sum, and then step on ranges of whole vectors that make up w.
 	// From one such call straight to the next, nothing else may change w.

@@ -173,7 +173,7 @@ func (s *scheduled[T]) begin(count, unseen int) {
 // move takes that step on a range of the parameters.
 func (s *scheduled[T]) move(from, to int) {
 	if !s.penalty.none() {
-		s.penalty.addRange(s.gradient, s.w, float64(s.batch)/float64(s.rows), from, to)
+		s.penalty.addDiagonal(s.gradient, s.w, float64(s.batch)/float64(s.rows), from, to)
 	}
 	s.stepper.move(s.w, s.gradient, from, to)
 }

@@ -159,7 +159,8 @@ func orthonormal(n, p int, noise float64) (rows block, m Moments, exact []float6
 	svd.Factorize(raw, mat.SVDThin)
 	svd.UTo(&u)
 	u.Scale(math.Sqrt(float64(n)), &u)
-	m = Moments{A: make([]float64, p*p), B: make([]float64, p), Rows: n}
+	square := make([]float64, p*p)
+	m = Moments{A: Times(square), B: make([]float64, p), Rows: n}
 	gram := NewGram(p)
 	for i := range n {
 		x := u.RawRowView(i)
@@ -170,7 +171,7 @@ func orthonormal(n, p int, noise float64) (rows block, m Moments, exact []float6
 		floats.AddScaled(m.B, y, x)
 		gram.Add(x, 1)
 	}
-	gram.Take(m.A)
+	gram.Take(square)
 	return rows, m, floats.ScaleTo(make([]float64, p), 1/float64(n), m.B)
 }
 
@@ -188,7 +189,7 @@ func TestAutomaticRunsReachTheMinimum(t *testing.T) {
 				for _, ridge := range []float64{0, 0.25} {
 					var p penalty
 					if ridge > 0 { // a penalty in proportion to A only shrinks the solution
-						p.Dense = floats.ScaleTo(slices.Clone(moments.A), ridge, moments.A)
+						p.Times = func(w []float64) []float64 { return floats.ScaleTo(slices.Clone(w), ridge, moments.A(w)) }
 					}
 					target := objective(t, rows, false, p)
 					if !o.Method.NeedsRows() {
@@ -210,7 +211,7 @@ func TestAutomaticRunsReachTheMinimum(t *testing.T) {
 func TestWeightedGradientAgreesWithFiniteDifferences(t *testing.T) {
 	rows := diagonal
 	rows.Weight = []float64{0.5, 0, 3}
-	c, err := descent.CheckGradient(t.Context(), objective(t, rows, true, penalty{Dense: []float64{2, 1, 1, 3}}), []float64{3.5, -2})
+	c, err := descent.CheckGradient(t.Context(), objective(t, rows, true, penalty{Times: Times([]float64{2, 1, 1, 3})}), []float64{3.5, -2})
 	if err != nil || !c.Agrees() {
 		t.Errorf("got %+v, %v", c, err)
 	}

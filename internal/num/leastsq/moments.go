@@ -9,10 +9,23 @@ import (
 
 // Moments are the weighted cross-products of a design X and a response y.
 type Moments struct {
-	A    []float64 // XᵀWX, square and symmetric
+	// A multiplies by XᵀWX. Its result is valid until the next call.
+	A    func(w []float64) []float64
 	B    []float64 // XᵀWy
 	YY   float64   // yᵀWy
 	Rows int
+}
+
+// Times returns the product with a square matrix, which is given by rows.
+func Times(matrix []float64) func(w []float64) []float64 {
+	var product []float64
+	return func(w []float64) []float64 {
+		product = product[:0]
+		for i := range w {
+			product = append(product, kernel.Dot(w, matrix[i*len(w):]))
+		}
+		return product
+	}
 }
 
 // OverMoments returns the objective with sse = YY − 2 B·w + wᵀAw, whose steps
@@ -23,8 +36,9 @@ func OverMoments(m Moments, penalty descent.Penalty[float64]) *descent.Objective
 
 func (m Moments) total(ctx context.Context, gradient, w []float64) (sse float64, err error) {
 	sse = m.YY
-	for i, b := range m.B {
-		slope := kernel.Dot(w, m.A[i*len(w):]) - b
+	for i, product := range m.A(w) {
+		b := m.B[i]
+		slope := product - b
 		sse += w[i] * (slope - b)
 		if gradient != nil {
 			gradient[i] = slope

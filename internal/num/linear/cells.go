@@ -2,6 +2,7 @@ package linear
 
 import (
 	"math"
+	"slices"
 
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/kernel"
@@ -61,6 +62,7 @@ func (e *elimination) applyBlock(count int) {
 			row.Set(place, e.within[place].Dot(scratch))
 		}
 	}
+	e.responses = slices.Clone(e.rows.Row(count - 1).Hi[:size])
 	cross := dd.NewVector(count)
 	for place, column := range e.inside {
 		for j := range count {

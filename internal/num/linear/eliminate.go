@@ -25,7 +25,9 @@ type elimination struct {
 	rows dd.Matrix
 	// within holds the combinations of the block's columns, by their places. Each keeps to its cell.
 	within []Combination
-	norms  []float64 // of the columns
+	// responses holds the products of their remainders with the response.
+	responses []float64
+	norms     []float64 // of the columns
 	// inverses holds 1/pivot, or 0 for a column that depends on earlier ones.
 	inverses dd.Vector
 	rank     int

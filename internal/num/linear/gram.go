@@ -8,7 +8,7 @@ import (
 // Gram is a symmetric matrix, of which a block's rows are kept only within their cells.
 type Gram struct {
 	block
-	n    int
+	n int
 	// rows has those outside the block, and then one for each layer. That holds, at each of the
 	// block's columns, its product with the layer's column in the same cell.
 	rows dd.Matrix

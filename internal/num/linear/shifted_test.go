@@ -68,8 +68,10 @@ func TestFeaturesOfRowsMatchTheirMoments(t *testing.T) {
 }
 
 // On orthonormal combinations, each coefficient is simply its product with the response.
-func TestOrthogonalCombinationsGiveTheFit(t *testing.T) {
-	m := numtest.NewModel(t, numtest.Random(14, 200), "y ~ poly(x, 3) + g*z", "w")
+func TestOrthogonalCombinationsGiveTheFit(t *testing.T) { eachModel(t, checkOrthogonal) }
+
+func checkOrthogonal(t *testing.T, m numtest.Model) {
+	t.Helper()
 	plain := m.Plain()
 	weight := system(t, m).Weight.Hi
 	const ridge = 30
@@ -78,8 +80,8 @@ func TestOrthogonalCombinationsGiveTheFit(t *testing.T) {
 		Solve(system(t, m), 1).Orthogonal():                 plain.LeastSquares(),
 		system(t, m).Shift(true).Orthogonal(framedRidge, 1): plain.Ridge(ridge, plain.SDs()),
 	} {
-		w := make([]float64, len(o.Stable))
-		kernel.AddScaled(w, o.Response[:len(w)], 1/weight)
+		w := make([]float64, len(o.Response))
+		kernel.AddScaled(w, o.Response, 1/weight)
 		c := o.Coefficients(w)
 		numtest.AllNear(t, "estimates", c.Estimates, want.Coefficients.Floats(), 1e-10)
 		numtest.AllNear(t, "start", o.Start(c.Stable), w, 1e-10)
