@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/regress/regress"
@@ -62,14 +63,28 @@ func TestSmoothsOfAFamilyAreTheSameInRounds(t *testing.T) {
 	}
 }
 
+// In a balanced table, a new level's variance is a sum of the two mean squares, and has Satterthwaite's df for that sum.
 func TestANewLevelPredictsTheAverageWithAWiderInterval(t *testing.T) {
-	m := reloaded(t, fit(t, "y ~ 1 + (1 | shop)", visits(1, 300)[0]))
-	s := m.Summary()
+	const shops, each = 6, 50
+	rng := rand.New(rand.NewPCG(4, 4))
+	var rows [shops][]float64
+	m := reloaded(t, fit(t, "y ~ 1 + (1 | shop)", csvOf("shop,y", shops*each, func(i int) []string {
+		shop := i % shops
+		y := math.Sin(float64(shop*shop)) + rng.NormFloat64()
+		rows[shop] = append(rows[shop], y)
+		return []string{fmt.Sprint("s", shop), fmt.Sprint(y)}
+	})))
+	var means []float64
+	var within float64
+	for _, own := range rows {
+		means = append(means, stat.Mean(own, nil))
+		within += stat.Variance(own, nil) / shops
+	}
+	added, taken := stat.Variance(means, nil)*(1+1.0/shops), within/each
+	df := (added - taken) * (added - taken) / (added*added/(shops-1) + taken*taken/(shops*(each-1)))
+	critical := distuv.StudentsT{Sigma: 1, Nu: df}.Quantile(0.975)
 	p := must(m.Predict(t.Context(), text("shop\ns1\nelsewhere\n"), regress.PredictOptions{Interval: regress.ConfidenceInterval}))(t)
-	intercept := s.Coefficients[0]
-	critical := (intercept.High - intercept.Estimate) / intercept.StdError
-	near(t, "the new level", 1e-9, values(p.Values[1], p.High[1]-p.Values[1]),
-		intercept.Estimate, critical*math.Hypot(intercept.StdError, s.Smooths[0].SD))
+	near(t, "the new level", 1e-5, values(p.Values[1], p.High[1]-p.Values[1]), stat.Mean(means, nil), critical*math.Sqrt(added-taken))
 	if p.High[0]-p.Low[0] > (p.High[1]-p.Low[1])/2 {
 		t.Errorf("the intervals run from %v to %v", p.Low, p.High)
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/regress/regress/internal/family"
 	"github.com/regress/regress/internal/fit"
@@ -79,6 +80,8 @@ type limits struct {
 	forecast   fit.Limiter        // nil unless the fitted part gives the limits
 	knownMean  bool               // leaves out the error of the mean
 	replicates int                // a new row's response is the mean of so many readings; 0 means 1
+	// newcomerCritical is the t for a new level of a random intercept.
+	newcomerCritical func() float64
 }
 
 func (l *limits) readings() float64 { return float64(max(l.replicates, 1)) }
@@ -94,6 +97,7 @@ func (m *Model) limits(i Interval) limits {
 		return limits{Interval: i, forecast: m.forecaster().Limiter(i.Level, max(m.Optimism, 1))}
 	}
 	l := limits{Interval: i, theory: m.Theory()}
+	l.newcomerCritical = sync.OnceValue(func() float64 { return m.newcomerCritical(i.Level) })
 	if i.NewRow && !i.Even && m.Spread != nil {
 		l.spread = m.Spread.Limits(i.Level, m.Layout)
 	}
@@ -201,6 +205,7 @@ func (e *Evaluator) meanReaches() []float64 {
 		e.Model.Gradient(&e.gradient, e.rows)
 		robust.StdErrors(e.reaches, &e.gradient)
 		kernel.Centre(e.reaches, e.reaches, l.critical/e.Model.Layout.TargetFrame().Scale(), 0)
+		e.newcomerReaches()
 	}
 	if l.theory == nil || l.theory.Leverage == nil || robust != nil && (!l.NewRow || robust.Unknown == nil) {
 		return e.reaches

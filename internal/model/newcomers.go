@@ -5,6 +5,7 @@ import (
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/family"
+	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/linear"
 )
 
@@ -31,6 +32,33 @@ func (m *Model) countNewcomers(rows *design.Rows) (n int64) {
 	return n
 }
 
+// newcomerCritical returns the t for the mean of a new level. Its error is mostly the spread between
+// levels, which is known only as well as they are many. It takes that of a central row, and the least sure intercept.
+func (m *Model) newcomerCritical(level float64) float64 {
+	covariance := m.Parameters().Covariance
+	df := covariance.DF
+	for _, s := range m.Layout.Smooths {
+		if !s.Random() || covariance.OwnDF == nil {
+			continue
+		}
+		row := linear.Only(m.Layout.Starts[s.To] - 1)
+		if m.Layout.Intercept {
+			row = row.Plus(linear.Only(0), dd.Of(1))
+		}
+		df = min(df, covariance.OwnDF(row))
+	}
+	return linear.TCritical(level, df)
+}
+
+// newcomerReaches stretches the reaches of the newcomers' means, from the usual t to their own.
+func (e *Evaluator) newcomerReaches() {
+	for r := range e.reaches {
+		if e.Model.Layout.Smooths != nil && e.Model.isNewcomer(e.rows, r) {
+			e.reaches[r] *= e.limits.newcomerCritical() / e.limits.critical
+		}
+	}
+}
+
 // widenForNewcomers puts the spread between levels into prediction intervals that are not the textbook's, which has it already.
 // That spread is normal and adds to the noise, so on each side the two reaches add as squares, on the fitted scale.
 func (e *Evaluator) widenForNewcomers() {
@@ -39,7 +67,7 @@ func (e *Evaluator) widenForNewcomers() {
 		return
 	}
 	covariance := m.Parameters().Covariance
-	critical := linear.TCritical(l.Level, covariance.DF) / m.Layout.TargetFrame().Scale()
+	critical := l.newcomerCritical() / m.Layout.TargetFrame().Scale()
 	e.reaches = resized(e.reaches, e.rows.N)
 	m.Gradient(&e.gradient, e.rows)
 	covariance.StdErrors(e.reaches, &e.gradient)

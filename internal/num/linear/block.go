@@ -41,12 +41,13 @@ func blockOf(l *design.Layout) (largest block) {
 // groupBlock returns the effects of a group that number their cells alike. One category's always do, from
 // the end: an effect with no baseline only has one more column at its start, which stays outside.
 func groupBlock(l *design.Layout, group design.Group) block {
-	if len(group.Effects) == 0 {
+	count, _ := slices.BinarySearch(group.Effects, len(l.Effects)) // a parametric layout lacks the later ones
+	if count == 0 {
 		return block{}
 	}
 	first := group.Effects[0]
 	b := block{cells: l.EffectWidth(first)}
-	for _, e := range group.Effects {
+	for _, e := range group.Effects[:count] {
 		if len(group.Categories) == 1 || slices.Equal(l.Effects[e].Contrast, l.Effects[first].Contrast) {
 			b.starts = append(b.starts, l.Starts[e+1])
 			b.cells = min(b.cells, l.EffectWidth(e))

@@ -98,7 +98,7 @@ func NewLabeller(where string) *Labeller {
 func (l *Labeller) IsTotal(cell []byte) bool { return l.statistic(cell) == total }
 
 func (l *Labeller) statistic(cell []byte) statistic {
-	if !l.sieve.passesCell(cell) {
+	if !l.sieve.passesCell(cell) || !bytes.ContainsFunc(cell, mayBeInWord) {
 		return unlabelled
 	}
 	s, found := l.known[string(cell)]
@@ -106,10 +106,19 @@ func (l *Labeller) statistic(cell []byte) statistic {
 		if !strings.Contains(l.where, `"`+string(cell)+`"`) {
 			s = statisticOf(cell)
 		}
+		if len(l.known) == mostKnown {
+			clear(l.known)
+		}
 		l.known[string(cell)] = s
 	}
 	return s
 }
+
+// mostKnown bounds the cells that a Labeller remembers, since some ids pass the sieve by chance.
+const mostKnown = 1 << 12
+
+// mayBeInWord is false of all that a plain number holds.
+func mayBeInWord(r rune) bool { return r > '9' }
 
 // LabelColumns returns where labels are looked for: in the first column, and in the first three of text among so many.
 // A table without numbers has no totals.
