@@ -18,8 +18,9 @@ type Block struct {
 	Weights, Residuals []float64
 
 	means
+	chances          bool      // the means are probabilities
 	variance, growth []float64 // V(μ) and V′(μ)
-	eta, scratch     []float64
+	eta, scratch     []float64 // once the means are set, both are spare
 	memory           []float64
 }
 
@@ -44,6 +45,7 @@ func (b *Block) Set(f *Family, eta, offsets []float64) (valid bool) {
 		kernel.AddScaled(b.eta, offsets, 1)
 	}
 	f.Link.apply(&b.means, b.eta)
+	b.chances = f.Name == Binomial
 	f.law().variance(b)
 	lowest, _, _ := kernel.Range(b.mean)
 	least, _, finite := kernel.Range(b.variance)
@@ -65,9 +67,8 @@ func (b *Block) total(values, weights []float64) float64 {
 
 // logRatios returns log(y/μ), which is finite where y is 0.
 func (b *Block) logRatios(y []float64) []float64 {
-	for r, y := range y {
-		b.scratch[r] = y/b.mean[r] + 0x1p-1000
-	}
+	kernel.Divide(b.scratch, y, b.mean)
+	kernel.Centre(b.scratch, b.scratch, 1, -0x1p-1000)
 	kernel.LogEach(b.scratch, b.scratch)
 	return b.scratch
 }
@@ -78,25 +79,31 @@ type Misses struct{ Squares, Pearson float64 }
 // Work sets the working weights, μ′²/V times the rows' own, and the working residuals, (y − μ)/μ′.
 // A regression on those is a step of Fisher's scoring.
 func (b *Block) Work(y, weights []float64) Misses {
-	mean, rest := b.mean[:len(y)], b.rest[:len(y)]
-	slope, variance := b.slope[:len(y)], b.variance[:len(y)]
-	working, residuals := b.Weights[:len(y)], b.Residuals[:len(y)]
-	misses := b.scratch[:len(y)]
-	for r, y := range y {
-		miss := y - mean[r]
-		if y == 1 {
-			miss = rest[r]
-		}
-		misses[r] = miss * miss
-		working[r] = slope[r] / variance[r] * slope[r]
-		residuals[r] = miss / slope[r]
-	}
+	working, residuals := b.Weights, b.Residuals
+	misses := b.scratch
+	b.miss(misses, y)
+	kernel.Divide(residuals, misses, b.slope)
+	kernel.Multiply(misses, misses, misses)
+	kernel.Divide(working, b.slope, b.variance)
+	kernel.Multiply(working, working, b.slope)
 	if weights != nil {
 		kernel.Multiply(working, working, weights)
 	}
 	squares := b.total(misses, weights)
 	kernel.Multiply(misses, working, residuals)
 	return Misses{squares, kernel.Dot(misses, residuals)}
+}
+
+// miss sets dst = y − μ. For a probability that is y(1 − μ) + (y − 1)μ, which keeps its digits in the upper tail.
+func (b *Block) miss(dst, y []float64) {
+	if !b.chances {
+		kernel.Subtract(dst, y, b.mean)
+		return
+	}
+	kernel.Centre(b.eta, y, 1, 1)
+	kernel.Multiply(b.eta, b.eta, b.mean)
+	kernel.Multiply(dst, y, b.rest)
+	kernel.Add(dst, dst, b.eta)
 }
 
 // Observe changes what Work set to the observed information, which makes the step Newton's.

@@ -186,6 +186,12 @@ func (f *Family) Saturated(y, trials, weights []float64) (sum float64) {
 		return 0
 	}
 	law := f.law()
+	if law == (poisson{}) && weights == nil { // a call for each row would cost more than the look-up
+		for _, y := range y {
+			sum += logOfOwnMean(y)
+		}
+		return sum
+	}
 	for r, y := range y {
 		sum += orOne(weights, r) / orOne(trials, r) * law.saturated(y, orOne(trials, r), f.Dispersion)
 	}

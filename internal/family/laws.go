@@ -28,11 +28,18 @@ func (binomial) variance(b *Block) {
 }
 
 func (binomial) deviance(b *Block, y []float64) {
-	for r, y := range y { // where y is 0 or 1, this is the chance of what happened
-		b.Deviances[r] = y*b.mean[r] + (1-y)*b.rest[r]
-	}
+	others := b.scratch
+	kernel.Centre(others, y, -1, -1)
+	fractional := kernel.Dot(y, others) != 0
+	// Where y is 0 or 1, yμ + (1 − y)(1 − μ) is the chance of what happened.
+	kernel.Multiply(others, others, b.rest)
+	kernel.Multiply(b.Deviances, y, b.mean)
+	kernel.Add(b.Deviances, b.Deviances, others)
 	kernel.LogEach(b.Deviances, b.Deviances)
 	kernel.Centre(b.Deviances, b.Deviances, -2, 0)
+	if !fractional {
+		return
+	}
 	for r, y := range y {
 		if y*(1-y) > 0 {
 			b.Deviances[r] = 2 * (y*math.Log(y/b.mean[r]) + (1-y)*math.Log((1-y)/b.rest[r]))
@@ -54,10 +61,10 @@ func (poisson) variance(b *Block) {
 }
 
 func (poisson) deviance(b *Block, y []float64) {
-	logs := b.logRatios(y)
-	for r, y := range y {
-		b.Deviances[r] = 2 * (y*logs[r] - (y - b.mean[r]))
-	}
+	kernel.Multiply(b.Deviances, y, b.logRatios(y))
+	kernel.Subtract(b.scratch, y, b.mean)
+	kernel.Subtract(b.Deviances, b.Deviances, b.scratch)
+	kernel.Centre(b.Deviances, b.Deviances, 2, 0)
 }
 
 func (poisson) saturated(y, _, _ float64) float64 { return logOfOwnMean(y) }

@@ -87,24 +87,25 @@ var links = []*Link{Logit, Probit, CLogLog, Log, Identity, Inverse}
 var Logit = &Link{
 	Name: "logit", Low: -300, High: 300,
 	Of: func(mean float64) float64 { return math.Log(mean / (1 - mean)) },
-	at: func(eta float64) point { return logistic(math.Exp(min(-eta, 709))) },
+	at: func(eta float64) point {
+		against := math.Exp(min(-eta, 709))
+		mean := 1 / (1 + against)
+		rest := against * mean
+		return point{mean, rest, mean * rest, rest - mean}
+	},
 	block: func(m *means, eta []float64) {
 		kernel.Centre(eta, eta, -1, 0)
 		kernel.ExpEach(eta, eta)
-		for r, against := range eta {
-			m.set(r, logistic(against))
-		}
+		kernel.Centre(m.rest, eta, 1, -1)
+		kernel.Centre(m.mean, m.rest, 0, -1)
+		kernel.Divide(m.mean, m.mean, m.rest)
+		kernel.Multiply(m.rest, eta, m.mean)
+		kernel.Multiply(m.slope, m.mean, m.rest)
+		kernel.Subtract(m.bend, m.rest, m.mean)
 	},
 	Lower: func(eta *expr.Node) *expr.Node {
 		return expr.Over(expr.Of(1), expr.Sum(expr.Of(1), boundedExp(expr.Times(expr.Of(-1), eta))))
 	},
-}
-
-// logistic takes the odds against, 1/e^η.
-func logistic(against float64) point {
-	mean := 1 / (1 + against)
-	rest := against * mean
-	return point{mean, rest, mean * rest, rest - mean}
 }
 
 // Probit is η = Φ⁻¹(μ).
@@ -137,19 +138,20 @@ var CLogLog = &Link{
 var Log = &Link{
 	Name: "log", Low: -300, High: math.Inf(1),
 	Of: math.Log,
-	at: func(eta float64) point { return exponential(math.Exp(eta)) },
+	at: func(eta float64) point {
+		mean := math.Exp(eta)
+		return point{mean, 1 - mean, mean, 1}
+	},
 	block: func(m *means, eta []float64) {
-		kernel.ExpEach(eta, eta)
-		for r, mean := range eta {
-			m.set(r, exponential(mean))
-		}
+		kernel.ExpEach(m.mean, eta)
+		kernel.Centre(m.rest, m.mean, -1, -1)
+		copy(m.slope, m.mean)
+		kernel.Centre(m.bend, m.mean, 0, -1)
 	},
 	Lower: func(eta *expr.Node) *expr.Node {
 		return expr.Apply(expr.Exp, expr.Apply(expr.Max, eta, expr.Of(-mostExponent)))
 	},
 }
-
-func exponential(mean float64) point { return point{mean, 1 - mean, mean, 1} }
 
 // Identity is η = μ.
 var Identity = &Link{
