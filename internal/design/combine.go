@@ -1,6 +1,8 @@
 package design
 
 import (
+	"math"
+
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/kernel"
 )
@@ -37,7 +39,13 @@ func (l *Layout) Combine(out []float64, rows *Rows, weights []float64) {
 			continue
 		}
 		if categories := l.Groups[l.Effects[e].Group].Categories; len(categories) == 1 {
-			addByLevel(out, product, rows.Levels[categories[0]], weights[l.Starts[e]:], baselines(l.Effects[e].Contrast[0]))
+			levels, skipped := rows.Levels[categories[0]], baselines(l.Effects[e].Contrast[0])
+			own := weights[l.Starts[e]:l.Starts[e+1]]
+			if l.Effects[e].Powers == nil && skipped+len(own) <= math.MaxUint8 {
+				addFewLevels(out, product, levels, own, skipped)
+			} else {
+				addByLevel(out, product, levels, own, skipped)
+			}
 			continue
 		}
 		for r, value := range product {
@@ -55,6 +63,16 @@ func addByLevel(out, product []float64, levels []int32, weights []float64, skipp
 		if column := int(levels[r]) - skipped; column >= 0 {
 			out[r] += float64(value * weights[column])
 		}
+	}
+}
+
+// addFewLevels is addByLevel for indicators, which are finite. It has no branch on the baseline, which would often be mispredicted.
+func addFewLevels(out, product []float64, levels []int32, weights []float64, skipped int) {
+	var byLevel [math.MaxUint8 + 1]float64
+	copy(byLevel[skipped:], weights)
+	out, levels = out[:len(product)], levels[:len(product)]
+	for r, value := range product {
+		out[r] += float64(value * byLevel[uint8(levels[r])])
 	}
 }
 

@@ -73,6 +73,8 @@ func (d *Design) vacancyGuard() *expr.Node {
 	switch {
 	case r.trials != nil:
 		vacant = arith.Not(r.trials)
+	case d.takesNoExposure() && d.Arguments[d.Offset].Node.Op == expr.Log: // which needs no logarithms
+		vacant = arith.Not(d.Arguments[d.Offset].Node.Args[0])
 	case d.takesNoExposure():
 		vacant = arith.Apply(expr.Less, d.Arguments[d.Offset].Node, expr.Of(-math.MaxFloat64))
 	default:
