@@ -20,6 +20,8 @@ type null struct {
 	mean      float64 // of the response
 	intercept float64
 	nullTotals
+	// search is set while the intercept is being found in the passes of the steps.
+	search *family.Search
 }
 
 // nullTotals is what a pass of the null model adds up.
@@ -70,6 +72,7 @@ func (t *nullTotals) advance(search *family.Search) (ended bool) {
 
 // fitNull finds the intercept, from where it is. With no offsets that takes one pass, since the mean gives it.
 func (r *run) fitNull(ctx context.Context) (err error) {
+	r.null.search = nil
 	search := family.NewSearch(r.family.Link, []float64{r.null.intercept})
 	for range family.MostSteps {
 		at, err := r.sumNull(ctx, search.At[0])
@@ -91,11 +94,24 @@ func (r *run) fitNull(ctx context.Context) (err error) {
 	return err
 }
 
+// followNull moves the intercept on, given the totals that a step's pass found there.
+func (r *run) followNull(ctx context.Context, at nullTotals) error {
+	ended := at.advance(r.null.search)
+	if math.IsNaN(at.deviance) {
+		return r.fitNull(ctx)
+	}
+	r.null.intercept, r.null.nullTotals = r.null.search.At[0], at
+	if ended {
+		r.null.search = nil
+	}
+	return nil
+}
+
 // sumNull makes a pass at an intercept. Unless some rows do not count, it needs no columns.
 func (r *run) sumNull(ctx context.Context, intercept float64) (total nullTotals, err error) {
 	if r.panel != nil && r.search != nil {
 		err = r.predictor.all().EachBlock(ctx, rows.Pass{}, design.Fitting, func() rows.BlockWorker {
-			own, w := r.newNullSummer(intercept, &total), r.counted().newWeigher()
+			own, w := newNullSummer(&r.family, intercept, &total), r.counted().newWeigher()
 			return rows.BlockWorker{Commit: own.commit, Take: func(b rows.Block) error {
 				own.add(b.Encoder, w.priorsOf(b))
 				return nil
@@ -104,7 +120,7 @@ func (r *run) sumNull(ctx context.Context, intercept float64) (total nullTotals,
 		return total, err
 	}
 	err = r.Each(ctx, rows.Pass{Layouts: []*design.Layout{r.Layout}, Folds: r.Train}, func() dataset.Worker {
-		own, encoder := r.newNullSummer(intercept, &total), r.Layout.NewEncoder(r.Rules.Inputs, design.Fitting)
+		own, encoder := newNullSummer(&r.family, intercept, &total), r.Layout.NewEncoder(r.Rules.Inputs, design.Fitting)
 		return dataset.Worker{Commit: own.commit, Take: func(v *design.Values) error {
 			if err := encoder.Evaluate(v); err != nil || v.N == 0 {
 				return err
@@ -124,8 +140,8 @@ type nullSummer struct {
 	own, total *nullTotals
 }
 
-func (r *run) newNullSummer(intercept float64, total *nullTotals) *nullSummer {
-	return &nullSummer{family: &r.family, eta: slices.Repeat([]float64{intercept}, read.BlockRows), own: new(nullTotals), total: total}
+func newNullSummer(f *family.Family, intercept float64, total *nullTotals) *nullSummer {
+	return &nullSummer{family: f, eta: slices.Repeat([]float64{intercept}, read.BlockRows), own: new(nullTotals), total: total}
 }
 
 func (s *nullSummer) add(e *design.Encoder, priors []float64) {

@@ -80,7 +80,7 @@ func (g Rounds) Sum(ctx context.Context, piece *rows.Data, it *fit.Iteration) (_
 	}
 	working := piece.Working(func() rows.Reweigher {
 		var own fit.Totals
-		w, n := p.newWeigher(), r.newNullSummer(intercept, nil)
+		w, n := p.newWeigher(), newNullSummer(&r.family, intercept, nil)
 		return rows.Reweigher{
 			Weigh: func(b rows.Block) (weights, response []float64) {
 				y := b.Encoder.Target()

@@ -19,6 +19,7 @@ type run struct {
 	fit.Job
 	predictor predictor
 	panel     *absorbed // the predictor, if it has absorbed effects
+	share     predictor // of the rows that were rehearsed on, if any
 	family    family.Family
 	null      null
 	search    *family.Search
@@ -35,8 +36,16 @@ func (r *run) fit(ctx context.Context) error {
 	if err := r.begin(ctx); err != nil {
 		return err
 	}
-	if err := r.descend(ctx); err != nil || r.family.Name != family.NegBin {
+	if err := r.descend(ctx); err != nil {
 		return err
+	}
+	if r.null.search != nil {
+		if err := r.fitNull(ctx); err != nil {
+			return err
+		}
+	}
+	if r.family.Name != family.NegBin {
+		return nil
 	}
 	return r.fitTheta(ctx)
 }
@@ -48,7 +57,7 @@ func (r *run) startNull() (err error) {
 	return err
 }
 
-// begin fits the null model, and finds where the search starts.
+// begin finds where the search starts. It fits the null model, unless that can share the passes of the steps.
 func (r *run) begin(ctx context.Context) error {
 	if err := r.startNull(); err != nil {
 		return err
@@ -57,13 +66,14 @@ func (r *run) begin(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := r.fitNull(ctx); err != nil {
-		return err
-	}
 	if start != nil {
+		r.null.search = family.NewSearch(r.family.Link, []float64{r.null.intercept})
 		r.search = family.NewSearch(r.family.Link, start)
 		r.search.Tolerance *= 4 // it is the covariance that lags by a step, and its errors average out over so many rows
 		return nil
+	}
+	if err := r.fitNull(ctx); err != nil {
+		return err
 	}
 	return r.guess(ctx)
 }
@@ -88,39 +98,16 @@ func (r *run) guess(ctx context.Context) error {
 	return r.setAsideFading(ctx, r.search.At, make([]float64, len(r.search.At)))
 }
 
-// rehearse fits a share of a long table's rows. From there, all the rows take about three steps.
-// It returns nil if the share does not determine every coefficient, as when a level is rare.
-func (r *run) rehearse(ctx context.Context) (start []float64, err error) {
-	const every, mostSteps, near = 16, 8, 0.01
-	thinned := r.Thinned(every)
-	if thinned == nil || r.panel != nil {
-		return nil, nil
-	}
-	own := &run{Data: thinned, Job: r.Job, predictor: newColumns(thinned, r.Train), family: r.family, null: r.null}
-	if own.fitNull(ctx) != nil || own.guess(ctx) != nil || own.fullRank() < r.Solve(r.Train).Rank {
-		return nil, ctx.Err()
-	}
-	for range mostSteps {
-		p := own.at(own.search.At)
-		p.observed = !r.family.Canonical()
-		s, err := own.stepFrom(ctx, p)
-		if err != nil || !own.search.Descends(s.deviance) {
-			return nil, err
-		}
-		if own.search.Advance(s.coefficients) || own.search.Size < near {
-			if r.Layout.Offset >= 0 { // otherwise the mean gives it
-				r.null.intercept = own.null.intercept
-			}
-			return own.search.At, nil
-		}
-	}
-	return nil, nil
-}
-
 // stepFrom makes the passes of a step. The first that there is tells which columns are dependent.
 func (r *run) stepFrom(ctx context.Context, p position) (step, error) {
 	r.steps++
+	if r.null.search != nil {
+		p.nullAt = &r.null.intercept
+	}
 	s, err := r.predictor.step(ctx, p)
+	if err == nil && r.null.search != nil {
+		err = r.followNull(ctx, s.null)
+	}
 	if r.dependent == nil && s.solution != nil {
 		for _, estimate := range s.solution.Estimates {
 			r.dependent = append(r.dependent, math.IsNaN(estimate))
@@ -148,8 +135,8 @@ func (r *run) counted() position {
 
 // descend takes Newton's steps until they vanish. The last is Fisher's, whose moments give the covariance.
 func (r *run) descend(ctx context.Context) error {
-	search, drift := r.search, r.driftBelow()
-	observed := false
+	search, drift := r.search, math.Inf(1)
+	observed := r.share != nil && !r.family.Canonical() && search.Best == nil // a rehearsal ends near enough for Newton
 	for range family.MostSteps {
 		p := r.at(search.At)
 		p.observed, p.ceiling = observed, search.Ceiling()
@@ -164,7 +151,7 @@ func (r *run) descend(ctx context.Context) error {
 			continue
 		}
 		r.last = s
-		drifting := s.decrement < drift
+		drifting := s.decrement < min(drift, r.driftBelow())
 		// Once a drift has proved to be no separation, it may end where the likelihood is flat to the last digit.
 		settled := search.Advance(s.coefficients) || !drifting && s.decrement < 1e-12*r.driftBelow()
 		drifting = drifting && search.Size > family.Near
@@ -176,6 +163,8 @@ func (r *run) descend(ctx context.Context) error {
 				return err
 			}
 			drift = s.decrement * r.patience()
+		} else if err := r.correct(ctx, p); err != nil {
+			return err
 		}
 		observed = !r.family.Canonical() && (search.Size > family.Near && !settled || !observed)
 	}

@@ -81,6 +81,7 @@ func (r *run) separate(ctx context.Context) error {
 		return r.setAsideFading(ctx, r.search.Best, r.last.coefficients)
 	}
 	test := *r
+	test.share = nil
 	test.family, test.suspects = family.Logistic(), r.suspectsAt(r.search.Best)
 	test.null = null{mean: 0.5, nullTotals: nullTotals{information: float64(r.Rows(r.Train)) / 4}}
 	test.search = family.NewSearch(family.Logit, make([]float64, len(r.search.Best)))

@@ -29,6 +29,8 @@ type position struct {
 	suspects *suspects
 	// singletons, if set, have no weight either.
 	singletons *absorb.Singletons
+	// nullAt, if set, is an intercept at which the pass adds up the null model too.
+	nullAt *float64
 }
 
 // totals is what a pass adds up, beside the moments.
@@ -36,6 +38,7 @@ type totals struct {
 	deviance float64 // NaN if a mean is outside the family's range
 	family.Misses
 	separated int64
+	null      nullTotals
 }
 
 func (t *totals) take(other *totals) {
@@ -43,6 +46,7 @@ func (t *totals) take(other *totals) {
 	t.Squares += other.Squares
 	t.Pearson += other.Pearson
 	t.separated += other.separated
+	t.null.take(&other.null)
 	*other = totals{}
 }
 
@@ -65,12 +69,17 @@ type weigher struct {
 	y           []float64 // of the block in hand
 	eta, priors []float64
 	suspecting  *weigher // at the position of the suspects
+	nulling     *nullSummer
 }
 
 func (p position) newWeigher() *weigher {
 	w := &weigher{position: p, eta: make([]float64, read.BlockRows), priors: make([]float64, read.BlockRows)}
 	if p.suspects != nil {
 		w.suspecting = p.suspects.newWeigher()
+	}
+	if p.nullAt != nil {
+		w.nulling = newNullSummer(p.family, *p.nullAt, nil)
+		w.nulling.own = &w.null
 	}
 	return w
 }
@@ -120,6 +129,9 @@ func (w *weigher) priorsOf(b rows.Block) []float64 {
 }
 
 func (w *weigher) weigh(b rows.Block) (weights, response []float64) {
+	if w.nulling != nil {
+		w.nulling.add(b.Encoder, b.Weights)
+	}
 	eta, priors, valid := w.place(b)
 	if !valid {
 		w.deviance = math.NaN()
