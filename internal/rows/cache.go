@@ -6,7 +6,9 @@ import (
 	"sync"
 
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/spool"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/dataset"
 )
 
@@ -22,14 +24,22 @@ type cache struct {
 	numberings map[numberingKey]*numbering // that passes have needed
 }
 
-// piece is the rows of one commit. For each block, it has each input in turn, among the numbers or the
-// wholes. The wholes start with the rows' positions in the block, unless they are its first ones.
+// piece is the rows of one commit.
 type piece struct {
-	thread  int
+	thread int
+	runs   []run
+}
+
+// run is some blocks that are stored together. For each block, it has each input in turn: levels among the wholes, and
+// numbers with their places among the wholes. Those start with the rows' positions in the block, unless they are its first ones.
+type run struct {
 	blocks  []span
 	numbers spool.Page[float64]
 	wholes  spool.Page[int32]
 }
+
+// runBytes is the size at which a run ends. It is still in the processor's cache, and is stored while other threads commit.
+const runBytes = 96 << 10
 
 // span is a block: where it starts in the table, and how many of its rows are usable.
 type span struct {
@@ -94,15 +104,18 @@ func (c *cache) close() error {
 // filler is one thread's part in filling a cache.
 type filler struct {
 	*cache
-	thread  int // its place among the cache's levels, or −1 until it commits
-	own     []*design.Dictionary
-	blocks  []span // since the last commit, as are the numbers and the wholes
-	numbers []float64
-	wholes  []int32
+	thread     int // its place among the cache's levels, or −1 until it commits
+	own        []*design.Dictionary
+	runs       []run  // since the last commit
+	blocks     []span // since the last run, as are the numbers and the wholes
+	numbers    []float64
+	wholes     []int32
+	compactors []compactor // by input
+	scratch    []float64
 }
 
 func (c *cache) newFiller() dataset.Worker {
-	f := &filler{cache: c, thread: -1}
+	f := &filler{cache: c, thread: -1, compactors: make([]compactor, len(c.inputs)), scratch: make([]float64, read.BlockRows)}
 	return dataset.Worker{Take: f.take, Commit: f.commit}
 }
 
@@ -116,39 +129,49 @@ func (f *filler) take(v *design.Values) error {
 	if block.gapped {
 		f.wholes = append(f.wholes, v.Kept...)
 	}
-	// Each of append's small steps would touch fresh memory.
-	if needed := len(f.numbers) + v.N*len(f.inputs); needed > cap(f.numbers) && len(f.blocks) > 1 {
-		f.numbers = append(make([]float64, 0, 8*needed), f.numbers...)
-	}
 	for i, in := range f.inputs {
 		if in.Kind.Numeric() {
-			f.numbers = append(f.numbers, v.Numbers[i][:v.N]...)
+			f.numbers = f.compactors[i].append(f.numbers, v.Numbers[i][:v.N], f.scratch)
+			f.wholes = append(f.wholes, int32(f.compactors[i].places))
 		} else {
 			f.wholes = append(f.wholes, v.Levels[i][:v.N]...)
 		}
 	}
+	if len(kernel.Bytes(f.numbers))+len(kernel.Bytes(f.wholes)) < runBytes {
+		return nil
+	}
+	return f.endRun()
+}
+
+// endRun stores the pending blocks, if there are any.
+func (f *filler) endRun() (err error) {
+	if f.blocks == nil {
+		return nil
+	}
+	r := run{blocks: f.blocks}
+	if r.numbers, err = spool.Put(f.spool, f.numbers); err != nil {
+		return err
+	}
+	if r.wholes, err = spool.Put(f.spool, f.wholes); err != nil {
+		return err
+	}
+	f.runs = append(f.runs, r)
+	f.blocks = nil
+	f.numbers, f.wholes = f.numbers[:0], f.wholes[:0]
 	return nil
 }
 
 // commit adds the pending rows to the cache, as one piece.
-func (f *filler) commit() (err error) {
-	if f.blocks == nil {
-		return nil
+func (f *filler) commit() error {
+	if err := f.endRun(); err != nil || f.runs == nil {
+		return err
 	}
 	if f.thread < 0 {
 		f.thread = len(f.levels)
 		f.levels = append(f.levels, f.own)
 	}
-	p := piece{thread: f.thread, blocks: f.blocks}
-	if p.numbers, err = spool.Put(f.spool, f.numbers); err != nil {
-		return err
-	}
-	if p.wholes, err = spool.Put(f.spool, f.wholes); err != nil {
-		return err
-	}
-	f.pieces = append(f.pieces, p)
-	f.blocks = nil
-	f.numbers, f.wholes = f.numbers[:0], f.wholes[:0]
+	f.pieces = append(f.pieces, piece{f.thread, f.runs})
+	f.runs = nil
 	return nil
 }
 

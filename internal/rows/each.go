@@ -101,7 +101,7 @@ type Block struct {
 type BlockWorker struct {
 	Take   func(Block) error
 	Commit func() error // may be nil
-	// Release, if set, gives up the worker's memory once the pass is over.
+	// Release, if set, is called once the pass is over, to give up the worker's memory and any sums that it has held back.
 	Release func()
 }
 

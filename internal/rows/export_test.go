@@ -9,7 +9,7 @@ func (t *Training) CachedPieces() (inMemory, inFile int) {
 		return 0, 0
 	}
 	for _, p := range t.cache.pieces {
-		if p.numbers.InMemory() {
+		if p.runs[0].numbers.InMemory() {
 			inMemory++
 		} else {
 			inFile++

@@ -8,6 +8,8 @@ import (
 
 	"github.com/regress/regress/internal/base/parallel"
 	"github.com/regress/regress/internal/design"
+	"github.com/regress/regress/internal/num/kernel"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/dataset"
 )
 
@@ -26,7 +28,9 @@ func (c *cache) replay(ctx context.Context, rules design.Rules, threads int, new
 	for range min(parallel.Threads(threads), len(c.pieces)) {
 		w := newWorker()
 		r := &replayer{cache: c, rules: rules, numberings: numberings, values: design.NewValues(len(c.inputs))}
+		r.columns = kernel.NewPanel(read.BlockRows, len(c.inputs))
 		group.Go(func() error {
+			defer r.columns.Release()
 			for k := claim(); k < len(c.pieces); k = claim() {
 				err := r.play(ctx, c.pieces[k], w)
 				select {
@@ -97,25 +101,35 @@ type replayer struct {
 	rules      design.Rules
 	numberings []*numbering
 	values     design.Values
-	numbers    []float64 // a buffer for the file, as are the wholes
+	columns    kernel.Panel // for those that are packed
+	numbers    []float64    // a buffer for the file, as are the wholes
 	wholes     []int32
 }
 
 // play hands a worker the blocks of a piece.
 func (r *replayer) play(ctx context.Context, p piece, w dataset.Worker) error {
-	numbers, err := p.numbers.Read(&r.numbers)
+	for _, stored := range p.runs {
+		if err := r.playRun(ctx, p.thread, stored, w); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *replayer) playRun(ctx context.Context, thread int, stored run, w dataset.Worker) error {
+	numbers, err := stored.numbers.Read(&r.numbers)
 	if err != nil {
 		return err
 	}
-	wholes, err := p.wholes.Read(&r.wholes)
+	wholes, err := stored.wholes.Read(&r.wholes)
 	if err != nil {
 		return err
 	}
-	for _, block := range p.blocks {
+	for _, block := range stored.blocks {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		numbers, wholes = r.unpack(p.thread, block, numbers, wholes)
+		numbers, wholes = r.unpack(thread, block, numbers, wholes)
 		if err := w.Take(&r.values); err != nil {
 			return err
 		}
@@ -133,7 +147,8 @@ func (r *replayer) unpack(thread int, block span, numbers []float64, wholes []in
 	}
 	for i, levels := range r.numberings {
 		if levels == nil {
-			v.Numbers[i], numbers = numbers[:v.N], numbers[v.N:]
+			v.Numbers[i], numbers = places(wholes[0]).take(numbers, v.N, r.columns.Column(i, v.N))
+			wholes = wholes[1:]
 			v.Extents[i] = design.ExtentOf(v.Numbers[i])
 			continue
 		}

@@ -40,7 +40,7 @@ func (d *Data) newSummer(totals ...*linear.Moments) BlockWorker {
 	for k, total := range totals {
 		own = append(own, linear.NewMoments(total.Design, d.Layout.Levels))
 		mergers = append(mergers, linear.NewMerger(own[k], total))
-		adders[k].Defer(own[k])
+		own[k].Deferral = linear.DeferRough
 	}
 	return BlockWorker{
 		Take: func(b Block) error {
@@ -48,14 +48,14 @@ func (d *Data) newSummer(totals ...*linear.Moments) BlockWorker {
 			return nil
 		},
 		Commit: func() error {
-			for k, merger := range mergers {
-				adders[k].Flush(own[k])
+			for _, merger := range mergers {
 				merger.Move()
 			}
 			return nil
 		},
 		Release: func() {
-			for k := range adders {
+			for k, merger := range mergers {
+				merger.Finish()
 				adders[k].Release()
 			}
 		},

@@ -24,7 +24,7 @@ func (d *Data) Through(layout *design.Layout, newStep func() Step) *Data {
 func (d *Data) eachStepped(ctx context.Context, pass Pass, newWorker func() BlockWorker) error {
 	return d.source.EachBlock(ctx, pass, design.Fitting, func() BlockWorker {
 		w, step := newWorker(), d.newStep()
-		return BlockWorker{Commit: w.Commit, Take: func(b Block) error {
+		return BlockWorker{Commit: w.Commit, Release: w.Release, Take: func(b Block) error {
 			b = step(b)
 			if b.N == 0 {
 				return nil

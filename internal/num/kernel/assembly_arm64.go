@@ -104,6 +104,20 @@ func flipSIMD(dst *float32, src *float32, rows int, n int, strideDst int, stride
 func outerSIMD(cells *[]float64, next *[]float64, size int, rows *float64, weights *float64, n int, width int, padded int)
 
 //go:noescape
+func packSIMD(words *float64, first *float64, second *float64, n int, scale float64)
+
+func packAVX512(words *float64, first *float64, second *float64, n int, scale float64) {
+	panic("unreachable")
+}
+
+//go:noescape
+func unpackSIMD(first *float64, second *float64, words *float64, n int, unitHi float64, unitLo float64)
+
+func unpackAVX512(first *float64, second *float64, words *float64, n int, unitHi float64, unitLo float64) {
+	panic("unreachable")
+}
+
+//go:noescape
 func transposeSIMD(dst *[]float64, columns int, rows *[]float64, n int)
 
 //go:noescape
@@ -126,6 +140,9 @@ func productsDDAVX512(sumsHi *float64, sumsLo *float64, sumsStride int, x *float
 
 //go:noescape
 func scatterSIMD(sumsHi *float64, sumsLo *float64, sumsStride int, cell *int32, x *float64, n int, y *float64, stride int, columns int)
+
+//go:noescape
+func scatterRoughSIMD(sums *float64, sumsStride int, cell *int32, x *float64, n int, y *float64, stride int, columns int)
 
 //go:noescape
 func gatherQuadsSIMD(sums *float64, values *float64, rows *int32, weights *float64, n int, width int)

@@ -104,6 +104,22 @@ func outerSIMD(cells *[]float64, next *[]float64, size int, rows *float64, weigh
 	panic("unreachable")
 }
 
+func packSIMD(words *float64, first *float64, second *float64, n int, scale float64) {
+	panic("unreachable")
+}
+
+func packAVX512(words *float64, first *float64, second *float64, n int, scale float64) {
+	panic("unreachable")
+}
+
+func unpackSIMD(first *float64, second *float64, words *float64, n int, unitHi float64, unitLo float64) {
+	panic("unreachable")
+}
+
+func unpackAVX512(first *float64, second *float64, words *float64, n int, unitHi float64, unitLo float64) {
+	panic("unreachable")
+}
+
 func transposeSIMD(dst *[]float64, columns int, rows *[]float64, n int) { panic("unreachable") }
 
 func productsSIMD(sumsHi *float64, sumsLo *float64, sumsStride int, x *float64, y *float64, stride int, n int) {
@@ -127,6 +143,10 @@ func productsDDAVX512(sumsHi *float64, sumsLo *float64, sumsStride int, x *float
 }
 
 func scatterSIMD(sumsHi *float64, sumsLo *float64, sumsStride int, cell *int32, x *float64, n int, y *float64, stride int, columns int) {
+	panic("unreachable")
+}
+
+func scatterRoughSIMD(sums *float64, sumsStride int, cell *int32, x *float64, n int, y *float64, stride int, columns int) {
 	panic("unreachable")
 }
 

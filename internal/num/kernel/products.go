@@ -139,14 +139,7 @@ func ScatterProducts(sums dd.Vector, stride int, cell []int32, x []float64, b Pa
 		return
 	}
 	columns = RoundUp(columns, TileWidth)
-	var last uint32
-	for _, c := range cell {
-		last = max(last, uint32(c))
-	}
-	// Assembly checks no bounds, so touch the furthest element of each operand.
-	_ = sums.At(int(last)*stride + columns - 1)
-	_ = x[len(cell)-1]
-	_ = b.Column(columns-1, len(cell))
+	touchScatter(sums.Lo[:len(sums.Hi)], stride, cell, x, b, columns)
 	if active != plainGo {
 		scatterSIMD(&sums.Hi[0], &sums.Lo[0], stride, &cell[0], &x[0], len(cell), &b.Data[0], b.Stride, columns)
 		return
@@ -156,4 +149,35 @@ func ScatterProducts(sums dd.Vector, stride int, cell []int32, x []float64, b Pa
 			sums.Add(int(cell[r])*stride+j, dd.Product(x[r], y))
 		}
 	}
+}
+
+// ScatterRough is ScatterProducts in float64.
+func ScatterRough(sums []float64, stride int, cell []int32, x []float64, b Panel, columns int) {
+	if len(cell) == 0 {
+		return
+	}
+	columns = RoundUp(columns, TileWidth)
+	touchScatter(sums, stride, cell, x, b, columns)
+	if active != plainGo {
+		scatterRoughSIMD(&sums[0], stride, &cell[0], &x[0], len(cell), &b.Data[0], b.Stride, columns)
+		return
+	}
+	for j := range columns {
+		for r, y := range b.Column(j, len(cell)) {
+			sum := &sums[int(cell[r])*stride+j]
+			*sum = math.FMA(x[r], y, *sum)
+		}
+	}
+}
+
+// touchScatter checks the furthest element of each operand, since assembly checks no bounds.
+func touchScatter(sums []float64, stride int, cell []int32, x []float64, b Panel, columns int) {
+	cells := uint(max(len(sums)-columns+stride, 0) / stride)
+	for _, c := range cell {
+		if uint(c) >= cells {
+			panic("kernel: a cell has no sums")
+		}
+	}
+	_ = x[len(cell)-1]
+	_ = b.Column(columns-1, len(cell))
 }

@@ -1060,3 +1060,46 @@ loop7:
 	JLT         loop6
 	VZEROUPPER
 	RET
+
+// func scatterRoughSIMD(sums *float64, sumsStride int, cell *int32, x *float64, n int, y *float64, stride int, columns int)
+// Requires: AVX, FMA3
+TEXT ·scatterRoughSIMD(SB), $0-64
+	MOVQ sums+0(FP), AX
+	MOVQ sumsStride+8(FP), CX
+	SHLQ $0x03, CX
+	MOVQ stride+48(FP), DX
+	SHLQ $0x03, DX
+	MOVQ cell+16(FP), BX
+	MOVQ x+24(FP), SI
+	MOVQ y+40(FP), DI
+	MOVQ n+32(FP), R8
+	MOVQ columns+56(FP), R9
+	SHLQ $0x03, R9
+	XORL R10, R10
+
+loop8:
+	MOVL         (BX)(R10*4), R11
+	IMULQ        CX, R11
+	LEAQ         (R11)(R9*1), R12
+	LEAQ         (DI)(R10*8), R13
+	VBROADCASTSD (SI)(R10*8), Y0
+
+loop9:
+	VMOVSD      (R13), X1
+	VMOVHPD     (R13)(DX*1), X1, X1
+	LEAQ        (R13)(DX*2), R13
+	VMOVSD      (R13), X2
+	VMOVHPD     (R13)(DX*1), X2, X2
+	LEAQ        (R13)(DX*2), R13
+	VINSERTF128 $0x01, X2, Y1, Y1
+	VMOVUPD     (AX)(R11*1), Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, (AX)(R11*1)
+	ADDQ        $+32, R11
+	CMPQ        R11, R12
+	JLT         loop9
+	ADDQ        $+1, R10
+	CMPQ        R10, R8
+	JLT         loop8
+	VZEROUPPER
+	RET

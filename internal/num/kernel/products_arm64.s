@@ -796,3 +796,43 @@ loop4:
 	CMP     R9, R11
 	BLT     loop3
 	RET
+
+// func scatterRoughSIMD(sums *float64, sumsStride int, cell *int32, x *float64, n int, y *float64, stride int, columns int)
+TEXT ·scatterRoughSIMD(SB), NOSPLIT, $0-64
+	MOVD    sums+0(FP), R0
+	MOVD    sumsStride+8(FP), R1
+	LSL     $0x03, R1
+	MOVD    stride+48(FP), R2
+	LSL     $0x03, R2
+	MOVD    cell+16(FP), R3
+	MOVD    x+24(FP), R6
+	MOVD    y+40(FP), R7
+	MOVD    n+32(FP), R8
+	MOVD    columns+56(FP), R9
+	LSL     $0x03, R9
+	EORW    R10, R10
+
+loop5:
+	ADD     R10<<2, R3, R16
+	MOVWU   (R16), R11
+	MUL     R1, R11
+	ADD     R9, R11, R12
+	ADD     R10<<3, R7, R13
+	ADD     R10<<3, R6, R16
+	VLD1R   (R16), [V0.D2]
+
+loop6:
+	FMOVD   (R13), F1
+	ADD     R2, R13, R16
+	VLD1    (R16), V1.D[1]
+	ADD     R2<<1, R13, R13
+	WORD    $0x3ceb6802 // ldr q2, [x0, x11]
+	VFMLA   V0.D2, V1.D2, V2.D2
+	WORD    $0x3cab6802 // str q2, [x0, x11]
+	ADD     $16, R11
+	CMP     R12, R11
+	BLT     loop6
+	ADD     $1, R10
+	CMP     R8, R10
+	BLT     loop5
+	RET

@@ -66,6 +66,8 @@ func TestScatterProducts(t *testing.T) {
 		}
 		sums := dd.NewVector(cells * stride)
 		ScatterProducts(sums, stride, cell, x, b, columns)
+		rough := make([]float64, cells*stride)
+		ScatterRough(rough, stride, cell, x, b, columns)
 		for c := range cells {
 			masked := make([]float64, rows)
 			for r := range rows {
@@ -75,6 +77,7 @@ func TestScatterProducts(t *testing.T) {
 			}
 			for j := range columns {
 				assertNear(t, sums.At(c*stride+j), exactDot(masked, b.Column(j, rows)), 1e-30)
+				assertNear(t, dd.Of(rough[c*stride+j]), exactDot(masked, b.Column(j, rows)), 1e-14)
 			}
 		}
 	})

@@ -18,9 +18,7 @@ type Adder struct {
 	weights  dd.Vector
 	norms    []float64
 	cells    []int32
-	counter  counter
 	bands    *bandAdder
-	tables   []*pairTable // by crossing, after Defer; nil where there is none
 }
 
 // Release gives up the adder's panels.
@@ -57,16 +55,12 @@ func (a *Adder) Add(m *Moments, rows *design.Rows) {
 	if rows.Bands == nil {
 		a.addDense(m.dense, m.Design.Groups[0].Width, left, rows, corrections)
 	}
-	counting := rows.Weights == nil && len(rows.Levels) > 1
-	if counting {
-		a.counter.reset(rows)
-	}
 	for k, c := range m.crossings {
-		if a.tables != nil && a.tables[k] != nil && !extended && rows.Weights != nil {
-			a.tables[k].add(rows.Levels, a.weights.Hi[:rows.N])
+		if m.implied(k, rows) {
 			continue
 		}
-		if counting && a.counter.count(c, rows) {
+		if t := m.tableFor(c, rows); t != nil {
+			a.tabulate(m, c, t, left.Hi, rows)
 			continue
 		}
 		a.cells = c.locate(rows.Levels, rows.N, a.cells)
@@ -114,6 +108,23 @@ func (a *Adder) scatter(d *design.Design, c *crossing, left, right kernel.Panel)
 		x := left.Column(leftGroup.First+i, len(a.cells))
 		sums := c.sums.Slice(i*c.stride, c.sums.Len())
 		kernel.ScatterProducts(sums, c.height*c.stride, a.cells, x, right.From(rightGroup.First), rightGroup.Width)
+	}
+}
+
+// tabulate is scatter for a crossing's table.
+func (a *Adder) tabulate(m *Moments, c *crossing, t *cellTable, left kernel.Panel, rows *design.Rows) {
+	leftGroup, rightGroup := m.Design.Groups[c.left], m.Design.Groups[c.right]
+	if c.ofOnes {
+		t.addWeights(rows.Levels, left.Column(leftGroup.First, rows.N))
+	} else {
+		cells := t.locate(rows.Levels, rows.N, &a.cells)
+		for i := range c.height {
+			x := left.Column(leftGroup.First+i, rows.N)
+			kernel.ScatterRough(t.recent.Hi[i*c.stride:], t.size, cells, x, rows.Hi.From(rightGroup.First), rightGroup.Width)
+		}
+	}
+	if m.Deferral == DeferRough {
+		t.count(rows.N)
 	}
 }
 

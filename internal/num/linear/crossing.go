@@ -21,7 +21,8 @@ type crossing struct {
 	levels [][]int32   // by category of the design, then by cell
 	trie   [][][]int32 // by depth, node and level: the next node plus 1. The last nodes are the cells.
 	sums   dd.Vector
-	used   []bool // by cell: false only if its sums are 0
+	used   []bool     // by cell: false only if its sums are 0
+	table  *cellTable // of any sums that are held back
 }
 
 func newCrossing(d *design.Design, left, right int) *crossing {

@@ -24,6 +24,7 @@ func (m *Moments) Merge(other *Moments) { NewMerger(other, m).add() }
 // Move adds the rows of the first moments to the second, and empties the first.
 func (m *Merger) Move() {
 	m.add()
+	m.moveTables()
 	m.from.Clear()
 }
 

@@ -18,6 +18,8 @@ type Moments struct {
 	LogWeights float64
 	// Rough is true if any products were summed in float64.
 	Rough bool
+	// Deferral is for a thread's own moments, which only one Merger reads, by Move and then Finish.
+	Deferral Deferral
 
 	dense     dd.Matrix // the lower triangle, for the group with no categories
 	crossings []*crossing

@@ -4,13 +4,15 @@ package spool
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/regress/regress/internal/base/atomicfile"
 	"github.com/regress/regress/internal/num/kernel"
 )
 
-// Spool holds pages. One goroutine at a time may put them, and any number may read them.
+// Spool holds pages. Any number of goroutines may put them, and read them.
 type Spool struct {
+	mu   sync.Mutex
 	room int64 // the bytes of memory that are left
 	file atomicfile.Scratch
 	end  int64 // of the file
@@ -36,21 +38,25 @@ type Page[T float64 | int32] struct {
 // Put keeps a copy of some numbers.
 func Put[T float64 | int32](s *Spool, values []T) (Page[T], error) {
 	bytes := kernel.Bytes(values)
-	if size := int64(len(bytes)); size <= s.room {
-		kept := s.take(len(bytes))
+	if kept, fits := s.take(len(bytes)); fits {
 		copy(kept, bytes)
 		return Page[T]{values: kernel.Numbers[T](kept)}, nil
 	}
-	page := Page[T]{spool: s, offset: s.end, length: len(values)}
-	if err := s.write(bytes); err != nil {
-		return page, fmt.Errorf("cannot keep the rows in a temporary file: %w", err)
+	offset, err := s.write(bytes)
+	if err != nil {
+		return Page[T]{}, fmt.Errorf("cannot keep the rows in a temporary file: %w", err)
 	}
-	return page, nil
+	return Page[T]{spool: s, offset: offset, length: len(values)}, nil
 }
 
-// take returns memory for a page. Once a spool has grown, that is part of a slab, since fresh
-// memory in small pages costs more than the parsing of the numbers that it is to hold.
-func (s *Spool) take(size int) []byte {
+// take returns memory for a page, if there is room. Once a spool has grown, that is part of a slab, since
+// fresh memory in small pages costs more than the parsing of the numbers that it is to hold.
+func (s *Spool) take(size int) (_ []byte, fits bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if int64(size) > s.room {
+		return nil, false
+	}
 	const word, grown, largest = 8, 1 << 19, 32 << 20
 	padded := kernel.RoundUp(size, word)
 	if len(s.slab) < padded {
@@ -64,18 +70,21 @@ func (s *Spool) take(size int) []byte {
 	s.slab = s.slab[padded:]
 	s.kept += int64(size)
 	s.room -= int64(size)
-	return taken
+	return taken, true
 }
 
-func (s *Spool) write(bytes []byte) (err error) {
+func (s *Spool) write(bytes []byte) (offset int64, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if s.file.File == nil {
 		if s.file, err = atomicfile.NewScratch(); err != nil {
-			return err
+			return 0, err
 		}
 	}
+	offset = s.end
 	n, err := s.file.Write(bytes)
 	s.end += int64(n)
-	return err
+	return offset, err
 }
 
 // Read returns the numbers, which must not be changed. If they are in the file, it reads them into the buffer, which it may grow.

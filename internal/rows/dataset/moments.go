@@ -38,18 +38,18 @@ func (d *Dataset) Sum(ctx context.Context, job MomentPass) (*PassTotals, error) 
 		}
 	}
 	total := job.newTotals()
-	var encoders []*design.Encoder
+	var summers []*summer
 	var err error
 	total.Tally, err = d.Run(ctx, job.Pass, func(filter *design.Filter) Worker {
 		s := d.newSummer(&job, total, filter)
-		encoders = append(encoders, s.encoders...)
+		summers = append(summers, s)
 		if job.Also == nil {
 			return Worker{s.take, s.commit}
 		}
 		return both(Worker{s.take, s.commit}, job.Also())
 	})
-	for _, encoder := range encoders {
-		encoder.Release()
+	for _, s := range summers {
+		s.finish()
 	}
 	return total, err
 }
@@ -135,6 +135,7 @@ func (s *summer) take(v *design.Values) error {
 			}
 			if s.own.Moments[i][k] == nil {
 				s.own.Moments[i][k] = linear.NewMoments(s.job.Designs[i], encoder.Dictionaries(s.filter.Dictionaries()))
+				s.own.Moments[i][k].Deferral = linear.DeferCounts
 			}
 			s.adders[i].Add(s.own.Moments[i][k], rows)
 		}
@@ -165,4 +166,14 @@ func (s *summer) commit() error {
 		}
 	}
 	return nil
+}
+
+// finish adds the counts that were held back, and gives up the encoders' memory.
+func (s *summer) finish() {
+	for _, merger := range s.mergers {
+		merger.Finish()
+	}
+	for _, encoder := range s.encoders {
+		encoder.Release()
+	}
 }

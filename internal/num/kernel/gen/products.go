@@ -19,9 +19,19 @@ func init() {
 		a.both("products", tile+")", func() { a.products(tileHeights[a.width]) })
 		a.function(avx512, "productsLow", tile+")", func() { a.products(2) })
 		a.both("productsDD", tile+", normsX, normsY *float64)", a.productsDD)
-		a.simd("scatter",
-			"func(sumsHi, sumsLo *float64, sumsStride int, cell *int32, x *float64, n int, y *float64, stride, columns int)",
-			a.scatter)
+		const scattered = "sumsStride int, cell *int32, x *float64, n int, y *float64, stride, columns int)"
+		a.simd("scatter", "func(sumsHi, sumsLo *float64, "+scattered, func() {
+			sums := a.pairArg("sums")
+			a.scatter(func(x, y vec, i reg.GPVirtual) { a.storePair(a.addPairs(a.loadPair(sums, i), a.twoProduct(x, y)), sums, i) })
+		})
+		a.simd("scatterRough", "func(sums *float64, "+scattered, func() {
+			sums := a.arg("sums")
+			a.scatter(func(x, y vec, i reg.GPVirtual) {
+				sum := a.load(at(sums, i))
+				a.VFMADD231PD(x, y, sum)
+				a.VMOVUPD(sum, at(sums, i))
+			})
+		})
 	}
 }
 
@@ -164,8 +174,8 @@ func (a *asm) productsDD() {
 	a.addRows(rows)
 }
 
-func (a *asm) scatter() {
-	sums := a.pairArg("sums")
+// scatter calls add for each row's factor x and each vector y of its columns, with the offset of their sums in bytes.
+func (a *asm) scatter(add func(x, y vec, i reg.GPVirtual)) {
 	sumsStride := a.bytesArg("sumsStride")
 	stride := a.bytesArg("stride")
 	cell := a.arg("cell")
@@ -196,7 +206,7 @@ func (a *asm) scatter() {
 				gatherTwo(upper)
 				a.VINSERTF128(op.U8(1), upper, row, row)
 			}
-			a.storePair(a.addPairs(a.loadPair(sums, i), a.twoProduct(factor, row)), sums, i)
+			add(factor, row, i)
 		})
 	})
 }
