@@ -135,7 +135,7 @@ func figures(fitted []Group, terms int) (all []figure, others int) {
 			if !found && j < terms {
 				all = append(all, figure{c.Term, none()})
 			}
-			if j < terms {
+			if j < terms && !g.Fit.Curve.leavesOpen(c.Term) {
 				all[j].values[i] = c.Estimate
 			}
 		}
@@ -212,6 +212,9 @@ func (s Groups) Table() Table {
 	note := "--to csv lists each group's coefficients and their errors; the JSON has everything."
 	if others > 0 && !ownFormulas {
 		t.Notes = append(t.Notes, fmt.Sprintf("Not shown: %s.", words.Count(others, "more term")))
+	}
+	if slices.ContainsFunc(fitted, func(g Group) bool { return g.Fit.Curve != nil && g.Fit.Curve.Undetermined != nil }) && !ownFormulas {
+		t.Notes = append(t.Notes, "A parameter is left out where a group's data cannot determine it.")
 	}
 	t.Notes = append(t.Notes, note)
 	return t

@@ -74,6 +74,11 @@ func (s Fit) DerivedTable() Table {
 	return newTable([]words.Align{words.Left, words.Point, words.Point, words.Point, words.Point}, rows)
 }
 
+// leavesOpen reports whether there is a curve, and the data cannot determine one of its parameters.
+func (c *Nonlinear) leavesOpen(term string) bool {
+	return c != nil && slices.Contains(c.Undetermined, term)
+}
+
 // notes says which intervals are not Wald's.
 func (c *Nonlinear) notes() []string {
 	if c == nil || c.Profiled == nil {

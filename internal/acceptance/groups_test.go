@@ -446,3 +446,17 @@ func TestShortGroupsAreFitsOfTheirOwnRows(t *testing.T) {
 		}
 	}
 }
+
+func TestTheTableOfGroupsLeavesOutWhatIsUndetermined(t *testing.T) {
+	csv := "g,x,y\n"
+	for g := range 5 {
+		for r := range 6 {
+			csv += fmt.Sprintf("%d,%d,%d\n", g, 1+r*min(g, 1), 7*r+r%2) // the first group has only one x
+		}
+	}
+	m := fitSpec(t, text(csv), regress.Spec{Formula: "y ~ a + b*x", Params: regress.Params("a", "b"), By: []string{"g"}})
+	got := m.GroupSummary().Table()
+	if open, known := got.Rows[1], got.Rows[2]; open[2] != "–" || open[3] != "–" || known[3] != "7.086" {
+		t.Errorf("got\n%s", got)
+	}
+}
