@@ -23,9 +23,6 @@ func FTail(f, numerator, denominator float64) float64 {
 	return mathext.RegIncBeta(denominator/2, numerator/2, 1/(1+ratio))
 }
 
-// TTails returns the two-sided p-value of Student's t.
-func TTails(t, df float64) float64 { return FTail(t*t, 1, df) }
-
 // TCritical returns the t that an interval of the level reaches on each side.
 func TCritical(level, df float64) float64 {
 	slot := &criticals[uint(df)%uint(len(criticals))]
