@@ -17,6 +17,7 @@ type Machine struct {
 	memory  []float64
 	spread  bool // the broadcast columns are up to date
 	done    int  // how many of the varying steps are
+	routine routine
 }
 
 // NewMachine returns one that has neither rows nor parameters yet.
@@ -26,17 +27,23 @@ func (t *Tape) NewMachine() *Machine {
 
 // SetRows takes the inputs that follow the parameters, which must not change while they are in use.
 func (m *Machine) SetRows(rows int, columns [][]float64) {
-	if rows != m.rows {
+	moved := rows != m.rows
+	if moved {
 		m.allot(rows)
 	}
 	for _, position := range m.fixed {
 		if s := &m.steps[position]; s.op == expr.Input {
-			m.columns[position] = columns[int(s.value)-m.parameters][:rows]
+			column := columns[int(s.value)-m.parameters][:rows]
+			moved = moved || rows > 0 && &column[0] != &m.columns[position][0]
+			m.columns[position] = column
 		} else {
 			m.run(m.columns[position], s)
 		}
 	}
-	m.done = 0
+	if moved {
+		m.bind()
+	}
+	m.done, m.routine.failed = 0, false
 }
 
 // allot gives a column to each step that needs one, and computes the constants.
@@ -71,7 +78,7 @@ func (m *Machine) SetParameters(parameters []float64) {
 
 // Output returns one of the tape's nodes on each row. It is valid until the rows or the parameters are set, and must not be changed.
 func (m *Machine) Output(k int) []float64 {
-	if !m.spread {
+	if !m.spread && !m.tryRoutine() {
 		for _, position := range m.broadcast {
 			if m.steps[position].byParameters {
 				fill(m.columns[position], m.values[position])
@@ -100,18 +107,18 @@ func (m *Machine) scalar(s *instruction, parameters []float64) float64 {
 	first, second := s.args[0], s.args[1]
 	var out [1]float64
 	switch {
-	case s.op == expr.Constant:
-		return math.Float64frombits(s.value)
+	case s.operation != nil && s.unary != nil:
+		return s.unary(m.values[first])
+	case s.operation != nil:
+		return s.binary(m.values[first], m.values[second])
 	case s.op == expr.Input:
 		return parameters[s.value]
+	case s.op == expr.Constant:
+		return math.Float64frombits(s.value)
 	case s.op == expr.If:
 		choose(out[:], m.values[first:], m.values[second:], m.values[s.args[2]:])
-	case s.table != nil:
-		search(out[:], s.table, m.values[first:])
-	case s.unary != nil:
-		return s.unary(m.values[first])
 	default:
-		return s.binary(m.values[first], m.values[second])
+		search(out[:], s.table, m.values[first:])
 	}
 	return out[0]
 }

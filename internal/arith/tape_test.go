@@ -78,3 +78,39 @@ func TestALimitAtZeroIsSpeltOut(t *testing.T) {
 		t.Error("a pole was given a limit")
 	}
 }
+
+// A short block is one call of a kernel, unless a step is not for that or fails in it.
+func TestShortBlocksGiveWhatLongOnesDo(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	awkward := []float64{0, 0, -1.5, 1e-310, 1e300, math.NaN()}
+	for trial := range 600 {
+		n := smoothNode(rng, 1+trial%3)
+		if trial%5 == 0 {
+			n = logistic
+		}
+		tape := CompileWithGradient(2, n)
+		short, long := tape.NewMachine(), tape.NewMachine()
+		for _, rows := range []int{16, 16, 64} {
+			columns := [][]float64{make([]float64, 72), make([]float64, 72)}
+			for r := range 72 {
+				columns[0][r], columns[1][r] = 0.5+rng.Float64(), 0.5+rng.Float64()
+			}
+			if k := rng.IntN(2 * len(awkward)); k < len(awkward) {
+				columns[0][3] = awkward[k]
+			}
+			short.SetRows(rows, columns)
+			long.SetRows(72, columns)
+			for range 2 {
+				parameters := []float64{0.5 + rng.Float64(), float64(rng.IntN(7)-2) / 2}
+				short.SetParameters(parameters)
+				long.SetParameters(parameters)
+				for k := range 3 {
+					same := func(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
+					if got, want := short.Output(k), long.Output(k)[:rows]; !slices.EqualFunc(got, want, same) {
+						t.Fatalf("trial %d, output %d: got %v, want %v", trial, k, got, want)
+					}
+				}
+			}
+		}
+	}
+}

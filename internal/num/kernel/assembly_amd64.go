@@ -164,6 +164,12 @@ func totalsSIMD(dst *float32, sums *float32, n int, add bool)
 func totalsAVX512(dst *float32, sums *float32, n int, add bool)
 
 //go:noescape
+func routineSIMD(steps *int, count int, n int) (poison float64)
+
+//go:noescape
+func reflectSIMD(triangle *float64, size int, columns *[]float64, weights *float64, work *float64, n int)
+
+//go:noescape
 func nonzerosAVX2(masks *uint64, a *float32, rows int, n int, stride int)
 
 //go:noescape

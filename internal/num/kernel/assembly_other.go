@@ -178,6 +178,12 @@ func totalsSIMD(dst *float32, sums *float32, n int, add bool) { panic("unreachab
 
 func totalsAVX512(dst *float32, sums *float32, n int, add bool) { panic("unreachable") }
 
+func routineSIMD(steps *int, count int, n int) (poison float64) { panic("unreachable") }
+
+func reflectSIMD(triangle *float64, size int, columns *[]float64, weights *float64, work *float64, n int) {
+	panic("unreachable")
+}
+
 func nonzerosAVX2(masks *uint64, a *float32, rows int, n int, stride int) { panic("unreachable") }
 
 func sparseAVX2(c *float32, a *float32, b *float32, gate *float32, packed *float32, partial *float32, next *float32, masks *uint64, rows int, depth int, strideC int, downA int, alongA int, strideB int, first bool, last bool, add bool) {

@@ -31,41 +31,38 @@ func NewCovariance(t *Triangle, at []float64, box bounds.Box) *Covariance {
 	p := len(at)
 	c := &Covariance{Root: make([][]float64, p)}
 	// Gram–Schmidt: each of the units is J times one of the combinations.
-	units, combinations := make([][]float64, 0, p), make([][]float64, 0, p)
-	memory := make([]float64, 3*p*p)
-	vector := func() (v []float64) {
-		v, memory = memory[:p:p], memory[p:]
-		return v
-	}
+	const usual = 8 // parameters, whose work stays on the stack
+	units := append(make([]float64, 0, usual*usual), make([]float64, p*p)...)
+	combinations := append(make([]float64, 0, usual*usual), make([]float64, p*p)...)
 	for j, value := range at {
-		c.Root[j] = vector()
 		if box.Side(j, value) != "" {
 			continue
 		}
-		unit, combination := vector(), vector()
+		unit, combination := units[c.Rank*p:][:p], combinations[c.Rank*p:][:p]
 		copy(unit, t.column(j))
+		clear(combination)
 		combination[j] = 1
-		for k := range units {
-			multiple := dot(units[k], unit)
-			addScaled(unit, units[k], -multiple)
-			addScaled(combination, combinations[k], -multiple)
+		for k := range c.Rank {
+			multiple := dot(unit, units[k*p:])
+			addScaled(unit, units[k*p:][:p], -multiple)
+			addScaled(combination, combinations[k*p:][:p], -multiple)
 		}
 		length := math.Sqrt(dot(unit, unit))
 		if !(length > undetermined*t.norm(j)) {
-			c.addNull(t, j, combination)
+			c.addNull(t, j, slices.Clone(combination))
 			continue
 		}
 		for i := range p {
 			unit[i] /= length
 			combination[i] /= length
 		}
-		units, combinations = append(units, unit), append(combinations, combination)
+		c.Rank++
 	}
-	c.Rank = len(units)
+	roots := make([]float64, p*c.Rank)
 	for j := range c.Root {
-		c.Root[j] = c.Root[j][:c.Rank]
-		for k, combination := range combinations {
-			c.Root[j][k] = combination[j]
+		c.Root[j] = roots[j*c.Rank:][:c.Rank:c.Rank]
+		for k := range c.Rank {
+			c.Root[j][k] = combinations[k*p+j]
 		}
 	}
 	return c

@@ -52,14 +52,19 @@ func (b *Block) truncate(rows int) {
 type Lineariser struct {
 	machine *arith.Machine
 	block   Block
-	work    [][]float64 // the columns of [J r]
+	memory  []float64
+	work    [][]float64 // the columns of [J r], in that memory
+	// unweighted holds those of a short block.
+	unweighted [][]float64
+	residuals  []float64
 }
 
 // NewLineariser returns one for all of a curve's parameters.
 func (c *Curve) NewLineariser() *Lineariser { return newLineariser(c.full, c.parameters) }
 
 func newLineariser(tape *arith.Tape, derivatives int) *Lineariser {
-	return &Lineariser{machine: tape.NewMachine(), work: make([][]float64, derivatives+1)}
+	size := derivatives + 1
+	return &Lineariser{machine: tape.NewMachine(), work: make([][]float64, size), unweighted: make([][]float64, size)}
 }
 
 // SetBlock takes the rows to add, which must not change while they are in use.
@@ -67,21 +72,38 @@ func (l *Lineariser) SetBlock(b Block) {
 	n := len(b.Response)
 	l.block = b
 	l.machine.SetRows(n, b.Columns)
-	for j := range l.work {
-		if cap(l.work[j]) < n {
-			l.work[j] = kernel.Aligned[float64](n)
-		}
-		l.work[j] = l.work[j][:n]
+	size, stride := len(l.work), kernel.RoundUp(n, kernel.Lanes)
+	if len(l.memory) < (size+1)*stride {
+		l.memory = kernel.Aligned[float64]((size + 1) * stride)
 	}
+	for j := range l.work {
+		l.work[j] = l.memory[j*stride:][:n]
+	}
+	l.residuals = l.memory[size*stride:][:n]
 }
 
 // Add adds the block's rows, at some parameters.
 func (l *Lineariser) Add(dst *Triangle, at []float64) {
+	if kernel.IsShort(len(l.residuals)) {
+		l.addShort(dst, at)
+		return
+	}
 	l.Residuals(at)
 	for j := range len(l.work) - 1 {
 		kernel.Multiply(l.work[j], l.machine.Output(j+1), l.block.Roots)
 	}
 	dst.add(l.work)
+}
+
+func (l *Lineariser) addShort(dst *Triangle, at []float64) {
+	l.machine.SetParameters(at)
+	kernel.Subtract(l.residuals, l.block.Response, l.machine.Output(0))
+	last := len(l.unweighted) - 1
+	for j := range last {
+		l.unweighted[j] = l.machine.Output(j + 1)
+	}
+	l.unweighted[last] = l.residuals
+	kernel.Reflect(dst.data, l.unweighted, l.block.Roots[:len(l.residuals)], l.memory)
 }
 
 // Residuals returns the block's weighted residuals at some parameters. They are valid until the next call.

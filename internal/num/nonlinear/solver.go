@@ -43,7 +43,7 @@ type Solver struct {
 	rows   Rows
 	sample *Sample // the same rows, if they are a sample that has linear parameters
 
-	here, next point
+	here, next *point
 	latest     []float64 // the parameters of the latest minimum
 	scales     []float64 // the greatest length that each column of J has had
 	damping    []float64
@@ -65,7 +65,7 @@ type point struct {
 func (c *Curve) NewSolver(rows Rows, box bounds.Box) *Solver {
 	p := c.parameters
 	vector := func() []float64 { return make([]float64, p) }
-	newPoint := func() point { return point{at: vector(), triangle: NewTriangle(p), newton: vector()} }
+	newPoint := func() *point { return &point{at: vector(), triangle: NewTriangle(p), newton: vector()} }
 	s := &Solver{
 		stepper: newStepper(p), Box: box, Tolerance: 1e-12, rows: rows,
 		here: newPoint(), next: newPoint(), scales: vector(), damping: vector(),
@@ -95,7 +95,7 @@ func (s *Solver) Minimise(start []float64, steps int) Minimum {
 	if s.sample != nil {
 		s.sample.project(s.here.at, s.Box)
 	}
-	s.visit(&s.here)
+	s.visit(s.here)
 	clear(s.scales)
 	s.lambda = 1e-3
 	var m Minimum
@@ -187,7 +187,7 @@ func (s *Solver) isLast(lastGain float64) bool {
 // tryNewton puts the next point a Gauss–Newton step away, and reports whether it is better.
 func (s *Solver) tryNewton(rounding float64) bool {
 	s.move(s.next.at, s.here.newton)
-	s.visit(&s.next)
+	s.visit(s.next)
 	fall := s.here.sse - s.next.sse
 	if s.here.gain > 10*rounding {
 		return fall > s.here.gain/4
@@ -202,13 +202,13 @@ func (s *Solver) tryDamped(rounding float64) bool {
 	}
 	for growth := 2.0; growth < 1<<16; growth *= 2 {
 		s.setDamping()
-		gain, _ := s.solveAt(&s.here, s.damping)
+		gain, _ := s.solveAt(s.here, s.damping)
 		if !(gain > rounding/100) && growth > 2 {
 			return false
 		}
 		s.move(s.next.at, s.step)
 		if s.sample == nil || s.sample.project(s.next.at, s.Box) < s.here.sse {
-			s.visit(&s.next)
+			s.visit(s.next)
 			if fall := s.here.sse - s.next.sse; fall > 0 {
 				// Nielsen's rule: the closer the fall to the prediction, the less damping.
 				miss := 2*fall/gain - 1

@@ -50,7 +50,7 @@ var rules = map[string]rule{
 	"VADDPD": d2.encoded(fadd), "VADDPS": s4.encoded(fadd),
 	"VSUBPD": d2.encoded(fsub), "VSUBPS": s4.encoded(fsub),
 	"VMULPD": d2.encoded(fmul), "VMULPS": s4.encoded(fmul),
-	"VDIVPD": d2.encoded(fdiv), "VDIVPS": s4.encoded(fdiv), "VSQRTPS": s4.encoded(fsqrt),
+	"VDIVPD": d2.encoded(fdiv), "VDIVPS": s4.encoded(fdiv), "VSQRTPD": d2.encoded(fsqrt), "VSQRTPS": s4.encoded(fsqrt),
 	// These return NaN if either source is NaN, and order −0 before 0. In both
 	// cases x86 returns its second source.
 	"VMINPD": d2.encoded(fmin), "VMINPS": s4.encoded(fmin),
