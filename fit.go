@@ -107,7 +107,8 @@ func (f finisher) finishOne(ctx context.Context, estimator fit.Estimator, data *
 	if err != nil {
 		return nil, err
 	}
-	m := newModel(model.New(data, result), model.Summarise(data, result, f.options.Level), result.History)
+	m := newModel(model.New(data, result), result.Summary, result.History)
+	model.Summarise(&m.summary, data, result, f.options.Level)
 	m.summary.Warnings = slices.Insert(m.summary.Warnings, 0, f.warnings...)
 
 	if m.core.Family() != nil { // the deviance of a negative binomial needs its θ

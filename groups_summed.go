@@ -49,7 +49,9 @@ func (s *summariser) settler(moments *linear.Many, put func(g int, m *Model)) gr
 			return false
 		}
 		data.Tally = tally
-		put(g, &Model{summary: model.Summarise(data, result, s.level)})
+		m := &Model{summary: result.Summary}
+		model.Summarise(&m.summary, data, result, s.level)
+		put(g, m)
 		return true
 	}
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"os"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/regress/regress"
 	"github.com/regress/regress/summary"
@@ -15,6 +17,7 @@ func (f *fitting) wantsOnlySummaries() bool {
 }
 
 func (f *fitting) summariseGroups(ctx context.Context, source table.Source) error {
+	delayCollection()
 	var groups summary.Groups
 	err := f.watching(func() (err error) {
 		groups, err = regress.SummariseGroups(ctx, source, f.spec)
@@ -28,4 +31,15 @@ func (f *fitting) summariseGroups(ctx context.Context, source table.Source) erro
 		return f.printTable(os.Stdout, summary.Comparison{{Groups: &groups}})
 	}
 	return f.print(os.Stdout, groups)
+}
+
+// delayCollection puts off the next collection until the heap has about 100 MB, unless GOGC is set.
+// The summaries of many groups are all kept, so an earlier one would scan them and free little.
+func delayCollection() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	const usual, delayed = 100, 2500 // percent; the least heap that is collected is that share of 4 MB
+	debug.SetGCPercent(delayed)
+	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }

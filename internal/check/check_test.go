@@ -16,7 +16,8 @@ import (
 func concerns(t *testing.T, data fittest.Table) (names []string) {
 	t.Helper()
 	run := fittest.Setup{}.Fit(t, data.Source(), kinds.All, fit.Options{})
-	s := model.Summarise(run.Data, run.Result, 0.95)
+	s := run.Result.Summary
+	model.Summarise(&s, run.Data, run.Result, 0.95)
 	subject := Subject{Data: run.Data, Fit: run.Result, Model: model.New(run.Data, run.Result)}
 	numtest.Must(t, subject.Report(t.Context(), &s, true))
 	for _, finding := range s.Checks.Findings {

@@ -96,7 +96,8 @@ func TestAPolynomialFarFromZeroIsAlsoPrintedCentred(t *testing.T) {
 		data["x"][r] += 2000
 	}
 	run := fittest.Setup{Formula: "y ~ poly(x, 2)"}.Fit(t, data.Source(), kinds.All, fit.Options{})
-	s := model.Summarise(run.Data, run.Result, 0.95)
+	s := run.Result.Summary
+	model.Summarise(&s, run.Data, run.Result, 0.95)
 	if len(s.Equations.Centred) != 3 || !strings.HasPrefix(s.Equations.Centred[1].Term, "(x - ") {
 		t.Fatalf("the equations are %+v", s.Equations)
 	}

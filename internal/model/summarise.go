@@ -12,9 +12,9 @@ import (
 	"github.com/regress/regress/table"
 )
 
-// Summarise completes the summary of a final fit with what all kinds of model share.
-func Summarise(data *rows.Data, r *fit.Result, level float64) summary.Fit {
-	l, s := data.Layout, r.Summary
+// Summarise completes s, which is the summary of a final result or a copy of it, with what all kinds of model share.
+func Summarise(s *summary.Fit, data *rows.Data, r *fit.Result, level float64) {
+	l := data.Layout
 	s.Formula, s.Response = l.Formula, l.Target().Label
 	s.Intercept, s.Weights = l.Intercept, l.Weights
 	s.Offset = l.OffsetLabel()
@@ -37,7 +37,7 @@ func Summarise(data *rows.Data, r *fit.Result, level float64) summary.Fit {
 	s.RSquared, s.AdjRSquared = r.RSquared, r.AdjRSquared
 	s.F, s.FP = r.F, r.FP
 	s.AIC, s.BIC = r.AIC, r.BIC
-	describeSigma(l, r.ResidualDF, &s)
+	describeSigma(l, r.ResidualDF, s)
 
 	s.Warnings = slices.Concat(data.Tally.Warnings("left out"), levelWarnings(l), s.Warnings)
 	if s.Warnings == nil { // JSON has an empty list for none
@@ -46,8 +46,7 @@ func Summarise(data *rows.Data, r *fit.Result, level float64) summary.Fit {
 	if s.Coefficients == nil {
 		s.Coefficients = []summary.Coefficient{}
 	}
-	Describe(l, r.Fitted, &s)
-	return s
+	Describe(l, r.Fitted, s)
 }
 
 // filled describes the predictors that had missing values to fill.

@@ -90,7 +90,8 @@ func TestANewKindGoesFromFitToFile(t *testing.T) {
 	run := setup.Fit(t, data.Source(), registry, fit.Options{})
 	run.CheckContract(t, toy, data)
 	m := model.New(run.Data, run.Result)
-	s := model.Summarise(run.Data, run.Result, 0.95)
+	s := run.Result.Summary
+	model.Summarise(&s, run.Data, run.Result, 0.95)
 	mean, sd := stat.MeanStdDev(data["y"], nil)
 	numtest.Near(t, "residual SD", s.ResidualSD, sd, 1e-10)
 

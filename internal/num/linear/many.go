@@ -70,7 +70,11 @@ func (r *Records) Clear() { *r = Records{r.values[:0], r.weights[:0], r.logWeigh
 // Append adds some rows to the records. It is safe for concurrent use.
 func (m *Many) Append(r *Records, rows *design.Rows) {
 	step, start := m.outer.Padded(), len(r.values)
-	r.values = slices.Grow(r.values, rows.N*step)[:start+rows.N*step]
+	end := start + rows.N*step
+	if end > cap(r.values) { // append's small steps would leave much garbage
+		r.values = slices.Grow(r.values, 2*end)
+	}
+	r.values = r.values[:end]
 	values := r.values[start:]
 	for j := range int(m.outer) {
 		for row, x := range rows.Hi.Column(j, rows.N) {
@@ -126,11 +130,10 @@ func (m *Many) startRun(group int32, row []float64) {
 	}
 }
 
-// sum returns that of the products of a group's shifted columns i and j ≤ i.
-func (m *Many) sum(group int32, i, j int) float64 {
-	at := m.outer.At(i, j)
+// total sets dst to a group's cell, with what was carried.
+func (m *Many) total(dst []float64, group int32) {
+	copy(dst, m.cell(group))
 	if carried := m.carried[group]; carried != nil {
-		return carried[at] + m.cell(group)[at]
+		kernel.Add(dst, dst, carried)
 	}
-	return m.cell(group)[at]
 }

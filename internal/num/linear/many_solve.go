@@ -19,6 +19,7 @@ type ManySolver struct {
 	Sizes []float64
 
 	many     *Many
+	cell     []float64
 	solution Solution // only what its statistics need
 	products bool     // some column is one, and so was rounded before its shift
 	first    int      // among the sums, the first column of the model
@@ -38,7 +39,7 @@ func (m *Many) NewSolver(l *design.Layout) *ManySolver {
 		many: m, solution: Solution{System: &System{Layout: l}, Rank: p, basis: NewBasis(l)},
 		products: l.Degree() > 1, first: int(m.outer) - 1 - p,
 		shifts: make([]float64, p+1), norms: make([]float64, p+1), plainNorms: make([]float64, p+1),
-		variances: make([]float64, p),
+		variances: make([]float64, p), cell: make([]float64, m.size),
 	}
 	for i := range p + 1 {
 		s.factor = append(s.factor, make([]float64, i+1))
@@ -68,19 +69,21 @@ func (s *ManySolver) Solve(group int32, tolerance float64) bool {
 func (s *ManySolver) load(group int32) bool {
 	m, system := s.many, s.solution.System
 	system.Rows, system.LogWeights = m.rows[group], m.logWeights[group]
-	system.Weight = dd.Of(m.sum(group, 0, 0))
-	copy(s.shifts, m.cell(group)[s.first:])
+	m.total(s.cell, group)
+	sum := func(i, j int) float64 { return s.cell[m.outer.At(i, j)] }
+	system.Weight = dd.Of(sum(0, 0))
+	copy(s.shifts, s.cell[s.first:])
 	moderate := func(x float64) bool { return 0x1p-200 < x && x < 0x1p200 }
 	for i, row := range s.factor {
 		for j := range row {
-			row[j] = m.sum(group, s.first+i, s.first+j)
+			row[j] = sum(s.first+i, s.first+j)
 		}
 		if !moderate(row[i]) {
 			return false
 		}
 		shift := s.shifts[i]
 		s.norms[i] = math.Sqrt(row[i])
-		s.plainNorms[i] = math.Sqrt(max(row[i]+shift*(2*m.sum(group, s.first+i, 0)+shift*system.Weight.Hi), 0))
+		s.plainNorms[i] = math.Sqrt(max(row[i]+shift*(2*sum(s.first+i, 0)+shift*system.Weight.Hi), 0))
 	}
 	return system.Rows > int64(len(s.Estimates)) && moderate(system.Weight.Hi)
 }

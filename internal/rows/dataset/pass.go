@@ -104,20 +104,21 @@ func filtering(filter *design.Filter, every int64, w Worker, tally *Tally, stopp
 		}
 		return err
 	}
-	thinner := design.Thinner{Every: every, Take: take}
+	flush := func() error { return nil }
+	if every > 1 {
+		thinner := &design.Thinner{Every: every, Take: take}
+		take, flush = thinner.Add, thinner.Flush
+	}
 	return read.Worker{
 		Take: func(b *read.Block) error {
 			values, err := filter.Apply(b)
 			if err != nil {
 				return err
 			}
-			if every > 1 {
-				return thinner.Add(values)
-			}
 			return take(values)
 		},
 		Commit: func() error {
-			if err := thinner.Flush(); err != nil {
+			if err := flush(); err != nil {
 				return err
 			}
 			tally.Losses.Take(&filter.Losses)

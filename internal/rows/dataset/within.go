@@ -10,12 +10,19 @@ import (
 	"github.com/regress/regress/table"
 )
 
-// Within returns the same dataset with only the rows of a subset.
-func (d *Dataset) Within(subset scan.Subset, threads int) *Dataset {
-	within := *d
-	within.Table, within.Threads = d.Table.Within(subset), threads
+// Part is the memory of a dataset that has only the rows of a subset. One group can leave it to the next.
+type Part struct {
+	data  Dataset
+	table scan.Table
+}
+
+// Within returns the same dataset with only the rows of a subset, in the memory of a part.
+func (d *Dataset) Within(part *Part, subset scan.Subset, threads int) *Dataset {
+	part.data, part.table = *d, *d.Table.Within(subset)
+	within := &part.data
+	within.Table, within.Threads = &part.table, threads
 	within.partial = true
-	return &within
+	return within
 }
 
 // Census returns the number of rows that a pass would be offered, and where the first of them is.

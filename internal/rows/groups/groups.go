@@ -71,7 +71,7 @@ func (k Key) Sum(ctx context.Context, data *dataset.Dataset, memory int64, summi
 		return nil, err
 	}
 	s.pass.Rules = design.Rules{FoldCase: k.FoldCase, NA: k.NA, By: k.Names(), Spellings: map[string]read.Spelling{}}
-	if err := rehearse(data.Within(rehearsal{s}, 1)); Refusal(err) {
+	if err := rehearse(data.Within(new(dataset.Part), rehearsal{s}, 1)); Refusal(err) {
 		return nil, err
 	}
 	if summing.Design == nil || !s.sum(ctx, summing) {
@@ -191,8 +191,9 @@ func (s *Split) Each(ctx context.Context, atOnce int, work func(g int, data *dat
 func (s *Split) with(bin, threads int, work Work) error {
 	m, _ := spareMembers.Get().(*member)
 	m.Split, m.bin = s, bin
-	err := work(s.data.Within(m, threads))
+	err := work(s.data.Within(&m.part, m, threads))
 	m.Split, m.store = nil, nil
+	m.part = dataset.Part{}
 	spareMembers.Put(m)
 	return err
 }

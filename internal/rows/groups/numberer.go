@@ -1,6 +1,7 @@
 package groups
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -25,7 +26,11 @@ func (s *spellings) number(ids []int32, keys []read.Column) []int32 {
 		ids = append(ids, unknown[:len(keys[0].Cells)]...)
 	}
 	for row, id := range ids[start:] {
-		if id < 0 {
+		switch {
+		case id >= 0:
+		case row > 0 && repeats(keys, row): // as most do in a sorted table
+			ids[start+row] = ids[start+row-1]
+		default:
 			ids[start+row] = s.numberOf(keys, row)
 		}
 	}
@@ -33,6 +38,16 @@ func (s *spellings) number(ids []int32, keys []read.Column) []int32 {
 }
 
 var unknown = slices.Repeat([]int32{-1}, read.BlockRows)
+
+// repeats reports whether a row has the cells of the one before it.
+func repeats(keys []read.Column, row int) bool {
+	for i := range keys {
+		if !bytes.Equal(keys[i].Cells[row], keys[i].Cells[row-1]) {
+			return false
+		}
+	}
+	return true
+}
 
 func (s *spellings) numberOf(keys []read.Column, row int) int32 {
 	name := keys[0].Cells[row]

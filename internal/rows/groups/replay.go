@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/rows/dataset"
 )
 
 // Position is a field that only a group has: each row's position in the whole table.
@@ -20,7 +21,8 @@ const commitBlocks = 32
 // member is a group's rows as a table. It hands them out in the blocks that a file of their own would have.
 type member struct {
 	*Split
-	bin int
+	bin  int
+	part dataset.Part
 
 	store *store // of the columns
 	whole bool   // they hold all the group's rows

@@ -95,7 +95,9 @@ func (f *filler) take(v *design.Values) error {
 
 	line := b.Place(0).Line
 	regular := b.Place(b.Rows-1).Line == line+int64(b.Rows-1)
-	records, fixed := f.records, placeBytes+8*len(numbers)
+	fixed := placeBytes + 8*len(numbers)
+	records := ample(f.records, b.Rows*fixed)
+	f.ends = ample(f.ends, b.Rows)
 	for r := range b.Rows {
 		if r > 0 && regular {
 			line++
@@ -120,6 +122,14 @@ func (f *filler) take(v *design.Values) error {
 	}
 	f.records = records
 	return nil
+}
+
+// ample is slices.Grow in larger steps, which leave less garbage.
+func ample[T any](s []T, more int) []T {
+	if cap(s)-len(s) >= more {
+		return s
+	}
+	return slices.Grow(s, max(more, 2*len(s)))
 }
 
 // placeBytes hold a position and a line, of 40 bits each.
