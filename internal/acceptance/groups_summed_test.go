@@ -40,7 +40,10 @@ func newSites(groups int) (rows []site) {
 		func(_ int, s *site) { s.w = 0 },
 		func(r int, s *site) { s.y *= float64(min(r, 1)) },
 		func(r int, s *site) { s.x += 1e6 * float64(1-min(r, 1)) },
-		func(r int, s *site) { s.x, s.z, s.y = float64(r%2), float64(r/2%2), float64(1+r/4%2+r%2) }, // a slope is just 0
+		func(r int, s *site) { // a slope is just 0
+			s.x, s.z = float64(r%2), float64(r/2%2)
+			s.y = float64(1+r/4%2) + s.x
+		},
 	}
 	for g := range groups {
 		size := 8 + g%40

@@ -19,7 +19,8 @@ func TestARoutineGivesWhatTheKernelsDo(t *testing.T) {
 		OpFill: func(dst, a, _ []float64) { copy(dst, slices.Repeat(a[:1], len(dst))) },
 		OpStrictMultiply: func(dst, a, b []float64) {
 			for i := range dst {
-				if dst[i] = a[i] * b[i]; a[i] == 0 || b[i] == 0 {
+				dst[i] = a[i] * b[i]
+				if a[i] == 0 || b[i] == 0 {
 					dst[i] = 0
 				}
 			}
@@ -89,7 +90,8 @@ func checkReflect(t *testing.T, rng *rand.Rand, n, size int) {
 		}
 	}
 	columns[0][1] = -math.NaN()
-	if Reflect(triangle, columns, weights, fenced(t, rng, size*n)); !math.IsNaN(triangle[0]) {
+	Reflect(triangle, columns, weights, fenced(t, rng, size*n))
+	if !math.IsNaN(triangle[0]) {
 		t.Error("NaN left no trace")
 	}
 }
