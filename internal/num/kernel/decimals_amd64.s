@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func shortDecimalsSIMD(dst *float64, shapes *uint64, text *byte, ends *uint32, rows *uint32, n int, point uint64) (failed int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·shortDecimalsSIMD(SB), $0-64
 	MOVQ dst+0(FP), AX
 	MOVQ shapes+8(FP), CX
@@ -17,8 +17,10 @@ TEXT ·shortDecimalsSIMD(SB), $0-64
 
 loop2:
 	MOVL         (DI)(R8*4), R10
+	PREFETCHT0   64(SI)(R10*4)
 	MOVL         (SI)(R10*4), R9
 	MOVL         4(SI)(R10*4), R10
+	PREFETCHT0   64(BX)(R10*1)
 	MOVQ         -8(BX)(R10*1), R11
 	MOVQ         R11, (AX)(R8*8)
 	MOVBQZX      1(BX)(R9*1), R11
@@ -29,8 +31,10 @@ loop2:
 	ORQ          R11, R10
 	MOVQ         R10, (CX)(R8*8)
 	MOVL         4(DI)(R8*4), R10
+	PREFETCHT0   64(SI)(R10*4)
 	MOVL         (SI)(R10*4), R9
 	MOVL         4(SI)(R10*4), R10
+	PREFETCHT0   64(BX)(R10*1)
 	MOVQ         -8(BX)(R10*1), R11
 	MOVQ         R11, 8(AX)(R8*8)
 	MOVBQZX      1(BX)(R9*1), R11
@@ -41,8 +45,10 @@ loop2:
 	ORQ          R11, R10
 	MOVQ         R10, 8(CX)(R8*8)
 	MOVL         8(DI)(R8*4), R10
+	PREFETCHT0   64(SI)(R10*4)
 	MOVL         (SI)(R10*4), R9
 	MOVL         4(SI)(R10*4), R10
+	PREFETCHT0   64(BX)(R10*1)
 	MOVQ         -8(BX)(R10*1), R11
 	MOVQ         R11, 16(AX)(R8*8)
 	MOVBQZX      1(BX)(R9*1), R11
@@ -53,8 +59,10 @@ loop2:
 	ORQ          R11, R10
 	MOVQ         R10, 16(CX)(R8*8)
 	MOVL         12(DI)(R8*4), R10
+	PREFETCHT0   64(SI)(R10*4)
 	MOVL         (SI)(R10*4), R9
 	MOVL         4(SI)(R10*4), R10
+	PREFETCHT0   64(BX)(R10*1)
 	MOVQ         -8(BX)(R10*1), R11
 	MOVQ         R11, 24(AX)(R8*8)
 	MOVBQZX      1(BX)(R9*1), R11
@@ -208,7 +216,7 @@ DATA word16<>+0(SB)/8, $0x4330000000000000
 GLOBL word16<>(SB), RODATA|NOPTR, $8
 
 // func shortDecimalsAVX512(dst *float64, shapes *uint64, text *byte, ends *uint32, rows *uint32, n int, point uint64) (failed int)
-// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, MMX+
 TEXT ·shortDecimalsAVX512(SB), $0-64
 	MOVQ dst+0(FP), AX
 	MOVQ shapes+8(FP), CX
@@ -220,8 +228,10 @@ TEXT ·shortDecimalsAVX512(SB), $0-64
 
 loop18:
 	MOVL         (DI)(R8*4), R10
+	PREFETCHT0   64(SI)(R10*4)
 	MOVL         (SI)(R10*4), R9
 	MOVL         4(SI)(R10*4), R10
+	PREFETCHT0   64(BX)(R10*1)
 	MOVQ         -8(BX)(R10*1), R11
 	MOVQ         R11, (AX)(R8*8)
 	MOVBQZX      1(BX)(R9*1), R11
@@ -232,8 +242,10 @@ loop18:
 	ORQ          R11, R10
 	MOVQ         R10, (CX)(R8*8)
 	MOVL         4(DI)(R8*4), R10
+	PREFETCHT0   64(SI)(R10*4)
 	MOVL         (SI)(R10*4), R9
 	MOVL         4(SI)(R10*4), R10
+	PREFETCHT0   64(BX)(R10*1)
 	MOVQ         -8(BX)(R10*1), R11
 	MOVQ         R11, 8(AX)(R8*8)
 	MOVBQZX      1(BX)(R9*1), R11
@@ -244,8 +256,10 @@ loop18:
 	ORQ          R11, R10
 	MOVQ         R10, 8(CX)(R8*8)
 	MOVL         8(DI)(R8*4), R10
+	PREFETCHT0   64(SI)(R10*4)
 	MOVL         (SI)(R10*4), R9
 	MOVL         4(SI)(R10*4), R10
+	PREFETCHT0   64(BX)(R10*1)
 	MOVQ         -8(BX)(R10*1), R11
 	MOVQ         R11, 16(AX)(R8*8)
 	MOVBQZX      1(BX)(R9*1), R11
@@ -256,8 +270,10 @@ loop18:
 	ORQ          R11, R10
 	MOVQ         R10, 16(CX)(R8*8)
 	MOVL         12(DI)(R8*4), R10
+	PREFETCHT0   64(SI)(R10*4)
 	MOVL         (SI)(R10*4), R9
 	MOVL         4(SI)(R10*4), R10
+	PREFETCHT0   64(BX)(R10*1)
 	MOVQ         -8(BX)(R10*1), R11
 	MOVQ         R11, 24(AX)(R8*8)
 	MOVBQZX      1(BX)(R9*1), R11
@@ -419,7 +435,7 @@ DATA word32<>+0(SB)/8, $0x4330000000000000
 GLOBL word32<>(SB), RODATA|NOPTR, $8
 
 // func decimalsAVX2(dst *float64, text *byte, ends *uint32, rows *uint32, n int, point uint64, powers *float64) (failed int)
-// Requires: AVX, AVX2, BMI, BMI2, FMA3, LZCNT, POPCNT
+// Requires: AVX, AVX2, BMI, BMI2, FMA3, LZCNT, MMX+, POPCNT
 TEXT ·decimalsAVX2(SB), $2560-64
 	LEAQ         ramp<>+0(SB), AX
 	MOVQ         text+8(FP), CX
@@ -452,10 +468,12 @@ TEXT ·decimalsAVX2(SB), $2560-64
 	MOVQ         n+32(FP), R14
 
 loop38:
-	MOVL (BX)(DI*4), R13
-	MOVL (DX)(R13*4), R8
-	MOVL 4(DX)(R13*4), R9
-	XORL R10, R10
+	MOVL       (BX)(DI*4), R13
+	PREFETCHT0 64(DX)(R13*4)
+	MOVL       (DX)(R13*4), R8
+	MOVL       4(DX)(R13*4), R9
+	PREFETCHT0 64(CX)(R9*1)
+	XORL       R10, R10
 
 signed33:
 	XORL  R13, R13

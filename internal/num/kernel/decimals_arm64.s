@@ -18,9 +18,15 @@ loop2:
 	ADD     R8<<2, R7, R16
 	MOVWU   (R16), R10
 	ADD     R10<<2, R6, R16
+	ADD     $64, R16, R16
+	PRFM    (R16), PLDL1KEEP
+	ADD     R10<<2, R6, R16
 	MOVWU   (R16), R9
 	ADD     R10<<2, R6, R16
 	MOVWU   4(R16), R10
+	ADD     R10, R3, R16
+	ADD     $64, R16, R16
+	PRFM    (R16), PLDL1KEEP
 	ADD     R10, R3, R16
 	MOVD    -8(R16), R11
 	ADD     R8<<3, R0, R16
@@ -37,9 +43,15 @@ loop2:
 	ADD     R8<<2, R7, R16
 	MOVWU   4(R16), R10
 	ADD     R10<<2, R6, R16
+	ADD     $64, R16, R16
+	PRFM    (R16), PLDL1KEEP
+	ADD     R10<<2, R6, R16
 	MOVWU   (R16), R9
 	ADD     R10<<2, R6, R16
 	MOVWU   4(R16), R10
+	ADD     R10, R3, R16
+	ADD     $64, R16, R16
+	PRFM    (R16), PLDL1KEEP
 	ADD     R10, R3, R16
 	MOVD    -8(R16), R11
 	ADD     R8<<3, R0, R16
@@ -56,9 +68,15 @@ loop2:
 	ADD     R8<<2, R7, R16
 	MOVWU   8(R16), R10
 	ADD     R10<<2, R6, R16
+	ADD     $64, R16, R16
+	PRFM    (R16), PLDL1KEEP
+	ADD     R10<<2, R6, R16
 	MOVWU   (R16), R9
 	ADD     R10<<2, R6, R16
 	MOVWU   4(R16), R10
+	ADD     R10, R3, R16
+	ADD     $64, R16, R16
+	PRFM    (R16), PLDL1KEEP
 	ADD     R10, R3, R16
 	MOVD    -8(R16), R11
 	ADD     R8<<3, R0, R16
@@ -75,9 +93,15 @@ loop2:
 	ADD     R8<<2, R7, R16
 	MOVWU   12(R16), R10
 	ADD     R10<<2, R6, R16
+	ADD     $64, R16, R16
+	PRFM    (R16), PLDL1KEEP
+	ADD     R10<<2, R6, R16
 	MOVWU   (R16), R9
 	ADD     R10<<2, R6, R16
 	MOVWU   4(R16), R10
+	ADD     R10, R3, R16
+	ADD     $64, R16, R16
+	PRFM    (R16), PLDL1KEEP
 	ADD     R10, R3, R16
 	MOVD    -8(R16), R11
 	ADD     R8<<3, R0, R16

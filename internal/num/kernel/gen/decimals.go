@@ -80,8 +80,7 @@ func (d decimals) split() {
 	next := d.label("next")
 	d.loop(i, 1, d.arg("n"), func() {
 		d.MOVL(op.Mem{Base: rows, Index: i, Scale: 4}, scratch.As32())
-		d.MOVL(op.Mem{Base: ends, Index: scratch, Scale: 4}, start.As32()) // the byte before the cell
-		d.MOVL(op.Mem{Base: ends, Index: scratch, Scale: 4, Disp: 4}, end.As32())
+		d.locateCell(text, ends, scratch, start, end) // start is the byte before the cell
 		d.XORL(exponent.As32(), exponent.As32())
 
 		d.place(signed)

@@ -68,8 +68,7 @@ func (a *asm) gatherCells(lastBytes, shapes, n reg.GPVirtual, tooLong op.LabelRe
 			end := a.GP64()
 			bytes := a.GP64()
 			a.MOVL(op.Mem{Base: rows, Index: i, Scale: 4, Disp: 4 * k}, end.As32())
-			a.MOVL(op.Mem{Base: ends, Index: end, Scale: 4}, start.As32())
-			a.MOVL(op.Mem{Base: ends, Index: end, Scale: 4, Disp: 4}, end.As32())
+			a.locateCell(text, ends, end, start, end)
 			a.MOVQ(at(text, end).Offset(-8), bytes)
 			a.MOVQ(bytes, op.Mem{Base: lastBytes, Index: i, Scale: 8, Disp: 8 * k})
 			a.MOVBQZX(at(text, start).Offset(1), bytes)
@@ -81,6 +80,15 @@ func (a *asm) gatherCells(lastBytes, shapes, n reg.GPVirtual, tooLong op.LabelRe
 			a.MOVQ(end, op.Mem{Base: shapes, Index: i, Scale: 8, Disp: 8 * k})
 		}
 	})
+}
+
+// locateCell loads the ends on either side of a row's cell. The rows lie too far apart
+// for the processor to foresee them, so it also prefetches what the next columns will need.
+func (a *asm) locateCell(text, ends, row, start, end reg.GPVirtual) {
+	a.PREFETCHT0(op.Mem{Base: ends, Index: row, Scale: 4, Disp: cacheLine})
+	a.MOVL(op.Mem{Base: ends, Index: row, Scale: 4}, start.As32())
+	a.MOVL(op.Mem{Base: ends, Index: row, Scale: 4, Disp: 4}, end.As32())
+	a.PREFETCHT0(at(text, end).Offset(cacheLine))
 }
 
 // words writes arithmetic on 64-bit lanes of text.
