@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"iter"
+	"strings"
 
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/read/layout"
@@ -78,8 +79,12 @@ func (t *Part) firstRecords(yield func(layout.Record, error) bool) {
 // copyCells returns the cells of the record after the line break at an end.
 func (p *piece) copyCells(at, width int) []string {
 	cells := make([]string, width)
+	var all strings.Builder // so that they share one allocation
+	all.Grow(int(p.ends[at+width] - p.ends[at]))
 	for j := range cells {
-		cells[j] = string(p.cell(at + j))
+		start := all.Len()
+		all.Write(p.cell(at + j))
+		cells[j] = all.String()[start:]
 	}
 	return cells
 }

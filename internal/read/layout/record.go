@@ -31,11 +31,12 @@ type record struct {
 
 func newRecord(written Record, notation *spell.Notation) *record {
 	r := &record{Record: written, kinds: make([]read.Kind, len(written.Cells))}
+	text := make([]byte, 0, 32)
 	for j, cell := range r.Cells {
 		if cell == "" {
 			continue
 		}
-		kind, marks := notation.Classify([]byte(cell))
+		kind, marks := notation.Classify(append(text, cell...))
 		r.kinds[j] = kind
 		r.filled++
 		r.values += count(kind.Numeric())

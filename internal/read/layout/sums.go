@@ -1,10 +1,10 @@
 package layout
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // column is a column of numbers that a ledger reads.
@@ -26,7 +26,7 @@ func (c *column) read(rows Rows) {
 	if c.place > 0 {
 		return
 	}
-	var sample []float64
+	sample := make([]float64, 0, sampled)
 	for i := 0; i < len(c.values) && len(sample) < sampled; i++ {
 		if x := c.values[i]; !math.IsNaN(x) && !math.IsInf(x, 0) {
 			sample = append(sample, x)
@@ -42,13 +42,15 @@ func (c *column) measure(sample []float64) {
 	for _, x := range sample {
 		c.place = min(c.place, lastPlace(x))
 	}
-	var divisor float64 // by Euclid's algorithm, in units of the place
+	var divisor uint64 // by Euclid's algorithm, in units of the place
 	for _, x := range sample {
-		for rest := math.Round(math.Abs(x) / c.place); rest >= 1 && rest < 1<<53; {
-			divisor, rest = rest, math.Mod(divisor, rest)
+		if units := math.Round(math.Abs(x) / c.place); units < 1<<53 {
+			for rest := uint64(units); rest > 0; {
+				divisor, rest = rest, divisor%rest
+			}
 		}
 	}
-	c.step = c.place * max(divisor, 1)
+	c.step = c.place * float64(max(divisor, 1))
 	slices.Sort(sample)
 	c.signed = sample[0] < 0
 	if distinct := slices.Compact(sample); len(distinct) > 2 {
@@ -58,7 +60,7 @@ func (c *column) measure(sample []float64) {
 
 // lastPlace returns 1 for a whole number, 0.1 for one with one decimal, and so on.
 func lastPlace(x float64) float64 {
-	_, decimals, _ := strings.Cut(strconv.FormatFloat(x, 'f', -1, 64), ".")
+	_, decimals, _ := bytes.Cut(strconv.AppendFloat(make([]byte, 0, 32), x, 'f', -1, 64), []byte("."))
 	return math.Pow10(-len(decimals))
 }
 

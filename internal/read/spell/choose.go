@@ -138,6 +138,25 @@ func (e *evidence) shownOfDates(s read.Spelling) read.Spelling {
 // Guess returns the reading of a column as numbers, going by some of its cells.
 func (n *Notation) Guess(cells iter.Seq[[]byte]) Reading {
 	var e evidence
-	e.glance(n, cells)
+	if marks, plain := n.allPlainMarks(cells); plain && (marks.point > 0 || marks.doubtfulPoint == 0) {
+		e.Marks = marks // no other evidence could change the reading
+	} else {
+		e.glance(n, cells)
+	}
 	return n.reading(read.Field{Kind: read.Number}, Prior{}, &e, read.Spelling{})
+}
+
+// allPlainMarks is plainMarks for all the cells that are not missing.
+func (n *Notation) allPlainMarks(cells iter.Seq[[]byte]) (total Marks, plain bool) {
+	for cell := range cells {
+		if n.missing(cell) {
+			continue
+		}
+		m, plain := plainMarks(cell)
+		if !plain {
+			return total, false
+		}
+		total.Add(m)
+	}
+	return total, true
 }

@@ -34,6 +34,21 @@ func (f *figure) marks() (m Marks, valid bool) {
 	}, p.valid || c.valid
 }
 
+// plainMarks is a quick [figure.marks] for the commonest cells: digits, perhaps with a minus sign and a point.
+func plainMarks(cell []byte) (m Marks, plain bool) {
+	if len(cell) > 0 {
+		cell = cell[count(cell[0] == '-'):] // a branch on the sign would be mispredicted
+	}
+	lead := countDigits(cell)
+	if lead == 0 || lead == len(cell) {
+		return m, lead > 0
+	}
+	fraction := cell[lead+1:]
+	doubtful := len(fraction) == 3 && lead <= 3 && cell[0] != '0'
+	m = Marks{point: count(!doubtful), doubtfulPoint: count(doubtful)}
+	return m, cell[lead] == '.' && countDigits(fraction) == len(fraction)
+}
+
 func count(b bool) int {
 	if b {
 		return 1

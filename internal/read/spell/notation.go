@@ -98,6 +98,9 @@ func (n *Notation) Classify(cell []byte) (read.Kind, Marks) {
 	if n.missing(cell) {
 		return read.Empty, Marks{}
 	}
+	if m, plain := plainMarks(cell); plain {
+		return read.Number, m
+	}
 	f, ok := parseFigure(cell)
 	if m, valid := f.marks(); ok && valid && !f.worded() {
 		return read.Number, m
