@@ -93,6 +93,6 @@ func add(record *input.Record, value []byte) {
 	case value[0] == '{' || value[0] == '[':
 		record.Text(string(value))
 	default:
-		record.Number(string(value))
+		record.ValidNumber(value)
 	}
 }

@@ -17,11 +17,15 @@ type Record struct {
 	cells   int
 }
 
-func (r *Record) add(text string, quoted bool) {
+func (r *Record) startCell() {
 	r.cells++
 	if r.cells > 1 {
 		r.text = append(r.text, ',')
 	}
+}
+
+func (r *Record) add(text string, quoted bool) {
+	r.startCell()
 	if quoted {
 		r.text = append(r.text, '"')
 		r.text = append(r.text, strings.ReplaceAll(text, `"`, `""`)...)
@@ -52,6 +56,16 @@ func (r *Record) Number(text string) {
 		text = strings.Replace(text, ".", r.decimal, 1)
 	}
 	r.Typed(text)
+}
+
+// ValidNumber is a quick [Record.Number] for text that is known to need no quotes.
+func (r *Record) ValidNumber(text []byte) {
+	if r.decimal != "." {
+		r.Number(string(text))
+		return
+	}
+	r.startCell()
+	r.text = append(r.text, text...)
 }
 
 // Records returns the part whose rows next gives, until it returns io.EOF.
