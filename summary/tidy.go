@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/regress/regress/internal/base/parallel"
 	"github.com/regress/regress/internal/base/words"
@@ -40,22 +41,26 @@ func (c Comparison) writeCSV(w io.Writer) error {
 	if _, err := w.Write(text); err != nil {
 		return err
 	}
-	// Thousands of groups are printed in parallel, some hundreds at a time.
+	// Thousands of groups are printed in parallel, some at a time. A part is written once the one before it has been.
 	const partFits = 128
-	parts := make([][]byte, 16)
-	for entries := range slices.Chunk(c.entries(), len(parts)*partFits) {
-		count := (len(entries) + partFits - 1) / partFits
-		_ = parallel.For(0, count, func(k int) error {
-			parts[k] = c.appendRows(parts[k][:0], by, entries[k*partFits:min((k+1)*partFits, len(entries))])
-			return nil
-		})
-		for _, part := range parts[:count] {
-			if _, err := w.Write(part); err != nil {
-				return err
-			}
-		}
+	entries := c.entries()
+	written := make([]chan error, (len(entries)+partFits-1)/partFits+1)
+	for k := range written {
+		written[k] = make(chan error, 1)
 	}
-	return nil
+	written[0] <- nil
+	spare := sync.Pool{New: func() any { return new([]byte) }}
+	return parallel.For(0, len(written)-1, func(k int) error {
+		part, _ := spare.Get().(*[]byte)
+		defer spare.Put(part)
+		*part = c.appendRows((*part)[:0], by, entries[k*partFits:min((k+1)*partFits, len(entries))])
+		err := <-written[k]
+		if err == nil {
+			_, err = w.Write(*part)
+		}
+		written[k+1] <- err
+		return err
+	})
 }
 
 func (c Comparison) appendRows(text []byte, by []string, entries []entry) []byte {

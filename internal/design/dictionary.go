@@ -160,14 +160,24 @@ func (d *Dictionary) Include(other *Dictionary, ids []int32) []int32 {
 	return ids
 }
 
-// FindWholes appends the number of each cell of a block that is a level and a plain whole number, and −1 for any other.
-func (d *Dictionary) FindWholes(ids []int32, cells [][]byte) []int32 {
+// AddWholes appends the number of each cell of a block that is a plain whole number, which it takes in if it is new, and −1 for any other.
+func (d *Dictionary) AddWholes(ids []int32, cells [][]byte) []int32 {
 	var keys [read.BlockRows]uint32
 	for r, cell := range cells {
 		keys[r] = read.WholeKey(cell)
 	}
 	ids = slices.Grow(ids, len(cells))[:len(ids)+len(cells)]
-	d.wholes.findAll(ids[len(ids)-len(cells):], keys[:])
+	own := ids[len(ids)-len(cells):]
+	d.wholes.findAll(own, keys[:])
+	for r, id := range own {
+		switch {
+		case id >= 0 || keys[r] == 0:
+		case r > 0 && keys[r] == keys[r-1]:
+			own[r] = own[r-1]
+		default:
+			own[r] = d.Add(string(cells[r]))
+		}
+	}
 	return ids
 }
 

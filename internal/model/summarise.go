@@ -52,6 +52,9 @@ func Summarise(s *summary.Fit, data *rows.Data, r *fit.Result, level float64) {
 // filled describes the predictors that had missing values to fill.
 func filled(data *rows.Data) (all []summary.Filled) {
 	l := data.Layout
+	if l.Fills == nil {
+		return nil
+	}
 	at := design.Positions(l.PredictorInputs(), data.Tally.Inputs)
 	for i, fill := range l.Fills {
 		own := summary.Filled{Column: fill.Of, Rows: data.Tally.Losses.Lacking[at[i]], With: bind.MissingLevel}

@@ -20,8 +20,8 @@ type spellings struct {
 // number appends that of each row's group.
 func (s *spellings) number(ids []int32, keys []read.Column) []int32 {
 	start := len(ids)
-	if len(keys) == 1 && s.AllWhole() {
-		ids = s.FindWholes(ids, keys[0].Cells)
+	if len(keys) == 1 && len(keys[0].Cells) > 0 && read.WholeKey(keys[0].Cells[0]) != 0 { // the others probably are too
+		ids = s.AddWholes(ids, keys[0].Cells)
 	} else {
 		ids = append(ids, unknown[:len(keys[0].Cells)]...)
 	}
