@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -161,6 +162,19 @@ func TestSummingGivesWayToTheRows(t *testing.T) {
 	rows := newSites(120)
 	rows[len(rows)/2] = site{"50", math.Inf(1), 1, 1, 1} // which fails its group alone
 	sameSummaries(t, sitesCSV(rows), "", spec)
+
+	// Names of every length, and numbers among them.
+	rows = newSites(120)
+	for r, s := range rows {
+		if g, err := strconv.Atoi(s.group); err == nil {
+			rows[r].group = strings.Repeat("n", g%20) + s.group
+		}
+	}
+	sameSummaries(t, sitesCSV(rows), "", spec)
+	spec.By = []string{"g"}
+	if got := must(regress.SummariseGroups(t.Context(), text(sitesCSV(rows)), spec))(t); len(got.Groups) != 120 {
+		t.Errorf("there are %d groups", len(got.Groups))
+	}
 
 	// The groups seem few for a long time.
 	sameSummaries(t, sitesCSV(append(slices.Repeat(newSites(30), 20), newSites(120)...)), "", spec)

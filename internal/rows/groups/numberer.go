@@ -14,50 +14,60 @@ import (
 // spellings numbers the groups of rows by their cells, just as those are written.
 type spellings struct {
 	*design.Dictionary
-	name []byte
+	short read.Register // those of the names that fit a key
+	name  []byte
 }
 
 // number appends that of each row's group.
-func (s *spellings) number(ids []int32, keys []read.Column) []int32 {
-	start := len(ids)
-	if len(keys) == 1 && len(keys[0].Cells) > 0 && read.WholeKey(keys[0].Cells[0]) != 0 { // the others probably are too
-		ids = s.AddWholes(ids, keys[0].Cells)
+func (s *spellings) number(ids []int32, columns []read.Column) []int32 {
+	start, cells := len(ids), columns[0].Cells
+	var keys [read.BlockRows]read.MemoKey
+	if len(columns) == 1 && len(cells) > 0 && read.WholeKey(cells[0]) != 0 { // the others probably are too
+		ids = s.AddWholes(ids, cells)
 	} else {
-		ids = append(ids, unknown[:len(keys[0].Cells)]...)
+		for row := range cells {
+			keys[row] = read.KeyOf(s.nameOf(columns, row))
+		}
+		ids = slices.Grow(ids, len(cells))[:start+len(cells)]
+		s.short.FindAll(ids[start:], keys[:len(cells)])
 	}
-	for row, id := range ids[start:] {
+	own := ids[start:]
+	for row, id := range own {
 		switch {
 		case id >= 0:
-		case row > 0 && repeats(keys, row): // as most do in a sorted table
-			ids[start+row] = ids[start+row-1]
+		case row > 0 && repeats(columns, row): // as most do in a sorted table
+			own[row] = own[row-1]
 		default:
-			ids[start+row] = s.numberOf(keys, row)
+			own[row] = s.numberOf(s.nameOf(columns, row))
+			s.short.Put(keys[row], own[row])
 		}
 	}
 	return ids
 }
 
-var unknown = slices.Repeat([]int32{-1}, read.BlockRows)
+// nameOf returns a row's cells as one text, which is valid until the next call.
+func (s *spellings) nameOf(columns []read.Column, row int) []byte {
+	if len(columns) == 1 {
+		return columns[0].Cells[row]
+	}
+	s.name = append(s.name[:0], columns[0].Cells[row]...)
+	for i := range columns[1:] {
+		s.name = append(append(s.name, separator...), columns[1+i].Cells[row]...)
+	}
+	return s.name
+}
 
 // repeats reports whether a row has the cells of the one before it.
-func repeats(keys []read.Column, row int) bool {
-	for i := range keys {
-		if !bytes.Equal(keys[i].Cells[row], keys[i].Cells[row-1]) {
+func repeats(columns []read.Column, row int) bool {
+	for i := range columns {
+		if !bytes.Equal(columns[i].Cells[row], columns[i].Cells[row-1]) {
 			return false
 		}
 	}
 	return true
 }
 
-func (s *spellings) numberOf(keys []read.Column, row int) int32 {
-	name := keys[0].Cells[row]
-	if len(keys) > 1 {
-		name = append(s.name[:0], name...)
-		for i := range keys[1:] {
-			name = append(append(name, separator...), keys[1+i].Cells[row]...)
-		}
-		s.name = name
-	}
+func (s *spellings) numberOf(name []byte) int32 {
 	id, found := s.Find(string(name)) // which makes no copy of a short name
 	if !found {
 		id = s.Add(string(name))
@@ -74,7 +84,7 @@ type numberer struct {
 }
 
 func newNumberer(split *Split) numberer {
-	return numberer{split: split, spellings: spellings{Dictionary: design.NewDictionary()}}
+	return numberer{split: split, spellings: spellings{Dictionary: design.NewDictionary(), name: make([]byte, 0, 64)}}
 }
 
 // number adds the ids of a block's rows.
