@@ -52,10 +52,12 @@ func AddWindowProductsDD(sums dd.Vector, stride int, a, b Windows, rows []int32)
 		return
 	}
 	eachWindowProduct(stride, a, b, rows, func(at int, x, y float64) {
-		product := dd.Product(x, y)
-		sum := dd.Sum(sums.Hi[at], product.Hi)
-		sums.Hi[at] = sum.Hi
-		sums.Lo[at] += sum.Lo + product.Lo
+		// Knuth's two-sum, in which one fused step finds all that the sum did not take of the product.
+		before := sums.Hi[at]
+		sum := before + float64(x*y)
+		taken := sum - before
+		sums.Hi[at] = sum
+		sums.Lo[at] += before - (sum - taken) + math.FMA(x, y, -taken)
 	})
 }
 

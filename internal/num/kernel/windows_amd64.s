@@ -80,20 +80,17 @@ loop3:
 
 loop4:
 	VBROADCASTSD (R11)(R9*1), Y1
-	VMULPD       Y0, Y1, Y2
-	VMOVAPD      Y2, Y3
-	VFMSUB231PD  Y1, Y0, Y3
-	VMOVUPD      (AX)(R10*1), Y1
-	VADDPD       Y2, Y1, Y4
-	VSUBPD       Y1, Y4, Y5
+	VMOVUPD      (AX)(R10*1), Y2
+	VMOVUPD      (CX)(R10*1), Y3
+	VMULPD       Y0, Y1, Y4
+	VADDPD       Y4, Y2, Y4
+	VSUBPD       Y2, Y4, Y5
 	VSUBPD       Y5, Y4, Y6
-	VSUBPD       Y6, Y1, Y1
-	VSUBPD       Y5, Y2, Y2
-	VADDPD       Y2, Y1, Y1
+	VSUBPD       Y6, Y2, Y2
+	VFMSUB231PD  Y1, Y0, Y5
 	VMOVUPD      Y4, (AX)(R10*1)
+	VADDPD       Y5, Y2, Y1
 	VADDPD       Y3, Y1, Y1
-	VMOVUPD      (CX)(R10*1), Y2
-	VADDPD       Y2, Y1, Y1
 	VMOVUPD      Y1, (CX)(R10*1)
 	ADDQ         DX, R10
 	ADDQ         $+8, R9

@@ -94,40 +94,34 @@ loop3:
 loop4:
 	ADD     R9, R11, R16
 	VLD1R   (R16), [V2.D2]
-	WORD    $0x6e60dc43 // fmul v3.2d, v2.2d, v0.2d
-	VMOV    V3.B16, V4.B16
-	WORD    $0x6ee0f884 // fneg v4.2d, v4.2d
-	VFMLA   V2.D2, V0.D2, V4.D2
-	WORD    $0x3cea6805 // ldr q5, [x0, x10]
-	WORD    $0x4e63d4a6 // fadd v6.2d, v5.2d, v3.2d
-	WORD    $0x4ee5d4c7 // fsub v7.2d, v6.2d, v5.2d
-	WORD    $0x4ee7d4c8 // fsub v8.2d, v6.2d, v7.2d
-	WORD    $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
-	WORD    $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
-	WORD    $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD    $0x3caa6806 // str q6, [x0, x10]
-	WORD    $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD    $0x3cea6803 // ldr q3, [x0, x10]
 	WORD    $0x3cea6824 // ldr q4, [x1, x10]
+	WORD    $0x6e60dc45 // fmul v5.2d, v2.2d, v0.2d
+	WORD    $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
+	WORD    $0x4ee3d4a6 // fsub v6.2d, v5.2d, v3.2d
+	WORD    $0x4ee6d4a7 // fsub v7.2d, v5.2d, v6.2d
+	WORD    $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
+	WORD    $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	VFMLA   V2.D2, V0.D2, V6.D2
+	WORD    $0x3caa6805 // str q5, [x0, x10]
+	WORD    $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
 	WORD    $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	WORD    $0x3caa6823 // str q3, [x1, x10]
-	WORD    $0x6e61dc43 // fmul v3.2d, v2.2d, v1.2d
-	VMOV    V3.B16, V4.B16
-	WORD    $0x6ee0f884 // fneg v4.2d, v4.2d
-	VFMLA   V2.D2, V1.D2, V4.D2
 	ADD     R10, R0, R16
-	FMOVQ   16(R16), F2
-	WORD    $0x4e63d445 // fadd v5.2d, v2.2d, v3.2d
-	WORD    $0x4ee2d4a6 // fsub v6.2d, v5.2d, v2.2d
+	FMOVQ   16(R16), F3
+	ADD     R10, R1, R16
+	FMOVQ   16(R16), F4
+	WORD    $0x6e61dc45 // fmul v5.2d, v2.2d, v1.2d
+	WORD    $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
+	WORD    $0x4ee3d4a6 // fsub v6.2d, v5.2d, v3.2d
 	WORD    $0x4ee6d4a7 // fsub v7.2d, v5.2d, v6.2d
-	WORD    $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	WORD    $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD    $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD    $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
+	WORD    $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	VFMLA   V2.D2, V1.D2, V6.D2
 	ADD     R10, R0, R16
 	FMOVQ   F5, 16(R16)
+	WORD    $0x4e66d462 // fadd v2.2d, v3.2d, v6.2d
 	WORD    $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	ADD     R10, R1, R16
-	FMOVQ   16(R16), F3
-	WORD    $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	ADD     R10, R1, R16
 	FMOVQ   F2, 16(R16)
 	ADD     R2, R10

@@ -20,6 +20,7 @@ type bandAdder struct {
 	sums   dd.Matrix
 
 	line     dd.Vector // the sums of one of those with a part
+	apart    apartSums
 	weighted dd.Vector // a part's values, times the weights
 }
 
@@ -37,23 +38,23 @@ func (a *bandAdder) add(m *Moments, rows *design.Rows) {
 	a.arrange(m.Design, rows)
 	left := a.addOthers(m, rows)
 	extended, stride := rows.Lo.Data != nil, m.dense.Columns
-	for i, column := range a.others {
-		hi, lo := kernel.Windows{Starts: atStart, Values: left.Hi.Column(i, rows.N), Width: 1}, []float64(nil)
-		if extended && !isZero(left.Lo.Column(i, rows.N)) {
-			lo = left.Lo.Column(i, rows.N)
-		}
-		for _, part := range a.parts {
+	for k, part := range a.parts {
+		a.apart.reset(part, extended)
+		for i, column := range a.others {
+			hi, lo := kernel.Windows{Values: left.Hi.Column(i, rows.N), Width: 1}, []float64(nil)
+			if extended && !isZero(left.Lo.Column(i, rows.N)) {
+				lo = left.Lo.Column(i, rows.N)
+			}
 			line := a.line.Slice(0, part.Last+kernel.WindowWidth)
 			line.Clear()
-			addWindows(line, 0, hi, lo, part.Windows, part.rows, extended)
+			a.apart.add(line, 0, hi, lo)
 			for j := range line.Len() {
 				m.dense.Add(max(column, part.column+j)*stride+min(column, part.column+j), line.At(j))
 			}
 		}
-	}
-	for k, part := range a.parts {
 		hi, lo := a.weigh(part.Windows, rows)
-		for _, earlier := range a.parts[:k+1] {
+		a.apart.add(m.dense.Slice(part.column*stride+part.column, m.dense.Len()), stride, hi, lo)
+		for _, earlier := range a.parts[:k] {
 			both := part.rows
 			if len(earlier.rows) < len(both) {
 				both = earlier.rows

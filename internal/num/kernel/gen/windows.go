@@ -23,10 +23,13 @@ func init() {
 			sums := a.pairArg("sums")
 			a.windowProducts(func(x, y vec, offset reg.GPVirtual, part int) {
 				hi, lo := at(sums.hi, offset).Offset(part), at(sums.lo, offset).Offset(part)
-				product := a.twoProduct(x, y)
-				sum := a.twoSum(a.load(hi), product.hi)
-				a.VMOVUPD(sum.hi, hi)
-				a.VMOVUPD(a.add(a.add(sum.lo, product.lo), a.load(lo)), lo)
+				before := pair{a.load(hi), a.load(lo)}
+				sum := a.add(before.hi, a.mul(x, y))
+				taken := a.sub(sum, before.hi)
+				lost := a.sub(before.hi, a.sub(sum, taken))
+				a.VFMSUB231PD(x, y, taken)
+				a.VMOVUPD(sum, hi)
+				a.VMOVUPD(a.add(a.add(lost, taken), before.lo), lo)
 			})
 		})
 		a.simd("cubics", "func(dst, u *float64, pieces *int32, n int, table *float64)", a.cubics)
