@@ -33,7 +33,7 @@ func hc3(ctx context.Context, data *rows.Data, s *linear.Solution) (Errors, *lin
 	pooled := math.Ldexp(statistics.ResidualSD, l.TargetFrame().Exponent+l.WeightExponent)
 	newResiduals := s.Residuals()
 	// The meat is the moments again, with (score/(1 − leverage))² for the weights.
-	meat, err := data.Reweighted(ctx, nil, func() rows.Reweigher {
+	meat, err := sumMeat(ctx, data, s, func() rows.Reweigher {
 		residuals := newResiduals()
 		return rows.Reweigher{Weigh: func(b rows.Block) (weights, _ []float64) {
 			weights = scores(l, residuals.Of(b.Rows), b.Rows)
@@ -50,7 +50,7 @@ func hc3(ctx context.Context, data *rows.Data, s *linear.Solution) (Errors, *lin
 	if err != nil {
 		return errors, nil, err
 	}
-	sandwich := s.Sandwich(meat.System(l).Gram, data.Threads)
+	sandwich := s.Sandwich(meat, data.Threads)
 	errors.takeFrom(s, sandwich)
 	return errors, sandwich, nil
 }

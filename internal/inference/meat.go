@@ -1,12 +1,34 @@
 package inference
 
 import (
+	"context"
+
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/dd"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/read"
+	"github.com/regress/regress/internal/rows"
 )
+
+// sumMeat returns the moments under weights that are squared scores. If float64 served
+// for the solution it is tried first, and the pass is made again if that leaves too few digits.
+func sumMeat(ctx context.Context, data *rows.Data, s *linear.Solution, newReweigher func() rows.Reweigher) (linear.Gram, error) {
+	if s.Rough && s.PivotError() < rows.TenDigits {
+		meat, err := data.Reweighted(ctx, nil, design.Fitting, newReweigher)
+		if err != nil {
+			return linear.Gram{}, err
+		}
+		if own := linear.Solve(meat.System(data.Layout), data.Threads); own.Rank == s.Rank && own.PivotError() < rows.TenDigits {
+			return meat.System(data.Layout).Gram, nil
+		}
+	}
+	meat, err := data.Reweighted(ctx, nil, design.FittingExtended, newReweigher)
+	if err != nil {
+		return linear.Gram{}, err
+	}
+	return meat.System(data.Layout).Gram, nil
+}
 
 // meat is a sum of outer products, in double-double.
 type meat struct {

@@ -127,7 +127,7 @@ func (g Regression) hc1(ctx context.Context) (Errors, error) {
 	}
 	factor := float64(s.Rows) / errors.DF
 	newResiduals := s.ResidualsIn(l)
-	meat, err := g.Data.Reweighted(ctx, nil, func() rows.Reweigher {
+	meat, err := sumMeat(ctx, g.Data, s, func() rows.Reweigher {
 		residuals := newResiduals()
 		return rows.Reweigher{Weigh: func(b rows.Block) (weights, _ []float64) {
 			weights = scores(l, residuals.Of(b.Rows), b.Rows)
@@ -140,7 +140,7 @@ func (g Regression) hc1(ctx context.Context) (Errors, error) {
 	if err != nil {
 		return errors, err
 	}
-	sandwich := s.Sandwich(meat.System(l).Gram, g.Data.Threads)
+	sandwich := s.Sandwich(meat, g.Data.Threads)
 	errors.takeFrom(s, sandwich)
 	errors.complete(s, sandwich, math.MaxInt)
 	return errors, nil

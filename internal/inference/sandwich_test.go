@@ -57,6 +57,30 @@ func TestHC3EqualsTheDenseSandwich(t *testing.T) {
 	}
 }
 
+// A long table's meat is summed in float64, and again if that leaves too few digits, as where the baseline has next to no noise.
+func TestHC3OfRoughSumsKeepsItsDigits(t *testing.T) {
+	for _, noise := range []float64{1, 1e-5} {
+		data := numtest.Random(1, 600)
+		baseline := slices.Min(data.Levels["g"])
+		for r, level := range data.Levels["g"] {
+			if level == baseline {
+				data.Numbers["y"][r] = noise * data.Numbers["u"][r]
+			}
+		}
+		if noise == 1 {
+			data.Numbers["z"][7] = 1e3 // whose leverage is near 1
+		}
+		for _, weights := range []string{"", "w"} {
+			d := rowstest.Job{Source: rowstest.Source(data), Formula: "y ~ z*g", Weights: weights}.Sum(t)
+			s := d.Solve(nil)
+			s.Rough = true
+			got, err := HC3(t.Context(), d, s)
+			numtest.Must(t, err)
+			numtest.AllNear(t, "HC3", got.StdErrors, denseHC3(rowstest.Model(d, data).Plain().LeastSquares()), 1e-10)
+		}
+	}
+}
+
 // refined returns the solution after the second pass that a fit of such rows makes.
 func refined(t *testing.T, d *rows.Data, data numtest.Table) *linear.Solution {
 	t.Helper()

@@ -123,7 +123,7 @@ func ownWeights() rows.Reweigher {
 
 func reweightedBits(t *testing.T, d *rows.Data) linear.Saved {
 	t.Helper()
-	moments, err := d.Reweighted(t.Context(), nil, ownWeights)
+	moments, err := d.Reweighted(t.Context(), nil, design.FittingExtended, ownWeights)
 	numtest.Must(t, err)
 	return moments.Save(d.Layout.Levels)
 }

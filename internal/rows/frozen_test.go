@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/numtest"
 	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows"
@@ -44,7 +45,7 @@ func TestPiecesMergeIntoTheWhole(t *testing.T) {
 	weight := func(r int) float64 { return math.Ldexp(data.Numbers["w"][r], d.Layout.WeightExponent) }
 	expectProducts(t, d.Moments.System(nil), denseProducts(d.Layout, data, weight, column(data, "y")), 1e-22)
 
-	if _, err := d.Reweighted(t.Context(), nil, ownWeights); d.CanPass() || err == nil {
+	if _, err := d.Reweighted(t.Context(), nil, design.FittingExtended, ownWeights); d.CanPass() || err == nil {
 		t.Errorf("a pass over rows that are gone gave %v", err)
 	}
 }

@@ -12,7 +12,7 @@ import (
 // Reweigher is one thread's part in a reweighting pass.
 type Reweigher struct {
 	// Weigh returns a new weight for each row, in place of its own, and a framed working
-	// response, or nil to keep the response. The block is in double-double, and read-only.
+	// response, or nil to keep the response. The block is read-only.
 	Weigh func(Block) (weights, response []float64)
 	// Commit, if set, is called after each piece of the rows, one call at a time.
 	Commit func()
@@ -23,11 +23,13 @@ type Reweigher struct {
 //
 // The new weights are summed as they are, so they count as framed: where the rows have
 // weights, multiply by 2^WeightExponent for sums of squares in the units of the layout.
-func (d *Data) Reweighted(ctx context.Context, train fold.Set, newReweigher func() Reweigher) (*linear.Moments, error) {
+func (d *Data) Reweighted(
+	ctx context.Context, train fold.Set, purpose design.Purpose, newReweigher func() Reweigher,
+) (*linear.Moments, error) {
 	unscaled := d.Layout.Clone()
 	unscaled.WeightExponent = 0
 	total := linear.NewMoments(unscaled, nil)
-	return total, d.EachBlock(ctx, Pass{Folds: train}, design.FittingExtended, func() BlockWorker {
+	return total, d.EachBlock(ctx, Pass{Folds: train}, purpose, func() BlockWorker {
 		return d.reweighing(newReweigher(), d.newSummer(total))
 	})
 }

@@ -31,7 +31,7 @@ func TestReweightedGivesTheDenseWeightedProducts(t *testing.T) {
 			job.Request.Folding = rows.Folding{Validate: true, Column: "h"}
 			d := job.Sum(t)
 			working := func(r int) float64 { return float64(r%11) / 8 } // framed
-			moments, err := d.Reweighted(t.Context(), c.train, func() rows.Reweigher {
+			moments, err := d.Reweighted(t.Context(), c.train, design.FittingExtended, func() rows.Reweigher {
 				return rows.Reweigher{Weigh: func(b rows.Block) (weights, response []float64) {
 					for r := range b.N {
 						row := int(b.Values.Index(r))
@@ -92,7 +92,7 @@ func logistic(eta float64) float64 { return 1 / (1 + math.Exp(-eta)) }
 func newtonStep(t *testing.T, d *rows.Data, stable []float64) (next *linear.Solution, deviance float64) {
 	t.Helper()
 	frame := d.Layout.TargetFrame()
-	moments, err := d.Reweighted(t.Context(), nil, func() rows.Reweigher {
+	moments, err := d.Reweighted(t.Context(), nil, design.FittingExtended, func() rows.Reweigher {
 		var own float64
 		weigh := func(b rows.Block) (weights, response []float64) {
 			etas := make([]float64, b.N)

@@ -49,7 +49,7 @@ func deviance(y, mean float64) float64 { return 2 * (y*math.Log(y/mean) - (y - m
 
 func (poisson) Fit(ctx context.Context, data *rows.Data, job fit.Job) (*fit.Result, error) {
 	weigh := func(b rows.Block) (weights, response []float64) { return b.Weights, nil }
-	moments, err := data.Reweighted(ctx, job.Train, func() rows.Reweigher { return rows.Reweigher{Weigh: weigh} })
+	moments, err := data.Reweighted(ctx, job.Train, design.FittingExtended, func() rows.Reweigher { return rows.Reweigher{Weigh: weigh} })
 	if err != nil {
 		return nil, err
 	}

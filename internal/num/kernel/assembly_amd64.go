@@ -254,6 +254,12 @@ func addScaledSIMD(dst *float64, x *float64, n int, a float64)
 func addScaledAVX512(dst *float64, x *float64, n int, a float64)
 
 //go:noescape
+func combineSIMD(dst *float64, n int, x *float64, stride int, weights *float64, columns int)
+
+//go:noescape
+func combineAVX512(dst *float64, n int, x *float64, stride int, weights *float64, columns int)
+
+//go:noescape
 func dotSIMD(x *float64, y *float64, n int) (sum float64)
 
 //go:noescape

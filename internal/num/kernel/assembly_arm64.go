@@ -257,6 +257,13 @@ func addScaledSIMD(dst *float64, x *float64, n int, a float64)
 func addScaledAVX512(dst *float64, x *float64, n int, a float64) { panic("unreachable") }
 
 //go:noescape
+func combineSIMD(dst *float64, n int, x *float64, stride int, weights *float64, columns int)
+
+func combineAVX512(dst *float64, n int, x *float64, stride int, weights *float64, columns int) {
+	panic("unreachable")
+}
+
+//go:noescape
 func dotSIMD(x *float64, y *float64, n int) (sum float64)
 
 func dotAVX512(x *float64, y *float64, n int) (sum float64) { panic("unreachable") }

@@ -258,6 +258,14 @@ func addScaledSIMD(dst *float64, x *float64, n int, a float64) { panic("unreacha
 
 func addScaledAVX512(dst *float64, x *float64, n int, a float64) { panic("unreachable") }
 
+func combineSIMD(dst *float64, n int, x *float64, stride int, weights *float64, columns int) {
+	panic("unreachable")
+}
+
+func combineAVX512(dst *float64, n int, x *float64, stride int, weights *float64, columns int) {
+	panic("unreachable")
+}
+
 func dotSIMD(x *float64, y *float64, n int) (sum float64) { panic("unreachable") }
 
 func dotAVX512(x *float64, y *float64, n int) (sum float64) { panic("unreachable") }

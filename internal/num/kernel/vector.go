@@ -93,3 +93,24 @@ func CentredDot(x, centre, y []float64) (sum float64) {
 	}
 	return sum
 }
+
+// Combine sets dst to the sum of a panel's first columns, each times its weight. It rounds as AddScaled does.
+func Combine(dst []float64, b Panel, weights []float64) {
+	const run = 32 // the rows that assembly keeps in registers
+	n := 0
+	if len(weights) > 0 {
+		_ = b.Column(len(weights)-1, len(dst))
+		n = vectorised(len(dst)) &^ (run - 1)
+	}
+	switch {
+	case n == 0:
+	case active == avx512:
+		combineAVX512(&dst[0], n, &b.Data[0], b.Stride, &weights[0], len(weights))
+	default:
+		combineSIMD(&dst[0], n, &b.Data[0], b.Stride, &weights[0], len(weights))
+	}
+	clear(dst[n:])
+	for j := 0; j < len(weights) && n < len(dst); j++ {
+		AddScaled(dst[n:], b.Column(j, len(dst))[n:], weights[j])
+	}
+}

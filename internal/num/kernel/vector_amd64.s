@@ -458,6 +458,112 @@ loop20:
 	VZEROUPPER
 	RET
 
+// func combineSIMD(dst *float64, n int, x *float64, stride int, weights *float64, columns int)
+// Requires: AVX
+TEXT ·combineSIMD(SB), $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ x+16(FP), CX
+	MOVQ weights+32(FP), DX
+	MOVQ columns+40(FP), BX
+	MOVQ n+8(FP), SI
+	SHLQ $0x03, SI
+	MOVQ stride+24(FP), DI
+	SHLQ $0x03, DI
+	XORL R8, R8
+
+loop21:
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	XORL   R10, R10
+	LEAQ   (CX)(R8*1), R9
+
+loop22:
+	VBROADCASTSD (DX)(R10*8), Y8
+	VMULPD       (R9), Y8, Y9
+	VADDPD       Y9, Y0, Y0
+	VMULPD       32(R9), Y8, Y9
+	VADDPD       Y9, Y1, Y1
+	VMULPD       64(R9), Y8, Y9
+	VADDPD       Y9, Y2, Y2
+	VMULPD       96(R9), Y8, Y9
+	VADDPD       Y9, Y3, Y3
+	VMULPD       128(R9), Y8, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       160(R9), Y8, Y9
+	VADDPD       Y9, Y5, Y5
+	VMULPD       192(R9), Y8, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       224(R9), Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	ADDQ         DI, R9
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
+	JLT          loop22
+	VMOVUPD      Y0, (AX)(R8*1)
+	VMOVUPD      Y1, 32(AX)(R8*1)
+	VMOVUPD      Y2, 64(AX)(R8*1)
+	VMOVUPD      Y3, 96(AX)(R8*1)
+	VMOVUPD      Y4, 128(AX)(R8*1)
+	VMOVUPD      Y5, 160(AX)(R8*1)
+	VMOVUPD      Y6, 192(AX)(R8*1)
+	VMOVUPD      Y7, 224(AX)(R8*1)
+	ADDQ         $+256, R8
+	CMPQ         R8, SI
+	JLT          loop21
+	VZEROUPPER
+	RET
+
+// func combineAVX512(dst *float64, n int, x *float64, stride int, weights *float64, columns int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·combineAVX512(SB), $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ x+16(FP), CX
+	MOVQ weights+32(FP), DX
+	MOVQ columns+40(FP), BX
+	MOVQ n+8(FP), SI
+	SHLQ $0x03, SI
+	MOVQ stride+24(FP), DI
+	SHLQ $0x03, DI
+	XORL R8, R8
+
+loop23:
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	XORL   R10, R10
+	LEAQ   (CX)(R8*1), R9
+
+loop24:
+	VBROADCASTSD (DX)(R10*8), Z4
+	VMULPD       (R9), Z4, Z5
+	VADDPD       Z5, Z0, Z0
+	VMULPD       64(R9), Z4, Z5
+	VADDPD       Z5, Z1, Z1
+	VMULPD       128(R9), Z4, Z5
+	VADDPD       Z5, Z2, Z2
+	VMULPD       192(R9), Z4, Z4
+	VADDPD       Z4, Z3, Z3
+	ADDQ         DI, R9
+	ADDQ         $+1, R10
+	CMPQ         R10, BX
+	JLT          loop24
+	VMOVUPD      Z0, (AX)(R8*1)
+	VMOVUPD      Z1, 64(AX)(R8*1)
+	VMOVUPD      Z2, 128(AX)(R8*1)
+	VMOVUPD      Z3, 192(AX)(R8*1)
+	ADDQ         $+256, R8
+	CMPQ         R8, SI
+	JLT          loop23
+	VZEROUPPER
+	RET
+
 // func dotSIMD(x *float64, y *float64, n int) (sum float64)
 // Requires: AVX, FMA3
 TEXT ·dotSIMD(SB), $0-32
@@ -472,9 +578,9 @@ TEXT ·dotSIMD(SB), $0-32
 	SHLQ   $0x03, BX
 	MOVQ   BX, SI
 	ANDQ   $-128, SI
-	JZ     rest21
+	JZ     rest25
 
-loop23:
+loop27:
 	VMOVUPD     (AX)(DX*1), Y4
 	VFMADD231PD (CX)(DX*1), Y4, Y0
 	VMOVUPD     32(AX)(DX*1), Y4
@@ -485,19 +591,19 @@ loop23:
 	VFMADD231PD 96(CX)(DX*1), Y4, Y3
 	ADDQ        $+128, DX
 	CMPQ        DX, SI
-	JLT         loop23
+	JLT         loop27
 	CMPQ        DX, BX
-	JEQ         done22
+	JEQ         done26
 
-rest21:
-loop24:
+rest25:
+loop28:
 	VMOVUPD     (AX)(DX*1), Y4
 	VFMADD231PD (CX)(DX*1), Y4, Y0
 	ADDQ        $+32, DX
 	CMPQ        DX, BX
-	JLT         loop24
+	JLT         loop28
 
-done22:
+done26:
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y3, Y2, Y1
 	VADDPD       Y1, Y0, Y0
@@ -523,9 +629,9 @@ TEXT ·dotAVX512(SB), $0-32
 	SHLQ   $0x03, BX
 	MOVQ   BX, SI
 	ANDQ   $-256, SI
-	JZ     rest25
+	JZ     rest29
 
-loop27:
+loop31:
 	VMOVUPD     (AX)(DX*1), Z4
 	VFMADD231PD (CX)(DX*1), Z4, Z0
 	VMOVUPD     64(AX)(DX*1), Z4
@@ -536,19 +642,19 @@ loop27:
 	VFMADD231PD 192(CX)(DX*1), Z4, Z3
 	ADDQ        $+256, DX
 	CMPQ        DX, SI
-	JLT         loop27
+	JLT         loop31
 	CMPQ        DX, BX
-	JEQ         done26
+	JEQ         done30
 
-rest25:
-loop28:
+rest29:
+loop32:
 	VMOVUPD     (AX)(DX*1), Z4
 	VFMADD231PD (CX)(DX*1), Z4, Z0
 	ADDQ        $+64, DX
 	CMPQ        DX, BX
-	JLT         loop28
+	JLT         loop32
 
-done26:
+done30:
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z1
 	VADDPD        Z1, Z0, Z0
@@ -577,9 +683,9 @@ TEXT ·centredDotSIMD(SB), $0-40
 	SHLQ   $0x03, SI
 	MOVQ   SI, DI
 	ANDQ   $-128, DI
-	JZ     rest29
+	JZ     rest33
 
-loop31:
+loop35:
 	VMOVUPD     (AX)(BX*1), Y4
 	VSUBPD      (CX)(BX*1), Y4, Y4
 	VFMADD231PD (DX)(BX*1), Y4, Y0
@@ -594,20 +700,20 @@ loop31:
 	VFMADD231PD 96(DX)(BX*1), Y4, Y3
 	ADDQ        $+128, BX
 	CMPQ        BX, DI
-	JLT         loop31
+	JLT         loop35
 	CMPQ        BX, SI
-	JEQ         done30
+	JEQ         done34
 
-rest29:
-loop32:
+rest33:
+loop36:
 	VMOVUPD     (AX)(BX*1), Y4
 	VSUBPD      (CX)(BX*1), Y4, Y4
 	VFMADD231PD (DX)(BX*1), Y4, Y0
 	ADDQ        $+32, BX
 	CMPQ        BX, SI
-	JLT         loop32
+	JLT         loop36
 
-done30:
+done34:
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y3, Y2, Y1
 	VADDPD       Y1, Y0, Y0
@@ -634,9 +740,9 @@ TEXT ·centredDotAVX512(SB), $0-40
 	SHLQ   $0x03, SI
 	MOVQ   SI, DI
 	ANDQ   $-256, DI
-	JZ     rest33
+	JZ     rest37
 
-loop35:
+loop39:
 	VMOVUPD     (AX)(BX*1), Z4
 	VSUBPD      (CX)(BX*1), Z4, Z4
 	VFMADD231PD (DX)(BX*1), Z4, Z0
@@ -651,20 +757,20 @@ loop35:
 	VFMADD231PD 192(DX)(BX*1), Z4, Z3
 	ADDQ        $+256, BX
 	CMPQ        BX, DI
-	JLT         loop35
+	JLT         loop39
 	CMPQ        BX, SI
-	JEQ         done34
+	JEQ         done38
 
-rest33:
-loop36:
+rest37:
+loop40:
 	VMOVUPD     (AX)(BX*1), Z4
 	VSUBPD      (CX)(BX*1), Z4, Z4
 	VFMADD231PD (DX)(BX*1), Z4, Z0
 	ADDQ        $+64, BX
 	CMPQ        BX, SI
-	JLT         loop36
+	JLT         loop40
 
-done34:
+done38:
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z1
 	VADDPD        Z1, Z0, Z0

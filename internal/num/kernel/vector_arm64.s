@@ -204,6 +204,81 @@ loop10:
 	BLT     loop10
 	RET
 
+// func combineSIMD(dst *float64, n int, x *float64, stride int, weights *float64, columns int)
+TEXT ·combineSIMD(SB), NOSPLIT, $0-48
+	MOVD    dst+0(FP), R0
+	MOVD    x+16(FP), R1
+	MOVD    weights+32(FP), R2
+	MOVD    columns+40(FP), R3
+	MOVD    n+8(FP), R6
+	LSL     $0x03, R6
+	MOVD    stride+24(FP), R7
+	LSL     $0x03, R7
+	EORW    R8, R8
+
+loop11:
+	VEOR    V0.B16, V0.B16, V0.B16
+	VEOR    V1.B16, V1.B16, V1.B16
+	VEOR    V2.B16, V2.B16, V2.B16
+	VEOR    V3.B16, V3.B16, V3.B16
+	VEOR    V4.B16, V4.B16, V4.B16
+	VEOR    V5.B16, V5.B16, V5.B16
+	VEOR    V6.B16, V6.B16, V6.B16
+	VEOR    V7.B16, V7.B16, V7.B16
+	EORW    R10, R10
+	ADD     R8, R1, R9
+
+loop12:
+	ADD     R10<<3, R2, R16
+	VLD1R   (R16), [V8.D2]
+	FMOVQ   (R9), F31
+	WORD    $0x6e7fdd09 // fmul v9.2d, v8.2d, v31.2d
+	WORD    $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
+	FMOVQ   16(R9), F31
+	WORD    $0x6e7fdd09 // fmul v9.2d, v8.2d, v31.2d
+	WORD    $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	FMOVQ   32(R9), F31
+	WORD    $0x6e7fdd09 // fmul v9.2d, v8.2d, v31.2d
+	WORD    $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	FMOVQ   48(R9), F31
+	WORD    $0x6e7fdd09 // fmul v9.2d, v8.2d, v31.2d
+	WORD    $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ   64(R9), F31
+	WORD    $0x6e7fdd09 // fmul v9.2d, v8.2d, v31.2d
+	WORD    $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVQ   80(R9), F31
+	WORD    $0x6e7fdd09 // fmul v9.2d, v8.2d, v31.2d
+	WORD    $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	FMOVQ   96(R9), F31
+	WORD    $0x6e7fdd09 // fmul v9.2d, v8.2d, v31.2d
+	WORD    $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	FMOVQ   112(R9), F31
+	WORD    $0x6e7fdd08 // fmul v8.2d, v8.2d, v31.2d
+	WORD    $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	ADD     R7, R9
+	ADD     $1, R10
+	CMP     R3, R10
+	BLT     loop12
+	WORD    $0x3ca86800 // str q0, [x0, x8]
+	ADD     R8, R0, R16
+	FMOVQ   F1, 16(R16)
+	ADD     R8, R0, R16
+	FMOVQ   F2, 32(R16)
+	ADD     R8, R0, R16
+	FMOVQ   F3, 48(R16)
+	ADD     R8, R0, R16
+	FMOVQ   F4, 64(R16)
+	ADD     R8, R0, R16
+	FMOVQ   F5, 80(R16)
+	ADD     R8, R0, R16
+	FMOVQ   F6, 96(R16)
+	ADD     R8, R0, R16
+	FMOVQ   F7, 112(R16)
+	ADD     $128, R8
+	CMP     R6, R8
+	BLT     loop11
+	RET
+
 // func dotSIMD(x *float64, y *float64, n int) (sum float64)
 TEXT ·dotSIMD(SB), NOSPLIT, $0-32
 	MOVD    x+0(FP), R0
@@ -217,9 +292,9 @@ TEXT ·dotSIMD(SB), NOSPLIT, $0-32
 	LSL     $0x03, R3
 	MOVD    R3, R6
 	ANDS    $-64, R6
-	BEQ     rest11
+	BEQ     rest13
 
-loop13:
+loop15:
 	WORD    $0x3ce26804 // ldr q4, [x0, x2]
 	WORD    $0x3ce2683f // ldr q31, [x1, x2]
 	VFMLA   V31.D2, V4.D2, V0.D2
@@ -240,21 +315,21 @@ loop13:
 	VFMLA   V31.D2, V4.D2, V3.D2
 	ADD     $64, R2
 	CMP     R6, R2
-	BLT     loop13
+	BLT     loop15
 	CMP     R3, R2
-	BEQ     done12
+	BEQ     done14
 
-rest11:
+rest13:
 
-loop14:
+loop16:
 	WORD    $0x3ce26804 // ldr q4, [x0, x2]
 	WORD    $0x3ce2683f // ldr q31, [x1, x2]
 	VFMLA   V31.D2, V4.D2, V0.D2
 	ADD     $16, R2
 	CMP     R3, R2
-	BLT     loop14
+	BLT     loop16
 
-done12:
+done14:
 	WORD    $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD    $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
 	WORD    $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -277,9 +352,9 @@ TEXT ·centredDotSIMD(SB), NOSPLIT, $0-40
 	LSL     $0x03, R6
 	MOVD    R6, R7
 	ANDS    $-64, R7
-	BEQ     rest15
+	BEQ     rest17
 
-loop17:
+loop19:
 	WORD    $0x3ce36804 // ldr q4, [x0, x3]
 	WORD    $0x3ce3683f // ldr q31, [x1, x3]
 	WORD    $0x4effd484 // fsub v4.2d, v4.2d, v31.2d
@@ -311,13 +386,13 @@ loop17:
 	VFMLA   V31.D2, V4.D2, V3.D2
 	ADD     $64, R3
 	CMP     R7, R3
-	BLT     loop17
+	BLT     loop19
 	CMP     R6, R3
-	BEQ     done16
+	BEQ     done18
 
-rest15:
+rest17:
 
-loop18:
+loop20:
 	WORD    $0x3ce36804 // ldr q4, [x0, x3]
 	WORD    $0x3ce3683f // ldr q31, [x1, x3]
 	WORD    $0x4effd484 // fsub v4.2d, v4.2d, v31.2d
@@ -325,9 +400,9 @@ loop18:
 	VFMLA   V31.D2, V4.D2, V0.D2
 	ADD     $16, R3
 	CMP     R6, R3
-	BLT     loop18
+	BLT     loop20
 
-done16:
+done18:
 	WORD    $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD    $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
 	WORD    $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d

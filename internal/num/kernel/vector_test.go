@@ -95,3 +95,23 @@ func TestElementwiseDD(t *testing.T) {
 		}
 	})
 }
+
+func TestCombineRoundsAsAddScaledDoes(t *testing.T) {
+	eachSet(t, func(t *testing.T, rng *rand.Rand) {
+		for _, n := range []int{1, 31, 32, 77, 512} {
+			for _, columns := range []int{0, 1, 7} {
+				b, weights := randomPanel(t, rng, n, 7), fenced(t, rng, columns)
+				got, want := fenced(t, rng, n), make([]float64, n)
+				Combine(got, b, weights)
+				for j, weight := range weights {
+					for r, x := range b.Column(j, n) {
+						want[r] += float64(weight * x)
+					}
+				}
+				if !slices.Equal(got, want) {
+					t.Errorf("%d rows of %d columns differ", n, columns)
+				}
+			}
+		}
+	})
+}

@@ -16,6 +16,8 @@ type Leverage struct {
 	// A row is in one cell, so a layer's remainders share one part.
 	parts []float64
 	count int // of the parts
+	// plain holds the same by part, for the first group's columns in a panel, up to the last that has a multiple.
+	plain [][]float64
 }
 
 // Leverage returns the leverage of rows under the fit.
@@ -36,7 +38,23 @@ func (s *Solution) Leverage() *Leverage {
 			l.parts[j*l.count+part] = multiple * own
 		}
 	}
+	for k := range l.count {
+		l.plain = append(l.plain, l.plainMultiples(k))
+	}
 	return l
+}
+
+func (l *Leverage) plainMultiples(part int) []float64 {
+	group := l.layout.Groups[0]
+	multiples, used := make([]float64, group.Width), 0
+	for _, e := range group.Effects {
+		if multiple := l.parts[l.layout.Starts[e]*l.count+part]; multiple != 0 {
+			column := l.layout.Effects[e].Column
+			multiples[column] = multiple
+			used = max(used, column+1)
+		}
+	}
+	return multiples[:used]
 }
 
 // Of sets out[r] to the leverage of row r. The scratch has room for the layout's width, and for the rows.
@@ -61,14 +79,9 @@ func (l *Leverage) byColumn(out []float64, rows *design.Rows, part []float64) {
 		}
 	}
 	for k := range l.count {
-		clear(part)
+		kernel.Combine(part, rows.Hi, l.plain[k])
 		for e, effect := range l.layout.Effects {
 			values := rows.Hi.Column(effect.Column, rows.N)
-			if effect.Group == 0 {
-				if multiple := l.parts[l.layout.Starts[e]*l.count+k]; multiple != 0 { // as it is for a later column
-					kernel.AddScaled(part, values, multiple)
-				}
-			}
 			for r, j := range columns[e] {
 				if j >= 0 {
 					part[r] += values[r] * l.parts[j*l.count+k]

@@ -6,6 +6,7 @@ import (
 
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/dd"
+	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/read"
 )
 
@@ -43,9 +44,14 @@ func (s *Solution) ResidualsIn(l *design.Layout) func() *Residuals {
 	}
 }
 
-// Of returns the framed residuals of rows from an extended encoder. They are valid until the next call.
+// Of returns the framed residuals, in float64 unless the rows are from an extended encoder. They are valid until the next call.
 func (r *Residuals) Of(rows *design.Rows) []float64 {
 	sum := r.sum.Slice(0, rows.N)
+	if rows.Lo.Data == nil {
+		r.layout.Combine(sum.Hi, rows, r.weights.Hi)
+		kernel.AddScaled(sum.Hi, rows.Response(r.layout.Design), r.weights.Hi[r.layout.Width()])
+		return sum.Hi
+	}
 	r.layout.CombineExtended(sum, rows, r.weights)
 	return sum.Hi
 }
@@ -82,7 +88,11 @@ func (s *Solution) freeExactly(rows *design.Rows, row int, weight float64) float
 		if j < 0 {
 			continue
 		}
-		value := rows.Column(l.Effects[effect].Column).At(row)
+		column := l.Effects[effect].Column
+		value := dd.Of(rows.Hi.Column(column, rows.N)[row])
+		if rows.Lo.Data != nil {
+			value.Lo = rows.Lo.Column(column, rows.N)[row]
+		}
 		places = append(places, e.place(j))
 		values = append(values, value)
 		if e.has(j) {

@@ -91,3 +91,6 @@ func (s *Solution) estimate(stableVariances []float64) {
 		s.SSEErrorBound = u * size * size / s.sse.Hi
 	}
 }
+
+// PivotError returns the relative error that the rounding of the moments leaves in a pivot, and so in any variance.
+func (s *Solution) PivotError() float64 { return s.rounding }

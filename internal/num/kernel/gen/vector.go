@@ -27,6 +27,7 @@ func init() {
 			scale := a.broadcastArg("a")
 			a.each(func(i reg.Register) { a.VMOVUPD(a.add(a.mul(scale, at(x, i)), at(dst, i)), at(dst, i)) })
 		})
+		a.both("combine", "func(dst *float64, n int, x *float64, stride int, weights *float64, columns int)", a.combine)
 		a.both("dot", "func(x, y *float64, n int) (sum float64)", func() {
 			x := a.arg("x")
 			a.dot(func(i reg.Register, ahead int) vec { return a.load(at(x, i).Offset(ahead)) })
@@ -38,6 +39,33 @@ func init() {
 			})
 		})
 	}
+}
+
+// combine sums some columns, times their weights, for a run of rows at a time.
+func (a *asm) combine() {
+	const runBytes = 32 * 8 // which agrees with package kernel
+	dst, x := a.arg("dst"), a.arg("x")
+	weights, columns := a.arg("weights"), a.arg("columns")
+	end, stride := a.bytesArg("n"), a.bytesArg("stride")
+	sums := make([]vec, min(runBytes/a.width, 8))
+	i := a.counter()
+	a.loop(i, len(sums)*a.width, end, func() {
+		for k := range sums {
+			sums[k] = a.zero()
+		}
+		column, j := a.GP64(), a.counter()
+		a.LEAQ(at(x, i), column)
+		a.loop(j, 1, columns, func() {
+			weight := a.fill(op.Mem{Base: weights, Index: j, Scale: 8})
+			for k, sum := range sums {
+				a.VADDPD(a.mul(weight, op.Mem{Base: column, Disp: k * a.width}), sum, sum)
+			}
+			a.ADDQ(stride, column)
+		})
+		for k, sum := range sums {
+			a.VMOVUPD(sum, at(dst, i).Offset(k*a.width))
+		}
+	})
 }
 
 // elementwise writes the kernel that sets dst = x ∘ y.
