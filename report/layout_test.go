@@ -105,7 +105,8 @@ func (b *browser) use(s screen) {
 	b.do("Emulation.setScrollbarsHidden", `{"hidden": true}`)
 	b.do("Emulation.setEmulatedMedia", fmt.Sprintf(media, s.media, s.scheme))
 	// The page takes its new size with a later frame.
-	b.do("Runtime.evaluate", `{"expression": "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))", "awaitPromise": true}`)
+	const twoFrames = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+	b.do("Runtime.evaluate", `{"expression": "`+twoFrames+`", "awaitPromise": true}`)
 }
 
 // show opens the page about a subject, with the functions of faults.js.

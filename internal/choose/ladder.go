@@ -18,6 +18,8 @@ type ladder struct {
 	base    Entry
 	terms   []term
 	entries []Entry
+	// levelSums is 0 unless the variants share a large category. It then bounds their sums.
+	levelSums int
 }
 
 // widest is the most columns of a variant. It bounds the time that a ladder takes.
@@ -49,6 +51,9 @@ func Ladder(training *rows.Training, base Entry) ([]Entry, error) {
 	}
 	width := layout.Width()
 	l.addAsGiven(width)
+	if shrunken := width > widest && l.addForLevels(response, layout); !shrunken || width <= 2*widest {
+		l.addPenalised(width)
+	}
 	if width > widest || terms == nil {
 		return l.entries, nil
 	}
@@ -95,14 +100,19 @@ func (l *ladder) entry(name string, d *design.Design, p penalties) Entry {
 	return Entry{Name: nameOr(name, d.Formula) + options.Suffix(), Design: d, Options: options, description: name}
 }
 
-// addAsGiven adds the formula itself, with and without penalties.
+// addAsGiven adds the formula itself, if the rows determine it.
 func (l *ladder) addAsGiven(width int) {
 	d, n := l.base.Design, l.Survey.Rows
 	determined := int64(width) < n && !l.Wide(d)
 	if width > 1 && (determined || n < 4 || l.unpenalised()) { // under 4 rows are too few to choose a penalty
 		l.entries = append(l.entries, l.entry("as given", d, penalties{}))
 	}
-	if n < 4 || l.unpenalised() || !l.penaltiesHelp(width) {
+}
+
+// addPenalised adds the formula itself under penalties.
+func (l *ladder) addPenalised(width int) {
+	d := l.base.Design
+	if l.Survey.Rows < 4 || l.unpenalised() || !l.penaltiesHelp(width) {
 		return
 	}
 	l.entries = append(l.entries, l.entry("as given", d, autoRidge))
@@ -291,7 +301,7 @@ func (l *ladder) addRecipe(name string, recipe design.Recipe, p penalties) {
 	if p != (penalties{}) && n > 100*width { // the search would take long, and could gain under 0.5%
 		return
 	}
-	if width > min(mostColumns, widest) || l.slow(layout.Width(), p) || slices.ContainsFunc(l.entries, same) {
+	if width > mostColumns || l.tooCostly(layout, p) || slices.ContainsFunc(l.entries, same) {
 		return
 	}
 	entry := l.entry(name, d, p)

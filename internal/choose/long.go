@@ -14,6 +14,10 @@ import (
 func sampleOf(t *rows.Training, base *Entry) *rows.Training {
 	const fewestRows, mostRows, mostCells = 1 << 14, 100_000, 1 << 23
 	room := int64(min(max(mostCells/len(t.Rules.Inputs), fewestRows), mostRows))
+	if layout, err := t.Survey.Layout(base.Design); err == nil {
+		const rowsPerColumn = 16 // with fewer, a sample would set the levels of a large category at a disadvantage
+		room = max(room, 2*rowsPerColumn*int64(layout.Width()))
+	}
 	every := int64(1)
 	for t.Survey.Rows > every*room {
 		every *= 2

@@ -39,6 +39,10 @@ func (c *Contest) suitsNets(data *rows.Data) bool {
 	const fewestRows, rowsPerTerm, mostTerms = 100, 5, 1024
 	terms := int64(len(data.Design.Effects))
 	enough := data.Tally.Rows >= max(fewestRows, rowsPerTerm*terms)
+	const mostWork = 2e9 // each step moves the embedding of every level
+	if float64(data.Tally.Rows)*float64(data.Layout.Width()) > mostWork {
+		return false
+	}
 	return data.Design.Predictors >= 2 && enough && terms <= mostTerms && data.Moments != nil && data.Folds.K <= 2*rows.DefaultFolds
 }
 

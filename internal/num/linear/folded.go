@@ -15,10 +15,10 @@ type Folded struct {
 	// Total holds every fold. It is nil for a model nested in a larger one.
 	Total *Moments
 
-	folds   []*Moments     // nil where a fold has no rows
-	summed  *design.Layout // of the model whose moments the folds hold
-	all     func() *System // the sums of every fold, laid out once
-	columns []int          // of the summed layout, if that is larger
+	folds   []*Moments       // nil where a fold has no rows
+	each    []func() *System // lays out a fold anew, for the model whose moments it holds
+	all     func() *System   // the sums of every fold, laid out once
+	columns []int            // of the summed layout, if that is larger
 }
 
 // NewFolded returns the sums of folds that have one design.
@@ -34,7 +34,12 @@ func NewFolded(d *design.Design, folds []*Moments) (*Folded, error) {
 	}
 	l, err := total.Layout()
 	all := sync.OnceValue(func() *System { return total.System(l) })
-	return &Folded{Layout: l, Total: total, folds: folds, summed: l, all: all}, err
+	f := &Folded{Layout: l, Total: total, folds: folds, all: all}
+	for _, m := range folds {
+		levels := sync.OnceValue(func() [][][]int32 { return m.cellLevels(l) }) // finding them by name is most of the work
+		f.each = append(f.each, func() *System { return m.laidOut(l, levels()) })
+	}
+	return f, err
 }
 
 // Nested returns the sums of a smaller design, given the position of each of its effects among f's.
@@ -51,7 +56,7 @@ func (f *Folded) Nested(d *design.Design, effects []int) (*Folded, error) {
 	if err != nil {
 		return nil, err
 	}
-	nested := &Folded{Layout: l, folds: f.folds, summed: f.summed, all: f.all}
+	nested := &Folded{Layout: l, folds: f.folds, each: f.each, all: f.all}
 	for column, e := range l.Columns() {
 		nested.columns = append(nested.columns, f.Layout.Starts[effects[e]]+column-l.Starts[e])
 	}
@@ -71,26 +76,26 @@ func (f *Folded) Rows(set fold.Set) (rows int64) {
 
 // System returns new sums of some folds, which have at least one row.
 func (f *Folded) System(set fold.Set) (s *System) {
-	var in, out []*Moments
+	var in, out []func() *System
 	for k, m := range f.folds {
 		switch {
 		case m == nil:
 		case set.Has(k):
-			in = append(in, m)
+			in = append(in, f.each[k])
 		default:
-			out = append(out, m)
+			out = append(out, f.each[k])
 		}
 	}
 	// Add up the folds, or take the others from the total, whichever lays out fewer.
 	if len(in) <= len(out)+1 {
-		s = in[0].System(f.summed)
-		for _, m := range in[1:] {
-			s.add(m.System(f.summed), 1)
+		s = in[0]()
+		for _, system := range in[1:] {
+			s.add(system(), 1)
 		}
 	} else {
 		s = f.all().clone()
-		for _, m := range out {
-			s.add(m.System(f.summed), -1)
+		for _, system := range out {
+			s.add(system(), -1)
 		}
 	}
 	if f.columns != nil {

@@ -161,7 +161,8 @@ func (o *Orthogonal) Penalty(factor float64) func(w []float64) []float64 {
 		return nil
 	}
 	p := o.layout.Width()
-	standardised, zeros, product := dd.NewVector(p), make([]float64, p), make([]float64, len(o.columns))
+	standardised, zeros := dd.NewVector(p), make([]float64, p)
+	product := make([]float64, len(o.columns))
 	return func(w []float64) []float64 {
 		o.penalised.times(standardised, w, zeros)
 		o.penalised.dots(product, standardised.Hi)

@@ -31,7 +31,18 @@ type System struct {
 }
 
 // System lays the moments out. The layout holds every level that they have.
-func (m *Moments) System(l *design.Layout) *System {
+func (m *Moments) System(l *design.Layout) *System { return m.laidOut(l, m.cellLevels(l)) }
+
+// cellLevels returns the levels of each crossing's cells, as a layout numbers them.
+func (m *Moments) cellLevels(l *design.Layout) (levels [][][]int32) {
+	for _, c := range m.crossings {
+		levels = append(levels, c.levelsIn(m.Levels, l.Levels))
+	}
+	return levels
+}
+
+// laidOut is System, given the cellLevels.
+func (m *Moments) laidOut(l *design.Layout, cellLevels [][][]int32) *System {
 	n := l.Width() + 1
 	s := &System{
 		Layout: l, Gram: newGram(n, blockOf(l)), Totals: dd.NewVector(n), Weight: m.dense.At(0),
@@ -57,8 +68,8 @@ func (m *Moments) System(l *design.Layout) *System {
 		}
 	}
 	var left, right []int
-	for _, c := range m.crossings {
-		levels := c.levelsIn(m.Levels, l.Levels)
+	for k, c := range m.crossings {
+		levels := cellLevels[k]
 		for cell := range c.cells {
 			left = groupColumns(l, c.left, levels, cell, left)
 			right = groupColumns(l, c.right, levels, cell, right)
