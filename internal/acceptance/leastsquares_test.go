@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/regress/regress"
 	"github.com/regress/regress/table"
 )
@@ -272,5 +274,21 @@ func TestFitXYIsFit(t *testing.T) {
 		if got := saved(t, m); got != wants[i] {
 			t.Fatalf("got %s\nwant %s", got, wants[i])
 		}
+	}
+}
+
+func TestManyLevelsInLongPiecesGiveTheMeansOfTheirRows(t *testing.T) {
+	slow(t)
+	const rows = 1_200_000 // over 16 pieces of the usual length
+	for _, levels := range []int{200, 3000} {
+		sums, counts := make([]float64, levels), make([]float64, levels)
+		source := text(csvOf("g,y", rows, func(i int) []int {
+			g, y := i*7%levels, 100_000+i*i%1013
+			sums[g] += float64(y)
+			counts[g]++
+			return []int{100_000 + g, y}
+		}))
+		floats.Div(sums, counts)
+		near(t, "the means", 1e-14, fitSpec(t, source, regress.Spec{Formula: "y ~ 0 + C(g)"}).Coefficients(), sums...)
 	}
 }

@@ -157,3 +157,22 @@ func TestALongTableIsJudgedOnASampleFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestSelectShrinksALargeCategoryOrGivesItSlopes(t *testing.T) {
+	for _, c := range []struct {
+		levels, each int
+		slopes       float64
+		want         string
+	}{{400, 4, 0, "(1 | g)"}, {900, 4, 0, "(1 | g)"}, {400, 20, 3, "* g"}} {
+		rng := rand.New(rand.NewPCG(3, 3))
+		csv := csvOf("x,g,y", c.levels*c.each, func(i int) []string {
+			x, g := rng.NormFloat64(), float64(i%c.levels)
+			return []string{fmt.Sprint(x), fmt.Sprint("g", g), fmt.Sprint(x + math.Sin(g) + c.slopes*math.Cos(g)*x + rng.NormFloat64())}
+		})
+		m, s := selectOf(t, text(csv), regress.Spec{Formula: "y ~ x + g"}, regress.Candidates{Readable: true})
+		ridge := slices.ContainsFunc(s.Candidates, func(c summary.Candidate) bool { return strings.Contains(c.Name, "ridge") })
+		if !strings.Contains(m.Summary().Formula, c.want) || ridge != (c.levels < 640) {
+			t.Errorf("%+v:\n%v", c, s)
+		}
+	}
+}

@@ -16,6 +16,8 @@ type Query struct {
 	// EveryColumn says that the job counts on the table's names to be all its columns,
 	// though some formats take them from the first rows.
 	EveryColumn bool
+	// Stretch, if it is over 1, asks for pieces so many times as long as usual, since each costs much to commit.
+	Stretch int
 }
 
 // Columns returns the column of each field.

@@ -9,6 +9,7 @@ import (
 	"github.com/regress/regress/internal/design"
 	"github.com/regress/regress/internal/num/kernel"
 	"github.com/regress/regress/internal/num/linear"
+	"github.com/regress/regress/internal/read"
 	"github.com/regress/regress/internal/rows/dataset"
 )
 
@@ -116,6 +117,16 @@ func (t *Training) sumOnce(
 	return again, "", nil
 }
 
+// hasManyLevels reports whether a long table's survey, which may be of one block, found hundreds of levels for a design.
+func (t *Training) hasManyLevels(d *design.Design) bool {
+	const many = read.BlockRows / 2
+	if len(d.Categories) == 0 || t.Rereadable() && t.length <= dataset.SmallTable {
+		return false
+	}
+	l, err := t.Survey.Layout(d)
+	return err == nil && l.Width()-len(d.Effects) > many
+}
+
 // planPass is the one place that plans a pass for moments. A design that lies within another needs none of its own.
 func (t *Training) planPass(all []*Data) (dataset.MomentPass, error) {
 	pass := dataset.MomentPass{Pass: dataset.Pass{Rules: t.Rules, Last: !t.Again && !t.Rereadable()}, Folds: t.Folds}
@@ -135,6 +146,7 @@ func (t *Training) planPass(all []*Data) (dataset.MomentPass, error) {
 		pass.Designs = append(pass.Designs, d.Design)
 		pass.Extended = append(pass.Extended, extended)
 		bytes += 16 * width * width // in double-double
+		t.Table.ManyLevels = t.Table.ManyLevels || t.hasManyLevels(d.Design)
 	}
 	bytes *= t.Folds.Count()
 	if t.Folds != nil && bytes > mostFoldBytes {

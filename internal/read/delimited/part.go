@@ -114,7 +114,7 @@ func (t *Part) Pass(ctx context.Context, q read.Query, priors []spell.Prior) (fu
 	if err != nil {
 		return nil, nil, err
 	}
-	cutter, err := t.cutter(t.pieceBytes(), q.Last)
+	cutter, err := t.cutter(t.stretchedBytes(q.Stretch), q.Last)
 	newPiece := func() read.Piece {
 		return recycled(piece{cutter: cutter, part: t, Witness: *watch.NewWitness(), everyRow: q.EveryRow})
 	}
@@ -127,7 +127,19 @@ func (t *Part) fault(line int64, err error) error {
 
 // pieceBytes gives a piece a few thousand rows, so that committing it costs
 // little beside reading it.
-func (t *Part) pieceBytes() int { return min(max(len(t.layout.Names)*16<<10, 512<<10), 8<<20) }
+func (t *Part) pieceBytes() int { return min(max(len(t.layout.Names)*16<<10, 512<<10), mostPieceBytes) }
+
+const mostPieceBytes = 8 << 20
+
+// stretchedBytes is pieceBytes for longer pieces. They stay many enough to share among threads.
+func (t *Part) stretchedBytes(stretch int) int {
+	const fewestPieces = 16
+	size := min(int64(t.pieceBytes())*int64(stretch), mostPieceBytes)
+	if length := t.bytes.Size(); length >= 0 {
+		size = min(size, length/fewestPieces)
+	}
+	return max(int(size), t.pieceBytes())
+}
 
 // pieces yields the text's chunks in turn, in one piece.
 func (t *Part) pieces(size int) iter.Seq2[*piece, error] {

@@ -23,6 +23,8 @@ type Dataset struct {
 	Where string
 	// Every, if it is over 1, has a pass take only one in so many of the usable rows.
 	Every int64
+	// ManyLevels says that the rows of a piece fall in many cells, each of which must be committed.
+	ManyLevels bool
 
 	described bool // a recipe has been made from it; else it is read for a model that has one
 	dotted    bool // and that recipe takes every column

@@ -73,6 +73,10 @@ func (d *Dataset) Run(ctx context.Context, pass Pass, newWorker func(*design.Fil
 func (d *Dataset) query(pass *Pass, fields *design.Fields) (read.Query, error) {
 	q := read.Query{Threads: d.Threads, Last: pass.Last, UsualNA: pass.NA, EveryColumn: d.dotted}
 	q.EveryRow = pass.EveryRow && !fields.Lagged() // a fit's lags did not count those rows
+	q.Stretch = int(d.Every)
+	if d.ManyLevels {
+		q.Stretch = max(q.Stretch, 16)
+	}
 	if pass.Serial || fields.Lagged() {
 		q.Threads = 1
 	}
