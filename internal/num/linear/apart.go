@@ -22,8 +22,8 @@ type apartSums struct {
 func (a *apartSums) reset(part bandPart, extended bool) {
 	a.part, a.extended = part, extended
 	a.places = slices.Grow(a.places[:0], len(part.Starts))[:len(part.Starts)]
-	for r, start := range part.Starts {
-		a.places[r] = start * kernel.WindowWidth
+	for _, r := range part.rows {
+		a.places[r] = part.Starts[r] * kernel.WindowWidth
 	}
 	if len(a.starts) > part.Last {
 		return
