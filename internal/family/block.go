@@ -66,8 +66,8 @@ func (b *Block) total(values, weights []float64) float64 {
 }
 
 // logRatios returns log(y/μ), which is finite where y is 0.
-func (b *Block) logRatios(y []float64) []float64 {
-	kernel.Divide(b.scratch, y, b.mean)
+func (b *Block) logRatios(y, means []float64) []float64 {
+	kernel.Divide(b.scratch, y, means)
 	kernel.Centre(b.scratch, b.scratch, 1, -0x1p-1000)
 	kernel.LogEach(b.scratch, b.scratch)
 	return b.scratch

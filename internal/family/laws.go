@@ -28,23 +28,20 @@ func (binomial) variance(b *Block) {
 }
 
 func (binomial) deviance(b *Block, y []float64) {
-	others := b.scratch
+	others := b.eta
 	kernel.Centre(others, y, -1, -1)
-	fractional := kernel.Dot(y, others) != 0
-	// Where y is 0 or 1, yμ + (1 − y)(1 − μ) is the chance of what happened.
-	kernel.Multiply(others, others, b.rest)
-	kernel.Multiply(b.Deviances, y, b.mean)
-	kernel.Add(b.Deviances, b.Deviances, others)
-	kernel.LogEach(b.Deviances, b.Deviances)
-	kernel.Centre(b.Deviances, b.Deviances, -2, 0)
-	if !fractional {
+	if kernel.Dot(y, others) == 0 { // each y is 0 or 1, so yμ + (1 − y)(1 − μ) is the chance of what happened
+		kernel.Multiply(others, others, b.rest)
+		kernel.Multiply(b.Deviances, y, b.mean)
+		kernel.Add(b.Deviances, b.Deviances, others)
+		kernel.LogEach(b.Deviances, b.Deviances)
+		kernel.Centre(b.Deviances, b.Deviances, -2, 0)
 		return
 	}
-	for r, y := range y {
-		if y*(1-y) > 0 {
-			b.Deviances[r] = 2 * (y*math.Log(y/b.mean[r]) + (1-y)*math.Log((1-y)/b.rest[r]))
-		}
-	}
+	kernel.Multiply(b.Deviances, y, b.logRatios(y, b.mean))
+	kernel.Multiply(others, others, b.logRatios(others, b.rest))
+	kernel.Add(b.Deviances, b.Deviances, others)
+	kernel.Centre(b.Deviances, b.Deviances, 2, 0)
 }
 
 func (binomial) saturated(y, trials, _ float64) float64 {
@@ -61,7 +58,7 @@ func (poisson) variance(b *Block) {
 }
 
 func (poisson) deviance(b *Block, y []float64) {
-	kernel.Multiply(b.Deviances, y, b.logRatios(y))
+	kernel.Multiply(b.Deviances, y, b.logRatios(y, b.mean))
 	kernel.Subtract(b.scratch, y, b.mean)
 	kernel.Subtract(b.Deviances, b.Deviances, b.scratch)
 	kernel.Centre(b.Deviances, b.Deviances, 2, 0)
@@ -80,7 +77,7 @@ func (n negativeBinomial) variance(b *Block) {
 }
 
 func (n negativeBinomial) deviance(b *Block, y []float64) {
-	logs := b.logRatios(y)
+	logs := b.logRatios(y, b.mean)
 	for r, y := range y {
 		mean := b.mean[r]
 		shifted := logOfRatio(y, mean, n.Theta)
@@ -113,7 +110,7 @@ func (gamma) variance(b *Block) {
 }
 
 func (gamma) deviance(b *Block, y []float64) {
-	logs := b.logRatios(y)
+	logs := b.logRatios(y, b.mean)
 	for r, y := range y {
 		b.Deviances[r] = 2 * ((y-b.mean[r])/b.mean[r] - logs[r])
 	}
@@ -136,7 +133,7 @@ func (t tweedie) variance(b *Block) {
 }
 
 func (t tweedie) deviance(b *Block, y []float64) {
-	logs := b.logRatios(y)
+	logs := b.logRatios(y, b.mean)
 	for r, y := range y {
 		mean, shape := b.mean[r], 1/(2-t.Power)
 		if y > 0 {

@@ -77,7 +77,11 @@ func (c *columns) step(ctx context.Context, p position) (s step, err error) {
 		return s, err
 	}
 	s.solve(c.Layout, c.Threads)
-	if c.precision == design.Fitting && s.solution.ErrorBound > roughEnough {
+	doubt := s.solution.ErrorBound
+	if p.suspects != nil && !math.IsInf(doubt, 1) { // most coefficients of the test are 0, and their digits are no matter
+		doubt = s.solution.PivotError()
+	}
+	if c.precision == design.Fitting && doubt > roughEnough {
 		c.precision = design.FittingExtended
 		return c.step(ctx, p)
 	}
