@@ -55,8 +55,8 @@ func (a *Adder) Add(m *Moments, rows *design.Rows) {
 	if rows.Bands == nil {
 		a.addDense(m.dense, m.Design.Groups[0].Width, left, rows, corrections)
 	}
-	for k, c := range m.crossings {
-		if m.implied(k, rows) {
+	for _, c := range m.crossings {
+		if c.implied() {
 			continue
 		}
 		if t := m.tableFor(c, rows); t != nil {

@@ -48,6 +48,10 @@ func onlyOnes(d *design.Design, group int) bool {
 	return group > 0 && g.Width == 1 && d.Effects[g.Effects[0]].Powers == nil
 }
 
+// implied reports whether the crossing needs no sums of its own. Indicators are their own squares,
+// so their products with themselves are those with the constant, which is the first group's first column.
+func (c *crossing) implied() bool { return c.ofOnes && c.left == c.right }
+
 // row returns the sums of one left product in a cell.
 func (c *crossing) row(cell, i int) dd.Vector {
 	at := (cell*c.height + i) * c.stride

@@ -70,9 +70,13 @@ func (m *Moments) laidOut(l *design.Layout, cellLevels [][][]int32) *System {
 	var left, right []int
 	for k, c := range m.crossings {
 		levels := cellLevels[k]
-		for cell := range c.cells {
+		squares := c.right == 0 && onlyOnes(m.Design, c.left) // see implied
+		for cell := 0; cell < c.cells && !c.implied(); cell++ {
 			left = groupColumns(l, c.left, levels, cell, left)
 			right = groupColumns(l, c.right, levels, cell, right)
+			if squares {
+				set(left[0], left[0], c.row(cell, 0).At(0), false)
+			}
 			for i := range left {
 				for j := range right {
 					if c.left != c.right || j <= i {

@@ -162,18 +162,8 @@ func (m *Merger) Finish() {
 			continue
 		}
 		c.table.addTo(m.to.crossings[k], c.table.size, m.levels)
-		if c.right == 0 && m.to.crossings[k+c.left].ofOnes { // see implied
-			c.table.addTo(m.to.crossings[k+c.left], 1, m.levels)
-		}
 		c.table = nil
 	}
-}
-
-// implied reports whether the table of another crossing holds the sums of crossing k on some rows. Indicators are their
-// own squares, so their products with themselves are those with the constant, which is the first group's first column.
-func (m *Moments) implied(k int, rows *design.Rows) bool {
-	c := m.crossings[k]
-	return c.ofOnes && c.left == c.right && m.tableFor(m.crossings[k-c.left], rows) != nil
 }
 
 // moveTables takes the sums in the tables as moved. Counts stay where they are, since they add up the same in any order.

@@ -46,7 +46,7 @@ func TestTablesOfCellsGiveTheSumsOfTheRowsThatWereMoved(t *testing.T) {
 		deferral         Deferral
 		rows, tables     int
 	}{
-		{"y ~ x + g + h", "", DeferCounts, 700, 3},
+		{"y ~ x + g + h", "", DeferCounts, 700, 1},
 		{"y ~ x + g + h", "w", DeferCounts, 700, 0},
 		{"y ~ x + g + h", "w", DeferRough, 700, 3},
 		{"y ~ g*z + h*x", "", DeferRough, 700, 5},
