@@ -78,6 +78,9 @@ func (t *Training) sumInFrames(ctx context.Context, demands []Demand, tolerance 
 	if err != nil {
 		return nil, "", err
 	}
+	if slices.ContainsFunc(pass.Designs, t.hasManyLevels) {
+		t.Table.ManyLevels = true
+	}
 	for {
 		again, misfit, err := t.sumOnce(ctx, &pass, summed, tolerance)
 		if !again {
@@ -146,7 +149,6 @@ func (t *Training) planPass(all []*Data) (dataset.MomentPass, error) {
 		pass.Designs = append(pass.Designs, d.Design)
 		pass.Extended = append(pass.Extended, extended)
 		bytes += 16 * width * width // in double-double
-		t.Table.ManyLevels = t.Table.ManyLevels || t.hasManyLevels(d.Design)
 	}
 	bytes *= t.Folds.Count()
 	if t.Folds != nil && bytes > mostFoldBytes {
