@@ -161,7 +161,8 @@ func (f *fitting) demonstrate(cmd *cobra.Command, d demo) (err error) {
 		return err
 	}
 	if !f.json && f.path != "-" {
-		fmt.Printf("%s\n$ regress demo --data .    # saves the embedded tables here\n$ regress %s\n\n", words.Wrap(d.about), d.command)
+		fmt.Fprintf(stdout(), "%s\n$ regress demo --data .    # saves the embedded tables here\n$ regress %s\n\n",
+			words.Wrap(d.about), d.command)
 	}
 	return f.finish(cmd.Context(), m, result)
 }
@@ -194,7 +195,7 @@ func saveTables(folder, only string) error {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintln(os.Stderr, "saved", path)
+		fmt.Fprintln(stderr(), "saved", path)
 	}
 	return nil
 }

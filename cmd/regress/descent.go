@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"io"
+	"os"
 	"strconv"
 	"strings"
 
@@ -66,10 +67,8 @@ func (f *fitting) prepareDescent(cmd *cobra.Command, inputs []string) error {
 
 // watching runs a fit with its progress bar, and with its trace, which is kept only if the fit succeeds.
 func (f *fitting) watching(fit func() error) error {
-	bar := newProgressBar()
-	if bar != nil {
-		defer bar.erase()
-		f.spec.Descent.Progress = bar.update
+	if isTerminal(os.Stderr) {
+		f.spec.Descent.Progress = status.bar
 	}
 	if f.trace == "" {
 		return fit()

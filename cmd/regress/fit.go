@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"os"
 	"slices"
 	"strings"
 
@@ -191,7 +190,7 @@ func (o *output) saveAndPrint(m *regress.Model, result document) error {
 		}
 	}
 	if o.to != "" {
-		return o.printTable(os.Stdout, summary.Comparison{m.Named("")})
+		return o.printTable(stdout(), summary.Comparison{m.Named("")})
 	}
-	return o.print(os.Stdout, result)
+	return o.print(stdout(), result)
 }

@@ -28,9 +28,9 @@ func (f *fitting) summariseGroups(ctx context.Context, source table.Source) erro
 	}
 	defer warn(groups.Warnings)
 	if f.to != "" {
-		return f.printTable(os.Stdout, summary.Comparison{{Groups: &groups}})
+		return f.printTable(stdout(), summary.Comparison{{Groups: &groups}})
 	}
-	return f.print(os.Stdout, groups)
+	return f.print(stdout(), groups)
 }
 
 // delayCollection puts off the next collection until the heap has about 100 MB, unless GOGC is set.

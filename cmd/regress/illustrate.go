@@ -63,7 +63,7 @@ func (f *fitting) sketch(ctx context.Context, subject plot.Subject) error {
 		if err != nil {
 			return err
 		}
-		fmt.Print("\n", picture.Text(terminal()))
+		fmt.Fprint(stdout(), "\n", picture.Text(terminal()))
 	}
 	return nil
 }

@@ -44,9 +44,13 @@ func main() {
 	}
 	go func() {
 		<-signals
+		status.end()
 		atomicfile.Abandon()
 		os.Exit(exitInterrupted)
 	}()
+	if isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb" {
+		status.watch()
+	}
 	os.Exit(run(os.Args[1:]))
 }
 
@@ -60,6 +64,7 @@ func run(args []string) int {
 		return err
 	}
 	cmd, err := root.ExecuteC()
+	status.end()
 	if err == nil {
 		return 0
 	}
@@ -67,10 +72,10 @@ func run(args []string) int {
 		return exitAnotherRound
 	}
 	if !started {
-		fmt.Fprintf(os.Stderr, "regress: %s (see '%s --help')\n", strings.Join(strings.Fields(err.Error()), " "), cmd.CommandPath())
+		fmt.Fprintf(stderr(), "regress: %s (see '%s --help')\n", strings.Join(strings.Fields(err.Error()), " "), cmd.CommandPath())
 		return exitWrongCall
 	}
-	fmt.Fprintln(os.Stderr, "regress:", words.Printable(fields.ForCommand(err))+columnsHint(cmd, err))
+	fmt.Fprintln(stderr(), "regress:", words.Printable(fields.ForCommand(err))+columnsHint(cmd, err))
 	if fault, ok := errors.AsType[*regress.FormulaError](err); ok {
 		pointAt(fault)
 		return exitWrongCall
@@ -114,7 +119,7 @@ func (w wrongCall) Error() string { return string(w) }
 func pointAt(fault *regress.FormulaError) {
 	if isTerminal(os.Stderr) && len(fault.Formula) < 200 {
 		before := uniseg.StringWidth(words.Printable(fault.Formula[:fault.Offset]))
-		fmt.Fprintf(os.Stderr, "\n  %s\n  %s^\n", words.Printable(fault.Formula), strings.Repeat(" ", before))
+		fmt.Fprintf(stderr(), "\n  %s\n  %s^\n", words.Printable(fault.Formula), strings.Repeat(" ", before))
 	}
 }
 

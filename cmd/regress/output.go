@@ -67,7 +67,7 @@ func liesIn(path string, folder os.FileInfo) bool {
 // write sends a result to the file, or else to standard output.
 func (o *output) write(fill func(io.Writer) error) error {
 	if o.path == "" || o.path == "-" {
-		return fill(os.Stdout)
+		return fill(stdout())
 	}
 	return atomicfile.Write(o.path, fill)
 }
@@ -109,6 +109,6 @@ func printJSON(w io.Writer, d json.Marshaler) error {
 
 func warn(warnings []string) {
 	for _, warning := range warnings {
-		fmt.Fprintln(os.Stderr, "warning:", words.Printable(warning))
+		fmt.Fprintln(stderr(), "warning:", words.Printable(warning))
 	}
 }

@@ -64,7 +64,7 @@ allows. Without --kind, it draws the first of these that suits the model:
 				warn([]string{"new predictions are marked only on --kind fit; regress predict gives their values"})
 			}
 			if !toFile {
-				_, err = fmt.Print(picture.Text(terminal()))
+				_, err = fmt.Fprint(stdout(), picture.Text(terminal()))
 				return err
 			}
 			return g.save(picture, d.path)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -101,13 +100,13 @@ func noteEstimand(m *regress.Model, options regress.PredictOptions) {
 	if options.Mean {
 		note = "the predictions are means, which add up to totals"
 	}
-	fmt.Fprintln(os.Stderr, "note:", note)
+	fmt.Fprintln(stderr(), "note:", note)
 }
 
 // noteIdleMean says so if --mean was given for a model that predicts means anyway.
 func noteIdleMean(m *regress.Model, given bool) {
 	if given && m.Estimand(regress.PredictOptions{}) == regress.Mean {
-		fmt.Fprintln(os.Stderr, "note: --mean changes nothing: the model already predicts the mean of", words.Printable(m.Summary().Response))
+		fmt.Fprintln(stderr(), "note: --mean changes nothing: the model already predicts the mean of", words.Printable(m.Summary().Response))
 	}
 }
 

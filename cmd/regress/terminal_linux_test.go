@@ -2,9 +2,9 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,6 +14,12 @@ import (
 
 // inTerminal returns what a command shows in a window of 50 columns, which is also its standard input.
 func inTerminal(t *testing.T, folder, command string) string {
+	t.Helper()
+	return inTerminalWatching(t, folder, command, func(string) {})
+}
+
+// inTerminalWatching is inTerminal, and tells a function of all that has been shown, as it grows.
+func inTerminalWatching(t *testing.T, folder, command string, watch func(soFar string)) string {
 	t.Helper()
 	screen, err := os.OpenFile("/dev/ptmx", os.O_RDWR, 0)
 	if err != nil {
@@ -38,7 +44,13 @@ func inTerminal(t *testing.T, folder, command string) string {
 		t.Fatal(err)
 	}
 	window.Close()
-	shown, _ := io.ReadAll(screen) // which ends in an error once the window is closed
+	var shown []byte
+	for more := make([]byte, 4096); err == nil; { // reading ends in an error once the window is closed
+		var n int
+		n, err = screen.Read(more)
+		shown = append(shown, more[:n]...)
+		watch(string(shown))
+	}
 	if err := cmd.Wait(); err != nil {
 		t.Fatalf("$ %s\n%s%v", command, shown, err)
 	}
@@ -74,5 +86,19 @@ func TestPicturesInATerminal(t *testing.T) {
 		if strings.Contains(line, "\x1b") || uniseg.StringWidth(line) > 50 || len(plain) > 20 {
 			t.Fatalf("this is coloured, or does not fit 50 by 20:\n%s", strings.Join(plain, "\n"))
 		}
+	}
+}
+
+// The pipe stays open until the status line has been seen, so nothing here is timed.
+func TestALongRunShowsThatItIsWorkingAndThenErasesThat(t *testing.T) {
+	folder := t.TempDir()
+	const command = `(printf 'x,y\n1,2\n2,5\n3,5\n'; until [ -e seen ]; do sleep 0.1; done) | regress fit --json`
+	shown := inTerminalWatching(t, folder, command, func(soFar string) {
+		if strings.Contains(soFar, "working, ") {
+			_ = os.WriteFile(filepath.Join(folder, "seen"), nil, 0o600)
+		}
+	})
+	if !strings.Contains(shown, "s\x1b[K\r\x1b[K{") {
+		t.Errorf("it shows %q", shown)
 	}
 }
