@@ -2,6 +2,7 @@ package smooth
 
 import (
 	"math"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -52,6 +53,39 @@ func TestFaultyParametersAreRefused(t *testing.T) {
 	for sound, faulty := range map[string]string{`"means":[`: `"means":[0,`, `"variance":`: `"variance":-`, `"moments":`: `"lost":`} {
 		if _, err := load(run.Data.Layout, []byte(strings.Replace(string(saved), sound, faulty, 1))); err == nil {
 			t.Errorf("parameters with %s were loaded", faulty)
+		}
+	}
+}
+
+func TestALevelForEachRowCostsTheCovarianceNothing(t *testing.T) {
+	const rows, mostBytes = 2000, 8 * 2000 * 2000 // one dense matrix
+	data := fittest.Random(rows, fittest.Plane)
+	for r := range data["y"] {
+		data["id"], data["g"] = append(data["id"], float64(r)), append(data["g"], float64(r%7))
+		data["y"][r] += math.Sin(float64(r % 7))
+	}
+	fitted := func(formula string) *model {
+		return fittest.Setup{Formula: formula}.Fit(t, data.Source(), fit.Registry{Kind}, fit.Options{Smooths: true}).Result.Fitted.(*model)
+	}
+	for _, formula := range []string{"y ~ z + s(x)", "y ~ x + (1 | g)"} {
+		without, with := fitted(formula), fitted(formula+" + (1 | id)")
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		covariance := with.Parameters().Covariance
+		runtime.ReadMemStats(&after)
+		if bytes := after.TotalAlloc - before.TotalAlloc; bytes > mostBytes {
+			t.Errorf("%s: the covariance took %d bytes", formula, bytes)
+		}
+		width := without.Layout.Width()
+		for j := range width {
+			want := mat.NewVecDense(with.Layout.Width(), nil)
+			copy(want.RawVector().Data, without.Parameters().Covariance.Times(linear.Only(j)).Hi)
+			if got := covariance.Times(linear.Only(j)).Hi; !mat.EqualApprox(mat.NewVecDense(len(got), got), want, 1e-8) {
+				t.Fatalf("%s: column %d of the covariance starts %v", formula, j, got[:width])
+			}
+		}
+		if got := covariance.StdError(linear.Only(width)); !(got < 1e-30) {
+			t.Errorf("%s: a level has the error %v", formula, got)
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/regress/regress/internal/basis"
 	"github.com/regress/regress/internal/num/kernel"
-	"github.com/regress/regress/internal/num/linear"
 	"github.com/regress/regress/internal/num/reml"
 	"github.com/regress/regress/internal/rows"
 )
@@ -115,31 +114,4 @@ func (q *equations) cost(stable, logWeights []float64) (cost float64) {
 		cost += math.Exp(logWeights[t.weight]) * kernel.Dot(effects, effects)
 	}
 	return cost
-}
-
-// covariance returns the Bayesian one of the stable coefficients, given the framed variance.
-func (s *solution) covariance(variance, df float64) *linear.Covariance {
-	width, from := s.q.layout.Width(), 0
-	if s.q.largest != nil {
-		from = s.q.largest.column
-	}
-	position := func(column int) int { // among those that are not the Levels
-		if column >= from {
-			return column - len(s.Levels)
-		}
-		return column
-	}
-	inverse := reml.NewMatrix(width - len(s.Levels))
-	row := make([]float64, len(inverse))
-	for i, c := range s.q.coordinates {
-		clear(row)
-		for j, other := range s.q.coordinates {
-			other.first = position(other.first)
-			other.addTo(row, s.Inverse[i][j])
-		}
-		for k, weight := range c.weights {
-			kernel.AddScaled(inverse[position(c.first)+k*c.stride], row, weight)
-		}
-	}
-	return s.q.sums.Posterior(inverse, from, s.Pivots(), variance, df)
 }
