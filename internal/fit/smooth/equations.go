@@ -50,6 +50,9 @@ func newEquations(sums *linear.System, means []float64, variance float64) (*equa
 			curves, q.terms = append(curves, own...), append(q.terms, own...)
 		}
 	}
+	if err := checkCurves(curves); err != nil {
+		return nil, err
+	}
 	q.place(q.dropDependent(curves))
 	if err := checkColumns(len(q.coordinates)); err != nil {
 		return nil, err
@@ -64,6 +67,19 @@ func checkColumns(count int) error {
 	}
 	return fmt.Errorf("beside its largest random intercept the model has %s columns, past the limit of %s; "+
 		"write a large category as (1 | g), or lower k", words.Whole(count), words.Whole(linear.MaxColumns))
+}
+
+// checkCurves refuses curves that are far too many, before the search for dependent modes takes the cube of their number.
+func checkCurves(curves []*term) error {
+	const hopeless = 2 * linear.MaxColumns
+	count := 0
+	for _, t := range curves {
+		count += len(t.coordinates)
+	}
+	if count <= hopeless {
+		return nil
+	}
+	return checkColumns(count)
 }
 
 // with returns the same coordinates and penalties with the sums of the same rows, perhaps under other weights.

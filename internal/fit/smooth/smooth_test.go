@@ -89,3 +89,12 @@ func TestALevelForEachRowCostsTheCovarianceNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestFarTooManyCurvesAreRefusedAtOnce(t *testing.T) {
+	for extra, refused := range []bool{false, true} {
+		curves := []*term{{coordinates: make([]coordinate, 2*linear.MaxColumns)}, {coordinates: make([]coordinate, extra)}}
+		if err := checkCurves(curves); (err != nil) != refused {
+			t.Errorf("%d past the limit gave the error %v", extra, err)
+		}
+	}
+}
