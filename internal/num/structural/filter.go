@@ -68,7 +68,7 @@ func (m Model) design(times []float64) [][]float64 {
 // start returns the filter after a first value. Nothing was known of the level, so it is that value less the other parts.
 func (m Model) start(t Tuning, time, weight float64, z []float64) *filter {
 	width := m.width()
-	f := &filter{Model: m, Tuning: t, width: width, time: time, z: z}
+	f := &filter{Model: m, Tuning: t, width: width, time: time, z: z, move: t.over(0)}
 	f.covariance, f.pz = make([]float64, width*width), make([]float64, width)
 	prior := []float64{atSlope: t.Slope, atDrift: t.Drift, atTransient: t.Transient}
 	for _, wave := range m.Waves {

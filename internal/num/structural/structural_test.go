@@ -141,3 +141,11 @@ func TestForwardErrorsMendAWrongModel(t *testing.T) {
 	out := Model{}.Run(Tuning{Noise: 1, Level: 0.1, SlopeLife: 1, TransientLife: 1}, s)
 	numtest.Near(t, "variance 32 steps ahead", out.Variances[5], 33, 0.35)
 }
+
+// Two dates of one month have the same time in a monthly series.
+func TestTheFirstTwoValuesMayShareATime(t *testing.T) {
+	s := uneven(10)
+	s.Times[1] = s.Times[0]
+	unit, _ := example.likelihood(tuning, s, example.design(s.Times))
+	numtest.Near(t, "squares", unit*9, solved(t, factorOf(t, s), s.Values, s.Values), 1e-5)
+}
