@@ -13,6 +13,9 @@ import (
 var errLongElement = read.Errorf(read.ErrLimit,
 	"as XML, a row or a string is longer than the limit of %d MiB; save the sheet as CSV", read.MaxRecordBytes>>20)
 
+// deepest bounds the open elements, each of whose names may keep a window in memory. Excel nests about ten.
+const deepest = 1000
+
 // scanner streams the tokens of XML. It cuts the plain ones from a window of the text, with no copy.
 // Package xml reads all the others, and those that the window cuts short, so it alone judges what is odd.
 type scanner struct {
@@ -76,6 +79,8 @@ func (s *scanner) next() error {
 		}
 	}
 	switch last := len(s.open) - 1; {
+	case s.kind == startTag && len(s.open) == deepest:
+		return s.fault("elements are nested too deeply")
 	case s.kind == startTag && !s.empty:
 		s.open = append(s.open, s.name)
 	case s.kind != endTag:

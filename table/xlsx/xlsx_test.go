@@ -75,6 +75,9 @@ func TestOddAndDamagedWorkbooks(t *testing.T) {
 	})), "!limit of 2 GiB")
 	tabletest.Expect(t, tabletest.Bytes(bytes.Replace(workbook(rows+end, nil), []byte("<v>2"), []byte("<v>3"), 1)), "!checksum")
 	tabletest.Damage(t, workbook(rows+end, nil))
+	for depth, want := range map[int]string{998: "x1,y | 1,2", 999: "!nested too deeply"} { // within the sheet's own two
+		tabletest.Expect(t, tabletest.Bytes(workbook(rows+strings.Repeat("<a>", depth)+strings.Repeat("</a>", depth)+end, nil)), want)
+	}
 }
 
 func TestALateCellWidensTheTable(t *testing.T) {
