@@ -18,7 +18,7 @@ import (
 func (c *Contest) enterCurves(ctx context.Context) error {
 	const most, near = 3, 1.5
 	proposals := c.allowed(c.namedCurves())
-	line := slices.IndexFunc(c.Entries, func(e Entry) bool { return e.Design == c.Base.Design })
+	line := c.given()
 	if len(proposals) == 0 || line < 0 {
 		return nil
 	}

@@ -51,6 +51,9 @@ func Mix(x uint64) uint64 {
 	return x ^ x>>31
 }
 
+// Uniform hashes a number to one that is uniform from 0 to 1.
+func Uniform(x uint64) float64 { return float64(int64(Mix(x)>>11)) * 0x1p-53 }
+
 // hash is a position times the golden ratio, modulo 1. Rows under any threshold are
 // evenly spread, and keep step with no period in the data.
 func hash(index int64) uint64 { return uint64(index) * 0x9e3779b97f4a7c15 }

@@ -107,10 +107,7 @@ func (p *picker) take(v *design.Values) error {
 }
 
 // chanceOf hashes a row's position to a number that is uniform from 0 to 1.
-func chanceOf(index int64) float64 {
-	top53 := design.Mix(^uint64(index)) >> 11
-	return float64(int64(top53)) * 0x1p-53
-}
+func chanceOf(index int64) float64 { return design.Uniform(^uint64(index)) }
 
 func (p *picker) evaluate(v *design.Values) (err error) {
 	p.values = v

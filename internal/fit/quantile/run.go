@@ -74,7 +74,7 @@ func (r *run) solve(ctx context.Context, searches []*search) error {
 	if err := r.drawSample(ctx, band); err != nil {
 		return err
 	}
-	size := typicalSize(r.sample.y)
+	size := order.MedianSize(slices.Clone(r.sample.y))
 	bytes := keptBands * band * 8 * float64(len(r.Layout.Effects)+6)
 	// The sets of rows are used again by each batch. A search with only an intercept keeps too little to count.
 	sets := make([]rowSet, min(max(int(keptBytes/bytes), 1), len(searches)))
@@ -98,20 +98,6 @@ func (r *run) solve(ctx context.Context, searches []*search) error {
 		batch, used = nil, 0
 	}
 	return nil
-}
-
-// typicalSize returns the median size of the values that are not 0, or 1 if there are none.
-func typicalSize(values []float64) float64 {
-	var sizes []float64
-	for _, value := range values {
-		if value != 0 {
-			sizes = append(sizes, math.Abs(value))
-		}
-	}
-	if sizes == nil {
-		return 1
-	}
-	return order.Median(sizes)
 }
 
 // solveTogether uses up the list of searches that it is given.

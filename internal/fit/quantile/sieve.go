@@ -49,9 +49,7 @@ func (s *rowSet) clear() {
 }
 
 // uniform returns a number from 0 to 1 that depends only on a row's position, and on what it is drawn for.
-func uniform(index int64, draw uint64) float64 {
-	return float64(int64(design.Mix(uint64(index)+draw<<48)>>11)) * 0x1p-53
-}
+func uniform(index int64, draw uint64) float64 { return design.Uniform(uint64(index) + draw<<48) }
 
 // rings is the most that a sieve has. Each keeps a quarter of the share that the one within it keeps.
 const rings = 16

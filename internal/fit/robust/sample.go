@@ -112,7 +112,7 @@ func (r *run) draw(ctx context.Context, q quota) (*sample, error) {
 			Take: func(b rows.Block) error {
 				leverage.Of(leverages[:b.N], b.Rows, scratch)
 				for i, h := range leverages[:b.N] {
-					chance := float64(design.Mix(^uint64(b.Values.Index(i)))>>11) * 0x1p-53
+					chance := design.Uniform(^uint64(b.Values.Index(i)))
 					if row := (lot{chance, h * b.Values.Weight(i)}); q.takes(row, r.rows, s.p) {
 						own.add(l, positions, b, i, row)
 					}
@@ -138,21 +138,9 @@ func (s *sample) fill(d *drawn, rows float64) {
 	copy(s.response(), d.columns[s.p])
 	for j, column := range d.columns[:s.p] {
 		copy(s.column(j), column)
-		s.units = append(s.units, typicalSize(column))
+		s.units = append(s.units, order.MedianSize(column))
 		kernel.Centre(s.column(j), s.column(j), 1/s.units[j], 0)
 	}
-}
-
-// typicalSize returns the median size of the values that are not 0, which it overwrites.
-func typicalSize(values []float64) float64 {
-	values = slices.DeleteFunc(values, func(x float64) bool { return x == 0 })
-	if len(values) == 0 {
-		return 1
-	}
-	for i, x := range values {
-		values[i] = math.Abs(x)
-	}
-	return order.Median(values)
 }
 
 func (s *sample) column(j int) []float64 { return s.x.Column(j, s.n) }

@@ -98,7 +98,7 @@ func (s *sample) distance(a, b candidate) float64 {
 	first, second := make([]float64, s.n), make([]float64, s.n)
 	s.residuals(first, a.coefficients)
 	s.residuals(second, b.coefficients)
-	return typicalSize(floats.SubTo(first, first, second))
+	return order.MedianSize(floats.SubTo(first, first, second))
 }
 
 // descend takes at most so many steps towards the least M-scale. It stops once a step lowers that by less than a share.
@@ -158,7 +158,7 @@ func (w *worker) central(share float64) []float64 {
 		if floats.Count(func(x float64) bool { return x == 0 }, deviations) > w.n/2 { // as in the column of a level
 			continue
 		}
-		floats.Scale(1/typicalSize(append(scratch[:0], deviations...)), deviations)
+		floats.Scale(1/order.MedianSize(append(scratch[:0], deviations...)), deviations)
 		floats.Add(distances, floats.MulTo(scratch, deviations, deviations))
 	}
 	bound := order.Nth(append(scratch[:0], distances...), int(share*float64(w.n)))

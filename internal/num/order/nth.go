@@ -1,10 +1,25 @@
 // Package order finds order statistics exactly: of values in memory, and of more than memory holds.
 package order
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Median returns the middle value, or the mean of the middle two. It reorders the values, of which there must be some.
 func Median(x []float64) float64 { return quantile(x, float64(len(x)-1)/2) }
+
+// MedianSize returns the median size of the values that are not 0, or 1 if there are none. It overwrites them.
+func MedianSize(x []float64) float64 {
+	x = slices.DeleteFunc(x, func(value float64) bool { return value == 0 })
+	if len(x) == 0 {
+		return 1
+	}
+	for i, value := range x {
+		x[i] = math.Abs(value)
+	}
+	return Median(x)
+}
 
 // quantile returns the value at a rank, counted from 0. A fraction lies between two neighbours.
 func quantile(x []float64, rank float64) float64 {
