@@ -176,3 +176,13 @@ func TestSelectShrinksALargeCategoryOrGivesItSlopes(t *testing.T) {
 		}
 	}
 }
+
+func TestSelectTakesNoStepInNoiseForACurve(t *testing.T) {
+	slow(t)
+	rng := rand.New(rand.NewPCG(4, 9)) // its noise looks like a step
+	csv := csvOf("x,y", 400, func(int) []float64 { return []float64{rng.Float64(), 5 + 4*rng.NormFloat64()} })
+	_, s := selectOf(t, text(csv), regress.Spec{Formula: "y ~ x", Loss: regress.Huber}, regress.Candidates{})
+	if slices.ContainsFunc(s.Candidates, func(c summary.Candidate) bool { return strings.Contains(c.Name, "logistic") }) {
+		t.Errorf("the response is only noise:\n%v", s)
+	}
+}

@@ -27,7 +27,13 @@ func (c *Contest) enterCurves(ctx context.Context) error {
 		return err
 	}
 	rows := float64(c.stage.Tally.Rows)
-	schwarz := func(e Entry) float64 { return 2*rows*math.Log(c.ownSize(e)) + e.Fit.Summary.Parameters*math.Log(rows) }
+	schwarz := func(e Entry) float64 {
+		parameters := e.Fit.Summary.Parameters
+		if e.Options.Curve { // those that the rows leave undetermined were searched all the same, as for the place of a step
+			parameters = float64(len(e.Options.Shape.Parameters))
+		}
+		return 2*rows*math.Log(c.ownSize(e)) + parameters*math.Log(rows)
+	}
 	reach := near * c.Entries[c.leader(anyEntry)].size()
 	var likely []Entry
 	for i, e := range proposals {
