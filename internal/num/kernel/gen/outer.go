@@ -13,7 +13,8 @@ func init() {
 
 // outer adds each row's outer product to its cell, and meanwhile asks for a later row's cell.
 func (a *asm) outer() {
-	cells, next, row := a.arg("cells"), a.arg("next"), a.arg("rows")
+	cells, next := a.arg("cells"), a.arg("next")
+	row := a.arg("rows")
 	width, padded := a.bytesArg("width"), a.bytesArg("padded")
 	r := a.counter()
 	a.loop(r, 1, a.arg("n"), func() {

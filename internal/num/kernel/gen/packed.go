@@ -18,7 +18,8 @@ func init() {
 }
 
 func (a *asm) pack() {
-	words, first, second := a.arg("words"), a.arg("first"), a.arg("second")
+	words := a.arg("words")
+	first, second := a.arg("first"), a.arg("second")
 	scale := a.broadcastArg("scale")
 	bias, lowHalf := a.broadcast(math.Float64bits(wholeBias)), a.broadcast(math.MaxUint32)
 	a.each(func(i reg.Register) {
@@ -30,7 +31,8 @@ func (a *asm) pack() {
 }
 
 func (a *asm) unpack() {
-	words, first, second := a.arg("words"), a.arg("first"), a.arg("second")
+	words := a.arg("words")
+	first, second := a.arg("first"), a.arg("second")
 	unit := pair{a.broadcastArg("unitHi"), a.broadcastArg("unitLo")}
 	bias, lowHalf := a.broadcast(math.Float64bits(wholeBias)), a.broadcast(math.MaxUint32)
 	exponent := a.broadcast(math.Float64bits(1 << 52))

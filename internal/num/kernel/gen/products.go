@@ -22,7 +22,9 @@ func init() {
 		const scattered = "sumsStride int, cell *int32, x *float64, n int, y *float64, stride, columns int)"
 		a.simd("scatter", "func(sumsHi, sumsLo *float64, "+scattered, func() {
 			sums := a.pairArg("sums")
-			a.scatter(func(x, y vec, i reg.GPVirtual) { a.storePair(a.addPairs(a.loadPair(sums, i), a.twoProduct(x, y)), sums, i) })
+			a.scatter(func(x, y vec, i reg.GPVirtual) {
+				a.storePair(a.addPairs(a.loadPair(sums, i), a.twoProduct(x, y)), sums, i)
+			})
 		})
 		a.simd("scatterRough", "func(sums *float64, "+scattered, func() {
 			sums := a.arg("sums")

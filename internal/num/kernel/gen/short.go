@@ -23,7 +23,8 @@ func (d doubles) routine() {
 		d.fma(x, x, poison)
 		return x
 	}
-	dst, a, b := d.GP64(), d.GP64(), d.GP64()
+	dst := d.GP64()
+	a, b := d.GP64(), d.GP64()
 	cases := []func(i reg.GPVirtual) vec{
 		func(i reg.GPVirtual) vec { return d.mul(d.load(at(a, i)), at(b, i)) },
 		func(i reg.GPVirtual) vec { return d.strictProduct(d.load(at(a, i)), d.load(at(b, i))) },
@@ -91,7 +92,8 @@ func (d doubles) reflect() {
 		return x
 	}
 
-	columns, weights, last := d.arg("columns"), d.arg("weights"), d.arg("work")
+	columns, weights := d.arg("columns"), d.arg("weights")
+	last := d.arg("work")
 	d.loop(d.counter(), 8, size, func() {
 		column := d.firstOf(columns)
 		eachVector(func(i reg.GPVirtual) { d.VMOVUPD(d.mul(d.load(at(column, i)), at(weights, i)), at(last, i)) })
@@ -100,7 +102,8 @@ func (d doubles) reflect() {
 	})
 
 	own, corner := d.arg("work"), d.arg("triangle")
-	column, later, next := d.label("column"), d.label("later"), d.label("next")
+	column := d.label("column")
+	later, next := d.label("later"), d.label("next")
 	d.place(column)
 	squares := dot(own, own)
 	d.jumpIfBelow(squares, 0x1p-1000, next) // too little to reflect without underflow
@@ -120,7 +123,9 @@ func (d doubles) reflect() {
 	multiple := d.do(d.VDIVPD, d.add(d.mul(head, above), dot(own, other)), scale)
 	d.VMOVSD(d.sub(d.mul(multiple, head), above), op.Mem{Base: top})
 	multiples := d.fill(multiple)
-	eachVector(func(i reg.GPVirtual) { d.VMOVUPD(d.sub(d.load(at(other, i)), d.mul(multiples, at(own, i))), at(other, i)) })
+	eachVector(func(i reg.GPVirtual) {
+		d.VMOVUPD(d.sub(d.load(at(other, i)), d.mul(multiples, at(own, i))), at(other, i))
+	})
 	d.JMP(later)
 	d.place(next)
 	d.ADDQ(size, corner)
