@@ -29,13 +29,16 @@ func TestALimitOnLevelsNamesItsCause(t *testing.T) {
 		{100_000, regress.Spec{Formula: "y ~ x + C(g)"}, []string{`levels of "g"`, "100,000 columns"}},
 		{6000, regress.Spec{Formula: "y ~ x + C(g)", StdErrors: "cluster:g"}, []string{"6,001 columns", "5,000 for Spec.StdErrors cluster"}},
 		{6000, regress.Spec{Formula: "y ~ x + C(g)", Lasso: regress.Lambda(1)}, []string{"5,000 for Spec.Lasso"}},
-		{6000, regress.Spec{Formula: "y ~ x * C(g)"}, []string{`levels of "g"`, "outside its largest category"}},
+		{6000, regress.Spec{Formula: "y ~ C(g) + C(I(-g))"}, []string{"levels of", "outside its largest category"}},
 	} {
 		_, err := regress.Fit(t.Context(), numbered(2*c.levels, c.levels), c.spec)
 		fails(t, err, c.says...)
 	}
 	if m := fitSpec(t, numbered(200_000, 99_999), regress.Spec{Formula: "y ~ x + C(g)"}); m.Summary().Rank != 100_000 {
 		t.Errorf("at the limit, the rank is %d", m.Summary().Rank)
+	}
+	if m := fitSpec(t, numbered(30_000, 6000), regress.Spec{Formula: "y ~ x * C(g)"}); m.Summary().Rank != 12_000 {
+		t.Errorf("with a slope for each level, the rank is %d", m.Summary().Rank)
 	}
 }
 
