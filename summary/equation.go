@@ -80,5 +80,7 @@ func (s Fit) showsEquation() bool {
 	if s.Equations.Centred != nil {
 		return len(s.Coefficients) <= longTable || s.Equations.Digits > float64Digits
 	}
-	return s.Equation() != "" && uniseg.StringWidth(s.Equation()) <= short
+	equation := s.Equation()
+	first := equation[:min(len(equation), 64*short)] // which is too wide already if there is more
+	return equation != "" && uniseg.StringWidth(first) <= short
 }

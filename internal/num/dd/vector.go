@@ -1,5 +1,7 @@
 package dd
 
+import "slices"
+
 // Vector holds Floats with their two parts apart, as SIMD code wants them.
 type Vector struct{ Hi, Lo []float64 }
 
@@ -30,6 +32,9 @@ func (v Vector) Slice(from, to int) Vector { return Vector{v.Hi[from:to], v.Lo[f
 
 // Grow returns v with n zeros appended.
 func (v Vector) Grow(n int) Vector {
+	if length := v.Len() + n; length > cap(v.Hi) { // append's small steps would copy a long vector many times
+		v = Vector{slices.Grow(v.Hi, length), slices.Grow(v.Lo, length)}
+	}
 	return Vector{append(v.Hi, make([]float64, n)...), append(v.Lo, make([]float64, n)...)}
 }
 

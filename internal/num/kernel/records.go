@@ -44,13 +44,17 @@ func (r Records[T]) check() {
 
 // Prefetch asks for every row, so that the waits for memory overlap. It changes nothing else.
 func (r Records[T]) Prefetch() {
-	if active != plainGo && r.Len() > 0 {
-		prefetchSIMD(unsafe.SliceData(Bytes(r.Data)), &r.Order[0], r.Len(), r.Width()*int(unsafe.Sizeof(T(0))))
+	if r.Len() > 0 {
+		PrefetchRows(r.Data, r.Width(), r.Order)
 	}
 }
 
 // Prefetch asks for x, which will soon be read.
-func Prefetch[T Float](x []T) {
-	oneRecord := Records[T]{Table: &Table[T]{Data: x, Columns: len(x) - 2}, Order: []int32{0}}
-	oneRecord.Prefetch()
+func Prefetch[T Float](x []T) { PrefetchRows(x, len(x), []int32{0}) }
+
+// PrefetchRows asks for some rows of a matrix, of which there is at least one.
+func PrefetchRows[T Float](matrix []T, width int, rows []int32) {
+	if active != plainGo {
+		prefetchSIMD(unsafe.SliceData(Bytes(matrix)), &rows[0], len(rows), width*int(unsafe.Sizeof(T(0))))
+	}
 }

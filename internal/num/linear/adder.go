@@ -64,6 +64,7 @@ func (a *Adder) Add(m *Moments, rows *design.Rows) {
 			continue
 		}
 		a.cells = c.locate(rows.Levels, rows.N, a.cells)
+		c.prefetch(a.cells)
 		a.scatter(m.Design, c, left.Hi, rows.Hi)
 		for _, pair := range corrections {
 			a.scatter(m.Design, c, pair.left, pair.right)

@@ -63,6 +63,16 @@ func (c *crossing) cell(cell int) dd.Vector {
 	return c.sums.Slice(cell*c.height*c.stride, (cell+1)*c.height*c.stride)
 }
 
+// prefetch asks for the sums of some cells, if all of them are too many to stay in the cache.
+// These waits overlap, where those of the long additions in double-double would not.
+func (c *crossing) prefetch(cells []int32) {
+	const mostCached, mostEach = 1 << 15, 64
+	if size := c.height * c.stride; c.sums.Len() > mostCached && size <= mostEach {
+		kernel.PrefetchRows(c.sums.Hi, size, cells)
+		kernel.PrefetchRows(c.sums.Lo, size, cells)
+	}
+}
+
 // locate returns the cell of each of n rows, whose levels are by category. It adds any new cells.
 func (c *crossing) locate(levels [][]int32, n int, reuse []int32) []int32 {
 	nodes := slices.Grow(reuse[:0], n)[:n]
