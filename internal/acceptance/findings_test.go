@@ -114,6 +114,7 @@ func TestRowsThatStandOutInPublishedTables(t *testing.T) {
 }
 
 func TestSoundTablesSeldomRaiseAWarning(t *testing.T) {
+	slow(t)
 	const tables = 300
 	for _, formula := range []string{"y ~ a", "y ~ a + b + u", "y ~ poly(a, 3)", "y ~ spline(u, 4)", "y ~ a * b"} {
 		for _, rows := range []int{8, 12, 30, 100, 1000} {

@@ -245,6 +245,7 @@ func TestARobustLossRefusesWhatItDoesNotServe(t *testing.T) {
 }
 
 func TestSelectUnderARobustLossSeesPastTheOutliers(t *testing.T) {
+	slow(t)
 	random := rand.New(rand.NewPCG(5, 6))
 	csv := csvOf("x,y", 150, func(i int) []float64 {
 		x := float64(i)/50 - 1.5

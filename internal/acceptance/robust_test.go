@@ -125,6 +125,7 @@ func TestPredictionIntervalsFollowTheRowsWeights(t *testing.T) {
 }
 
 func TestIntervalsCoverWhateverTheWeightsSumTo(t *testing.T) {
+	slow(t)
 	rng := rand.New(rand.NewPCG(8, 8))
 	rows := func() string {
 		return csvOf("x,w,y", 2000, func(int) []float64 {

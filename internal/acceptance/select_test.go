@@ -159,6 +159,7 @@ func TestALongTableIsJudgedOnASampleFirst(t *testing.T) {
 }
 
 func TestSelectShrinksALargeCategoryOrGivesItSlopes(t *testing.T) {
+	slow(t)
 	for _, c := range []struct {
 		levels, each int
 		slopes       float64

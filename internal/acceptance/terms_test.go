@@ -133,6 +133,7 @@ func TestNewTermsWorkInUpdatesAndPieces(t *testing.T) {
 }
 
 func TestNewTermsWorkInFoldsAndInSelect(t *testing.T) {
+	slow(t)
 	eachTermCase(t, func(t *testing.T, c termCase, _ *regress.Model) {
 		spec := c.spec()
 		spec.Folds, spec.Missing = 5, cmp.Or(c.Missing, regress.DropMissing)

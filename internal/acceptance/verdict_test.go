@@ -51,6 +51,7 @@ func TestAWeakModelIsNotSoundWhereItsEffectIsGone(t *testing.T) {
 }
 
 func TestASmallTestOfLikeRowsSeldomOverrulesTheVerdict(t *testing.T) {
+	slow(t)
 	const tables = 200
 	rng := rand.New(rand.NewPCG(5, 6))
 	for name, noise := range map[string]func() float64{"normal": rng.NormFloat64, "skewed": rng.ExpFloat64} {
@@ -75,6 +76,7 @@ func TestASmallTestOfLikeRowsSeldomOverrulesTheVerdict(t *testing.T) {
 }
 
 func TestTheLearningCurveEndsAtTheCrossValidatedError(t *testing.T) {
+	slow(t)
 	// Past 4,096 rows, a net or a logged response is judged on a sample.
 	for _, rows := range []int{200, 6000} {
 		rng := rand.New(rand.NewPCG(7, 8))
