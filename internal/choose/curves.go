@@ -29,7 +29,7 @@ func (c *Contest) enterCurves(ctx context.Context) error {
 	rows := float64(c.stage.Tally.Rows)
 	schwarz := func(e Entry) float64 {
 		parameters := e.Fit.Summary.Parameters
-		if e.Options.Curve { // those that the rows leave undetermined were searched all the same, as for the place of a step
+		if e.Options.Shape != nil { // those that the rows leave undetermined were searched all the same, as for the place of a step
 			parameters = float64(len(e.Options.Shape.Parameters))
 		}
 		return 2*rows*math.Log(c.ownSize(e)) + parameters*math.Log(rows)

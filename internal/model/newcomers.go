@@ -52,8 +52,11 @@ func (m *Model) newcomerCritical(level float64) float64 {
 
 // newcomerReaches stretches the reaches of the newcomers' means, from the usual t to their own.
 func (e *Evaluator) newcomerReaches() {
+	if e.Model.Layout.Smooths == nil {
+		return
+	}
 	for r := range e.reaches {
-		if e.Model.Layout.Smooths != nil && e.Model.isNewcomer(e.rows, r) {
+		if e.Model.isNewcomer(e.rows, r) {
 			e.reaches[r] *= e.limits.newcomerCritical() / e.limits.critical
 		}
 	}
